@@ -1,0 +1,366 @@
+#include "base/varint.h"
+#include "parsers/format.h"
+#include "parsers/mpi.h"
+#include "parsers/mpich/line.h"
+
+enum { CALLS, LINES, OUTPUT };
+enum { SPACE_OWNERS, SPACE_SITES, SPACE_THREADS, SPACE_PROCESSES, SPACE_NUMBERS };
+enum { SITE_BITS = 28 };
+
+typedef struct {
+    uint32_t process; /* an index of `ranks` */
+    int64_t world;
+} Thread;
+
+typedef struct {
+    uint32_t line;
+    Text text, time;
+} Stray;
+
+typedef struct {
+    Dict cache;
+    Buffer bytes;
+    Text last_time;
+    ARRAY(Stray) output;
+    char apart[64];
+} LogWorker;
+
+typedef struct {
+    Builder *builder;
+    Dict ids;
+    uint32_t file;
+    ARRAY(Thread) threads; /* by lane */
+    ARRAY(int32_t) ranks;  /* by process */
+    LaneId output;
+    Decimal last_time;
+    uint32_t shapes[OUTPUT + 1], class_field;
+    LogWorker *workers;
+} Log;
+
+static bool probe(Text head)
+{
+    LogLine line;
+    while (head.size)
+        if (mpich_split(text_cut(&head, '\n'), &line))
+            return true;
+    return false;
+}
+
+static void *begin(Builder *builder, const LoadOptions *options)
+{
+    (void)options;
+    Trace *trace = builder->trace;
+    Log *log = NEW(Log, 1);
+    *log = (Log){
+        .builder = builder, .output = NO_LANE, .workers = NEW(LogWorker, builder->work->jobs)};
+    trace_add_type(trace, KIND_STATE, TEXT("Call"));
+    trace_add_type(trace, KIND_EVENT, TEXT("Log line"));
+    trace_add_type(trace, KIND_EVENT, TEXT("Other text"));
+    Type *types = trace->types.at;
+    types[CALLS].stack = types[CALLS].inside_mpi = types[CALLS].workers = types[LINES].lenient =
+        types[OUTPUT].lenient = true;
+    types[CALLS].detail = types[LINES].detail = DETAIL_SITE;
+    types[LINES].meaning = types[OUTPUT].meaning = MEANING_TEXT;
+    log->shapes[LINES] = trace_list(trace, &(uint32_t){2 * LINES}, 1);
+    log->shapes[OUTPUT] = trace_list(trace, &(uint32_t){2 * OUTPUT}, 1);
+    log->class_field = trace_list(trace, &(uint32_t){trace_name(trace, TEXT("class"))}, 1);
+    trace->unit_decimals = 0;
+    return log;
+}
+
+static uint64_t *id_of(Log *log, uint32_t space, const LogLine *line, Text part, Text rank)
+{
+    Buffer key = {0};
+    buffer_format(&key, "%u %.*s %.*s %.*s %.*s", space == SPACE_PROCESSES ? 0 : log->file,
+                  WHOLE(line->label), WHOLE(line->world), WHOLE(part), WHOLE(rank));
+    uint64_t *id = dict_put(&log->ids, space, buffer_text(&key));
+    buffer_free(&key);
+    return id;
+}
+
+/* Threads of one process share its pid. Without a pid, each thread is taken as a process. */
+static uint32_t process_of(Log *log, const LogLine *line, Text rank)
+{
+    Text pid = line->thread;
+    bool has_pid = text_skip_past(&pid, "[");
+    uint64_t *id = id_of(log, SPACE_PROCESSES, line, has_pid ? pid : line->thread, rank);
+    if (!*id || !has_pid) {
+        *PUSH(log->ranks) = NO_RANK;
+        *id = log->ranks.count;
+    }
+    return (uint32_t)*id - 1;
+}
+
+static LaneId add_lane(Log *log, Text label, Thread thread)
+{
+    LaneId id = builder_add_lane(log->builder, label, NO_LANE, 0);
+    *PUSH(log->threads) = thread;
+    return id;
+}
+
+/* A thread logs rank -1 at first, and that lane is the one that later gets its rank. */
+static LaneId find_lane(Log *log, const LogLine *line)
+{
+    Trace *trace = log->builder->trace;
+    int64_t rank = NO_RANK, world = 0;
+    bool ranked = number_signed(line->rank, &rank) && rank >= 0 && rank <= INT32_MAX;
+    uint64_t known = *id_of(log, SPACE_THREADS, line, line->thread, line->rank);
+    if (known)
+        return (LaneId)known - 1;
+    uint64_t early = *id_of(log, SPACE_THREADS, line, line->thread, TEXT("-1"));
+    bool adopts = early && trace->lanes.at[early - 1].rank == NO_RANK;
+    (void)!number_signed(line->world, &world);
+    LaneId id =
+        adopts ? (LaneId)early - 1
+               : add_lane(log, line->thread, (Thread){process_of(log, line, line->rank), world});
+    *id_of(log, SPACE_THREADS, line, line->thread, line->rank) = id + 1;
+    if (ranked) {
+        log->ranks.at[log->threads.at[id].process] = trace->lanes.at[id].rank = (int32_t)rank;
+        if (adopts)
+            log->threads.at[id].process = process_of(log, line, line->rank);
+        trace->lanes.at[id].alias = trace->lanes.at[id].label;
+        trace->lanes.at[id].label = trace_name_format(trace, "rank %d", (int)rank);
+        builder_know_lane(log->builder, id);
+    }
+    return id;
+}
+
+static Operation take_call(Text *message)
+{
+    Text name = *message;
+    Operation operation = text_take(&name, "Entering ")  ? OP_PUSH
+                          : text_take(&name, "Leaving ") ? OP_LEAVE
+                                                         : OP_NOTE;
+    for (size_t i = 0; i < name.size; i++)
+        if (!is_word(name.at[i]))
+            return OP_NOTE;
+    if (operation == OP_NOTE || !mpich_function(name).size)
+        return OP_NOTE;
+    *message = mpich_function(name);
+    return operation;
+}
+
+/* The operation, above it the site, and above that the name. */
+static uint64_t find_site(Trace *trace, const LogLine *line, Text name, Operation operation)
+{
+    uint64_t number = 0;
+    (void)!number_unsigned(line->line, &number);
+    Name id = operation == OP_NOTE ? NO_NAME : trace_name(trace, name);
+    if (id)
+        mpi_assign_role(trace, id);
+    return ((uint64_t)id << SITE_BITS | trace_site(trace, line->file, (uint32_t)number))
+               << OP_BITS |
+           operation;
+}
+
+static void add_text(Log *log, Batch *batch, LaneId lane, const int64_t *note, Text text,
+                     Text class)
+{
+    Buffer *bytes = &log->workers[batch->worker].bytes;
+    TypeId type = class.size ? LINES : OUTPUT;
+    bytes->count = 0;
+    varint_add_text(bytes, text);
+    if (class.size) {
+        varint_add(bytes, log->class_field);
+        varint_add_text(bytes, class);
+    }
+    batch_add(batch, RECORD_EVENT, lane, type,
+              (int64_t[]){note[RAW_TIME], 0, log->shapes[type], note[RAW_DETAIL], 0},
+              buffer_text(bytes));
+}
+
+static void read_record(Log *log, Batch *batch, const LogLine *line)
+{
+    LogWorker *worker = &log->workers[batch->worker];
+    uint64_t *owner = dict_put(&worker->cache, SPACE_OWNERS, line->owner);
+    if (!*owner) {
+        batch_turn(batch);
+        *owner = find_lane(log, line) + 1;
+    }
+    LaneId lane = (LaneId)*owner - 1;
+    const uint64_t *site = dict_find(&worker->cache, SPACE_SITES, line->rest);
+    if (!site) {
+        Text name = line->message;
+        Operation operation = take_call(&name);
+        uint64_t *known = dict_put(
+            &worker->cache, SPACE_SITES,
+            operation == OP_NOTE ? text_between(line->rest.at, text_end(line->line)) : line->rest);
+        *known = *known ? *known : find_site(batch_turn(batch), line, name, operation);
+        site = known;
+    }
+    int64_t values[RAW_COLUMNS] = {[RAW_VALUE] = (int64_t)(*site >> (SITE_BITS + OP_BITS)),
+                                   [RAW_DETAIL] =
+                                       (int64_t)(*site >> OP_BITS) & ((1 << SITE_BITS) - 1),
+                                   [RAW_OPERATION] = (int64_t)*site & ((1 << OP_BITS) - 1)};
+    if (!batch_read_time(batch, line->time, &values[RAW_TIME]))
+        return;
+    worker->last_time = line->time;
+    batch_add(batch, RECORD_CHANGE, lane, CALLS, values, TEXT(""));
+    if (values[RAW_OPERATION] == OP_NOTE)
+        add_text(log, batch, lane, values, line->message, line->class);
+}
+
+static size_t count_tabs(Text text)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < text.size; i++)
+        count += text.at[i] == '\t';
+    return count;
+}
+
+static void read_line(Log *log, Batch *batch, Text text)
+{
+    LogWorker *worker = &log->workers[batch->worker];
+    LogLine line, last;
+    bool whole = mpich_split(text, &line),
+         tabbed = !whole || memchr(line.message.at, '\t', line.message.size);
+    bool cut =
+        batch->block.cut && batch->line == batch->line_ends.count && whole && !line.message.size;
+    if (RARELY(!text.at[0]))
+        batch_problem(
+            batch, PROBLEM_TORN,
+            "NUL bytes: threads overwrote one another's log; put %%t in MPICH_DBG_FILENAME");
+    if (whole && !cut && !tabbed) {
+        read_record(log, batch, &line);
+    } else if (!cut && mpich_split_torn(text, &last)) {
+        batch_problem(batch, PROBLEM_TORN,
+                      "two lines are spliced; only the whole record at the end is kept");
+        read_record(log, batch, &last);
+    } else if (whole && !cut && !text_find(line.message, "\tEntering ") &&
+               !text_find(line.message, "\tLeaving ")) {
+        read_record(log, batch, &line);
+    } else if (count_tabs(text_trim(text)) >= 2) {
+        batch_problem(batch, PROBLEM_TORN, "only part of a record; skipped");
+    } else if (text_trim(text).size) {
+        *PUSH(worker->output) = (Stray){batch->line, text_trim_end(text), worker->last_time};
+    }
+}
+
+/* Text that is no record belongs to no rank. It gets the time of the record before it. */
+static void add_output(Log *log, Batch *batch)
+{
+    LogWorker *worker = &log->workers[batch->worker];
+    uint32_t lines = batch->line;
+    EACH (stray, worker->output) {
+        Text rest = stray->time;
+        Decimal time = log->last_time;
+        int64_t note[RAW_COLUMNS] = {[RAW_OPERATION] = OP_NOTE};
+        batch->line = stray->line;
+        if ((rest.size && !number_take_decimal(&rest, &time)) ||
+            !batch_time(batch, time, &note[RAW_TIME]))
+            continue;
+        if (log->output == NO_LANE) {
+            *PUSH(log->ranks) = NO_RANK;
+            log->output =
+                add_lane(log, TEXT("other text"), (Thread){(uint32_t)log->ranks.count - 1, 0});
+            builder_know_lane(log->builder, log->output);
+        }
+        add_text(log, batch, log->output, note, stray->text, TEXT(""));
+    }
+    batch->line = lines;
+    (void)!number_take_decimal(&worker->last_time, &log->last_time);
+}
+
+static void parse_block(void *context, Batch *batch)
+{
+    Log *log = context;
+    LogWorker *worker = &log->workers[batch->worker];
+    worker->output.count = 0;
+    worker->last_time = TEXT("");
+    for (size_t i = 0, count = batch_split(batch); i < count && !batch->builder->failed; i++)
+        read_line(log, batch, batch_line(batch, i));
+    batch_turn(batch);
+    add_output(log, batch);
+}
+
+static void read_log(void *reader, Source *source)
+{
+    Log *log = reader;
+    if (!log->file++)
+        builder_know_time(log->builder, 0);
+    log->last_time = (Decimal){0};
+    if (!builder_read(log->builder, source, parse_block, log))
+        return;
+    for (size_t worker = 0; worker < log->builder->work->jobs; worker++)
+        dict_free(&log->workers[worker].cache);
+}
+
+/* Gives a lane that never showed a rank that of its process, and tells the threads of a rank apart.
+ */
+static void name_lanes(Log *log)
+{
+    Trace *trace = log->builder->trace;
+    for (LaneId id = 0; id < trace->lanes.count; id++) {
+        Lane *lane = &trace->lanes.at[id];
+        lane->alias = lane->alias ? lane->alias : lane->label;
+        lane->rank =
+            lane->rank == NO_RANK ? log->ranks.at[log->threads.at[id].process] : lane->rank;
+        lane->key = id == log->output ? INT64_MAX
+                                      : (uint64_t)(log->threads.at[id].world & 0xffff) << 32 |
+                                            (uint32_t)lane->rank;
+        ++*dict_put(&log->ids, SPACE_NUMBERS, KEY(lane->key));
+    }
+    for (LaneId id = 0; id < trace->lanes.count; id++) {
+        Lane *lane = &trace->lanes.at[id];
+        Buffer label = {0};
+        if (lane->rank == NO_RANK)
+            continue;
+        if (log->threads.at[id].world)
+            buffer_format(&label, "world %ld ", (long)log->threads.at[id].world);
+        buffer_format(&label, "rank %d", lane->rank);
+        if (*dict_put(&log->ids, SPACE_NUMBERS, KEY(lane->key)) > 1)
+            buffer_format(&label, " %s", trace_text(trace, lane->alias).at);
+        lane->label = trace_name(trace, buffer_text(&label));
+        buffer_free(&label);
+    }
+}
+
+/* Up to the src of an mpich directory, in the first path that has one; else the directory that all
+ * paths share. */
+static Text source_root(const Trace *trace)
+{
+    Text common = {0};
+    for (size_t site = 1; site < trace->sites.count; site++) {
+        Text path = trace_text(trace, trace->sites.at[site].file);
+        for (Text rest = path; text_skip_past(&rest, "/mpich");) {
+            Text after = rest;
+            text_cut(&after, '/');
+            if (text_take(&after, "src/"))
+                return text_between(path.at, after.at);
+        }
+        common = site == 1 ? path : common;
+        while (common.size && (!text_ends(common, "/") ||
+                               !text_equal(common, (Text){path.at, MIN(path.size, common.size)})))
+            common.size--;
+    }
+    return common;
+}
+
+static void end(void *reader)
+{
+    Log *log = reader;
+    Trace *trace = log->builder->trace;
+    if (!log->builder->failed)
+        name_lanes(log);
+    trace->source_root = source_root(trace);
+    trace->separate_clocks =
+        log->ranks.count > 1 && trace->lanes.count > 1U + (log->output != NO_LANE);
+    trace_add_field(trace, KIND_EVENT, trace_name(trace, TEXT("class")));
+    if (trace->separate_clocks)
+        trace_add_fact(trace, "Clocks",
+                       TEXT("each process counts from its own origin, so times across ranks do not "
+                            "line up exactly"));
+    for (LogWorker *worker = log->workers; worker < log->workers + log->builder->work->jobs;
+         worker++) {
+        dict_free(&worker->cache);
+        buffer_free(&worker->bytes);
+        free(worker->output.at);
+    }
+    free(log->workers);
+    free(log->threads.at);
+    free(log->ranks.at);
+    dict_free(&log->ids);
+    free(log);
+}
+
+const Format MPICH = {"mpich", false, probe, begin, read_log, end};

@@ -1,0 +1,83 @@
+/* The lines of a Paje file, and the header that says what their words mean. */
+#pragma once
+
+#include "base/dict.h"
+#include "base/scan.h"
+
+#define PAJE_EVENTS(X) \
+    X(DefineContainerType) \
+    X(DefineStateType) X(DefineEventType) X(DefineVariableType) X(DefineLinkType) \
+        X(DefineEntityValue) X(CreateContainer) X(DestroyContainer) X(TraceFile) X(SetState) \
+            X(PushState) X(PopState) X(ResetState) X(NewEvent) X(SetVariable) X(AddVariable) \
+                X(SubVariable) X(StartLink) X(EndLink)
+
+#define AS_ENUM(name) Paje##name,
+typedef enum { PAJE_EVENTS(AS_ENUM) PajeUnknown } PajeEvent;
+#undef AS_ENUM
+
+typedef enum {
+    PAJE_TIME,
+    PAJE_NAME,
+    PAJE_TYPE,
+    PAJE_CONTAINER,
+    PAJE_ALIAS,
+    PAJE_VALUE,
+    PAJE_COLOR,
+    PAJE_KEY,
+    PAJE_START_TYPE,
+    PAJE_END_TYPE,
+    PAJE_START,
+    PAJE_END,
+    PAJE_FILENAME,
+    PAJE_FIELDS,
+} PajeField;
+
+typedef struct {
+    Text name;
+    uint8_t word;
+} ExtraField;
+
+typedef struct {
+    PajeEvent event;
+    uint32_t index;
+    uint8_t word_of[PAJE_FIELDS]; /* 0, where the id is, if it lacks the field */
+    uint8_t words, needed;        /* how many a line has, and how many it cannot do without */
+    uint8_t extra_count;
+    const ExtraField *extras;
+    /* For the reader */
+    uint32_t extra_list;
+    int kind; /* of type */
+    uint8_t size_word, tag_word;
+} Definition;
+
+typedef struct {
+    Dict ids;
+    Arena arena;
+    uint32_t count, first_of_file;
+    bool inside;
+    Text id;
+    Definition draft;
+    ExtraField extras[SCAN_MOST_WORDS];
+    char complaint[200];
+} PajeHeader;
+
+typedef struct {
+    size_t count;
+    Text at[SCAN_MOST_WORDS + 2];
+} Words;
+
+/* Removes quotes and comments. The line needs the scanner's padding. */
+void paje_split(const Scanner *scanner, Text line, Words *words);
+
+/* Reads a line that starts with %. Returns the definition that it completes, if any, and leaves a
+ * complaint if it is wrong. */
+Definition *paje_header_line(PajeHeader *header, Text line);
+const Definition *paje_definition(const PajeHeader *header, Text id);
+void paje_header_free(PajeHeader *header);
+
+/* Empty if the definition or the line lacks it. */
+static inline Text paje_field(const Definition *definition, const Words *words, PajeField field)
+{
+    size_t word = definition->word_of[field];
+    return word && word < words->count ? words->at[word] : TEXT("");
+}

@@ -1,0 +1,205 @@
+/* The first line of a trace, the communicators after it, and the lanes that it declares. */
+#include "parsers/paraver/paraver.h"
+
+/* A header may claim this many threads, and one more for each of its bytes, on trust. */
+enum { TRUSTED_THREADS = 1 << 14 };
+
+typedef struct {
+    Paraver *paraver;
+    Text rest;
+    uint64_t nodes, threads;
+    ARRAY(Span) node_cpus; /* empty if each node has one */
+} Header;
+
+static bool take(Header *header, const char *before, uint64_t *number)
+{
+    return text_take(&header->rest, before) && number_take_unsigned(&header->rest, number);
+}
+
+static bool read_resources(Header *header)
+{
+    Paraver *paraver = header->paraver;
+    if (!take(header, ":", &header->nodes))
+        return false;
+    paraver->cpus = header->nodes;
+    if (!text_starts(header->rest, "("))
+        return true;
+    paraver->cpus = 0;
+    for (uint64_t cpus; take(header, header->node_cpus.count ? "," : "(", &cpus);) {
+        *PUSH(header->node_cpus) = (Span){(uint32_t)paraver->cpus + 1, (uint32_t)cpus};
+        paraver->cpus += cpus;
+    }
+    return text_take(&header->rest, ")");
+}
+
+static Span cpus_of(const Header *header, uint64_t node)
+{
+    if (node - 1 < header->node_cpus.count)
+        return header->node_cpus.at[node - 1];
+    if (node - 1 < header->nodes)
+        return (Span){(uint32_t)node, 1};
+    return (Span){1, (uint32_t)header->paraver->cpus};
+}
+
+static bool read_application(Header *header)
+{
+    Paraver *paraver = header->paraver;
+    uint64_t claimed, threads, node;
+    if (!number_take_unsigned(&header->rest, &claimed))
+        return false;
+    text_take(&header->rest, ":");
+    Span tasks = {(uint32_t)paraver->tasks.count, 0};
+    for (; take(header, tasks.count ? "," : "(", &threads); tasks.count++) {
+        if (!take(header, ":", &node))
+            return false;
+        *PUSH(paraver->tasks) = (Task){{(uint32_t)header->threads, (uint32_t)threads},
+                                       cpus_of(header, node),
+                                       node <= header->nodes ? (uint32_t)node : 0};
+        header->threads += MIN(threads, LANE_LIMIT + 1);
+    }
+    header->threads = claimed > LANE_LIMIT ? claimed : header->threads;
+    *PUSH(paraver->applications) = tasks;
+    return text_take(&header->rest, ")");
+}
+
+static bool read_unit(Header *header, Place place)
+{
+    Trace *trace = header->paraver->builder->trace;
+    Text unit = {header->rest.at, 0};
+    while (unit.size < header->rest.size && unit.at[unit.size] != ':')
+        unit.size++;
+    header->rest = text_after(header->rest, unit.size);
+    trace->unit_decimals = 6;
+    if (unit.size && !text_take(&unit, "_"))
+        return false;
+    if (unit.size && !units_time_decimals(unit, &trace->unit_decimals))
+        problems_add(&trace->problems, PROBLEM_HEADER, place,
+                     "unknown time unit '%.*s'; taken as microseconds", SHOWN(unit));
+    const char *chosen = header->paraver->options->time_unit;
+    return !chosen || units_time_decimals(text_of(chosen), &trace->unit_decimals);
+}
+
+static bool parse(Header *header, Place place, uint64_t *end)
+{
+    uint64_t applications;
+    if (!text_skip_past(&header->rest, ")") || !text_take(&header->rest, ":"))
+        return false;
+    if (!number_take_unsigned(&header->rest, end))
+        *end = header->rest.size && is_digit(header->rest.at[0]) ? UINT64_MAX : 0;
+    if (!read_unit(header, place) || !read_resources(header) || !take(header, ":", &applications))
+        return false;
+    for (uint64_t i = 0; i < applications; i++)
+        if (!(text_take(&header->rest, ":") || text_take(&header->rest, ",")) ||
+            !read_application(header))
+            return false;
+    return true;
+}
+
+static int32_t rank_of(const Paraver *paraver, const uint64_t *address)
+{
+    if (!address[1] || address[0] - 1 >= paraver->applications.count)
+        return NO_RANK;
+    Span tasks = paraver->applications.at[address[0] - 1];
+    bool free_number = address[1] <= tasks.count || address[0] == paraver->applications.count;
+    return free_number ? (int32_t)(tasks.first + address[1] - 1) : NO_RANK;
+}
+
+static LaneId add_lane(Paraver *paraver, const uint64_t *address)
+{
+    Builder *builder = paraver->builder;
+    Trace *trace = builder->trace;
+    const Task *task = paraver_task(paraver, address);
+    size_t position = task ? task->threads.first + address[2] - 1 : SIZE_MAX;
+    LaneId id = builder_add_lane(builder, TEXT(""), NO_LANE,
+                                 paraver_address(address[0], address[1], address[2]));
+    Lane *lane = &trace->lanes.at[id];
+    lane->label =
+        position < paraver->thread_labels.count ? paraver->thread_labels.at[position] : NO_NAME;
+    if (!lane->label)
+        lane->label = trace_name_format(trace, "THREAD %u.%u.%u", (unsigned)address[0],
+                                        (unsigned)address[1], (unsigned)address[2]);
+    if (task && task->node)
+        lane->node = task->node <= paraver->node_labels.count
+                         ? paraver->node_labels.at[task->node - 1]
+                         : trace_name_format(trace, "NODE %u", task->node);
+    lane->rank = rank_of(paraver, address);
+    builder_know_lane(builder, id);
+    return id;
+}
+
+LaneId paraver_lane(Paraver *paraver, const uint64_t *address)
+{
+    uint64_t key = paraver_address(address[0], address[1], address[2]);
+    uint64_t *id = dict_put(&paraver->ids, SPACE_LANES, KEY(key));
+    if (!*id)
+        *id = add_lane(paraver, address) + 1;
+    return (LaneId)*id - 1;
+}
+
+static void add_declared_lanes(Paraver *paraver)
+{
+    for (size_t application = 0; application < paraver->applications.count; application++) {
+        Span tasks = paraver->applications.at[application];
+        for (size_t task = 0; task < tasks.count; task++)
+            for (size_t thread = 0; thread < paraver->tasks.at[tasks.first + task].threads.count;
+                 thread++)
+                add_lane(paraver, (uint64_t[]){application + 1, task + 1, thread + 1});
+    }
+}
+
+bool paraver_read_header(Paraver *paraver, Text line, Place place)
+{
+    Builder *builder = paraver->builder;
+    const char *path = LAST(builder->trace->files);
+    Header header = {.paraver = paraver, .rest = line};
+    uint64_t end = 0;
+    bool parsed = parse(&header, place, &end);
+    free(header.node_cpus.at);
+    if (header.threads > LANE_LIMIT || paraver->applications.count >> APPLICATION_BITS ||
+        paraver->tasks.count > LANE_LIMIT)
+        builder_fail(builder, "%s:%lu: the header declares more than the limit of %d lanes", path,
+                     (unsigned long)place_line(place), LANE_LIMIT);
+    else if (end > TIME_LIMIT)
+        builder_fail(builder, "%s:%lu: the end time overflows the limit of 2^62 ticks", path,
+                     (unsigned long)place_line(place));
+    else if (!parsed)
+        builder_fail(builder,
+                     "%s:%lu: the header is cut or damaged at column %zu; it should look like "
+                     "#Paraver (date):end_ns:1(4):1:2(1:1,1:1)",
+                     path, (unsigned long)place_line(place), line.size - header.rest.size + 1);
+    if (builder->failed)
+        return false;
+    paraver->has_header = true;
+    paraver->sparse = header.threads > TRUSTED_THREADS + line.size;
+    if (paraver->sparse)
+        trace_add_fact(builder->trace, "Lanes", TEXT("threads that have no record are left out"));
+    else
+        add_declared_lanes(paraver);
+    trace_keep_original(builder->trace, "header", line);
+    builder_see_time(builder, 0);
+    builder_see_time(builder, (Time)end);
+    builder_know_time(builder, (Time)end);
+    return true;
+}
+
+bool paraver_read_communicator(Paraver *paraver, Text line)
+{
+    Trace *trace = paraver->builder->trace;
+    Header header = {.rest = text_after(line, 1)};
+    uint64_t application, id, size;
+    if (!take(&header, ":", &application) || !take(&header, ":", &id) || !take(&header, ":", &size))
+        return false;
+    trace_keep_original(trace, "communicator", line);
+    if ((line.at[0] | 32) != 'c')
+        return true;
+    Communicator communicator = {.id = (int64_t)(id & INT32_MAX)};
+    for (int64_t task; text_take(&header.rest, ":") && number_take_signed(&header.rest, &task);) {
+        int32_t rank = task > 0 && task <= LANE_LIMIT
+                           ? rank_of(paraver, (uint64_t[]){application, (uint64_t)task})
+                           : NO_RANK;
+        if (rank != NO_RANK)
+            *PUSH(communicator.ranks) = (uint32_t)rank;
+    }
+    *PUSH(trace->communicators) = communicator;
+    return true;
+}

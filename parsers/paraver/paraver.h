@@ -1,0 +1,95 @@
+/* The Paraver reader's parts. */
+#pragma once
+
+#include "parsers/format.h"
+
+/* Types that every Paraver trace has. */
+enum {
+    PARAVER_STATES,
+    PARAVER_EVENTS,
+    PARAVER_MESSAGES,
+    PARAVER_MPI,
+    PARAVER_STACK,
+    PARAVER_COLLECTIVES
+};
+enum { COLLECTIVE_FIELDS = 5, COMMON_STATES = 64 };
+
+/* Lane.key is the application, task and thread, this many bits apart. */
+enum { ADDRESS_BITS = 24, APPLICATION_BITS = 15 };
+enum { SPACE_LANES, SPACE_TYPES, SPACE_STATES, SPACE_SHAPES };
+
+static inline uint64_t paraver_address(uint64_t application, uint64_t task, uint64_t thread)
+{
+    return (application << ADDRESS_BITS | task) << ADDRESS_BITS | thread;
+}
+
+typedef struct {
+    uint32_t first, count;
+} Span;
+
+typedef struct {
+    Span threads; /* positions among all threads, which are also lane ids unless `sparse` */
+    Span cpus;
+    uint32_t node;
+} Task;
+
+typedef ARRAY(Name) Labels;
+
+typedef struct {
+    bool knows_header;
+    NumberLines numbers;
+    ARRAY(uint64_t) fields;
+    ARRAY(uint8_t) signs;
+    Ids shape;
+    Name states[COMMON_STATES];
+    Dict cache;
+    char apart[64];
+} ParaverWorker;
+
+typedef struct {
+    Builder *builder;
+    const LoadOptions *options;
+    bool has_header;
+    bool sparse; /* lanes are made on first use, as the header claims implausibly many */
+    ARRAY(Span) applications;
+    ARRAY(Task) tasks;
+    uint64_t cpus;
+    Labels thread_labels, node_labels;
+    Dict ids; /* of lanes, event types and states */
+    uint32_t collective_shape;
+    ParaverWorker *workers;
+} Paraver;
+
+/* The trace that a .pcf or .row file belongs to; any other path is returned as it is. */
+const char *paraver_main_file(const char *path, Arena *arena);
+
+/* For an application, task and thread. Returns NULL unless the header declares them. */
+static inline const Task *paraver_task(const Paraver *paraver, const uint64_t *address)
+{
+    if (address[0] - 1 >= paraver->applications.count)
+        return NULL;
+    Span tasks = paraver->applications.at[address[0] - 1];
+    if (address[1] - 1 >= tasks.count)
+        return NULL;
+    const Task *task = &paraver->tasks.at[tasks.first + address[1] - 1];
+    return address[2] - 1 < task->threads.count ? task : NULL;
+}
+
+/* All of these but the last need the turn. */
+
+bool paraver_read_header(Paraver *paraver, Text line, Place place);
+bool paraver_read_communicator(Paraver *paraver, Text line);
+LaneId paraver_lane(Paraver *paraver, const uint64_t *address);
+
+void paraver_read_pcf(Paraver *paraver, Text text, Place place);
+void paraver_read_row(Paraver *paraver, Text text, Place place);
+
+void extrae_begin(Paraver *paraver);
+TypeId extrae_event_type(Paraver *paraver, uint32_t number);
+Name extrae_state(Paraver *paraver, uint64_t number);
+void extrae_name_state(Paraver *paraver, uint64_t number, Text label);
+void extrae_name_value(Paraver *paraver, const Ids *types, uint32_t table, uint64_t value,
+                       Text label);
+void extrae_end(Paraver *paraver);
+
+void paraver_parse_block(void *context, Batch *batch);

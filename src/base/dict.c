@@ -1,0 +1,36 @@
+#include "base/dict.h"
+
+static void grow(Dict *dict)
+{
+    Dict old = *dict;
+    size_t slots = old.entries ? (old.mask + 1) * 2 : 16;
+    dict->entries = NEW(DictEntry, slots);
+    dict->mask = slots - 1;
+    for (size_t i = 0; old.entries && i <= old.mask; i++)
+        if (old.entries[i].size)
+            *dict_seek(dict, &old.entries[i]) = old.entries[i];
+    free(old.entries);
+}
+
+uint64_t *dict_put(Dict *dict, uint32_t space, Text key)
+{
+    /* Small tables stay sparse, since a collision is a mispredicted branch in a hot loop. */
+    if (!dict->entries || dict->count * (dict->mask < 4096 ? 8 : 2) > dict->mask)
+        grow(dict);
+    DictEntry probe = dict_probe(space, key);
+    DictEntry *entry = dict_seek(dict, &probe);
+    if (!entry->size) {
+        *entry = probe;
+        if (key.size > DICT_SHORT_KEY)
+            entry->long_key = text_keep(&dict->keys, key).at;
+        dict->count++;
+    }
+    return &entry->value;
+}
+
+void dict_free(Dict *dict)
+{
+    free(dict->entries);
+    arena_free(&dict->keys);
+    *dict = (Dict){0};
+}

@@ -1,0 +1,88 @@
+/* A hash table from bytes to a number. `space` separates keys of different meaning. */
+#pragma once
+
+#include "base/text.h"
+
+/* A key of up to 16 bytes lies wholly in its entry. */
+typedef struct {
+    uint64_t head; /* the key's first bytes, or the hash of a long key */
+    union {
+        uint64_t tail;
+        const char *long_key;
+    };
+    uint32_t size; /* plus one, so that 0 is an empty entry */
+    uint32_t space;
+    uint64_t value;
+} DictEntry;
+
+typedef struct {
+    DictEntry *entries;
+    size_t count, mask;
+    Arena keys;
+} Dict;
+
+enum { DICT_SHORT_KEY = 16 };
+
+static inline uint64_t hash_mix(uint64_t a, uint64_t b)
+{
+    UnsignedWide product = (UnsignedWide)(a ^ 0x9e3779b97f4a7c15U) * (b ^ 0xd6e8feb86659fd93U);
+    return (uint64_t)product ^ (uint64_t)(product >> 64);
+}
+
+static inline DictEntry dict_probe(uint32_t space, Text key)
+{
+    DictEntry probe = {.size = (uint32_t)key.size + 1, .space = space};
+    const uint8_t *at = (const uint8_t *)key.at;
+    if (key.size > DICT_SHORT_KEY) {
+        for (size_t i = 0; i + 16 < key.size; i += 16)
+            probe.head = hash_mix(load64(at + i) ^ probe.head, load64(at + i + 8));
+        probe.head = hash_mix(load64(at + key.size - 16) ^ probe.head, load64(at + key.size - 8));
+        probe.long_key = key.at;
+    } else if (key.size >= 8) {
+        probe.head = load64(at);
+        probe.tail = load64(at + key.size - 8);
+    } else if (key.size >= 4) {
+        probe.head = load32(at) | (uint64_t)load32(at + key.size - 4) << 32;
+    } else if (key.size) {
+        probe.head = at[0] | (uint64_t)at[key.size / 2] << 8 | (uint64_t)at[key.size - 1] << 16;
+    }
+    return probe;
+}
+
+static inline uint64_t dict_hash(const DictEntry *probe)
+{
+    uint64_t tail = probe->size > DICT_SHORT_KEY + 1 ? 0 : probe->tail;
+    return hash_mix(hash_mix(probe->head, tail), (uint64_t)probe->space << 32 | probe->size);
+}
+
+/* The entry that holds the key, or the empty one where it would go. */
+static inline DictEntry *dict_seek(const Dict *dict, const DictEntry *probe)
+{
+    for (size_t slot = dict_hash(probe);; slot++) {
+        DictEntry *entry = &dict->entries[slot & dict->mask];
+        if (entry->head == probe->head && entry->size == probe->size &&
+            entry->space == probe->space &&
+            (probe->size > DICT_SHORT_KEY + 1
+                 ? memcmp(entry->long_key, probe->long_key, probe->size - 1) == 0
+                 : entry->tail == probe->tail))
+            return entry;
+        if (!entry->size)
+            return entry;
+    }
+}
+
+static inline uint64_t *dict_find(const Dict *dict, uint32_t space, Text key)
+{
+    if (!dict->entries)
+        return NULL;
+    DictEntry probe = dict_probe(space, key);
+    DictEntry *entry = dict_seek(dict, &probe);
+    return entry->size ? &entry->value : NULL;
+}
+
+/* The value of a new key starts as 0. The pointer lasts until the next insertion. */
+uint64_t *dict_put(Dict *dict, uint32_t space, Text key);
+void dict_free(Dict *dict);
+
+/* The bytes of a variable, as a key. */
+#define KEY(variable) ((Text){(const char *)&(variable), sizeof(variable)})

@@ -1,0 +1,22 @@
+/* Lets numbered pieces of work pass one at a time, in the order of their numbers. */
+#pragma once
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdint.h>
+
+typedef struct {
+    _Atomic uint64_t next;
+    atomic_int sleepers;
+    pthread_mutex_t lock;
+    pthread_cond_t moved;
+} Gate;
+
+#define GATE_INITIALIZER \
+    { \
+        .lock = PTHREAD_MUTEX_INITIALIZER, .moved = PTHREAD_COND_INITIALIZER \
+    }
+
+/* Waits until every earlier number has left. Entering again before leaving is free. */
+void gate_enter(Gate *gate, uint64_t number);
+void gate_leave(Gate *gate);

@@ -1,0 +1,124 @@
+#include "base/machine.h"
+
+#include "base/number.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <sched.h>
+#include <stdio.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+typedef char Page[8192];
+
+static Text read_small(const char *directory, const char *name, Page page)
+{
+    char path[PATH_MAX + 64];
+    snprintf(path, sizeof path, "%s/%s", directory, name);
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return TEXT("");
+    ssize_t size = read(file, page, sizeof(Page));
+    close(file);
+    return (Text){page, (size_t)MAX(size, 0)};
+}
+
+/* The number that follows `key`, which may be empty. */
+static uint64_t read_number(const char *directory, const char *name, const char *key,
+                            uint64_t otherwise)
+{
+    Page page;
+    Text text = read_small(directory, name, page);
+    uint64_t value;
+    return text_skip_past(&text, key) && number_unsigned(text_word(&text), &value) ? value
+                                                                                   : otherwise;
+}
+
+typedef uint64_t GroupLimit(const char *directory);
+
+static bool has_controller(Text list, const char *controller)
+{
+    while (list.size)
+        if (text_is(text_cut(&list, ','), controller))
+            return true;
+    return false;
+}
+
+/* The tightest limit of our control group and of those above it, in either version. */
+static uint64_t tightest(const char *root, const char *controller, GroupLimit *limit_of)
+{
+    Page page;
+    uint64_t least = UINT64_MAX;
+    for (Text lines = read_small(root, "proc/self/cgroup", page); lines.size;) {
+        Text path = text_cut(&lines, '\n');
+        text_cut(&path, ':');
+        Text controllers = text_cut(&path, ':');
+        if (controllers.size && !has_controller(controllers, controller))
+            continue;
+        for (size_t end = path.size + 1; end-- > 0;) {
+            if (end < path.size && path.at[end] != '/')
+                continue;
+            char directory[PATH_MAX];
+            snprintf(directory, sizeof directory, "%s/sys/fs/cgroup/%s%.*s", root,
+                     controllers.size ? controller : "", (int)end, path.at);
+            uint64_t limit = limit_of(directory);
+            least = MIN(least, limit);
+        }
+    }
+    return least;
+}
+
+static uint64_t group_cores(const char *directory)
+{
+    uint64_t quota = read_number(directory, "cpu.max", "", 0);
+    uint64_t period = read_number(directory, "cpu.max", " ", 0);
+    if (!quota) {
+        quota = read_number(directory, "cpu.cfs_quota_us", "", 0);
+        period = read_number(directory, "cpu.cfs_period_us", "", 0);
+    }
+    return quota && period ? MAX(quota / period, 1) : UINT64_MAX;
+}
+
+static uint64_t left_of(uint64_t limit, uint64_t used)
+{
+    return limit > used ? limit - used : 0;
+}
+
+/* The page cache counts against a group but is given back, so only anonymous memory is used. */
+static uint64_t group_memory(const char *directory)
+{
+    uint64_t limit = read_number(directory, "memory.max", "", UINT64_MAX);
+    if (limit != UINT64_MAX)
+        return left_of(limit, read_number(directory, "memory.stat", "anon ", 0));
+    limit = read_number(directory, "memory.limit_in_bytes", "", UINT64_MAX);
+    if (limit != UINT64_MAX)
+        return left_of(limit, read_number(directory, "memory.stat", "total_rss ", 0));
+    return UINT64_MAX;
+}
+
+size_t machine_cores(const char *root)
+{
+    cpu_set_t mask;
+    long cores = sched_getaffinity(0, sizeof mask, &mask) == 0 ? CPU_COUNT(&mask)
+                                                               : sysconf(_SC_NPROCESSORS_ONLN);
+    uint64_t quota = tightest(root, "cpu", group_cores);
+    return MIN((uint64_t)MAX(cores, 1), quota);
+}
+
+Headroom machine_headroom(const char *root)
+{
+    struct rlimit space = {RLIM_INFINITY, RLIM_INFINITY};
+    getrlimit(RLIMIT_AS, &space);
+    uint64_t mapped = read_number(root, "proc/self/status", "VmSize:", 0) * 1024;
+    const Headroom limits[] = {
+        {read_number(root, "proc/meminfo", "MemAvailable:", UINT64_MAX / 1024) * 1024,
+         "the machine's available memory"},
+        {tightest(root, "memory", group_memory), "the control group's memory limit"},
+        {left_of(space.rlim_cur, mapped), "the address space limit (ulimit -v)"},
+    };
+    Headroom least = limits[0];
+    for (size_t i = 1; i < COUNT(limits); i++)
+        if (limits[i].bytes < least.bytes)
+            least = limits[i];
+    return least;
+}

@@ -1,0 +1,18 @@
+/* How much of the machine this process may use. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* `root` is where /proc and /sys are found: "" outside tests. */
+
+/* By the affinity mask and the control group's quota. */
+size_t machine_cores(const char *root);
+
+typedef struct {
+    uint64_t bytes;
+    const char *limit; /* which limit leaves the least */
+} Headroom;
+
+/* How much more memory can be taken before an allocation fails or the kernel kills us. */
+Headroom machine_headroom(const char *root);

@@ -1,0 +1,55 @@
+#include "base/memory.h"
+
+struct ArenaChunk {
+    struct ArenaChunk *next;
+    max_align_t bytes[];
+};
+
+void *memory_resize(void *old, size_t count, size_t size)
+{
+    size_t bytes;
+    if (__builtin_mul_overflow(count, size, &bytes))
+        memory_exhausted();
+    void *fresh = realloc(old, MAX(bytes, 1));
+    if (!fresh)
+        memory_exhausted();
+    return fresh;
+}
+
+void *memory_zeroed(size_t count, size_t size)
+{
+    void *fresh = calloc(MAX(count, 1), size);
+    if (!fresh)
+        memory_exhausted();
+    return fresh;
+}
+
+void *memory_grow(void *old, size_t *room, size_t needed, size_t size)
+{
+    *room = MAX(needed, *room + *room / 2 + 2);
+    return memory_resize(old, *room, size);
+}
+
+void *arena_get(Arena *arena, size_t size)
+{
+    size = (size + 7) & ~(size_t)7;
+    if (size > arena->left || !arena->next) {
+        size_t bytes = size + CLAMP(arena->total, 256, (size_t)1 << 20);
+        struct ArenaChunk *chunk = memory_resize(NULL, 1, sizeof *chunk + bytes);
+        chunk->next = arena->chunks;
+        *arena = (Arena){chunk, (char *)chunk->bytes, bytes, arena->total + bytes};
+    }
+    void *given = arena->next;
+    arena->next += size;
+    arena->left -= size;
+    return given;
+}
+
+void arena_free(Arena *arena)
+{
+    for (struct ArenaChunk *chunk = arena->chunks, *next; chunk; chunk = next) {
+        next = chunk->next;
+        free(chunk);
+    }
+    *arena = (Arena){0};
+}

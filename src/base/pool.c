@@ -1,0 +1,87 @@
+#include "base/pool.h"
+
+#include <sys/mman.h>
+
+enum { HUGE_PAGE = 2 << 20, FIRST_SLAB = 256 << 10, LARGEST_CHUNK = 1 << (POOL_CLASSES - 1) };
+
+struct PoolChunk {
+    PoolChunk *next;
+    size_t size;
+};
+
+static void *new_slab(Pool *pool, size_t size)
+{
+    void *slab = size < HUGE_PAGE ? malloc(size) : NULL;
+    if (size >= HUGE_PAGE && posix_memalign(&slab, HUGE_PAGE, size) == 0)
+        madvise(slab, size, MADV_HUGEPAGE);
+    if (!slab)
+        memory_exhausted();
+    *PUSH(pool->slabs) = slab;
+    return slab;
+}
+
+static void *carve(Pool *pool, size_t size)
+{
+    if (size > LARGEST_CHUNK)
+        return new_slab(pool, size);
+    if (size > pool->left) {
+        pool->left = pool->slabs.count < 4 ? FIRST_SLAB : 8 * HUGE_PAGE;
+        pool->next = new_slab(pool, pool->left);
+    }
+    pool->left -= size;
+    pool->next += size;
+    return pool->next - size;
+}
+
+static void add_chunk(Pool *pool, PoolShare *share, size_t size)
+{
+    PoolChunk **unused = &pool->unused[__builtin_ctzll(size)], *chunk = *unused;
+    if (chunk)
+        *unused = chunk->next;
+    else
+        chunk = carve(pool, size);
+    *chunk = (PoolChunk){share->chunks, size};
+    share->chunks = chunk;
+    share->left = (uint32_t)(size - sizeof *chunk);
+}
+
+void *pool_get(Pool *pool, PoolShare *share, size_t size)
+{
+    size = (size + 7) & ~(size_t)7;
+    if (size > share->left) {
+        /* A small owner gets exact pieces, which waste nothing but are never used again. */
+        size_t chunk = (size_t)8 << (64 - __builtin_clzll(MAX(size, 1023)));
+        bool exact = chunk > LARGEST_CHUNK || share->taken < chunk;
+        pthread_mutex_lock(&pool->lock);
+        void *piece = exact ? carve(pool, size) : NULL;
+        if (!exact)
+            add_chunk(pool, share, chunk);
+        pthread_mutex_unlock(&pool->lock);
+        share->taken = (uint32_t)MIN(share->taken + (exact ? size : chunk), LARGEST_CHUNK);
+        if (exact)
+            return piece;
+    }
+    char *piece = (char *)share->chunks + share->chunks->size - share->left;
+    share->left -= (uint32_t)size;
+    return piece;
+}
+
+void pool_return(Pool *pool, PoolShare *share)
+{
+    pthread_mutex_lock(&pool->lock);
+    for (PoolChunk *chunk = share->chunks, *next; chunk; chunk = next) {
+        PoolChunk **unused = &pool->unused[__builtin_ctzll(chunk->size)];
+        next = chunk->next;
+        chunk->next = *unused;
+        *unused = chunk;
+    }
+    pthread_mutex_unlock(&pool->lock);
+    *share = (PoolShare){0};
+}
+
+void pool_free(Pool *pool)
+{
+    EACH (slab, pool->slabs)
+        free(*slab);
+    free(pool->slabs.at);
+}

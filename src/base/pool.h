@@ -1,0 +1,34 @@
+/* Memory for the records of a trace. It comes in huge pages, because faulting in small ones
+ * would take a tenth of the loading time. */
+#pragma once
+
+#include "base/memory.h"
+
+#include <pthread.h>
+
+enum { POOL_CLASSES = 18 };
+
+typedef struct PoolChunk PoolChunk;
+
+typedef struct {
+    pthread_mutex_t lock;
+    ARRAY(void *) slabs;
+    char *next;
+    size_t left;
+    PoolChunk *unused[POOL_CLASSES];
+} Pool;
+
+#define POOL_INITIALIZER \
+    { \
+        .lock = PTHREAD_MUTEX_INITIALIZER \
+    }
+
+/* What one owner has taken, so that it can be given back for others to use. */
+typedef struct {
+    PoolChunk *chunks;
+    uint32_t left, taken;
+} PoolShare;
+
+void *pool_get(Pool *pool, PoolShare *share, size_t size);
+void pool_return(Pool *pool, PoolShare *share);
+void pool_free(Pool *pool);

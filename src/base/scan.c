@@ -1,0 +1,184 @@
+#include "base/scan.h"
+
+#include "base/scan_kernels.h"
+
+#define INLINE static inline __attribute__((always_inline))
+
+struct Scanner {
+    void (*lines)(Text text, Ids *ends);
+    void (*numbers)(Text text, NumberLines *numbers);
+    size_t (*words)(Text line, Text *words);
+};
+
+INLINE uint64_t valid_bits(size_t left)
+{
+    return left >= 64 ? UINT64_MAX : ((uint64_t)1 << left) - 1;
+}
+
+/* Writes positions a whole group at a time, since a branch for each would be mispredicted. */
+INLINE uint32_t *put_positions(uint32_t *out, uint64_t mask, uint32_t base, size_t group)
+{
+    uint32_t *end = out + __builtin_popcountll(mask);
+    do {
+#pragma GCC unroll 16
+        for (size_t i = 0; i < group; i++) {
+            out[i] = base + (uint32_t)(mask ? __builtin_ctzll(mask) : 64);
+            mask &= mask - 1;
+        }
+        out += group;
+    } while (mask);
+    return end;
+}
+
+INLINE void find_lines(Text text, Ids *ends, Matcher *match)
+{
+    enum { STRIDE = 4096 };
+    ends->count = 0;
+    for (size_t at = 0; at < text.size;) {
+        RESERVE(*ends, STRIDE + 64);
+        uint32_t *out = ends->at + ends->count;
+        for (size_t stop = MIN(text.size, at + STRIDE); at < stop; at += 64) {
+            uint64_t mask = match(text.at + at, '\n', '\n') & valid_bits(text.size - at);
+            out = put_positions(out, mask, (uint32_t)at, 4);
+        }
+        ends->count = (size_t)(out - ends->at);
+    }
+}
+
+/* Fills `ends` with the position of each colon and newline, and `lines` in full. */
+INLINE void find_fields(Text text, NumberLines *numbers, Matcher *match)
+{
+    uint32_t *const first = numbers->ends.at + 1, *out = first;
+    NumberLine *line = numbers->lines.at;
+    uint64_t after_delimiter = 1, irregular = 0;
+    for (size_t at = 0; at < text.size; at += 64) {
+        uint64_t valid = valid_bits(text.size - at);
+        uint64_t newlines = match(text.at + at, '\n', '\n') & valid;
+        uint64_t delimiters = (match(text.at + at, ':', ':') & valid) | newlines;
+        uint64_t odd = ~(match(text.at + at, '0', ':') | newlines) & valid;
+        odd |= delimiters & (delimiters << 1 | after_delimiter);
+        after_delimiter = delimiters >> 63;
+        for (; newlines; newlines &= newlines - 1) {
+            uint64_t through = newlines ^ (newlines - 1);
+            *line++ =
+                (NumberLine){(uint32_t)(out - first + __builtin_popcountll(delimiters & through)),
+                             (uint32_t)at + (uint32_t)__builtin_ctzll(newlines),
+                             (irregular | (odd & through)) != 0};
+            odd &= ~through;
+            irregular = 0;
+        }
+        irregular |= odd;
+        out = put_positions(out, delimiters, (uint32_t)at, 14);
+    }
+    numbers->values.count = (size_t)(out - first);
+    numbers->lines.count = (size_t)(line - numbers->lines.at);
+}
+
+static void convert_long_fields(Text text, NumberLines *numbers)
+{
+    const uint32_t *ends = numbers->ends.at;
+    NumberLine *line = numbers->lines.at;
+    for (size_t i = 0; i < numbers->values.count; i++) {
+        Text field = {text.at + (uint32_t)(ends[i] + 1), ends[i + 1] - ends[i] - 1};
+        if (field.size < 16 || number_unsigned(field, &numbers->values.at[i]))
+            continue;
+        while (line->fields_end <= i)
+            line++;
+        line->irregular = true;
+    }
+}
+
+INLINE void find_numbers(Text text, NumberLines *numbers, Matcher *match, Converter *convert)
+{
+    numbers->values.count = numbers->lines.count = 0;
+    RESERVE(numbers->ends, text.size + 80);
+    RESERVE(numbers->lines, text.size);
+    find_fields(text, numbers, match);
+    size_t count = numbers->values.count;
+    numbers->values.count = 0;
+    RESERVE(numbers->values, count);
+    numbers->values.count = count;
+    numbers->ends.at[0] = UINT32_MAX;
+    if (convert(text.at, numbers->ends.at + 1, count, numbers->values.at))
+        convert_long_fields(text, numbers);
+}
+
+INLINE size_t find_words(Text line, Text *words, Matcher *match)
+{
+    if (line.size >= (size_t)SCAN_MOST_WORDS * 2)
+        return 0;
+    size_t started = 0, ended = 0;
+    uint64_t carry = 0;
+    for (size_t at = 0; at <= line.size; at += 64) {
+        const char *bytes = line.at + at;
+        uint64_t valid = valid_bits(line.size - at);
+        if (match(bytes, '"', '#') & valid)
+            return 0;
+        uint64_t inside = ~(match(bytes, ' ', ' ') | match(bytes, '\t', '\r')) & valid;
+        uint64_t previous = inside << 1 | carry;
+        carry = inside >> 63;
+        uint64_t starts = inside & ~previous, ends = previous & ~inside;
+        for (; starts; starts &= starts - 1)
+            words[started++].at = bytes + __builtin_ctzll(starts);
+        for (; ends && ended < started; ends &= ends - 1, ended++)
+            words[ended].size = (size_t)(bytes + __builtin_ctzll(ends) - words[ended].at);
+    }
+    return ended;
+}
+
+#define DEFINE_SCANNER(name, attributes, match, convert) \
+    attributes static void name##_lines(Text text, Ids *ends) \
+    { \
+        find_lines(text, ends, match); \
+    } \
+    attributes static void name##_numbers(Text text, NumberLines *numbers) \
+    { \
+        find_numbers(text, numbers, match, convert); \
+    } \
+    attributes static size_t name##_words(Text line, Text *words) \
+    { \
+        return find_words(line, words, match); \
+    } \
+    static const Scanner name = {name##_lines, name##_numbers, name##_words}
+
+DEFINE_SCANNER(PORTABLE, , match_portable, convert_portable);
+DEFINE_SCANNER(BASELINE, , match_baseline, convert_portable);
+#ifdef AVX2
+DEFINE_SCANNER(WIDE, AVX2, match_avx2, convert_avx2);
+#endif
+
+const Scanner *scan_best(void)
+{
+#ifdef AVX2
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"))
+        return &WIDE;
+#endif
+    return &BASELINE;
+}
+
+const Scanner *scan_portable(void)
+{
+    return &PORTABLE;
+}
+
+void scan_lines(const Scanner *scanner, Text text, Ids *ends)
+{
+    scanner->lines(text, ends);
+}
+
+void scan_numbers(const Scanner *scanner, Text text, NumberLines *numbers)
+{
+    scanner->numbers(text, numbers);
+}
+
+size_t scan_words(const Scanner *scanner, Text line, Text words[SCAN_MOST_WORDS])
+{
+    return scanner->words(line, words);
+}
+
+void scan_numbers_free(NumberLines *numbers)
+{
+    free(numbers->values.at);
+    free(numbers->lines.at);
+    free(numbers->ends.at);
+}

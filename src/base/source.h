@@ -1,0 +1,49 @@
+/* The bytes of a file, a gzip file or a pipe, handed to any number of threads as blocks of whole
+ * lines. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/error.h"
+
+#include <pthread.h>
+
+enum { LINE_LIMIT = 64 << 20, BLOCK_BYTES = 256 << 10 };
+
+typedef struct {
+    Text text;       /* ends with a newline, and is padded for the scanner */
+    uint64_t index;  /* blocks are numbered without gaps; some may be empty */
+    uint64_t offset; /* of the text, after any decompression */
+    bool cut;        /* the last newline is ours: the input ends without one */
+    Error error;     /* if set, the text is empty and the input cannot be read further */
+    Buffer storage;
+} Block;
+
+typedef struct Inflater Inflater;
+
+typedef struct {
+    const char *path;
+    Text head;     /* the first bytes, for recognising the format */
+    uint64_t size; /* on disk; 0 for a pipe */
+    size_t block_bytes;
+    size_t mark_bytes;         /* of a byte-order mark, which is left out of head and blocks */
+    bool seekable;             /* a plain file, in which a block's offset can be read again */
+    const char *damage;        /* set once a compressed stream has ended too early */
+    _Atomic uint64_t consumed; /* of `size` */
+
+    int file;
+    Inflater *inflater;
+    Buffer first, carried;
+    pthread_mutex_t lock;
+    uint64_t next_index, next_offset;
+    bool ended;
+} Source;
+
+/* "-" is standard input. The source must be closed even if this fails. */
+USE_RESULT bool source_open(Source *source, const char *path, Error *error);
+/* Lengthens the head, before any block is taken. Returns false once that is no longer possible. */
+bool source_look_further(Source *source);
+/* Returns false at the end. */
+bool source_next(Source *source, Block *block);
+void source_close(Source *source);
+/* Appends all of a small file, ending with a newline. */
+USE_RESULT bool source_read_all(Source *source, Buffer *all, Error *error);

@@ -1,0 +1,64 @@
+#include "base/utf8.h"
+
+#include <wchar.h>
+
+/* The C library's functions for this depend on the locale, and results must not. */
+uint32_t utf8_take(Text *text)
+{
+    static const uint32_t LEAST[] = {0, 0, 0x80, 0x800, 0x10000};
+    const uint8_t *at = (const uint8_t *)text->at;
+    size_t size = at[0] < 0x80   ? 1
+                  : at[0] < 0xc0 ? 0
+                  : at[0] < 0xe0 ? 2
+                  : at[0] < 0xf0 ? 3
+                  : at[0] < 0xf8 ? 4
+                                 : 0;
+    bool valid = size && size <= text->size;
+    uint32_t character = size == 1 ? at[0] : at[0] & (0x7fU >> size);
+    for (size_t i = 1; valid && i < size; i++) {
+        valid = (at[i] & 0xc0) == 0x80;
+        character = character << 6 | (at[i] & 0x3f);
+    }
+    valid = valid && character >= LEAST[size] && character <= 0x10ffff &&
+            (character & ~0x7ffU) != 0xd800;
+    *text = text_after(*text, valid ? size : 1);
+    return valid ? character : REPLACEMENT;
+}
+
+void utf8_add(Buffer *buffer, uint32_t character)
+{
+    unsigned more = character < 0x80 ? 0 : character < 0x800 ? 1 : character < 0x10000 ? 2 : 3;
+    buffer_byte(buffer, (char)(more ? 0xff80U >> more | character >> 6 * more : character));
+    while (more--)
+        buffer_byte(buffer, (char)(0x80 | (character >> 6 * more & 0x3f)));
+}
+
+uint32_t utf8_harmless(uint32_t character)
+{
+    bool control = character < 0x20 || (character >= 0x7f && character < 0xa0);
+    bool reorders = (character >= 0x2028 && character <= 0x202e) ||
+                    (character >= 0x2066 && character <= 0x2069);
+    if (character == '\t')
+        return ' ';
+    return control || reorders || (character & 0xfffe) == 0xfffe ? REPLACEMENT : character;
+}
+
+size_t utf8_character_width(uint32_t character)
+{
+    int width = character < 0x80 ? 1 : wcwidth((wchar_t)character);
+    return width < 0 ? 1 : (size_t)width;
+}
+
+size_t utf8_width(Text text)
+{
+    size_t width = 0;
+    while (text.size)
+        width += utf8_character_width(utf8_harmless(utf8_take(&text)));
+    return width;
+}
+
+void utf8_add_harmless(Buffer *buffer, Text text)
+{
+    while (text.size)
+        utf8_add(buffer, utf8_harmless(utf8_take(&text)));
+}

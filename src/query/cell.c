@@ -1,0 +1,118 @@
+#include "query/cell.h"
+
+#include <math.h>
+
+Text column_title(const Column *column)
+{
+    Text name = text_of(column->name);
+    name.size -= text_ends(name, "_ns")      ? strlen("_ns")
+                 : text_ends(name, "_bytes") ? strlen("_bytes")
+                                             : 0;
+    return name;
+}
+
+int column_find(const Column *columns, size_t count, Text name, Error *error)
+{
+    Nearest nearest = {.typed = name};
+    for (size_t i = 0; i < count; i++)
+        if (text_is(name, columns[i].name))
+            return (int)i;
+    for (size_t i = 0; i < count; i++) {
+        if (text_equal(name, column_title(&columns[i])))
+            return (int)i;
+        nearest_offer(&nearest, column_title(&columns[i]));
+    }
+    if (count)
+        error_set(error, ERROR_USAGE, "'%.*s' is not known here; did you mean '%.*s'?", SHOWN(name),
+                  SHOWN(nearest.best));
+    else
+        error_set(error, ERROR_USAGE, "'%.*s' is not known here", SHOWN(name));
+    return -1;
+}
+
+Cell cell_parsed(Text text)
+{
+    int64_t value;
+    Text digits = text;
+    bool negative = text_take(&digits, "-");
+    bool canonical = digits.size && (digits.at[0] != '0' || (digits.size == 1 && !negative));
+    return canonical && number_signed(text, &value) ? cell_number(value) : cell_text(text);
+}
+
+double cell_as_real(Cell cell)
+{
+    if (cell_kind(cell) == CELL_NUMBER)
+        return decimal_real(cell_as_decimal(cell));
+    double value = NAN;
+    if (cell_kind(cell) == CELL_TEXT && !number_real(cell_as_text(cell), &value))
+        return NAN;
+    return cell_kind(cell) == CELL_REAL ? cell.real : value;
+}
+
+static bool align(Decimal *a, Decimal *b)
+{
+    Decimal *coarse = a->decimals < b->decimals ? a : b;
+    int decimals = MAX(a->decimals, b->decimals), change = decimals - coarse->decimals;
+    if (change < (int)COUNT(POWER_OF_TEN) && coarse->digits == (int64_t)coarse->digits)
+        coarse->digits *= POWER_OF_TEN[change];
+    else if (!decimal_scale(*coarse, decimals, &coarse->digits))
+        return false;
+    coarse->decimals = decimals;
+    return true;
+}
+
+static bool calculate_exactly(char operation, Decimal a, Decimal b, Cell *result)
+{
+    const Wide limit = (Wide)1 << 95;
+    if (operation == '*') {
+        if (a.digits != (int64_t)a.digits || b.digits != (int64_t)b.digits)
+            return false;
+        a = (Decimal){a.digits * b.digits, a.decimals + b.decimals};
+    } else if (operation != '/' && align(&a, &b)) {
+        a.digits += operation == '+' ? b.digits : -b.digits;
+    } else {
+        return false;
+    }
+    *result = cell_decimal(a.digits, a.decimals);
+    return a.digits < limit && a.digits > -limit && abs(a.decimals) < 40;
+}
+
+Cell cell_calculate(char operation, Cell a, Cell b)
+{
+    Cell result;
+    if (cell_kind(a) == CELL_NUMBER && cell_kind(b) == CELL_NUMBER &&
+        calculate_exactly(operation, cell_as_decimal(a), cell_as_decimal(b), &result))
+        return result;
+    double x = cell_as_real(a), y = cell_as_real(b);
+    if (operation == '/')
+        return y == 0 ? NO_CELL : cell_real(x / y);
+    return cell_real(operation == '+' ? x + y : operation == '-' ? x - y : x * y);
+}
+
+int cell_compare_slowly(Cell a, Cell b)
+{
+    CellKind first = cell_kind(a), second = cell_kind(b);
+    if (first == CELL_TEXT && second == CELL_TEXT)
+        return text_compare(cell_as_text(a), cell_as_text(b));
+    if (first == CELL_NONE || second == CELL_NONE || first == CELL_TEXT || second == CELL_TEXT)
+        return ORDER(first, second);
+    if (first == CELL_NUMBER && second == CELL_NUMBER) {
+        Decimal x = cell_as_decimal(a), y = cell_as_decimal(b);
+        if (align(&x, &y))
+            return ORDER(x.digits, y.digits);
+    }
+    double x = cell_as_real(a), y = cell_as_real(b);
+    return ORDER(x, y);
+}
+
+void cell_add_exact(Buffer *buffer, Cell cell)
+{
+    if (cell.tag == CELL_NUMBER)
+        number_add(buffer, cell_as_decimal(cell).digits);
+    else if (cell_kind(cell) == CELL_NUMBER)
+        number_add_decimal(buffer, cell_as_decimal(cell));
+    else if (cell_kind(cell) == CELL_REAL)
+        number_add_real(buffer, cell.real);
+    else
+        buffer_add(buffer, cell_as_text(cell));
+}

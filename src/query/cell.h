@@ -1,0 +1,161 @@
+/* One value of a table, and what a column's values are. */
+#pragma once
+
+#include "trace/trace.h"
+
+typedef enum { CELL_NONE, CELL_NUMBER, CELL_REAL, CELL_TEXT } CellKind;
+
+/* A number has 96 bits and a count of decimals. Times are in nanoseconds. */
+typedef struct {
+    union {
+        uint64_t low;
+        double real;
+        const char *at;
+    };
+    union {
+        int32_t high;
+        uint32_t size;
+    };
+    uint32_t tag; /* the kind, and above it a text's name or a number's decimals */
+} Cell;
+
+typedef enum {
+    UNIT_TEXT,
+    UNIT_SENTENCES, /* one on each line */
+    UNIT_FLAG,
+    UNIT_NUMBER, /* this and all that follow are numbers */
+    UNIT_COUNT,
+    UNIT_INSTANT,
+    UNIT_SPAN,
+    UNIT_BYTES,
+    UNIT_SHARE,
+} Unit;
+
+enum {
+    COLUMN_DETAIL = 1,  /* left out of text and panes unless asked for */
+    COLUMN_SUBJECT = 2, /* what --match and --exclude look at */
+    COLUMN_SUMMED = 4,  /* added up by --by */
+    COLUMN_BAR = 8,
+    COLUMN_INDENTED = 16, /* by the column named depth */
+    COLUMN_COLOURED = 32,
+    COLUMN_OPTIONAL = 64, /* left out of text and panes if the first rows have nothing in it */
+};
+
+typedef struct {
+    const char *name;
+    Unit unit;
+    unsigned flags;
+} Column;
+
+enum { MOST_TABLE_COLUMNS = 64, TAG_BITS = 2 };
+
+typedef uint64_t ColumnSet;
+
+static inline ColumnSet column_bit(size_t column)
+{
+    return (ColumnSet)1 << column;
+}
+
+/* The index of a column, whose _ns or _bytes may be left off; else -1 and a message. */
+int column_find(const Column *columns, size_t count, Text name, Error *error);
+/* The name without its unit. */
+Text column_title(const Column *column);
+
+#define NO_CELL ((Cell){.tag = CELL_NONE})
+
+static inline CellKind cell_kind(Cell cell)
+{
+    return (CellKind)(cell.tag & ((1 << TAG_BITS) - 1));
+}
+
+static inline Cell cell_decimal(Wide digits, int decimals)
+{
+    return (Cell){.low = (uint64_t)digits,
+                  .high = (int32_t)(digits >> 64),
+                  .tag = (uint32_t)decimals << TAG_BITS | CELL_NUMBER};
+}
+
+static inline Cell cell_number(Wide value)
+{
+    return cell_decimal(value, 0);
+}
+
+static inline Cell cell_time(const Trace *trace, Wide ticks)
+{
+    return cell_decimal(ticks, trace->decimals - NANOSECOND_DECIMALS);
+}
+
+/* Empty if it is negative. */
+static inline Cell cell_known(int64_t value)
+{
+    return value < 0 ? NO_CELL : cell_number(value);
+}
+
+/* Empty unless it is finite. */
+static inline Cell cell_real(double value)
+{
+    return __builtin_isfinite(value) ? (Cell){.real = value, .tag = CELL_REAL} : NO_CELL;
+}
+
+static inline Cell cell_text(Text text)
+{
+    return text.size ? (Cell){.at = text.at, .size = (uint32_t)text.size, .tag = CELL_TEXT}
+                     : NO_CELL;
+}
+
+static inline Cell cell_name(const Trace *trace, Name name)
+{
+    Text text = trace_text(trace, name);
+    return name ? (Cell){.at = text.at,
+                         .size = (uint32_t)text.size,
+                         .tag = name << TAG_BITS | CELL_TEXT}
+                : NO_CELL;
+}
+
+static inline Cell cell_rank(const Trace *trace, LaneId lane)
+{
+    return cell_known(trace->lanes.at[lane].rank);
+}
+
+static inline Cell cell_lane(const Trace *trace, LaneId lane)
+{
+    return cell_name(trace, trace->lanes.at[lane].name);
+}
+
+/* A number if it is spelled just as we would spell it, so that nothing is lost; else text. */
+Cell cell_parsed(Text text);
+
+static inline Decimal cell_as_decimal(Cell cell)
+{
+    return (Decimal){(Wide)((UnsignedWide)(Wide)cell.high << 64 | cell.low),
+                     (int32_t)cell.tag >> TAG_BITS};
+}
+
+static inline Text cell_as_text(Cell cell)
+{
+    return cell_kind(cell) == CELL_TEXT ? (Text){cell.at, cell.size} : TEXT("");
+}
+
+static inline Name cell_as_name(Cell cell)
+{
+    return cell_kind(cell) == CELL_TEXT ? cell.tag >> TAG_BITS : NO_NAME;
+}
+
+/* NaN unless it is a number. */
+double cell_as_real(Cell cell);
+/* Exact where the result fits; empty unless both are numbers. `operation` is one of + - * / */
+Cell cell_calculate(char operation, Cell a, Cell b);
+int cell_compare_slowly(Cell a, Cell b);
+
+/* Empty comes first, then numbers, then text. */
+static inline int cell_compare(Cell a, Cell b)
+{
+    if (a.tag != b.tag)
+        return cell_compare_slowly(a, b);
+    if (cell_kind(a) == CELL_NUMBER)
+        return a.high == b.high ? ORDER(a.low, b.low) : ORDER(a.high, b.high);
+    return a.tag == CELL_REAL || a.tag == CELL_TEXT ? cell_compare_slowly(a, b) : 0;
+}
+
+/* Every digit of a number, or the text as it is. */
+void cell_add_exact(Buffer *buffer, Cell cell);

@@ -1,0 +1,8 @@
+/* One row for each value of some columns. */
+#pragma once
+
+#include "table/table.h"
+
+/* `keys` are column names between commas. The new table has them, `count`, and the sums of the
+ * summed columns, with durations clipped to the window. Returns NULL on failure. */
+Table *group_table(Table *table, Text keys, Window window, Error *error);

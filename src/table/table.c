@@ -1,0 +1,172 @@
+#include "table/table.h"
+
+#include "table/merge.h"
+#include "table/order.h"
+
+#include <stdio.h>
+
+uint64_t stream_position(const Stream *stream, uint64_t item)
+{
+    if (item >= stream->first)
+        return MIN(stream->carried_count + (item - stream->first), stream->mask.size);
+    uint64_t low = 0, high = stream->carried_count;
+    while (low < high) {
+        uint64_t middle = low + (high - low) / 2;
+        if (stream->carried[middle] < item)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static void fetch_stored(Fetch *fetch, const Stream *stream, uint64_t item, size_t count,
+                         Cell *cells)
+{
+    (void)stream;
+    const Table *table = fetch->table;
+    memcpy(cells, table->cells.at + item * table->width, count * table->width * sizeof *cells);
+}
+
+static const RowKind STORED = {.fetch = fetch_stored};
+
+Table *table_new(const Trace *trace, Work *work)
+{
+    Table *table = NEW(Table, 1);
+    table->trace = trace;
+    table->work = work;
+    table->kind = &STORED;
+    table->sorting.column = -1;
+    table->vocabulary = (Vocabulary){.columns = table->columns, .names = trace->names.list.count};
+    return table;
+}
+
+void table_free(Table *table)
+{
+    if (!table)
+        return;
+    EACH (stream, table->streams)
+        mask_free(&stream->mask);
+    if (table->kind->free)
+        table->kind->free(table->own);
+    merge_forget(table);
+    order_forget(table);
+    free(table->streams.at);
+    free(table->cells.at);
+    free(table->chosen.at);
+    free(table->notes.at);
+    arena_free(&table->arena);
+    free(table);
+}
+
+void table_add_columns(Table *table, const Column *columns, size_t count)
+{
+    for (size_t i = 0; i < count && table->width < MOST_TABLE_COLUMNS; i++)
+        table->columns[table->width++] = columns[i];
+    table->vocabulary.count = table->width;
+}
+
+Cell *table_add_row(Table *table)
+{
+    RESERVE(table->cells, table->width);
+    Cell *row = memset(table->cells.at + table->cells.count, 0, table->width * sizeof(Cell));
+    table->cells.count += table->width;
+    if (!table->streams.count)
+        table_add_stream(table, NULL, 0, 1, NULL, 0);
+    table->streams.at[0].mask = mask_all(table->cells.count / table->width);
+    return row;
+}
+
+Stream *table_add_stream(Table *table, const Track *track, uint64_t first, uint64_t end,
+                         const uint64_t *carried, size_t carried_count)
+{
+    Text copy = carried_count ? text_keep(&table->arena, (Text){(const char *)carried,
+                                                                carried_count * sizeof *carried})
+                              : (Text){0};
+    *PUSH(table->streams) = (Stream){track, (const void *)copy.at, carried_count, first,
+                                     mask_all(carried_count + MAX(end, first) - first)};
+    return &LAST(table->streams);
+}
+
+void table_note(Table *table, const char *format, ...)
+{
+    char note[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(note, sizeof note, format, arguments);
+    va_end(arguments);
+    *PUSH(table->notes) = text_keep(&table->arena, text_of(note));
+}
+
+void table_count(Table *table)
+{
+    table->shown = 0;
+    EACH (stream, table->streams)
+        table->shown += stream->mask.count;
+    table->count = table->shown;
+    table->vocabulary.names = table->trace->names.list.count;
+    merge_forget(table);
+    order_forget(table);
+}
+
+int table_column(const Table *table, const char *name)
+{
+    for (size_t column = 0; column < table->width; column++)
+        if (strcmp(table->columns[column].name, name) == 0)
+            return (int)column;
+    return -1;
+}
+
+ColumnSet table_flagged(const Table *table, unsigned flags)
+{
+    ColumnSet set = 0;
+    for (size_t column = 0; column < table->width; column++)
+        set |= table->columns[column].flags & flags ? column_bit(column) : 0;
+    return set;
+}
+
+Ids table_columns(const Table *table, unsigned without)
+{
+    Ids columns = {0};
+    EACH (column, table->chosen)
+        *PUSH(columns) = *column;
+    for (uint32_t column = 0; !table->chosen.count && column < table->width; column++)
+        if (!(table->columns[column].flags & without))
+            *PUSH(columns) = column;
+    return columns;
+}
+
+void table_fetch(Fetch *fetch, const RowId *ids, size_t count, Cell *cells)
+{
+    const Table *table = fetch->table;
+    for (size_t from = 0, run; from < count; from += run) {
+        const Stream *stream = &table->streams.at[row_stream(ids[from])];
+        uint64_t position = row_position(ids[from]);
+        for (run = 1; position >= stream->carried_count && from + run < count &&
+                      ids[from + run] == ids[from] + run;)
+            run++;
+        table->kind->fetch(fetch, stream, stream_item(stream, position), run,
+                           cells + from * table->width);
+    }
+}
+
+Time table_time(const Table *table, RowId id)
+{
+    const Stream *stream = &table->streams.at[row_stream(id)];
+    return table->kind->time
+               ? table->kind->time(stream, stream_item(stream, row_position(id)), &(size_t){0})
+               : 0;
+}
+
+void table_rows(Table *table, uint64_t first, size_t count, RowId *ids)
+{
+    if (count)
+        (table->sorting.column < 0 ? merge_rows : order_rows)(table, first, count, ids);
+}
+
+bool table_is_near(const Table *table, uint64_t first, size_t count)
+{
+    const Sorting *sorting = &table->sorting;
+    return sorting->column < 0 || !count ||
+           (first >= sorting->first && first + count <= sorting->first + sorting->entries.count);
+}

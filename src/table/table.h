@@ -1,0 +1,140 @@
+/* A table whose rows are made on demand. They come from streams, such as the states of one lane,
+ * which follow one another or are merged by time. A filter is a mask on each stream. */
+#pragma once
+
+#include "query/expression.h"
+#include "table/mask.h"
+
+/* A stream's index, and below it a position in that stream. */
+typedef uint64_t RowId;
+enum { POSITION_BITS = 38 };
+
+static inline RowId row_id(size_t stream, uint64_t position)
+{
+    return (uint64_t)stream << POSITION_BITS | position;
+}
+
+static inline size_t row_stream(RowId id)
+{
+    return id >> POSITION_BITS;
+}
+
+static inline uint64_t row_position(RowId id)
+{
+    return id & (((uint64_t)1 << POSITION_BITS) - 1);
+}
+
+/* Its positions stand for the carried items, which began before the window, and then for the items
+ * from `first` on. What an item is, is up to the table's kind. */
+typedef struct {
+    const Track *track;
+    const uint64_t *carried;
+    uint64_t carried_count, first;
+    Mask mask;
+} Stream;
+
+static inline uint64_t stream_item(const Stream *stream, uint64_t position)
+{
+    return position < stream->carried_count ? stream->carried[position]
+                                            : stream->first + position - stream->carried_count;
+}
+
+/* The first position whose item is at least this one. */
+uint64_t stream_position(const Stream *stream, uint64_t item);
+
+typedef struct Table Table;
+
+enum { FETCH_HINTS = 64 };
+
+/* One thread's means of getting cells. */
+typedef struct {
+    const Table *table;
+    ColumnSet wanted;          /* other cells may be left as they are */
+    Arena *scratch;            /* for text that is made up */
+    size_t hints[FETCH_HINTS]; /* for the kind's own use */
+} Fetch;
+
+#define WANTS(fetch, column) ((fetch)->wanted >> (column)&1)
+
+typedef struct {
+    /* Fills the cells of `count` successive items, one row after another. */
+    void (*fetch)(Fetch *fetch, const Stream *stream, uint64_t item, size_t count, Cell *cells);
+    /* Both are NULL unless items have times. `hint` starts as 0, and is kept for the stream. */
+    Time (*time)(const Stream *stream, uint64_t item, size_t *hint);
+    uint64_t (*find)(const Stream *stream, Time time);
+    void (*free)(void *own);
+} RowKind;
+
+/* A sort key with what breaks its ties. */
+typedef struct {
+    Cell cell;
+    Time time;
+    RowId id;
+} SortEntry;
+
+typedef struct {
+    int column; /* -1 leaves the rows in their own order */
+    bool descending;
+    uint64_t first; /* the ordinal of the first of `entries` */
+    ARRAY(SortEntry) entries;
+    uint32_t *name_order;
+    Arena scratch[MOST_JOBS];
+} Sorting;
+
+typedef struct {
+    uint64_t ordinal;
+    bool ready;
+    ARRAY(struct MergeHead) heap;
+    size_t *hints;
+    uint64_t *before; /* rows in the streams before each, if they follow one another */
+} Merging;
+
+struct Table {
+    const Trace *trace;
+    Work *work;
+    Column columns[MOST_TABLE_COLUMNS];
+    size_t width;
+    Ids chosen; /* the columns that were asked for, if any were */
+    const RowKind *kind;
+    void *own; /* for the kind */
+    ARRAY(Stream) streams;
+    bool merged;       /* by time */
+    ARRAY(Cell) cells; /* of a table that is small enough to be stored */
+    uint64_t total;    /* rows before the user's filters */
+    uint64_t shown;    /* after them */
+    uint64_t count;    /* after the limit too */
+    Vocabulary vocabulary;
+    ARRAY(Text) notes; /* what a person should know about the figures */
+    Sorting sorting;
+    Merging merging;
+    Arena arena;
+};
+
+/* A new table stores its rows, until it is given another kind. */
+Table *table_new(const Trace *trace, Work *work);
+void table_free(Table *table);
+void table_add_columns(Table *table, const Column *columns, size_t count);
+/* Returns the cells of a new row, all empty. */
+Cell *table_add_row(Table *table);
+/* Adds the items from `first` to `end`, after the carried ones, which are copied. */
+Stream *table_add_stream(Table *table, const Track *track, uint64_t first, uint64_t end,
+                         const uint64_t *carried, size_t carried_count);
+PRINTF(2) void table_note(Table *table, const char *format, ...);
+/* Must follow any change of streams or masks. */
+void table_count(Table *table);
+
+/* -1 if there is none. */
+int table_column(const Table *table, const char *name);
+/* The columns that have any of the flags. */
+ColumnSet table_flagged(const Table *table, unsigned flags);
+/* The chosen columns, or else all that lack the flags. The caller frees the list. */
+Ids table_columns(const Table *table, unsigned without);
+
+/* Fills `width` cells for each id. */
+void table_fetch(Fetch *fetch, const RowId *ids, size_t count, Cell *cells);
+Time table_time(const Table *table, RowId id);
+
+/* Puts the ids of rows from ordinal `first` on in `ids`. There must be that many. This is quick if
+ * they follow the last ones asked for. It may only be slow if table_is_near says no. */
+void table_rows(Table *table, uint64_t first, size_t count, RowId *ids);
+bool table_is_near(const Table *table, uint64_t first, size_t count);

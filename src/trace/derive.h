@@ -1,0 +1,10 @@
+/* States and counters that are made from events or samples when they are first needed. */
+#pragma once
+
+#include "trace/trace.h"
+
+/* The type that reads the events of `source` as states or as a counter. It is added if need be. */
+TypeId derive_type(Trace *trace, TypeId source, TypeKind kind);
+/* Makes the tracks of these types, unless they are made already. */
+USE_RESULT bool derive_tracks(Trace *trace, const TypeId *types, size_t count, Work *work,
+                              Error *error);

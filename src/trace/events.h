@@ -1,0 +1,66 @@
+/* Reads the events of a track one at a time. */
+#pragma once
+
+#include "base/varint.h"
+#include "trace/trace.h"
+
+typedef struct {
+    const Trace *trace;
+    const uint32_t *shape, *shape_end;
+    const char *at, *end;
+    /* The current event */
+    TypeId type;
+    bool negative;
+    uint64_t value;
+    Text text;
+} Events;
+
+static inline Events events_in(const Trace *trace, int64_t shape, Text bytes)
+{
+    List list = trace->lists.at[shape];
+    return (Events){.trace = trace,
+                    .shape = list.at,
+                    .shape_end = list.at + list.count,
+                    .at = bytes.at,
+                    .end = text_end(bytes)};
+}
+
+static inline Events events_of(const Trace *trace, const Track *track, size_t row)
+{
+    return events_in(trace, series_get(&track->rows, row, EVENT_SHAPE),
+                     series_bytes(&track->rows, row));
+}
+
+/* For a type whose values are text, `value` is its length until events_take_text. */
+static inline bool events_next(Events *events)
+{
+    if (events->shape == events->shape_end)
+        return false;
+    events->type = *events->shape / 2;
+    events->negative = *events->shape++ % 2;
+    events->value = varint_take(&events->at);
+    return true;
+}
+
+/* A row with a text value has no other event. What remains of it is extra fields. */
+static inline Text events_take_text(Events *events)
+{
+    events->text = (Text){events->at, events->value};
+    events->at += events->value;
+    return events->text;
+}
+
+static inline Wide events_number(const Events *events)
+{
+    return events->negative ? (Wide)(int64_t)events->value : (Wide)events->value;
+}
+
+/* How many events come before the row, which may be the one after the last. */
+static inline uint64_t events_before(const Track *track, size_t row)
+{
+    return row == track->rows.count ? track->size
+                                    : row + (uint64_t)series_get(&track->rows, row, EVENT_SURPLUS);
+}
+
+/* The row that holds an event. `near` is any row, and the search is quick if it is close. */
+size_t events_row(const Track *track, uint64_t event, size_t near);

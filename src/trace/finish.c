@@ -1,0 +1,321 @@
+/* Turns the records as they were read into ordered, nested tracks. */
+#include "base/sort.h"
+#include "trace/extras.h"
+#include "trace/lanes.h"
+#include "trace/nest.h"
+#include "trace/trim.h"
+
+typedef struct {
+    Nest nest;
+    Problems problems;
+    SeriesReader reader;
+} Finisher;
+
+typedef struct {
+    Builder *builder;
+    TrackList tracks;
+    Finisher *finishers;
+    int64_t scale;
+} Finishing;
+
+/* Of intervals that begin together, the longer holds the shorter; an empty one comes first. */
+static void order_ties(const Series *rows, Keyed *order)
+{
+    for (size_t from = 0, to; from < rows->count; from = to) {
+        for (to = from + 1; to < rows->count && order[to].key == order[from].key;)
+            to++;
+        for (size_t i = from; to - from > 1 && i < to; i++) {
+            Time span = series_get(rows, order[i].item, RAW_SPAN);
+            order[i].key = span ? -span : INT64_MIN;
+        }
+        sort_keyed(order + from, to - from);
+    }
+}
+
+HOT static void sort_rows(Track *track, SeriesReader *reader, bool events, bool intervals)
+{
+    Series *rows = &track->rows, sorted = series_new(rows->pool, rows->columns, rows->timed);
+    Keyed *order = NEW_RAW(Keyed, rows->count);
+    for (size_t row = 0; row < rows->count; row++)
+        order[row] = (Keyed){series_get(rows, row, RAW_TIME), row};
+    sort_keyed(order, rows->count);
+    if (intervals)
+        order_ties(rows, order);
+    series_reader_start(reader, rows);
+    uint64_t surplus = 0;
+    for (size_t i = 0; i < rows->count; i++) {
+        /* Unpacking a whole block pays only if many of the next rows are in it. */
+        size_t row = order[i].item, block = row / BLOCK_ROWS,
+               ahead = order[MIN(i + 8, rows->count - 1)].item / BLOCK_ROWS;
+        int64_t apart[MOST_COLUMNS];
+        int64_t *values =
+            block == reader->block || block == ahead ? series_read(reader, row) : apart;
+        if (values == apart)
+            series_row(rows, row, apart);
+        if (events) {
+            values[EVENT_SURPLUS] = (int64_t)surplus;
+            surplus += (uint64_t)values[EVENT_MORE];
+        }
+        series_add(&sorted, values, rows->columns, series_bytes(rows, row));
+    }
+    free(order);
+    series_seal(&sorted);
+    series_free(rows);
+    *rows = sorted;
+    track->size = rows->count + surplus;
+}
+
+typedef struct {
+    const Builder *builder;
+    const Type *type;
+    const Lane *lane;
+    Track *track;
+    Nest *nest;
+    Problems *problems;
+    int64_t notes;
+} Replay;
+
+static void replay_interval(const Replay *replay, const int64_t *raw, const Entry *entry)
+{
+    Time end = raw_operation(raw) == OP_UNBOUNDED ? INT64_MAX : entry->time + raw[RAW_SPAN];
+    Place overlap = nest_interval(replay->nest, entry, end, (Place)raw[RAW_OPERATION] >> OP_BITS);
+    if (overlap)
+        problems_add(
+            replay->problems, PROBLEM_OVERLAP, overlap,
+            "two states overlap in part; the shared time goes to the one that begins later");
+}
+
+static inline void replay_change(Replay *replay, const int64_t *raw, Entry *entry)
+{
+    Nest *nest = replay->nest;
+    Operation operation = raw_operation(raw);
+    if (operation == OP_SET) {
+        if (entry->extras.size && replay->type->twins &&
+            nest_top_is_bare(nest, entry->time, entry->name))
+            LAST(nest->stack).values[STATE_FLAGS] |= FLAG_TWIN;
+        nest_reset(nest, entry->time);
+        entry->flags = FLAG_SET;
+        nest_push(nest, entry);
+    } else if (operation == OP_PUSH) {
+        nest_push(nest, entry);
+    } else if (operation == OP_POP && nest->stack.count) {
+        nest_pop(nest, entry->time, entry->extras);
+    } else if (operation == OP_POP) {
+        problems_add(replay->problems, PROBLEM_EMPTY_POP, (Place)raw[RAW_SPAN],
+                     "a pop with no state to close; ignored");
+    } else if (operation == OP_RESET) {
+        nest_reset(nest, entry->time);
+    } else if (operation == OP_NOTE) {
+        nest_note(nest, entry->time, NO_NAME, replay->notes++);
+    } else if (!nest_leave(nest, entry->time, entry->key, entry->detail)) {
+        nest_note(nest, entry->time, entry->name, entry->detail);
+    }
+}
+
+static void note_after_end(const Replay *replay, const int64_t *raw)
+{
+    problems_add(replay->problems, PROBLEM_AFTER_END, (Place)raw[RAW_SPAN],
+                 "'%.*s' was destroyed before this record; it is kept",
+                 SHOWN(trace_text(replay->builder->trace, replay->lane->label)));
+}
+
+HOT static void replay_states(Replay *replay, SeriesReader *reader)
+{
+    Series raw = replay->track->rows;
+    Time end = replay->lane->end;
+    series_reader_start(reader, &raw);
+    nest_begin(replay->nest, replay->track);
+    for (size_t row = 0; row < raw.count && !replay->nest->too_deep; row++) {
+        const int64_t *values = series_read(reader, row);
+        Entry entry = {values[RAW_TIME],
+                       (Name)values[RAW_VALUE],
+                       (Name)values[RAW_VALUE],
+                       values[RAW_DETAIL],
+                       0,
+                       series_read_bytes(reader, row)};
+        const uint64_t *renamed =
+            dict_find(&replay->builder->renames, replay->track->type, KEY(entry.name));
+        if (RARELY(renamed))
+            entry.name = (Name)*renamed;
+        if (RARELY(entry.time > end)) {
+            nest_abandon(replay->nest, end);
+            end = replay->builder->trace->end;
+        }
+        if (RARELY(entry.time > replay->lane->end))
+            note_after_end(replay, values);
+        if (raw_operation(values) <= OP_UNBOUNDED)
+            replay_interval(replay, values, &entry);
+        else
+            replay_change(replay, values, &entry);
+    }
+    nest_end(replay->nest, end);
+    series_free(&raw);
+}
+
+/* A counter has one step for each instant at which it is changed. */
+HOT static void replay_counter(const Replay *replay, SeriesReader *reader)
+{
+    Series *raw = &replay->track->rows, steps = series_new(raw->pool, COUNTER_VALUE + 1, 2);
+    series_reader_start(reader, raw);
+    double value = 0;
+    for (size_t row = 0; row < raw->count;) {
+        const int64_t *change = series_read(reader, row);
+        Time time = change[RAW_TIME];
+        bool adds = raw_operation(change) == OP_ADD;
+        if (adds && !row)
+            problems_add(replay->problems, PROBLEM_ADD_BEFORE_SET, (Place)change[RAW_SPAN],
+                         "a variable is changed before it is set; it starts from 0");
+        if (time > replay->lane->end)
+            note_after_end(replay, change);
+        value = adds ? value + bits_real(change[RAW_VALUE]) : bits_real(change[RAW_VALUE]);
+        Text extras = series_read_bytes(reader, row);
+        Time next =
+            ++row < raw->count ? series_read(reader, row)[RAW_TIME] : replay->builder->trace->end;
+        if (next == time && row < raw->count)
+            continue;
+        Time end = time <= replay->lane->end ? MIN(next, replay->lane->end) : next;
+        series_add(&steps, (int64_t[]){time, end - time, real_bits(value)}, COUNTER_VALUE + 1,
+                   extras);
+    }
+    series_seal(&steps);
+    series_free(raw);
+    *raw = steps;
+}
+
+static void find_longest(Track *track)
+{
+    int64_t spans[BLOCK_ROWS];
+    for (size_t block = 0; block < track->rows.blocks.count; block++) {
+        series_unpack(&track->rows, block, MESSAGE_SPAN, spans);
+        for (size_t slot = 0; slot < series_block_rows(&track->rows, block); slot++)
+            track->longest = MAX(track->longest, spans[slot]);
+    }
+}
+
+static void finish_track(void *context, size_t item, size_t worker)
+{
+    const Finishing *finishing = context;
+    Builder *builder = finishing->builder;
+    Finisher *finisher = &finishing->finishers[worker];
+    Track *track = finishing->tracks.at[item];
+    const Type *type = &builder->trace->types.at[track->type];
+    trim_finish(builder, track);
+    series_seal(&track->rows);
+    bool intervals = type->kind == KIND_STATE && track->rows.timed == 2;
+    if (track->late || (intervals && track->tangled))
+        sort_rows(track, &finisher->reader, type->kind == KIND_EVENT, intervals);
+    Replay replay = {builder,
+                     type,
+                     &builder->trace->lanes.at[track->lane],
+                     track,
+                     &finisher->nest,
+                     &finisher->problems,
+                     0};
+    if (type->kind == KIND_STATE && track->tangled)
+        replay_states(&replay, &finisher->reader);
+    else if (type->kind == KIND_COUNTER)
+        replay_counter(&replay, &finisher->reader);
+    track->rows.scale = finishing->scale;
+    if (track->notes)
+        track->notes->scale = finishing->scale;
+    if (type->kind == KIND_MESSAGE)
+        find_longest(track);
+    if (finisher->nest.too_deep)
+        builder_fail(builder, "%s: states on '%.*s' nest deeper than the limit of %d",
+                     builder->trace->files.at[0],
+                     SHOWN(trace_text(builder->trace, replay.lane->label)), DEPTH_LIMIT);
+}
+
+static void report_halves(Builder *builder)
+{
+    Halves halves = links_waiting(&builder->links);
+    EACH (half, halves) {
+        Text bytes = record_bytes((*half)->record), key = extras_take_text(&bytes);
+        if ((*half)->place)
+            problems_add(&builder->trace->problems, PROBLEM_UNMATCHED, (*half)->place,
+                         "the link with key '%.*s' never %s", SHOWN(key),
+                         (*half)->record->kind == RECORD_LINK_START ? "ends" : "starts");
+    }
+    free((void *)halves.at);
+    links_free(&builder->links);
+}
+
+/* Makes the tick a nanosecond or finer if that fits, so that any window can be clipped exactly. */
+static int64_t final_scale(Builder *builder)
+{
+    Trace *trace = builder->trace;
+    Time largest = MAX(MAX(-trace->start, trace->end), 1);
+    int64_t scale = 1;
+    trace->decimals = trace->unit_decimals + builder->decimals;
+    for (; trace->decimals < NANOSECOND_DECIMALS && largest * scale <= TIME_LIMIT / 10;
+         trace->decimals++)
+        scale *= 10;
+    return scale;
+}
+
+static void scale_extents(Builder *builder, int64_t scale)
+{
+    Trace *trace = builder->trace;
+    trace->resolution = scale;
+    trace->start *= scale;
+    trace->end *= scale;
+    EACH (lane, trace->lanes) {
+        lane->start *= scale;
+        lane->end *= scale;
+    }
+    trace->kept = trace_window(trace);
+    if (builder->window_known) {
+        Wide from = (Wide)builder->window.from * scale, to = (Wide)builder->window.to * scale;
+        trace->kept = trace_clip(trace, (Time)CLAMP(from, -TIME_LIMIT, TIME_LIMIT),
+                                 (Time)CLAMP(to, -TIME_LIMIT, TIME_LIMIT));
+    }
+}
+
+static int by_size(const void *a, const void *b)
+{
+    return ORDER((*(Track *const *)b)->rows.count, (*(Track *const *)a)->rows.count);
+}
+
+static void finish_tracks(Builder *builder, int64_t scale)
+{
+    enum { FEW_TRACKS = 4096 };
+    Trace *trace = builder->trace;
+    Finishing finishing = {builder, trace_tracks(trace), NEW(Finisher, builder->work->jobs), scale};
+    /* Largest first, so that no thread is left alone with a large one. */
+    if (finishing.tracks.count < FEW_TRACKS)
+        SORT(finishing.tracks, by_size);
+    work_all(builder->work, finishing.tracks.count, finish_track, &finishing);
+    EACH (track, finishing.tracks)
+        trace->types.at[(*track)->type].used = true;
+    for (size_t worker = 0; worker < builder->work->jobs; worker++) {
+        problems_move(&trace->problems, &builder->batches[worker].stored_problems, 0);
+        problems_move(&trace->problems, &finishing.finishers[worker].problems, 0);
+        problems_free(&finishing.finishers[worker].problems);
+        nest_free(&finishing.finishers[worker].nest);
+    }
+    free(finishing.finishers);
+    free((void *)finishing.tracks.at);
+}
+
+Trace *builder_finish(Builder *builder, Error *error)
+{
+    Trace *trace = builder->trace;
+    if (!builder->failed) {
+        bool timed = builder->earliest <= builder->latest;
+        trace->start = timed ? builder->earliest : 0;
+        trace->end = timed ? builder->latest : 0;
+        series_seal(&trace->trials);
+        series_seal(&trace->samples);
+        report_halves(builder);
+        lanes_finish(trace);
+        int64_t scale = final_scale(builder);
+        finish_tracks(builder, scale);
+        scale_extents(builder, scale);
+    }
+    if (builder->failed) {
+        *error = builder->error;
+        return NULL;
+    }
+    builder->trace = NULL;
+    return trace;
+}

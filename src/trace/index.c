@@ -1,0 +1,341 @@
+#include "trace/index.h"
+
+/* Self time is a signed sum: a state adds its duration to its own name and takes it from its
+ * parent's. Running sums of that are kept at checkpoints, which are spaced by the number of names
+ * so that they cost at most a byte a state. What cannot be subtracted is kept per chunk. */
+
+enum { CHECKPOINT_ROWS = 128, ROWS_PER_NAME = 8, CHECKPOINTS_PER_CHUNK = 8 };
+
+typedef struct {
+    size_t row;
+    size_t at; /* where its values begin; they end where the next one's begin */
+} Mark;
+
+typedef ARRAY(Mark) Marks;
+
+struct Index {
+    Ids names; /* in order of first use, so a checkpoint has sums for some of the first */
+    Marks checkpoints, chunks;
+    ARRAY(Time) sums;
+    ARRAY(Stat) stats;
+};
+
+void tally_prepare(Tally *tally, size_t names)
+{
+    if (tally->room >= names)
+        return;
+    tally_free(tally);
+    *tally = (Tally){.listed = NEW(uint8_t, names),
+                     .self = NEW(Time, names),
+                     .stats = NEW(Stat, names),
+                     .covered = NEW(Time, names),
+                     .room = names};
+}
+
+void tally_clear(Tally *tally)
+{
+    EACH (name, tally->names) {
+        tally->listed[*name] = 0;
+        tally->self[*name] = 0;
+        tally->stats[*name].seen = false;
+    }
+    tally->names.count = 0;
+}
+
+void tally_free(Tally *tally)
+{
+    free(tally->names.at);
+    free(tally->listed);
+    free(tally->self);
+    free(tally->stats);
+    free(tally->covered);
+    *tally = (Tally){0};
+}
+
+static inline void add_self(Tally *tally, Name name, Time time)
+{
+    if (RARELY(!tally->listed[name])) {
+        tally->listed[name] = 1;
+        *PUSH(tally->names) = name;
+    }
+    tally->self[name] = (Time)((uint64_t)tally->self[name] + (uint64_t)time);
+}
+
+static Name name_or_none(const Track *track, size_t row)
+{
+    return row == NO_ROW ? NO_NAME : state_name(track, row);
+}
+
+HOT static void add_rows(Tally *tally, const Track *track, size_t row, size_t end, Time sign)
+{
+    Time in_roots = 0;
+    size_t known_up = NO_ROW;
+    Name parent = NO_NAME;
+    while (row < end) {
+        size_t block = row / BLOCK_ROWS, stop = MIN(end, (block + 1) * BLOCK_ROWS);
+        Packed spans = series_packed(&track->rows, block, STATE_SPAN);
+        Packed names = series_packed(&track->rows, block, STATE_NAME);
+        Packed ups = track->depths > 1 ? series_packed(&track->rows, block, STATE_UP) : spans;
+        for (; row < stop; row++) {
+            Time span = packed_get(&spans, row % BLOCK_ROWS) * sign;
+            add_self(tally, (Name)packed_get(&names, row % BLOCK_ROWS), span);
+            size_t up = track->depths > 1 ? (size_t)packed_get(&ups, row % BLOCK_ROWS) : 0;
+            if (!up) {
+                in_roots += span;
+            } else if (span) {
+                if (row - up != known_up)
+                    parent = name_or_none(track, state_or_parent(track, row - up));
+                known_up = row - up;
+                add_self(tally, parent, -span);
+            }
+        }
+    }
+    add_self(tally, NO_NAME, -in_roots);
+}
+
+/* The last mark at or before the row. */
+static size_t find_mark(const Marks *marks, size_t row)
+{
+    size_t found = 0;
+    for (size_t left = marks->count - 1; left > 1; left -= left / 2)
+        found += marks->at[found + left / 2].row <= row ? left / 2 : 0;
+    return found;
+}
+
+static const Mark *nearest_checkpoint(const Index *index, size_t row)
+{
+    const Mark *mark =
+        &index->checkpoints.at[MIN(row / CHECKPOINT_ROWS, index->checkpoints.count - 2)];
+    if (mark->row > row || mark[1].row <= row)
+        mark = &index->checkpoints.at[find_mark(&index->checkpoints, row)];
+    return mark[1].row - row < row - mark->row ? mark + 1 : mark;
+}
+
+/* Adds the sums of all rows before `row`, by way of a checkpoint. */
+static void add_prefix(Tally *tally, const Track *track, const Mark *mark, size_t row, Time sign)
+{
+    const Index *index = track->index;
+    for (size_t i = 0; i < mark[1].at - mark->at; i++)
+        add_self(tally, index->names.at[i], index->sums.at[mark->at + i] * sign);
+    add_rows(tally, track, MIN(mark->row, row), MAX(mark->row, row),
+             mark->row < row ? sign : -sign);
+}
+
+/* Adds what remains after the cut of each state that runs through it. */
+static void add_remains(Tally *tally, const Track *track, Cut cut, Time sign)
+{
+    for (size_t row = cut.top; row != NO_ROW;) {
+        Time remains = (state_end(track, row) - cut.time) * sign;
+        add_self(tally, state_name(track, row), remains);
+        row = state_parent(track, row);
+        add_self(tally, name_or_none(track, row), -remains);
+    }
+}
+
+void tally_self(Tally *tally, const Track *track, Cut from, Cut to)
+{
+    const Mark *first = NULL, *last = NULL;
+    if (track->index && to.row - from.row > CHECKPOINT_ROWS) {
+        first = nearest_checkpoint(track->index, from.row);
+        last = nearest_checkpoint(track->index, to.row);
+    }
+    if (first == last) {
+        add_rows(tally, track, from.row, to.row, 1);
+    } else {
+        add_prefix(tally, track, last, to.row, 1);
+        add_prefix(tally, track, first, from.row, -1);
+    }
+    add_remains(tally, track, from, 1);
+    add_remains(tally, track, to, -1);
+    add_self(tally, NO_NAME, to.time - from.time);
+}
+
+static inline Stat *stat_of(Tally *tally, Name name)
+{
+    Stat *stat = &tally->stats[name];
+    if (RARELY(!stat->seen)) {
+        add_self(tally, name, 0);
+        *stat = (Stat){.name = name, .seen = true, .shortest = INT64_MAX};
+        tally->covered[name] = INT64_MIN;
+    }
+    return stat;
+}
+
+static inline void add_stat(Tally *tally, Name name, Time start, Time end)
+{
+    Stat *stat = stat_of(tally, name);
+    stat->count++;
+    stat->timed++;
+    stat->sum += end - start;
+    stat->shortest = MIN(stat->shortest, end - start);
+    stat->longest = MAX(stat->longest, end - start);
+    if (end > tally->covered[name]) {
+        stat->total += end - MAX(start, tally->covered[name]);
+        tally->covered[name] = end;
+    }
+}
+
+/* Marks what the states around `row` cover, and returns the end of the last root before it. */
+static Time resume(Tally *tally, const Track *track, size_t row, Window window)
+{
+    Time root_end = window.from;
+    for (row = row ? row - 1 : NO_ROW; row != NO_ROW; row = state_parent(track, row)) {
+        Name name = stat_of(tally, state_name(track, row))->name;
+        root_end = CLAMP(state_end(track, row), window.from, window.to);
+        tally->covered[name] = MAX(tally->covered[name], root_end);
+    }
+    return root_end;
+}
+
+HOT static void scan_stats(Tally *tally, const Track *track, size_t row, size_t end, Window window)
+{
+    Time root_end = resume(tally, track, row, window);
+    int64_t starts[BLOCK_ROWS], spans[BLOCK_ROWS], names[BLOCK_ROWS], flags[BLOCK_ROWS];
+    while (row < end) {
+        size_t block = row / BLOCK_ROWS, stop = MIN(end, (block + 1) * BLOCK_ROWS);
+        series_unpack(&track->rows, block, STATE_START, starts);
+        series_unpack(&track->rows, block, STATE_SPAN, spans);
+        series_unpack(&track->rows, block, STATE_NAME, names);
+        series_unpack(&track->rows, block, STATE_FLAGS, flags);
+        for (; row < stop; row++) {
+            size_t slot = row % BLOCK_ROWS;
+            Time start = starts[slot], finish = MIN(start + spans[slot], window.to);
+            if (start > root_end)
+                add_stat(tally, NO_NAME, root_end, start);
+            root_end = MAX(root_end, finish);
+            if ((flags[slot] & FLAG_STATUS) == STATUS_UNCLOSED)
+                stat_of(tally, (Name)names[slot])->count++;
+            else if (!(flags[slot] & FLAG_TWIN))
+                add_stat(tally, (Name)names[slot], start, finish);
+        }
+    }
+}
+
+static void add_chunk(Tally *tally, const Index *index, const Mark *chunk)
+{
+    for (const Stat *part = index->stats.at + chunk->at; part < index->stats.at + chunk[1].at;
+         part++) {
+        Stat *stat = stat_of(tally, part->name);
+        stat->count += part->count;
+        stat->timed += part->timed;
+        stat->sum += part->sum;
+        stat->total += part->total;
+        stat->shortest = MIN(stat->shortest, part->shortest);
+        stat->longest = MAX(stat->longest, part->longest);
+    }
+}
+
+/* Rows that need no clipping, and no clipping of the gaps before them. */
+static void add_whole_rows(Tally *tally, const Track *track, size_t row, size_t end, Window window)
+{
+    const Index *index = track->index;
+    const Mark *chunk = index ? &index->chunks.at[find_mark(&index->chunks, row) + 1] : NULL;
+    if (chunk && chunk->row < end && chunk[1].row <= end) {
+        scan_stats(tally, track, row, chunk->row, window);
+        for (; chunk->row < end && chunk[1].row <= end; chunk++)
+            add_chunk(tally, index, chunk);
+        row = chunk->row;
+    }
+    if (row < end)
+        scan_stats(tally, track, row, end, window);
+}
+
+/* The states that run through the cut, outermost first. */
+typedef ARRAY(size_t) Chain;
+
+static Chain chain_at(const Track *track, Cut cut)
+{
+    Chain chain = {0};
+    if (cut.top == NO_ROW)
+        return chain;
+    size_t count = state_depth(track, cut.top) + 1;
+    RESERVE(chain, count);
+    chain.count = count;
+    for (size_t row = cut.top; count; row = state_parent(track, row))
+        chain.at[--count] = row;
+    return chain;
+}
+
+void tally_stats(Tally *tally, const Track *track, Window window)
+{
+    Cut from = track_cut(track, window.from, 0), to = track_cut(track, window.to, from.row);
+    tally_self(tally, track, from, to);
+    Chain entering = chain_at(track, from), leaving = chain_at(track, to);
+    EACH (row, entering)
+        add_stat(tally, state_name(track, *row), window.from,
+                 MIN(state_end(track, *row), window.to));
+    size_t next = from.row, end = series_find(&track->rows, window_limit(window));
+    EACH (row, leaving) {
+        if (*row < next)
+            continue;
+        add_whole_rows(tally, track, next, *row, window);
+        scan_stats(tally, track, *row, *row + 1, window);
+        next = *row + 1;
+    }
+    add_whole_rows(tally, track, next, end, window);
+    Time root_end = resume(tally, track, end, window);
+    if (root_end < window.to)
+        add_stat(tally, NO_NAME, root_end, window.to);
+    free(entering.at);
+    free(leaving.at);
+}
+
+static void build_checkpoints(Index *index, const Track *track, Tally *tally)
+{
+    for (size_t row = 0;;) {
+        *PUSH(index->checkpoints) = (Mark){row, index->sums.count};
+        EACH (name, tally->names)
+            *PUSH(index->sums) = tally->self[*name];
+        if (row == track->rows.count)
+            break;
+        size_t rows =
+            (1 + tally->names.count * ROWS_PER_NAME / (CHECKPOINT_ROWS + 1)) * CHECKPOINT_ROWS;
+        size_t end = MIN(row + rows, track->rows.count);
+        add_rows(tally, track, row, end, 1);
+        row = end;
+    }
+    *PUSH(index->checkpoints) = (Mark){SIZE_MAX, index->sums.count};
+    EACH (name, tally->names)
+        *PUSH(index->names) = *name;
+    tally_clear(tally);
+}
+
+static void build_chunks(Index *index, const Track *track, Tally *tally)
+{
+    Window all = {state_start(track, 0), TIME_LIMIT, true};
+    size_t last = index->checkpoints.count - 2;
+    for (size_t i = 0; i < last; i += CHECKPOINTS_PER_CHUNK) {
+        size_t row = index->checkpoints.at[i].row;
+        *PUSH(index->chunks) = (Mark){row, index->stats.count};
+        scan_stats(tally, track, row,
+                   index->checkpoints.at[MIN(i + CHECKPOINTS_PER_CHUNK, last)].row, all);
+        EACH (name, tally->names)
+            if (tally->stats[*name].count)
+                *PUSH(index->stats) = tally->stats[*name];
+        tally_clear(tally);
+    }
+    *PUSH(index->chunks) = (Mark){track->rows.count, index->stats.count};
+    *PUSH(index->chunks) = (Mark){SIZE_MAX, index->stats.count};
+}
+
+void index_build(Track *track, Tally *scratch)
+{
+    if (track->index || track->rows.count <= CHECKPOINT_ROWS)
+        return;
+    Index *index = NEW(Index, 1);
+    build_checkpoints(index, track, scratch);
+    build_chunks(index, track, scratch);
+    track->index = index;
+}
+
+void index_free(Index *index)
+{
+    if (!index)
+        return;
+    free(index->names.at);
+    free(index->checkpoints.at);
+    free(index->chunks.at);
+    free(index->sums.at);
+    free(index->stats.at);
+    free(index);
+}

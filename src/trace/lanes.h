@@ -1,0 +1,7 @@
+/* Puts the lanes in order and gives each a name of its own. */
+#pragma once
+
+#include "trace/trace.h"
+
+/* Fills trace->order, ranks and the lanes' names, depths, positions and extents. */
+void lanes_finish(Trace *trace);

@@ -1,0 +1,227 @@
+#include "trace/series.h"
+
+#include "base/varint.h"
+
+/* A block is a 32-bit layout for each column and for the ends of the rows' bytes; then, for each
+ * that is not zero throughout, a 64-bit base and the bits; then the bytes. A layout holds the
+ * offset of the base, a shift and the width, from high to low. */
+
+enum { WIDEST_PACKED = 56, OVERREAD = 16 };
+
+typedef struct {
+    int64_t base;
+    unsigned width, shift;
+} Range;
+
+static inline Range range_of(const int64_t *values, size_t stride, size_t count, bool from_zero)
+{
+    int64_t first = from_zero ? 0 : values[0], low = first, high = first;
+    uint64_t differing = 0;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++)
+        differing |= (uint64_t)(values[i * stride] ^ first);
+    if (!differing)
+        return (Range){first, 0, 0};
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++) {
+        low = MIN(low, values[i * stride]);
+        high = MAX(high, values[i * stride]);
+    }
+    unsigned shift = (unsigned)__builtin_ctzll(differing);
+    unsigned width = 64 - (unsigned)__builtin_clzll((uint64_t)high - (uint64_t)low) - shift;
+    return (Range){low, width > WIDEST_PACKED ? 64 : width, shift};
+}
+
+static inline void put_bits(uint8_t *out, const int64_t *values, size_t stride, size_t count,
+                            Range range)
+{
+    if (range.width == 64) {
+        for (size_t i = 0; i < count; i++)
+            store64(out + 8 * i,
+                    ((uint64_t)values[i * stride] - (uint64_t)range.base) >> range.shift);
+        return;
+    }
+    uint64_t pending = 0;
+    size_t filled = 0;
+#pragma GCC unroll 2
+    for (size_t i = 0; i < count; i++) {
+        pending |= ((uint64_t)values[i * stride] - (uint64_t)range.base) >> range.shift << filled;
+        store64(out, pending);
+        filled += range.width;
+        out += filled / 8;
+        pending >>= filled & ~(size_t)7;
+        filled %= 8;
+    }
+}
+
+HOT static uint8_t *pack(Series *series, const int64_t *rows, size_t count, Text bytes)
+{
+    size_t stride = series->columns + 1U, size = 4 * stride;
+    Range ranges[MOST_COLUMNS + 1];
+    uint32_t layouts[MOST_COLUMNS + 1];
+    for (size_t column = 0; column < stride; column++) {
+        bool ends = column == series->columns;
+        Range range =
+            ends && !bytes.size ? (Range){0} : range_of(rows + column, stride, count, ends);
+        ranges[column] = range;
+        layouts[column] =
+            range.width || range.base ? (uint32_t)size << 16 | range.shift << 8 | range.width : 0;
+        size += layouts[column] ? 8 + (count * range.width + 7) / 8 : 0;
+    }
+    uint8_t *data = pool_get(series->pool, &series->share, size + bytes.size + OVERREAD);
+    memcpy(data, layouts, 4 * stride);
+    for (size_t column = 0; column < stride; column++) {
+        if (!layouts[column])
+            continue;
+        uint8_t *at = data + (layouts[column] >> 16);
+        store64(at, column == series->columns ? size : (uint64_t)ranges[column].base);
+        if (ranges[column].width)
+            put_bits(at + 8, rows + column, stride, count, ranges[column]);
+    }
+    if (bytes.size)
+        memcpy(data + size, bytes.at, bytes.size);
+    memset(data + size + bytes.size, 0, OVERREAD);
+    return data;
+}
+
+void series_put_block(Series *series, size_t block, const int64_t *rows, size_t count, Text bytes)
+{
+    while (series->blocks.count <= block)
+        *PUSH(series->blocks) = (SeriesBlock){0};
+    series->blocks.at[block] = (SeriesBlock){rows[0], pack(series, rows, count, bytes)};
+}
+
+void series_shift_block(Series *series, size_t block, int column, int64_t change)
+{
+    uint8_t *data = series->blocks.at[block].data;
+    uint8_t *base = data + (load32(data + 4 * (size_t)column) >> 16);
+    store64(base, load64(base) + (uint64_t)change);
+}
+
+void series_grow_tail(Series *series)
+{
+    series->tail_room = (uint8_t)(series->tail_room ? series->tail_room * 4 : 4);
+    series->tail = memory_resize(series->tail, (size_t)series->tail_room * (series->columns + 1U),
+                                 sizeof(int64_t));
+}
+
+void series_pack_tail(Series *series)
+{
+    size_t block = series->blocks.count;
+    series_put_block(series, block, series->tail, series_block_rows(series, block),
+                     buffer_text(&series->tail_bytes));
+    series->tail_bytes.count = 0;
+}
+
+static void free_tail(Series *series)
+{
+    free(series->tail);
+    series->tail = NULL;
+    series->tail_room = 0;
+    buffer_free(&series->tail_bytes);
+}
+
+void series_seal(Series *series)
+{
+    if (series->count > series->blocks.count * BLOCK_ROWS)
+        series_pack_tail(series);
+    free_tail(series);
+}
+
+void series_free(Series *series)
+{
+    free_tail(series);
+    free(series->blocks.at);
+    if (series->share.chunks)
+        pool_return(series->pool, &series->share);
+    *series = series_new(series->pool, series->columns, series->timed);
+}
+
+static inline void unpack(const Series *series, size_t block, int column, int64_t *values,
+                          size_t stride)
+{
+    Packed packed = series_packed(series, block, column);
+    size_t count = series_block_rows(series, block);
+    if (!packed.width) {
+#pragma GCC unroll 4
+        for (size_t slot = 0; slot < count; slot++)
+            values[slot * stride] = (int64_t)packed.base;
+        return;
+    }
+#pragma GCC unroll 4
+    for (size_t slot = 0; slot < count; slot++)
+        values[slot * stride] = packed_get(&packed, slot);
+}
+
+HOT static void unpack_column(const Series *series, size_t block, int column, int64_t *values)
+{
+    unpack(series, block, column, values, 1);
+}
+
+HOT static void unpack_rows(SeriesReader *reader)
+{
+    for (int column = 0; column <= reader->series->columns; column++)
+        unpack(reader->series, reader->block, column, (int64_t *)reader->rows + column,
+               MOST_COLUMNS + 1);
+}
+
+void series_unpack(const Series *series, size_t block, int column, int64_t values[BLOCK_ROWS])
+{
+    if (column < series->columns)
+        unpack_column(series, block, column, values);
+    else
+        memset(values, 0, BLOCK_ROWS * sizeof *values);
+}
+
+void series_reader_start(SeriesReader *reader, const Series *series)
+{
+    reader->series = series;
+    reader->block = SIZE_MAX;
+}
+
+void series_reader_load(SeriesReader *reader, size_t block)
+{
+    reader->block = block;
+    unpack_rows(reader);
+}
+
+void series_row(const Series *series, size_t row, int64_t *values)
+{
+    for (int column = 0; column < series->columns; column++)
+        values[column] = series_get(series, row, column);
+}
+
+size_t series_find_in(const Series *series, Time time, size_t low, size_t high)
+{
+    if (low >= high)
+        return high;
+    size_t block = low / BLOCK_ROWS;
+    for (size_t left = (high - 1) / BLOCK_ROWS - block + 1; left > 1; left -= left / 2)
+        block += series->blocks.at[block + left / 2].first * series->scale < time ? left / 2 : 0;
+    Packed times = series_packed(series, block, 0);
+    size_t row = MAX(low, block * BLOCK_ROWS);
+    for (size_t left = MIN(high, (block + 1) * BLOCK_ROWS) - row; left > 1; left -= left / 2)
+        row += packed_get(&times, (row + left / 2) % BLOCK_ROWS) < time ? left / 2 : 0;
+    return row + (packed_get(&times, row % BLOCK_ROWS) < time);
+}
+
+size_t series_find_near(const Series *series, Time time, size_t near)
+{
+    enum { STEPS = 4 };
+    if (near >= series->count)
+        return series_find(series, time);
+    size_t block = near / BLOCK_ROWS, end = block * BLOCK_ROWS + series_block_rows(series, block);
+    Packed times = series_packed(series, block, 0);
+    if (packed_get(&times, near % BLOCK_ROWS) >= time) {
+        bool inside = packed_get(&times, 0) < time;
+        return series_find_in(series, time, inside ? block * BLOCK_ROWS : 0, near);
+    }
+    for (size_t row = near + 1; row < MIN(end, near + STEPS); row++)
+        if (packed_get(&times, row % BLOCK_ROWS) >= time)
+            return row;
+    size_t reach = 2;
+    while (block + reach < series->blocks.count &&
+           series->blocks.at[block + reach].first * series->scale < time)
+        reach *= 4;
+    return series_find_in(series, time, near, MIN((block + reach) * BLOCK_ROWS, series->count));
+}

@@ -1,0 +1,155 @@
+/* Rows of 64-bit columns, each row with optional bytes. Every 64 rows are packed into a block that
+ * spends only as many bits on a column as its values there differ by. Any cell can be read
+ * directly. Column 0 is the time. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/pool.h"
+#include "base/units.h"
+
+enum { BLOCK_ROWS = 64, MOST_COLUMNS = 15 };
+
+typedef struct {
+    Time first;
+    uint8_t *data;
+} SeriesBlock;
+
+typedef struct {
+    size_t count;
+    int64_t *tail; /* rows not yet packed, each followed by the end of its bytes */
+    uint8_t columns;
+    uint8_t timed; /* this many leading columns are times, and are multiplied by `scale` */
+    uint8_t tail_room;
+    Buffer tail_bytes;
+    int64_t scale;
+    ARRAY(SeriesBlock) blocks;
+    Pool *pool;
+    PoolShare share;
+} Series;
+
+static inline Series series_new(Pool *pool, int columns, int timed)
+{
+    return (Series){.columns = (uint8_t)columns, .timed = (uint8_t)timed, .scale = 1, .pool = pool};
+}
+
+void series_free(Series *series);
+
+/* Writing. A series can be read once it is sealed. */
+
+void series_grow_tail(Series *series);
+void series_pack_tail(Series *series);
+void series_seal(Series *series);
+/* Packs a whole block out of turn. Rows are laid out as in `tail`. The caller keeps `count`. */
+void series_put_block(Series *series, size_t block, const int64_t *rows, size_t count, Text bytes);
+/* Adds to one column of a packed block, in which it is not zero throughout. */
+void series_shift_block(Series *series, size_t block, int column, int64_t change);
+
+/* `columns` repeats the series' own, so that the copy can be unrolled. */
+static inline void series_add(Series *series, const int64_t *values, size_t columns, Text bytes)
+{
+    size_t slot = series->count++ % BLOCK_ROWS;
+    if (RARELY(slot == series->tail_room))
+        series_grow_tail(series);
+    int64_t *row = series->tail + slot * (columns + 1);
+    memcpy(row, values, columns * sizeof *row);
+    buffer_add(&series->tail_bytes, bytes);
+    row[columns] = (int64_t)series->tail_bytes.count;
+    if (RARELY(slot == BLOCK_ROWS - 1))
+        series_pack_tail(series);
+}
+
+/* Reading */
+
+/* One column of one block. */
+typedef struct {
+    const uint8_t *bits;
+    uint64_t base, step, mask;
+    size_t width;
+} Packed;
+
+static inline Packed series_packed(const Series *series, size_t block, int column)
+{
+    const uint8_t *data = series->blocks.at[block].data;
+    uint32_t layout = load32(data + 4 * (size_t)column);
+    const uint8_t *at = data + (layout >> 16);
+    size_t width = layout & 0xff;
+    uint64_t scale = column < series->timed ? (uint64_t)series->scale : 1;
+    return (Packed){at + 8, layout ? load64(at) * scale : 0, scale << (layout >> 8 & 63),
+                    width == 64 ? UINT64_MAX : ((uint64_t)1 << width) - 1, width};
+}
+
+static inline int64_t packed_get(const Packed *packed, size_t slot)
+{
+    size_t bit = slot * packed->width;
+    uint64_t bits = load64(packed->bits + bit / 8) >> bit % 8 & packed->mask;
+    return (int64_t)(packed->base + bits * packed->step);
+}
+
+/* Columns that the series does not have read as 0. */
+static inline int64_t series_get(const Series *series, size_t row, int column)
+{
+    if (column >= series->columns)
+        return 0;
+    Packed packed = series_packed(series, row / BLOCK_ROWS, column);
+    return packed_get(&packed, row % BLOCK_ROWS);
+}
+
+/* VARINT_ROOM bytes after these can be read. */
+static inline Text series_bytes(const Series *series, size_t row)
+{
+    Packed ends = series_packed(series, row / BLOCK_ROWS, series->columns);
+    const char *data = (const char *)series->blocks.at[row / BLOCK_ROWS].data;
+    size_t slot = row % BLOCK_ROWS;
+    return text_between(data + (slot ? (uint64_t)packed_get(&ends, slot - 1) : ends.base),
+                        data + packed_get(&ends, slot));
+}
+
+static inline size_t series_block_rows(const Series *series, size_t block)
+{
+    return MIN(series->count - block * BLOCK_ROWS, BLOCK_ROWS);
+}
+
+void series_unpack(const Series *series, size_t block, int column, int64_t values[BLOCK_ROWS]);
+
+/* The first row from `low` to `high` whose time is at least `time`, or `high`. */
+size_t series_find_in(const Series *series, Time time, size_t low, size_t high);
+
+/* The same over all rows, and quick if the result is close to `near`. */
+size_t series_find_near(const Series *series, Time time, size_t near);
+
+static inline size_t series_find(const Series *series, Time time)
+{
+    return series_find_in(series, time, 0, series->count);
+}
+
+/* Reads whole rows, and is fast when successive ones are in the same block. */
+typedef struct {
+    const Series *series;
+    size_t block;
+    int64_t rows[BLOCK_ROWS][MOST_COLUMNS + 1];
+} SeriesReader;
+
+void series_reader_start(SeriesReader *reader, const Series *series);
+void series_reader_load(SeriesReader *reader, size_t block);
+
+static inline int64_t *series_read(SeriesReader *reader, size_t row)
+{
+    if (row / BLOCK_ROWS != reader->block)
+        series_reader_load(reader, row / BLOCK_ROWS);
+    return reader->rows[row % BLOCK_ROWS];
+}
+
+/* The bytes of the row that was just read. */
+static inline Text series_read_bytes(const SeriesReader *reader, size_t row)
+{
+    const Series *series = reader->series;
+    size_t slot = row % BLOCK_ROWS;
+    if (!slot)
+        return series_bytes(series, row);
+    const char *data = (const char *)series->blocks.at[reader->block].data;
+    return text_between(data + reader->rows[slot - 1][series->columns],
+                        data + reader->rows[slot][series->columns]);
+}
+
+/* Copies a row out without unpacking its block. */
+void series_row(const Series *series, size_t row, int64_t *values);

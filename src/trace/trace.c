@@ -1,0 +1,286 @@
+#include "trace/trace.h"
+
+#include "trace/index.h"
+
+#include <stdio.h>
+
+/* Key spaces in Trace.lookups. Label tables and types take turns above the fixed ones. */
+enum { SPACE_LIST, SPACE_SITE, SPACE_FRAME, SPACE_NUMBER, SPACE_FIELD, FIXED_SPACES };
+
+static uint32_t label_space(uint32_t table)
+{
+    return FIXED_SPACES + 2 * table;
+}
+
+static uint32_t alias_space(TypeId type)
+{
+    return FIXED_SPACES + 2 * type + 1;
+}
+
+static uint64_t look_up(const Trace *trace, uint32_t space, Text key)
+{
+    const uint64_t *value = dict_find(&trace->lookups, space, key);
+    return value ? *value : 0;
+}
+
+Trace *trace_new(void)
+{
+    Trace *trace = NEW_RAW(Trace, 1);
+    *trace = (Trace){.decimals = NANOSECOND_DECIMALS,
+                     .unit_decimals = NANOSECOND_DECIMALS,
+                     .changing = PTHREAD_RWLOCK_INITIALIZER,
+                     .pool = POOL_INITIALIZER};
+    names_init(&trace->names);
+    *PUSH(trace->sites) = (Site){0};
+    *PUSH(trace->lists) = (List){0};
+    return trace;
+}
+
+static void free_tracks(Tracks *tracks)
+{
+    EACH (entry, *tracks)
+        track_free(entry->track);
+    free(tracks->at);
+}
+
+void trace_free(Trace *trace)
+{
+    if (!trace)
+        return;
+    EACH (lane, trace->lanes) {
+        free_tracks(&lane->tracks);
+        free_tracks(&lane->sent);
+    }
+    EACH (type, trace->types)
+        free(type->label_tables.at);
+    EACH (communicator, trace->communicators)
+        free(communicator->ranks.at);
+    for (size_t kind = 0; kind < COUNT(trace->extra_fields); kind++)
+        free(trace->extra_fields[kind].at);
+    void *arrays[] = {trace->types.at,         trace->lanes.at,    trace->order.at,
+                      trace->lists.at,         trace->sites.at,    trace->communicators.at,
+                      (void *)trace->files.at, trace->facts.at,    trace->originals.at,
+                      trace->memory.at,        trace->campaigns.at};
+    for (size_t i = 0; i < COUNT(arrays); i++)
+        free(arrays[i]);
+    series_free(&trace->trials);
+    series_free(&trace->samples);
+    names_free(&trace->names);
+    dict_free(&trace->lookups);
+    problems_free(&trace->problems);
+    arena_free(&trace->arena);
+    pool_free(&trace->pool);
+    free(trace);
+}
+
+Window trace_clip(const Trace *trace, Time from, Time to)
+{
+    /* A window wholly outside the trace is empty, and must not take in its last instant. */
+    if (from > trace->end)
+        return (Window){trace->end + 1, trace->end + 1, false};
+    return (Window){MAX(from, trace->start), CLAMP(to, MAX(from, trace->start), trace->end),
+                    to >= trace->end};
+}
+
+Time trace_time(const Trace *trace, Quantity quantity)
+{
+    Wide ticks = quantity.value.digits < 0 ? -TIME_LIMIT : TIME_LIMIT, billionths;
+    if (quantity.dimension != DIMENSION_PERCENT)
+        (void)!decimal_scale(quantity.value, trace->decimals - NANOSECOND_DECIMALS, &ticks);
+    else if (decimal_scale(quantity.value, 9, &billionths) && billionths < INT64_MAX &&
+             billionths > INT64_MIN)
+        ticks = trace->start + billionths * (trace->end - trace->start) / POWER_OF_TEN[9];
+    return (Time)CLAMP(ticks, -TIME_LIMIT, TIME_LIMIT);
+}
+
+Name trace_name_format(Trace *trace, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *string;
+    int size = vasprintf(&string, format, arguments);
+    va_end(arguments);
+    if (size < 0)
+        memory_exhausted();
+    Name name = trace_name(trace, (Text){string, (size_t)size});
+    free(string);
+    return name;
+}
+
+TypeId trace_add_type(Trace *trace, TypeKind kind, Text name)
+{
+    *PUSH(trace->types) = (Type){.name = trace_name(trace, name),
+                                 .kind = kind,
+                                 .source = NO_TYPE,
+                                 .parent = NO_TYPE,
+                                 .link_from = NO_TYPE,
+                                 .link_to = NO_TYPE,
+                                 .number = -1};
+    return (TypeId)trace->types.count - 1;
+}
+
+TypeId trace_type_from(const Trace *trace, Origin origin)
+{
+    EACH (type, trace->types)
+        if (type->origin == origin && type->used)
+            return (TypeId)(type - trace->types.at);
+    return NO_TYPE;
+}
+
+void trace_add_fact(Trace *trace, const char *title, Text text)
+{
+    *PUSH(trace->facts) = (Fact){title, text_keep(&trace->arena, text)};
+}
+
+void trace_keep_original(Trace *trace, const char *title, Text text)
+{
+    *PUSH(trace->originals) = (Fact){title, text_keep(&trace->arena, text)};
+}
+
+Place trace_add_file(Trace *trace, const char *path)
+{
+    *PUSH(trace->files) = text_keep(&trace->arena, text_of(path)).at;
+    return (Place)(trace->files.count - 1) << PLACE_LINE_BITS;
+}
+
+uint32_t trace_list(Trace *trace, const uint32_t *items, size_t count)
+{
+    Text key = {(const char *)items, count * sizeof *items};
+    uint64_t *id = dict_put(&trace->lookups, SPACE_LIST, key);
+    if (!*id) {
+        *id = trace->lists.count;
+        *PUSH(trace->lists) = (List){(const void *)text_keep(&trace->arena, key).at, count};
+    }
+    return (uint32_t)*id;
+}
+
+uint32_t trace_site(Trace *trace, Text file, uint32_t line)
+{
+    Site site = {trace_name(trace, file), line};
+    uint64_t *id = dict_put(&trace->lookups, SPACE_SITE, KEY(site));
+    if (!*id) {
+        *id = trace->sites.count;
+        *PUSH(trace->sites) = site;
+    }
+    return (uint32_t)*id;
+}
+
+void trace_add_field(Trace *trace, TypeKind kind, Name field)
+{
+    uint32_t key[] = {kind, field};
+    if (!(*dict_put(&trace->lookups, SPACE_FIELD, KEY(key)))++)
+        *PUSH(trace->extra_fields[kind]) = field;
+}
+
+void trace_set_label(Trace *trace, uint32_t table, uint64_t value, Name label)
+{
+    *dict_put(&trace->lookups, label_space(table), KEY(value)) = label;
+}
+
+Name trace_label(const Trace *trace, const Type *type, uint64_t value)
+{
+    Name label = NO_NAME;
+    for (size_t i = type->label_tables.count; i-- && !label;)
+        label = (Name)look_up(trace, label_space(type->label_tables.at[i]), KEY(value));
+    return label;
+}
+
+void trace_set_alias(Trace *trace, TypeId type, Text alias, Name name)
+{
+    *dict_put(&trace->lookups, alias_space(type), alias) = name;
+}
+
+Name trace_alias(const Trace *trace, TypeId type, Text alias)
+{
+    return (Name)look_up(trace, alias_space(type), alias);
+}
+
+void trace_set_number(Trace *trace, Name name, int64_t number)
+{
+    *dict_put(&trace->lookups, SPACE_NUMBER, KEY(name)) = (uint64_t)number + 1;
+}
+
+int64_t trace_number(const Trace *trace, Name name)
+{
+    return (int64_t)(look_up(trace, SPACE_NUMBER, KEY(name)) - 1);
+}
+
+void trace_set_frame(Trace *trace, Name label, Name function, uint32_t site)
+{
+    *dict_put(&trace->lookups, SPACE_FRAME, KEY(label)) = (uint64_t)site << 32 | function;
+}
+
+Name trace_frame_function(const Trace *trace, Name label)
+{
+    Name function = (Name)look_up(trace, SPACE_FRAME, KEY(label));
+    return function ? function : label;
+}
+
+uint32_t trace_frame_site(const Trace *trace, Name label)
+{
+    return (uint32_t)(look_up(trace, SPACE_FRAME, KEY(label)) >> 32);
+}
+
+void tracks_add(Tracks *tracks, Track *track)
+{
+    if (tracks->count == tracks->room) {
+        tracks->room = tracks->room * 2 + 2;
+        tracks->at = memory_resize(tracks->at, tracks->room, sizeof *tracks->at);
+    }
+    uint32_t slot = tracks->count++;
+    for (; slot && tracks->at[slot - 1].type > track->type; slot--)
+        tracks->at[slot] = tracks->at[slot - 1];
+    tracks->at[slot] = (TypedTrack){track->type, track};
+}
+
+TrackList trace_tracks(const Trace *trace)
+{
+    TrackList list = {0};
+    EACH (lane, trace->lanes) {
+        EACH (entry, lane->tracks)
+            *PUSH(list) = entry->track;
+        EACH (entry, lane->sent)
+            *PUSH(list) = entry->track;
+    }
+    return list;
+}
+
+Track *trace_main_track(const Trace *trace, LaneId lane)
+{
+    Track *best = NULL;
+    int best_priority = 0;
+    EACH (entry, trace->lanes.at[lane].tracks) {
+        const Type *type = &trace->types.at[entry->type];
+        if (type->kind != KIND_STATE || (type->origin != ORIGIN_RECORDED && type->priority <= 0))
+            continue;
+        if (!best || type->priority > best_priority) {
+            best = entry->track;
+            best_priority = type->priority;
+        }
+    }
+    return best;
+}
+
+typedef struct {
+    const Trace *trace;
+    Tally scratch[MOST_JOBS];
+} Indexing;
+
+static void index_lane(void *context, size_t lane, size_t worker)
+{
+    Indexing *indexing = context;
+    const Trace *trace = indexing->trace;
+    tally_prepare(&indexing->scratch[worker], trace->names.list.count);
+    EACH (entry, trace->lanes.at[lane].tracks)
+        if (trace->types.at[entry->type].kind == KIND_STATE)
+            index_build(entry->track, &indexing->scratch[worker]);
+}
+
+void trace_index(Trace *trace, Work *work)
+{
+    Indexing indexing = {.trace = trace};
+    work_all(work, trace->lanes.count, index_lane, &indexing);
+    for (size_t worker = 0; worker < work->jobs; worker++)
+        tally_free(&indexing.scratch[worker]);
+    trace->indexed = true;
+}

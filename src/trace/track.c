@@ -1,0 +1,100 @@
+#include "trace/track.h"
+
+#include "trace/index.h"
+
+Track *track_new(Pool *pool, LaneId lane, TypeId type, int columns, int timed)
+{
+    Track *track = NEW_RAW(Track, 1);
+    *track = (Track){.rows = series_new(pool, columns, timed),
+                     .latest = INT64_MIN,
+                     .reach = INT64_MIN,
+                     .lane = lane,
+                     .type = type,
+                     .depths = 1,
+                     .last_open = NO_ROW};
+    return track;
+}
+
+void track_free(Track *track)
+{
+    if (!track)
+        return;
+    series_free(&track->rows);
+    if (track->notes)
+        series_free(track->notes);
+    free(track->notes);
+    index_free(track->index);
+    for (size_t depth = 0; track->levels && depth < track->depths; depth++)
+        track_free(track->levels[depth]);
+    free((void *)track->levels);
+    free(track);
+}
+
+Time state_recorded_span(const Track *track, size_t row)
+{
+    Time span = series_get(&track->rows, row, STATE_SPAN);
+    if (state_flags(track, row) & FLAG_CUT)
+        span += series_get(&track->rows, row, STATE_EXIT) * track->rows.scale;
+    return span;
+}
+
+static size_t apparent_parent(const Track *track, size_t row)
+{
+    size_t up = (size_t)series_get(&track->rows, row, STATE_UP);
+    return up ? row - up : NO_ROW;
+}
+
+size_t state_or_parent(const Track *track, size_t row)
+{
+    return row != NO_ROW && state_status(track, row) == STATUS_UNCLOSED
+               ? apparent_parent(track, row)
+               : row;
+}
+
+size_t state_parent(const Track *track, size_t row)
+{
+    return state_or_parent(track, apparent_parent(track, row));
+}
+
+/* Of the rows before `row`, the innermost that ends after the time. */
+static size_t still_running(const Track *track, size_t row, Time time)
+{
+    for (row = row ? row - 1 : NO_ROW; row != NO_ROW && state_end(track, row) <= time;)
+        row = apparent_parent(track, row);
+    return row;
+}
+
+Cut track_cut(const Track *track, Time time, size_t near)
+{
+    size_t row = series_find_near(&track->rows, time, near);
+    return (Cut){time, row, still_running(track, row, time)};
+}
+
+size_t track_at(const Track *track, Time time)
+{
+    return still_running(track, series_find(&track->rows, time + 1), time);
+}
+
+Track *track_level(Track *track, size_t depth)
+{
+    if (track->depths == 1)
+        return track;
+    if (!track->levels)
+        track->levels = NEW(Track *, track->depths);
+    if (track->levels[depth])
+        return track->levels[depth];
+    Track *level = track_new(track->rows.pool, track->lane, track->type, STATE_NAME + 1, 2);
+    for (size_t row = 0; row < track->rows.count;) {
+        if (state_depth(track, row) < depth) {
+            row++;
+            continue;
+        }
+        int64_t values[] = {state_start(track, row), series_get(&track->rows, row, STATE_SPAN),
+                            state_name(track, row)};
+        series_add(&level->rows, values, COUNT(values), TEXT(""));
+        row = state_after(track, row);
+    }
+    series_seal(&level->rows);
+    track->levels[depth] = level;
+    return level;
+}

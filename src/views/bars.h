@@ -1,0 +1,6 @@
+/* Any table that has a column marked for it, as a bar chart. */
+#pragma once
+
+#include "views/view.h"
+
+void bars_of_table(Table *table, Picture *picture);

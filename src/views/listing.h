@@ -1,0 +1,25 @@
+/* What the tables of records have in common. */
+#pragma once
+
+#include "views/view.h"
+
+/* For a RowKind whose items are the rows of a track. */
+Time listing_time(const Stream *stream, uint64_t item, size_t *hint);
+uint64_t listing_find(const Stream *stream, Time time);
+
+/* Adds the states or steps of the track that overlap the window. */
+Stream *listing_add_intervals(Table *table, const Track *track, Window window);
+
+/* Adds a column for each extra field that such records have. They must be the last columns. */
+void listing_add_extras(Table *table, TypeKind kind);
+/* Fills those columns, which begin at `first`, if any is wanted. */
+void listing_fill_extras(const Fetch *fetch, TypeKind kind, size_t first, Text bytes, Cell *cells);
+
+static inline bool listing_wants_from(const Fetch *fetch, size_t first)
+{
+    return first < fetch->table->width && fetch->wanted >> first;
+}
+
+/* The file of a site, without the root if it begins with it. */
+Cell listing_file(const Trace *trace, int64_t site, Text root);
+Cell listing_line(const Trace *trace, int64_t site);

@@ -1,0 +1,138 @@
+#include "views/picture.h"
+
+#include <math.h>
+
+enum { NARROWEST_GUTTER = 4, CELLS_PER_TICK = 14, SVG_TICKS = 9 };
+
+void picture_free(Picture *picture)
+{
+    free(picture->bands.at);
+    free(picture->ticks.at);
+    free(picture->legend.at);
+    arena_free(&picture->arena);
+    *picture = (Picture){0};
+}
+
+void picture_lay_out(Picture *picture, size_t widest_label, size_t most)
+{
+    size_t room = picture->vector ? 48 : MAX(picture->width / 4, NARROWEST_GUTTER);
+    picture->gutter = widest_label ? MIN(widest_label, room) + 2 : 0;
+    size_t left =
+        picture->vector ? picture->width : picture->width - MIN(picture->gutter, picture->width);
+    picture->columns = CLAMP(left, 1, MAX(most, 1));
+}
+
+Band *picture_add_band(Picture *picture, BandKind kind, Text label)
+{
+    Band *band = PUSH(picture->bands);
+    *band = (Band){.kind = kind,
+                   .label = text_keep(&picture->arena, label),
+                   .height = 1,
+                   .lane = NO_LANE,
+                   .depth = -1};
+    size_t columns = picture->columns;
+    if (kind == BAND_NAMES) {
+        band->names =
+            memset(arena_get(&picture->arena, columns * sizeof(Name)), 0, columns * sizeof(Name));
+    } else if (kind < BAND_BAR) {
+        band->levels = arena_get(&picture->arena, columns * sizeof(float));
+        for (size_t i = 0; i < columns; i++)
+            band->levels[i] = NAN;
+    }
+    if (kind <= BAND_HEAT)
+        band->marks = memset(arena_get(&picture->arena, columns), 0, columns);
+    picture->all_bands = MAX(picture->all_bands, picture->bands.count);
+    return band;
+}
+
+Text picture_text(Picture *picture, const char *text)
+{
+    return text_keep(&picture->arena, text_of(text));
+}
+
+void picture_add_tick(Picture *picture, double at, const char *label)
+{
+    *PUSH(picture->ticks) = (Tick){at, picture_text(picture, label)};
+}
+
+void picture_time_axis(Picture *picture, Window window)
+{
+    int decimals = picture->trace->decimals;
+    Time length = MAX(window.to - window.from, 1), largest = MAX(-window.from, window.to);
+    size_t width = strlen(units_instant(largest, decimals, length / 20, largest).text) + 4;
+    Time wanted = picture->vector
+                      ? SVG_TICKS
+                      : (Time)MAX((picture->width - MIN(picture->gutter, picture->width)) /
+                                      MAX(width, CELLS_PER_TICK),
+                                  1);
+    Time step = units_round_step(length / wanted);
+    for (Wide time = window.from / step * (Wide)step; time <= window.to; time += step)
+        if (time >= window.from)
+            picture_add_tick(picture, (double)(time - window.from) / (double)length,
+                             units_instant((Time)time, decimals, step, largest).text);
+    picture->axis_title = TEXT("Time");
+}
+
+/* Okabe and Ito's colours, then some of Paul Tol's. */
+static const Colour PALETTE[] = {0x0072b2, 0xe69f00, 0x009e73, 0xd55e00, 0x56b4e9,
+                                 0xcc79a7, 0xf0e442, 0x882255, 0x44aa99, 0x999933,
+                                 0xaa4499, 0xddcc77, 0x117733, 0xcc6677, 0x88ccee};
+
+/* Calls of one kind look alike in every trace. Each role has two colours to tell its calls apart.
+ */
+static const Colour ROLE_COLOURS[][2] = {
+    [ROLE_IDLE] = {0x8a8a8a, 0xb2b2b2},       [ROLE_SEND] = {0x009e73, 0x009e73},
+    [ROLE_RECEIVE] = {0xcc79a7, 0xcc79a7},    [ROLE_EXCHANGE] = {0x44aa99, 0x44aa99},
+    [ROLE_POST_SEND] = {0x117733, 0x117733},  [ROLE_POST_RECEIVE] = {0xaa4499, 0xaa4499},
+    [ROLE_TEST] = {0x999933, 0xddcc77},       [ROLE_WAIT] = {0xd55e00, 0xcc6677},
+    [ROLE_ALL_TO_ALL] = {0xe69f00, 0xf0e442}, [ROLE_FROM_ROOT] = {0x56b4e9, 0x88ccee},
+    [ROLE_TO_ROOT] = {0x882255, 0xddcc77},
+};
+
+Colour colour_of_series(size_t index)
+{
+    return PALETTE[index % COUNT(PALETTE)] | HAS_COLOUR;
+}
+
+Colour colour_of_name(const Trace *trace, Name name)
+{
+    const NameInfo *info = &trace->names.list.at[name];
+    if (info->colour)
+        return info->colour;
+    DictEntry probe = dict_probe(0, info->text);
+    size_t hash = dict_hash(&probe) >> 8;
+    if (info->role == ROLE_ALL_TO_ALL)
+        hash = !text_ends(info->text, "educe");
+    if (ROLE_COLOURS[info->role][0])
+        return ROLE_COLOURS[info->role][hash % 2] | HAS_COLOUR;
+    /* The first colour is for computing, unless it is one task among several. */
+    bool computing = info->role == ROLE_COMPUTE &&
+                     (text_ends(info->text, "ing") || text_ends(info->text, "MPI"));
+    return colour_of_series(computing ? 0 : 1 + hash % (COUNT(PALETTE) - 1));
+}
+
+Colour colour_of_heat(double level)
+{
+    /* Along the viridis scale. */
+    static const Colour STOPS[] = {0x440154, 0x3b528b, 0x21918c, 0x5ec962, 0xfde725};
+    double place = CLAMP(level, 0, 1) * (double)(COUNT(STOPS) - 1);
+    size_t stop = MIN((size_t)place, COUNT(STOPS) - 2);
+    Colour colour = HAS_COLOUR;
+    for (unsigned shift = 0; shift < 24; shift += 8) {
+        double from = STOPS[stop] >> shift & 255, to = STOPS[stop + 1] >> shift & 255;
+        colour |= (Colour)lround(from + (to - from) * (place - (double)stop)) << shift;
+    }
+    return colour;
+}
+
+bool colour_is_light(Colour colour)
+{
+    return (colour >> 16 & 255) * 299 + (colour >> 8 & 255) * 587 + (colour & 255) * 114 > 125000;
+}
+
+Text short_name(const Trace *trace, Name name)
+{
+    Text text = trace_text(trace, name), rest = text;
+    return trace_role(trace, name) >= ROLE_MPI && text_skip_past(&rest, "_") && rest.size ? rest
+                                                                                          : text;
+}

@@ -1,0 +1,98 @@
+/* A picture is a stack of bands over one horizontal axis. A view fills it in, and it is painted as
+ * characters or as SVG. */
+#pragma once
+
+#include "views/request.h"
+
+typedef enum {
+    BAND_NAMES, /* `names`: one for each column */
+    BAND_HEAT,  /* `levels` as colours */
+    BAND_AREA,  /* `levels` as heights, filled */
+    BAND_LINE,  /* `levels` as a line */
+    BAND_BAR,   /* `value` along the axis, with an interval from `low` to `high` if they differ */
+    BAND_EMPTY, /* only a label */
+} BandKind;
+
+enum {
+    MARK_EVENT = 1,
+    MARK_PATH = 2,
+    MARK_SEND = 4,
+    MARK_RECEIVE = 8,
+    MARK_START = 16 /* of a new box */
+};
+
+typedef struct {
+    BandKind kind;
+    Text label;
+    size_t indent;
+    size_t height; /* in rows of text; 0 draws it over the band before */
+    Name *names;
+    float *levels;    /* from 0 to 1; NaN where there is nothing */
+    uint8_t *marks;   /* or NULL */
+    Text top, bottom; /* what levels of 1 and of 0 stand for */
+    Colour colour;
+    double value, low, high; /* from 0 to 1 */
+    Text note;               /* after a bar */
+    /* What it stands for */
+    LaneId lane;
+    uint32_t first, count; /* places in the selection, if it stands for several lanes */
+    const Track *track;
+    int depth; /* of the states shown, or -1 for the innermost */
+    char fold; /* '+' or '-' if it can be unfolded or folded */
+} Band;
+
+typedef struct {
+    double at; /* from 0 to 1 */
+    Text label;
+} Tick;
+
+typedef struct {
+    Name name; /* gives the colour, unless it is NO_NAME */
+    Colour colour;
+    Text label, figure;
+} Swatch;
+
+typedef struct {
+    /* Set before the view is called */
+    const Trace *trace;
+    size_t width, height; /* the room for labels and bands, in characters */
+    bool vector;          /* for SVG, which has its own room for labels */
+    bool scrolls;         /* only `height` rows are wanted, from band `scroll` on */
+    bool can_halve;       /* two bands can share a row */
+    size_t scroll;
+    LaneId focus; /* scroll so that this lane is shown, unless it is NO_LANE */
+
+    Text title, axis_title, rows_title;
+    size_t gutter;  /* the width of the labels */
+    size_t columns; /* in each band; if there is room, a column is drawn several cells wide */
+    bool halved;
+    size_t all_bands; /* of which `bands` begins at `scroll` */
+    ARRAY(Band) bands;
+    ARRAY(Tick) ticks;
+    ARRAY(Swatch) legend;
+    Text coldest, hottest; /* the ends of the scale of BAND_HEAT */
+    Text note;
+    void *own; /* for the view, in the arena */
+    Arena arena;
+} Picture;
+
+void picture_free(Picture *picture);
+/* Sets the gutter for labels this wide, and as many columns as then fit, up to `most`. */
+void picture_lay_out(Picture *picture, size_t widest_label, size_t most);
+/* The band has height 1, a copy of the label, and NO_NAME or NaN in every column. */
+Band *picture_add_band(Picture *picture, BandKind kind, Text label);
+/* A copy that lasts as long as the picture. */
+Text picture_text(Picture *picture, const char *text);
+void picture_add_tick(Picture *picture, double at, const char *label);
+/* Round times along the axis. */
+void picture_time_axis(Picture *picture, Window window);
+
+/* The trace's colour for a name, or else one of a palette that colour-blind people can tell apart.
+ */
+Colour colour_of_name(const Trace *trace, Name name);
+Colour colour_of_series(size_t index);
+Colour colour_of_heat(double level);
+/* Whether dark text reads better on it than light text. */
+bool colour_is_light(Colour colour);
+/* Without the prefix that all MPI calls have. */
+Text short_name(const Trace *trace, Name name);

@@ -1,0 +1,96 @@
+#include "views/request.h"
+
+#include "trace/derive.h"
+
+bool scope_open(Scope *scope)
+{
+    const Request *request = &scope->request;
+    return select_from(&scope->selection, scope->trace, request->rank, request->lane, request->time,
+                       scope->error);
+}
+
+void scope_close(Scope *scope)
+{
+    select_free(&scope->selection);
+}
+
+bool scope_types(Scope *scope, TypeKind kind, Ids *types)
+{
+    return select_types(types, scope->trace, scope->request.type, kind, scope->error) &&
+           derive_tracks(scope->trace, types->at, types->count, scope->work, scope->error);
+}
+
+bool scope_stack_types(Scope *scope, Ids *types)
+{
+    Trace *trace = scope->trace;
+    for (TypeId id = 0; !scope->request.type && id < trace->types.count; id++)
+        if (trace->types.at[id].stack && trace->types.at[id].used)
+            *PUSH(*types) = id;
+    if (!types->count)
+        return scope_types(scope, KIND_STATE, types);
+    return derive_tracks(trace, types->at, types->count, scope->work, scope->error);
+}
+
+TrackList scope_tracks(const Scope *scope, const Ids *types)
+{
+    const Trace *trace = scope->trace;
+    TrackList tracks = {0};
+    uint8_t *wanted = NEW(uint8_t, trace->types.count);
+    EACH (type, *types)
+        wanted[*type] = true;
+    EACH (lane, scope->selection.lanes)
+        EACH (entry, trace->lanes.at[*lane].tracks)
+            if (wanted[entry->type])
+                *PUSH(tracks) = entry->track;
+    free(wanted);
+    return tracks;
+}
+
+bool scope_count(const Scope *scope, const char *option, const char *text, uint64_t *value)
+{
+    return !text || number_unsigned(text_trim(text_of(text)), value) ||
+           FAIL(scope->error, ERROR_USAGE, "--%s needs a whole number, not '%.80s'", option, text);
+}
+
+bool scope_key(const Scope *scope, const char *keys, size_t *index)
+{
+    *index = 0;
+    if (!scope->request.by)
+        return true;
+    for (Text rest = text_of(keys); rest.size; ++*index)
+        if (text_is(text_word(&rest), scope->request.by))
+            return true;
+    return FAIL(scope->error, ERROR_USAGE, "this view cannot go by '%.80s'; its keys are: %s",
+                scope->request.by, keys);
+}
+
+bool list_has(const char *list, Text word)
+{
+    for (Text rest = text_of(list); rest.size;)
+        if (text_equal(text_trim(text_cut(&rest, ',')), word))
+            return true;
+    return false;
+}
+
+static bool sift_names(const Scope *scope, const char *source, bool keep, uint8_t *wanted)
+{
+    if (!source)
+        return true;
+    Pattern *pattern = pattern_new(text_of(source), scope->error);
+    for (Name name = 0; pattern && name < scope->trace->names.list.count; name++)
+        wanted[name] =
+            wanted[name] && pattern_match(pattern, trace_text(scope->trace, name), 0) == keep;
+    bool sound = pattern && pattern_check(pattern, scope->error);
+    pattern_free(pattern);
+    return sound;
+}
+
+bool scope_names(const Scope *scope, uint8_t **wanted)
+{
+    size_t count = scope->trace->names.list.count;
+    *wanted = scope->request.match || scope->request.exclude
+                  ? memset(NEW_RAW(uint8_t, count), 1, count)
+                  : NULL;
+    return sift_names(scope, scope->request.match, true, *wanted) &&
+           sift_names(scope, scope->request.exclude, false, *wanted);
+}
