@@ -15,6 +15,9 @@ enum {
     SAMPLE_COLUMNS,
 };
 
+/* Which of Trace.extra_fields names those fields. */
+#define SAMPLE_FIELDS KIND_EVENT
+
 /* Trace.memory has one of these for each lane. */
 typedef struct RankMemory {
     int64_t samples;

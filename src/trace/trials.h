@@ -1,6 +1,7 @@
 /* The columns of Trace.trials, one row for each injected fault, in file order. */
 #pragma once
 
+#include "base/source.h"
 #include "trace/trace.h"
 
 typedef enum {
@@ -14,36 +15,95 @@ typedef enum {
     OUTCOME_COUNT,
 } Outcome;
 
-/* A number that is missing is -1. The row's bytes are the number of detector hits, each hit's
- * detector and source line, and then the trial's own lines if they cannot be read again. */
+/* What became of the wrong value. */
+typedef enum { FATE_UNKNOWN, FATE_ACTIVATED, FATE_OVERWRITTEN, FATE_NOT_OBSERVED } Fate;
+
+/* Sets of these are combinations of detectors. */
+enum { DETECTOR_LOOP = 1, DETECTOR_BRANCH = 2, DETECTOR_ASSIGN = 4, DETECTOR_ALL = 7 };
+
+/* A number that is missing is -1. The row's bytes are its hits, and then the trial's own lines if
+ * they cannot be read again. */
 enum {
     TRIAL_OFFSET, /* of its first line in the file */
     TRIAL_LENGTH,
     TRIAL_PLACE,
     TRIAL_NUMBER,
     TRIAL_FLAGS,
-    TRIAL_DETAIL, /* this and the following up to TRIAL_CODE are names */
+    TRIAL_REASON, /* this and the following up to TRIAL_CODE are names */
     TRIAL_EXCEPTION,
     TRIAL_KERNEL,
     TRIAL_OPCODE,
     TRIAL_REGISTER,
-    TRIAL_FATE,
     TRIAL_INSTRUCTION, /* its text, or its address */
     TRIAL_CODE,
     TRIAL_LATENCY, /* in nanoseconds; 0 is an immediate crash */
+    TRIAL_RUNTIME,
     TRIAL_BIT,
     TRIAL_COLUMNS,
 };
 
-/* TRIAL_FLAGS holds the outcome, these, and from TRIAL_RUN_SHIFT up the run within its file. */
-enum { TRIAL_OUTCOME = 7, TRIAL_ASSERTED = 8, TRIAL_RUN_SHIFT = 4 };
+/* What TRIAL_FLAGS holds. */
+typedef union {
+    struct {
+        uint32_t outcome : 3;
+        uint32_t asserted : 1;
+        uint32_t fate : 2;
+        uint32_t detectors : 3;
+        uint32_t verdict : 23; /* the injector's own number for the outcome, or 0 */
+        uint32_t run;          /* within its file, from 1 */
+    };
+    int64_t packed;
+} TrialFlags;
 
-/* What the path of a result file tells about all its trials. */
+/* What holds for all the trials of one file. */
 typedef struct Campaign {
     Name application, group, model;
+    bool debugged;   /* run under a debugger, which tells registers, latencies and traps */
+    bool lines_kept; /* in the rows, because the file cannot be read again */
 } Campaign;
 
-typedef enum { DETECTOR_LOOP = 1, DETECTOR_BRANCH = 2, DETECTOR_ASSIGN = 4 } DetectorKind;
+/* The reports of one detector from one source line, in one trial. */
+typedef struct {
+    uint64_t detector, kind, line, count;
+} Hit;
 
-/* A hit's detector is its number, shifted by this, plus its kind. */
-enum { DETECTOR_SHIFT = 3 };
+typedef struct {
+    const char *at;
+    uint64_t left;
+    Hit hit;
+} Hits;
+
+enum { MOST_TRIAL_BYTES = 1 << 20 };
+
+static inline TrialFlags trial_flags(const Trace *trace, size_t row)
+{
+    return (TrialFlags){.packed = series_get(&trace->trials, row, TRIAL_FLAGS)};
+}
+
+static inline bool trials_are_debugged(const Trace *trace)
+{
+    return trace->campaigns.count && trace->campaigns.at[0].debugged;
+}
+
+/* Comes before the trials of each file. */
+void trials_add_campaign(Trace *trace, Campaign campaign, const Source *source);
+/* `lines` are kept if the campaign says so, up to MOST_TRIAL_BYTES. */
+void trials_add(Trace *trace, const int64_t *values, const Hit *hits, size_t hit_count, Text lines,
+                Buffer *scratch);
+
+/* By detector and then line, for qsort. */
+int hit_compare(const void *left, const void *right);
+Hits trial_hits(const Trace *trace, size_t row);
+/* Sets `hit` to the next one. */
+bool hits_next(Hits *hits);
+/* Appends the trial's part of the log, up to MOST_TRIAL_BYTES. */
+USE_RESULT bool trial_lines(const Trace *trace, size_t row, Buffer *lines, Error *error);
+
+const char *outcome_text(Outcome outcome);
+/* Has the outcome's colour. */
+Name outcome_name(const Trace *trace, Outcome outcome);
+/* Whether the trace's injector can tell this outcome. */
+bool outcome_is_possible(const Trace *trace, Outcome outcome);
+const char *fate_text(Fate fate);
+/* Such as "loop+branch". */
+const char *detectors_text(unsigned detectors);

@@ -1,0 +1,242 @@
+/* The result files of NVBitFI and SASSIFI, with one line for each injection. */
+#include "parsers/format.h"
+#include "parsers/local_names.h"
+#include "parsers/trials/result_line.h"
+#include "trace/trials.h"
+
+/* By NVBitFI's numbers. SASSIFI has no XID_43, so its later ones are one lower. */
+enum { XID_43 = 15 };
+static const struct {
+    Outcome outcome;
+    const char *reason;
+} VERDICTS[] = {
+    {OUTCOME_NONE, "unknown code"},
+    {OUTCOME_MASKED, "never read"},
+    {OUTCOME_MASKED, "overwritten"},
+    {OUTCOME_MASKED, "other"},
+    {OUTCOME_HANG, "timeout"},
+    {OUTCOME_CRASH, "non-zero exit"},
+    {OUTCOME_POTENTIAL_DUE, "kernel error, right output"},
+    {OUTCOME_POTENTIAL_DUE, "kernel error, wrong output"},
+    {OUTCOME_POTENTIAL_DUE, "other error message"},
+    {OUTCOME_POTENTIAL_DUE, "error text on stdout"},
+    {OUTCOME_POTENTIAL_DUE, "stderr differs"},
+    {OUTCOME_POTENTIAL_DUE, "dmesg, stderr differs"},
+    {OUTCOME_POTENTIAL_DUE, "dmesg, stdout differs"},
+    {OUTCOME_POTENTIAL_DUE, "dmesg, output file differs"},
+    {OUTCOME_POTENTIAL_DUE, "dmesg, own check fails"},
+    [XID_43] = {OUTCOME_POTENTIAL_DUE, "Xid 43"},
+    {OUTCOME_SDC, "stdout differs"},
+    {OUTCOME_SDC, "output file differs"},
+    {OUTCOME_SDC, "own check fails"},
+    {OUTCOME_NONE, "uncategorized"},
+};
+
+typedef struct {
+    bool (*split)(Text text, ResultLine *line);
+    bool has_xid_43;
+    const char *shape, *groups, *models; /* the last two are words, by number */
+} Injector;
+
+static const Injector NVBITFI_INJECTOR = {
+    result_split_nvbitfi, true,
+    "n;kernel;launch;inst;seed;seed:pc:opcode:tid:mask:seconds:outcome:dmesg",
+    "fp64 fp32 ld pr nodest others gppr gp", "one_bit two_bits random zero"};
+
+static const Injector SASSIFI_INJECTOR = {
+    result_split_sassifi, false,
+    "kernel-launch-inst-seed-seed:pc:opcode:tid:bit:seconds:outcome:dmesg",
+    "GPR CC PR STORE IADD/IMUL FADD/FMUL DADD/DMUL MAD FFMA DFMA SETP LDS LD MISC",
+    "one_bit two_bits random zero warp_one_bit warp_two_bits warp_random warp_zero"};
+
+/* Its names are the worker's own, and its place is its line in the block. */
+typedef struct {
+    int64_t values[TRIAL_COLUMNS];
+} Result;
+
+typedef struct {
+    LocalNames names;
+    Name reasons[COUNT(VERDICTS)];
+    ARRAY(Result) results;
+    Buffer exception;
+    char apart[64];
+} ResultWorker;
+
+typedef struct {
+    Builder *builder;
+    const Injector *injector;
+    int64_t number; /* of the file's last trial */
+    uint32_t run;
+    Buffer scratch;
+    ResultWorker *workers;
+} Results;
+
+static bool probe(Text head, const Injector *injector)
+{
+    enum { LINES_TRIED = 20 };
+    ResultLine line;
+    for (int tried = 0; head.size && tried < LINES_TRIED;) {
+        Text text = text_trim(text_cut(&head, '\n'));
+        if (injector->split(text, &line))
+            return true;
+        tried += text.size > 0;
+    }
+    return false;
+}
+
+static void *begin(Builder *builder, const Injector *injector)
+{
+    Results *results = NEW(Results, 1);
+    *results = (Results){builder, injector, .workers = NEW(ResultWorker, builder->work->jobs)};
+    for (ResultWorker *worker = results->workers; worker < results->workers + builder->work->jobs;
+         worker++)
+        for (size_t i = 0; i < COUNT(VERDICTS); i++)
+            worker->reasons[i] = local_name(&worker->names, text_of(VERDICTS[i].reason));
+    return results;
+}
+
+static size_t find_verdict(const Injector *injector, Batch *batch, int64_t verdict)
+{
+    size_t index = (size_t)verdict + (verdict >= XID_43 && !injector->has_xid_43);
+    if (index && index < COUNT(VERDICTS))
+        return index;
+    batch_problem(batch, PROBLEM_UNKNOWN_RECORD,
+                  "%ld is not an outcome code; the trial counts as having no outcome",
+                  (long)verdict);
+    return 0;
+}
+
+static void read_line(const Injector *injector, ResultWorker *worker, Batch *batch, Text text)
+{
+    ResultLine line;
+    if (!injector->split(text, &line)) {
+        if (text_trim(text).size)
+            batch_problem(batch, PROBLEM_MALFORMED, "not like '%s'; skipped", injector->shape);
+        return;
+    }
+    size_t verdict = find_verdict(injector, batch, line.verdict);
+    TrialFlags flags = {.outcome = VERDICTS[verdict].outcome & 7, .verdict = line.verdict & 0xffff};
+    worker->exception.count = 0;
+    int64_t xid = result_xid(line.messages, &worker->exception);
+    LocalNames *names = &worker->names;
+    *PUSH(worker->results) = (Result){{
+        [TRIAL_OFFSET] = (int64_t)batch->block.offset + (text.at - batch->block.text.at),
+        [TRIAL_LENGTH] = (int64_t)text.size,
+        [TRIAL_PLACE] = batch->line,
+        [TRIAL_NUMBER] = line.number,
+        [TRIAL_FLAGS] = flags.packed,
+        [TRIAL_REASON] = worker->reasons[verdict],
+        [TRIAL_EXCEPTION] = xid < 0 ? NO_NAME : local_name(names, buffer_text(&worker->exception)),
+        [TRIAL_KERNEL] = local_name(names, line.kernel),
+        [TRIAL_OPCODE] = local_name(names, line.opcode),
+        [TRIAL_INSTRUCTION] = local_name(names, line.address),
+        [TRIAL_CODE] = xid,
+        [TRIAL_LATENCY] = -1,
+        [TRIAL_RUNTIME] = line.runtime,
+        [TRIAL_BIT] = line.bit,
+    }};
+}
+
+/* Lines without a number are counted from 1. A number that does not rise opens a new run. */
+static void fold(Results *results, const Batch *batch, int64_t *values, const Name *names)
+{
+    for (size_t column = TRIAL_REASON; column < TRIAL_CODE; column++)
+        values[column] = names[values[column]];
+    values[TRIAL_PLACE] += (int64_t)batch->base;
+    if (values[TRIAL_NUMBER] < 0)
+        values[TRIAL_NUMBER] = results->number + 1;
+    results->run += !results->run || values[TRIAL_NUMBER] <= results->number;
+    results->number = values[TRIAL_NUMBER];
+    values[TRIAL_FLAGS] |= (TrialFlags){.run = results->run}.packed;
+    Text line = {batch->block.text.at + ((uint64_t)values[TRIAL_OFFSET] - batch->block.offset),
+                 (size_t)values[TRIAL_LENGTH]};
+    trials_add(results->builder->trace, values, NULL, 0, line, &results->scratch);
+}
+
+static void parse_block(void *context, Batch *batch)
+{
+    Results *results = context;
+    ResultWorker *worker = &results->workers[batch->worker];
+    worker->results.count = 0;
+    for (size_t i = 0, count = batch_split(batch); i < count; i++)
+        read_line(results->injector, worker, batch, batch_line(batch, i));
+    const Name *names = local_names_share(&worker->names, batch_turn(batch));
+    EACH (result, worker->results)
+        fold(results, batch, result->values, names);
+}
+
+/* The word for the number that follows the key in a file's name. */
+static Name name_from_file(Trace *trace, Text file, const char *key, const char *words)
+{
+    uint64_t number;
+    if (!text_skip_past(&file, key) || !number_take_unsigned(&file, &number))
+        return NO_NAME;
+    Text rest = text_of(words), word = text_word(&rest);
+    for (uint64_t i = 0; i < number && word.size; i++)
+        word = text_word(&rest);
+    return word.size ? trace_name(trace, word)
+                     : trace_name_format(trace, "%s%lu", key, (unsigned long)number);
+}
+
+/* The path is APPLICATION/results-igidGROUP.bfmMODEL.COUNT.txt. */
+static Campaign campaign_of(Trace *trace, const Injector *injector, const Source *source)
+{
+    char *full = source->size ? realpath(source->path, NULL) : NULL;
+    Text directory = {0}, file = {0};
+    for (Text rest = text_of(full); rest.size;) {
+        directory = file;
+        file = text_cut(&rest, '/');
+    }
+    Campaign campaign = {trace_name(trace, directory),
+                         name_from_file(trace, file, "igid", injector->groups),
+                         name_from_file(trace, file, "bfm", injector->models)};
+    free(full);
+    return campaign;
+}
+
+static void read_results(void *reader, Source *source)
+{
+    Results *results = reader;
+    Trace *trace = results->builder->trace;
+    trials_add_campaign(trace, campaign_of(trace, results->injector, source), source);
+    results->number = results->run = 0;
+    (void)!builder_read(results->builder, source, parse_block, results);
+}
+
+static void end(void *reader)
+{
+    Results *results = reader;
+    for (size_t worker = 0; worker < results->builder->work->jobs; worker++) {
+        local_names_free(&results->workers[worker].names);
+        free(results->workers[worker].results.at);
+        buffer_free(&results->workers[worker].exception);
+    }
+    free(results->workers);
+    buffer_free(&results->scratch);
+    free(results);
+}
+
+static bool probe_nvbitfi(Text head)
+{
+    return probe(head, &NVBITFI_INJECTOR);
+}
+
+static bool probe_sassifi(Text head)
+{
+    return probe(head, &SASSIFI_INJECTOR);
+}
+
+static void *begin_nvbitfi(Builder *builder, const LoadOptions *options)
+{
+    (void)options;
+    return begin(builder, &NVBITFI_INJECTOR);
+}
+
+static void *begin_sassifi(Builder *builder, const LoadOptions *options)
+{
+    (void)options;
+    return begin(builder, &SASSIFI_INJECTOR);
+}
+
+const Format NVBITFI = {"nvbitfi", false, probe_nvbitfi, begin_nvbitfi, read_results, end};
+const Format SASSIFI = {"sassifi", false, probe_sassifi, begin_sassifi, read_results, end};

@@ -1,0 +1,19 @@
+/* The parts of the crashes view. Each table is made from the trials that pass the filters. */
+#pragma once
+
+#include "analysis/outcomes.h"
+#include "views/trials.h"
+
+/* Fills three cells: the rate and the ends of its interval. */
+void crashes_fill_rate(Cell *cells, Rate rate);
+/* Such as "14.9% (10.5% to 20.7%)". */
+Label crashes_rate_label(Rate rate);
+/* A sentence on what the rates are shares of. */
+Text crashes_denominator(const Tally *tally, Arena *arena);
+/* Outcomes for each value of the trial columns that request.by names. */
+USE_RESULT bool crashes_breakdown(const Scope *scope, Table *trials, Table *table);
+
+/* Bars for a table whose column `count` follows its keys and is followed by a rate. */
+void crashes_draw_rates(Table *table, Picture *picture);
+/* For the exceptions that the table has. Returns false if none of them has a latency. */
+bool crashes_draw_latencies(const Table *trials, Table *table, bool histograms, Picture *picture);
