@@ -97,6 +97,9 @@ void output_write(Output *output, Text text)
 bool output_flush(Output *output, Error *error)
 {
     write_pending(output);
+    if (output->file >= 0 && output->replaces_input && fsync(output->file) != 0 &&
+        !output->error.kind)
+        fail_to_write(output, &output->error);
     /* Network file systems report a full disk only when the file is closed. */
     if (output->file >= 0 && close(output->file) != 0 && !output->error.kind)
         fail_to_write(output, &output->error);

@@ -10,8 +10,9 @@
 typedef struct {
     int file; /* -1 collects everything in `pending` */
     const char *name;
-    Buffer pending; /* writers append here and call output_drain */
-    Error error;    /* the first failure; later writes are dropped */
+    Buffer pending;      /* writers append here and call output_drain */
+    Error error;         /* the first failure; later writes are dropped */
+    bool replaces_input; /* so it must be on the disk before it takes the name */
     char path[PATH_MAX];
     char temporary[PATH_MAX]; /* empty unless there is a file to rename or remove */
 } Output;

@@ -49,9 +49,21 @@ size_t utf8_character_width(uint32_t character)
     return width < 0 ? 1 : (size_t)width;
 }
 
+/* Removes and returns the printable ASCII at the front, which is nearly always all. */
+static Text take_printable(Text *text)
+{
+    size_t size = 0;
+    while (size < text->size && text->at[size] >= ' ' && text->at[size] <= '~')
+        size++;
+    Text printable = {text->at, size};
+    if (size)
+        *text = text_after(*text, size);
+    return printable;
+}
+
 size_t utf8_width(Text text)
 {
-    size_t width = 0;
+    size_t width = take_printable(&text).size;
     while (text.size)
         width += utf8_character_width(utf8_harmless(utf8_take(&text)));
     return width;
@@ -59,6 +71,7 @@ size_t utf8_width(Text text)
 
 void utf8_add_harmless(Buffer *buffer, Text text)
 {
+    buffer_add(buffer, take_printable(&text));
     while (text.size)
         utf8_add(buffer, utf8_harmless(utf8_take(&text)));
 }

@@ -21,7 +21,7 @@ typedef struct {
 
 typedef enum {
     UNIT_TEXT,
-    UNIT_SENTENCES, /* one on each line */
+    UNIT_SENTENCES, /* with SENTENCE_END between them */
     UNIT_FLAG,
     UNIT_NUMBER, /* this and all that follow are numbers */
     UNIT_COUNT,
@@ -38,6 +38,7 @@ enum {
     COLUMN_BAR = 8,
     COLUMN_INDENTED = 16, /* by the column named depth */
     COLUMN_COLOURED = 32,
+    COLUMN_LEADING = 128, /* comes first in text and panes */
     COLUMN_OPTIONAL = 64, /* left out of text and panes if the first rows have nothing in it */
 };
 
@@ -47,7 +48,7 @@ typedef struct {
     unsigned flags;
 } Column;
 
-enum { MOST_TABLE_COLUMNS = 64, TAG_BITS = 2 };
+enum { MOST_TABLE_COLUMNS = 64, TAG_BITS = 2, SENTENCE_END = '\t' };
 
 typedef uint64_t ColumnSet;
 

@@ -105,6 +105,7 @@ struct Table {
     uint64_t count;    /* after the limit too */
     Vocabulary vocabulary;
     ARRAY(Text) notes; /* what a person should know about the figures */
+    bool unavailable;  /* it has no figures, and a note says why */
     Sorting sorting;
     Merging merging;
     Arena arena;

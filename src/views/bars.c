@@ -21,8 +21,12 @@ static void add_bar(void *context, const Cell *cells)
     Buffer text = {0};
     Colour colour = colour_of_series(0);
     /* The columns before the first figure say what the row is. */
-    for (size_t i = 0; i < bars->column && table->columns[i].unit <= UNIT_NUMBER; i++) {
+    bool before_figures = true;
+    for (size_t i = 0; i < table->width; i++) {
         const Column *column = &table->columns[i];
+        before_figures &= i < bars->column && column->unit <= UNIT_NUMBER;
+        if (!before_figures && !(column->flags & COLUMN_LEADING))
+            continue;
         if (!cells[i].tag || column->flags & COLUMN_DETAIL || strcmp(column->name, "type") == 0)
             continue;
         buffer_format(&text, "%s%s%s", text.count ? "  " : "",

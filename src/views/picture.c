@@ -94,20 +94,27 @@ Colour colour_of_series(size_t index)
     return PALETTE[index % COUNT(PALETTE)] | HAS_COLOUR;
 }
 
+Role display_role(const Trace *trace, Name name)
+{
+    EACH (type, trace->types)
+        if (type->gap == name && type->origin != ORIGIN_RECORDED)
+            return type->origin == ORIGIN_MPI_EVENTS ? ROLE_COMPUTE : ROLE_IDLE;
+    return trace_role(trace, name);
+}
+
 Colour colour_of_name(const Trace *trace, Name name)
 {
     const NameInfo *info = &trace->names.list.at[name];
     if (info->colour)
         return info->colour;
+    Role role = display_role(trace, name);
     DictEntry probe = dict_probe(0, info->text);
-    size_t hash = dict_hash(&probe) >> 8;
-    if (info->role == ROLE_ALL_TO_ALL)
-        hash = !text_ends(info->text, "educe");
-    if (ROLE_COLOURS[info->role][0])
-        return ROLE_COLOURS[info->role][hash % 2] | HAS_COLOUR;
+    size_t hash =
+        role == ROLE_ALL_TO_ALL ? !text_ends(info->text, "educe") : dict_hash(&probe) >> 8;
+    if (ROLE_COLOURS[role][0])
+        return ROLE_COLOURS[role][hash % 2] | HAS_COLOUR;
     /* The first colour is for computing, unless it is one task among several. */
-    bool computing = info->role == ROLE_COMPUTE &&
-                     (text_ends(info->text, "ing") || text_ends(info->text, "MPI"));
+    bool computing = role == ROLE_COMPUTE && (text_ends(info->text, "ing") || role != info->role);
     return colour_of_series(computing ? 0 : 1 + hash % (COUNT(PALETTE) - 1));
 }
 

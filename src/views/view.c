@@ -76,7 +76,7 @@ static bool arrange(const Scope *scope, Table *table)
 static bool is_available(const View *view, const Scope *scope)
 {
     return !view->lack || view->has(scope->trace) ||
-           FAIL(scope->error, ERROR_UNAVAILABLE, "%s", view->lack);
+           FAIL(scope->error, ERROR_USAGE, "%s", view->lack);
 }
 
 static bool fill(const View *view, Scope *scope, Table *table)
@@ -84,8 +84,14 @@ static bool fill(const View *view, Scope *scope, Table *table)
     if (scope->request.type && view->kind == KIND_CONTAINER)
         return FAIL(scope->error, ERROR_USAGE, "the %s view takes no --type", view->name);
     scope->filtered = false;
-    if (!is_available(view, scope) || !view->table(scope, table) ||
-        !work_finished(scope->work, scope->error))
+    if (!is_available(view, scope))
+        return false;
+    bool made = view->table(scope, table);
+    if (!made && scope->error->kind == ERROR_UNAVAILABLE) {
+        table_note(table, UNAVAILABLE "%s.", scope->error->message);
+        table->unavailable = made = true;
+    }
+    if (!made || !work_finished(scope->work, scope->error))
         return false;
     table_count(table);
     table->total = MAX(table->total, table->shown);

@@ -6,6 +6,9 @@
 #include "views/picture.h"
 #include "views/report.h"
 
+/* How a note begins that says what the trace cannot tell. */
+#define UNAVAILABLE "Unavailable: "
+
 typedef enum { LAYOUT_TABLE, LAYOUT_PICTURE, LAYOUT_BOTH } Layout;
 
 /* A row, for the hooks of its view. */
@@ -37,8 +40,8 @@ typedef struct {
     bool (*table)(Scope *scope, Table *table);
     /* The table is the finished one. Without this, a table with a COLUMN_BAR is drawn as bars. */
     bool (*picture)(Scope *scope, Table *table, Picture *picture);
-    /* Takes the place of the table for people. */
-    bool (*report)(Scope *scope, Report *report);
+    /* What takes the place of the table, which has one row, for people. */
+    const Report *(*report)(const Table *table);
     /* Without this, a row with a lane and a time leads to the timeline. */
     void (*open)(const Row *row, Target *target);
     /* Adds lines to those of the row's cells. */

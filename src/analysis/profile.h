@@ -1,0 +1,29 @@
+/* Count and time for each name. */
+#pragma once
+
+#include "trace/index.h"
+#include "trace/trace.h"
+
+typedef enum { PROFILE_ALL, PROFILE_BY_RANK, PROFILE_BY_LANE } ProfileKey;
+
+typedef struct {
+    Name type;
+    Name name;      /* NO_NAME is the time that nothing covers, if the type has no name for that */
+    LaneId lane;    /* the first of those that it stands for */
+    uint64_t group; /* orders the ranks or lanes */
+    uint64_t count, timed;
+    Wide sum, total, self;
+    Time shortest, longest;
+    Wide available; /* the window's length, times the lanes of its group that have the type */
+} ProfileEntry;
+
+typedef ARRAY(ProfileEntry) Profile;
+
+/* Ordered by type, group and falling self time. The caller frees it. */
+Profile profile_of(const Trace *trace, const TrackList *tracks, Window window, ProfileKey key,
+                   Work *work);
+
+static inline double profile_share(const ProfileEntry *entry)
+{
+    return entry->available ? (double)entry->self / (double)entry->available : 0;
+}

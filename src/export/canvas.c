@@ -1,0 +1,182 @@
+#include "export/canvas.h"
+
+#include "base/utf8.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+static const struct {
+    uint32_t first, last;
+    char twin;
+} TWINS[] = {
+    {U'▁', U'▂', '_'}, {U'▃', U'▄', '-'}, {U'▅', U'▆', '='}, {U'▇', U'▌', '#'}, {U'▍', U'▏', '|'},
+    {U'░', U'░', '.'}, {U'─', U'━', '-'}, {U'│', U'┃', '|'}, {U'├', U'┤', '|'}, {U'■', U'■', '#'},
+    {U'▸', U'▸', '>'}, {U'▾', U'▾', 'v'}, {U'▼', U'▼', 'v'}, {U'▲', U'▲', '^'}, {U'◂', U'◂', '<'},
+    {U'…', U'…', '~'}, {U'·', U'·', '.'}, {U'•', U'•', '*'}, {U'×', U'×', 'x'}, {U'›', U'›', '>'},
+    {U'µ', U'µ', 'u'}, {U'⠁', U'⣿', '*'}, {U'╷', U'╷', '|'},
+};
+
+static uint32_t ascii_twin(uint32_t character)
+{
+    for (size_t i = 0; character >= 0x80 && i < COUNT(TWINS); i++)
+        if (character >= TWINS[i].first && character <= TWINS[i].last)
+            return (uint32_t)TWINS[i].twin;
+    return character < 0x80 ? character : '?';
+}
+
+void make_ascii(Buffer *buffer, size_t from)
+{
+    Text rest = text_after(buffer_text(buffer), from);
+    for (buffer->count = from; rest.size;) {
+        uint32_t character = utf8_take(&rest);
+        for (size_t cells = utf8_character_width(character); cells; cells--)
+            buffer->at[buffer->count++] = (char)ascii_twin(character);
+    }
+}
+
+void add_bar(Buffer *buffer, double share, size_t width)
+{
+    size_t eighths = share > 0 ? (size_t)lround(MIN(share, 1) * 8 * (double)width) : 0;
+    for (size_t cell = 0; cell < width; cell++) {
+        size_t filled = MIN(eighths - MIN(eighths, 8 * cell), 8);
+        utf8_add(buffer, filled ? U'█' + 8 - (uint32_t)filled : ' ');
+    }
+}
+
+void canvas_reset(Canvas *canvas, Look look)
+{
+    canvas->glyphs = memory_resize(canvas->glyphs, look.width * look.height, sizeof(Glyph));
+    canvas->look = look;
+    for (size_t i = 0; i < look.width * look.height; i++)
+        canvas->glyphs[i] = (Glyph){.character = ' '};
+}
+
+void canvas_free(Canvas *canvas)
+{
+    free(canvas->glyphs);
+    *canvas = (Canvas){0};
+}
+
+Glyph *canvas_at(const Canvas *canvas, size_t x, size_t y)
+{
+    return x < canvas->look.width && y < canvas->look.height
+               ? &canvas->glyphs[y * canvas->look.width + x]
+               : NULL;
+}
+
+void canvas_put(Canvas *canvas, size_t x, size_t y, uint32_t character, Style style)
+{
+    Glyph *glyph = canvas_at(canvas, x, y);
+    if (!glyph)
+        return;
+    /* Half of a wide character cannot stay. */
+    if (!glyph->character && x)
+        glyph[-1].character = ' ';
+    if (x + 1 < canvas->look.width && !glyph[1].character)
+        glyph[1].character = ' ';
+    if (!canvas->look.colours)
+        style.ink = style.paper = 0;
+    *glyph = (Glyph){canvas->look.ascii ? ascii_twin(character) : character, 0, style};
+}
+
+void canvas_fill(Canvas *canvas, size_t x, size_t y, size_t width, uint32_t character, Style style)
+{
+    for (size_t i = 0; i < width && x + i < canvas->look.width; i++)
+        canvas_put(canvas, x + i, y, character, style);
+}
+
+size_t canvas_text(Canvas *canvas, size_t x, size_t y, size_t width, Text text, Style style)
+{
+    size_t start = x, end = x + MIN(width, canvas->look.width - MIN(x, canvas->look.width));
+    while (text.size && y < canvas->look.height) {
+        uint32_t character = utf8_harmless(utf8_take(&text));
+        size_t cells = utf8_character_width(character);
+        if (x + cells > end) {
+            if (end > start)
+                canvas_put(canvas, MIN(x, end - 1), y, U'…', style);
+            return end;
+        }
+        if (!cells && x > start && !canvas->look.ascii)
+            canvas_at(canvas, x - 1, y)->accent = character;
+        canvas_fill(canvas, x, y, cells, character, style);
+        if (cells == 2 && !canvas->look.ascii)
+            canvas_at(canvas, x + 1, y)->character = 0;
+        x += cells;
+    }
+    return x;
+}
+
+size_t canvas_format(Canvas *canvas, size_t x, size_t y, Style style, const char *format, ...)
+{
+    char text[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    return canvas_text(canvas, x, y, SIZE_MAX, text_of(text), style);
+}
+
+void canvas_emphasise(Canvas *canvas, size_t x, size_t y, size_t width, unsigned effects)
+{
+    for (Glyph *glyph; width-- && (glyph = canvas_at(canvas, x++, y));)
+        glyph->style.effects |= effects;
+}
+
+/* In the cube of the 256 colours, whose levels are 0, 95, 135 and so on. */
+static int cube_level(int channel)
+{
+    return channel < 48 ? 0 : channel < 115 ? 1 : (channel - 35) / 40;
+}
+
+int colour_number(Colour colour, int colours)
+{
+    if (!colour || !colours)
+        return -1;
+    if (colour & TERMINAL_COLOUR)
+        return (int)(colour & 7);
+    int red = colour >> 16 & 255, green = colour >> 8 & 255, blue = colour & 255;
+    int most = MAX(red, MAX(green, blue)), least = MIN(red, MIN(green, blue));
+    if (colours < 256 && most - least < 32)
+        return most < 96 ? 0 : 7;
+    if (colours < 256)
+        return (3 * red > 2 * most) | (3 * green > 2 * most) << 1 | (3 * blue > 2 * most) << 2;
+    if (most - least < 12 && most > 7 && most < 243)
+        return 232 + (most - 3) / 10;
+    return 16 + 36 * cube_level(red) + 6 * cube_level(green) + cube_level(blue);
+}
+
+static void add_style(Buffer *buffer, Style style, int colours)
+{
+    static const char *const EFFECTS[] = {";1", ";2", ";7", ";4"};
+    buffer_string(buffer, "\033[0");
+    for (size_t i = 0; i < COUNT(EFFECTS); i++)
+        buffer_string(buffer, style.effects >> i & 1 ? EFFECTS[i] : "");
+    for (int layer = 3; layer <= 4; layer++) {
+        int number = colour_number(layer == 3 ? style.ink : style.paper, colours);
+        if (number >= 0)
+            buffer_format(buffer, number < 8 ? ";%d%d" : ";%d8;5;%d", layer, number);
+    }
+    buffer_byte(buffer, 'm');
+}
+
+void canvas_print(const Canvas *canvas, Buffer *buffer)
+{
+    for (size_t y = 0; y < canvas->look.height; y++) {
+        const Glyph *row = canvas->glyphs + y * canvas->look.width;
+        size_t end = canvas->look.width;
+        while (end && row[end - 1].character == ' ' && !row[end - 1].style.paper)
+            end--;
+        Style current = PLAIN;
+        for (size_t x = 0; x <= end; x++) {
+            Style style = x < end ? row[x].style : PLAIN;
+            if (canvas->look.colours && memcmp(&style, &current, sizeof style) != 0)
+                add_style(buffer, current = style, canvas->look.colours);
+            if (x < end && row[x].character)
+                utf8_add(buffer, row[x].character);
+            if (x < end && row[x].accent)
+                utf8_add(buffer, row[x].accent);
+        }
+        buffer_byte(buffer, '\n');
+    }
+}

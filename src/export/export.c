@@ -1,0 +1,161 @@
+#include "export/export.h"
+
+#include "base/escape.h"
+#include "export/paint.h"
+#include "export/prose.h"
+#include "export/rows.h"
+#include "export/svg.h"
+
+enum { LEGEND_ROWS = 6, NOTE_ROWS = 4, WIDEST_REPORT = 120 };
+
+static void print_picture(const Export *export, const Picture *picture)
+{
+    Canvas canvas = {0};
+    Look look = export->look;
+    size_t rows = paint_band_row(picture, picture->bands.count);
+    look.height = 1 + rows + LEGEND_ROWS + NOTE_ROWS;
+    canvas_reset(&canvas, look);
+    paint_axis(&canvas, 0, picture);
+    paint_bands(&canvas, 1, rows, picture);
+    rows += 1 + paint_legend(&canvas, 1 + rows, LEGEND_ROWS, picture);
+    rows += picture->note.size ? prose_wrap(&canvas, 1, rows, look.height, picture->note, WITH(DIM))
+                               : 0;
+    canvas.look.height = MIN(rows, look.height);
+    canvas_print(&canvas, &export->output->pending);
+    canvas_free(&canvas);
+}
+
+static bool write_picture(const Export *export, bool vector)
+{
+    Picture picture = {.width = vector ? SVG_COLUMNS : export->look.width,
+                       .height = vector ? SVG_ROWS : export->look.height,
+                       .vector = vector,
+                       .focus = NO_LANE};
+    bool made = view_picture(export->view, export->scope, export->table, &picture);
+    if (made && vector)
+        svg_write(&picture, &export->output->pending);
+    else if (made)
+        print_picture(export, &picture);
+    picture_free(&picture);
+    return made;
+}
+
+static void print_report(const Export *export, const Report *report)
+{
+    Canvas canvas = {0};
+    Look look = export->look;
+    for (size_t i = 0; i < report->lines.count; i++) {
+        /* Only a terminal needs its lines wrapped, and a script is better off without. */
+        look.width = export->wraps ? MIN(export->look.width, WIDEST_REPORT)
+                                   : WIDEST_REPORT + report->lines.at[i].text.size;
+        canvas.look = (Look){.width = look.width};
+        look.height = prose_line(&canvas, 0, 0, export->scope->trace, report, i);
+        canvas_reset(&canvas, look);
+        prose_line(&canvas, 0, look.height, export->scope->trace, report, i);
+        canvas_print(&canvas, &export->output->pending);
+    }
+    canvas_free(&canvas);
+}
+
+static void print_markdown_report(const Export *export, const Report *report)
+{
+    Buffer *buffer = &export->output->pending;
+    EACH (line, report->lines) {
+        buffer_string(buffer, line->kind != LINE_HEADING ? "- "
+                              : line == report->lines.at ? "## "
+                                                         : "\n## ");
+        escape_markdown(buffer, line->label);
+        buffer_string(buffer, line->label.size && line->kind != LINE_HEADING ? ": " : "");
+        if (line->kind == LINE_SHARE)
+            buffer_format(buffer, "%s%s", units_percent(line->share).text,
+                          line->text.size ? ", " : "");
+        escape_markdown(buffer, line->text);
+        buffer_string(buffer, line->kind == LINE_HEADING ? "\n\n" : "\n");
+    }
+}
+
+static bool needs_table(const Export *export)
+{
+    return export->table ||
+           FAIL(export->scope->error, ERROR_USAGE,
+                "the %s view is a picture; export it as text or svg, or export states",
+                export->view->name);
+}
+
+static bool write_for_people(const Export *export, void (*print)(const Export *, const Report *),
+                             void (*rows)(const Export *))
+{
+    if (!needs_table(export))
+        return false;
+    if (export->view->report && !export->scope->request.columns)
+        print(export, export->view->report(export->table));
+    else
+        rows(export);
+    return true;
+}
+
+static bool write_text(const Export *export)
+{
+    if (!export->table || export->scope->request.picture)
+        return write_picture(export, false);
+    return write_for_people(export, print_report, rows_text);
+}
+
+static bool write_markdown(const Export *export)
+{
+    return write_for_people(export, print_markdown_report, rows_markdown);
+}
+
+static bool write_csv(const Export *export)
+{
+    return needs_table(export) && (rows_separated(export, ','), true);
+}
+
+static bool write_tsv(const Export *export)
+{
+    return needs_table(export) && (rows_separated(export, '\t'), true);
+}
+
+static bool write_json(const Export *export)
+{
+    return needs_table(export) && (rows_json(export, export->view->report), true);
+}
+
+static bool write_svg(const Export *export)
+{
+    return write_picture(export, true);
+}
+
+static bool write_folded(const Export *export)
+{
+    if (!export->table || table_column(export->table, "path") < 0 ||
+        table_column(export->table, "self_ns") < 0)
+        return FAIL(export->scope->error, ERROR_USAGE,
+                    "only the calls view can be written as folded stacks");
+    rows_folded(export);
+    return true;
+}
+
+const ExportFormat EXPORT_FORMATS[] = {
+    {"text", ".txt", write_text},        {"csv", ".csv", write_csv},
+    {"tsv", ".tsv", write_tsv},          {"json", ".json", write_json},
+    {"md", ".md", write_markdown},       {"svg", ".svg", write_svg},
+    {"folded", ".folded", write_folded}, {NULL, NULL, NULL},
+};
+
+const ExportFormat *export_named(const char *name)
+{
+    const ExportFormat *format = EXPORT_FORMATS;
+    while (format->name && strcmp(format->name, name) != 0)
+        format++;
+    return format->name ? format : NULL;
+}
+
+const ExportFormat *export_for_path(const char *path)
+{
+    const char *extension = strrchr(path, '.');
+    const ExportFormat *format = EXPORT_FORMATS;
+    while (format->name && !text_is_folded(text_of(extension), format->extension))
+        format++;
+    return format->name ? format : NULL;
+}

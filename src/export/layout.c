@@ -1,0 +1,102 @@
+#include "export/layout.h"
+
+#include "base/utf8.h"
+#include "export/canvas.h"
+#include "table/merge.h"
+
+#include <math.h>
+
+enum { DEEPEST_INDENT = 40 };
+
+size_t layout_indent(const TextLayout *layout, const Cell *row)
+{
+    return layout->depth < 0 ? 0 : 2 * MIN(row[layout->depth].low, DEEPEST_INDENT);
+}
+
+void layout_cell(const TextLayout *layout, const TextColumn *column, const Cell *row,
+                 Buffer *buffer)
+{
+    const Column *about = &layout->table->columns[column->index];
+    Cell cell = row[column->index];
+    if (about->flags & COLUMN_INDENTED)
+        buffer_repeat(buffer, ' ', layout_indent(layout, row));
+    cell_add_readable(buffer, cell, about->unit, layout->table->trace);
+    if (about->flags & COLUMN_BAR) {
+        buffer_byte(buffer, ' ');
+        add_bar(buffer, fabs(cell_as_real(cell)) / column->largest, BAR_WIDTH);
+    }
+}
+
+static void measure_row(TextLayout *layout, const Cell *row, Buffer *scratch)
+{
+    for (TextColumn *column = layout->columns; column < layout->columns + layout->count; column++) {
+        scratch->count = 0;
+        layout_cell(layout, column, row, scratch);
+        column->width = MAX(column->width, utf8_width(buffer_text(scratch)));
+        column->right &= cell_kind(row[column->index]) != CELL_TEXT;
+        if (layout->table->columns[column->index].flags & COLUMN_BAR)
+            column->largest = fmax(column->largest, fabs(cell_as_real(row[column->index])));
+    }
+}
+
+void layout_measure(TextLayout *layout, const Cell *cells, size_t rows)
+{
+    Buffer scratch = {0};
+    for (size_t row = 0; row < rows; row++)
+        measure_row(layout, cells + row * layout->table->width, &scratch);
+    buffer_free(&scratch);
+}
+
+/* Returns the columns that have a value there. Any rows will do, so a sort is not waited for. */
+static ColumnSet measure_range(TextLayout *layout, Table *table, uint64_t first, uint64_t end)
+{
+    ColumnSet filled = 0;
+    Cell *cells = NEW(Cell, BATCH_ROWS * table->width);
+    for (; first < end; first += BATCH_ROWS) {
+        RowId ids[BATCH_ROWS];
+        Arena scratch = {0};
+        size_t count = MIN(end - first, BATCH_ROWS);
+        (table_is_near(table, first, count) ? table_rows : merge_rows)(table, first, count, ids);
+        table_fetch(&(Fetch){table, layout->wanted, &scratch, {0}}, ids, count, cells);
+        layout_measure(layout, cells, count);
+        for (size_t i = 0; i < count * table->width; i++)
+            filled |= cells[i].tag ? column_bit(i % table->width) : 0;
+        arena_free(&scratch);
+    }
+    free(cells);
+    return filled;
+}
+
+void layout_begin(TextLayout *layout, Table *table, uint64_t sample)
+{
+    *layout = (TextLayout){
+        .table = table,
+        .depth = table_flagged(table, COLUMN_INDENTED) ? table_column(table, "depth") : -1};
+    layout->wanted = layout->depth < 0 ? 0 : column_bit((size_t)layout->depth);
+    size_t leading = 0;
+    Ids shown = table_columns(table, COLUMN_DETAIL);
+    EACH (index, shown) {
+        const Column *column = &table->columns[*index];
+        layout->columns[layout->count++] =
+            (TextColumn){*index, utf8_width(column_title(column)), column->unit >= UNIT_NUMBER, 0};
+        layout->wanted |= column_bit(*index);
+        if (column->flags & COLUMN_LEADING && !table->chosen.count) {
+            TextColumn moved = layout->columns[layout->count - 1];
+            memmove(layout->columns + leading + 1, layout->columns + leading,
+                    (layout->count - 1 - leading) * sizeof moved);
+            layout->columns[leading++] = moved;
+        }
+    }
+    free(shown.at);
+    uint64_t head = MIN(table->count, sample);
+    ColumnSet filled = measure_range(layout, table, 0, head);
+    filled |= measure_range(layout, table, MAX(head, table->count - head), table->count);
+    size_t kept = 0;
+    for (size_t i = 0; i < layout->count; i++) {
+        size_t index = layout->columns[i].index;
+        if (table->chosen.count || filled >> index & 1 ||
+            !(table->columns[index].flags & COLUMN_OPTIONAL))
+            layout->columns[kept++] = layout->columns[i];
+    }
+    layout->count = kept;
+}

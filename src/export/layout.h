@@ -1,0 +1,31 @@
+/* The columns of a table as people see them, in print and on the screen. */
+#pragma once
+
+#include "views/view.h"
+
+enum { COLUMN_GAP = 2, BAR_WIDTH = 12 };
+
+typedef struct {
+    size_t index; /* in the table */
+    size_t width;
+    bool right;
+    double largest; /* fills the bar, if it has one */
+} TextColumn;
+
+typedef struct {
+    const Table *table;
+    TextColumn columns[MOST_TABLE_COLUMNS];
+    size_t count;
+    ColumnSet wanted;
+    int depth; /* the column that indents, or -1 */
+} TextLayout;
+
+/* Chooses the columns, and measures them on up to `sample` rows from each end of the table. */
+void layout_begin(TextLayout *layout, Table *table, uint64_t sample);
+/* Widens the columns for these rows. */
+void layout_measure(TextLayout *layout, const Cell *cells, size_t rows);
+/* Appends one cell of a row, with its indent and its bar but no padding. */
+void layout_cell(const TextLayout *layout, const TextColumn *column, const Cell *row,
+                 Buffer *buffer);
+/* The blanks in front of the row's indented column. */
+size_t layout_indent(const TextLayout *layout, const Cell *row);

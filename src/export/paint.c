@@ -1,0 +1,336 @@
+#include "export/paint.h"
+
+#include "base/utf8.h"
+
+#include <math.h>
+
+enum { BLACK_INK = HAS_COLOUR, WHITE_INK = HAS_COLOUR | 0xffffff, SHORTEST_LABEL = 4 };
+
+static size_t plot_width(const Picture *picture)
+{
+    size_t room = picture->width - MIN(picture->gutter, picture->width),
+           columns = MAX(picture->columns, 1);
+    bool bars = picture->bands.count && picture->bands.at[0].kind == BAND_BAR;
+    if (bars)
+        return room - MIN(room / 3, 26);
+    return room >= 2 * columns ? room / columns * columns : room;
+}
+
+size_t paint_column_x(const Picture *picture, size_t column)
+{
+    return picture->gutter + column * plot_width(picture) / MAX(picture->columns, 1);
+}
+
+size_t paint_band_row(const Picture *picture, size_t band)
+{
+    size_t rows = 0;
+    for (size_t i = 0; !picture->halved && i < band; i++)
+        rows += picture->bands.at[i].height;
+    return picture->halved ? (band + (band == picture->bands.count)) / 2 : rows;
+}
+
+void paint_axis(Canvas *canvas, size_t y, const Picture *picture)
+{
+    size_t free_from = picture->gutter, width = plot_width(picture);
+    canvas_text(canvas, 1, y, picture->gutter - MIN(picture->gutter, 2), picture->rows_title,
+                WITH(DIM));
+    EACH (tick, picture->ticks) {
+        size_t x = picture->gutter + (size_t)(tick->at * (double)width),
+               size = utf8_width(tick->label) + 1;
+        if (x < free_from || x + size > picture->width)
+            continue;
+        canvas_put(canvas, x, y, U'▏', WITH(DIM));
+        free_from = canvas_text(canvas, x + 1, y, size, tick->label, WITH(DIM)) + 1;
+    }
+}
+
+/* Each name of the legend has a letter, for where colours cannot tell them apart. */
+typedef struct {
+    Dict looks; /* by name: the letter, above the colour */
+    bool taken[128];
+} Key;
+
+static char free_letter(Key *key, Text name, Role role)
+{
+    char wish = role == ROLE_IDLE ? '.' : role == ROLE_COMPUTE ? '=' : '\0';
+    for (size_t i = 0; (!wish || key->taken[(int)wish]) && i < 2 * name.size; i++)
+        if (is_letter(name.at[i / 2]) || is_digit(name.at[i / 2]))
+            wish = (char)(is_digit(name.at[i / 2]) ? name.at[i / 2]
+                          : i % 2                  ? name.at[i / 2] | 32
+                                                   : name.at[i / 2] & ~32);
+    for (char letter = '0'; (!wish || key->taken[(int)wish]) && letter <= 'z'; letter++)
+        wish = is_word(letter) ? letter : wish;
+    wish = key->taken[(int)wish] ? '?' : wish;
+    key->taken[(int)wish] = true;
+    return wish;
+}
+
+static uint64_t look_of(Key *key, const Trace *trace, Name name)
+{
+    uint64_t *look = dict_put(&key->looks, 0, KEY(name));
+    if (!*look)
+        *look = (uint64_t)free_letter(key, short_name(trace, name), display_role(trace, name))
+                    << 32 |
+                colour_of_name(trace, name);
+    return *look;
+}
+
+static void make_key(Key *key, const Picture *picture)
+{
+    *key = (Key){0};
+    for (size_t i = 0; i < MIN(picture->legend.count, COUNT(key->taken)); i++)
+        if (picture->legend.at[i].name)
+            look_of(key, picture->trace, picture->legend.at[i].name);
+}
+
+static Style on_colour(Colour paper)
+{
+    return (Style){colour_is_light(paper) ? BLACK_INK : WHITE_INK, paper, 0};
+}
+
+static void paint_run(Canvas *canvas, size_t y, const Picture *picture, Key *key, Name name,
+                      size_t x, size_t width)
+{
+    uint64_t look = look_of(key, picture->trace, name);
+    Style style = on_colour((Colour)look);
+    bool letters = canvas->look.colours < 256;
+    Text label = short_name(picture->trace, name);
+    size_t size = utf8_width(label);
+    bool fits = size + (letters ? 4 : 1) <= width;
+    canvas_fill(canvas, x, y, width,
+                letters && (!canvas->look.colours || !fits) ? (uint32_t)(look >> 32) : ' ', style);
+    if (fits) {
+        size_t left = x + (width - size) / 2;
+        canvas_fill(canvas, left - letters, y, size + 2 * (size_t)letters, ' ', style);
+        canvas_text(canvas, left, y, size, label, style);
+    } else if (!letters && width > SHORTEST_LABEL) {
+        canvas_text(canvas, x + 1, y, width - 1, label, style);
+    }
+}
+
+static void paint_names(Canvas *canvas, size_t y, const Picture *picture, Key *key,
+                        const Band *band)
+{
+    for (size_t from = 0, to; from < picture->columns; from = to) {
+        for (to = from + 1; to < picture->columns && band->names[to] == band->names[from] &&
+                            !(band->marks[to] & MARK_START);)
+            to++;
+        size_t x = paint_column_x(picture, from);
+        if (band->names[from])
+            paint_run(canvas, y, picture, key, band->names[from], x,
+                      paint_column_x(picture, to) - x);
+        const Glyph *first = canvas_at(canvas, x, y);
+        if (first && from && band->names[from] && band->marks[from] & MARK_START && to > from + 1)
+            canvas_put(canvas, x, y, U'▏', (Style){BLACK_INK, first->style.paper, 0});
+    }
+}
+
+static Colour colour_at(const Picture *picture, Key *key, const Band *band, size_t column)
+{
+    if (band->kind == BAND_NAMES)
+        return band->names[column] ? (Colour)look_of(key, picture->trace, band->names[column]) : 0;
+    return band->kind == BAND_HEAT && !isnan(band->levels[column])
+               ? colour_of_heat(band->levels[column])
+               : 0;
+}
+
+static void paint_heat_cell(Canvas *canvas, size_t x, size_t y, size_t width, double level)
+{
+    static const char SHADES[] = ".:-=+*#%@";
+    char shade = SHADES[lround(CLAMP(level, 0, 1) * (double)(COUNT(SHADES) - 2))];
+    canvas_fill(canvas, x, y, width, canvas->look.colours < 256 ? (uint32_t)shade : ' ',
+                on_colour(colour_of_heat(level)));
+}
+
+/* Paints one band, or two in one row. */
+static void paint_cells(Canvas *canvas, size_t y, const Picture *picture, Key *key,
+                        const Band *upper, const Band *lower)
+{
+    for (size_t column = 0; column < picture->columns; column++) {
+        size_t x = paint_column_x(picture, column), width = paint_column_x(picture, column + 1) - x;
+        Colour top = colour_at(picture, key, upper, column),
+               bottom = lower ? colour_at(picture, key, lower, column) : 0;
+        if (!picture->halved && top)
+            paint_heat_cell(canvas, x, y, width, upper->levels[column]);
+        else if (top == bottom)
+            canvas_fill(canvas, x, y, width, ' ', (Style){0, top, 0});
+        else
+            canvas_fill(canvas, x, y, width, top ? U'▀' : U'▄',
+                        top ? (Style){top, bottom, 0} : (Style){bottom, 0, 0});
+    }
+}
+
+static void paint_marks(Canvas *canvas, size_t y, const Picture *picture, const Band *band)
+{
+    for (size_t column = 0; band->marks && column < picture->columns; column++) {
+        size_t x = paint_column_x(picture, column);
+        const Glyph *glyph = canvas_at(canvas, x, y);
+        unsigned marks = band->marks[column] & ~(unsigned)MARK_START;
+        if (!glyph || !marks)
+            continue;
+        Style style = glyph->style.paper ? on_colour(glyph->style.paper) : PLAIN;
+        style.effects = BOLD;
+        canvas_put(canvas, x, y,
+                   marks & MARK_SEND      ? U'▸'
+                   : marks & MARK_RECEIVE ? U'◂'
+                   : marks & MARK_PATH    ? (canvas->look.ascii ? '#' : U'━')
+                                          : U'•',
+                   style);
+    }
+}
+
+static void paint_area(Canvas *canvas, size_t y, size_t height, const Picture *picture,
+                       const Band *band)
+{
+    for (size_t column = 0; column < picture->columns; column++) {
+        double level = band->levels[column];
+        size_t x = paint_column_x(picture, column),
+               eighths = level > 0 ? (size_t)MAX(lround(MIN(level, 1) * 8 * (double)height), 1) : 0;
+        for (size_t row = 0; 8 * row < eighths; row++)
+            canvas_fill(canvas, x, y + height - 1 - row, paint_column_x(picture, column + 1) - x,
+                        U'▀' + (uint32_t)MIN(eighths - 8 * row, 8), (Style){band->colour, 0, 0});
+    }
+}
+
+/* Braille has two columns of four dots. */
+static void paint_dot(Canvas *canvas, size_t x, size_t y, size_t dot, unsigned side, Colour colour)
+{
+    static const uint32_t DOTS[2][4] = {{1, 2, 4, 64}, {8, 16, 32, 128}};
+    const Glyph *glyph = canvas_at(canvas, x, y + dot / 4);
+    uint32_t dots = glyph && (glyph->character & ~0xffU) == U'⠀' &&
+                            glyph->style.ink == (canvas->look.colours ? colour : 0)
+                        ? glyph->character
+                        : U'⠀';
+    canvas_put(canvas, x, y + dot / 4, dots | DOTS[side][dot % 4], (Style){colour, 0, 0});
+}
+
+static void paint_line(Canvas *canvas, size_t y, size_t height, const Picture *picture,
+                       const Band *band)
+{
+    size_t previous = SIZE_MAX;
+    for (size_t column = 0; column < picture->columns; column++) {
+        double level = band->levels[column];
+        size_t dot = isnan(level)
+                         ? SIZE_MAX
+                         : (size_t)lround((1 - CLAMP(level, 0, 1)) * (double)(4 * height - 1));
+        for (size_t x = paint_column_x(picture, column);
+             dot != SIZE_MAX && x < paint_column_x(picture, column + 1); x++) {
+            previous = previous == SIZE_MAX ? dot : previous;
+            for (size_t between = MIN(dot, previous); between <= MAX(dot, previous); between++)
+                paint_dot(canvas, x, y, between, 0, band->colour);
+            paint_dot(canvas, x, y, previous = dot, 1, band->colour);
+        }
+        previous = dot;
+    }
+}
+
+static void paint_bar(Canvas *canvas, size_t y, const Picture *picture, const Band *band)
+{
+    size_t width = plot_width(picture), x = picture->gutter;
+    Buffer bar = {0};
+    add_bar(&bar, band->value, width);
+    size_t end = canvas_text(canvas, x, y, width, text_trim_end(buffer_text(&bar)),
+                             (Style){band->colour, 0, 0});
+    buffer_free(&bar);
+    size_t low = x + (size_t)(CLAMP(band->low, 0, 1) * (double)width),
+           high = x + (size_t)(CLAMP(band->high, 0, 1) * (double)width);
+    for (size_t at = low; low < high && at <= high; at++)
+        canvas_put(canvas, at, y,
+                   at == low    ? U'├'
+                   : at == high ? U'┤'
+                                : U'─',
+                   at + 1 < end ? on_colour(band->colour) : PLAIN);
+    canvas_text(canvas, MAX(end, low < high ? high + 1 : 0) + 1, y, SIZE_MAX, band->note, PLAIN);
+}
+
+static void paint_label(Canvas *canvas, size_t y, size_t height, const Picture *picture,
+                        const Band *band)
+{
+    size_t room = picture->gutter - MIN(picture->gutter, 2), x = 1 + MIN(band->indent, room / 2);
+    if (band->fold)
+        canvas_put(canvas, x - 1, y, band->fold == '+' ? U'▸' : U'▾', WITH(DIM));
+    bool scale = height >= 3 && band->top.size,
+         minor = band->depth >= 0 || (band->track && band->kind >= BAND_AREA);
+    canvas_text(canvas, x, y + (scale ? height / 2 : 0),
+                band->kind == BAND_EMPTY ? SIZE_MAX : room + 1 - x, band->label,
+                WITH(minor ? DIM : 0));
+    for (size_t end = 0; scale && end < 2; end++) {
+        Text text = end ? band->bottom : band->top;
+        canvas_text(canvas, 1 + room - MIN(utf8_width(text), room), y + end * (height - 1), room,
+                    text, WITH(DIM));
+    }
+}
+
+void paint_bands(Canvas *canvas, size_t y, size_t rows, const Picture *picture)
+{
+    Key key;
+    make_key(&key, picture);
+    size_t end = y + rows, height = 0;
+    for (size_t i = 0; i < picture->bands.count; i += 1U + picture->halved) {
+        const Band *band = &picture->bands.at[i],
+                   *lower = picture->halved && i + 1 < picture->bands.count ? band + 1 : NULL;
+        if (band->height) {
+            y += height;
+            height = picture->halved ? 1 : band->height;
+        }
+        if (!height || y + height > end)
+            break;
+        if (band->height)
+            paint_label(canvas, y, height, picture, band);
+        if (picture->halved || band->kind == BAND_HEAT)
+            paint_cells(canvas, y, picture, &key, band, lower);
+        else if (band->kind == BAND_NAMES)
+            paint_names(canvas, y, picture, &key, band);
+        else if (band->kind == BAND_AREA || band->kind == BAND_LINE)
+            (band->kind == BAND_AREA ? paint_area : paint_line)(canvas, y, height, picture, band);
+        else if (band->kind == BAND_BAR)
+            paint_bar(canvas, y, picture, band);
+        paint_marks(canvas, y, picture, band);
+        if (lower)
+            paint_marks(canvas, y, picture, lower);
+    }
+    dict_free(&key.looks);
+}
+
+static size_t paint_scale(Canvas *canvas, size_t y, const Picture *picture)
+{
+    enum { STEPS = 18 };
+    size_t x = canvas_text(canvas, 1, y, SIZE_MAX, picture->coldest, PLAIN) + 1;
+    for (size_t step = 0; step < STEPS; step++)
+        paint_heat_cell(canvas, x + step, y, 1, (double)step / (STEPS - 1));
+    return canvas_text(canvas, x + STEPS + 1, y, SIZE_MAX, picture->hottest, PLAIN) + 3;
+}
+
+size_t paint_legend(Canvas *canvas, size_t y, size_t rows, const Picture *picture)
+{
+    enum { LONGEST_LABEL = 32, ROOM_FOR_MORE = 10 };
+    if (!rows || (!picture->legend.count && !picture->hottest.size))
+        return 0;
+    Key key;
+    make_key(&key, picture);
+    size_t x = picture->hottest.size ? paint_scale(canvas, y, picture) : 1, row = 0;
+    for (size_t i = 0; i < picture->legend.count; i++) {
+        const Swatch *swatch = &picture->legend.at[i];
+        size_t label = MIN(utf8_width(swatch->label), LONGEST_LABEL),
+               size = 3 + label + swatch->figure.size;
+        size_t reserved = row + 1 == rows && i + 1 < picture->legend.count ? ROOM_FOR_MORE : 0;
+        if (x > 1 && x + size + reserved > canvas->look.width) {
+            if (row + 1 == rows) {
+                canvas_format(canvas, x - 1, y + row, WITH(DIM), "+%zu more",
+                              picture->legend.count - i);
+                break;
+            }
+            row++;
+            x = 1;
+        }
+        uint64_t look = swatch->name ? look_of(&key, picture->trace, swatch->name) : swatch->colour;
+        if (swatch->name && canvas->look.colours < 256)
+            canvas_put(canvas, x, y + row, (uint32_t)(look >> 32), on_colour((Colour)look));
+        else
+            canvas_put(canvas, x, y + row, look ? U'■' : U'·', (Style){(Colour)look, 0, 0});
+        x = canvas_text(canvas, x + 2, y + row, label, swatch->label, PLAIN);
+        x = canvas_text(canvas, x + 1, y + row, SIZE_MAX, swatch->figure, WITH(DIM)) + 3;
+    }
+    dict_free(&key.looks);
+    return row + 1;
+}

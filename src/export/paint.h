@@ -1,0 +1,18 @@
+/* A picture as characters. */
+#pragma once
+
+#include "export/canvas.h"
+#include "views/picture.h"
+
+/* The axis takes the first row, and the bands follow it. */
+
+/* The rows of all the bands before this one. */
+size_t paint_band_row(const Picture *picture, size_t band);
+/* Where a column begins. */
+size_t paint_column_x(const Picture *picture, size_t column);
+
+void paint_axis(Canvas *canvas, size_t y, const Picture *picture);
+/* Paints the bands that fit in `rows`. */
+void paint_bands(Canvas *canvas, size_t y, size_t rows, const Picture *picture);
+/* Returns how many of `rows` it used. */
+size_t paint_legend(Canvas *canvas, size_t y, size_t rows, const Picture *picture);

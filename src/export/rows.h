@@ -1,0 +1,12 @@
+/* The rows of a table in each format, made on all threads. */
+#pragma once
+
+#include "export/export.h"
+
+void rows_text(const Export *export);
+void rows_markdown(const Export *export);
+void rows_separated(const Export *export, char separator);
+/* An array of objects, or with `single` just the one. */
+void rows_json(const Export *export, bool single);
+/* Needs columns named path and self_ns. */
+void rows_folded(const Export *export);

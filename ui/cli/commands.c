@@ -1,0 +1,211 @@
+#include "ui/cli/commands.h"
+
+#include "base/utf8.h"
+#include "parsers/paje/paje.h"
+#include "table/sweep.h"
+#include "ui/cli/save.h"
+#include "ui/shutdown.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+PRINTF(1) static void tell(const char *format, ...)
+{
+    char message[2048];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    /* Only a pointer to a mistake, which is indented, may begin a new line. */
+    Buffer safe = {0};
+    Text rest = text_of(message);
+    for (const char *line_end; (line_end = text_find(rest, "\n  "));
+         rest = text_between(line_end + 1, text_end(rest))) {
+        utf8_add_harmless(&safe, text_between(rest.at, line_end));
+        buffer_byte(&safe, '\n');
+    }
+    utf8_add_harmless(&safe, rest);
+    fprintf(stderr, "ranklet: %s\n", buffer_terminated(&safe));
+    buffer_free(&safe);
+}
+
+int command_fail(const Error *error)
+{
+    if (error->kind == ERROR_STOPPED)
+        return EXIT_SUCCESS;
+    tell("%s", error->message);
+    return error->kind == ERROR_IO ? EXIT_IO : EXIT_USAGE;
+}
+
+static void tell_problems(const Options *options, const Trace *trace)
+{
+    Buffer kinds = {0};
+    uint64_t total = 0;
+    for (ProblemKind kind = 0; trace && kind < PROBLEM_KIND_COUNT; kind++) {
+        uint64_t count = kind == PROBLEM_UNMATCHED && options->lenient_links
+                             ? 0
+                             : problems_count(&trace->problems, kind);
+        if (count)
+            buffer_format(&kinds, "%s%lu %s", total ? ", " : "", (unsigned long)count,
+                          problem_name(kind));
+        total += count;
+    }
+    if (total)
+        tell("%lu problem%s in the input (%s); ranklet check shows where", (unsigned long)total,
+             total == 1 ? "" : "s", buffer_terminated(&kinds));
+    buffer_free(&kinds);
+}
+
+static bool has_expected_ranks(const Scope *scope, const char *expected)
+{
+    uint64_t count = 0;
+    if (!expected || !scope_count(scope, "expect-ranks", expected, &count))
+        return true;
+    Ids ranks = {0};
+    bool beyond = false;
+    EACH (lane, scope->trace->lanes) {
+        if (lane->rank != NO_RANK)
+            *PUSH(ranks) = (uint32_t)lane->rank;
+        beyond |= lane->rank != NO_RANK && (uint64_t)lane->rank >= count;
+    }
+    Buffer spelled = {0};
+    select_spell_ranks(&spelled, &ranks);
+    bool right = !beyond && scope->trace->ranks == count;
+    if (!right)
+        tell("expected ranks 0 to %ld, but found %.300s", (long)count - 1,
+             ranks.count ? buffer_terminated(&spelled) : "none");
+    buffer_free(&spelled);
+    free(ranks.at);
+    return right;
+}
+
+/* Counts the rows that --fail-if objects to. It sees all that pass the filters, whatever the limit.
+ */
+static bool count_failures(const Options *options, const Export *export, uint64_t *failures)
+{
+    Error *error = export->scope->error;
+    if (!options->fail_if)
+        return true;
+    if (!export->table)
+        return FAIL(error, ERROR_USAGE, "--fail-if needs a view that has rows");
+    if (export->table->unavailable)
+        return FAIL(error, ERROR_IO, "--fail-if cannot be checked. %s",
+                    LAST(export->table->notes).at);
+    Expression *condition = view_condition("--fail-if", options->fail_if, export->table, error);
+    bool counted = condition && sweep_count(export->table, condition, failures, error);
+    expression_free(condition);
+    return counted;
+}
+
+static bool is_command(const Options *options, const char *name)
+{
+    return text_is(text_of(options->command), name);
+}
+
+static bool check_medium(const Options *options, Medium medium, Error *error)
+{
+    const Request *request = &options->request;
+    if (is_command(options, "convert") && !medium.writer)
+        return FAIL(error, ERROR_USAGE,
+                    "convert needs --format paraver, paje, chrome or pjdump, or -o with a name "
+                    "that ends in .prv, .paje or .json");
+    if (medium.writer && (request->match || request->exclude || request->where || request->by ||
+                          request->sort || request->limit || request->columns))
+        return FAIL(error, ERROR_USAGE,
+                    "the %s format takes a selection by --rank, --lane, --time and --type only",
+                    medium.writer->name);
+    return true;
+}
+
+static const View *view_to_print(const Options *options, Medium medium)
+{
+    if (options->view == &STACK_VIEW && medium.format == export_named("folded"))
+        return &CALLS_VIEW;
+    return options->view                  ? options->view
+           : is_command(options, "check") ? &PROBLEMS_VIEW
+                                          : &SUMMARY_VIEW;
+}
+
+static int conclude(const Session *session, const Export *export, Medium medium, uint64_t failures)
+{
+    const Options *options = session->options;
+    bool prints_notes = medium.format == EXPORT_FORMATS && !options->output;
+    for (size_t i = 0; export->table && !prints_notes && i < export->table->notes.count; i++)
+        if (text_starts(export->table->notes.at[i], UNAVAILABLE))
+            tell("%s", export->table->notes.at[i].at);
+    tell_problems(options, session->trace);
+    tell_problems(options, session->other);
+    if (failures)
+        tell("--fail-if holds for %lu row%s: %s", (unsigned long)failures, failures == 1 ? "" : "s",
+             options->fail_if);
+    bool expected = has_expected_ranks(export->scope, options->expect_ranks);
+    return failures || !expected || (is_command(options, "check") && session->trace->problems.total)
+               ? EXIT_FOUND
+               : EXIT_SUCCESS;
+}
+
+int command_print(Session *session)
+{
+    const Options *options = session->options;
+    Error error = {0};
+    Medium medium = save_medium(options->format, options->output, is_command(options, "convert"));
+    if (!check_medium(options, medium, &error) ||
+        !session_protect(session, options->output, &error) || !session_load(session, &error))
+        return command_fail(&error);
+    Scope scope = session_scope(session, &options->request, &error);
+    bool terminal = !options->output && isatty(STDOUT_FILENO);
+    Export export = {view_to_print(options, medium), &scope, NULL,
+                     save_look(options, terminal),   NULL,   terminal};
+    uint64_t failures = 0;
+    bool done = scope_open(&scope);
+    if (done && !medium.writer && export.view->table)
+        done = (export.table = view_table(export.view, &scope));
+    done = done && count_failures(options, &export, &failures);
+    /* A reader that has seen enough changes nothing about what was found. */
+    done = done && (save(session, &export, medium, options->output) || error.kind == ERROR_STOPPED);
+    int status = done ? conclude(session, &export, medium, failures) : command_fail(&error);
+    table_free(export.table);
+    scope_close(&scope);
+    return status;
+}
+
+static bool sort_into(Session *session, const char *const *files, size_t count, const char *path,
+                      Error *error)
+{
+    Output output = OUTPUT_TO_MEMORY;
+    shutdown_watch(&output, 1);
+    bool sorted = output_open(&output, path, error);
+    output.replaces_input = session->options->in_place;
+    sorted = sorted && paje_sort(files, count, &output, &session->work, error) &&
+             output_commit(&output, error);
+    output_close(&output);
+    shutdown_watch(NULL, 0);
+    return sorted;
+}
+
+static bool can_replace(const char *path, Error *error)
+{
+    Source source;
+    bool plain = source_open(&source, path, error) &&
+                 ((source.seekable && strcmp(path, "-") != 0) ||
+                  FAIL(error, ERROR_USAGE,
+                       "%s: --in-place needs a plain, uncompressed file; use -o", source.path));
+    source_close(&source);
+    return plain;
+}
+
+int command_sort(Session *session)
+{
+    const Options *options = session->options;
+    Error error = {0};
+    bool sorted = !options->in_place || !options->output ||
+                  FAIL(&error, ERROR_USAGE, "give either --in-place or -o");
+    for (size_t i = 0; options->in_place && i < options->files.count; i++)
+        sorted = sorted && can_replace(options->files.at[i], &error) &&
+                 sort_into(session, options->files.at + i, 1, options->files.at[i], &error);
+    if (!options->in_place)
+        sorted =
+            session_protect(session, options->output, &error) &&
+            sort_into(session, options->files.at, options->files.count, options->output, &error);
+    return sorted ? EXIT_SUCCESS : command_fail(&error);
+}

@@ -1,0 +1,62 @@
+/* The command line. One table gives its parsing, --help, the manual page and shell completion. */
+#pragma once
+
+#include "parsers/load.h"
+#include "views/view.h"
+
+#define VERSION "1.0.0"
+
+/* Each is NULL unless given; a switch is then "". */
+typedef struct {
+    Request request;
+    const char *format, *output, *fail_if, *expect_ranks, *interactive;
+    const char *only, *input_format, *time_unit, *pcf, *row, *memory_pattern, *jobs;
+    const char *ascii, *color, *width, *extra_fields, *decimals, *lenient_links, *in_place;
+    const char *help, *version, *generate;
+
+    const char *command; /* NULL browses */
+    const View *view;    /* NULL for a command that is not a view */
+    Paths files;
+    Arena arena;
+} Options;
+
+typedef enum {
+    GROUP_SELECT,
+    GROUP_SHAPE,
+    GROUP_VIEWS,
+    GROUP_OUTPUT,
+    GROUP_INPUT,
+    GROUP_OTHER,
+    GROUP_COUNT
+} OptionGroup;
+
+typedef struct {
+    const char *name;
+    char letter;
+    OptionGroup group;
+    const char *argument; /* NULL for a switch */
+    size_t offset;        /* in Options */
+    const char *help;
+    const char *choices; /* between blanks, or NULL */
+    char joiner;         /* puts repeated values together; 0 keeps the last */
+} Option;
+
+typedef struct {
+    const char *name, *arguments, *purpose;
+} Command;
+
+/* Each ends with a NULL name. */
+extern const Option OPTIONS[];
+extern const Command COMMANDS[];
+
+static inline const char **option_slot(const Options *options, const Option *option)
+{
+    return (const char **)((const char *)options + option->offset);
+}
+
+/* The options must be freed even if this fails. */
+USE_RESULT bool options_parse(Options *options, int count, char **arguments, Error *error);
+void options_free(Options *options);
+/* The command that prints the view with this request. */
+void options_spell(const Options *options, const View *view, const Request *request,
+                   Buffer *command);

@@ -1,0 +1,125 @@
+#include "ui/cli/save.h"
+
+#include "trace/derive.h"
+#include "ui/shutdown.h"
+
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+enum { PRINTED_WIDTH = 120, PRINTED_ROWS = 64, WIDEST = 4096, MOST_DECIMALS = 18 };
+
+Medium save_medium(const char *name, const char *path, bool converts)
+{
+    if (name)
+        return (Medium){export_named(name), writer_named(name)};
+    const Writer *writer = path ? writer_for_path(path) : NULL;
+    const ExportFormat *format = path && !(converts && writer) ? export_for_path(path) : NULL;
+    return (Medium){format || writer ? format : EXPORT_FORMATS, format ? NULL : writer};
+}
+
+size_t save_paths(Medium medium, const char *path, Arena *arena, const char *paths[MOST_OUTPUTS])
+{
+    size_t count = 1;
+    paths[0] = path;
+    for (; medium.writer && count < MOST_OUTPUTS && medium.writer->extensions[count]; count++) {
+        Text base = text_of(path);
+        const char *own = medium.writer->extensions[0];
+        base.size -= text_ends(base, own) ? strlen(own) : 0;
+        /* Standard output has no room for companions. */
+        paths[count] =
+            path && strcmp(path, "-") != 0 && !text_starts(base, "/dev/")
+                ? text_format(arena, "%.*s%s", WHOLE(base), medium.writer->extensions[count]).at
+                : "/dev/null";
+    }
+    return count;
+}
+
+Look save_look(const Options *options, bool terminal)
+{
+    Look look = {.ascii = options->ascii, .width = PRINTED_WIDTH, .height = PRINTED_ROWS};
+    struct winsize size;
+    uint64_t width;
+    if (terminal && ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col)
+        look.width = size.ws_col;
+    if (options->width && number_unsigned(text_of(options->width), &width))
+        look.width = CLAMP(width, 20, WIDEST);
+    Text wish = text_of(options->color), kind = text_of(getenv("TERM"));
+    bool able = terminal && !text_of(getenv("NO_COLOR")).size && !text_is(kind, "dumb");
+    if (text_is(wish, "always") || (able && !text_is(wish, "never")))
+        look.colours = !terminal || text_find(kind, "256") || getenv("COLORTERM") ? 256 : 8;
+    return look;
+}
+
+static bool choose_type(Scope *scope, WriteRequest *request)
+{
+    static const TypeKind KINDS[] = {KIND_STATE, KIND_COUNTER, KIND_MESSAGE};
+    Ids types = {0};
+    bool found = !scope->request.type;
+    for (size_t i = 0; i < COUNT(KINDS) && !found; i++)
+        found = select_types(&types, scope->trace, scope->request.type, KINDS[i],
+                             i ? &(Error){0} : scope->error);
+    request->type = types.count ? types.at[0] : NO_TYPE;
+    found = found && derive_tracks(scope->trace, types.at, types.count, scope->work, scope->error);
+    free(types.at);
+    return found;
+}
+
+static bool write_trace(const Options *options, Scope *scope, const Writer *writer, Output *outputs)
+{
+    Trace *trace = scope->trace;
+    const Request *asked = &scope->request;
+    uint64_t decimals = 6;
+    if (!trace->lanes.count)
+        return FAIL(scope->error, ERROR_USAGE,
+                    "a %s log has no timeline to convert; export its trials as csv or json",
+                    trace->format);
+    if (!scope_count(scope, "decimals", options->decimals, &decimals))
+        return false;
+    WriteRequest request = {.trace = trace,
+                            .selection = &scope->selection,
+                            .work = scope->work,
+                            .extra_fields = options->extra_fields,
+                            .decimals = (int)MIN(decimals, MOST_DECIMALS),
+                            .source_root =
+                                asked->srcdir ? text_of(asked->srcdir) : trace->source_root};
+    Ids needed = writer->needs ? writer->needs(trace) : (Ids){0};
+    bool ready = choose_type(scope, &request) &&
+                 derive_tracks(trace, needed.at, needed.count, scope->work, scope->error);
+    for (Text names = text_of(asked->elide); names.size;)
+        *PUSH(request.elided) = names_find(&trace->names, text_trim(text_cut(&names, ',')));
+    if (ready)
+        writer->write(&request, outputs);
+    free(request.elided.at);
+    free(needed.at);
+    return ready;
+}
+
+bool save(const Session *session, Export *export, Medium medium, const char *path)
+{
+    Error *error = export->scope->error;
+    Arena arena = {0};
+    const char *paths[MOST_OUTPUTS];
+    Output outputs[MOST_OUTPUTS] = {OUTPUT_TO_MEMORY, OUTPUT_TO_MEMORY, OUTPUT_TO_MEMORY};
+    size_t count = save_paths(medium, path, &arena, paths);
+    shutdown_watch(outputs, count);
+    bool saved = true;
+    for (size_t i = 0; i < count; i++)
+        saved = saved && session_protect(session, paths[i], error) &&
+                output_open(&outputs[i], paths[i], error);
+    export->output = outputs;
+    saved = saved &&
+            (medium.writer ? write_trace(session->options, export->scope, medium.writer, outputs)
+                           : medium.format->write(export));
+    /* None takes its name until all are on the disk. */
+    for (size_t i = 0; i < count; i++)
+        saved =
+            saved && work_finished(export->scope->work, error) && output_flush(&outputs[i], error);
+    for (size_t i = count; i--;) {
+        saved = saved && output_commit(&outputs[i], error);
+        output_close(&outputs[i]);
+    }
+    shutdown_watch(NULL, 0);
+    export->output = NULL;
+    arena_free(&arena);
+    return saved;
+}

@@ -1,0 +1,102 @@
+#include "ui/cli/session.h"
+
+#include "base/machine.h"
+
+static bool check_numbers(const Options *options, Error *error)
+{
+    for (const Option *option = OPTIONS; option->name; option++) {
+        uint64_t value;
+        if (option->argument && strcmp(option->argument, "N") == 0 &&
+            !scope_count(&(Scope){.error = error}, option->name, *option_slot(options, option),
+                         &value))
+            return false;
+    }
+    return true;
+}
+
+bool session_begin(Session *session, const Options *options, Error *error)
+{
+    *session = (Session){.options = options};
+    uint64_t jobs = 0;
+    if (!check_numbers(options, error))
+        return false;
+    if (!options->jobs)
+        jobs = machine_cores("");
+    else if (!number_unsigned(text_of(options->jobs), &jobs) || !jobs)
+        return FAIL(error, ERROR_USAGE, "--jobs must be at least 1");
+    session->work.jobs = MIN(jobs, MOST_JOBS);
+    const Request *request = &options->request;
+    if (options->only && !request->rank && !request->lane && !request->time)
+        return FAIL(error, ERROR_USAGE,
+                    "--only needs --rank, --lane or --time to say what to keep");
+    if (options->view == &DIFF_VIEW && options->files.count != 2)
+        return FAIL(error, ERROR_USAGE, "diff compares two runs: ranklet diff A B");
+    LaneChoice choice;
+    bool valid = select_parse_lanes(&choice, request->rank, request->lane, error) &&
+                 select_parse_time(&(Keep){0}, request->time, error);
+    select_free_choice(&choice);
+    return valid;
+}
+
+static Trace *load(Session *session, const Paths *paths, Error *error)
+{
+    const Options *options = session->options;
+    const Request *request = &options->request;
+    LaneChoice choice;
+    Keep keep = {.wants = request->rank || request->lane ? select_wants : NULL, .context = &choice};
+    LoadOptions how = {options->input_format,
+                       options->pcf,
+                       options->row,
+                       options->time_unit,
+                       options->memory_pattern,
+                       options->only ? &keep : NULL,
+                       0};
+    bool valid = select_parse_lanes(&choice, request->rank, request->lane, error) &&
+                 select_parse_time(&keep, request->time, error);
+    Trace *trace = valid ? load_trace(paths, &how, &session->work, error) : NULL;
+    select_free_choice(&choice);
+    return trace;
+}
+
+bool session_load(Session *session, Error *error)
+{
+    const Paths *files = &session->options->files;
+    if (session->options->view != &DIFF_VIEW)
+        return (session->trace = load(session, files, error));
+    session->trace = load(session, &(Paths){files->at, 1, 1}, error);
+    session->other = session->trace ? load(session, &(Paths){files->at + 1, 1, 1}, error) : NULL;
+    return session->other;
+}
+
+void session_end(Session *session)
+{
+    trace_free(session->trace);
+    trace_free(session->other);
+    session->trace = session->other = NULL;
+}
+
+Scope session_scope(Session *session, const Request *request, Error *error)
+{
+    return (Scope){.trace = session->trace,
+                   .other = session->other,
+                   .work = &session->work,
+                   .request = *request,
+                   .error = error};
+}
+
+static bool has_file(const Trace *trace, const char *path)
+{
+    for (size_t i = 0; trace && i < trace->files.count; i++)
+        if (same_file(trace->files.at[i], path))
+            return true;
+    return false;
+}
+
+bool session_protect(const Session *session, const char *path, Error *error)
+{
+    bool input = path && (has_file(session->trace, path) || has_file(session->other, path));
+    EACH (file, session->options->files)
+        input |= path && same_file(*file, path);
+    return !input || FAIL(error, ERROR_USAGE,
+                          "%s is an input, and is never overwritten; choose another name", path);
+}

@@ -1,0 +1,19 @@
+/* The traces that the command line names, loaded as its options say. */
+#pragma once
+
+#include "ui/cli/options.h"
+
+typedef struct {
+    const Options *options;
+    Work work;
+    Trace *trace, *other;
+} Session;
+
+/* Checks all that can be checked before a long load. */
+USE_RESULT bool session_begin(Session *session, const Options *options, Error *error);
+USE_RESULT bool session_load(Session *session, Error *error);
+void session_end(Session *session);
+/* It is still to be opened. */
+Scope session_scope(Session *session, const Request *request, Error *error);
+/* Fails if the path is one of the files that were read. */
+USE_RESULT bool session_protect(const Session *session, const char *path, Error *error);

@@ -1,0 +1,94 @@
+#include "parsers/mpich/line.h"
+#include "ui/cli/commands.h"
+#include "ui/cli/manual.h"
+#include "ui/shutdown.h"
+#include "ui/tui/browse.h"
+
+#include <langinfo.h>
+#include <locale.h>
+#include <unistd.h>
+
+static int print_about(const Options *options)
+{
+    Output output;
+    Error error;
+    bool printed = output_open(&output, NULL, &error);
+    if (options->help)
+        manual_help(&output.pending);
+    else if (options->generate)
+        manual_generate(&output.pending, options->generate);
+    else
+        buffer_string(&output.pending, "ranklet " VERSION "\n");
+    printed = printed && output_commit(&output, &error);
+    output_close(&output);
+    return printed ? EXIT_SUCCESS : command_fail(&error);
+}
+
+/* Only the widths of characters come from a locale. A terminal whose user has no UTF-8 locale gets
+ * ASCII, and a file gets the same bytes everywhere. */
+static void choose_characters(Options *options)
+{
+    bool unicode = setlocale(LC_CTYPE, "") && strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
+    if (unicode)
+        return;
+    if (isatty(STDOUT_FILENO) && !options->output)
+        options->ascii = "";
+    setlocale(LC_CTYPE, "C.UTF-8");
+}
+
+/* A call may be named as an older MPICH logs it. */
+static void shorten_elided(Options *options)
+{
+    Buffer names = {0};
+    for (Text rest = text_of(options->request.elide); rest.size;) {
+        Text name = mpich_function(text_cut(&rest, ','));
+        buffer_format(&names, "%s%.*s", names.count ? "," : "", WHOLE(name));
+    }
+    options->request.elide =
+        names.count ? text_keep(&options->arena, buffer_text(&names)).at : NULL;
+    buffer_free(&names);
+}
+
+static bool wants_browser(const Options *options)
+{
+    bool scripted = options->command || options->format || options->output || options->fail_if ||
+                    options->expect_ranks;
+    return options->interactive ||
+           (!scripted && isatty(STDOUT_FILENO) && !text_is(text_of(getenv("TERM")), "dumb"));
+}
+
+static int run(Options *options)
+{
+    Error error;
+    if (options->help || options->version || options->generate)
+        return print_about(options);
+    if (!options->files.count && options->view == &STACK_VIEW && !isatty(STDIN_FILENO))
+        *PUSH(options->files) = "-";
+    choose_characters(options);
+    shorten_elided(options);
+    Session session;
+    bool valid = options->files.count ||
+                 FAIL(&error, ERROR_USAGE,
+                      "name a trace to open, as in: ranklet run.prv. See ranklet --help");
+    valid = valid && (!options->interactive ||
+                      ((options->view || !options->command) && isatty(STDOUT_FILENO)) ||
+                      FAIL(&error, ERROR_USAGE, "-i needs a view to start at, and a terminal"));
+    if (!valid || !session_begin(&session, options, &error))
+        return command_fail(&error);
+    int status = wants_browser(options)                       ? browse(&session)
+                 : text_is(text_of(options->command), "sort") ? command_sort(&session)
+                                                              : command_print(&session);
+    session_end(&session);
+    return status;
+}
+
+int main(int count, char **arguments)
+{
+    Options options;
+    Error error;
+    shutdown_prepare();
+    int status =
+        options_parse(&options, count, arguments, &error) ? run(&options) : command_fail(&error);
+    options_free(&options);
+    return status;
+}

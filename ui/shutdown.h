@@ -1,0 +1,12 @@
+/* What has to be undone if the program ends suddenly: by a signal, or for lack of memory. */
+#pragma once
+
+#include "base/output.h"
+
+enum { EXIT_FOUND = 1, EXIT_USAGE = 2, EXIT_IO = 3 };
+
+void shutdown_prepare(void);
+/* The temporary files of these outputs are to be removed. NULL ends that. */
+void shutdown_watch(Output *outputs, size_t count);
+/* `restore` must be safe in a signal handler. NULL ends that. */
+void shutdown_guard_terminal(void (*restore)(void));
