@@ -1,0 +1,103 @@
+/* The part of a trace that a writer is asked for: which rows of which tracks. */
+#pragma once
+
+#include "parsers/format.h"
+#include "trace/events.h"
+
+/* The rows of one track that touch the window. */
+typedef struct {
+    const Track *track;
+    const Type *type;
+    size_t first, last;
+    size_t carried;   /* the innermost state that began before the window, or NO_ROW */
+    Window *arrivals; /* of the messages in each block, from the one that holds `first` */
+    Time shortest;    /* message, or 0; it is negative where clocks are skewed */
+} Strand;
+
+typedef struct {
+    const Trace *trace;
+    const Selection *selection;
+    Window window;
+    Work *work;
+    uint8_t *wanted;       /* by type */
+    uint8_t *involved;     /* by lane: selected, or an end or the holder of a message */
+    ARRAY(Strand) strands; /* lane by lane */
+    Arena arena;           /* for the writer too */
+} Extract;
+
+enum {
+    EXTRACT_DERIVED = 1, /* states and counters made from events, and not only those events */
+    EXTRACT_ASIDE = 2,   /* links that are no messages */
+};
+
+/* What EXTRACT_DERIVED takes in when no type is asked for. This is a Writer.needs. */
+Ids extract_needs(const Trace *trace);
+Extract extract_new(const WriteRequest *request, int options);
+void extract_free(Extract *extract);
+/* Marks every ancestor of an involved lane as involved. */
+void extract_add_ancestors(Extract *extract);
+
+static inline bool is_format(const Trace *trace, const Format *format)
+{
+    return strcmp(trace->format, format->name) == 0;
+}
+
+/* A message belongs to it if either end is selected and it is under way in the window. */
+static inline bool extract_has_message(const Extract *extract, const Track *track, size_t row)
+{
+    const uint8_t *selected = extract->selection->has;
+    Time send = series_get(&track->rows, row, MESSAGE_SEND), from = extract->window.from;
+    return (send >= from || send + series_get(&track->rows, row, MESSAGE_SPAN) >= from) &&
+           (selected[track->lane] || selected[series_get(&track->rows, row, MESSAGE_TO)]);
+}
+
+/* NO_LANE where the format has no holders. */
+static inline LaneId message_holder(const Track *track, size_t row)
+{
+    return series_get(&track->rows, row, MESSAGE_FLAGS) & HAS_HOLDER
+               ? (LaneId)series_get(&track->rows, row, MESSAGE_FROM_DETAIL)
+               : NO_LANE;
+}
+
+static inline Time message_arrival(const Track *track, size_t row)
+{
+    return series_get(&track->rows, row, MESSAGE_SEND) +
+           series_get(&track->rows, row, MESSAGE_SPAN);
+}
+
+/* Steps to the next event of a wanted type, and takes its text if it has one. */
+static inline bool extract_next_event(const Extract *extract, Events *events)
+{
+    while (events_next(events)) {
+        if (extract->trace->types.at[events->type].meaning == MEANING_TEXT)
+            events_take_text(events);
+        if (extract->wanted[events->type])
+            return true;
+    }
+    return false;
+}
+
+/* What follows the current event, if that is text. */
+static inline Text event_extras(const Events *events)
+{
+    return events->text.at ? text_between(events->at, events->end) : TEXT("");
+}
+
+/* The label of the current event's value, or NO_NAME. */
+Name event_label(const Events *events);
+/* The value of a numeric event, or of a counter's step, with every digit. */
+void event_add_number(Buffer *buffer, const Events *events);
+void counter_add_value(Buffer *buffer, const Strand *strand, size_t row);
+double counter_value(const Strand *strand, size_t row);
+
+/* `word` is an event's value as the file has it. For a state it is the name's text. */
+typedef void ValueVisitor(void *context, const Strand *strand, TypeId type, Text word, Name name);
+/* Meets the name of each state once a strand, and each event value that is text or has a label
+ * once, in an order that depends only on the file. */
+void extract_values(const Extract *extract, ValueVisitor *visit, void *context);
+
+typedef void Speller(Buffer *buffer, Text text);
+/* Every name as a format spells it, so that no row has to escape one. */
+Text *extract_spell_names(Extract *extract, Speller *spell);
+/* A Speller for text that only has to stay on its line. */
+void spell_harmless(Buffer *buffer, Text text);

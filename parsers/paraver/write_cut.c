@@ -1,0 +1,152 @@
+/* Part of a Paraver trace as Paraver. The header keeps all threads, so ranks keep their numbers. */
+#include "parsers/paraver/write.h"
+
+typedef struct {
+    Records records;
+    uint64_t *states; /* by name */
+    Text *types;      /* ":number" */
+    Seams *seams;     /* by position in the selection */
+} Cutter;
+
+static void write_state(const void *writer, Piece *piece, const Strand *strand, const Step *step)
+{
+    if (!step->entering)
+        return;
+    const Cutter *cutter = writer;
+    const Track *track = strand->track;
+    size_t row = step->state.row;
+    Time end = step->state.end;
+    if (RARELY(state_flags(track, row) & FLAG_CUT))
+        end = MIN(state_start(track, row) + state_recorded_span(track, row),
+                  piece->extract->window.to);
+    records_write_state(&cutter->records, piece, track->lane,
+                        series_get(&track->rows, row, STATE_DETAIL), (Window){step->time, end},
+                        cutter->states[step->state.name]);
+}
+
+static void write_events(const void *writer, Piece *piece, const Strand *strand, size_t row,
+                         Time time)
+{
+    const Cutter *cutter = writer;
+    const Extract *extract = &cutter->records.extract;
+    const Track *track = strand->track;
+    bool collective = track->type == PARAVER_COLLECTIVES;
+    Events events = events_of(extract->trace, track, row);
+    if (!extract_next_event(extract, &events))
+        return;
+    Buffer *out = records_begin(&cutter->records, piece_line(piece, time), collective ? '4' : '2',
+                                series_get(&track->rows, row, EVENT_DETAIL), track->lane, time);
+    if (RARELY(collective)) {
+        for (events = events_of(extract->trace, track, row); events_next(&events);)
+            records_add_number(out, (int64_t)events.value);
+    } else {
+        do {
+            buffer_add(out, cutter->types[events.type]);
+            records_add_number(out, events_number(&events));
+        } while (extract_next_event(extract, &events));
+    }
+    buffer_byte(out, '\n');
+}
+
+static void write_seams(const Cutter *cutter, Piece *piece, Time time, bool opening)
+{
+    for (size_t i = 0; piece_has(piece, time) && i < piece->extract->selection->lanes.count; i++) {
+        const Buffer *lines = opening ? &cutter->seams[i].opening : &cutter->seams[i].closing;
+        if (lines->count)
+            buffer_add(piece_line(piece, time), buffer_text(lines));
+    }
+}
+
+static void write_openings(const void *writer, Piece *piece)
+{
+    write_seams(writer, piece, piece->extract->window.from, true);
+}
+
+static void write_closings(const void *writer, Piece *piece)
+{
+    write_seams(writer, piece, piece->extract->window.to, false);
+}
+
+static void find_seams(void *context, size_t item, size_t worker)
+{
+    (void)worker;
+    Cutter *cutter = context;
+    seams_find(&cutter->records, cutter->records.extract.selection->lanes.at[item],
+               &cutter->seams[item]);
+}
+
+static void write_header(const Records *records, Text header, Buffer *out)
+{
+    Text date = text_cut(&header, ')');
+    text_cut(&header, ':');
+    text_cut(&header, ':');
+    text_skip_past(&date, "(");
+    buffer_string(out, "#Paraver (");
+    buffer_add(out, date);
+    buffer_byte(out, ')');
+    records_add_end(records, out);
+    buffer_byte(out, ':');
+    buffer_add(out, header);
+    buffer_byte(out, '\n');
+}
+
+static void write_originals(const Records *records, Output *outputs)
+{
+    /* Paraver expects the communicators straight after the header. */
+    static const struct {
+        const char *title;
+        int output;
+    } PARTS[] = {{"communicator", OUTPUT_PRV},
+                 {"comment", OUTPUT_PRV},
+                 {".pcf", OUTPUT_PCF},
+                 {".row", OUTPUT_ROW}};
+    const Trace *trace = records->extract.trace;
+    EACH (original, trace->originals)
+        if (strcmp(original->title, "header") == 0)
+            write_header(records, original->text, &outputs[OUTPUT_PRV].pending);
+    for (size_t i = 0; i < COUNT(PARTS); i++) {
+        EACH (original, trace->originals) {
+            if (strcmp(original->title, PARTS[i].title) != 0)
+                continue;
+            output_write(&outputs[PARTS[i].output], original->text);
+            if (PARTS[i].output == OUTPUT_PRV)
+                output_write(&outputs[OUTPUT_PRV], TEXT("\n"));
+        }
+    }
+}
+
+static void find_numbers(Cutter *cutter)
+{
+    Records *records = &cutter->records;
+    const Trace *trace = records->extract.trace;
+    for (LaneId id = 0; id < trace->lanes.count; id++)
+        if (records->extract.involved[id])
+            records_set_thread(records, id, trace->lanes.at[id].key);
+    for (Name name = 0; name < trace->names.list.count; name++)
+        cutter->states[name] = (uint64_t)trace_number(trace, name);
+    for (TypeId id = 0; id < trace->types.count; id++)
+        cutter->types[id] =
+            text_format(&records->extract.arena, ":%ld", (long)trace->types.at[id].number);
+}
+
+void paraver_write_cut(const WriteRequest *request, Output *outputs)
+{
+    static const Walker WALKER = {write_state, write_events,   NULL,          records_write_message,
+                                  NULL,        write_openings, write_closings};
+    const Trace *trace = request->trace;
+    size_t lanes = request->selection->lanes.count;
+    Cutter cutter = {records_new(request, 0), NEW(uint64_t, trace->names.list.count),
+                     NEW(Text, trace->types.count), NEW(Seams, lanes)};
+    find_numbers(&cutter);
+    work_each(request->work, lanes, find_seams, &cutter);
+    write_originals(&cutter.records, outputs);
+    walk(&cutter.records.extract, &WALKER, &cutter, &outputs[OUTPUT_PRV]);
+    for (size_t i = 0; i < lanes; i++) {
+        buffer_free(&cutter.seams[i].opening);
+        buffer_free(&cutter.seams[i].closing);
+    }
+    free(cutter.states);
+    free(cutter.types);
+    free(cutter.seams);
+    records_free(&cutter.records);
+}
