@@ -135,6 +135,12 @@ static void add_curve(const Svg *svg, const Band *band, double y, double height)
     Colour colour = (band->colour ? band->colour : colour_of_series(0)) & 0xffffff;
     if (band->height)
         add_box(svg, svg->left, base, PLOT_WIDTH, 0.6, 0xbbbbbb);
+    for (int i = 0; band->quarters && band->height > 4 && i < 3; i++) {
+        double level = base - reach * (i + 1) / 4;
+        add_box(svg, svg->left, level, PLOT_WIDTH, 0.6, 0xdddddd);
+        add_text(svg, svg->left - 6, level + 4, " text-anchor=\"end\" fill=\"#555\"",
+                 band->quarters[i], 24);
+    }
     buffer_format(svg->out,
                   area ? "<path fill=\"#%06x\" d=\""
                        : "<path fill=\"none\" stroke-width=\"1.6\" stroke=\"#%06x\" d=\"",

@@ -30,6 +30,7 @@ typedef struct {
     float *levels;    /* from 0 to 1; NaN where there is nothing */
     uint8_t *marks;   /* or NULL */
     Text top, bottom; /* what levels of 1 and of 0 stand for */
+    const Text *quarters; /* the same for 0.25, 0.5 and 0.75, or NULL */
     Colour colour;
     double value, low, high; /* from 0 to 1 */
     Text note;               /* after a bar */
