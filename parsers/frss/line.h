@@ -1,37 +1,41 @@
-/* One line of FRSS, read by its keywords and never by position. */
+/* Where the parts of one line of FRSS are. They are found by keyword, never by position. */
 #pragma once
 
-#include "base/text.h"
+#include "parsers/frss/value.h"
 
 #define FRSS_MARK "[FRSS]"
 
-/* The last two are a whole node's. */
-typedef enum { FRSS_RSS, FRSS_HWM, FRSS_DT, FRSS_RAM, FRSS_GPU, FRSS_KEYS } FrssKey;
-
 enum { FRSS_MOST_EXTRAS = 8 };
 
-/* A number that is missing is -1. */
+/* A part of the line. */
 typedef struct {
-    int64_t rank;
-    int64_t values[FRSS_KEYS]; /* in bytes and nanoseconds */
-    Text label;
-    bool final;
-    FrssKey flawed; /* the first key whose value is `flaw`, or FRSS_KEYS */
-    Text flaw;
-    bool repeats; /* a key is there twice */
-    size_t extra_count;
-    struct {
-        Text key, value;
-    } extras[FRSS_MOST_EXTRAS];
-} FrssLine;
+    uint32_t from, size;
+} Span;
 
-void frss_clear(FrssLine *line);
-/* Reads what follows the mark. Returns what follows the next mark, whose `at` is NULL if none. */
-Text frss_split(Text text, FrssLine *line);
-/* Checks the unit against the key. */
-void frss_set_value(FrssLine *line, FrssKey key, Text value);
-/* The rank in a launcher's label, such as "3: " or "[1,3]<stdout>:", or -1. */
-int64_t frss_launcher_rank(Text prefix);
-/* -1 unless the whole text is a rank. */
-int64_t frss_rank(Text text);
-const char *frss_key_name(FrssKey key);
+/* It does not depend on which digits the line has, so lines that differ only in those share it. */
+typedef struct {
+    Span rank, label, values[FRSS_KEYS];
+    unsigned keys; /* a bit for each that is there, with or without a value */
+    bool final;
+    bool repeats;  /* a key is there twice */
+    uint32_t next; /* where the mark of a line that is spliced on ends, or 0 */
+    uint32_t extra_count;
+    struct {
+        Span key, value;
+    } extras[FRSS_MOST_EXTRAS];
+} FrssShape;
+
+static inline Span span_of(Text line, Text part)
+{
+    return (Span){(uint32_t)(part.at - line.at), (uint32_t)part.size};
+}
+
+static inline Text span_text(Text line, Span span)
+{
+    return (Text){line.at + span.from, span.size};
+}
+
+/* Reads on from `from`, which is where a mark ends. */
+void frss_split(Text line, size_t from, FrssShape *shape);
+/* The rank in a launcher's label, such as "3: " or "[1,3]<stdout>:", at the start of the line. */
+Span frss_launcher_rank(Text line);

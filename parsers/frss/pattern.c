@@ -25,24 +25,26 @@ bool frss_pattern_is_whole(const FrssPattern *pattern)
     return pattern->pattern && (pattern->values[FRSS_RSS] >= 0 || pattern->values[FRSS_HWM] >= 0);
 }
 
-bool frss_pattern_apply(const FrssPattern *pattern, Text text, size_t worker, FrssLine *line)
+static bool take_group(const FrssPattern *pattern, int group, Text line, size_t worker, Span *span)
 {
-    if (!pattern_match(pattern->pattern, text, worker))
+    Text text = pattern_group(pattern->pattern, group, line, worker);
+    if (text.at)
+        *span = span_of(line, text_trim(text));
+    return text.at;
+}
+
+bool frss_pattern_apply(const FrssPattern *pattern, Text line, size_t worker, FrssShape *shape)
+{
+    if (!pattern_match(pattern->pattern, line, worker))
         return false;
-    for (FrssKey key = 0; key < COUNT(pattern->values); key++) {
-        Text value = pattern_group(pattern->pattern, pattern->values[key], text, worker);
-        if (value.at)
-            frss_set_value(line, key, text_trim(value));
-    }
-    Text rank = pattern_group(pattern->pattern, pattern->rank, text, worker),
-         label = pattern_group(pattern->pattern, pattern->label, text, worker);
-    if (pattern->rank >= 0)
-        line->rank = rank.at ? frss_rank(text_trim(rank)) : -1;
-    if (label.at) {
-        line->label = text_trim(label);
-        line->final = text_starts(line->label, "End");
-    }
+    for (FrssKey key = 0; key < COUNT(pattern->values); key++)
+        shape->keys |=
+            (unsigned)take_group(pattern, pattern->values[key], line, worker, &shape->values[key])
+            << key;
+    take_group(pattern, pattern->rank, line, worker, &shape->rank);
+    if (take_group(pattern, pattern->label, line, worker, &shape->label))
+        shape->final = text_starts(span_text(line, shape->label), "End");
     if (pattern->end >= 0)
-        line->final = pattern_group(pattern->pattern, pattern->end, text, worker).size;
+        shape->final = pattern_group(pattern->pattern, pattern->end, line, worker).size;
     return true;
 }

@@ -1,31 +1,8 @@
 /* The memory lines that FRSS prints among a job's other output. */
 #include "base/varint.h"
 #include "parsers/format.h"
-#include "parsers/frss/pattern.h"
-#include "parsers/local_names.h"
+#include "parsers/frss/readings.h"
 #include "trace/samples.h"
-
-/* Its names are the worker's own. */
-typedef struct {
-    int64_t values[FRSS_DT + 1];
-    int32_t rank;
-    uint32_t line, extra_count;
-    Name label;
-    bool final, reported;
-} Reading;
-
-typedef struct {
-    Name key;
-    Text value;
-} Extra;
-
-typedef struct {
-    LocalNames names;
-    ARRAY(Reading) readings;
-    ARRAY(Extra) extras;
-    int64_t peaks[FRSS_KEYS];
-    char apart[64];
-} FrssWorker;
 
 typedef struct {
     Builder *builder;
@@ -35,13 +12,17 @@ typedef struct {
     Dict fields;    /* the list of each extra field */
     bool usual[FRSS_DT + 1];
     Buffer bytes;
-    FrssWorker *workers;
+    Readings *workers;
 } Frss;
 
 static bool probe(Text head)
 {
-    return text_find(head, FRSS_MARK) && !memchr(head.at, 0, MIN(head.size, 256)) &&
-           (text_find(head, "HWM") || text_find(head, " RSS") || text_find(head, "rss"));
+    for (FrssShape shape; text_skip_past(&head, FRSS_MARK);) {
+        frss_split(text_cut(&head, '\n'), 0, &shape);
+        if (shape.keys & (1U << FRSS_RSS | 1U << FRSS_HWM))
+            return true;
+    }
+    return false;
 }
 
 static void add_counter(Trace *trace, const char *name, int column)
@@ -59,7 +40,7 @@ static void *begin(Builder *builder, const LoadOptions *options)
 {
     Trace *trace = builder->trace;
     Frss *frss = NEW(Frss, 1);
-    *frss = (Frss){.builder = builder, .workers = NEW(FrssWorker, builder->work->jobs)};
+    *frss = (Frss){.builder = builder, .workers = NEW(Readings, builder->work->jobs)};
     Error error;
     if (options->memory_pattern &&
         !frss_pattern_new(&frss->pattern, options->memory_pattern, &error)) {
@@ -71,91 +52,6 @@ static void *begin(Builder *builder, const LoadOptions *options)
     add_counter(trace, "RSS", SAMPLE_RSS);
     add_counter(trace, "HWM", SAMPLE_HWM);
     return frss;
-}
-
-static void report_flaw(Batch *batch, const FrssLine *line)
-{
-    const char *key = frss_key_name(line->flawed);
-    if (!line->flaw.size)
-        batch_problem(batch, PROBLEM_SHORT, "%s has no value; the rest of the line is kept", key);
-    else
-        batch_problem(batch, PROBLEM_MALFORMED, "%s is '%.*s', which is not a %s; it is left out",
-                      key, SHOWN(line->flaw),
-                      line->flawed == FRSS_DT ? "time such as 500us or 1.2s"
-                                              : "size such as 3100K or 1.5G");
-}
-
-static void add_reading(FrssWorker *worker, Batch *batch, const FrssLine *line)
-{
-    if (RARELY(line->flawed != FRSS_KEYS))
-        report_flaw(batch, line);
-    if (RARELY(line->repeats))
-        batch_problem(batch, PROBLEM_TORN, "a key is there twice; its first value is kept");
-    for (FrssKey key = FRSS_RAM; key < FRSS_KEYS; key++)
-        worker->peaks[key] = MAX(worker->peaks[key], line->values[key]);
-    if (line->values[FRSS_RSS] < 0 && line->values[FRSS_HWM] < 0)
-        return;
-    if (RARELY(line->rank < 0)) {
-        batch_problem(
-            batch, PROBLEM_MALFORMED,
-            "no rank is in this line, so it is skipped; say where it is with --memory-pattern");
-        return;
-    }
-    for (size_t i = 0; i < line->extra_count; i++)
-        *PUSH(worker->extras) =
-            (Extra){local_name(&worker->names, line->extras[i].key), line->extras[i].value};
-    *PUSH(worker->readings) =
-        (Reading){{line->values[FRSS_RSS], line->values[FRSS_HWM], line->values[FRSS_DT]},
-                  (int32_t)line->rank,
-                  batch->line,
-                  (uint32_t)line->extra_count,
-                  local_name(&worker->names, line->label),
-                  line->final,
-                  line->flawed != FRSS_KEYS};
-}
-
-/* A line without a rank is that of a program of one process. */
-static void read_by_pattern(const Frss *frss, Batch *batch, Text text)
-{
-    FrssLine line;
-    frss_clear(&line);
-    if (!frss_pattern_apply(&frss->pattern, text, batch->worker, &line))
-        return;
-    if (frss->pattern.rank < 0)
-        line.rank = MAX(frss_launcher_rank(text), 0);
-    add_reading(&frss->workers[batch->worker], batch, &line);
-}
-
-/* A size that lost its unit to the cut would be read as a thousandth of itself. */
-static Text without_cut_size(Text text)
-{
-    Text rest = text;
-    while (rest.size && (is_digit(rest.at[rest.size - 1]) || rest.at[rest.size - 1] == '.'))
-        rest.size--;
-    Text key = text_trim_end(rest);
-    return text_ends(key, "RSS:") || text_ends(key, "HWM:") ? rest : text;
-}
-
-static void read_by_keywords(const Frss *frss, Batch *batch, Text text)
-{
-    Text rest =
-        batch->block.cut && batch->line == batch->line_ends.count ? without_cut_size(text) : text;
-    if (!text_take(&rest, FRSS_MARK) && !text_skip_past(&rest, FRSS_MARK))
-        return;
-    Text prefix = text_between(text.at, rest.at - strlen(FRSS_MARK));
-    for (FrssLine line; rest.at; prefix.size = 0) {
-        Text next = frss_split(rest, &line);
-        if (RARELY(next.at))
-            batch_problem(batch, PROBLEM_TORN,
-                          "two lines are spliced; both are read as far as they go");
-        if (line.rank < 0)
-            line.rank = frss_launcher_rank(prefix);
-        if (frss->pattern.pattern &&
-            !frss_pattern_apply(&frss->pattern, text, batch->worker, &line))
-            line.rank = -1;
-        add_reading(&frss->workers[batch->worker], batch, &line);
-        rest = next;
-    }
 }
 
 static LaneId add_lane(Frss *frss, int32_t rank)
@@ -247,21 +143,15 @@ static void fold(Frss *frss, Batch *batch, const Reading *reading, const Extra *
 static void parse_block(void *context, Batch *batch)
 {
     Frss *frss = context;
-    FrssWorker *worker = &frss->workers[batch->worker];
-    worker->readings.count = worker->extras.count = 0;
-    RESERVE(worker->extras, 1);
-    size_t count = batch_split(batch);
-    bool whole = frss_pattern_is_whole(&frss->pattern);
-    for (size_t i = 0; i < count; i++)
-        (whole ? read_by_pattern : read_by_keywords)(frss, batch,
-                                                     text_trim_end(batch_line(batch, i)));
+    Readings *worker = &frss->workers[batch->worker];
+    readings_parse(worker, &frss->pattern, batch);
     const Name *names = local_names_share(&worker->names, batch_turn(batch));
     const Extra *extras = worker->extras.at;
-    EACH (reading, worker->readings) {
+    EACH (reading, worker->list) {
         fold(frss, batch, reading, extras, names);
         extras += reading->extra_count;
     }
-    batch->line = (uint32_t)count;
+    batch->line = (uint32_t)batch->line_ends.count;
 }
 
 static void read_log(void *reader, Source *source)
@@ -288,11 +178,8 @@ static void end(void *reader)
     builder_see_time(frss->builder, 0);
     add_node_peak(frss, FRSS_RAM, "Node RAM peak");
     add_node_peak(frss, FRSS_GPU, "Node GPU peak");
-    for (size_t worker = 0; worker < frss->builder->work->jobs; worker++) {
-        local_names_free(&frss->workers[worker].names);
-        free(frss->workers[worker].readings.at);
-        free(frss->workers[worker].extras.at);
-    }
+    for (size_t worker = 0; worker < frss->builder->work->jobs; worker++)
+        readings_free(&frss->workers[worker]);
     pattern_free(frss->pattern.pattern);
     free(frss->workers);
     free(frss->lanes.at);

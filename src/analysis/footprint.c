@@ -6,14 +6,13 @@
  * deviations of normal noise; and by a tenth of the usual size; and by more than rounding. */
 enum { ODD_DEVIATIONS = 8, ODD_SHARE = 10, ODD_BYTES = 2 << 20 };
 
-static void add_sample(Footprints *footprints, Footprint *footprint, const int64_t *sample)
+static void add_sample(Footprints *footprints, Footprint *footprint, int64_t rss, int64_t hwm)
 {
-    int64_t rss = sample[SAMPLE_RSS], *figures = footprint->figures;
+    int64_t *figures = footprint->figures;
     if (!footprint->count++)
-        *footprint =
-            (Footprint){{NO_FIGURE, NO_FIGURE, NO_FIGURE}, -1, (size_t)sample[SAMPLE_NUMBER], 1};
-    if (sample[SAMPLE_HWM] >= 0)
-        figures[FIGURE_HWM] = MAX(figures[FIGURE_HWM], sample[SAMPLE_HWM]);
+        *footprint = (Footprint){{NO_FIGURE, NO_FIGURE, NO_FIGURE}, -1, footprint->first, 1};
+    if (hwm >= 0)
+        figures[FIGURE_HWM] = MAX(figures[FIGURE_HWM], hwm);
     if (rss < 0)
         return;
     footprint->first_rss = footprint->first_rss < 0 ? rss : footprint->first_rss;
@@ -26,13 +25,21 @@ static void add_sample(Footprints *footprints, Footprint *footprint, const int64
 static void read_samples(Footprints *footprints, const Selection *selection)
 {
     const Series *samples = &footprints->trace->samples;
-    SeriesReader reader;
-    series_reader_start(&reader, samples);
-    for (size_t row = 0; row < samples->count; row++) {
-        const int64_t *sample = series_read(&reader, row);
-        if (selection->has[sample[SAMPLE_LANE]] &&
-            window_overlaps(selection->window, sample[SAMPLE_TIME], sample[SAMPLE_TIME]))
-            add_sample(footprints, &footprints->lanes[sample[SAMPLE_LANE]], sample);
+    for (size_t block = 0; block < samples->blocks.count; block++) {
+        int64_t times[BLOCK_ROWS], lanes[BLOCK_ROWS], rss[BLOCK_ROWS], hwm[BLOCK_ROWS];
+        series_unpack(samples, block, SAMPLE_TIME, times);
+        series_unpack(samples, block, SAMPLE_LANE, lanes);
+        series_unpack(samples, block, SAMPLE_RSS, rss);
+        series_unpack(samples, block, SAMPLE_HWM, hwm);
+        for (size_t slot = 0, count = series_block_rows(samples, block); slot < count; slot++) {
+            Footprint *footprint = &footprints->lanes[lanes[slot]];
+            if (!selection->has[lanes[slot]])
+                continue;
+            if (window_overlaps(selection->window, times[slot], times[slot]))
+                add_sample(footprints, footprint, rss[slot], hwm[slot]);
+            else
+                footprint->first += !footprint->count;
+        }
     }
 }
 
@@ -97,24 +104,22 @@ static void order_the_rest(Footprints *footprints, const Ids *lanes)
                 *PUSH(footprints->order) = *lane;
 }
 
-Footprints footprints_find(const Trace *trace, const Selection *selection)
+static void compare_ranks(Footprints *footprints, const Selection *selection)
 {
-    Footprints footprints = {trace, NEW(Footprint, trace->lanes.count), .least_rss = INT64_MAX};
-    read_samples(&footprints, selection);
+    read_samples(footprints, selection);
     Ids lanes = {0};
     EACH (lane, selection->lanes)
-        if (footprints.lanes[*lane].count)
+        if (footprints->lanes[*lane].count)
             *PUSH(lanes) = *lane;
     for (Figure figure = 0; figure < FIGURE_COUNT; figure++)
-        footprints.spreads[figure] = spread_of(&footprints, &lanes, figure);
-    if (footprints.spreads[FIGURE_GROWTH].ranks)
-        find_growing(&footprints, &lanes);
-    order_the_rest(&footprints, &lanes);
+        footprints->spreads[figure] = spread_of(footprints, &lanes, figure);
+    if (footprints->spreads[FIGURE_GROWTH].ranks)
+        find_growing(footprints, &lanes);
+    order_the_rest(footprints, &lanes);
     free(lanes.at);
-    return footprints;
 }
 
-void footprints_index(Footprints *footprints)
+static void index_samples(Footprints *footprints)
 {
     const Trace *trace = footprints->trace;
     footprints->starts = NEW(size_t, trace->memory.count + 1);
@@ -130,6 +135,28 @@ void footprints_index(Footprints *footprints)
             footprints->rows[footprints->starts[lanes[slot]] + (size_t)numbers[slot]] =
                 block * BLOCK_ROWS + slot;
     }
+}
+
+typedef struct {
+    Footprints *footprints;
+    const Selection *selection;
+} Finding;
+
+static void find_part(void *context, size_t part, size_t worker)
+{
+    (void)worker;
+    const Finding *finding = context;
+    if (part)
+        index_samples(finding->footprints);
+    else
+        compare_ranks(finding->footprints, finding->selection);
+}
+
+Footprints footprints_find(const Trace *trace, const Selection *selection, bool indexed, Work *work)
+{
+    Footprints footprints = {trace, NEW(Footprint, trace->lanes.count), .least_rss = INT64_MAX};
+    work_all(work, 1U + indexed, find_part, &(Finding){&footprints, selection});
+    return footprints;
 }
 
 void footprints_free(Footprints *footprints)

@@ -32,12 +32,12 @@ typedef struct {
     int64_t usual_growth;
     int64_t least_rss, most_rss; /* of any sample */
     Spread spreads[FIGURE_COUNT];
-    size_t *starts, *rows; /* see footprints_index */
+    size_t *starts, *rows; /* where each lane begins in `rows`; the samples by lane */
 } Footprints;
 
-Footprints footprints_find(const Trace *trace, const Selection *selection);
-/* Makes footprints_row usable. */
-void footprints_index(Footprints *footprints);
+/* Only if they are indexed can the samples of one rank be looked up. */
+Footprints footprints_find(const Trace *trace, const Selection *selection, bool indexed,
+                           Work *work);
 void footprints_free(Footprints *footprints);
 
 /* Where in Trace.samples a lane's sample is. */

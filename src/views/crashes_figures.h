@@ -10,6 +10,12 @@ void crashes_fill_rate(Cell *cells, Rate rate);
 Label crashes_rate_label(Rate rate);
 /* A sentence on what the rates are shares of. */
 Text crashes_denominator(const Tally *tally, Arena *arena);
+
+void crashes_by_outcome(const Mask *mask, Table *table);
+void crashes_by_exception(const Mask *mask, Table *table);
+void crashes_by_latency(const Mask *mask, Table *table);
+void crashes_by_detector(const Mask *mask, Table *table);
+void crashes_by_site(const Mask *mask, Table *table);
 /* Outcomes for each value of the trial columns that request.by names. */
 USE_RESULT bool crashes_breakdown(const Scope *scope, Table *trials, Table *table);
 

@@ -36,8 +36,11 @@ static void add_rate(void *context, const Cell *cells)
     band->value = figures[1].real;
     band->low = figures[2].real;
     band->high = figures[3].real;
-    band->note = text_format(&rates->picture->arena, "%s  n=%s", units_percent(band->value).text,
-                             units_count(figures[0].low).text);
+    /* A breakdown's count is the size of the group, and not the part that the bar shows. */
+    bool whole_group = strcmp(table->columns[rates->count + 1].name, "rate") != 0;
+    uint64_t count = figures[0].low - (whole_group ? figures[4 + OUTCOME_NONE].low : 0);
+    band->note = text_format(&rates->picture->arena, whole_group ? "%s of %s" : "%s (%s)",
+                             units_percent(band->value).text, units_count(count).text);
     rates->widest = MAX(rates->widest, utf8_width(band->label));
     rates->highest = MAX(rates->highest, band->high);
 }
@@ -133,6 +136,7 @@ static void add_histogram(const Latencies *latencies, size_t index, size_t heigh
 
 static void add_curve(const Latencies *latencies, size_t index, size_t height)
 {
+    static const Text QUARTERS[] = {{"25%", 3}, {"50%", 3}, {"75%", 3}};
     Picture *picture = latencies->picture;
     const Exception *exception = latencies->drawn[index];
     Band *band = picture_add_band(picture, BAND_LINE, TEXT(""));
@@ -149,17 +153,15 @@ static void add_curve(const Latencies *latencies, size_t index, size_t height)
     band->colour = colour_of_series(index);
     band->top = TEXT("100%");
     band->bottom = TEXT("0%");
-    *PUSH(picture->legend) = (Swatch){
-        NO_NAME, band->colour, title_of(picture, exception),
-        text_format(&picture->arena, "n=%s", units_count(exception->latencies.count).text)};
+    band->quarters = QUARTERS;
+    *PUSH(picture->legend) =
+        (Swatch){NO_NAME, band->colour, title_of(picture, exception), TEXT("")};
 }
 
 static void add_ticks(const Latencies *latencies)
 {
     size_t bins = latencies->end_bin - latencies->first_bin;
-    size_t step = latencies->picture->vector && bins <= 15 ? 1
-                  : bins <= LATENCY_BINS_PER_DECADE        ? 1
-                                                           : LATENCY_BINS_PER_DECADE;
+    size_t step = bins <= (latencies->picture->vector ? 15 : 6) ? 1 : LATENCY_BINS_PER_DECADE;
     for (size_t bin = latencies->first_bin; bin <= latencies->end_bin; bin++)
         if (bin % step == 0)
             picture_add_tick(latencies->picture,
@@ -193,7 +195,7 @@ bool crashes_draw_latencies(const Table *trials, Table *table, bool histograms, 
         picture_lay_out(picture, SCALE_WIDTH, SIZE_MAX);
         add_bands(&latencies, histograms);
         add_ticks(&latencies);
-        picture->axis_title = TEXT("Latency from injection to crash (logarithmic)");
+        picture->axis_title = TEXT("Crash latency (logarithmic)");
         picture->note = latencies.count < MOST_CURVES
                             ? TEXT("Immediate crashes are left out.")
                             : TEXT("The first 8 exceptions. Immediate crashes are left out.");

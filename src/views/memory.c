@@ -154,8 +154,7 @@ static const RowKind SAMPLE_ROWS = {.fetch = fetch_samples, .free = free_memory}
 static Memory *begin_table(const Scope *scope, Table *table, const RowKind *kind)
 {
     Memory *memory = NEW(Memory, 1);
-    memory->footprints = footprints_find(scope->trace, &scope->selection);
-    footprints_index(&memory->footprints);
+    memory->footprints = footprints_find(scope->trace, &scope->selection, true, scope->work);
     table->own = memory;
     table->kind = kind;
     table->vocabulary.at_columns = SAMPLE_TABLE;
@@ -202,7 +201,7 @@ static void list_figures(const Scope *scope, Table *table)
                                      {"max_rank", UNIT_NUMBER, 0},
                                      {"min_rank", UNIT_NUMBER, 0},
                                      {"ranks", UNIT_COUNT, 0}};
-    Footprints footprints = footprints_find(scope->trace, &scope->selection);
+    Footprints footprints = footprints_find(scope->trace, &scope->selection, false, scope->work);
     table_add_columns(table, COLUMNS, COUNT(COLUMNS));
     for (Figure figure = 0; figure < FIGURE_COUNT; figure++) {
         const Spread *spread = &footprints.spreads[figure];

@@ -60,7 +60,7 @@ static void measure(const Chart *chart, const LaneId *lanes, size_t count)
 static void add_curve(const Chart *chart, int curve, Text label, size_t colour)
 {
     Picture *picture = chart->picture;
-    Band *band = picture_add_band(picture, BAND_LINE, TEXT("RSS"));
+    Band *band = picture_add_band(picture, BAND_LINE, TEXT(""));
     for (size_t column = 0; column < picture->columns; column++) {
         const Level *level = &chart->levels[column];
         double values[CURVES] = {level->most, level->sum / (double)MAX(level->ranks, 1),
@@ -73,6 +73,10 @@ static void add_curve(const Chart *chart, int curve, Text label, size_t colour)
     band->colour = colour_of_series(colour);
     band->top = picture_text(picture, units_bytes((Wide)chart->top).text);
     band->bottom = TEXT("0");
+    Text *quarters = arena_get(&picture->arena, 3 * sizeof *quarters);
+    for (int i = 0; i < 3; i++)
+        quarters[i] = picture_text(picture, units_bytes((Wide)(chart->top * (i + 1) / 4)).text);
+    band->quarters = quarters;
     *PUSH(picture->legend) = (Swatch){NO_NAME, band->colour, label, TEXT("")};
 }
 
@@ -94,7 +98,9 @@ static double round_size(int64_t bytes)
     double unit = 1;
     while ((double)bytes / unit >= 1000)
         unit *= 1024;
-    double step = (double)units_round_step((Time)((double)bytes / unit / 10) + 1);
+    double step = (double)bytes < unit * 4
+                      ? 1
+                      : 4 * (double)units_round_step((Time)ceil((double)bytes / unit / 40));
     return MAX(ceil((double)bytes / unit / step), 1) * step * unit;
 }
 
@@ -121,9 +127,8 @@ void memory_draw(const Footprints *footprints, const Ids *lanes, Window window, 
     static const size_t COLOURS[FEW_RANKS] = {3, 1, 5, 0};
     Chart chart = {footprints, picture, window, SAMPLE_TIME, round_size(footprints->most_rss),
                    NULL};
-    picture->title = TEXT("Resident memory per rank");
-    picture_lay_out(picture, strlen(units_bytes((Wide)chart.top).text),
-                    picture->vector ? SVG_COLUMNS : SIZE_MAX);
+    picture->title = TEXT("Resident memory (RSS) per rank");
+    picture_lay_out(picture, strlen("1.00 GiB"), picture->vector ? SVG_COLUMNS : SIZE_MAX);
     add_axis(&chart, lanes);
     chart.levels = NEW(Level, picture->columns);
     Ids singled = {0}, rest = {0};

@@ -94,7 +94,7 @@ bool memory_report(Scope *scope, Report *report)
 {
     if (!trace_has_memory(scope->trace))
         return true;
-    Footprints footprints = footprints_find(scope->trace, &scope->selection);
+    Footprints footprints = footprints_find(scope->trace, &scope->selection, false, scope->work);
     if (!scope->trace->samples.count)
         report_add(report, LINE_FINDING, "", "%s", NO_SAMPLES);
     if (footprints.growing)

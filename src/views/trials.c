@@ -19,6 +19,7 @@ enum {
     REASON,
     DETECTORS,
     SITES,
+    HITS,
     RUNTIME,
     RUN,
     APPLICATION,
@@ -46,6 +47,7 @@ static const Column COLUMNS[WIDTH] = {
     {"reason", UNIT_TEXT, COLUMN_DETAIL},
     {"detectors", UNIT_TEXT, COLUMN_OPTIONAL},
     {"sites", UNIT_TEXT, COLUMN_DETAIL},
+    {"hits", UNIT_COUNT, COLUMN_DETAIL},
     {"runtime_ns", UNIT_SPAN, COLUMN_DETAIL},
     {"run", UNIT_NUMBER, COLUMN_DETAIL},
     {"application", UNIT_TEXT, COLUMN_DETAIL},
@@ -88,6 +90,14 @@ static Cell sites_cell(const Fetch *fetch, size_t row)
     return cell;
 }
 
+static Cell hits_cell(const Trace *trace, size_t row)
+{
+    uint64_t count = 0;
+    for (Hits hits = trial_hits(trace, row); hits_next(&hits);)
+        count += hits.hit.count;
+    return trials_are_debugged(trace) ? cell_number(count) : NO_CELL;
+}
+
 static void fill_flags(const Fetch *fetch, size_t row, Cell *cells)
 {
     const Trace *trace = fetch->table->trace;
@@ -106,6 +116,8 @@ static void fill_flags(const Fetch *fetch, size_t row, Cell *cells)
         cells[DETECTORS] = cell_text(text_of(detectors_text(flags.detectors)));
     if (WANTS(fetch, SITES))
         cells[SITES] = sites_cell(fetch, row);
+    if (WANTS(fetch, HITS))
+        cells[HITS] = hits_cell(trace, row);
 }
 
 static void fill_origin(const Trace *trace, size_t row, Cell *cells)

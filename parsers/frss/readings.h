@@ -1,0 +1,36 @@
+/* What the lines of one block say, before it is that block's turn to be stored. */
+#pragma once
+
+#include "parsers/frss/pattern.h"
+#include "parsers/frss/shapes.h"
+#include "parsers/local_names.h"
+#include "trace/builder.h"
+
+/* A number that is missing is -1. */
+typedef struct {
+    int64_t values[FRSS_DT + 1];
+    int32_t rank;
+    uint32_t line, extra_count;
+    Name label;
+    bool final, reported; /* the latter as a problem */
+} Reading;
+
+typedef struct {
+    Name key;
+    Text value;
+} Extra;
+
+/* There is one for each worker. */
+typedef struct {
+    LocalNames names;
+    Name label; /* of the last reading */
+    Shapes shapes;
+    ARRAY(Reading) list;
+    ARRAY(Extra) extras;      /* of one reading after another */
+    int64_t peaks[FRSS_KEYS]; /* of the nodes, in all blocks */
+    char apart[64];
+} Readings;
+
+/* Replaces the readings with those of the batch's block. */
+void readings_parse(Readings *readings, const FrssPattern *pattern, Batch *batch);
+void readings_free(Readings *readings);
