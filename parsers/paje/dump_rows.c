@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+enum { USUAL_PLACES = 6, MILLION = 1000000 };
+
 static inline void add_separator(Buffer *out)
 {
     buffer_add(out, TEXT(", "));
@@ -35,21 +37,46 @@ static double real_time(const Dump *dump, Time time)
 }
 
 /* pj_dump rounds a difference of doubles, whose error decides which way an exact half goes. */
+static void add_any_span(const Dump *dump, Buffer *out, Time start, Time end)
+{
+    int dropped = dump->decimals - dump->places;
+    bool half = dropped > 0 && dropped < (int)COUNT(POWER_OF_TEN) &&
+                llabs((end - start) % POWER_OF_TEN[dropped]) == POWER_OF_TEN[dropped] / 2;
+    add_separator(out);
+    if (half)
+        buffer_format(out, "%.*f", dump->places, real_time(dump, end) - real_time(dump, start));
+    else
+        number_add_fixed(out, (Decimal){end - start, dump->decimals}, dump->places);
+}
+
+static inline void add_millionths(Buffer *out, uint64_t value)
+{
+    uint64_t whole = value / MILLION;
+    add_separator(out);
+    if (whole < 10)
+        buffer_byte(out, (char)('0' + whole));
+    else
+        number_add(out, whole);
+    /* The leading 1 keeps the zeros, and becomes the point. */
+    size_t point = out->count;
+    if (value == whole * MILLION)
+        buffer_add(out, TEXT("1000000"));
+    else
+        number_add(out, value - whole * MILLION + MILLION);
+    out->at[point] = '.';
+}
+
+/* The usual precision needs only divisions by constants. */
 static inline void add_span(const Dump *dump, Buffer *out, Time start, Time end)
 {
-    Decimal span = {end - start, dump->decimals};
-    int dropped = dump->decimals - dump->places;
-    add_separator(out);
-    if (dropped > 0 && dropped < (int)COUNT(POWER_OF_TEN)) {
-        Time unit = POWER_OF_TEN[dropped], whole = (end - start) / unit,
-             rest = (end - start) % unit;
-        if (RARELY(end < start || 2 * rest == unit)) {
-            buffer_format(out, "%.*f", dump->places, real_time(dump, end) - real_time(dump, start));
-            return;
-        }
-        span = (Decimal){whole + (2 * rest > unit), dump->places};
-    }
-    number_add_fixed(out, span, dump->places);
+    uint64_t span = (uint64_t)(end - start);
+    bool usual = dump->places == USUAL_PLACES && end >= start;
+    if (usual && dump->decimals == USUAL_PLACES)
+        add_millionths(out, span);
+    else if (usual && dump->decimals == USUAL_PLACES + 3 && span % 1000 != 500)
+        add_millionths(out, (span + 500) / 1000);
+    else
+        add_any_span(dump, out, start, end);
 }
 
 static inline void add_times(const Dump *dump, Buffer *out, Time start, Time end)
@@ -103,14 +130,16 @@ void dump_container(const Dump *dump, LaneId id, Buffer *out)
     buffer_format(out, ", %g, %g, %g%.*s\n", start, end, end - start, WHOLE(lane_column(dump, id)));
 }
 
-static inline void dump_state(const Dump *dump, const Strand *strand, size_t row, Buffer *out)
+HOT static void dump_state(const Dump *dump, const Strand *strand, size_t row, Buffer *out)
 {
     const Track *track = strand->track;
     Time start = state_start(track, row);
     begin_row(dump, out, TEXT("State"), track->lane, track->type);
     add_times(dump, out, start, start + series_get(&track->rows, row, STATE_SPAN));
-    add_separator(out);
-    number_add_fixed(out, (Decimal){state_depth(track, row), 0}, dump->places);
+    if (dump->places == USUAL_PLACES)
+        add_millionths(out, state_depth(track, row) * MILLION);
+    else
+        add_real(dump, out, (double)state_depth(track, row));
     buffer_add(out, dump->names[state_name(track, row)]);
     end_row(dump, out, dump->extra_fields ? series_bytes(&track->rows, row) : TEXT(""));
 }

@@ -33,6 +33,26 @@ static bool is_mpi_call(const Trace *trace, const Piece *piece, const Step *step
     return true;
 }
 
+/* Paraver lets an empty state run on through a gap after it, so such a gap is written as Idle. */
+static bool ends_with_empty_state(const Records *records, const Track *track, const Step *step)
+{
+    return records->extract.trace->decimals > records->decimals ||
+           state_start(track, state_after(track, step->state.row) - 1) == step->time;
+}
+
+static void write_innermost(const Translator *translator, Piece *piece, const Track *track,
+                            const Step *step)
+{
+    const Records *records = &translator->records;
+    const Level *top = piece->stack.count ? &LAST(piece->stack) : NULL;
+    Window span = {step->time, top ? MIN(top->end, step->next) : step->next};
+    if (top && (span.to > span.from || (step->entering && top->end == span.from)))
+        records_write_state(records, piece, track->lane, 0, span,
+                            translator->legend.states[top->name] - 1);
+    else if (span.to > span.from && ends_with_empty_state(records, track, step))
+        records_write_state(records, piece, track->lane, 0, span, 0);
+}
+
 static void write_step(const void *writer, Piece *piece, const Strand *strand, const Step *step)
 {
     const Translator *translator = writer;
@@ -49,10 +69,7 @@ static void write_step(const void *writer, Piece *piece, const Strand *strand, c
                         top ? values[top->name] : 0);
         return;
     }
-    Time end = top ? MIN(top->end, step->next) : step->time;
-    if (top && (end > step->time || (step->entering && top->end == step->time)))
-        records_write_state(records, piece, lane, 0, (Window){step->time, end},
-                            values[top->name] - 1);
+    write_innermost(translator, piece, strand->track, step);
     uint32_t value = step->entering ? values[step->state.name] : 0;
     if (is_mpi_call(trace, piece, step))
         write_event(records, piece, lane, step->time,
