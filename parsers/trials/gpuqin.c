@@ -2,6 +2,7 @@
 #include "base/sort.h"
 #include "parsers/format.h"
 #include "parsers/local_names.h"
+#include "parsers/trials/cuda.h"
 #include "parsers/trials/gpuqin_line.h"
 
 /* A line that says something, with its texts as the worker's own names. */
@@ -158,7 +159,7 @@ static void set_exception(Qin *qin, int64_t code, Name spelling)
     Trace *trace = qin->builder->trace;
     uint64_t *name = dict_put(&qin->exceptions, 0, KEY(code));
     if (!*name)
-        *name = spelling ? spelling : trace_name(trace, gpuqin_exception_name(code));
+        *name = spelling ? spelling : trace_name(trace, cuda_exception_name(code));
     qin->trial.values[TRIAL_CODE] = code;
     qin->trial.values[TRIAL_EXCEPTION] =
         *name ? (Name)*name : trace_name_format(trace, "CUDA_EXCEPTION_%ld", (long)code);
@@ -245,7 +246,7 @@ static void read_line(QinWorker *worker, Batch *batch, Text text)
         line.other,
         line.target.size ? local_name(names, line.target) : NO_NAME,
         line.text.size ? local_name(names, line.text) : NO_NAME,
-        line.says == SAYS_FATE && line.text.size ? local_name(names, gpuqin_opcode(line.text))
+        line.says == SAYS_FATE && line.text.size ? local_name(names, cuda_opcode(line.text))
                                                  : NO_NAME};
 }
 

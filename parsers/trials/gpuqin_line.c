@@ -1,42 +1,5 @@
 #include "parsers/trials/gpuqin_line.h"
 
-static const char *const EXCEPTIONS[] = {"Device Unknown Exception",
-                                         "Lane Illegal Address",
-                                         "Lane User Stack Overflow",
-                                         "Device Hardware Stack Overflow",
-                                         "Warp Illegal Instruction",
-                                         "Warp Out of range Address",
-                                         "Warp Misaligned Address",
-                                         "Warp Invalid Address Space",
-                                         "Warp Invalid PC",
-                                         "Warp Hardware Stack Overflow",
-                                         "Device Illegal Address",
-                                         "Lane Misaligned Address",
-                                         "Warp Assert",
-                                         "Lane Syscall Error",
-                                         "Warp Illegal Address",
-                                         "Invalid Managed Memory Access",
-                                         "Non-migratable System-scoped Atomic Access",
-                                         "Cluster target block not present",
-                                         "Cluster out of range address",
-                                         "Warp Stack Canary",
-                                         "Warp Tensor Memory Access Check",
-                                         "Warp Tensor Memory Leak",
-                                         "Warp Call Requires Newer Driver",
-                                         "Warp Misaligned PC",
-                                         "Warp PC Overflow",
-                                         "Warp Misaligned Register",
-                                         "Warp Illegal Instruction Encoding",
-                                         "Warp Illegal Instruction Parameter",
-                                         "Warp Out of Range Register",
-                                         "Warp Illegal Constant Address Access",
-                                         "Warp MMU Fault",
-                                         "Warp Barrier Arrival Mismatch",
-                                         "Warp Shared Memory Issue",
-                                         "Warp API Stack Error",
-                                         "Warp Block Not Present",
-                                         "Warp User Stack Overflow"};
-
 /* What can follow "At trial N fault in register R". */
 static const struct {
     const char *words;
@@ -52,18 +15,6 @@ static const struct {
     {"is hang", SAYS_OUTCOME, OUTCOME_HANG},
     {"trapped", SAYS_OUTCOME, OUTCOME_TRAP},
 };
-
-Text gpuqin_exception_name(int64_t code)
-{
-    return text_of((uint64_t)code < COUNT(EXCEPTIONS) ? EXCEPTIONS[code] : NULL);
-}
-
-Text gpuqin_opcode(Text instruction)
-{
-    Text word = text_word(&instruction);
-    word = text_starts(word, "@") ? text_word(&instruction) : word;
-    return text_cut(&word, ';');
-}
 
 /* Small enough that the arithmetic on it cannot overflow. */
 static bool take_count(Text *text, uint64_t most, int64_t *count)
@@ -282,6 +233,16 @@ static void read_reply(Text text, QinLine *line)
     }
 }
 
+/* An outcome must not go missing just because the start of its line is damaged. */
+static void read_stray_verdict(Text text, QinLine *line)
+{
+    if (text.size < sizeof "At trial 0 fault in register R0" || !memchr(text.at, 'A', text.size) ||
+        !text_skip_past(&text, "At trial "))
+        return;
+    read_verdict(text, line);
+    line->flaw = line->flaw ? line->flaw : "the start of the line is damaged; the rest is read";
+}
+
 void gpuqin_split(Text text, QinLine *line)
 {
     *line = (QinLine){.trial = -1, .value = -1, .other = -1};
@@ -293,4 +254,6 @@ void gpuqin_split(Text text, QinLine *line)
         line->flaw = "NUL bytes, as a crash of the machine leaves them; skipped";
     else if (!line->begins_record || !read_record(text, line))
         read_reply(text, line);
+    if (!line->says && !line->flaw)
+        read_stray_verdict(text, line);
 }

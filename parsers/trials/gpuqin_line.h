@@ -28,7 +28,3 @@ typedef struct {
 } QinLine;
 
 void gpuqin_split(Text text, QinLine *line);
-/* cuda-gdb's name for an exception, or nothing. */
-Text gpuqin_exception_name(int64_t code);
-/* Without its predicate and its operands. */
-Text gpuqin_opcode(Text instruction);

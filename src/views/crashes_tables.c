@@ -127,7 +127,7 @@ static Cell *add_exception_row(Table *table, const Exception *exception)
 void crashes_by_exception(const Mask *mask, Table *table)
 {
     static const Column COLUMNS[] = {
-        {"count", UNIT_COUNT, 0},
+        {"count", UNIT_COUNT, COLUMN_BAR},
         {"latency_median_ns", UNIT_SPAN, COLUMN_OPTIONAL},
         {"latency_max_ns", UNIT_SPAN, COLUMN_OPTIONAL},
         {"immediate", UNIT_COUNT, COLUMN_OPTIONAL},
@@ -138,8 +138,8 @@ void crashes_by_exception(const Mask *mask, Table *table)
     bool timed = trials_are_debugged(table->trace);
     table_add_columns(table, EXCEPTION_KEYS, COUNT(EXCEPTION_KEYS));
     table_add_columns(table, COLUMNS, COUNT(COLUMNS));
-    table->columns[COUNT(EXCEPTION_KEYS)].flags = timed ? 0 : COLUMN_BAR;
     Exceptions exceptions = exceptions_find(table->trace, mask);
+    table->columns[0].flags = timed ? 0 : COLUMN_DETAIL; /* an Xid's name has its number */
     EACH (exception, exceptions) {
         Cell row[] = {cell_number(exception->count),
                       cell_known(latency_percentile(exception, 50)),

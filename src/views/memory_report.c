@@ -50,7 +50,7 @@ static void find_growth(const Footprints *footprints, Report *report)
     LaneId fastest = footprints->order.at[0];
     const Footprint *footprint = &footprints->lanes[fastest];
     report_add(report, LINE_FINDING, "",
-               "Rank %d grows unlike the others: by %s, to %s, where the median rank grows by %s.",
+               "Rank %d grows unlike the others: by %s, to %s, where the median growth is %s.",
                lanes[fastest].rank, units_bytes(footprint->figures[FIGURE_GROWTH]).text,
                units_bytes(footprint->figures[FIGURE_RSS]).text,
                units_bytes(footprints->usual_growth).text)

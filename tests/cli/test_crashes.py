@@ -254,6 +254,11 @@ class GpuQin(Logs):
         self.assertEqual(self.problems(log), expected)
         self.assertEqual(self.counts(log), {"masked": 1, "sdc": 1, "none": 1, "crash": 1})
 
+    def test_an_outcome_behind_other_text_is_read_and_flagged(self):
+        log = self.log(trial(0, "executed incorrectly", "(cuda-gdb) "))
+        self.assertEqual(self.problems(log), {"malformed_line": (1, 2)})
+        self.assertEqual(self.counts(log), {"sdc": 1})
+
     def test_a_cut_log_never_invents_a_trial(self):
         whole = (
             crash(0, "1s 25micros", "Caught 1 at line 57", signal(14)) + sdc(1, (0, 3))
@@ -337,6 +342,11 @@ class Figures(Logs):
                 self.text("crashes", CAMPAIGN, "--by", key, "--format", "svg")
             )
             self.assertIn(label, "".join(svg.itertext()))
+
+    def test_exceptions_without_latencies_are_drawn_by_count(self):
+        log = self.log(*(crash(number, "0", signal(6)) for number in range(3)))
+        picture = self.text("crashes", log, "--by", "exception", "--picture")
+        self.assertRegex(picture, r"Some Exception +\S+ 3\n")
 
     def test_other_logs_have_no_trials(self):
         self.refused(2, "there are no trials", "crashes", DATA / "memory.txt")
