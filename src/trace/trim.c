@@ -56,7 +56,7 @@ void builder_know_time(Builder *builder, Time end)
         builder_fail(builder,
                      "%s: this file does not say how long it is, so --only needs --time in units, "
                      "not in percent",
-                     LAST(trace->files));
+                     trace->files.count ? LAST(trace->files) : "the input");
         builder->error.kind = ERROR_USAGE;
         return;
     }
