@@ -6,11 +6,16 @@
 
 #include <math.h>
 
-enum { SAMPLE_LINES = 64, PIECE_SAMPLES = 256, PIECE_STRETCHES = 16 };
+enum { SAMPLE_LINES = 64, PIECE_SAMPLES = 256, PIECE_STRETCHES = 16, USUAL_IDS = 1 << 16 };
 
 /* Every time has a greater key than these. */
 #define KEY_FIRST INT64_MIN
 #define KEY_FOLLOWS (INT64_MIN + 1)
+
+/* An item holds, from the top: the stretch, the line's offset in it, its size or 0 if it is long,
+ * and whether other times may have the same key. */
+enum { ROUNDED = 1, SIZE_BITS = 12, OFFSET_SHIFT = 1 + SIZE_BITS, OFFSET_BITS = 28 };
+enum { STRETCH_SHIFT = OFFSET_SHIFT + OFFSET_BITS };
 
 typedef struct {
     Keyed entry;
@@ -30,7 +35,7 @@ typedef struct {
     SortInput input;
     const Scanner *scanner;
     SortWorker *workers;
-    atomic_bool rounded; /* different times may have one key */
+    bool usual[USUAL_IDS]; /* by id of one or two bytes: a record that starts with its time */
     ARRAY(int64_t) bounds;
     int64_t greatest;
 } Sort;
@@ -52,17 +57,25 @@ static LineKind read_slowly(const Sort *sort, Words *words, Text line, Decimal *
     return number_take_decimal(&word, time) ? LINE_TIMED : LINE_OTHER;
 }
 
+static void find_usual_ids(Sort *sort)
+{
+    for (uint32_t id = 0; id < USUAL_IDS; id++) {
+        Text word = {(const char *)&id, id >> 8 ? 2 : 1};
+        const Definition *definition = paje_definition(&sort->input.header, word);
+        sort->usual[id] = definition && definition->event >= PajeSetState &&
+                          definition->word_of[PAJE_TIME] == 1 && word.at[0] > '%' &&
+                          word.at[word.size - 1] > '%';
+    }
+}
+
 /* The line is padded. */
 static inline LineKind read_line(const Sort *sort, Words *words, Text line, Decimal *time)
 {
-    const char *at = line.at;
-    while (*at > '%')
-        at++;
-    const Definition *definition = paje_definition(&sort->input.header, text_between(line.at, at));
-    if (definition && definition->event >= PajeSetState && definition->word_of[PAJE_TIME] == 1 &&
-        (*at == ' ' || *at == '\t')) {
+    size_t size = is_blank(line.at[1]) ? 1 : 2;
+    if (size < line.size && is_blank(line.at[size]) &&
+        sort->usual[load32(line.at) & ((1U << 8 * size) - 1)]) {
         int64_t digits;
-        const char *end = scan_decimal(at + 1, &digits, &time->decimals);
+        const char *end = scan_decimal(line.at + size + 1, &digits, &time->decimals);
         time->digits = digits;
         if (end && is_blank(*end))
             return LINE_TIMED;
@@ -76,7 +89,7 @@ static inline int64_t key_of(Decimal time, bool *rounded)
     const int64_t limit = POWER_OF_TEN[15];
     while (time.digits >= limit && time.digits <= INT64_MAX && (int64_t)time.digits % 10 == 0)
         time = (Decimal){(int64_t)time.digits / 10, time.decimals - 1};
-    *rounded |= time.digits >= limit || time.digits <= -limit || abs(time.decimals) > 200;
+    *rounded = time.digits >= limit || time.digits <= -limit || abs(time.decimals) > 200;
     int64_t size = real_bits(fabs(decimal_real(time)));
     return time.digits < 0 ? -size : size;
 }
@@ -100,17 +113,17 @@ static void key_stretch(void *context, size_t index, size_t id)
     scan_lines(sort->scanner, text, &worker->ends);
     Keyed *lines = NEW_RAW(Keyed, worker->ends.count);
     int64_t key = KEY_FOLLOWS;
-    bool rounded = false;
     for (size_t i = 0, start = 0; i < worker->ends.count; start = worker->ends.at[i++] + 1) {
         Decimal time;
+        bool rounded = false;
         Text line = {text.at + start, worker->ends.at[i] - start};
         LineKind kind = read_line(sort, &worker->words, line, &time);
         key = kind == LINE_TIMED ? key_of(time, &rounded) : key;
-        lines[i] = (Keyed){kind == LINE_FIRST ? KEY_FIRST : key, index << 32 | start};
+        size_t size = (line.size + 1) >> SIZE_BITS ? 0 : line.size + 1;
+        lines[i] = (Keyed){kind == LINE_FIRST ? KEY_FIRST : key,
+                           index << STRETCH_SHIFT | start << OFFSET_SHIFT | size << 1 | rounded};
     }
     *stretch = (Stretch){stretch->text, stretch->opens_file, lines, worker->ends.count, key};
-    if (rounded)
-        sort->rounded = true;
 }
 
 static void settle_followers(Sort *sort)
@@ -169,7 +182,11 @@ static const Keyed *find_key(const Stretch *stretch, int64_t key)
 /* With its newline, if it has one. */
 static inline Text line_of(const Sort *sort, const Keyed *entry)
 {
-    Text rest = text_after(sort->input.stretches.at[entry->item >> 32].text, (uint32_t)entry->item);
+    Text rest = text_after(sort->input.stretches.at[entry->item >> STRETCH_SHIFT].text,
+                           entry->item >> OFFSET_SHIFT & ((1 << OFFSET_BITS) - 1));
+    size_t size = entry->item >> 1 & ((1 << SIZE_BITS) - 1);
+    if (size)
+        return (Text){rest.at, MIN(size, rest.size)};
     const char *newline = memchr(rest.at, '\n', rest.size);
     return newline ? text_between(rest.at, newline + 1) : rest;
 }
@@ -211,9 +228,10 @@ static void order_ties(const Sort *sort, SortWorker *worker)
 {
     Keyed *entries = worker->gathered.at;
     for (size_t from = 0, to; from < worker->gathered.count; from = to) {
-        for (to = from + 1; to < worker->gathered.count && entries[to].key == entries[from].key;)
-            to++;
-        if (to - from > 1 && entries[from].key != KEY_FIRST)
+        bool rounded = false;
+        for (to = from; to < worker->gathered.count && entries[to].key == entries[from].key; to++)
+            rounded |= entries[to].item & ROUNDED;
+        if (rounded && to - from > 1)
             order_tie(sort, worker, entries + from, to - from);
     }
 }
@@ -231,9 +249,9 @@ static void make_piece(void *context, size_t piece, size_t id, Buffer *into)
         worker->gathered.count += count;
     }
     sort_keyed(worker->gathered.at, worker->gathered.count);
-    if (sort->rounded)
-        order_ties(sort, worker);
+    order_ties(sort, worker);
     EACH (entry, worker->gathered) {
+        __builtin_prefetch(line_of(sort, entry + MIN(&LAST(worker->gathered) - entry, 16)).at);
         buffer_add(into, line_of(sort, entry));
         /* Only the very last line can do without a newline. */
         if (RARELY(LAST(*into) != '\n') &&
@@ -244,6 +262,7 @@ static void make_piece(void *context, size_t piece, size_t id, Buffer *into)
 
 static bool write_sorted(Sort *sort, Output *output, Work *work, Error *error)
 {
+    find_usual_ids(sort);
     work_each(work, sort->input.stretches.count, key_stretch, sort);
     if (!work_finished(work, error))
         return false;

@@ -7,7 +7,7 @@
 typedef struct {
     Text text; /* never empty, and not padded */
     bool opens_file;
-    Keyed *lines; /* an item is the stretch's index, and below it the line's offset */
+    Keyed *lines;
     size_t count;
     int64_t last_key;
 } Stretch;
