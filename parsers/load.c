@@ -139,6 +139,11 @@ Trace *load_trace(const Paths *paths, const LoadOptions *options, Work *work, Er
     Builder *builder = &loader.builder;
     builder_init(builder, work, options->keep);
     builder->block_bytes = options->block_bytes ? options->block_bytes : builder->block_bytes;
+    const char *first = paraver_main_file(paths->at[0], &loader.paths);
+    builder->trace->title =
+        text_format(&builder->trace->arena, paths->count > 1 ? "%s and %zu more" : "%s",
+                    strcmp(first, "-") == 0 ? "standard input" : first, paths->count - 1)
+            .at;
     work_begin(work, 0);
     EACH (path, *paths)
         add_input(&loader, paraver_main_file(*path, &loader.paths), 0);

@@ -27,6 +27,9 @@ Expression *expression_number(Text source, const Vocabulary *vocabulary, Error *
 /* True where any of the columns matches the pattern or, if `negated`, where none does. */
 Expression *expression_matching(Text pattern, ColumnSet columns, bool negated,
                                 const Vocabulary *vocabulary, Error *error);
+/* Adds the source, with a pointer to the mistake, to the message. The expression began at `offset`.
+ */
+void expression_explain(Error *error, const char *option, Text source, size_t offset);
 void expression_free(Expression *expression);
 
 ColumnSet expression_columns(const Expression *expression);

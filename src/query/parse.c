@@ -1,3 +1,4 @@
+#include "base/utf8.h"
 #include "query/node.h"
 
 /* Evaluation recurses, with a batch of cells on the stack at each level. */
@@ -397,6 +398,17 @@ Expression *expression_matching(Text pattern, ColumnSet columns, bool negated,
     }
     root = root ? root : first;
     return end(&parser, negated ? new_node(&parser, NODE_NOT, root, NULL) : root);
+}
+
+void expression_explain(Error *error, const char *option, Text source, size_t offset)
+{
+    enum { SHOWN_BYTES = 300 };
+    size_t position = MIN(error->position + offset, source.size + 1);
+    size_t column = utf8_width((Text){source.at, position - 1}) + 1;
+    error_set(error, ERROR_USAGE, "%s, column %zu: %s\n  %.*s\n  %*s", option, column,
+              error->message, (int)MIN(source.size, SHOWN_BYTES), source.at,
+              (int)MIN(column, SHOWN_BYTES), "^");
+    error->position = position;
 }
 
 void expression_free(Expression *expression)

@@ -83,7 +83,7 @@ Stream *table_add_stream(Table *table, const Track *track, uint64_t first, uint6
     Text copy = carried_count ? text_keep(&table->arena, (Text){(const char *)carried,
                                                                 carried_count * sizeof *carried})
                               : (Text){0};
-    *PUSH(table->streams) = (Stream){track, (const void *)copy.at, carried_count, first,
+    *PUSH(table->streams) = (Stream){track, (void *)copy.at, carried_count, first,
                                      mask_all(carried_count + MAX(end, first) - first)};
     return &LAST(table->streams);
 }

@@ -28,7 +28,7 @@ static inline uint64_t row_position(RowId id)
  * from `first` on. What an item is, is up to the table's kind. */
 typedef struct {
     const Track *track;
-    const uint64_t *carried;
+    uint64_t *carried;
     uint64_t carried_count, first;
     Mask mask;
 } Stream;

@@ -52,6 +52,37 @@ void tally_free(Tally *tally)
     *tally = (Tally){0};
 }
 
+Tally *tallies_new(size_t jobs, size_t names)
+{
+    Tally *tallies = NEW(Tally, jobs);
+    for (size_t worker = 0; worker < jobs; worker++)
+        tally_prepare(&tallies[worker], names);
+    return tallies;
+}
+
+void tallies_free(Tally *tallies, size_t jobs)
+{
+    for (size_t worker = 0; worker < jobs; worker++)
+        tally_free(&tallies[worker]);
+    free(tallies);
+}
+
+Name tally_most(const Tally *tally, const Names *names)
+{
+    Name most = NO_NAME;
+    Time longest = 0;
+    EACH (name, tally->names) {
+        Time time = tally->self[*name];
+        if (time > longest ||
+            (time == longest && time &&
+             text_compare(names->list.at[*name].text, names->list.at[most].text) < 0)) {
+            most = *name;
+            longest = time;
+        }
+    }
+    return most;
+}
+
 static inline void add_self(Tally *tally, Name name, Time time)
 {
     if (RARELY(!tally->listed[name])) {

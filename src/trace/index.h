@@ -23,6 +23,7 @@ typedef struct {
     Stat *stats;
     Time *covered;
     size_t room;
+    char apart[64]; /* from the next thread's */
 } Tally;
 
 void tally_prepare(Tally *tally, size_t names);
@@ -33,6 +34,13 @@ void tally_free(Tally *tally);
 void tally_self(Tally *tally, const Track *track, Cut from, Cut to);
 /* Fills `self` and `stats`, which must be clear. */
 void tally_stats(Tally *tally, const Track *track, Window window);
+
+/* The name with the most self time. Of equals, the first as text. */
+Name tally_most(const Tally *tally, const Names *names);
+
+/* One for each thread. */
+Tally *tallies_new(size_t jobs, size_t names);
+void tallies_free(Tally *tallies, size_t jobs);
 
 void index_build(Track *track, Tally *scratch);
 void index_free(Index *index);

@@ -28,6 +28,7 @@ Trace *trace_new(void)
     Trace *trace = NEW_RAW(Trace, 1);
     *trace = (Trace){.decimals = NANOSECOND_DECIMALS,
                      .unit_decimals = NANOSECOND_DECIMALS,
+                     .memo.lock = PTHREAD_MUTEX_INITIALIZER,
                      .changing = PTHREAD_RWLOCK_INITIALIZER,
                      .pool = POOL_INITIALIZER};
     names_init(&trace->names);
@@ -47,6 +48,8 @@ void trace_free(Trace *trace)
 {
     if (!trace)
         return;
+    if (trace->memo.value)
+        trace->memo.free(trace->memo.value);
     EACH (lane, trace->lanes) {
         free_tracks(&lane->tracks);
         free_tracks(&lane->sent);
@@ -263,14 +266,13 @@ Track *trace_main_track(const Trace *trace, LaneId lane)
 
 typedef struct {
     const Trace *trace;
-    Tally scratch[MOST_JOBS];
+    Tally *scratch;
 } Indexing;
 
 static void index_lane(void *context, size_t lane, size_t worker)
 {
     Indexing *indexing = context;
     const Trace *trace = indexing->trace;
-    tally_prepare(&indexing->scratch[worker], trace->names.list.count);
     EACH (entry, trace->lanes.at[lane].tracks)
         if (trace->types.at[entry->type].kind == KIND_STATE)
             index_build(entry->track, &indexing->scratch[worker]);
@@ -278,9 +280,8 @@ static void index_lane(void *context, size_t lane, size_t worker)
 
 void trace_index(Trace *trace, Work *work)
 {
-    Indexing indexing = {.trace = trace};
+    Indexing indexing = {trace, tallies_new(work->jobs, trace->names.list.count)};
     work_all(work, trace->lanes.count, index_lane, &indexing);
-    for (size_t worker = 0; worker < work->jobs; worker++)
-        tally_free(&indexing.scratch[worker]);
+    tallies_free(indexing.scratch, work->jobs);
     trace->indexed = true;
 }

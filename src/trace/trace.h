@@ -122,6 +122,7 @@ typedef struct {
 
 typedef struct Trace {
     const char *format;
+    const char *title; /* the path that the user gave */
     int decimals;      /* a tick is 10^-decimals seconds */
     int unit_decimals; /* the same for the unit that the file's times are in */
     Time start, end;
@@ -149,6 +150,12 @@ typedef struct Trace {
     ARRAY(struct RankMemory) memory;
     ARRAY(struct Campaign) campaigns; /* one for each file of trials */
 
+    /* What an analysis keeps so as not to work it out again. */
+    struct {
+        pthread_mutex_t lock;
+        void *value;
+        void (*free)(void *value);
+    } memo;
     bool indexed;
     pthread_rwlock_t changing; /* held for writing while tracks are made after loading */
     Arena arena;

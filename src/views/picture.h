@@ -27,16 +27,17 @@ typedef struct {
     size_t indent;
     size_t height; /* in rows of text; 0 draws it over the band before */
     Name *names;
-    float *levels;    /* from 0 to 1; NaN where there is nothing */
-    uint8_t *marks;   /* or NULL */
-    Text top, bottom; /* what levels of 1 and of 0 stand for */
+    float *levels;        /* from 0 to 1; NaN where there is nothing */
+    uint8_t *marks;       /* or NULL */
+    Text top, bottom;     /* what levels of 1 and of 0 stand for */
     const Text *quarters; /* the same for 0.25, 0.5 and 0.75, or NULL */
     Colour colour;
     double value, low, high; /* from 0 to 1 */
     Text note;               /* after a bar */
     /* What it stands for */
     LaneId lane;
-    uint32_t first, count; /* places in the selection, if it stands for several lanes */
+    uint32_t count; /* if it stands for a group of lanes */
+    LaneId first_lane, last_lane;
     const Track *track;
     int depth; /* of the states shown, or -1 for the innermost */
     char fold; /* '+' or '-' if it can be unfolded or folded */

@@ -35,14 +35,23 @@ TrackList scope_tracks(const Scope *scope, const Ids *types)
 {
     const Trace *trace = scope->trace;
     TrackList tracks = {0};
-    uint8_t *wanted = NEW(uint8_t, trace->types.count);
-    EACH (type, *types)
-        wanted[*type] = true;
-    EACH (lane, scope->selection.lanes)
-        EACH (entry, trace->lanes.at[*lane].tracks)
-            if (wanted[entry->type])
-                *PUSH(tracks) = entry->track;
-    free(wanted);
+    /* In the order of `types`, since the ids of those made on request depend on what came before.
+     */
+    uint32_t *places = NEW(uint32_t, trace->types.count);
+    for (size_t i = 0; i < types->count; i++)
+        places[types->at[i]] = (uint32_t)i + 1;
+    EACH (lane, scope->selection.lanes) {
+        size_t first = tracks.count;
+        EACH (entry, trace->lanes.at[*lane].tracks) {
+            if (!places[entry->type])
+                continue;
+            Track **slot = PUSH(tracks);
+            for (; slot > tracks.at + first && places[slot[-1]->type] > places[entry->type]; slot--)
+                *slot = slot[-1];
+            *slot = entry->track;
+        }
+    }
+    free(places);
     return tracks;
 }
 

@@ -11,13 +11,8 @@
 Expression *view_condition(const char *option, const char *source, const Table *table, Error *error)
 {
     Expression *condition = expression_condition(text_of(source), &table->vocabulary, error);
-    if (!condition) {
-        size_t position = error->position;
-        error_set(error, ERROR_USAGE, "%s, column %zu: %s\n  %.300s\n  %*s", option, position,
-                  error->message, source,
-                  (int)MIN(utf8_width((Text){source, position - 1}), 300) + 1, "^");
-        error->position = position;
-    }
+    if (!condition)
+        expression_explain(error, option, text_of(source), 0);
     return condition;
 }
 

@@ -20,6 +20,22 @@ typedef struct {
     Arena *arena; /* for the text of the answer */
 } Row;
 
+typedef enum {
+    RELATIVE_PARENT,
+    RELATIVE_NEXT,
+    RELATIVE_PREVIOUS,
+    RELATIVE_LONGEST_CHILD,
+    RELATIVE_FIRST_CHILD
+} Relative;
+
+/* For a view whose rows form a tree. */
+typedef struct {
+    /* Returns false if there is no such row. It may be hidden. */
+    bool (*relative)(const Table *table, RowId id, Relative which, RowId *found);
+    /* How --fold and --unfold name the row. */
+    const char *(*key)(const Table *table, RowId id, Arena *arena);
+} Outline;
+
 /* A cell of a picture: what it shows, and where Enter leads. */
 typedef struct {
     Text text;
@@ -46,8 +62,9 @@ typedef struct {
     void (*open)(const Row *row, Target *target);
     /* Adds lines to those of the row's cells. */
     void (*detail)(const Row *row, Report *report);
-    void (*inspect)(const Scope *scope, const Picture *picture, size_t band, size_t column,
-                    Arena *arena, Spot *spot);
+    /* The row has no id and no cells. */
+    void (*inspect)(const Row *row, const Picture *picture, size_t band, size_t column, Spot *spot);
+    const Outline *outline;
 } View;
 
 extern const View SUMMARY_VIEW, TIMELINE_VIEW, STATES_VIEW, EVENTS_VIEW, STACK_VIEW, PROFILE_VIEW,

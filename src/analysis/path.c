@@ -1,0 +1,94 @@
+#include "analysis/path.h"
+
+/* When the lane was last seen doing something, up to the time. */
+static Time last_active(const Trace *trace, const Track *track, Time time)
+{
+    enum { MOST_IDLE_ROWS = 16 };
+    if (!track)
+        return INT64_MIN;
+    Cut cut = track_cut(track, time + 1, 0);
+    if (cut.top != NO_ROW && trace_role(trace, state_name(track, cut.top)) != ROLE_IDLE)
+        return time;
+    for (size_t row = cut.row; row-- && cut.row - row <= MOST_IDLE_ROWS;) {
+        size_t root = row;
+        while (state_parent(track, root) != NO_ROW)
+            root = state_parent(track, root);
+        if (trace_role(trace, state_name(track, root)) != ROLE_IDLE)
+            return MIN(state_end(track, root), time);
+    }
+    return INT64_MIN;
+}
+
+static LaneId last_lane(const Trace *trace, const Waits *waits, Time time)
+{
+    LaneId last = NO_LANE;
+    Time latest = INT64_MIN;
+    EACH (lane, trace->order) {
+        const Track *calls = waits->calls[*lane];
+        if (!calls)
+            continue;
+        /* Between two calls it is computing. */
+        bool goes_on = state_start(calls, calls->rows.count - 1) > time;
+        Time active = goes_on ? time
+                              : MAX(last_active(trace, calls, time),
+                                    last_active(trace, trace_main_track(trace, *lane), time));
+        if (last == NO_LANE || active > latest) {
+            last = *lane;
+            latest = active;
+        }
+    }
+    return last;
+}
+
+static void add_leg(Path *path, LaneId lane, Time from, Time to)
+{
+    if (path->count && LAST(*path).lane == lane)
+        LAST(*path).from = from;
+    else if (from < to)
+        *PUSH(*path) = (Leg){lane, from, to};
+}
+
+typedef struct {
+    size_t ahead; /* its waits from this one on are behind us; SIZE_MAX at first */
+    Time left_at; /* when we last crossed away from it without going back in time */
+} Visit;
+
+/* The lane's last wait that begins before the time. */
+static const Wait *previous_wait(const WaitList *list, Visit *visit, Time time)
+{
+    enum { STEPS = 8 };
+    if (visit->ahead > list->count ||
+        (visit->ahead > STEPS && list->at[visit->ahead - STEPS].from >= time)) {
+        size_t after = waits_after(list, time);
+        visit->ahead = MIN(after + 1, list->count);
+    }
+    while (visit->ahead && list->at[visit->ahead - 1].from >= time)
+        visit->ahead--;
+    /* Skewed clocks can make ranks wait for each other in a ring. */
+    if (visit->ahead && visit->left_at == time && list->at[visit->ahead - 1].until >= time)
+        visit->ahead--;
+    return visit->ahead ? &list->at[visit->ahead - 1] : NULL;
+}
+
+Path path_of(const Trace *trace, const Waits *waits, Window window)
+{
+    Path path = {0};
+    Visit *visits = NEW_RAW(Visit, waits->lanes);
+    for (size_t lane = 0; lane < waits->lanes; lane++)
+        visits[lane] = (Visit){SIZE_MAX, INT64_MAX};
+    LaneId lane = last_lane(trace, waits, window.to);
+    for (Time time = window.to; time > window.from;) {
+        const Wait *wait = previous_wait(&waits->of_lane[lane], &visits[lane], time);
+        Time crossing = wait ? CLAMP(wait->until, window.from, time) : window.from;
+        add_leg(&path, lane, crossing, time);
+        visits[lane].left_at = time = crossing;
+        lane = wait ? wait->cause : lane;
+    }
+    for (size_t i = 0; i < path.count / 2; i++) {
+        Leg swapped = path.at[i];
+        path.at[i] = path.at[path.count - 1 - i];
+        path.at[path.count - 1 - i] = swapped;
+    }
+    free(visits);
+    return path;
+}

@@ -1,0 +1,12 @@
+/* Time in which one lane works on its own by design, and not because the others finished early. */
+#pragma once
+
+#include "analysis/useful.h"
+
+typedef struct {
+    Time total;
+    Time from, to; /* the longest stretch of it */
+} Serial;
+
+/* For one of useful->tracks. */
+Serial serial_of(const Useful *useful, size_t which, Window window);

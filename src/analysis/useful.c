@@ -1,0 +1,156 @@
+#include "analysis/useful.h"
+
+#include "trace/derive.h"
+
+bool mpi_prepare(Trace *trace, Work *work, Error *error)
+{
+    TypeId type = trace_type_from(trace, ORIGIN_MPI_EVENTS);
+    return derive_tracks(trace, &type, type != NO_TYPE, work, error);
+}
+
+static bool has_role(const Trace *trace, const Track *track, Role first, Role last)
+{
+    int64_t names[BLOCK_ROWS];
+    for (size_t block = 0; block < track->rows.blocks.count; block++) {
+        series_unpack(&track->rows, block, STATE_NAME, names);
+        for (size_t slot = 0; slot < series_block_rows(&track->rows, block); slot++)
+            if (trace_role(trace, (Name)names[slot]) >= first &&
+                trace_role(trace, (Name)names[slot]) <= last)
+                return true;
+    }
+    return false;
+}
+
+static bool is_recorded_states(const Type *type)
+{
+    return type->kind == KIND_STATE && type->origin == ORIGIN_RECORDED;
+}
+
+Track *mpi_track(const Trace *trace, LaneId lane)
+{
+    const Tracks *tracks = &trace->lanes.at[lane].tracks;
+    EACH (entry, *tracks)
+        if (trace->types.at[entry->type].origin == ORIGIN_MPI_EVENTS)
+            return entry->track->rows.count ? entry->track : NULL;
+    EACH (entry, *tracks) {
+        const Type *type = &trace->types.at[entry->type];
+        /* A type with a name for its gaps has fixed states, and MPI calls are not among them. */
+        if (is_recorded_states(type) && !type->gap &&
+            (type->inside_mpi || has_role(trace, entry->track, ROLE_MPI, ROLE_TO_ROOT)))
+            return entry->track;
+    }
+    return NULL;
+}
+
+/* Of the types in which the producer records computing, only the best counts. */
+static Track *computing_track(const Trace *trace, LaneId lane, int priority)
+{
+    EACH (entry, trace->lanes.at[lane].tracks) {
+        const Type *type = &trace->types.at[entry->type];
+        if (is_recorded_states(type) && type->priority == priority &&
+            has_role(trace, entry->track, ROLE_COMPUTE, ROLE_COMPUTE))
+            return entry->track;
+    }
+    return NULL;
+}
+
+static bool find_priority(const Trace *trace, int *priority)
+{
+    enum { HIGHEST = 3 };
+    for (*priority = HIGHEST; *priority >= 0; --*priority)
+        EACH (lane, trace->order)
+            if (computing_track(trace, *lane, *priority))
+                return true;
+    return false;
+}
+
+bool useful_find(Useful *useful, Trace *trace, const Selection *selection, Work *work, Error *error)
+{
+    int priority;
+    *useful = (Useful){.trace = trace, .outside_mpi = !find_priority(trace, &priority)};
+    if (useful->outside_mpi && !mpi_prepare(trace, work, error))
+        return false;
+    EACH (lane, selection->lanes) {
+        Track *track =
+            useful->outside_mpi ? mpi_track(trace, *lane) : computing_track(trace, *lane, priority);
+        if (track)
+            *PUSH(useful->tracks) = track;
+    }
+    return useful->tracks.count ||
+           FAIL(error, ERROR_UNAVAILABLE, "%s records neither computing nor MPI calls",
+                selection->all_lanes ? "the trace" : "the selection");
+}
+
+void useful_free(Useful *useful)
+{
+    free((void *)useful->tracks.at);
+}
+
+bool useful_is(const Useful *useful, const Track *track, Name name)
+{
+    Role role = trace_role(useful->trace, name);
+    if (!useful->outside_mpi)
+        return role == ROLE_COMPUTE;
+    return !name || (!useful->trace->types.at[track->type].inside_mpi && role < ROLE_IDLE);
+}
+
+Time useful_time(const Useful *useful, const Track *track, Window window, size_t *near,
+                 Tally *tally)
+{
+    const Lane *lane = &useful->trace->lanes.at[track->lane];
+    Time from = useful->outside_mpi ? MAX(window.from, lane->start) : window.from;
+    Time to = useful->outside_mpi ? MIN(window.to, lane->end) : window.to, time = 0;
+    if (from >= to)
+        return 0;
+    Cut first = track_cut(track, from, *near), last = track_cut(track, to, first.row);
+    *near = last.row;
+    tally_self(tally, track, first, last);
+    EACH (name, tally->names)
+        time += useful_is(useful, track, *name) ? tally->self[*name] : 0;
+    tally_clear(tally);
+    return time;
+}
+
+typedef struct {
+    const Useful *useful;
+    Window window;
+    size_t parts, lanes;
+    Tally *tallies;
+    Wide *sums; /* for each thread and part */
+} Strip;
+
+static void add_lane(void *context, size_t item, size_t worker)
+{
+    const Strip *strip = context;
+    const Track *track =
+        strip->useful->tracks.at[item * strip->useful->tracks.count / strip->lanes];
+    size_t near = 0;
+    for (size_t part = 0; part < strip->parts; part++) {
+        Time from = window_part(strip->window, part, strip->parts),
+             to = window_part(strip->window, part + 1, strip->parts);
+        strip->sums[worker * strip->parts + part] +=
+            useful_time(strip->useful, track, (Window){from, MAX(to, from + 1), false}, &near,
+                        &strip->tallies[worker]);
+    }
+}
+
+void useful_over_time(const Useful *useful, Window window, size_t parts, size_t most, Work *work,
+                      float *shares)
+{
+    Strip strip = {useful,
+                   window,
+                   parts,
+                   MIN(most, useful->tracks.count),
+                   tallies_new(work->jobs, useful->trace->names.list.count),
+                   NEW(Wide, work->jobs * parts)};
+    work_each(work, strip.lanes, add_lane, &strip);
+    for (size_t part = 0; part < parts; part++) {
+        Wide sum = 0;
+        for (size_t worker = 0; worker < work->jobs; worker++)
+            sum += strip.sums[worker * parts + part];
+        Time length = window_part(window, part + 1, parts) - window_part(window, part, parts);
+        shares[part] = (float)((double)sum / (double)MAX(length, 1) / (double)MAX(strip.lanes, 1));
+    }
+    tallies_free(strip.tallies, work->jobs);
+    free(strip.sums);
+}

@@ -1,0 +1,31 @@
+/* Which time is useful, and on which lanes, by the roles that the parser gave to the states. */
+#pragma once
+
+#include "trace/index.h"
+#include "trace/trace.h"
+
+typedef struct {
+    const Trace *trace;
+    bool outside_mpi; /* the trace records no computing, so useful is what is not MPI */
+    TrackList tracks; /* one for each selected lane that ever computes */
+} Useful;
+
+/* Makes the MPI tracks if they come from events. */
+USE_RESULT bool mpi_prepare(Trace *trace, Work *work, Error *error);
+/* The lane's track of MPI calls, or NULL. */
+Track *mpi_track(const Trace *trace, LaneId lane);
+
+/* Fails as unavailable if the trace cannot tell. It must be freed even then. */
+USE_RESULT bool useful_find(Useful *useful, Trace *trace, const Selection *selection, Work *work,
+                            Error *error);
+void useful_free(Useful *useful);
+
+/* For the innermost state, or NO_NAME where there is none. */
+bool useful_is(const Useful *useful, const Track *track, Name name);
+/* `near` is a row to search from, and is left at the end of the window. The tally is left clear. */
+Time useful_time(const Useful *useful, const Track *track, Window window, size_t *near,
+                 Tally *tally);
+/* The useful share of each of `parts` equal parts of the window, over at most `most` evenly spread
+ * lanes. */
+void useful_over_time(const Useful *useful, Window window, size_t parts, size_t most, Work *work,
+                      float *shares);

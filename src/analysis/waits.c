@@ -1,0 +1,238 @@
+#include "analysis/waits.h"
+
+#include "analysis/useful.h"
+#include "base/sort.h"
+
+typedef struct {
+    size_t *near; /* by lane: where the last search ended */
+    uint64_t violations;
+    char apart[64];
+} Searcher;
+
+typedef struct {
+    const Trace *trace;
+    Waits *waits;
+    TrackList sent;
+    Searcher searchers[MOST_JOBS];
+    WaitList found[MOST_JOBS];
+} Matching;
+
+typedef struct {
+    Time entry, exit;
+    Name name;
+    Role role; /* ROLE_NONE if there is no call */
+} Call;
+
+static inline Call call_at(const Trace *trace, const Track *track, size_t row)
+{
+    Name name = state_name(track, row);
+    Time entry = state_start(track, row);
+    Role role = trace_role(trace, name);
+    return (Call){entry, entry + series_get(&track->rows, row, STATE_SPAN), name,
+                  role >= ROLE_MPI ? role : ROLE_NONE};
+}
+
+/* The call that began before the time and lasts at least until then. */
+static inline Call call_reaching(const Trace *trace, const Track *track, size_t after, Time time)
+{
+    for (size_t row = after ? after - 1 : NO_ROW; row != NO_ROW; row = state_parent(track, row)) {
+        Call call = call_at(trace, track, row);
+        if (call.role && call.exit >= time)
+            return call;
+    }
+    return (Call){time, time, NO_NAME, ROLE_NONE};
+}
+
+static inline bool sends(Role role)
+{
+    return role == ROLE_SEND || role == ROLE_EXCHANGE || role == ROLE_POST_SEND;
+}
+
+static inline bool receives(Role role)
+{
+    return role == ROLE_RECEIVE || role == ROLE_EXCHANGE || role == ROLE_POST_RECEIVE;
+}
+
+/* The call that starts a transfer at that time. Several may begin then, the first taking no time.
+ */
+static inline Call call_starting(const Trace *trace, const Track *track, size_t *near, Time time,
+                                 bool (*fits)(Role))
+{
+    enum { MOST_AT_ONCE = 8 };
+    if (!track)
+        return (Call){time, time, NO_NAME, ROLE_NONE};
+    *near = series_find_near(&track->rows, time, *near);
+    for (size_t row = *near;
+         row < MIN(track->rows.count, *near + MOST_AT_ONCE) && state_start(track, row) == time;
+         row++)
+        if (fits(trace_role(trace, state_name(track, row))))
+            return call_at(trace, track, row);
+    Call around = call_reaching(trace, track, *near, time);
+    return fits(around.role) ? around : (Call){time, time, NO_NAME, ROLE_NONE};
+}
+
+static inline void match_message(Matching *matching, size_t worker, const Track *track, size_t row)
+{
+    const Trace *trace = matching->trace;
+    const Series *rows = &track->rows;
+    Searcher *searcher = &matching->searchers[worker];
+    LaneId sender = track->lane, receiver = (LaneId)series_get(rows, row, MESSAGE_TO);
+    const Track *calls = matching->waits->calls[receiver];
+    Time sent = series_get(rows, row, MESSAGE_SEND),
+         arrived = sent + series_get(rows, row, MESSAGE_SPAN);
+    searcher->violations += arrived < sent;
+    if (!calls || sender == receiver)
+        return;
+    Call send = call_starting(trace, matching->waits->calls[sender], &searcher->near[sender],
+                              sent + series_get(rows, row, MESSAGE_ASKED_SEND), sends);
+    size_t *near = &searcher->near[receiver];
+    *near = series_find_near(&calls->rows, arrived, *near);
+    Call receive = call_reaching(trace, calls, *near, arrived);
+    bool blocks = receive.role == ROLE_RECEIVE || receive.role == ROLE_EXCHANGE;
+    if ((blocks || receive.role == ROLE_WAIT) && send.entry > receive.entry)
+        *PUSH(matching->found[worker]) = (Wait){
+            receive.entry,   MIN(send.entry, receive.exit), receiver, sender, receive.name, -1,
+            WAIT_LATE_SENDER};
+    if (send.role != ROLE_SEND && send.role != ROLE_EXCHANGE)
+        return;
+    Time posted = receive.entry;
+    if (series_get(rows, row, MESSAGE_FLAGS) & HAS_LOGICAL && !blocks)
+        posted = call_starting(trace, calls, near,
+                               arrived + series_get(rows, row, MESSAGE_ASKED_RECEIVE), receives)
+                     .entry;
+    else if (!blocks)
+        return;
+    if (posted > send.entry && posted < send.exit)
+        *PUSH(matching->found[worker]) =
+            (Wait){send.entry, posted, sender, receiver, send.name, -1, WAIT_LATE_RECEIVER};
+}
+
+HOT static void match_messages(void *context, size_t item, size_t worker)
+{
+    Matching *matching = context;
+    const Track *track = matching->sent.at[item];
+    if (!matching->searchers[worker].near)
+        matching->searchers[worker].near = NEW(size_t, matching->trace->lanes.count);
+    for (size_t row = 0; row < track->rows.count; row++)
+        match_message(matching, worker, track, row);
+}
+
+static bool outweighs(const Wait *a, const Wait *b)
+{
+    if (a->until != b->until)
+        return a->until > b->until;
+    return a->kind != b->kind ? a->kind < b->kind : a->cause < b->cause;
+}
+
+static void keep_longest(void *context, size_t lane, size_t worker)
+{
+    (void)worker;
+    WaitList *list = &((Waits *)context)->of_lane[lane], kept = {0};
+    if (!list->count)
+        return;
+    Keyed *order = NEW_RAW(Keyed, list->count);
+    for (size_t i = 0; i < list->count; i++)
+        order[i] = (Keyed){list->at[i].from, i};
+    sort_keyed(order, list->count);
+    RESERVE(kept, list->count);
+    for (size_t i = 0; i < list->count; i++) {
+        const Wait *wait = &list->at[order[i].item];
+        if (kept.count && wait->from == LAST(kept).from && outweighs(wait, &LAST(kept)))
+            LAST(kept) = *wait;
+        else if (!kept.count || wait->from >= LAST(kept).until)
+            *PUSH(kept) = *wait;
+    }
+    free(order);
+    free(list->at);
+    *list = kept;
+}
+
+static void find_calls(void *context, size_t lane, size_t worker)
+{
+    (void)worker;
+    const Matching *matching = context;
+    matching->waits->calls[lane] = mpi_track(matching->trace, (LaneId)lane);
+}
+
+static void free_waits(void *value)
+{
+    Waits *waits = value;
+    for (size_t lane = 0; lane < waits->lanes; lane++)
+        free(waits->of_lane[lane].at);
+    free(waits->of_lane);
+    free((void *)waits->calls);
+    free(waits);
+}
+
+static Waits *find_waits(const Trace *trace, Work *work)
+{
+    Waits *waits = NEW(Waits, 1);
+    *waits = (Waits){trace->lanes.count, NEW(WaitList, trace->lanes.count),
+                     NEW(Track *, trace->lanes.count)};
+    Matching *matching = NEW(Matching, 1);
+    *matching = (Matching){trace, waits};
+    work_all(work, trace->lanes.count, find_calls, matching);
+    EACH (lane, trace->lanes)
+        EACH (entry, lane->sent)
+            if (!trace->types.at[entry->type].aside)
+                *PUSH(matching->sent) = entry->track;
+    work_each(work, matching->sent.count, match_messages, matching);
+    collectives_find(waits, trace, work, matching->found);
+    for (size_t worker = 0; worker < work->jobs; worker++) {
+        EACH (wait, matching->found[worker])
+            *PUSH(waits->of_lane[wait->lane]) = *wait;
+        waits->violations += matching->searchers[worker].violations;
+        free(matching->found[worker].at);
+        free(matching->searchers[worker].near);
+    }
+    work_each(work, waits->lanes, keep_longest, waits);
+    free((void *)matching->sent.at);
+    free(matching);
+    return waits;
+}
+
+static bool can_tell(const Trace *trace, Error *error)
+{
+    if (trace->separate_clocks)
+        return FAIL(error, ERROR_UNAVAILABLE,
+                    "each process has its own clock, so who waited for whom cannot be told");
+    if (trace->trimmed)
+        return FAIL(error, ERROR_UNAVAILABLE,
+                    "waiting is worked out from all ranks and the whole run, and --only has "
+                    "dropped some of that");
+    return true;
+}
+
+const Waits *waits_of(Trace *trace, Work *work, Error *error)
+{
+    if (!can_tell(trace, error) || !mpi_prepare(trace, work, error))
+        return NULL;
+    pthread_mutex_lock(&trace->memo.lock);
+    Waits *waits = trace->memo.value ? trace->memo.value : find_waits(trace, work);
+    if (!trace->memo.value && !work_finished(work, error)) {
+        free_waits(waits);
+        waits = NULL;
+    }
+    trace->memo.value = waits;
+    trace->memo.free = free_waits;
+    pthread_mutex_unlock(&trace->memo.lock);
+    for (size_t lane = 0; waits && lane < waits->lanes; lane++)
+        if (waits->calls[lane])
+            return waits;
+    if (waits)
+        error_set(error, ERROR_UNAVAILABLE, "the trace has no MPI calls");
+    return NULL;
+}
+
+size_t waits_after(const WaitList *list, Time time)
+{
+    size_t low = 0, high = list->count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (list->at[middle].until <= time)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}

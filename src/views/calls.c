@@ -1,0 +1,272 @@
+#include "analysis/calls.h"
+#include "views/listing.h"
+#include "views/stack.h"
+
+#include <stdio.h>
+
+enum { PATH, DEPTH, NAME, OCCURRENCES, TOTAL, SELF, SHARE, FILE_NAME, LINE };
+
+static const Column COLUMNS[] = {
+    {"path", UNIT_TEXT, COLUMN_DETAIL},
+    {"depth", UNIT_NUMBER, COLUMN_DETAIL},
+    {"name", UNIT_TEXT, COLUMN_SUBJECT | COLUMN_INDENTED | COLUMN_COLOURED},
+    {"count", UNIT_COUNT, 0},
+    {"total_ns", UNIT_SPAN, 0},
+    {"self_ns", UNIT_SPAN, COLUMN_SUMMED},
+    {"share", UNIT_SHARE, COLUMN_BAR},
+    {"file", UNIT_TEXT, COLUMN_OPTIONAL},
+    {"line", UNIT_NUMBER, COLUMN_OPTIONAL},
+};
+
+static const CallNode *nodes_of(const Table *table)
+{
+    return table->own;
+}
+
+/* A sampled frame has its place in its name, so that call sites stay apart in a flame graph. */
+static void add_frame(Buffer *path, const Trace *trace, const CallNode *node)
+{
+    size_t from = path->count;
+    Site site = trace->sites.at[node->site];
+    buffer_add(path, trace_text(trace, node->name));
+    if (node->site)
+        buffer_format(path, " (%s:%u)", trace_text(trace, site.file).at, site.line);
+    for (char *at = path->at + from; at < path->at + path->count; at++)
+        *at = *at == ';' ? ':' : *at;
+}
+
+static Text path_to(const Table *table, uint32_t id, Arena *arena)
+{
+    const CallNode *nodes = nodes_of(table);
+    Ids steps = {0};
+    Buffer path = {0};
+    for (; id != CALL_ROOT; id = nodes[id].parent)
+        *PUSH(steps) = id;
+    while (steps.count) {
+        add_frame(&path, table->trace, &nodes[steps.at[--steps.count]]);
+        buffer_string(&path, steps.count ? ";" : "");
+    }
+    Text kept = text_keep(arena, buffer_text(&path));
+    buffer_free(&path);
+    free(steps.at);
+    return kept;
+}
+
+static void fetch_nodes(Fetch *fetch, const Stream *stream, uint64_t item, size_t count,
+                        Cell *cells)
+{
+    (void)stream;
+    const Trace *trace = fetch->table->trace;
+    const CallNode *nodes = nodes_of(fetch->table);
+    for (uint32_t id = (uint32_t)item; count--; id++, cells += COUNT(COLUMNS)) {
+        const CallNode *node = &nodes[id];
+        cells[PATH] =
+            WANTS(fetch, PATH) ? cell_text(path_to(fetch->table, id, fetch->scratch)) : NO_CELL;
+        cells[DEPTH] = cell_number(node->depth);
+        cells[NAME] = cell_name(trace, node->name);
+        cells[OCCURRENCES] = cell_number(node->count);
+        cells[TOTAL] = cell_time(trace, node->total);
+        cells[SELF] = cell_time(trace, node->self);
+        cells[SHARE] = cell_real((double)node->total / (double)MAX(nodes[CALL_ROOT].total, 1));
+        cells[FILE_NAME] = listing_file(trace, node->site, trace->source_root);
+        cells[LINE] = listing_line(trace, node->site);
+    }
+}
+
+static const RowKind NODES = {.fetch = fetch_nodes, .free = free};
+
+static bool find_root(const Scope *scope, const CallNode *nodes, uint32_t *root)
+{
+    Buffer frame = {0};
+    bool found = true;
+    *root = CALL_ROOT;
+    for (Text rest = text_of(scope->request.root); rest.size && found;) {
+        Text wanted = text_cut(&rest, ';');
+        found = false;
+        for (uint32_t child = *root + 1, end = nodes[*root].after; child < end && !found;
+             child = nodes[child].after) {
+            frame.count = 0;
+            add_frame(&frame, scope->trace, &nodes[child]);
+            found = text_equal(buffer_text(&frame), wanted);
+            *root = found ? child : *root;
+        }
+    }
+    buffer_free(&frame);
+    return found || FAIL(scope->error, ERROR_UNAVAILABLE,
+                         "no call in the selection has the path '%.200s'", scope->request.root);
+}
+
+static void fold_nodes(const Scope *scope, Table *table, uint64_t depth)
+{
+    const CallNode *nodes = nodes_of(table);
+    Stream *stream = table->streams.at;
+    mask_open(&stream->mask);
+    for (uint32_t id = (uint32_t)stream->first; id < stream->first + stream->mask.size;) {
+        char key[16];
+        Text spelled = {key, (size_t)snprintf(key, sizeof key, "%u", id)};
+        bool folded = list_has(scope->request.fold, spelled) ||
+                      (nodes[id].depth >= depth && !list_has(scope->request.unfold, spelled));
+        if (folded)
+            mask_hide(&stream->mask, stream_position(stream, id + 1),
+                      stream_position(stream, nodes[id].after));
+        id = folded ? nodes[id].after : id + 1;
+    }
+    mask_count(&stream->mask);
+}
+
+/* Totals are never added across types, so of several stacks the main one is taken. */
+static void keep_main_type(const Trace *trace, Ids *types)
+{
+    const Type *main = NULL;
+    EACH (id, *types)
+        main =
+            !main || trace->types.at[*id].priority > main->priority ? &trace->types.at[*id] : main;
+    size_t kept = 0;
+    EACH (id, *types)
+        if (trace->types.at[*id].name == main->name)
+            types->at[kept++] = *id;
+    types->count = kept;
+}
+
+static bool make_table(Scope *scope, Table *table)
+{
+    table_add_columns(table, COLUMNS, COUNT(COLUMNS));
+    Ids types = {0};
+    uint64_t depth = UINT64_MAX;
+    uint32_t root;
+    bool made = scope_count(scope, "depth", scope->request.depth, &depth) &&
+                scope_stack_types(scope, &types);
+    size_t stacks = types.count;
+    keep_main_type(scope->trace, &types);
+    if (types.count < stacks)
+        table_note(table, "These are the calls of type %s; choose another with --type.",
+                   trace_text(scope->trace, scope->trace->types.at[types.at[0]].name).at);
+    TrackList tracks = scope_tracks(scope, &types);
+    uint8_t *elided = stack_elided(scope);
+    CallTree tree = calls_of(scope->trace, &tracks, scope->selection.window, elided, scope->work);
+    made = made && (!scope->request.bottom_up || calls_invert(scope->trace, &tree, scope->error)) &&
+           find_root(scope, tree.at, &root);
+    table->kind = &NODES;
+    table->own = tree.at;
+    if (made) {
+        table->total =
+            table_add_stream(table, NULL, MAX(root, 1), tree.at[root].after, NULL, 0)->mask.size;
+        if (scope->request.depth || scope->request.fold)
+            fold_nodes(scope, table, depth);
+    }
+    free(elided);
+    free((void *)tracks.at);
+    free(types.at);
+    return made;
+}
+
+/* The flame graph hangs from the top. picture->own is the node of each cell. */
+
+static void draw_box(Picture *picture, uint32_t *cells, size_t depth, uint32_t id, Name name,
+                     size_t from, size_t to)
+{
+    while (picture->bands.count <= depth)
+        picture_add_band(picture, BAND_NAMES, TEXT(""));
+    Band *band = &picture->bands.at[depth];
+    band->marks[from] = MARK_START;
+    for (size_t column = from; column < to; column++) {
+        band->names[column] = name;
+        cells[depth * picture->columns + column] = id;
+    }
+}
+
+static bool make_picture(Scope *scope, Table *table, Picture *picture)
+{
+    picture_lay_out(picture, 0, SIZE_MAX);
+    picture->title =
+        scope->request.bottom_up ? TEXT("Flame graph, from the leaves") : TEXT("Flame graph");
+    if (!table->streams.count || !table->streams.at[0].mask.size)
+        return true;
+    const CallNode *nodes = nodes_of(table);
+    const Stream *stream = table->streams.at;
+    size_t rows = MAX(picture->height, 1), size = rows * picture->columns * sizeof(uint32_t),
+           top = nodes[stream->first].depth;
+    uint32_t *cells = memset(arena_get(&picture->arena, size), 0, size);
+    Wide whole = MAX(nodes[scope->request.root ? stream->first : CALL_ROOT].total, 1),
+         *starts = NEW(Wide, rows + 1);
+    for (uint32_t id = (uint32_t)stream->first; id < stream->first + stream->mask.size;) {
+        size_t depth = nodes[id].depth - top;
+        size_t from = (size_t)((starts[depth] * (Wide)picture->columns + whole / 2) / whole);
+        starts[depth + 1] = starts[depth];
+        starts[depth] += nodes[id].total;
+        size_t to = (size_t)((starts[depth] * (Wide)picture->columns + whole / 2) / whole);
+        if (from < to && mask_has(&stream->mask, id - stream->first))
+            draw_box(picture, cells, depth, id, nodes[id].name, from, to);
+        id = from < to && depth + 1 < rows ? id + 1 : nodes[id].after;
+    }
+    free(starts);
+    for (int percent = 0; percent <= 100; percent += 10)
+        picture_add_tick(picture, percent / 100.0,
+                         text_format(&picture->arena, "%d%%", percent).at);
+    picture->axis_title =
+        text_format(&picture->arena, "Share of %s", units_time(whole, scope->trace->decimals).text);
+    picture->own = cells;
+    return true;
+}
+
+static void inspect(const Row *row, const Picture *picture, size_t band, size_t column, Spot *spot)
+{
+    uint32_t id = ((const uint32_t *)picture->own)[band * picture->columns + column];
+    const CallNode *nodes = nodes_of(row->table), *node = &nodes[id];
+    const Trace *trace = row->table->trace;
+    if (id == CALL_ROOT)
+        return;
+    Buffer frame = {0};
+    add_frame(&frame, trace, node);
+    spot->text = text_format(
+        row->arena, "%s: %s, %s of all; self %s; %s calls", buffer_terminated(&frame),
+        units_time(node->total, trace->decimals).text,
+        units_percent((double)node->total / (double)MAX(nodes[CALL_ROOT].total, 1)).text,
+        units_time(node->self, trace->decimals).text, units_count(node->count).text);
+    spot->target = (Target){.view = "calls", .root = path_to(row->table, id, row->arena).at};
+    buffer_free(&frame);
+}
+
+static void open_calls(const Row *row, Target *target)
+{
+    *target = (Target){.view = "stack",
+                       .where = row_condition(row, row->cells[LINE].tag ? "name,line" : "name"),
+                       .sort = "-duration"};
+}
+
+static bool find_relative(const Table *table, RowId id, Relative which, RowId *found)
+{
+    const Stream *stream = table->streams.at;
+    const CallNode *nodes = nodes_of(table);
+    uint32_t own = (uint32_t)stream_item(stream, id), parent = nodes[own].parent;
+    uint32_t other = which == RELATIVE_PARENT     ? parent
+                     : which == RELATIVE_NEXT     ? nodes[own].after
+                     : which == RELATIVE_PREVIOUS ? own - 1
+                                                  : own + 1;
+    while (which == RELATIVE_PREVIOUS && other != parent && nodes[other].parent != parent)
+        other = nodes[other].parent;
+    *found = other - stream->first;
+    return other >= stream->first && *found < stream->mask.size &&
+           (which == RELATIVE_PARENT ||
+            nodes[other].parent == (which >= RELATIVE_LONGEST_CHILD ? own : parent));
+}
+
+static const char *spell_key(const Table *table, RowId id, Arena *arena)
+{
+    return text_format(arena, "%lu", (unsigned long)stream_item(table->streams.at, id)).at;
+}
+
+static const Outline OUTLINE = {find_relative, spell_key};
+
+const View CALLS_VIEW = {
+    .name = "calls",
+    .title = "Calls",
+    .purpose = "the merged call tree, and its flame graph",
+    .kind = KIND_STATE,
+    .has = trace_has_states,
+    .table = make_table,
+    .picture = make_picture,
+    .open = open_calls,
+    .inspect = inspect,
+    .outline = &OUTLINE,
+};

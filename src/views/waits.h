@@ -1,0 +1,9 @@
+/* What the views of waiting have in common. */
+#pragma once
+
+#include "analysis/waits.h"
+#include "views/view.h"
+
+/* Says what the figures rest on, and what they leave out. */
+void waits_add_notes(Table *table, const Waits *waits);
+bool trace_has_mpi(const Trace *trace);
