@@ -59,7 +59,9 @@ static uint32_t write_type(PajeOutput *paje, TypeUse use)
         buffer_add(out, paje->types.at[use.from]);
         buffer_add(out, paje->types.at[use.to]);
     }
-    end_line(out, use.type == NO_TYPE ? TEXT(" Lane") : paje->names[type->name], colour);
+    Text name = use.type == NO_TYPE ? TEXT(" Lane") : paje->names[type->name];
+    /* pj_dump keeps the name 0 for the root's type. */
+    end_line(out, text_is(name, " 0") ? TEXT(" 0~1") : name, colour);
     return (uint32_t)*known;
 }
 

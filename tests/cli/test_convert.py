@@ -171,7 +171,7 @@ class ToPaje(Convert):
             self.assertIn(word, text)
 
     def test_calls_that_hang_stay_open(self):
-        self.write("a.log", log(">a >b <b >c note", rank=3))
+        self.write("a.log", log(">a >b <b >c >d <d", rank=3))
         self.convert("a.log", "b.paje")
         self.same_rows(STATES + " status", "stack", "a.log", "b.paje")
 
