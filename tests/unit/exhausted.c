@@ -1,0 +1,6 @@
+#include "base/memory.h"
+
+void memory_exhausted(void)
+{
+    abort();
+}

@@ -1,0 +1,95 @@
+#include "tests/unit/fixture.h"
+
+#include "trace/derive.h"
+
+#include <stdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+MemoryFile memory_file(Text contents)
+{
+    MemoryFile made = {memfd_create("fixture", 0)};
+    if (write(made.file, contents.at, contents.size) != (ssize_t)contents.size)
+        abort();
+    snprintf(made.path, sizeof made.path, "/proc/self/fd/%d", made.file);
+    return made;
+}
+
+Buffer fixture_read(const char *path)
+{
+    Buffer all = {0};
+    FILE *file = fopen(path, "r");
+    if (!file) {
+        perror(path);
+        abort();
+    }
+    for (int byte; (byte = getc(file)) != EOF;)
+        buffer_byte(&all, (char)byte);
+    fclose(file);
+    return all;
+}
+
+static Trace *load_path(const char *path, LoadOptions options, const Request *only, Work *work,
+                        Error *error)
+{
+    Paths paths = {&path, 1, 1};
+    if (!only)
+        return load_trace(&paths, &options, work, error);
+    LaneChoice choice;
+    Keep keep = {.wants = only->rank || only->lane ? select_wants : NULL, .context = &choice};
+    options.keep = &keep;
+    bool valid = select_parse_lanes(&choice, only->rank, only->lane, error) &&
+                 select_parse_time(&keep, only->time, error);
+    Trace *trace = valid ? load_trace(&paths, &options, work, error) : NULL;
+    select_free_choice(&choice);
+    return trace;
+}
+
+Trace *fixture_load(Text text, LoadOptions options, const Request *only, Work *work, Error *error)
+{
+    MemoryFile files[3];
+    size_t count = 0;
+    do
+        files[count++] = memory_file(text_cut(&text, '\f'));
+    while (text.size && count < COUNT(files));
+    options.pcf = count > 1 ? files[1].path : NULL;
+    options.row = count > 2 ? files[2].path : NULL;
+    Trace *trace = load_path(files[0].path, options, only, work, error);
+    while (count)
+        close(files[--count].file);
+    return trace;
+}
+
+static void collect(Output *output, Buffer *into)
+{
+    buffer_add(into, buffer_text(&output->pending));
+    output_close(output);
+}
+
+bool fixture_export(Scope scope, const View *view, const char *format, Buffer *into)
+{
+    Output output = OUTPUT_TO_MEMORY;
+    Export export = {view, &scope, NULL, {.width = 80, .height = 24}, &output};
+    bool done = scope_open(&scope) && (!view->table || (export.table = view_table(view, &scope))) &&
+                export_named(format)->write(&export);
+    collect(&output, into);
+    table_free(export.table);
+    scope_close(&scope);
+    return done;
+}
+
+bool fixture_write(Scope scope, const Writer *writer, Buffer *into)
+{
+    Output outputs[MOST_OUTPUTS] = {OUTPUT_TO_MEMORY, OUTPUT_TO_MEMORY, OUTPUT_TO_MEMORY};
+    Ids needed = writer->needs ? writer->needs(scope.trace) : (Ids){0};
+    bool ready = scope_open(&scope) && scope.trace->lanes.count &&
+                 derive_tracks(scope.trace, needed.at, needed.count, scope.work, scope.error);
+    if (ready)
+        writer->write(&(WriteRequest){scope.trace, &scope.selection, NO_TYPE, scope.work, true, 6},
+                      outputs);
+    for (size_t i = 0; i < MOST_OUTPUTS; i++)
+        collect(&outputs[i], into);
+    free(needed.at);
+    scope_close(&scope);
+    return ready;
+}

@@ -1,0 +1,39 @@
+/* What the unit tests and the fuzzers share: seeded choices, and traces and views in memory. */
+#pragma once
+
+#include "export/export.h"
+#include "parsers/load.h"
+
+typedef struct {
+    uint64_t state;
+} Dice;
+
+static inline uint64_t dice_bits(Dice *dice)
+{
+    return hash_mix(hash_mix(++dice->state, 1), 2);
+}
+
+/* From 0 to `sides` - 1. */
+static inline size_t dice_roll(Dice *dice, size_t sides)
+{
+    return dice_bits(dice) % sides;
+}
+
+#define PICK(dice, array) ((array)[dice_roll(dice, COUNT(array))])
+
+/* A file that lives in memory. */
+typedef struct {
+    int file;
+    char path[32];
+} MemoryFile;
+
+MemoryFile memory_file(Text contents);
+/* The caller frees the buffer. */
+Buffer fixture_read(const char *path);
+
+/* Form feeds part a Paraver trace from its .pcf and .row. `only` is what --only keeps, or NULL. */
+Trace *fixture_load(Text text, LoadOptions options, const Request *only, Work *work, Error *error);
+
+/* Each appends what the command would print, and returns whether it succeeded. */
+bool fixture_export(Scope scope, const View *view, const char *format, Buffer *into);
+bool fixture_write(Scope scope, const Writer *writer, Buffer *into);
