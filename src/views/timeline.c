@@ -267,10 +267,12 @@ static void complete_legend(Picture *picture)
 
 static void draw(Timeline *timeline)
 {
-    if (timeline->strips.count)
-        add_bands(timeline);
-    else
+    if (!timeline->strips.count) {
+        picture_lay_out(timeline->picture, 0, SIZE_MAX);
         timeline->picture->note = TEXT("Nothing is selected.");
+        return;
+    }
+    add_bands(timeline);
     timeline_fill(timeline);
     scale_levels(timeline);
     complete_legend(timeline->picture);
