@@ -1,0 +1,229 @@
+"""What is measured, and the budget of each figure.
+
+A row is a name and a function, which yields figures and makes the inputs that it needs.
+"""
+
+import math
+import os
+from functools import cache, partial
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+import extremes
+import inputs
+from inputs import MB
+from measure import RANKLET, RUNS, Failure, count_lines, once, paired, warm
+from terminal import Browser
+
+PARAMEDIR = os.environ.get("PARAMEDIR")
+LARGE = {"Paraver 1 GB": inputs.paraver, "Paraver 1,024 ranks": inputs.paraver_wide}
+ANALYSES = "efficiency waits path calls matrix histogram".split()
+PANES = ANALYSES + (
+    "summary timeline states events stack profile messages where counters problems lanes types "
+    "communicators"
+).split()
+FILTERS = {"states": "duration > 1ms", "events": "value > 1000000", "messages": "bytes > 1000"}
+DOWN, UP = "\x1b[6~", "\x1b[5~"
+MOVES = ["j"] * 60 + [DOWN] * 30 + ["k"] * 30 + ["G"] + [UP] * 30 + ["G", "g"] * 5
+ZOOMS = list("+" * 12 + "d" * 15 + "l" * 15 + "." * 15 + "," * 15 + "h" * 15 + "a" * 15 + "-" * 12)
+
+
+class Figure(NamedTuple):
+    what: str
+    value: float
+    unit: str
+    detail: str
+    most: float = math.inf
+    least: float = 0
+
+
+def load(trace):
+    """Reads everything, and prints next to nothing."""
+    return [RANKLET, "problems", trace]
+
+
+def memory_share(cost, trace, most):
+    size = trace.stat().st_size
+    detail = f"{cost.memory / MB:,.0f} MB for {size / MB:,.0f} MB"
+    return Figure("memory", cost.memory / size, "of the file", detail, most)
+
+
+def beside_md5sum(make, arguments, most, most_memory=None, make_plain=None):
+    trace, plain = warm(make()), warm((make_plain or make)())
+    ours, md5sum = paired([RANKLET, *arguments.split(), trace], ["md5sum", plain])
+    detail = f"{ours.seconds:.3g} s; md5sum {md5sum.seconds:.3g} s"
+    yield Figure("time", ours.seconds / md5sum.seconds, "md5sum", detail, most)
+    if most_memory:
+        yield memory_share(ours, plain, most_memory)
+    return ours
+
+
+def paraver_load(make, most=0.5, make_plain=None):
+    ours = yield from beside_md5sum(make, "profile --by lane", most, 1 / 3, make_plain)
+    if PARAMEDIR and not make_plain:
+        table = inputs.WORK / "paramedir.tsv"
+        peer = once([PARAMEDIR, make(), Path(__file__).with_name("states.cfg"), table])
+        yield Figure("speed", peer.seconds / ours.seconds, "times paramedir's", f"paramedir {peer}")
+
+
+@cache
+def pj_dump(trace, *options):
+    return once(["pj_dump", *options, warm(trace)])
+
+
+def beside_pj_dump(arguments, trace, peer, least):
+    (ours,) = paired([RANKLET, *arguments.split(), warm(trace)])
+    detail = f"{ours.seconds:.3g} s; pj_dump {peer}"
+    yield Figure("speed", peer.seconds / ours.seconds, "times pj_dump's", detail, least=least)
+    return ours
+
+
+def paje_load(make, make_accepted=None):
+    """pj_dump refuses an unsorted file, so it reads another, and is credited with the same rate."""
+    trace, accepted = make(), (make_accepted or make)()
+    peer = pj_dump(accepted, "-q")
+    peer = peer._replace(seconds=peer.seconds * trace.stat().st_size / accepted.stat().st_size)
+    ours = yield from beside_pj_dump("profile", trace, peer, 25)
+    yield memory_share(ours, trace, 1 / 2)
+
+
+def paje_dump(make):
+    yield from beside_pj_dump("convert --format pjdump", make(), pj_dump(make()), 15)
+
+
+def loading():
+    for name, make in LARGE.items():
+        yield f"load {name}", partial(paraver_load, make)
+    yield "load Paraver gzipped", partial(paraver_load, inputs.paraver_gzipped, 0.8, inputs.paraver)
+    yield "load Paraver short lines", partial(paraver_load, inputs.paraver_short_lines)
+    yield "load Paraver OpenMP", partial(paraver_load, inputs.paraver_openmp)
+    for name, make in ("SimGrid", inputs.simgrid), ("StarPU", inputs.starpu):
+        yield f"load Paje {name}", partial(paje_load, make)
+        yield f"dump Paje {name}", partial(paje_dump, make)
+    unsorted = inputs.starpu_unsorted
+    yield "load Paje unsorted (pj_dump on sorted)", partial(paje_load, unsorted, inputs.starpu)
+    yield "sort Paje unsorted", partial(beside_md5sum, unsorted, "sort", 2)
+    yield "stack MPICH, one rank", partial(beside_md5sum, inputs.mpich, "stack --rank 0", 1)
+    yield "load a million GPU-Qin trials", partial(beside_md5sum, inputs.campaign, "crashes", 1)
+    yield "load a million NVBitFI trials", partial(beside_md5sum, inputs.injections, "crashes", 1)
+    yield "load FRSS of 100,000 ranks", partial(beside_md5sum, inputs.memory_log, "memory", 1)
+
+
+def beyond_load(command, trace):
+    """The seconds that the command adds to a load, those of the load, and both in words."""
+    whole, loaded = paired([*command, warm(trace)], load(trace))
+    detail = f"{whole.seconds:.3g} s; load {loaded.seconds:.3g} s"
+    return whole.seconds - loaded.seconds, loaded.seconds, detail
+
+
+def analysis(make, view):
+    extra, loaded, detail = beyond_load([RANKLET, view], make())
+    yield Figure("time", max(extra, 0) / loaded, "more loads", detail, 1)
+
+
+@cache
+def count_rows(*arguments):
+    return count_lines([*arguments, "--format", "csv"]) - 1
+
+
+def export(make, view, form):
+    command = [RANKLET, view, "--limit", str(inputs.scaled(5_000_000))]
+    rows = count_rows(*command, make())
+    extra, _, detail = beyond_load([*command, "--format", form], make())
+    if extra <= 0:
+        raise Failure(f"{rows:,} rows are too few to time: {detail}")
+    yield Figure("rate", rows / extra / 1e6, "million rows/s", f"{rows:,} rows, {detail}", least=5)
+
+
+def printing():
+    for name, make in LARGE.items():
+        for view in ANALYSES:
+            yield f"analyse {name}: {view}", partial(analysis, make, view)
+    # The Paraver traces have too few messages to time.
+    richest = {"states": inputs.paraver, "events": inputs.paraver, "messages": inputs.simgrid}
+    for view, make in richest.items():
+        for form in "text csv tsv json md".split():
+            yield f"export {view} as {form}", partial(export, make, view, form)
+
+
+def first_screen():
+    trace, times = warm(inputs.paraver_small()), []
+    for _ in range(5 * RUNS):
+        with Browser(trace) as browser:
+            times.append(browser.first_screen * 1000)
+    yield Figure("first screen", median(times), "ms", f"worst {max(times):.3g} ms", 30)
+
+
+def pane(make, view):
+    with Browser(warm(make())) as browser:
+        opening = browser.answer(":", view)
+        keys = MOVES + (ZOOMS + MOVES) * (view == "timeline")
+        times = sorted(browser.press(key) * 1000 for key in keys)
+        detail = f"median {median(times):.2g} ms, worst {times[-1]:.3g} ms; opens in {opening:.2g} s"
+        yield Figure("99th percentile", times[math.ceil(len(times) * 0.99) - 1], "ms", detail, 16)
+        if view in FILTERS:
+            yield from whole_table(browser, FILTERS[view])
+
+
+def whole_table(browser, expression):
+    yield Figure("search", browser.answer("/", "no such name") * 1000, "ms", "no match", 300)
+    yield Figure("filter", browser.answer("f", expression) * 1000, "ms", expression, 300)
+    browser.press("u")
+    times = []
+    for _ in range(8):
+        browser.settle()
+        times.append(browser.press(">") * 1000)
+    yield Figure("sort", max(times), "ms", f"worst of 8 columns; median {median(times):.3g} ms", 300)
+
+
+def browsing():
+    yield "open 1 MB", first_screen
+    for name, make in LARGE.items():
+        for view in PANES:
+            yield f"keys {name}: {view}", partial(pane, make, view)
+
+
+def capped(arguments, trace, factor, megabytes=None):
+    """Caps that grow with the input: a cost that is not linear breaks them at ten times."""
+    seconds = 2 * factor
+    cost = once([RANKLET, *arguments.split(), warm(trace)], patience=3 * seconds)
+    detail = f"`{arguments}` on {trace.stat().st_size / MB:,.0f} MB"
+    yield Figure("time", cost.seconds, "s", detail, seconds)
+    yield Figure("memory", cost.memory / MB, "MB", detail, megabytes or 500 * factor)
+
+
+def extreme(pieces, amount, view, factor):
+    yield from capped(view, inputs.extreme(pieces, amount * factor), factor)
+
+
+def reversed_file(factor):
+    yield from capped("summary", inputs.paraver(100 * MB * factor, True), factor)
+
+
+def gigabytes(factor):
+    trace = inputs.paraver(1000 * MB * factor)
+    try:
+        yield from capped("profile --by lane", trace, factor)
+        cut = f"convert --only --time 45%..55% -o {inputs.WORK / 'cut.prv'}"
+        yield from capped(cut, trace, factor, min(500 * factor, 1000))
+    finally:
+        (inputs.WORK / "cut.prv").unlink(missing_ok=True)
+        if factor > 1:
+            trace.unlink()
+
+
+def scaling():
+    for factor in 1, 10:
+        for name, pieces, amount, view in [
+            ("ranks", extremes.ranks, 100_000, "summary"),
+            ("names", extremes.names, 1_000_000, "profile"),
+            ("calls deep", extremes.recursion, 6_000, "profile"),
+            ("unmatched links", extremes.unmatched_links, 1_000_000, "summary"),
+        ]:
+            yield f"scale {amount * factor:,} {name}", partial(extreme, pieces, amount, view, factor)
+        yield f"scale {100 * factor:,} MB reversed", partial(reversed_file, factor)
+        yield f"scale {factor} GB", partial(gigabytes, factor)
+
+
+ROWS = [*loading(), *printing(), *browsing(), *scaling()]

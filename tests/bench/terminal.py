@@ -1,0 +1,79 @@
+"""The browser on a pseudo-terminal of 200x50, timed from a key to the end of its frame."""
+
+import fcntl
+import os
+import select
+import struct
+import subprocess
+import termios
+import time
+from pathlib import Path
+
+from measure import PATIENCE, RANKLET, Failure
+
+FRAME_END = b"\x1b[?2026l"
+QUIET = 0.1  # seconds
+
+
+class Browser:
+    def __init__(self, trace):
+        self.terminal, other_end = os.openpty()
+        fcntl.ioctl(other_end, termios.TIOCSWINSZ, struct.pack("4H", 50, 200, 0, 0))
+        streams = dict.fromkeys(["stdin", "stdout", "stderr"], other_end)
+        environment = {"TERM": "xterm-256color", "LANG": "C.UTF-8"}
+        start = time.perf_counter()
+        self.process = subprocess.Popen(
+            [RANKLET, trace], env=environment, start_new_session=True, **streams
+        )
+        os.close(other_end)
+        self.first_screen = self.frame() - start
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.wait()
+        os.close(self.terminal)
+
+    def read(self, seconds):
+        if not select.select([self.terminal], [], [], seconds)[0]:
+            return b""
+        try:
+            return os.read(self.terminal, 1 << 16)
+        except OSError:
+            raise Failure(f"the browser ended with status {self.process.wait()}") from None
+
+    def frame(self):
+        """Waits for the end of a frame, and says when it came."""
+        seen = b""
+        while FRAME_END not in seen:
+            more = self.read(PATIENCE)
+            if not more:
+                raise Failure("the browser finished no frame")
+            seen = seen[-len(FRAME_END) :] + more
+        return time.perf_counter()
+
+    def ticks(self):
+        fields = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(")")[2].split()
+        return fields[11:13]
+
+    def settle(self):
+        """Waits until it neither draws nor computes, so that the next frame answers the next key."""
+        deadline, before = time.monotonic() + PATIENCE, self.ticks()
+        while self.read(QUIET) or before != (before := self.ticks()):
+            if time.monotonic() > deadline:
+                raise Failure("the browser never came to rest")
+
+    def press(self, keys):
+        start = time.perf_counter()
+        os.write(self.terminal, keys.encode())
+        return self.frame() - start
+
+    def answer(self, key, text):
+        """Opens a prompt, and times the pasted answer."""
+        self.settle()
+        self.press(key)
+        seconds = self.press(text + "\r")
+        self.settle()
+        return seconds
