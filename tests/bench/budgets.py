@@ -8,6 +8,7 @@ import os
 from functools import cache, partial
 from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import extremes
@@ -59,11 +60,19 @@ def beside_md5sum(make, arguments, most, most_memory=None, make_plain=None):
     return ours
 
 
+def paramedir(trace):
+    with TemporaryDirectory() as directory:
+        table = Path(directory, "states.tsv")
+        cost = once([PARAMEDIR, trace, Path(__file__).with_name("states.cfg"), table])
+        if not table.exists():  # its exit status is 0 even then
+            raise Failure("paramedir wrote no table")
+    return cost
+
+
 def paraver_load(make, most=0.5, make_plain=None):
     ours = yield from beside_md5sum(make, "profile --by lane", most, 1 / 3, make_plain)
     if PARAMEDIR and not make_plain:
-        table = inputs.WORK / "paramedir.tsv"
-        peer = once([PARAMEDIR, make(), Path(__file__).with_name("states.cfg"), table])
+        peer = paramedir(make())
         yield Figure("speed", peer.seconds / ours.seconds, "times paramedir's", f"paramedir {peer}")
 
 
@@ -205,10 +214,9 @@ def gigabytes(factor):
     trace = inputs.paraver(1000 * MB * factor)
     try:
         yield from capped("profile --by lane", trace, factor)
-        cut = f"convert --only --time 45%..55% -o {inputs.WORK / 'cut.prv'}"
+        cut = "convert --only --time 45%..55% --format paraver"
         yield from capped(cut, trace, factor, min(500 * factor, 1000))
     finally:
-        (inputs.WORK / "cut.prv").unlink(missing_ok=True)
         if factor > 1:
             trace.unlink()
 
