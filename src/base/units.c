@@ -109,9 +109,10 @@ Label units_time(Wide ticks, int decimals)
 {
     if (!ticks)
         return (Label){"0"};
-    int unit = fitting_unit(ticks, decimals);
+    Wide carried = ticks + ticks / 1999; /* has a digit more if rounding to three gives one */
+    int unit = fitting_unit(carried, decimals);
     Decimal value = {ticks, decimals - unit};
-    int places = 3 - (digit_count(ticks) - value.decimals);
+    int places = 3 - (digit_count(carried) - value.decimals);
     return with_unit(value, CLAMP(places, 0, MAX(value.decimals, 0)), units_time_name(unit));
 }
 
