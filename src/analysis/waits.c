@@ -71,6 +71,23 @@ static inline Call call_starting(const Trace *trace, const Track *track, size_t 
     return fits(around.role) ? around : (Call){time, time, NO_NAME, ROLE_NONE};
 }
 
+/* The trace does not say which call completes a posted send. It is taken to be among the first
+ * waiting calls after it; this is the one of those that is under way at the time. */
+static Call call_completing(const Trace *trace, const Track *track, size_t row, Time time)
+{
+    enum { MOST_ROWS = 64 };
+    bool waited = false;
+    for (size_t end = MIN(row + MOST_ROWS, track->rows.count); row < end; row++) {
+        Call call = call_at(trace, track, row);
+        if (call.entry >= time || (waited && call.role && call.role != ROLE_WAIT))
+            break;
+        if (call.role == ROLE_WAIT && call.exit > time)
+            return call;
+        waited |= call.role == ROLE_WAIT;
+    }
+    return (Call){time, time, NO_NAME, ROLE_NONE};
+}
+
 static inline void match_message(Matching *matching, size_t worker, const Track *track, size_t row)
 {
     const Trace *trace = matching->trace;
@@ -93,7 +110,7 @@ static inline void match_message(Matching *matching, size_t worker, const Track 
         *PUSH(matching->found[worker]) = (Wait){
             receive.entry,   MIN(send.entry, receive.exit), receiver, sender, receive.name, -1,
             WAIT_LATE_SENDER};
-    if (send.role != ROLE_SEND && send.role != ROLE_EXCHANGE)
+    if (!send.role)
         return;
     Time posted = receive.entry;
     if (series_get(rows, row, MESSAGE_FLAGS) & HAS_LOGICAL && !blocks)
@@ -102,6 +119,9 @@ static inline void match_message(Matching *matching, size_t worker, const Track 
                      .entry;
     else if (!blocks)
         return;
+    if (send.role == ROLE_POST_SEND)
+        send =
+            call_completing(trace, matching->waits->calls[sender], searcher->near[sender], posted);
     if (posted > send.entry && posted < send.exit)
         *PUSH(matching->found[worker]) =
             (Wait){send.entry, posted, sender, receiver, send.name, -1, WAIT_LATE_RECEIVER};

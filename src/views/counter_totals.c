@@ -71,7 +71,7 @@ static void add_row(const Totalling *totalling, const CounterTotal *total, Cell 
     if (totalling->question.by_lane)
         *cell++ = cell_lane(trace, total->lane);
     if (totalling->state_column)
-        *cell++ = cell_name(trace, total->state);
+        *cell++ = total->state ? cell_name(trace, total->state) : cell_text(TEXT("(no state)"));
     cell[0] = name;
     cell[1] = count;
     cell[2] = value;

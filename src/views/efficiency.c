@@ -49,6 +49,9 @@ static bool make_table(Scope *scope, Table *table)
                    trace_text(scope->trace, scope->trace->types.at[first->type].name).at,
                    units_count(efficiency.useful.tracks.count).text);
     }
+    if (known && scope->trace->separate_clocks)
+        table_note(table, "Logging slows the calls that it logs, and each process has its own "
+                          "clock, so these figures are rough.");
     efficiency_free(&efficiency);
     return known;
 }

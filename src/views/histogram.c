@@ -98,6 +98,26 @@ HOT static void add_track(void *context, size_t item, size_t worker)
         add_state(binning, &binning->parts[worker], track, row, bin);
 }
 
+static void add_even_edges(Binning *binning, Time first, Time step, Time longest)
+{
+    for (Time edge = MAX(first, step); LAST(binning->edges) <= longest; edge += step)
+        *PUSH(binning->edges) = edge;
+}
+
+/* They go 1, 2, 5, 10, unless a number of bins is wanted. */
+static void add_growing_edges(Binning *binning, Time shortest, Time longest, uint64_t wanted)
+{
+    Time edge = 1;
+    while (units_round_step(edge + 1) <= shortest)
+        edge = units_round_step(edge + 1);
+    double factor = wanted ? pow((double)(longest + 1) / (double)edge, 1 / (double)wanted) : 0;
+    while (LAST(binning->edges) <= longest) {
+        *PUSH(binning->edges) = edge;
+        Wide next = wanted ? (Wide)ceil((double)edge * factor) : units_round_step(edge + 1);
+        edge = (Time)CLAMP(next, edge + 1, INT64_MAX);
+    }
+}
+
 static void choose_edges(Binning *binning, uint64_t wanted)
 {
     Time shortest = TIME_LIMIT, longest = 0;
@@ -105,21 +125,17 @@ static void choose_edges(Binning *binning, uint64_t wanted)
         shortest = part->shortest ? MIN(shortest, part->shortest) : shortest;
         longest = MAX(longest, part->longest);
     }
+    shortest = MIN(shortest, longest);
     *PUSH(binning->edges) = 0;
-    bool linear = binning->scope->request.linear;
-    Time step = units_round_step(longest / (Time)(wanted ? wanted : LINEAR_BINS) + 1), edge = 1;
-    while (!linear && longest && units_round_step(edge + 1) <= shortest)
-        edge = units_round_step(edge + 1);
-    double factor =
-        wanted && longest ? pow((double)(longest + 1) / (double)edge, 1 / (double)wanted) : 0;
-    for (edge = linear ? step : edge;;) {
-        *PUSH(binning->edges) = edge;
-        if (edge > longest)
-            return;
-        Wide next = linear   ? (Wide)edge + step
-                    : wanted ? (Wide)ceil((double)edge * factor)
-                             : units_round_step(edge + 1);
-        edge = (Time)CLAMP(next, edge + 1, INT64_MAX);
+    if (binning->scope->request.linear) {
+        Time step = units_round_step(longest / (Time)(wanted ? wanted : LINEAR_BINS) + 1);
+        add_even_edges(binning, 0, step, longest);
+    } else if (!wanted && longest / 10 < shortest) {
+        /* Three bins to a decade would hide the very imbalance that the heat map is for. */
+        Time step = units_round_step(MAX(longest - shortest, longest / 10) / LINEAR_BINS + 1);
+        add_even_edges(binning, shortest - shortest % step, step, longest);
+    } else {
+        add_growing_edges(binning, shortest, longest, wanted);
     }
 }
 

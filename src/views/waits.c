@@ -30,7 +30,11 @@ static const Column COLUMNS[] = {
     {"communicator", UNIT_NUMBER, 0},
 };
 
-static const char *const KINDS[] = {"late_sender", "late_receiver", "collective"};
+const char *wait_kind_name(WaitKind kind)
+{
+    static const char *const KINDS[] = {"late_sender", "late_receiver", "collective"};
+    return KINDS[kind];
+}
 
 typedef struct {
     Wait longest;
@@ -82,7 +86,7 @@ static void add_row(Table *table, const Sum *sum)
     const Wait *wait = &sum->longest;
     Cell *row = table_add_row(table);
     row[RANK] = cell_rank(trace, wait->lane);
-    row[KIND] = cell_text(text_of(KINDS[wait->kind]));
+    row[KIND] = cell_text(text_of(wait_kind_name(wait->kind)));
     row[NAME] = cell_name(trace, wait->name);
     row[CAUSE] = cell_rank(trace, wait->cause);
     row[OCCURRENCES] = cell_number(sum->count);

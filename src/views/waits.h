@@ -6,4 +6,5 @@
 
 /* Says what the figures rest on, and what they leave out. */
 void waits_add_notes(Table *table, const Waits *waits);
+const char *wait_kind_name(WaitKind kind);
 bool trace_has_mpi(const Trace *trace);

@@ -56,6 +56,20 @@ static void tell_problems(const Options *options, const Trace *trace)
     buffer_free(&kinds);
 }
 
+/* An empty table is no error, but a slip in the selection should not pass for a result. */
+static void tell_empty_selection(const Scope *scope)
+{
+    const Trace *trace = scope->trace;
+    Window window = scope->selection.window;
+    if (trace->order.count && !scope->selection.lanes.count)
+        tell("no lane is selected; the lanes view lists them all");
+    else if (scope->request.time && window.from == window.to && trace->start < trace->end &&
+             (window.from <= trace->start || window.to >= trace->end))
+        tell("the window holds none of the trace, which lasts from %s to %s",
+             units_time_exact(trace->start, trace->decimals).text,
+             units_time_exact(trace->end, trace->decimals).text);
+}
+
 static bool has_expected_ranks(const Scope *scope, const char *expected)
 {
     uint64_t count = 0;
@@ -133,6 +147,7 @@ static int conclude(const Session *session, const Export *export, Medium medium,
     for (size_t i = 0; export->table && !prints_notes && i < export->table->notes.count; i++)
         if (text_starts(export->table->notes.at[i], UNAVAILABLE))
             tell("%s", export->table->notes.at[i].at);
+    tell_empty_selection(export->scope);
     tell_problems(options, session->trace);
     tell_problems(options, session->other);
     if (failures)

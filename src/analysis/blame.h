@@ -1,0 +1,21 @@
+/* Waiting, traced back to where it began: a rank that is late because it had to wait itself passes
+ * the blame on. */
+#pragma once
+
+#include "analysis/waits.h"
+
+enum { WAIT_KINDS = WAIT_COLLECTIVE + 1 };
+
+/* In ticks, by the wait that began it. */
+typedef struct {
+    double total;
+    double *by_name, *by_cause;
+} Blame;
+
+typedef struct {
+    Blame of_kind[WAIT_KINDS];
+} Blames;
+
+/* Explains the waiting of those lanes in the window. The causes may lie outside both. */
+Blames blames_of(const Trace *trace, const Waits *waits, const Ids *lanes, Window window);
+void blames_free(Blames *blames);
