@@ -1,7 +1,12 @@
 #include "base/inflater.h"
 
-#include <errno.h>
+#ifdef INFLATE_WITH_ZLIB
+#include "base/inflater_zlib.h"
+#else
 #include <isa-l/igzip_lib.h>
+#endif
+
+#include <errno.h>
 #include <unistd.h>
 
 enum { INPUT_BYTES = 128 << 10 };
