@@ -28,7 +28,7 @@ static LaneId last_lane(const Trace *trace, const Waits *waits, Time time)
         if (!calls)
             continue;
         /* Between two calls it is computing. */
-        bool goes_on = state_start(calls, calls->rows.count - 1) > time;
+        bool goes_on = calls->rows.count && state_start(calls, calls->rows.count - 1) > time;
         Time active = goes_on ? time
                               : MAX(last_active(trace, calls, time),
                                     last_active(trace, trace_main_track(trace, *lane), time));
