@@ -142,7 +142,10 @@ static inline void fill_call(const Fetch *fetch, const Stream *stream, size_t ro
     cells[DURATION] = timed ? cell_time(trace, run ? run->total : span) : NO_CELL;
     if (!listing_wants_from(fetch, SELF))
         return;
-    cells[SELF] = timed ? cell_time(trace, run ? run->self : stack_self_time(track, row)) : NO_CELL;
+    /* --only forgets the children that lie outside its window. */
+    bool whole = timed && state_start(track, row) >= trace->kept.from &&
+                 state_end(track, run ? run->last : row) <= trace->kept.to;
+    cells[SELF] = whole ? cell_time(trace, run ? run->self : stack_self_time(track, row)) : NO_CELL;
     cells[STATUS] =
         cell_text(STATUSES[flags & FLAG_SAMPLED ? STATUS_SAMPLED : flags & FLAG_STATUS]);
     fill_site(table,
