@@ -23,6 +23,9 @@ $(MAKECMDGOALS):
 	@$(MAKE) $@
 else
 
+# conda's pkg-config would take it for the place of the libraries.
+unexport PREFIX
+
 PACKAGES := ncursesw libpcre2-8 $(INFLATE)
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
 	-Wmissing-prototypes -Wformat=2 -Wvla -Wundef -Wwrite-strings -Wno-missing-field-initializers
