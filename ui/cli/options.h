@@ -54,6 +54,12 @@ static inline const char **option_slot(const Options *options, const Option *opt
     return (const char **)((const char *)options + option->offset);
 }
 
+/* For an option whose offset is inside a Request, which comes first in Options. */
+static inline const char **request_slot(const Request *request, const Option *option)
+{
+    return (const char **)((const char *)request + option->offset);
+}
+
 /* The options must be freed even if this fails. */
 USE_RESULT bool options_parse(Options *options, int count, char **arguments, Error *error);
 void options_free(Options *options);

@@ -4,6 +4,8 @@
 
 typedef struct Browser Browser;
 
+enum { HINT_RANKS = 3 };
+
 typedef struct {
     const char *section; /* set on the first of each */
     const char *name;    /* as a command */
@@ -12,6 +14,7 @@ typedef struct {
     void (*run)(Browser *browser, int argument);
     int argument;
     const char *hint;  /* for the bar at the bottom, or NULL */
+    int hint_rank;     /* lower ones are shown first */
     const char *panes; /* the views in which it works, between commas; NULL is all */
 } Action;
 

@@ -1,0 +1,229 @@
+/* Changing what a pane shows: its selection, order, grouping and folds. */
+#include "table/merge.h"
+#include "ui/tui/handlers.h"
+
+void next_rank(Browser *browser, int direction)
+{
+    const Trace *trace = browser->session->trace;
+    State *state = &browser->state;
+    int64_t current, next = direction > 0 ? INT64_MAX : -1;
+    if (state->suspended || !number_signed(text_of(state->shared.rank), &current))
+        current = direction > 0 ? -1 : INT64_MAX;
+    EACH (lane, trace->lanes)
+        if (lane->rank != NO_RANK && !lane->dropped &&
+            (direction > 0 ? lane->rank > current && lane->rank < next
+                           : lane->rank < current && lane->rank > next))
+            next = lane->rank;
+    if (!trace->ranks) {
+        complain(browser, "This trace has no ranks. Press r to choose lanes by name.");
+        return;
+    }
+    state_remember(browser);
+    state->suspended = false;
+    state->shared.rank = next < 0 || next == INT64_MAX ? NULL : intern(browser, "%ld", (long)next);
+}
+
+void suspend(Browser *browser, int unused)
+{
+    (void)unused;
+    const Request *shared = &browser->state.shared;
+    browser->state.suspended =
+        !browser->state.suspended &&
+        (shared->rank || shared->lane || shared->match || shared->exclude || shared->where);
+}
+
+void clear_filters(Browser *browser, int unused)
+{
+    (void)unused;
+    state_remember(browser);
+    browser->state.shared = (Request){0};
+    browser->state.suspended = false;
+    *browser_own(browser) = (Request){.picture = browser_own(browser)->picture};
+}
+
+void undo(Browser *browser, int direction)
+{
+    States *from = direction < 0 ? &browser->undo : &browser->redo;
+    if (from->count)
+        state_step(browser, from, direction < 0 ? &browser->redo : &browser->undo);
+    else
+        say(browser, "There is nothing to %s.", direction < 0 ? "undo" : "redo");
+}
+
+void start_at_top(Browser *browser)
+{
+    Pane *pane = browser_pane(browser);
+    pane->row = pane->top = 0;
+    pane->followed = browser->state.cursor;
+}
+
+static void sort_by(Browser *browser, const Column *column, bool descending)
+{
+    state_remember(browser);
+    browser_own(browser)->sort =
+        column ? intern(browser, "%s%s", descending ? "-" : "", column->name) : NULL;
+    start_at_top(browser);
+}
+
+/* Past either end the rows are in their own order again. Amounts begin with the largest. */
+void next_sort(Browser *browser, int direction)
+{
+    const Pane *pane = browser_pane(browser);
+    if (!pane_shows_table(pane) || pane->view->report)
+        return;
+    size_t count = pane->layout.count, place = 0;
+    while (place < count && (int)pane->layout.columns[place].index != pane->table->sorting.column)
+        place++;
+    place = (place + (direction > 0 ? 1 : count)) % (count + 1);
+    const Column *column =
+        place < count ? &pane->table->columns[pane->layout.columns[place].index] : NULL;
+    sort_by(browser, column, column && column->unit >= UNIT_COUNT && column->unit != UNIT_INSTANT);
+}
+
+void invert_sort(Browser *browser, int unused)
+{
+    (void)unused;
+    const Pane *pane = browser_pane(browser);
+    if (!pane_shows_table(pane) || pane->view->report)
+        return;
+    const Table *table = pane->table;
+    size_t column = 0;
+    while (column < table->width && table->columns[column].unit != UNIT_INSTANT)
+        column++;
+    if (table->sorting.column >= 0)
+        sort_by(browser, &table->columns[table->sorting.column], !table->sorting.descending);
+    else if (table->merged && column < table->width)
+        sort_by(browser, &table->columns[column], true);
+    else
+        complain(browser, "Choose a column to sort by first, with < or >.");
+}
+
+void next_key(Browser *browser, int unused)
+{
+    (void)unused;
+    Request *own = browser_own(browser);
+    Text keys = text_of(browser_pane(browser)->view->keys), key = text_word(&keys);
+    while (own->by && key.size && !text_is(key, own->by))
+        key = text_word(&keys);
+    key = text_word(&keys);
+    /* A key that the trace has nothing for is passed over. */
+    if (text_find(key, "rank") && !browser->session->trace->ranks)
+        while (text_find(key, "rank"))
+            key = text_word(&keys);
+    state_remember(browser);
+    own->by = intern(browser, "%.*s", WHOLE(key));
+    own->sort = own->columns = NULL;
+    start_at_top(browser);
+}
+
+void toggle_option(Browser *browser, int offset)
+{
+    const char **slot = request_slot(browser_own(browser), &(Option){.offset = (size_t)offset});
+    const Pane *pane = browser_pane(browser);
+    if ((size_t)offset == offsetof(Request, picture) &&
+        (!pane->table || !view_has_picture(pane->view, pane->table))) {
+        complain(browser, "This pane has only one form.");
+        return;
+    }
+    *slot = *slot ? NULL : "";
+    if ((size_t)offset == offsetof(Request, bottom_up))
+        browser_own(browser)->root = browser_own(browser)->fold = browser_own(browser)->unfold =
+            NULL;
+}
+
+const char *list_toggled(Browser *browser, const char *list, const char *word)
+{
+    Buffer rest = {0};
+    for (Text items = text_of(list); items.size;) {
+        Text item = text_cut(&items, ',');
+        if (!text_is(item, word))
+            buffer_format(&rest, ",%.*s", WHOLE(item));
+    }
+    if (!list_has(list, text_of(word)))
+        buffer_format(&rest, ",%s", word);
+    const char *toggled = intern(browser, "%.*s", WHOLE(text_after(buffer_text(&rest), 1)));
+    buffer_free(&rest);
+    return toggled;
+}
+
+static bool tree_row(Browser *browser, Row *row)
+{
+    Pane *pane = browser_pane(browser);
+    return pane->view->outline && !pane->request.by && pane_shows_table(pane) &&
+           pane_row(pane, pane->row, &pane->text, row);
+}
+
+void fold(Browser *browser, int unused)
+{
+    (void)unused;
+    const Pane *pane = browser_pane(browser);
+    Request *own = browser_own(browser);
+    Row row;
+    RowId child;
+    if (on_timeline(browser))
+        timeline_fold(browser);
+    if (!tree_row(browser, &row) ||
+        !pane->view->outline->relative(pane->table, row.id, RELATIVE_FIRST_CHILD, &child))
+        return;
+    const char *key = pane->view->outline->key(pane->table, row.id, row.arena);
+    bool by_depth = list_has(own->unfold, text_of(key)) ||
+                    (pane_is_folded(pane, &row) && !list_has(own->fold, text_of(key)));
+    const char **list = by_depth ? &own->unfold : &own->fold;
+    *list = list_toggled(browser, *list, key);
+}
+
+void relative(Browser *browser, int which)
+{
+    Pane *pane = browser_pane(browser);
+    Row row;
+    if (!tree_row(browser, &row))
+        return;
+    if (pane->table->sorting.column >= 0) {
+        complain(
+            browser,
+            "The rows are sorted, so they form no tree. Press Enter to see the call in its place.");
+        return;
+    }
+    if (which == RELATIVE_LONGEST_CHILD && pane_is_folded(pane, &row)) {
+        fold(browser, 0);
+        if (!refresh(browser, false) || !tree_row(browser, &row))
+            return;
+    }
+    RowId id = row.id;
+    bool found;
+    do
+        found = pane->view->outline->relative(pane->table, id, (Relative)which, &id);
+    while (found && !mask_has(&pane->table->streams.at[row_stream(id)].mask, row_position(id)));
+    if (!found) {
+        say(browser, "There is no such call.");
+        return;
+    }
+    pane->row = merge_ordinal(pane->table, id);
+    move_cursor_to_row(browser);
+}
+
+void hide_name(Browser *browser, int unused)
+{
+    (void)unused;
+    Row row;
+    Name name = tree_row(browser, &row) ? cell_as_name(row_cell(&row, "name")) : NO_NAME;
+    if (!name)
+        return;
+    const char *text = trace_text(browser->session->trace, name).at;
+    state_remember(browser);
+    browser_own(browser)->elide = list_toggled(browser, browser_own(browser)->elide, text);
+    say(browser, "Calls of %s are hidden; u brings them back.", text);
+}
+
+void toggle_mouse(Browser *browser, int unused)
+{
+    (void)unused;
+    screen_use_mouse(browser->screen, browser->mouse = !browser->mouse);
+    say(browser, "The mouse is %s.", browser->mouse ? "on" : "off");
+}
+
+void redraw(Browser *browser, int unused)
+{
+    (void)unused;
+    screen_redraw(browser->screen);
+}

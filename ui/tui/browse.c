@@ -1,0 +1,129 @@
+#include "ui/tui/browse.h"
+
+#include "ui/cli/commands.h"
+#include "ui/tui/browser.h"
+
+/* A trace that loads this fast has its findings in the first frame. */
+#define SMALL_SECONDS 0.02
+
+static void load(Browser *browser, void *error)
+{
+    Session *session = browser->session;
+    double start = work_seconds();
+    if (!session_load(session, error))
+        return;
+    trace_index(session->trace, &session->work);
+    browser->small = work_seconds() - start < SMALL_SECONDS;
+}
+
+static const View *first_view(const Session *session)
+{
+    return session->options->view ? session->options->view : &SUMMARY_VIEW;
+}
+
+static void begin(Browser *browser)
+{
+    const Session *session = browser->session;
+    State *state = &browser->state;
+    for (size_t i = 0; VIEWS[i]; i++) {
+        const View *view = browser->panes[i].view = VIEWS[i];
+        browser->panes[i].followed = (Cursor){NO_LANE, session->trace->kept.from, -1};
+        state->own[i].derive = session->options->request.derive;
+        if (view == &DIFF_VIEW
+                ? session->other != NULL
+                : !view->has || view->has(session->trace) || view == first_view(session))
+            *PUSH(browser->tabs) = (uint32_t)i;
+        if (view->layout == LAYOUT_PICTURE && view->table)
+            state->own[i].picture = "";
+    }
+    state->view = view_index(first_view(session));
+    const char *picture = state->own[state->view].picture;
+    state->shared = state->own[state->view] = session->options->request;
+    state->own[state->view].picture = picture ? picture : state->shared.picture;
+    state->cursor = browser->panes[0].followed;
+    browser->settled = *state;
+    browser->settled.view = view_index(&SUMMARY_VIEW);
+}
+
+/* Only when no key is waiting is a frame drawn, so a held key never builds up a backlog. */
+static bool next_key(Browser *browser, Key *key)
+{
+    if (browser->typed_ahead.count) {
+        *key = browser->typed_ahead.at[0];
+        memmove(browser->typed_ahead.at, browser->typed_ahead.at + 1,
+                --browser->typed_ahead.count * sizeof *key);
+        return true;
+    }
+    if (screen_key(browser->screen, 0, -1, key))
+        return true;
+    if (!(browser->question ? question_refresh(browser, true) : refresh(browser, false)) ||
+        browser->typed_ahead.count)
+        return false;
+    draw(browser);
+    return !refresh_at_leisure(browser) && screen_key(browser->screen, -1, -1, key);
+}
+
+static void run(Browser *browser)
+{
+    while (!browser->quit) {
+        Key key;
+        if (!next_key(browser, &key) || !key.name[0] || key_is(&key, "Resize"))
+            continue;
+        if (key_is(&key, "Hangup"))
+            return;
+        if (browser->question) {
+            question_key(browser, &key);
+        } else if (refresh(browser, false)) {
+            browser->message[0] = '\0';
+            action_key(browser, &key);
+        }
+    }
+}
+
+static void end(Browser *browser)
+{
+    for (size_t i = 0; i < MOST_VIEWS; i++)
+        pane_free(&browser->panes[i]);
+    pane_free(&browser->second);
+    pane_free(&browser->messages);
+    for (size_t i = 0; i < QUESTION_COUNT; i++)
+        free((void *)browser->histories[i].at);
+    void *arrays[] = {browser->typed_ahead.at, browser->undo.at, browser->redo.at,
+                      browser->back.at,        browser->tabs.at, browser->overview.shares.at,
+                      browser->report_rows.at};
+    for (size_t i = 0; i < COUNT(arrays); i++)
+        free(arrays[i]);
+    prompt_free(&browser->prompt);
+    report_free(&browser->panel);
+    canvas_free(&browser->canvas);
+    names_free(&browser->texts);
+    free(browser);
+}
+
+int browse(Session *session)
+{
+    const Options *options = session->options;
+    Error error = {0};
+    Screen *screen = screen_open(save_look(options, true).colours, options->ascii, &error);
+    if (!screen)
+        return command_fail(&error);
+    Browser *browser = NEW(Browser, 1);
+    browser->session = session;
+    browser->screen = screen;
+    names_init(&browser->texts);
+    job_run(browser, JOB_LOADING, intern(browser, "Loading %s", options->files.at[0]), load,
+            &error);
+    /* A mistake on the command line is told there, and not in a pane. */
+    Scope scope = session_scope(session, &options->request, &error);
+    bool loaded =
+        session->trace && (session->other || options->view != &DIFF_VIEW) && scope_open(&scope);
+    scope_close(&scope);
+    if (loaded && !browser->quit) {
+        begin(browser);
+        run(browser);
+    }
+    bool failed = !loaded && !browser->quit;
+    screen_close(screen);
+    end(browser);
+    return failed ? command_fail(&error) : EXIT_SUCCESS;
+}

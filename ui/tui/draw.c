@@ -1,0 +1,231 @@
+/* The frame around the panes: header, tabs, status line and hints. */
+#include "base/utf8.h"
+#include "export/prose.h"
+#include "ui/tui/browser.h"
+
+#define ACCENT ((Style){CYAN, 0, BOLD})
+
+static void add_chip(Buffer *chips, const char *label, const char *value, bool applies)
+{
+    if (value)
+        buffer_format(chips, "%s%s%s%s", chips->count ? "   " : "", label, value,
+                      applies ? "" : " (not here)");
+}
+
+static void spell_selection(Browser *browser, Buffer *chips)
+{
+    const Request *shared = &browser->state.shared,
+                  *applied = &browser_pane(browser)->scope.request;
+    const Trace *trace = browser->session->trace;
+    bool off = browser->state.suspended;
+    buffer_string(chips, off ? "filters suspended (F):" : "");
+    add_chip(chips, shared->rank && strpbrk(shared->rank, ",-^") ? "ranks " : "rank ", shared->rank,
+             true);
+    add_chip(chips, "lanes ", shared->lane, true);
+    if (shared->time) {
+        Window window = state_window(browser);
+        Time step = (window.to - window.from) / 20, largest = MAX(-window.from, window.to);
+        buffer_format(chips, "%s%s..", chips->count ? "   " : "",
+                      units_instant(window.from, trace->decimals, step, largest).text);
+        buffer_string(chips, units_instant(window.to, trace->decimals, step, largest).text);
+    }
+    add_chip(chips, "type ", shared->type, applied->type);
+    add_chip(chips, "match ", shared->match, off || applied->match);
+    add_chip(chips, "exclude ", shared->exclude, off || applied->exclude);
+    add_chip(chips, "where ", shared->where, off || applied->where);
+}
+
+static void draw_header(Browser *browser)
+{
+    Canvas *canvas = &browser->canvas;
+    const Trace *trace = browser->session->trace;
+    Buffer chips = {0}, about = {0}, warning = {0};
+    spell_selection(browser, &chips);
+    Text title = text_of(trace->title);
+    title.size -= text_ends(title, "/");
+    while (text_skip_past(&title, "/"))
+        ;
+    size_t members = trace->ranks ? trace->ranks : trace->order.count;
+    buffer_format(&about, "%.*s", WHOLE(title));
+    if (members)
+        buffer_format(&about, "   %s %s%s  %s", units_count(members).text,
+                      trace->ranks ? "rank" : "lane", members == 1 ? "" : "s",
+                      units_time(trace->end - trace->start, trace->decimals).text);
+    if (trace->problems.total)
+        buffer_format(&warning, "%s%s problem%s ", trace->partial ? "PARTIAL  " : "",
+                      units_count(trace->problems.total).text,
+                      trace->problems.total == 1 ? "" : "s");
+    size_t right = canvas->look.width - MIN(canvas->look.width, warning.count),
+           needed = chips.count ? utf8_width(buffer_text(&chips)) + 4 : 1;
+    size_t x = canvas_text(canvas, 1, 0, SIZE_MAX, TEXT("ranklet"), ACCENT) + 2;
+    size_t room = right - MIN(right, x + needed);
+    x = room < 8 ? x : canvas_text(canvas, x, 0, room, buffer_text(&about), PLAIN) + 3;
+    canvas_text(canvas, x, 0, right - MIN(right, x + 1), buffer_text(&chips),
+                (Style){MAGENTA, 0, browser->state.suspended ? DIM : BOLD});
+    canvas_text(canvas, right, 0, SIZE_MAX, buffer_text(&warning), (Style){RED, 0, BOLD});
+    buffer_free(&chips);
+    buffer_free(&about);
+    buffer_free(&warning);
+}
+
+/* The last tab stands for all that have none of their own. */
+static Text tab_title(const Browser *browser, size_t tab, size_t longest, bool *current)
+{
+    *current = browser->tabs.at[tab] == browser->state.view;
+    bool more = tab == TAB_COUNT - 1 && browser->tabs.count > TAB_COUNT;
+    for (size_t i = tab; more && i < browser->tabs.count; i++)
+        *current |= browser->tabs.at[i] == browser->state.view;
+    Text title = text_of(*current ? VIEWS[browser->state.view]->title
+                         : more   ? "More"
+                                  : VIEWS[browser->tabs.at[tab]]->title);
+    return (Text){title.at, *current ? title.size : MIN(title.size, longest)};
+}
+
+/* Draws them unless `canvas` is NULL. Returns the tab at `x` or, for SIZE_MAX, their width. */
+static size_t lay_out_tabs(const Browser *browser, Canvas *canvas, size_t longest, size_t x)
+{
+    size_t left = 0;
+    for (size_t tab = 0; tab < MIN(browser->tabs.count, TAB_COUNT); tab++) {
+        bool current;
+        Text title = tab_title(browser, tab, longest, &current);
+        if (canvas && current) {
+            bool coloured = canvas->look.colours;
+            canvas_format(canvas, left, 1, (Style){CYAN, 0, REVERSE | BOLD}, "%c%zu %.*s%c",
+                          coloured ? ' ' : '[', tab + 1, WHOLE(title), coloured ? ' ' : ']');
+        } else if (canvas) {
+            canvas_text(canvas, canvas_format(canvas, left + 1, 1, WITH(DIM), "%zu ", tab + 1), 1,
+                        SIZE_MAX, title, PLAIN);
+        }
+        left += title.size + (current || browser->look.width >= 100 ? 4 : 3);
+        if (x < left)
+            return tab;
+    }
+    return x == SIZE_MAX ? left : SIZE_MAX;
+}
+
+static size_t longest_title(const Browser *browser)
+{
+    size_t longest = 16;
+    while (longest && lay_out_tabs(browser, NULL, longest, SIZE_MAX) > browser->look.width)
+        longest--;
+    return longest;
+}
+
+size_t tab_at(Browser *browser, size_t x)
+{
+    return lay_out_tabs(browser, NULL, longest_title(browser), x);
+}
+
+static void spell_position(Browser *browser, Buffer *text)
+{
+    const Pane *pane = browser_focus(browser);
+    const Table *table = pane->table;
+    const Trace *trace = browser->session->trace;
+    if (pane->request.by && strcmp(pane->request.by, "auto") != 0)
+        buffer_format(text, "by %s   ", pane->request.by);
+    if (pane_shows_table(pane) && !pane->view->report) {
+        buffer_format(text, "%s of ", units_count(table->count ? pane->row + 1 : 0).text);
+        buffer_string(text, units_count(table->count).text);
+        if (table->count < table->total)
+            buffer_format(text, " (of %s)", units_count(table->total).text);
+    } else if (trace->order.count) {
+        buffer_format(text, "%s of ", units_count(pane->scope.selection.lanes.count).text);
+        buffer_format(text, "%s lanes", units_count(trace->order.count).text);
+    }
+}
+
+static void draw_status(Browser *browser)
+{
+    Canvas *canvas = &browser->canvas;
+    size_t y = canvas->look.height - FOOTER_ROWS, width = canvas->look.width;
+    Buffer left = {0}, right = {0};
+    spell_position(browser, &right);
+    if (!browser->message[0] && !browser->panel.lines.count)
+        describe_cursor(browser, &left);
+    size_t end = width - MIN(width, utf8_width(buffer_text(&right)) + 1);
+    canvas_text(canvas, end, y, SIZE_MAX, buffer_text(&right), WITH(DIM));
+    canvas_text(canvas, 1, y, end - MIN(end, 3), buffer_text(&left), PLAIN);
+    if (browser->message[0]) {
+        /* A long message, such as a command to copy, grows upwards. */
+        Text message = text_of(browser->message);
+        size_t rows = MIN(prose_wrap(canvas, 1, 0, 0, message, PLAIN), y);
+        for (size_t row = y + 1 - rows; row <= y; row++)
+            canvas_fill(canvas, 0, row, rows > 1 || utf8_width(message) + 2 > end ? width : end,
+                        ' ', PLAIN);
+        prose_wrap(canvas, 1, y + 1 - rows, y + 1, message,
+                   (Style){browser->message_is_error ? RED : 0, 0, BOLD});
+    }
+    buffer_free(&left);
+    buffer_free(&right);
+}
+
+static void draw_hints(Browser *browser)
+{
+    static const char LAST_HINT[] = "? help";
+    Canvas *canvas = &browser->canvas;
+    size_t x = 1, y = canvas->look.height - 1;
+    if (browser->panel.lines.count) {
+        canvas_text(canvas, x, y, SIZE_MAX, TEXT("j k scroll   Esc close"), WITH(DIM));
+        return;
+    }
+    for (int rank = 0; rank < HINT_RANKS; rank++) {
+        for (const Action *action = ACTIONS; action->name; action++) {
+            Text hint = text_of(action->hint), keys = text_word(&hint);
+            if (!keys.size || action->hint_rank != rank || !action_applies(browser, action) ||
+                x + strlen(action->hint) + sizeof LAST_HINT + 2 > canvas->look.width)
+                continue;
+            x = canvas_text(canvas, canvas_text(canvas, x, y, SIZE_MAX, keys, ACCENT), y, SIZE_MAX,
+                            hint, WITH(DIM)) +
+                2;
+        }
+    }
+    canvas_text(canvas, canvas_text(canvas, x, y, SIZE_MAX, TEXT("?"), ACCENT), y, SIZE_MAX,
+                text_of(LAST_HINT + 1), WITH(DIM));
+}
+
+static void draw_pane(Browser *browser, Area body)
+{
+    Canvas *canvas = &browser->canvas;
+    Pane *pane = browser_pane(browser);
+    Plan plan = plan_of(browser);
+    if (pane->error.kind) {
+        Text message = text_of(pane->error.message);
+        prose_wrap(canvas, 2, body.y + 1, body.y + body.height, text_cut(&message, '\n'),
+                   (Style){RED, 0, BOLD});
+        return;
+    }
+    if (pane->view->report) {
+        draw_report(browser, pane->view->report(pane->table), body, &pane->top, pane->row);
+        return;
+    }
+    if (pane_shows_table(pane)) {
+        draw_table(browser, pane, plan.table, true);
+        size_t y = plan.table.y + MIN(plan.table.height, MAX(pane->table->count, 1) + 2),
+               end = plan.table.y + plan.table.height + plan.note_rows;
+        EACH (note, pane->table->notes)
+            y += prose_wrap(canvas, 1, y, end, *note, WITH(DIM));
+    }
+    if (pane_shows_picture(pane))
+        draw_picture(browser, pane, &plan);
+}
+
+void draw(Browser *browser)
+{
+    Canvas *canvas = &browser->canvas;
+    canvas_reset(canvas, browser->look);
+    Area body = {HEADER_ROWS,
+                 canvas->look.height - MIN(canvas->look.height, HEADER_ROWS + FOOTER_ROWS)};
+    if (browser->panel.lines.count)
+        draw_report(browser, &browser->panel, body, &browser->panel_top, UINT64_MAX);
+    else
+        draw_pane(browser, body);
+    draw_header(browser);
+    lay_out_tabs(browser, canvas, longest_title(browser), SIZE_MAX);
+    if (body.height)
+        draw_status(browser);
+    if (browser->question)
+        prompt_draw(&browser->prompt, canvas);
+    else
+        draw_hints(browser);
+    screen_show(browser->screen, canvas, true);
+}

@@ -1,0 +1,232 @@
+/* Pictures in a pane, and all that surrounds the timeline. */
+#include "analysis/counters.h"
+#include "analysis/waits.h"
+#include "export/paint.h"
+#include "ui/tui/browser.h"
+
+#include <math.h>
+
+static size_t x_of_time(const Pane *pane, Time time)
+{
+    return paint_column_x(
+        &pane->picture, window_part_at(pane->scope.selection.window, time, pane->picture.columns));
+}
+
+static size_t y_of_band(const Pane *pane, size_t index)
+{
+    return pane->bands.y + paint_band_row(&pane->picture, index);
+}
+
+static void draw_overview(Browser *browser, const Pane *pane, size_t y)
+{
+    Canvas *canvas = &browser->canvas;
+    const Overview *overview = &browser->overview;
+    Window whole = browser->session->trace->kept, window = pane->scope.selection.window;
+    size_t columns = overview->shares.count;
+    if (columns != pane->picture.columns || !pane->picture.bands.count)
+        return;
+    size_t first = window_part_at(whole, window.from, columns),
+           last = window_part_at(whole, MAX(window.to - 1, window.from), columns);
+    canvas_text(canvas, 1, y, pane->picture.gutter - MIN(pane->picture.gutter, 2),
+                overview->known ? TEXT("useful") : TEXT("run"), WITH(DIM));
+    for (size_t column = 0; column < columns; column++) {
+        uint32_t glyph = overview->known
+                             ? U'▁' + (uint32_t)lround(CLAMP(overview->shares.at[column], 0, 1) * 6)
+                             : U'─';
+        canvas_put(canvas, pane->picture.gutter + column, y, glyph,
+                   column >= first && column <= last && pane->request.time ? (Style){CYAN, 0, 0}
+                                                                           : WITH(DIM));
+    }
+    if (pane->request.time) {
+        canvas_put(canvas, pane->picture.gutter + first - (first > 0), y, '[', WITH(BOLD));
+        canvas_put(canvas, pane->picture.gutter + last + (last + 1 < columns), y, ']', WITH(BOLD));
+    }
+}
+
+/* Keeps the cell's colour, with ink that shows on it. */
+static void put_over(Canvas *canvas, size_t x, size_t y, uint32_t character)
+{
+    const Glyph *glyph = canvas_at(canvas, x, y);
+    if (!glyph)
+        return;
+    Colour paper = glyph->character == U'▀' ? glyph->style.ink : glyph->style.paper;
+    canvas_put(
+        canvas, x, y, character,
+        (Style){!paper ? 0 : HAS_COLOUR | (colour_is_light(paper) ? 0 : 0xffffff), paper, BOLD});
+}
+
+static void draw_rule(Canvas *canvas, const Pane *pane, size_t x, uint32_t head)
+{
+    put_over(canvas, x, pane->bands.y - 1, head);
+    for (size_t y = pane->bands.y; y < pane->bands.y + pane->bands.height; y++) {
+        const Glyph *glyph = canvas_at(canvas, x, y);
+        if (glyph && glyph->character == ' ')
+            put_over(canvas, x, y, U'│');
+    }
+}
+
+static void draw_message_end(Canvas *canvas, const Pane *pane, Cell lane, Cell time, uint32_t mark)
+{
+    const Picture *picture = &pane->picture;
+    Window window = pane->scope.selection.window;
+    for (size_t i = 0;
+         i < picture->bands.count && (Time)time.low >= window.from && (Time)time.low <= window.to;
+         i++) {
+        if (picture->trace->lanes.at[picture->bands.at[i].lane].name == cell_as_name(lane)) {
+            put_over(canvas, x_of_time(pane, (Time)time.low), y_of_band(pane, i), mark);
+            return;
+        }
+    }
+}
+
+static void draw_messages(Browser *browser, const Pane *pane)
+{
+    Row row;
+    for (uint64_t ordinal = 0; pane_row(&browser->messages, ordinal, NULL, &row); ordinal++) {
+        draw_message_end(&browser->canvas, pane, row_cell(&row, "from_lane"),
+                         row_cell(&row, "send_ns"), U'▸');
+        draw_message_end(&browser->canvas, pane, row_cell(&row, "to_lane"),
+                         row_cell(&row, "recv_ns"), U'◂');
+    }
+}
+
+static void draw_second(Browser *browser, Area area)
+{
+    Canvas *canvas = &browser->canvas;
+    const Trace *trace = browser->session->trace;
+    Pane *pane = &browser->second;
+    if (!area.height || !pane->table)
+        return;
+    Arena arena = {0};
+    Window window = pane->scope.selection.window;
+    Text who = pane->view == &WHERE_VIEW || browser->marked
+                   ? TEXT("the selected lanes")
+                   : lane_title(trace, browser->state.cursor.lane, &arena);
+    Style style = browser->in_second ? (Style){CYAN, 0, BOLD} : WITH(BOLD);
+    canvas_fill(canvas, 0, area.y, canvas->look.width, U'─', WITH(DIM));
+    size_t x = canvas_format(canvas, 1, area.y, style, " %s: %.*s ", pane->view->title, SHOWN(who));
+    if (window.to - window.from <= 1)
+        canvas_format(canvas, x, area.y, WITH(DIM), "at the cursor ");
+    else
+        canvas_format(canvas, x, area.y, WITH(DIM), "over the %s %s ",
+                      units_time(window.to - window.from, trace->decimals).text,
+                      browser->marked               ? "marked"
+                      : pane->view == &PROFILE_VIEW ? "of the window"
+                                                    : "under the cursor");
+    draw_table(browser, pane, (Area){area.y + 1, area.height - 1}, browser->in_second);
+    arena_free(&arena);
+}
+
+static void draw_cursor(Browser *browser, const Pane *pane)
+{
+    Canvas *canvas = &browser->canvas;
+    const Picture *picture = &pane->picture;
+    size_t index = pane->band - picture->scroll, x = paint_column_x(picture, pane->column),
+           y = y_of_band(pane, index);
+    size_t width = paint_column_x(picture, pane->column + 1) - x;
+    if (on_timeline(browser)) {
+        Window window = pane->scope.selection.window;
+        if (browser->marked && browser->mark >= window.from && browser->mark <= window.to)
+            draw_rule(canvas, pane, x_of_time(pane, browser->mark), U'▾');
+        size_t mark =
+            browser->marked ? x_of_time(pane, CLAMP(browser->mark, window.from, window.to)) : x;
+        canvas_emphasise(canvas, MIN(mark, x), pane->bands.y - 1,
+                         browser->marked ? MAX(mark, x) - MIN(mark, x) + 1 : 0, REVERSE);
+        draw_rule(canvas, pane, x, U'▼');
+        draw_messages(browser, pane);
+    }
+    if (picture->halved) {
+        canvas_fill(canvas, 0, y, picture->gutter, ' ', PLAIN);
+        canvas_text(canvas, 1, y, picture->gutter - MIN(picture->gutter, 2),
+                    picture->bands.at[index].label, PLAIN);
+    }
+    canvas_emphasise(canvas, 0, y, picture->gutter - MIN(picture->gutter, 1), REVERSE);
+    put_over(canvas, x + (width - 1) / 2, y, !picture->halved ? U'◆' : index % 2 ? U'▼' : U'▲');
+}
+
+void draw_picture(Browser *browser, Pane *pane, const Plan *plan)
+{
+    Canvas *canvas = &browser->canvas;
+    const Picture *picture = &pane->picture;
+    if (!plan->picture.height || !pane->pictured)
+        return;
+    pane->bands =
+        (Area){plan->picture.y + 1, plan->legend.y - MIN(plan->legend.y, plan->picture.y + 1)};
+    paint_axis(canvas, plan->picture.y, picture);
+    paint_bands(canvas, pane->bands.y, plan->picture.height - 1, picture);
+    size_t noted = picture->note.size && plan->legend.height;
+    size_t used = paint_legend(canvas, plan->legend.y, plan->legend.height - noted, picture);
+    if (noted)
+        canvas_text(canvas, 1, plan->legend.y + used, SIZE_MAX, picture->note, WITH(DIM));
+    if (pane_band(pane) && !pane_shows_table(pane) && (on_timeline(browser) || pane->view->inspect))
+        draw_cursor(browser, pane);
+    if (plan->strip_rows)
+        draw_overview(browser, pane, HEADER_ROWS);
+    draw_second(browser, plan->second);
+}
+
+bool inspect_cursor(Pane *pane, Arena *arena, Spot *spot)
+{
+    *spot = (Spot){0};
+    if (pane->view->inspect && pane_band(pane) && !pane_shows_table(pane) &&
+        (pane->view->groups || !pane->request.by))
+        pane->view->inspect(&(Row){&pane->scope, pane->table, 0, NULL, arena}, &pane->picture,
+                            pane->band, pane->column, spot);
+    return spot->text.size;
+}
+
+/* Only if the waits have been worked out already. */
+static void describe_wait(const Trace *trace, Cursor cursor, Window extent, Arena *arena,
+                          Buffer *text)
+{
+    const Waits *waits = trace->memo.value;
+    const WaitList *list = waits ? &waits->of_lane[cursor.lane] : NULL;
+    size_t index = list ? waits_after(list, extent.from) : 0;
+    if (list && index < list->count && list->at[index].from == extent.from)
+        buffer_format(text, ", waited %s for %s",
+                      units_time(list->at[index].until - extent.from, trace->decimals).text,
+                      lane_title(trace, list->at[index].cause, arena).at);
+}
+
+static void describe_timeline(Browser *browser, Arena *arena, Buffer *text)
+{
+    const Trace *trace = browser->session->trace;
+    const Pane *pane = browser_pane(browser);
+    Cursor cursor = browser->state.cursor;
+    Window window = pane->scope.selection.window, extent = cursor_extent(browser);
+    size_t row;
+    const Track *track = cursor_state(browser, &row);
+    buffer_format(text, "%s at %s", lane_title(trace, cursor.lane, arena).at,
+                  units_instant(cursor.time, trace->decimals, (window.to - window.from) / 1000,
+                                MAX(-window.from, window.to))
+                      .text);
+    const Type *type = track ? &trace->types.at[track->type] : NULL;
+    if (type && type->kind == KIND_COUNTER) {
+        buffer_format(text, ": %s ", trace_text(trace, type->name).at);
+        cell_add_readable(text, row == NO_ROW ? NO_CELL : counter_value(type, track, row),
+                          type->dimension == DIMENSION_SIZE ? UNIT_BYTES : UNIT_COUNT, trace);
+    } else if (type) {
+        Name name = row == NO_ROW ? type->gap : state_name(track, row);
+        buffer_format(text, ": %s for %s", name ? trace_text(trace, name).at : "no state",
+                      units_time(extent.to - extent.from, trace->decimals).text);
+        describe_wait(trace, cursor, extent, arena, text);
+    }
+    uint64_t messages = browser->messages.table ? browser->messages.table->count : 0;
+    if (messages)
+        buffer_format(text, "; %s message%s (o)", units_count(messages).text,
+                      messages == 1 ? "" : "s");
+}
+
+void describe_cursor(Browser *browser, Buffer *text)
+{
+    Pane *pane = browser_pane(browser);
+    Arena arena = {0};
+    Spot spot;
+    if (on_timeline(browser) && pane_band(pane) && !pane->error.kind)
+        describe_timeline(browser, &arena, text);
+    else if (inspect_cursor(pane, &arena, &spot))
+        buffer_add(text, spot.text);
+    else if (!pane->view->report)
+        buffer_format(text, "%s: %s", pane->view->title, pane->view->purpose);
+    arena_free(&arena);
+}

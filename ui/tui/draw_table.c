@@ -1,0 +1,187 @@
+/* Tables and reports in a pane. */
+#include "base/utf8.h"
+#include "export/prose.h"
+#include "ui/tui/browser.h"
+
+enum { NARROWEST_TEXT = 12, MARK_CELLS = 2 };
+
+size_t note_rows(const Pane *pane, size_t width)
+{
+    size_t rows = 0;
+    EACH (note, pane->table->notes)
+        rows += prose_wrap(&(Canvas){.look.width = width}, 1, 0, 0, *note, PLAIN);
+    return rows;
+}
+
+/* A name has its colour in front, or in a tree whether it is folded. */
+static size_t mark_cells(const Pane *pane, const Column *column)
+{
+    return column->flags & COLUMN_COLOURED ||
+                   (column->flags & COLUMN_INDENTED && pane->view->outline)
+               ? MARK_CELLS
+               : 0;
+}
+
+/* The widest text gives way first, so that the figures after it stay in sight. */
+static void fit_columns(const Pane *pane, size_t room, size_t widths[MOST_TABLE_COLUMNS])
+{
+    const TextLayout *layout = &pane->layout;
+    size_t total = 1;
+    for (size_t i = pane->first_column; i < layout->count; i++) {
+        const TextColumn *column = &layout->columns[i];
+        bool sorted = (int)column->index == pane->table->sorting.column;
+        widths[i] =
+            MIN(MAX(column->width, utf8_width(column_title(&pane->table->columns[column->index])) +
+                                       2 * (size_t)sorted),
+                room) +
+            mark_cells(pane, &pane->table->columns[column->index]);
+        total += widths[i] + COLUMN_GAP;
+    }
+    for (; total > room + COLUMN_GAP; total--) {
+        size_t widest = SIZE_MAX, most = 0;
+        for (size_t i = pane->first_column; i < layout->count; i++) {
+            const Column *column = &pane->table->columns[layout->columns[i].index];
+            size_t least =
+                column->flags & COLUMN_SUBJECT
+                    ? MAX(room / (column->flags & COLUMN_INDENTED ? 2 : 4), NARROWEST_TEXT)
+                    : NARROWEST_TEXT;
+            if (!layout->columns[i].right && widths[i] > least + most) {
+                widest = i;
+                most = widths[i] - least;
+            }
+        }
+        if (widest == SIZE_MAX)
+            return;
+        widths[widest]--;
+    }
+}
+
+static uint32_t fold_mark(const Pane *pane, const Row *row)
+{
+    RowId child;
+    if (!pane->view->outline->relative(pane->table, row->id, RELATIVE_FIRST_CHILD, &child))
+        return ' ';
+    return pane_is_folded(pane, row) ? U'▸' : U'▾';
+}
+
+static Colour row_colour(const Pane *pane, const Row *row)
+{
+    ColumnSet coloured = table_flagged(pane->table, COLUMN_COLOURED);
+    Name name = coloured ? cell_as_name(row->cells[__builtin_ctzll(coloured)]) : NO_NAME;
+    return name ? colour_of_name(pane->table->trace, name) : 0;
+}
+
+static void draw_cell(Canvas *canvas, const Pane *pane, const Row *row, const TextColumn *column,
+                      size_t x, size_t y, size_t width, Buffer *scratch)
+{
+    const Column *about = &pane->table->columns[column->index];
+    size_t indent = about->flags & COLUMN_INDENTED
+                        ? MIN(layout_indent(&pane->layout, row->cells), width / 2)
+                        : 0,
+           mark = mark_cells(pane, about);
+    scratch->count = 0;
+    layout_cell(&pane->layout, column, row->cells, scratch);
+    Text text =
+        text_after(buffer_text(scratch),
+                   about->flags & COLUMN_INDENTED ? layout_indent(&pane->layout, row->cells) : 0);
+    Colour colour = mark || about->flags & COLUMN_BAR ? row_colour(pane, row) : 0;
+    uint32_t fold =
+        mark && pane->view->outline && about->flags & COLUMN_INDENTED ? fold_mark(pane, row) : ' ';
+    if (mark && (fold != ' ' || (colour && canvas->look.colours)))
+        canvas_put(canvas, x + indent, y, fold == ' ' ? U'■' : fold, (Style){colour, 0, 0});
+    size_t skip = column->right ? width - MIN(utf8_width(text), width) : MIN(indent + mark, width);
+    size_t end = canvas_text(canvas, x + skip, y, width - skip, text, PLAIN);
+    for (size_t at = x + width - MIN(width, BAR_WIDTH);
+         about->flags & COLUMN_BAR && canvas->look.colours && at < end; at++)
+        canvas_at(canvas, at, y)->style.ink = colour ? colour : colour_of_series(0);
+}
+
+static void draw_heading(Canvas *canvas, const Pane *pane, const size_t *widths, size_t y)
+{
+    const Sorting *sorting = &pane->table->sorting;
+    canvas_fill(canvas, 0, y, canvas->look.width, ' ', WITH(UNDERLINE | DIM));
+    size_t x = 1;
+    for (size_t i = pane->first_column; i < pane->layout.count; x += widths[i++] + COLUMN_GAP) {
+        const TextColumn *column = &pane->layout.columns[i];
+        const Column *about = &pane->table->columns[column->index];
+        bool sorted = (int)column->index == sorting->column;
+        Text title = column_title(about);
+        size_t size = utf8_width(title) + 2 * (size_t)sorted +
+                      (about->flags & COLUMN_BAR && pane->table->count ? BAR_WIDTH + 1 : 0);
+        Style style = {sorted ? CYAN : 0, 0, BOLD | UNDERLINE};
+        size_t end = canvas_text(
+            canvas,
+            x + (column->right ? widths[i] - MIN(size, widths[i]) : mark_cells(pane, about)), y,
+            widths[i], title, style);
+        if (sorted)
+            canvas_put(canvas, end + 1, y, sorting->descending ? U'▼' : U'▲', style);
+    }
+    if (pane->first_column)
+        canvas_put(canvas, 0, y, U'◂', (Style){CYAN, 0, BOLD});
+    if (x > canvas->look.width + COLUMN_GAP)
+        canvas_put(canvas, canvas->look.width - 1, y, U'▸', (Style){CYAN, 0, BOLD});
+}
+
+/* Reversed colours would turn a bar inside out, so bars and swatches keep theirs. */
+static void highlight(Canvas *canvas, size_t y)
+{
+    for (size_t x = 0; x < canvas->look.width; x++) {
+        Glyph *glyph = canvas_at(canvas, x, y);
+        bool block = glyph && glyph->character >= U'█' && glyph->character <= U'▏';
+        if (glyph && !block)
+            glyph->style = (Style){0, 0, (glyph->style.effects & BOLD) | REVERSE};
+    }
+}
+
+void draw_table(Browser *browser, Pane *pane, Area area, bool focused)
+{
+    Canvas *canvas = &browser->canvas;
+    size_t widths[MOST_TABLE_COLUMNS] = {0};
+    Buffer scratch = {0};
+    Row row;
+    if (!area.height)
+        return;
+    pane->first_column = MIN(pane->first_column, MAX(pane->layout.count, 1) - 1);
+    pane->rows = (Area){area.y + 1, area.height - 1};
+    fit_columns(pane, canvas->look.width, widths);
+    draw_heading(canvas, pane, widths, area.y);
+    for (size_t line = 0; line < pane->rows.height && pane_row(pane, pane->top + line, NULL, &row);
+         line++) {
+        size_t y = pane->rows.y + line;
+        for (size_t i = pane->first_column, x = 1; i < pane->layout.count && x < canvas->look.width;
+             x += widths[i++] + COLUMN_GAP)
+            draw_cell(canvas, pane, &row, &pane->layout.columns[i], x, y, widths[i], &scratch);
+        if (focused && pane->top + line == pane->row)
+            highlight(canvas, y);
+    }
+    if (!pane->table->count && pane->rows.height && !pane->table->unavailable)
+        canvas_text(canvas, 1, pane->rows.y, SIZE_MAX,
+                    pane->table->total ? TEXT("No row passes the filter.")
+                                       : TEXT("There is nothing here."),
+                    WITH(DIM));
+    buffer_free(&scratch);
+}
+
+void draw_report(Browser *browser, const Report *report, Area area, uint64_t *top, uint64_t chosen)
+{
+    Canvas *canvas = &browser->canvas;
+    const Trace *trace = browser->session->trace;
+    size_t end = area.y + area.height, y = area.y + (area.height > 8);
+    /* Lines wrap, so how many fit is only known here. */
+    size_t first = MIN(chosen, report->lines.count - 1) + 1;
+    for (size_t rows = 0;
+         first && (rows += prose_line(canvas, 0, 0, trace, report, first - 1)) <= end - y;)
+        first--;
+    first = MIN(first, report->lines.count - 1);
+    *top = chosen == UINT64_MAX ? MIN(*top, first) : first;
+    browser->report_rows.count = 0;
+    for (size_t line = *top; line < report->lines.count && y < end; line++) {
+        size_t rows = prose_line(canvas, y, end, trace, report, line);
+        for (; rows && y < end; rows--, y++) {
+            while (browser->report_rows.count <= y)
+                *PUSH(browser->report_rows) = (uint32_t)line;
+            if (line == chosen && (report->lines.at[line].kind != LINE_HEADING || rows == 1))
+                highlight(canvas, y);
+        }
+    }
+}

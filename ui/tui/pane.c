@@ -1,0 +1,262 @@
+#include "ui/tui/pane.h"
+
+#include "table/merge.h"
+#include "table/order.h"
+
+enum { MEASURED_ROWS = 128, SPARE_ROWS = 64 };
+
+static void clear(Pane *pane)
+{
+    table_free(pane->table);
+    picture_free(&pane->picture);
+    scope_close(&pane->scope);
+    arena_free(&pane->text);
+    pane->table = NULL;
+    pane->ids.count = 0;
+    pane->built = pane->pictured = false;
+}
+
+void pane_free(Pane *pane)
+{
+    clear(pane);
+    free(pane->ids.at);
+    free(pane->cells.at);
+    *pane = (Pane){.view = pane->view};
+}
+
+bool request_equal(const Request *a, const Request *b)
+{
+    for (const Option *option = OPTIONS; option->name; option++) {
+        const char *left = option->offset < sizeof *a ? *request_slot(a, option) : NULL;
+        const char *right = option->offset < sizeof *b ? *request_slot(b, option) : NULL;
+        if (left != right && (!left || !right || strcmp(left, right) != 0))
+            return false;
+    }
+    return true;
+}
+
+/* The selection is shared by all panes, and not every part of it means something in each. */
+static bool drop_something(Pane *pane)
+{
+    Request *request = &pane->scope.request;
+    if (pane->error.kind != ERROR_USAGE)
+        return false;
+    if (request->where && (pane->error.position || !pane->view->table)) {
+        pane->filter_error = pane->error;
+        request->where = NULL;
+    } else if (request->type && !pane->error.position) {
+        request->type = NULL;
+    } else if (request->match || request->exclude) {
+        pane->filter_error = pane->error;
+        request->match = request->exclude = NULL;
+    } else if (request->sort || request->columns) {
+        request->sort = request->columns = NULL;
+    } else {
+        return false;
+    }
+    pane->error = (Error){0};
+    return true;
+}
+
+/* Only the order is new, so the filters need not be run again. */
+static bool resort(Pane *pane, const Request *request)
+{
+    Request same = *request;
+    same.sort = pane->request.sort;
+    Text name = text_of(request->sort);
+    bool descending = text_take(&name, "-");
+    int column =
+        pane->built && pane->table && !pane->scope.hurried && request_equal(&same, &pane->request)
+            ? table_column(pane->table, name.at)
+            : -1;
+    if (column < 0)
+        return false;
+    order_by(pane->table, column, descending);
+    pane->scope.request.sort = pane->request.sort = request->sort;
+    pane->ids.count = 0;
+    pane->pictured = false;
+    return true;
+}
+
+/* The same row, where the table has only been filtered anew. */
+static void keep_place(Pane *pane, RowId id, uint64_t total)
+{
+    Table *table = pane->table;
+    if (table->sorting.column < 0 && table->total == total &&
+        row_stream(id) < table->streams.count &&
+        row_position(id) < table->streams.at[row_stream(id)].mask.size)
+        pane->row = merge_ordinal(table, id);
+    else
+        pane->followed.lane = NO_LANE;
+}
+
+void pane_build(Pane *pane, Session *session, const Request *request, bool hurried)
+{
+    if (resort(pane, request))
+        return;
+    Row old = {0};
+    bool placed = pane->row && pane_row(pane, pane->row, NULL, &old);
+    uint64_t total = placed ? pane->table->total : 0, offset = pane->row - pane->top;
+    clear(pane);
+    pane->request = *request;
+    pane->error = pane->filter_error = (Error){0};
+    pane->scope = session_scope(session, request, &pane->error);
+    pane->scope.hurried = hurried;
+    if (scope_open(&pane->scope) && pane->view->table) {
+        do
+            pane->table = view_table(pane->view, &pane->scope);
+        while (!pane->table && drop_something(pane));
+    }
+    if (pane->table) {
+        pane->error = (Error){0};
+        layout_begin(&pane->layout, pane->table, MEASURED_ROWS);
+    }
+    if (pane->table && placed) {
+        keep_place(pane, old.id, total);
+        pane->top = pane->row - MIN(pane->row, offset);
+    }
+    pane->built = !work_stopped(&session->work);
+}
+
+void pane_scroll(Pane *pane, size_t height)
+{
+    uint64_t count = !pane->table         ? 0
+                     : pane->view->report ? pane->view->report(pane->table)->lines.count
+                                          : pane->table->count;
+    pane->row = MIN(pane->row, count - MIN(count, 1));
+    pane->top = CLAMP(pane->top, pane->row + 1 - MIN(pane->row + 1, MAX(height, 1)), pane->row);
+    if (!pane->view->report)
+        pane->top = MIN(pane->top, count - MIN(count, MAX(height, 1)));
+}
+
+bool pane_has_rows(const Pane *pane, size_t height)
+{
+    uint64_t end = pane->table ? MIN(pane->top + MAX(height, 1), pane->table->count) : 0;
+    return pane->view->report || pane->top >= end ||
+           (pane->top >= pane->first_fetched && end <= pane->first_fetched + pane->ids.count);
+}
+
+void pane_fetch(Pane *pane, size_t height)
+{
+    Table *table = pane->table;
+    if (pane_has_rows(pane, height))
+        return;
+    uint64_t first = pane->top - MIN(pane->top, SPARE_ROWS),
+             end = MIN(pane->top + height + SPARE_ROWS, table->count);
+    size_t count = end - first;
+    pane->ids.count = pane->cells.count = 0;
+    RESERVE(pane->ids, count);
+    RESERVE(pane->cells, count * table->width);
+    arena_free(&pane->text);
+    table_rows(table, first, count, pane->ids.at);
+    if (work_stopped(table->work))
+        return;
+    table_fetch(&(Fetch){table, UINT64_MAX, &pane->text, {0}}, pane->ids.at, count, pane->cells.at);
+    layout_measure(&pane->layout, pane->cells.at, count);
+    pane->first_fetched = first;
+    pane->ids.count = count;
+}
+
+bool pane_row(const Pane *pane, uint64_t ordinal, Arena *arena, Row *row)
+{
+    if (ordinal < pane->first_fetched || ordinal - pane->first_fetched >= pane->ids.count)
+        return false;
+    size_t index = ordinal - pane->first_fetched;
+    *row = (Row){&pane->scope, pane->table, pane->ids.at[index],
+                 pane->cells.at + index * pane->table->width, arena};
+    return true;
+}
+
+void pane_draw_picture(Pane *pane, Look look, size_t height, LaneId focus)
+{
+    pane->asked_width = look.width;
+    pane->asked_height = height;
+    if (!pane->error.kind) {
+        do {
+            picture_free(&pane->picture);
+            pane->picture = (Picture){.width = look.width,
+                                      .height = height,
+                                      .scrolls = true,
+                                      .can_halve = look.colours == 256 && !look.ascii,
+                                      .scroll = pane->scroll,
+                                      .focus = focus};
+            if (view_picture(pane->view, &pane->scope, pane->table, &pane->picture))
+                pane->error = (Error){0};
+        } while (!pane->table && drop_something(pane));
+    }
+    pane->pictured = true;
+    pane->built &= !work_stopped(pane->scope.work);
+    pane->scroll = pane->picture.scroll;
+}
+
+/* The last row of the lane that has begun by then or, in a tree, the innermost that is under way.
+ */
+static RowId row_at(const Pane *pane, size_t index, Time time)
+{
+    const Table *table = pane->table;
+    const Stream *stream = &table->streams.at[index];
+    RowId id =
+        row_id(index, MAX(stream_position(stream, table->kind->find(stream, time + 1)), 1) - 1);
+    int end = table_column(table, "end_ns");
+    for (RowId parent = id; pane->view->outline && end >= 0;) {
+        Cell cells[MOST_TABLE_COLUMNS];
+        table_fetch(&(Fetch){table, column_bit((size_t)end), NULL, {0}}, &parent, 1, cells);
+        if (cells[end].tag && (Time)cells[end].low >= time)
+            return parent;
+        if (!pane->view->outline->relative(table, parent, RELATIVE_PARENT, &parent))
+            break;
+    }
+    return id;
+}
+
+void pane_follow(Pane *pane, Cursor cursor)
+{
+    Table *table = pane->table;
+    pane->followed = cursor;
+    if (!table || !table->kind->find || table->sorting.column >= 0 || cursor.lane == NO_LANE)
+        return;
+    size_t own = SIZE_MAX;
+    for (size_t i = 0; i < table->streams.count; i++) {
+        const Track *track = table->streams.at[i].track;
+        if (track->lane == cursor.lane && table->streams.at[i].mask.count &&
+            (own == SIZE_MAX || track == trace_main_track(table->trace, cursor.lane)))
+            own = i;
+    }
+    if (own != SIZE_MAX)
+        pane->row = merge_ordinal(table, row_at(pane, own, cursor.time));
+    else if (table->merged)
+        pane->row = merge_ordinal_at(table, cursor.time);
+    if (pane->row < pane->top || pane->row >= pane->top + pane->rows.height)
+        pane->top = pane->row - MIN(pane->row, MAX(pane->rows.height / 3, 3));
+}
+
+bool pane_is_folded(const Pane *pane, const Row *row)
+{
+    Arena arena = {0};
+    Text key = text_of(pane->view->outline->key(pane->table, row->id, &arena));
+    uint64_t depth;
+    bool deep = number_unsigned(text_of(pane->request.depth), &depth) &&
+                row_cell(row, "depth").low >= depth;
+    bool folded =
+        list_has(pane->request.fold, key) || (deep && !list_has(pane->request.unfold, key));
+    arena_free(&arena);
+    return folded;
+}
+
+const Band *pane_band(const Pane *pane)
+{
+    size_t index = pane->band - pane->picture.scroll;
+    return pane->pictured && index < pane->picture.bands.count ? &pane->picture.bands.at[index]
+                                                               : NULL;
+}
+
+bool pane_shows_picture(const Pane *pane)
+{
+    return !pane->view->table || (pane->table && view_has_picture(pane->view, pane->table) &&
+                                  (pane->request.picture || pane->view->layout == LAYOUT_BOTH));
+}
+
+bool pane_shows_table(const Pane *pane)
+{
+    return pane->table && !(pane->request.picture && pane_shows_picture(pane));
+}

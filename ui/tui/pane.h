@@ -1,0 +1,71 @@
+/* A view on the screen: its table or picture, and the place in it. */
+#pragma once
+
+#include "export/canvas.h"
+#include "export/layout.h"
+#include "ui/cli/session.h"
+
+/* The one cursor that all panes follow. */
+typedef struct {
+    LaneId lane; /* NO_LANE until it has been put somewhere */
+    Time time;
+    int depth; /* -1 is the innermost state */
+} Cursor;
+
+typedef struct {
+    size_t y, height;
+} Area;
+
+typedef struct {
+    const View *view;
+    Request request; /* what it was asked for; scope.request is the part that applies to it */
+    bool built;
+    Scope scope;
+    Error error;        /* why it shows nothing */
+    Error filter_error; /* why the filter does not apply to it */
+
+    Table *table;
+    TextLayout layout;
+    uint64_t row, top;
+    size_t first_column;
+    Area rows; /* where they were drawn */
+    /* The rows around those on the screen */
+    uint64_t first_fetched;
+    ARRAY(RowId) ids;
+    ARRAY(Cell) cells;
+    Arena text;
+
+    Picture picture;
+    bool pictured;
+    size_t asked_width, asked_height, scroll;
+    size_t band, column; /* the band counts from the first of all */
+    bool band_moved;     /* so the cursor's lane follows the band, and not the other way round */
+    Area bands;
+
+    Cursor followed; /* where the cursor was when the pane last took its place from it */
+} Pane;
+
+void pane_free(Pane *pane);
+bool request_equal(const Request *a, const Request *b);
+
+/* These may be slow, and report to the session's work. */
+
+/* Leaves out of the request whatever does not apply to the view. */
+void pane_build(Pane *pane, Session *session, const Request *request, bool hurried);
+/* Fetches `height` rows from `top` on. */
+void pane_fetch(Pane *pane, size_t height);
+void pane_draw_picture(Pane *pane, Look look, size_t height, LaneId focus);
+/* Moves to the cursor's row, if the rows have lanes and times. */
+void pane_follow(Pane *pane, Cursor cursor);
+
+bool pane_has_rows(const Pane *pane, size_t height);
+/* Keeps `row` inside the table, and `top` so that it is shown. */
+void pane_scroll(Pane *pane, size_t height);
+/* Returns false unless that row is fetched. */
+bool pane_row(const Pane *pane, uint64_t ordinal, Arena *arena, Row *row);
+/* For a view that has an outline. */
+bool pane_is_folded(const Pane *pane, const Row *row);
+/* NULL unless the band under the cursor is drawn. */
+const Band *pane_band(const Pane *pane);
+bool pane_shows_picture(const Pane *pane);
+bool pane_shows_table(const Pane *pane);

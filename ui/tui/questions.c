@@ -1,0 +1,380 @@
+/* What each prompt asks, and what its answer does. */
+#include "analysis/counters.h"
+#include "ui/tui/handlers.h"
+
+struct Question {
+    const char *label, *hint;
+    bool live; /* the answer takes effect as it is typed */
+    bool menu;
+    void (*offer)(Browser *browser);
+    /* Starts from the state before the prompt. A complaint keeps the prompt open. */
+    void (*answer)(Browser *browser, const char *text, Error *complaint);
+};
+
+static void answer_ranks(Browser *browser, const char *text, Error *complaint)
+{
+    const Trace *trace = browser->session->trace;
+    bool ranks = text && trace->ranks && strspn(text, "0123456789,-:^ ") == strlen(text) &&
+                 strcmp(text, "^") != 0;
+    Selection selection;
+    if (select_from(&selection, trace, ranks ? text : NULL, ranks ? NULL : text, NULL, complaint)) {
+        browser->state.shared.rank = ranks ? text : NULL;
+        browser->state.shared.lane = ranks ? NULL : text;
+        browser->state.suspended = false;
+    }
+    select_free(&selection);
+}
+
+static void offer_columns(Browser *browser)
+{
+    const Table *table = browser_pane(browser)->table;
+    for (size_t i = 0; table && i < table->width; i++)
+        prompt_offer(&browser->prompt, column_title(&table->columns[i]), TEXT(""));
+}
+
+static void offer_filter(Browser *browser)
+{
+    offer_columns(browser);
+    const Table *table = browser_pane(browser)->table;
+    const Names *names = &browser->session->trace->names;
+    for (size_t i = 0; table && i < browser_pane(browser)->ids.count * table->width; i++) {
+        Name name = table->columns[i % table->width].flags & COLUMN_SUBJECT
+                        ? cell_as_name(browser_pane(browser)->cells.at[i])
+                        : NO_NAME;
+        bool known = !name || table->trace != browser->session->trace;
+        EACH (choice, browser->prompt.choices)
+            known |= text_equal(choice->text, names->list.at[name].text);
+        if (!known)
+            prompt_offer(&browser->prompt, names->list.at[name].text, TEXT(""));
+    }
+}
+
+static void answer_filter(Browser *browser, const char *text, Error *complaint)
+{
+    Request *shared = &browser->state.shared;
+    const Table *table = browser_pane(browser)->table;
+    bool expression =
+        text && expression_is_meant(text_of(text), table ? &table->vocabulary : &(Vocabulary){0});
+    bool negated = text && !expression && text[0] == '!';
+    Pattern *pattern = text && !expression ? pattern_new(text_of(text + negated), complaint) : NULL;
+    pattern_free(pattern);
+    if (complaint->kind) {
+        complaint->position += negated;
+        return;
+    }
+    shared->where = expression ? text : NULL;
+    shared->match = pattern && !negated ? text : NULL;
+    shared->exclude = negated && text[1] ? text + 1 : NULL;
+    browser->state.suspended = false;
+}
+
+static void answer_search(Browser *browser, const char *text, Error *complaint)
+{
+    browser->search = text ? text : browser->search;
+    if (text && refresh(browser, false))
+        search_from(browser, false, complaint);
+}
+
+#define DEFAULT_CHOICE "(default)"
+
+static void offer_types_of(Browser *browser, TypeKind kind, const char *remark)
+{
+    const Trace *trace = browser->session->trace;
+    EACH (type, trace->types)
+        if (type->kind == kind && type->used && type->name && !type->on_request)
+            prompt_offer(&browser->prompt, trace_text(trace, type->name),
+                         type->number < 0 ? text_of(remark)
+                                          : text_format(&browser->prompt.arena, "%s %ld", remark,
+                                                        (long)type->number));
+}
+
+static void offer_types(Browser *browser)
+{
+    static const char *const REMARKS[] = {"states", "events", "counter", "messages"};
+    TypeKind kind = browser_pane(browser)->view->kind;
+    kind = kind == KIND_CONTAINER ? KIND_STATE : kind;
+    prompt_offer(&browser->prompt, TEXT(DEFAULT_CHOICE), TEXT("what the file records"));
+    offer_types_of(browser, kind, REMARKS[kind]);
+    if (kind == KIND_STATE)
+        offer_types_of(browser, KIND_EVENT, "as states, from events");
+}
+
+static void answer_type(Browser *browser, const char *text, Error *complaint)
+{
+    TypeKind kind = browser_pane(browser)->view->kind;
+    Ids types = {0};
+    text = text_is(text_of(text), DEFAULT_CHOICE) ? NULL : text;
+    if (kind == KIND_COUNTER || select_types(&types, browser->session->trace, text,
+                                             kind == KIND_CONTAINER ? KIND_STATE : kind, complaint))
+        browser->state.shared.type = text;
+    free(types.at);
+}
+
+static void offer_panes_from(Browser *browser, size_t first)
+{
+    for (size_t tab = first; tab < browser->tabs.count; tab++)
+        prompt_offer(&browser->prompt, text_of(VIEWS[browser->tabs.at[tab]]->name),
+                     text_of(VIEWS[browser->tabs.at[tab]]->purpose));
+}
+
+static void offer_more_panes(Browser *browser)
+{
+    offer_panes_from(browser, TAB_COUNT - 1);
+}
+
+static void offer_commands(Browser *browser)
+{
+    offer_panes_from(browser, 0);
+    for (const Action *action = ACTIONS; action->name; action++)
+        prompt_offer(&browser->prompt, text_of(action->name), text_of(action->help));
+    prompt_offer(&browser->prompt, TEXT("q"), TEXT("quit"));
+}
+
+/* Such as ":sort -duration", as on the command line. Without a value, it is taken back. */
+static bool set_option(Browser *browser, Text name, Text value)
+{
+    const Option *option = OPTIONS;
+    while (option->name && (option->offset >= sizeof(Request) || !text_is(name, option->name)))
+        option++;
+    if (!option->name)
+        return false;
+    state_remember(browser);
+    const char **slot = request_slot(
+        option->group == GROUP_SELECT ? &browser->state.shared : browser_own(browser), option);
+    *slot = option->argument ? intern(browser, "%.*s", WHOLE(value)) : *slot ? NULL : "";
+    return true;
+}
+
+static void answer_command(Browser *browser, const char *text, Error *complaint)
+{
+    Text rest = text_of(text), word = text_word(&rest);
+    const View *view = text_trim(rest).size ? NULL : view_named(word);
+    const Action *action = ACTIONS;
+    while (action->name && !text_is(text_trim(text_of(text)), action->name))
+        action++;
+    if (view)
+        state_show(browser, view_index(view));
+    else if (text_is(word, "q"))
+        browser->quit = true;
+    else if (action->name && !action_applies(browser, action))
+        error_set(complaint, ERROR_USAGE, "That is for other panes: %s.", action->panes);
+    else if (action->name)
+        browser->deferred = action;
+    else if (word.size && !set_option(browser, word, text_trim(rest)))
+        error_set(complaint, ERROR_USAGE, "'%.*s' is no pane, action or option.", SHOWN(word));
+}
+
+static void answer_export(Browser *browser, const char *text, Error *complaint)
+{
+    (void)complaint;
+    browser->export_path = text && !export_to(browser, text, false) ? text : NULL;
+}
+
+static void answer_replace(Browser *browser, const char *text, Error *complaint)
+{
+    (void)complaint;
+    if (text && (text[0] | 32) == 'y')
+        export_to(browser, browser->export_path, true);
+    else
+        say(browser, "Nothing was written.");
+    browser->export_path = NULL;
+}
+
+static void offer_chosen_columns(Browser *browser)
+{
+    const Pane *pane = browser_pane(browser);
+    Buffer names = {0};
+    offer_columns(browser);
+    for (size_t i = 0; pane->table && i < pane->layout.count; i++)
+        buffer_format(&names, "%s%.*s", i ? "," : "",
+                      WHOLE(column_title(&pane->table->columns[pane->layout.columns[i].index])));
+    prompt_set(&browser->prompt, buffer_text(&names));
+    names.count = 0;
+    EACH (choice, browser->prompt.choices)
+        buffer_format(&names, " %s", choice->text.at);
+    say(browser, "There are:%s", buffer_terminated(&names));
+    buffer_free(&names);
+}
+
+static void answer_columns(Browser *browser, const char *text, Error *complaint)
+{
+    const Table *table = browser_pane(browser)->table;
+    for (Text names = text_of(text); table && names.size;)
+        if (column_find(table->columns, table->width, text_trim(text_cut(&names, ',')), complaint) <
+            0)
+            return;
+    browser_own(browser)->columns = text;
+}
+
+static void answer_window(Browser *browser, const char *text, Error *complaint)
+{
+    if (select_parse_time(&(Keep){0}, text, complaint))
+        browser->state.shared.time = text;
+}
+
+static void answer_time(Browser *browser, const char *text, Error *complaint)
+{
+    const Trace *trace = browser->session->trace;
+    Keep instant = {0};
+    if (!text || !trace->order.count)
+        return;
+    if (!select_parse_time(&instant, intern(browser, "%s..", text), complaint)) {
+        error_set(complaint, ERROR_USAGE, "Write a time such as 1.5s, 820ms or 25%%.");
+        return;
+    }
+    Cursor *cursor = &browser->state.cursor;
+    const Ids *lanes = &browser_pane(browser)->scope.selection.lanes;
+    Time time = trace_time(trace, instant.from);
+    *cursor = (Cursor){cursor->lane != NO_LANE ? cursor->lane
+                       : lanes->count          ? lanes->at[0]
+                                               : NO_LANE,
+                       CLAMP(time, trace->kept.from, trace->kept.to), cursor->depth};
+    browser_own(browser)->sort = NULL;
+    state_reveal_cursor(browser);
+}
+
+static void answer_depth(Browser *browser, const char *text, Error *complaint)
+{
+    Request *own = browser_own(browser);
+    if (!scope_count(&(Scope){.error = complaint}, "depth", text, &(uint64_t){0}))
+        return;
+    own->depth = text;
+    own->fold = own->unfold = NULL;
+}
+
+static void offer_colours(Browser *browser)
+{
+    Formulas formulas = {0};
+    prompt_offer(&browser->prompt, TEXT(DEFAULT_CHOICE), TEXT("the name of the state"));
+    prompt_offer(&browser->prompt, TEXT("duration"), TEXT("how long the states last"));
+    if (formulas_parse(&formulas, browser->session->trace, browser_own(browser)->derive,
+                       &(Error){0}))
+        EACH (formula, formulas)
+            prompt_offer(&browser->prompt, (*formula)->name, (*formula)->source);
+    formulas_free(&formulas);
+    offer_types_of(browser, KIND_COUNTER, "counter");
+}
+
+static void answer_colour(Browser *browser, const char *text, Error *complaint)
+{
+    (void)complaint;
+    browser_own(browser)->colour_by = text_is(text_of(text), DEFAULT_CHOICE) ? NULL : text;
+}
+
+static const Question QUESTIONS[] = {
+    [ASK_RANKS] = {"Ranks:", "0-3,8,^2 or a pattern for lane names; nothing for all", true, false,
+                   NULL, answer_ranks},
+    [ASK_FILTER] = {"Filter:", "Wait, !Wait, or duration > 2ms and name ~ /Wait/", true, false,
+                    offer_filter, answer_filter},
+    [ASK_SEARCH] = {"Search:", "a pattern or an expression; then n and N", true, false,
+                    offer_filter, answer_search},
+    [ASK_TYPE] = {"Type:", "type to narrow the list", false, true, offer_types, answer_type},
+    [ASK_COMMAND] = {":", "a pane, an action, or an option such as: sort -duration", false, true,
+                     offer_commands, answer_command},
+    [ASK_PANE] = {"Pane:", "type to narrow the list", false, true, offer_more_panes,
+                  answer_command},
+    [ASK_EXPORT] = {"Export to:", "NAME.csv .tsv .json .md .txt .svg, or cut to .prv .paje", false,
+                    false, NULL, answer_export},
+    [ASK_REPLACE] = {"Replace it? (y/n)", "", false, false, NULL, answer_replace},
+    [ASK_COLUMNS] = {"Columns:", "names between commas; nothing for the usual ones", false, false,
+                     offer_chosen_columns, answer_columns},
+    [ASK_TIME] = {"Go to time:", "1.5s, 820ms or 25%", false, false, NULL, answer_time},
+    [ASK_WINDOW] = {"Window:", "1.5s..2s or 10%..20%; nothing for all", false, false, NULL,
+                    answer_window},
+    [ASK_DEPTH] = {"Fold below depth:", "0 shows only the outermost calls; nothing unfolds all",
+                   true, false, NULL, answer_depth},
+    [ASK_COLOUR] = {"Colour by:", "type to narrow the list", false, true, offer_colours,
+                    answer_colour},
+};
+
+void ask(Browser *browser, int which)
+{
+    const Question *question = browser->question = &QUESTIONS[which];
+    browser->prompt = (Prompt){.label = question->label,
+                               .hint = question->hint,
+                               .menu = question->menu,
+                               .history = &browser->histories[which]};
+    browser->before_prompt = browser->state;
+    browser->answered = true;
+    if (question->offer)
+        question->offer(browser);
+}
+
+static const char *answer(Browser *browser)
+{
+    Prompt *prompt = &browser->prompt;
+    const char *text = intern(browser, "%.*s", WHOLE(text_trim(buffer_text(&prompt->text))));
+    if (browser->question->live)
+        state_restore(browser, &browser->before_prompt);
+    prompt->complaint = (Error){0};
+    browser->answered = true;
+    browser->question->answer(browser, text, &prompt->complaint);
+    return text;
+}
+
+bool question_refresh(Browser *browser, bool may_give_way)
+{
+    if (!browser->answered && browser->question->live)
+        answer(browser);
+    if (!refresh(browser, may_give_way))
+        return false;
+    const Pane *pane = browser_pane(browser);
+    if (browser->question == &QUESTIONS[ASK_FILTER] && browser->prompt.text.count &&
+        pane->filter_error.kind)
+        browser->prompt.complaint = pane->filter_error;
+    return true;
+}
+
+static void close_prompt(Browser *browser)
+{
+    browser->question = NULL;
+    prompt_free(&browser->prompt);
+}
+
+static void accept(Browser *browser)
+{
+    const Question *question = browser->question;
+    Prompt *prompt = &browser->prompt;
+    browser->message[0] = '\0';
+    const char *text = answer(browser);
+    if (question == &QUESTIONS[ASK_FILTER])
+        question_refresh(browser, false);
+    if (prompt->complaint.kind &&
+        (question != &QUESTIONS[ASK_SEARCH] || prompt->complaint.position))
+        return;
+    if (prompt->complaint.kind)
+        complain(browser, prompt->complaint.message);
+    if (text && (!prompt->history->count || LAST(*prompt->history) != text))
+        *PUSH(*prompt->history) = text;
+    size_t view = browser->before_prompt.view;
+    if (question->answer != answer_command &&
+        (!request_equal(&browser->state.shared, &browser->before_prompt.shared) ||
+         !request_equal(&browser->state.own[view], &browser->before_prompt.own[view]))) {
+        *PUSH(browser->undo) = browser->before_prompt;
+        browser->redo.count = 0;
+    }
+    close_prompt(browser);
+    if (question == &QUESTIONS[ASK_EXPORT] && browser->export_path)
+        ask(browser, ASK_REPLACE);
+    const Action *action = browser->deferred;
+    browser->deferred = NULL;
+    if (action)
+        action->run(browser, action->argument);
+}
+
+void question_key(Browser *browser, const Key *key)
+{
+    PromptEvent event = prompt_key(&browser->prompt, key);
+    if (event == PROMPT_ACCEPTED ||
+        (event == PROMPT_CHANGED && browser->question == &QUESTIONS[ASK_REPLACE])) {
+        accept(browser);
+    } else if (event == PROMPT_CANCELLED) {
+        if (browser->question->live)
+            state_restore(browser, &browser->before_prompt);
+        browser->message[0] = '\0';
+        close_prompt(browser);
+    } else if (event == PROMPT_CHANGED) {
+        browser->prompt.complaint = (Error){0};
+        browser->answered = false;
+    }
+}

@@ -1,0 +1,343 @@
+/* Makes the panes match the state, doing only what has changed. */
+#include "analysis/useful.h"
+#include "export/paint.h"
+#include "ui/tui/browser.h"
+
+enum { MOST_STRIP_LANES = 64, LEAST_ROWS_FOR_SECOND = 16, MOST_MARKED_MESSAGES = 64 };
+
+/* What the pane under the timeline can show. */
+static const View *const SECONDS[SECOND_CHOICES] = {&STACK_VIEW, &MESSAGES_VIEW, &EVENTS_VIEW,
+                                                    &WHERE_VIEW, &PROFILE_VIEW,  NULL};
+
+const View *second_view(const Browser *browser)
+{
+    const View *view = browser->marked ? &PROFILE_VIEW : SECONDS[browser->second_choice];
+    return view && view->has(browser->session->trace) ? view : NULL;
+}
+
+static void plan_timeline(Browser *browser, Plan *plan, size_t height)
+{
+    const Picture *picture = &browser_pane(browser)->picture;
+    size_t second =
+        second_view(browser) && height >= LEAST_ROWS_FOR_SECOND ? CLAMP(height / 4, 5, 14) : 0;
+    plan->strip_rows = height >= 10;
+    plan->legend.height = height >= 30 ? 3 : height >= 8 ? 2 : 0;
+    plan->picture = (Area){HEADER_ROWS + plan->strip_rows,
+                           height - plan->strip_rows - plan->legend.height - second};
+    /* The room that few lanes leave goes to the pane below. */
+    size_t used = MIN(paint_band_row(picture, picture->bands.count) + 1, plan->picture.height);
+    plan->legend.y = plan->picture.y + used;
+    if (second)
+        plan->second =
+            (Area){plan->legend.y + plan->legend.height, second + plan->picture.height - used};
+}
+
+Plan plan_of(Browser *browser)
+{
+    const Pane *pane = browser_pane(browser);
+    Look look = browser->look;
+    size_t height = look.height - MIN(look.height, HEADER_ROWS + FOOTER_ROWS);
+    Plan plan = {0};
+    if (on_timeline(browser)) {
+        plan_timeline(browser, &plan, height);
+        return plan;
+    }
+    if (pane_shows_table(pane)) {
+        plan.note_rows = MIN(note_rows(pane, look.width), height / 4);
+        plan.table = (Area){HEADER_ROWS, height - plan.note_rows};
+    }
+    if (!pane_shows_picture(pane))
+        return plan;
+    if (pane_shows_table(pane))
+        plan.table.height = MIN(MAX(pane->table->count, 1) + 1, plan.table.height / 2);
+    size_t above = plan.table.height ? plan.table.height + plan.note_rows + 1 : 0;
+    plan.legend.height = height - above >= 8 ? 2 : 0;
+    plan.picture = (Area){HEADER_ROWS + above, height - above - plan.legend.height};
+    plan.legend.y =
+        plan.picture.y +
+        MIN(paint_band_row(&pane->picture, pane->picture.bands.count) + 1, plan.picture.height);
+    return plan;
+}
+
+static size_t less_heading(Area area, size_t rows)
+{
+    return area.height - MIN(area.height, rows);
+}
+
+static bool same_cursor(Cursor a, Cursor b)
+{
+    return a.lane == b.lane && a.time == b.time;
+}
+
+const Track *cursor_state(Browser *browser, size_t *row)
+{
+    const Band *band = pane_band(browser_pane(browser));
+    const Track *track = band && band->kind != BAND_EMPTY ? band->track : NULL;
+    *row = track ? track_at(track, browser->state.cursor.time) : NO_ROW;
+    while (*row != NO_ROW && band->depth >= 0 && state_depth(track, *row) != (size_t)band->depth)
+        *row = state_parent(track, *row);
+    return track;
+}
+
+Window cursor_extent(Browser *browser)
+{
+    size_t row;
+    const Track *track = cursor_state(browser, &row);
+    if (row != NO_ROW)
+        return (Window){state_start(track, row), state_end(track, row), false};
+    Window gap = browser->session->trace->kept;
+    size_t next = track ? series_find(&track->rows, browser->state.cursor.time + 1) : 0;
+    if (track && next < track->rows.count)
+        gap.to = state_start(track, next);
+    for (row = next ? next - 1 : NO_ROW;
+         row != NO_ROW && state_end(track, row) <= browser->state.cursor.time;
+         row = state_parent(track, row))
+        gap.from = state_end(track, row);
+    return gap;
+}
+
+static const char *lane_pattern(Browser *browser, LaneId lane)
+{
+    const Trace *trace = browser->session->trace;
+    Text name = trace_text(trace, trace->lanes.at[lane].name);
+    Buffer pattern = {0};
+    for (size_t i = 0; i < name.size; i++)
+        buffer_format(&pattern,
+                      is_word(name.at[i]) || name.at[i] & 0x80 ? "%c"
+                      : name.at[i] < ' '                       ? "."
+                                                               : "\\%c",
+                      name.at[i]);
+    const char *kept = intern(browser, "^%s$", buffer_terminated(&pattern));
+    buffer_free(&pattern);
+    return kept;
+}
+
+static Request request_at_cursor(Browser *browser, const View *view)
+{
+    Cursor cursor = browser->state.cursor;
+    Request timeline = browser_pane(browser)->scope.request,
+            request = {.lane = lane_pattern(browser, cursor.lane)};
+    Window extent = cursor_extent(browser);
+    if (view == &WHERE_VIEW || browser->marked)
+        request = (Request){.rank = timeline.rank, .lane = timeline.lane};
+    if (view == &PROFILE_VIEW) {
+        request.type = timeline.type;
+        request.time = browser->marked ? spell_window(browser, MIN(browser->mark, cursor.time),
+                                                      MAX(browser->mark, cursor.time))
+                                       : timeline.time;
+    } else if (view == &STACK_VIEW || view == &WHERE_VIEW) {
+        request.time = spell_window(browser, cursor.time, cursor.time + (view == &STACK_VIEW));
+    } else {
+        request.time = spell_window(browser, extent.from, extent.to);
+    }
+    return request;
+}
+
+/* With `working` false, each of these only says whether there is something to do. */
+
+static bool update_rows(Pane *pane, size_t height, bool working)
+{
+    pane_scroll(pane, height);
+    bool stale = !pane_has_rows(pane, height);
+    if (stale && working)
+        pane_fetch(pane, height);
+    return stale;
+}
+
+static bool update_request(Browser *browser, Pane *pane, const Request *request, bool working)
+{
+    bool stale = !pane->built || !request_equal(request, &pane->request);
+    if (stale && working)
+        pane_build(pane, browser->session, request, pane->view == &SUMMARY_VIEW && !browser->small);
+    return stale;
+}
+
+static bool update_follower(Browser *browser, Pane *pane, const View *view, size_t height,
+                            bool working)
+{
+    if (!view || browser->state.cursor.lane == NO_LANE || pane->view != view)
+        pane_free(pane);
+    pane->view = view;
+    if (!view || browser->state.cursor.lane == NO_LANE)
+        return false;
+    Request request = request_at_cursor(browser, view);
+    bool stale = update_request(browser, pane, &request, working);
+    if (stale && working) {
+        pane->top = 0;
+        pane->row = view == &STACK_VIEW ? UINT64_MAX : 0;
+    }
+    return (stale && !working) || update_rows(pane, height, working);
+}
+
+static bool update_overview(Browser *browser, const Pane *pane, bool working)
+{
+    Overview *overview = &browser->overview;
+    size_t columns = pane->picture.columns;
+    if (overview->shares.count == columns && overview->rank == pane->request.rank &&
+        overview->lane == pane->request.lane)
+        return false;
+    if (!working)
+        return true;
+    Useful useful;
+    Work *work = pane->scope.work;
+    overview->shares.count = 0;
+    RESERVE(overview->shares, columns);
+    overview->known =
+        useful_find(&useful, pane->scope.trace, &pane->scope.selection, work, &(Error){0});
+    if (overview->known)
+        useful_over_time(&useful, pane->scope.trace->kept, columns, MOST_STRIP_LANES, work,
+                         overview->shares.at);
+    useful_free(&useful);
+    overview->shares.count = work_stopped(work) ? 0 : columns;
+    overview->rank = pane->request.rank;
+    overview->lane = pane->request.lane;
+    return true;
+}
+
+/* Puts the band on the cursor's lane, and returns false if that is not in the picture. */
+static bool find_band(Pane *pane, Cursor cursor)
+{
+    const Band *current = pane_band(pane), *bands = pane->picture.bands.at;
+    const Lane *lanes = pane->scope.trace->lanes.at;
+    if (current && current->lane == cursor.lane)
+        return true;
+    for (size_t i = 0; cursor.lane != NO_LANE && i < pane->picture.bands.count; i++) {
+        uint32_t position = lanes[cursor.lane].position;
+        bool in_group = pane->request.by && bands[i].count &&
+                        lanes[bands[i].first_lane].position <= position &&
+                        position <= lanes[bands[i].last_lane].position;
+        if (bands[i].lane == cursor.lane || in_group) {
+            pane->band = pane->picture.scroll + i;
+            return true;
+        }
+    }
+    return false;
+}
+
+static void settle_cursor(Browser *browser, Pane *pane)
+{
+    Cursor *cursor = &browser->state.cursor;
+    const Picture *picture = &pane->picture;
+    Window window = pane->scope.selection.window;
+    if (!pane->band_moved)
+        find_band(pane, *cursor);
+    pane->band =
+        CLAMP(pane->band, picture->scroll, picture->scroll + MAX(picture->bands.count, 1) - 1);
+    while (cursor->lane == NO_LANE && pane->band + 1 < picture->scroll + picture->bands.count &&
+           !pane_band(pane)->track)
+        pane->band++;
+    const Band *band = pane_band(pane);
+    if (cursor->time < window.from || cursor->time >= window_limit(window) ||
+        (cursor->lane == NO_LANE && cursor->time == window.from))
+        cursor->time = window_part(window, 1, 2);
+    *cursor = (Cursor){band ? band->lane : NO_LANE, cursor->time, band ? band->depth : -1};
+    pane->column = window_part_at(window, cursor->time, MAX(picture->columns, 1));
+    pane->band_moved = false;
+}
+
+static bool update_picture(Browser *browser, Pane *pane, size_t height, bool working)
+{
+    Look look = browser->look;
+    LaneId focus = on_timeline(browser) && !pane->band_moved ? browser->state.cursor.lane : NO_LANE;
+    bool stale = !pane->pictured || pane->asked_width != look.width ||
+                 pane->asked_height != height || pane->scroll != pane->picture.scroll ||
+                 (focus != NO_LANE && !find_band(pane, browser->state.cursor));
+    if (stale && working)
+        pane_draw_picture(pane, look, height, focus);
+    return stale;
+}
+
+static bool update_timeline(Browser *browser, Pane *pane, bool working)
+{
+    settle_cursor(browser, pane);
+    const View *messages = MESSAGES_VIEW.has(browser->session->trace) ? &MESSAGES_VIEW : NULL;
+    Plan plan = plan_of(browser);
+    browser->in_second &= plan.second.height > 0;
+    bool stale = !pane->error.kind && update_overview(browser, pane, working);
+    stale |=
+        update_follower(browser, &browser->second, plan.second.height ? second_view(browser) : NULL,
+                        less_heading(plan.second, 2), working);
+    return update_follower(browser, &browser->messages, browser->marked ? NULL : messages,
+                           MOST_MARKED_MESSAGES, working) ||
+           stale;
+}
+
+static bool update(Browser *browser, bool working)
+{
+    Pane *pane = browser_pane(browser);
+    Request request = state_request(browser, browser->state.view);
+    if (update_request(browser, pane, &request, working) && (!working || !pane->built))
+        return true;
+    Plan plan = plan_of(browser);
+    if (!same_cursor(pane->followed, browser->state.cursor) && !working && !on_timeline(browser))
+        return true;
+    pane->rows.height = less_heading(plan.table, 1);
+    if (!same_cursor(pane->followed, browser->state.cursor))
+        pane_follow(pane, browser->state.cursor);
+    if (update_rows(pane, pane->rows.height, working) && !working)
+        return true;
+    if (pane_shows_picture(pane) &&
+        update_picture(browser, pane, less_heading(plan.picture, 1), working) &&
+        (!working || !pane->built))
+        return true;
+    if (on_timeline(browser))
+        return update_timeline(browser, pane, working);
+    pane->band = MIN(pane->band, pane->picture.scroll + MAX(pane->picture.bands.count, 1) - 1);
+    pane->column = MIN(pane->column, MAX(pane->picture.columns, 1) - 1);
+    return false;
+}
+
+static void run_update(Browser *browser, void *context)
+{
+    (void)context;
+    update(browser, true);
+}
+
+/* What was stopped is given up. If there was no screen before it, the overview is shown. */
+static void give_up(Browser *browser, int stops)
+{
+    state_restore(browser, &browser->settled);
+    if (stops > 1 || !browser_pane(browser)->view->table)
+        browser->second_choice = SECOND_CHOICES - 1;
+    if (stops > 1)
+        browser->state.view = view_index(&SUMMARY_VIEW);
+    say(browser, "Stopped.");
+}
+
+bool refresh(Browser *browser, bool may_give_way)
+{
+    browser->look = screen_look(browser->screen);
+    for (int stops = 1;
+         update(browser, false) &&
+         !job_run(browser, may_give_way ? JOB_GIVES_WAY : JOB_SHOWN, "Working", run_update, NULL);
+         stops++) {
+        if (may_give_way || browser->quit)
+            return false;
+        give_up(browser, stops);
+    }
+    browser->state.row = browser_pane(browser)->row;
+    browser->state.top = browser_pane(browser)->top;
+    if (!browser->question)
+        browser->settled = browser->state;
+    return true;
+}
+
+static void find_findings(Browser *browser, void *context)
+{
+    pane_build(context, browser->session, &browser_pane(browser)->request, false);
+}
+
+bool refresh_at_leisure(Browser *browser)
+{
+    Pane *pane = browser_pane(browser), full = {.view = pane->view};
+    if (!pane->built || !pane->scope.hurried)
+        return false;
+    if (job_run(browser, JOB_UNNOTICED, "", find_findings, &full)) {
+        pane_free(pane);
+        *pane = full;
+        pane->scope.error = &pane->error;
+    } else {
+        pane_free(&full);
+    }
+    return true;
+}

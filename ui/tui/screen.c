@@ -1,0 +1,243 @@
+#include "ui/tui/screen.h"
+
+#include "base/utf8.h"
+#include "ui/shutdown.h"
+#include "ui/tui/terminfo.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <stdio.h>
+#include <termios.h>
+#include <unistd.h>
+
+#define NCURSES_WIDECHAR 1
+#include <curses.h>
+
+enum { ESCAPE = 27, ESCAPE_MILLISECONDS = 25, DELETE = 127 };
+
+struct Screen {
+    SCREEN *terminal;
+    FILE *keyboard;
+    int colours;
+    bool ascii;
+    Canvas shown;
+};
+
+static const struct {
+    int code;
+    const char *name;
+} KEY_NAMES[] =
+    {
+        {KEY_UP, "Up"},       {KEY_DOWN, "Down"},     {KEY_LEFT, "Left"},
+        {KEY_RIGHT, "Right"}, {KEY_PPAGE, "PgUp"},    {KEY_NPAGE, "PgDn"},
+        {KEY_HOME, "Home"},   {KEY_END, "End"},       {KEY_BTAB, "Shift-Tab"},
+        {KEY_F(1), "F1"},     {KEY_ENTER, "Enter"},   {KEY_BACKSPACE, "Backspace"},
+        {KEY_DC, "Delete"},   {KEY_RESIZE, "Resize"},
+},
+  CONTROL_NAMES[] = {
+      {'\n', "Enter"}, {'\r', "Enter"},     {'\t', "Tab"},
+      {ESCAPE, "Esc"}, {'\b', "Backspace"}, {DELETE, "Backspace"},
+};
+
+/* Curses is not safe in a signal handler, so this undoes by hand what it has set. */
+static void restore_terminal(void)
+{
+    static const char RESET[] =
+        "\033[?2026l\033[?1000l\033[?1006l\033[m\033[?1l\033>\033[?25h\033[?1049l";
+    struct termios modes;
+    if (tcgetattr(STDOUT_FILENO, &modes) == 0) {
+        modes.c_lflag |= ICANON | ECHO;
+        modes.c_iflag |= ICRNL;
+        modes.c_oflag |= ONLCR;
+        tcsetattr(STDOUT_FILENO, TCSANOW, &modes);
+    }
+    (void)!write(STDOUT_FILENO, RESET, sizeof RESET - 1);
+}
+
+static SCREEN *open_terminal(FILE *keyboard)
+{
+    SCREEN *terminal = newterm(NULL, stdout, keyboard);
+    if (terminal)
+        return terminal;
+    Buffer description = {0};
+    terminfo_describe(&description, "ranklet");
+    setenv("TERMINFO", buffer_terminated(&description), 1);
+    buffer_free(&description);
+    return newterm("ranklet", stdout, keyboard);
+}
+
+Screen *screen_open(int colours, bool ascii, Error *error)
+{
+    /* The trace may be coming in on standard input. */
+    FILE *keyboard = isatty(STDIN_FILENO) ? stdin : fopen("/dev/tty", "re");
+    SCREEN *terminal = keyboard ? open_terminal(keyboard) : NULL;
+    if (!terminal) {
+        error_set(error, ERROR_IO,
+                  "cannot use this terminal; print a view instead, as in: ranklet summary FILE");
+        if (keyboard && keyboard != stdin)
+            fclose(keyboard);
+        return NULL;
+    }
+    shutdown_guard_terminal(restore_terminal);
+    cbreak();
+    noecho();
+    nonl();
+    keypad(stdscr, TRUE);
+    nodelay(stdscr, TRUE);
+    leaveok(stdscr, TRUE);
+    typeahead(-1);
+    set_escdelay(ESCAPE_MILLISECONDS);
+    curs_set(0);
+    bool coloured = colours && has_colors() && start_color() == OK && use_default_colors() == OK;
+    Screen *screen = NEW(Screen, 1);
+    *screen = (Screen){terminal,
+                       keyboard,
+                       !coloured || COLORS < 8 ? 0
+                       : COLORS == 256         ? 256
+                                               : 8,
+                       ascii,
+                       {{0}, NULL}};
+    return screen;
+}
+
+void screen_close(Screen *screen)
+{
+    shutdown_guard_terminal(NULL);
+    endwin();
+    delscreen(screen->terminal);
+    if (screen->keyboard != stdin)
+        fclose(screen->keyboard);
+    canvas_free(&screen->shown);
+    free(screen);
+}
+
+Look screen_look(const Screen *screen)
+{
+    return (Look){screen->colours, screen->ascii, (size_t)MAX(COLS, 1), (size_t)MAX(LINES, 1)};
+}
+
+static void send(Text text)
+{
+    fwrite(text.at, 1, text.size, stdout);
+    fflush(stdout);
+}
+
+static void put_glyph(const Screen *screen, size_t x, size_t y, const Glyph *glyph)
+{
+    Style style = glyph->style;
+    int ink = colour_number(style.ink, screen->colours),
+        paper = colour_number(style.paper, screen->colours);
+    /* A blank has no ink, and fewer changes of colour are less to send. */
+    if (glyph->character == ' ' && !(style.effects & (REVERSE | UNDERLINE)))
+        ink = -1;
+    int pair = ink < 0 && paper < 0 ? 0 : MAX(alloc_pair(ink, paper), 0);
+    attr_t effects = (style.effects & BOLD ? A_BOLD : 0) | (style.effects & DIM ? A_DIM : 0) |
+                     (style.effects & REVERSE ? A_REVERSE : 0) |
+                     (style.effects & UNDERLINE ? A_UNDERLINE : 0);
+    cchar_t cell;
+    setcchar(&cell, (wchar_t[]){(wchar_t)glyph->character, (wchar_t)glyph->accent, 0}, effects, 0,
+             &pair);
+    mvadd_wch((int)y, (int)x, &cell);
+}
+
+void screen_show(Screen *screen, const Canvas *canvas, bool finished)
+{
+    Look look = canvas->look;
+    if (look.width != screen->shown.look.width || look.height != screen->shown.look.height) {
+        canvas_reset(&screen->shown, look);
+        clear();
+    }
+    for (size_t i = 0; i < look.width * look.height; i++) {
+        const Glyph *glyph = &canvas->glyphs[i];
+        if (glyph->character && memcmp(glyph, &screen->shown.glyphs[i], sizeof *glyph) != 0)
+            put_glyph(screen, i % look.width, i / look.width, glyph);
+        screen->shown.glyphs[i] = *glyph;
+    }
+    send(finished ? TEXT("\033[?2026h") : TEXT(""));
+    refresh();
+    send(finished ? TEXT("\033[?2026l") : TEXT(""));
+}
+
+void screen_redraw(Screen *screen)
+{
+    canvas_free(&screen->shown);
+}
+
+void screen_use_mouse(Screen *screen, bool on)
+{
+    (void)screen;
+    mouseinterval(0);
+    mousemask(on ? BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED : 0, NULL);
+}
+
+void screen_send_clipboard(Screen *screen, Text text)
+{
+    static const char DIGITS[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    (void)screen;
+    Buffer sequence = {0};
+    buffer_string(&sequence, "\033]52;c;");
+    for (size_t at = 0; at < text.size; at += 3) {
+        uint32_t group = 0;
+        for (size_t i = 0; i < 3; i++)
+            group = group << 8 | (at + i < text.size ? (uint8_t)text.at[at + i] : 0U);
+        for (size_t i = 0; i < 4; i++)
+            buffer_byte(&sequence,
+                        (char)(at + i <= text.size ? DIGITS[group >> (18 - 6 * i) & 63] : '='));
+    }
+    buffer_byte(&sequence, '\a');
+    send(buffer_text(&sequence));
+    buffer_free(&sequence);
+}
+
+static void name_special(Key *key, int code)
+{
+    MEVENT event;
+    const char *name = "";
+    for (size_t i = 0; i < COUNT(KEY_NAMES); i++)
+        name = KEY_NAMES[i].code == code ? KEY_NAMES[i].name : name;
+    if (code == KEY_MOUSE && getmouse(&event) == OK) {
+        name = event.bstate & BUTTON4_PRESSED   ? "Wheel-Up"
+               : event.bstate & BUTTON5_PRESSED ? "Wheel-Down"
+               : event.bstate & BUTTON1_PRESSED ? "Click"
+                                                : "";
+        key->x = (size_t)MAX(event.x, 0);
+        key->y = (size_t)MAX(event.y, 0);
+    }
+    snprintf(key->name, sizeof key->name, "%s", name);
+}
+
+static void name_character(Key *key, uint32_t character)
+{
+    key->typed = utf8_harmless(character) == character;
+    if (key->typed)
+        utf8_add(&(Buffer){key->name, 0, sizeof key->name}, character);
+    else if (character < ' ')
+        snprintf(key->name, sizeof key->name, "Ctrl-%c", (char)(character + '@'));
+    for (size_t i = 0; i < COUNT(CONTROL_NAMES); i++)
+        if ((uint32_t)CONTROL_NAMES[i].code == character)
+            snprintf(key->name, sizeof key->name, "%s", CONTROL_NAMES[i].name);
+}
+
+bool screen_key(Screen *screen, int milliseconds, int other, Key *key)
+{
+    *key = (Key){0};
+    for (bool readable = false;;) {
+        wint_t code;
+        int kind = get_wch(&code);
+        if (kind == KEY_CODE_YES)
+            name_special(key, (int)code);
+        else if (kind == OK)
+            name_character(key, code);
+        if (kind != ERR)
+            return true;
+        struct pollfd files[] = {{fileno(screen->keyboard), POLLIN, 0}, {other, POLLIN, 0}};
+        int ready = poll(files, COUNT(files), milliseconds);
+        if (files[0].revents & (POLLHUP | POLLERR | POLLNVAL) && readable) {
+            snprintf(key->name, sizeof key->name, "Hangup");
+            return true;
+        }
+        readable = files[0].revents;
+        if (!readable && (ready >= 0 || errno != EINTR))
+            return false;
+    }
+}

@@ -1,0 +1,35 @@
+/* The terminal. This is the only part of the program that knows curses. */
+#pragma once
+
+#include "base/error.h"
+#include "export/canvas.h"
+
+/* Named as in the table of actions: "j", "Enter", "Ctrl-U", "Click", "Resize", "Hangup". */
+typedef struct {
+    char name[16];
+    bool typed;  /* a character that can go into a prompt */
+    size_t x, y; /* of the mouse */
+} Key;
+
+typedef struct Screen Screen;
+
+/* `colours` is the most that may be used. Returns NULL on failure. */
+Screen *screen_open(int colours, bool ascii, Error *error);
+void screen_close(Screen *screen);
+Look screen_look(const Screen *screen);
+
+/* Sends only what differs from the last canvas. A finished frame is sent as one update. */
+void screen_show(Screen *screen, const Canvas *canvas, bool finished);
+void screen_redraw(Screen *screen);
+void screen_use_mouse(Screen *screen, bool on);
+/* Asks the terminal to put the text on the clipboard. There is no telling whether it does. */
+void screen_send_clipboard(Screen *screen, Text text);
+
+/* Returns false if the time runs out, or if the file `other` can be read first. A negative time
+ * never runs out, and `other` may be -1. */
+bool screen_key(Screen *screen, int milliseconds, int other, Key *key);
+
+static inline bool key_is(const Key *key, const char *name)
+{
+    return strcmp(key->name, name) == 0;
+}

@@ -1,0 +1,197 @@
+#include "ui/tui/browser.h"
+
+#include <stdio.h>
+
+enum { MOST_SAVED = 256 };
+
+void say(Browser *browser, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(browser->message, sizeof browser->message, format, arguments);
+    va_end(arguments);
+    browser->message_is_error = false;
+}
+
+void complain(Browser *browser, const char *message)
+{
+    say(browser, "%.*s", (int)strcspn(message, "\n"), message);
+    browser->message_is_error = true;
+}
+
+const char *intern(Browser *browser, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text;
+    int size = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    if (size < 0)
+        memory_exhausted();
+    Name name = names_add(&browser->texts, (Text){text, (size_t)size});
+    free(text);
+    return name ? browser->texts.list.at[name].text.at : NULL;
+}
+
+size_t view_index(const View *view)
+{
+    size_t index = 0;
+    while (VIEWS[index] != view)
+        index++;
+    return index;
+}
+
+Request state_request(Browser *browser, size_t view)
+{
+    const State *state = &browser->state;
+    Request request = state->own[view], shared = state->suspended ? (Request){0} : state->shared;
+    request.rank = shared.rank;
+    request.lane = shared.lane;
+    request.match = shared.match;
+    request.exclude = shared.exclude;
+    request.where = shared.where;
+    request.time = state->shared.time;
+    request.type = VIEWS[view]->kind == KIND_CONTAINER ? NULL : state->shared.type;
+    if (VIEWS[view] == &SUMMARY_VIEW && !browser->session->trace->trials.count)
+        request.match = request.exclude = request.where = NULL;
+    if (VIEWS[view] == &WHERE_VIEW && state->where_at_cursor)
+        request.time = spell_window(browser, state->cursor.time, state->cursor.time);
+    return request;
+}
+
+Window state_window(Browser *browser)
+{
+    const Trace *trace = browser->session->trace;
+    Keep times = {0};
+    if (!select_parse_time(&times, browser->state.shared.time, &(Error){0}))
+        return trace->kept;
+    return trace_clip(trace, times.has_from ? trace_time(trace, times.from) : trace->kept.from,
+                      times.has_to ? trace_time(trace, times.to) : trace->kept.to);
+}
+
+const char *spell_window(Browser *browser, Time from, Time to)
+{
+    int decimals = browser->session->trace->decimals;
+    return intern(browser, "%s..%s", units_time_exact(from, decimals).text,
+                  units_time_exact(to, decimals).text);
+}
+
+void state_set_window(Browser *browser, Time from, Time to)
+{
+    Window whole = browser->session->trace->kept;
+    Time length = CLAMP(to - from, 1, MAX(whole.to - whole.from, 1));
+    from = CLAMP(from, whole.from, whole.to - length);
+    browser->state.shared.time =
+        length >= whole.to - whole.from ? NULL : spell_window(browser, from, from + length);
+}
+
+static void save_on(Browser *browser, States *states)
+{
+    if (states->count == MOST_SAVED)
+        memmove(states->at, states->at + 1, --states->count * sizeof *states->at);
+    browser->state.row = browser_pane(browser)->row;
+    browser->state.top = browser_pane(browser)->top;
+    *PUSH(*states) = browser->state;
+}
+
+void state_remember(Browser *browser)
+{
+    save_on(browser, &browser->undo);
+    browser->redo.count = 0;
+}
+
+void state_restore(Browser *browser, const State *state)
+{
+    browser->state = *state;
+    browser->in_second = false;
+    Pane *pane = browser_pane(browser);
+    pane->ids.count = 0;
+    pane->row = state->row;
+    pane->top = state->top;
+    pane->followed = state->cursor;
+}
+
+void state_step(Browser *browser, States *from, States *onto)
+{
+    if (onto)
+        save_on(browser, onto);
+    state_restore(browser, &from->at[--from->count]);
+}
+
+void state_show(Browser *browser, size_t view)
+{
+    browser->state.view = view;
+    browser->in_second = false;
+}
+
+void state_reveal_cursor(Browser *browser)
+{
+    Window window = state_window(browser);
+    Time time = browser->state.cursor.time, length = window.to - window.from;
+    if (time < window.from || time >= window_limit(window))
+        state_set_window(browser, time - length / 2, time - length / 2 + length);
+}
+
+/* Shows the stretch with as much again on each side, unless it is in plain sight already. */
+static void frame(Browser *browser, Time from, Time to)
+{
+    enum { LEAST_PART = 40 };
+    Window window = state_window(browser), whole = browser->session->trace->kept;
+    Time length = to - from;
+    if (length > 0 &&
+        (from < window.from || to > window.to || length < (window.to - window.from) / LEAST_PART))
+        state_set_window(browser, from - MIN(length, from - whole.from),
+                         to + MIN(length, MAX(whole.to - to, 0)));
+    state_reveal_cursor(browser);
+}
+
+static void take(Browser *browser, const char **into, const char *value)
+{
+    if (value)
+        *into = intern(browser, "%s", value);
+}
+
+void state_follow(Browser *browser, const Target *target)
+{
+    State *state = &browser->state;
+    const View *view = view_named(text_of(target->view));
+    state_remember(browser);
+    save_on(browser, &browser->back);
+    bool regroups = view == VIEWS[state->view];
+    state_show(browser, view_index(view));
+    Request *own = browser_own(browser);
+    if (target->where || target->rank || target->lane_pattern) {
+        state->shared = state->suspended
+                            ? (Request){.time = state->shared.time, .type = state->shared.type}
+                            : state->shared;
+        state->suspended = false;
+        own->by = own->picture = NULL;
+    }
+    /* The rows of a group are those that it counts, so a filter on them still holds. */
+    if (target->where && state->shared.where && regroups && !view->groups)
+        state->shared.where = intern(browser, "(%s) and %s", state->shared.where, target->where);
+    else
+        take(browser, &state->shared.where, target->where);
+    take(browser, &state->shared.rank, target->rank);
+    take(browser, &state->shared.lane, target->lane_pattern);
+    take(browser, &state->shared.type, target->type);
+    take(browser, &own->sort, target->sort);
+    take(browser, &own->by, target->by);
+    take(browser, &own->root, target->root);
+    take(browser, &own->show, target->show);
+    state->cursor.lane = target->has_lane ? target->lane : state->cursor.lane;
+    state->where_at_cursor &= view != &WHERE_VIEW;
+    if (target->has_time)
+        state->cursor = (Cursor){
+            state->cursor.lane,
+            target->time + (view == &TIMELINE_VIEW ? MAX(target->end - target->time, 0) / 2 : 0),
+            -1};
+    if (target->has_time && view == &TIMELINE_VIEW)
+        frame(browser, target->time, target->end);
+    Pane *pane = browser_pane(browser);
+    pane->band_moved = false;
+    if (!target->has_time) {
+        pane->row = pane->top = pane->band = 0;
+        pane->followed = state->cursor;
+    }
+}
