@@ -2,6 +2,7 @@
 
 #include "base/sort.h"
 #include "trace/events.h"
+#include "trace/forget.h"
 
 typedef struct {
     ARRAY(Record *) records;
@@ -14,6 +15,7 @@ enum { BEFORE, AFTER };
 
 struct Outside {
     Side sides[2];
+    Dict entered; /* the names of frames that begin before the window ends */
 };
 
 static bool path_wanted(const Builder *builder, const Lane *lane)
@@ -75,112 +77,6 @@ static int by_time(const void *a, const void *b)
     return order ? order : ORDER(left->line, right->line);
 }
 
-/* Walking away from the window, decides record by record whether it still matters. */
-typedef struct {
-    const Trace *trace;
-    int side;
-    bool done;
-    Dict met;    /* for each event type: whether it was met, or the frames to pass over */
-    Record *sum; /* the change to a counter that stands for all earlier ones */
-} Walk;
-
-static bool event_matters(Walk *walk, const Record *record)
-{
-    bool matters = false;
-    Events events = events_in(walk->trace, record->values[EVENT_SHAPE], record_bytes(record));
-    ARRAY(Keyed) pairs = {0};
-    while (events_next(&events))
-        *PUSH(pairs) = (Keyed){events.type, events.value};
-    for (size_t i = 0; i < pairs.count; i++) {
-        const Keyed *pair = &pairs.at[walk->side == AFTER ? i : pairs.count - 1 - i];
-        Meaning meaning = walk->trace->types.at[pair->key].meaning;
-        uint64_t *met = dict_put(&walk->met, 0, KEY(pair->key));
-        if (meaning != MEANING_FRAME && meaning != MEANING_NESTED) {
-            matters |= !*met && meaning != MEANING_TEXT;
-            *met = 1;
-        } else if ((pair->item != 0) == (walk->side == AFTER)) {
-            ++*met;
-        } else {
-            matters |= !*met;
-            *met -= *met != 0;
-        }
-    }
-    free(pairs.at);
-    return matters;
-}
-
-static bool counter_matters(Walk *walk, Record *record)
-{
-    if (walk->done)
-        return false;
-    walk->done = walk->side == AFTER || raw_operation(record->values) == OP_SET;
-    if (!walk->sum) {
-        walk->sum = record;
-        return true;
-    }
-    int64_t *sum = walk->sum->values;
-    sum[RAW_VALUE] = real_bits(bits_real(sum[RAW_VALUE]) + bits_real(record->values[RAW_VALUE]));
-    sum[RAW_OPERATION] = record->values[RAW_OPERATION];
-    return false;
-}
-
-/* Frames that begin and end on the same side are forgotten. Going forward is easier for both
- * sides, so this works on the list in time order, and sets what is to go to NULL. */
-static void forget_whole_frames(Side *side, int which)
-{
-    Record **records = side->records.at;
-    ARRAY(size_t) open = {0};
-    for (size_t i = 0, oldest = 0; i < side->records.count; i++) {
-        Operation operation = raw_operation(records[i]->values);
-        size_t depth = open.count, from = i + 1;
-        while (operation == OP_LEAVE && depth &&
-               records[open.at[depth - 1]]->values[RAW_VALUE] != records[i]->values[RAW_VALUE])
-            depth--;
-        if (operation == OP_NOTE) {
-            from = i;
-        } else if ((operation == OP_POP || operation == OP_LEAVE) && depth) {
-            open.count = depth - 1;
-            from = open.at[depth - 1];
-        }
-        size_t to = i + 1;
-        if (operation == OP_SET || operation == OP_RESET) {
-            open.count = 0;
-            from = which == BEFORE ? oldest : i + 1;
-            to = which == BEFORE ? i : side->records.count;
-            oldest = i;
-        }
-        for (size_t gone = from; gone < to; gone++) {
-            free(records[gone]);
-            records[gone] = NULL;
-        }
-        if (to > i + 1)
-            break;
-        if (operation == OP_PUSH)
-            *PUSH(open) = i;
-    }
-    free(open.at);
-}
-
-static void forget_unneeded(const Trace *trace, Side *side, int which, TypeKind kind)
-{
-    Walk walk = {.trace = trace, .side = which};
-    Time kept_at = INT64_MIN;
-    for (size_t i = 0; i < side->records.count; i++) {
-        Record **record = &side->records.at[which == AFTER ? i : side->records.count - 1 - i];
-        Time time = (*record)->values[RAW_TIME];
-        bool matters =
-            kind == KIND_EVENT ? event_matters(&walk, *record) : counter_matters(&walk, *record);
-        if (matters)
-            kept_at = time;
-        /* One instant may be spread over several lines. */
-        if (!matters && (kind != KIND_EVENT || time != kept_at)) {
-            free(*record);
-            *record = NULL;
-        }
-    }
-    dict_free(&walk.met);
-}
-
 static void thin(const Trace *trace, const Track *track, int which)
 {
     Side *side = &track->outside->sides[which];
@@ -188,11 +84,8 @@ static void thin(const Trace *trace, const Track *track, int which)
         return;
     SORT(side->records, by_time);
     side->horizon = LAST(side->records)->values[RAW_TIME];
-    TypeKind kind = trace->types.at[track->type].kind;
-    if (kind == KIND_STATE)
-        forget_whole_frames(side, which);
-    else
-        forget_unneeded(trace, side, which, kind);
+    forget_unneeded(trace, side->records.at, side->records.count, which == AFTER,
+                    &track->outside->entered);
     size_t kept = 0;
     EACH (record, side->records) {
         if (!*record)
@@ -218,6 +111,17 @@ static bool needs_order(const Trace *trace, const Record *record)
     return nested;
 }
 
+static void check_order(Builder *builder, const Outside *outside, const Record *record)
+{
+    for (const Side *side = outside->sides; side <= &outside->sides[AFTER]; side++)
+        if (side->forgot && record->values[RAW_TIME] < side->horizon &&
+            needs_order(builder->trace, record))
+            builder_fail(builder,
+                         "%s: --only with --time needs the entries and exits of each lane in time "
+                         "order; sort the file first",
+                         LAST(builder->trace->files));
+}
+
 bool trim_takes(Builder *builder, Track *track, const Record *record)
 {
     enum { THIN_EVERY = 256 };
@@ -225,17 +129,16 @@ bool trim_takes(Builder *builder, Track *track, const Record *record)
     if (record->kind == RECORD_INTERVAL)
         return raw_operation(record->values) == OP_INTERVAL &&
                !window_overlaps(builder->window, time, time + record->values[RAW_SPAN]);
-    if (window_overlaps(builder->window, time, time))
-        return false;
     if (!track->outside)
         track->outside = NEW(Outside, 1);
+    check_order(builder, track->outside, record);
+    if (record->kind == RECORD_CHANGE && raw_operation(record->values) == OP_PUSH &&
+        time <= builder->window.to)
+        dict_put(&track->outside->entered, 0, KEY(record->values[RAW_VALUE]));
+    if (window_overlaps(builder->window, time, time))
+        return false;
     int which = time < builder->window.from ? BEFORE : AFTER;
     Side *side = &track->outside->sides[which];
-    if (side->forgot && time < side->horizon && needs_order(builder->trace, record))
-        builder_fail(builder,
-                     "%s: --only with --time needs the entries and exits of each lane in time "
-                     "order; sort the file first",
-                     LAST(builder->trace->files));
     size_t size = 8 * record_words(record);
     Record *copy = memory_zeroed(1, size + VARINT_ROOM);
     memcpy(copy, record, size);
@@ -258,11 +161,14 @@ void trim_rescale(Track *track, int change)
 
 static void discard(Track *track)
 {
-    for (int which = BEFORE; track->outside && which <= AFTER; which++) {
+    if (!track->outside)
+        return;
+    for (int which = BEFORE; which <= AFTER; which++) {
         EACH (record, track->outside->sides[which].records)
             free(*record);
         free((void *)track->outside->sides[which].records.at);
     }
+    dict_free(&track->outside->entered);
     free(track->outside);
     track->outside = NULL;
 }
