@@ -4,6 +4,7 @@
 
 #include <fcntl.h>
 #include <limits.h>
+#include <malloc.h>
 #include <sched.h>
 #include <stdio.h>
 #include <sys/resource.h>
@@ -105,16 +106,27 @@ size_t machine_cores(const char *root)
     return MIN((uint64_t)MAX(cores, 1), quota);
 }
 
-Headroom machine_headroom(const char *root)
+static uint64_t address_space(void)
 {
     struct rlimit space = {RLIM_INFINITY, RLIM_INFINITY};
     getrlimit(RLIMIT_AS, &space);
+    return space.rlim_cur;
+}
+
+void machine_spare_address_space(void)
+{
+    if (address_space() != RLIM_INFINITY)
+        mallopt(M_ARENA_MAX, 1);
+}
+
+Headroom machine_headroom(const char *root)
+{
     uint64_t mapped = read_number(root, "proc/self/status", "VmSize:", 0) * 1024;
     const Headroom limits[] = {
         {read_number(root, "proc/meminfo", "MemAvailable:", UINT64_MAX / 1024) * 1024,
          "the machine's available memory"},
         {tightest(root, "memory", group_memory), "the control group's memory limit"},
-        {left_of(space.rlim_cur, mapped), "the address space limit (ulimit -v)"},
+        {left_of(address_space(), mapped), "the address space limit (ulimit -v)"},
     };
     Headroom least = limits[0];
     for (size_t i = 1; i < COUNT(limits); i++)

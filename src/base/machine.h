@@ -9,6 +9,9 @@
 /* By the affinity mask and the control group's quota. */
 size_t machine_cores(const char *root);
 
+/* Under a limit on address space, keeps the allocator from reserving 64 MiB for each thread. */
+void machine_spare_address_space(void);
+
 typedef struct {
     uint64_t bytes;
     const char *limit; /* which limit leaves the least */

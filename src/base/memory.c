@@ -1,15 +1,28 @@
 #include "base/memory.h"
 
+#include "base/machine.h"
+
+#include <malloc.h>
+
 struct ArenaChunk {
     struct ArenaChunk *next;
     max_align_t bytes[];
 };
+
+void memory_expect(size_t bytes)
+{
+    enum { WORTH_A_LOOK = 8 << 20 };
+    if (RARELY(bytes >= WORTH_A_LOOK) && machine_headroom("").bytes < bytes)
+        memory_exhausted();
+}
 
 void *memory_resize(void *old, size_t count, size_t size)
 {
     size_t bytes;
     if (__builtin_mul_overflow(count, size, &bytes))
         memory_exhausted();
+    size_t held = malloc_usable_size(old);
+    memory_expect(bytes - MIN(bytes, held));
     void *fresh = realloc(old, MAX(bytes, 1));
     if (!fresh)
         memory_exhausted();
@@ -18,6 +31,7 @@ void *memory_resize(void *old, size_t count, size_t size)
 
 void *memory_zeroed(size_t count, size_t size)
 {
+    memory_expect(count * size);
     void *fresh = calloc(MAX(count, 1), size);
     if (!fresh)
         memory_exhausted();

@@ -28,6 +28,9 @@ __extension__ typedef unsigned __int128 UnsignedWide;
 
 /* The front end defines this, since only it can restore the terminal and tell the user. */
 _Noreturn void memory_exhausted(void);
+/* Ends that way if so much more does not fit. Under a control group an allocation never fails: the
+ * kernel kills the process once the memory is used. */
+void memory_expect(size_t bytes);
 
 __attribute__((returns_nonnull)) void *memory_resize(void *old, size_t count, size_t size);
 __attribute__((returns_nonnull)) void *memory_zeroed(size_t count, size_t size);

@@ -78,6 +78,8 @@ bool pattern_match(Pattern *pattern, Text subject, size_t worker)
         memory_exhausted();
     int result = pcre2_match(pattern->code, (PCRE2_SPTR)(subject.at ? subject.at : ""),
                              subject.size, 0, 0, *match, pattern->limits);
+    if (result == PCRE2_ERROR_NOMEMORY)
+        memory_exhausted();
     if (result < PCRE2_ERROR_NOMATCH)
         pattern->gave_up = true;
     return result >= 0;

@@ -11,6 +11,7 @@ struct PoolChunk {
 
 static void *new_slab(Pool *pool, size_t size)
 {
+    memory_expect(size);
     void *slab = size < HUGE_PAGE ? malloc(size) : NULL;
     if (size >= HUGE_PAGE && posix_memalign(&slab, HUGE_PAGE, size) == 0)
         madvise(slab, size, MADV_HUGEPAGE);

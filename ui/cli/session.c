@@ -25,6 +25,7 @@ bool session_begin(Session *session, const Options *options, Error *error)
     else if (!number_unsigned(text_of(options->jobs), &jobs) || !jobs)
         return FAIL(error, ERROR_USAGE, "--jobs must be at least 1");
     session->work.jobs = MIN(jobs, MOST_JOBS);
+    machine_spare_address_space();
     const Request *request = &options->request;
     if (options->only && !request->rank && !request->lane && !request->time)
         return FAIL(error, ERROR_USAGE,
