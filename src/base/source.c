@@ -1,5 +1,6 @@
 #include "base/source.h"
 
+#include "base/escape.h"
 #include "base/inflater.h"
 #include "base/scan.h"
 
@@ -57,20 +58,28 @@ static bool read_stream(Source *source, Buffer *into, size_t size, Error *error)
     return true;
 }
 
+/* `command` turns the file into one that can be read. */
+static bool fail_on_form(const Source *source, const char *what, const char *command, Error *error)
+{
+    Buffer quoted = {0};
+    escape_shell(&quoted, text_of(source->path));
+    error_set(error, ERROR_IO, "%s: the file is %s; read it with: %s %s | ranklet -", source->path,
+              what, command, buffer_terminated(&quoted));
+    buffer_free(&quoted);
+    return false;
+}
+
 static bool check_head(const Source *source, Error *error)
 {
     Text head = source->head;
     for (size_t i = 0; i < COUNT(FOREIGN); i++)
         if (text_equal((Text){head.at, MIN(head.size, FOREIGN[i].magic.size)}, FOREIGN[i].magic))
-            return FAIL(error, ERROR_IO, "%s: the file is %s; read it with: %s '%s' | ranklet -",
-                        source->path, FOREIGN[i].what, FOREIGN[i].command, source->path);
+            return fail_on_form(source, FOREIGN[i].what, FOREIGN[i].command, error);
     if (!head.size && source->damage)
         return FAIL(error, ERROR_IO, "%s: nothing can be read: %s", source->path, source->damage);
     if (head.size && memchr(head.at, '\r', head.size - 1) && !memchr(head.at, '\n', head.size))
-        return FAIL(error, ERROR_IO,
-                    "%s: lines end in a carriage return alone; read it with: tr '\\r' '\\n' < '%s' "
-                    "| ranklet -",
-                    source->path, source->path);
+        return fail_on_form(source, "saved with a carriage return alone after each line",
+                            "tr '\\r' '\\n' <", error);
     return true;
 }
 
