@@ -1,0 +1,96 @@
+/* The processor's best scanner against the portable one, and both against plain conversion. */
+#include "tests/unit/check.h"
+
+/* Random bytes from the alphabet, padded as a block is. The text lies in `storage`. */
+static Text random_lines(Dice *dice, Buffer *storage, const char *alphabet, size_t longest)
+{
+    buffer_repeat(storage, '\n', SCAN_PADDING);
+    for (size_t left = dice_roll(dice, longest); left--;)
+        buffer_byte(storage, alphabet[dice_roll(dice, strlen(alphabet))]);
+    buffer_byte(storage, '\n');
+    buffer_repeat(storage, '7', SCAN_PADDING);
+    storage->at = memory_resize(storage->at, storage->count, 1);
+    return text_between(storage->at + SCAN_PADDING, storage->at + storage->count - SCAN_PADDING);
+}
+
+static void check_numbers(const Scanner *scanner, Text text)
+{
+    NumberLines numbers = {0};
+    Ids ends = {0};
+    scan_numbers(scanner, text, &numbers);
+    scan_lines(scanner, text, &ends);
+    size_t line = 0, field = 0;
+    for (Text rest = text; rest.size; field = numbers.lines.at[line++].fields_end) {
+        Text fields = text_cut(&rest, '\n');
+        assert_true(line < ends.count && line < numbers.lines.count);
+        NumberLine found = numbers.lines.at[line];
+        assert_int_equal(ends.at[line], text_end(fields) - text.at);
+        assert_int_equal(found.text_end, ends.at[line]);
+        bool regular = fields.size && !text_ends(fields, ":");
+        for (uint64_t value; regular && fields.size; field++) {
+            regular = number_unsigned(text_cut(&fields, ':'), &value);
+            assert_true(found.irregular || (regular && numbers.values.at[field] == value));
+        }
+        assert_int_equal(found.irregular, !regular);
+        assert_true(!regular || field == found.fields_end);
+    }
+    assert_true(line == ends.count && line == numbers.lines.count);
+    scan_numbers_free(&numbers);
+    free(ends.at);
+}
+
+TEST(numbers_and_lines)
+{
+    static const char *const ALPHABETS[] = {"0123456789:\n", "01234567890123456789012345::\n",
+                                            "0123456789012345678901234567:::\n/; \xb1", "1:\n"};
+    Dice dice = {0};
+    for (size_t round = 0; round < 1000; round++) {
+        Buffer storage = {0};
+        Text text = random_lines(&dice, &storage, PICK(&dice, ALPHABETS), round % 50 ? 400 : 9000);
+        check_numbers(scan_best(), text);
+        check_numbers(scan_portable(), text);
+        buffer_free(&storage);
+    }
+}
+
+TEST(words)
+{
+    Dice dice = {0};
+    for (size_t round = 0; round < 2000; round++) {
+        Buffer storage = {0};
+        Text line = random_lines(&dice, &storage, round % 9 ? "ab1.\xe6  \t" : "abc \"#", 250),
+             best[SCAN_MOST_WORDS], portable[SCAN_MOST_WORDS];
+        line.size--;
+        size_t count = scan_words(scan_best(), line, best);
+        assert_int_equal(scan_words(scan_portable(), line, portable), count);
+        bool plain = !text_find(line, "\"") && !text_find(line, "#");
+        for (size_t i = 0; i < count; i++) {
+            assert_true(text_equal(best[i], portable[i]));
+            assert_true(text_equal(best[i], text_word(&line)));
+        }
+        assert_true(plain ? !text_trim(line).size : !count);
+        buffer_free(&storage);
+    }
+}
+
+TEST(decimals)
+{
+    Dice dice = {0};
+    size_t quick = 0;
+    for (size_t round = 0; round < 5000; round++) {
+        Buffer storage = {0};
+        Text text = random_lines(&dice, &storage, "01234567890123456789.", 24);
+        int64_t digits;
+        int places;
+        Decimal expected;
+        if (scan_decimal(text.at, &digits, &places) == text_end(text) - 1) {
+            assert_true(number_take_decimal(&text, &expected));
+            assert_true(digits == expected.digits && places == expected.decimals);
+            quick++;
+        }
+        buffer_free(&storage);
+    }
+    assert_true(quick > 2000);
+}
+
+RUN_TESTS(cmocka_unit_test(numbers_and_lines), cmocka_unit_test(words), cmocka_unit_test(decimals))
