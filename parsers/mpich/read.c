@@ -220,6 +220,7 @@ static void read_line(Log *log, Batch *batch, Text text)
         batch_problem(
             batch, PROBLEM_TORN,
             "NUL bytes: threads overwrote one another's log; put %%t in MPICH_DBG_FILENAME");
+    /* NOLINTNEXTLINE(bugprone-branch-clone): the usual line is spared the search for a splice */
     if (whole && !cut && !tabbed) {
         read_record(log, batch, &line);
     } else if (!cut && mpich_split_torn(text, &last)) {

@@ -13,7 +13,7 @@ typedef struct {
 } Dump;
 
 Dump dump_new(const WriteRequest *request);
-void dump_container(const Dump *dump, LaneId lane, Buffer *out);
+void dump_container(const Dump *dump, LaneId id, Buffer *out);
 /* States, events or counter steps. */
 void dump_rows(const Dump *dump, const Strand *strand, size_t from, size_t to, Buffer *out);
 void dump_link(const Dump *dump, const Track *track, LaneId holder, size_t row, Buffer *out);

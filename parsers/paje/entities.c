@@ -284,7 +284,7 @@ void paje_read_header_line(Paje *paje, Batch *batch, Text line)
         batch_problem(batch, PROBLEM_DEFINITION, "%s", paje->header.complaint);
     if (!definition || definition->event < PajeSetState || definition->event == PajeUnknown)
         return;
-    definition->kind = kind_of(definition->event);
+    definition->kind = (int)kind_of(definition->event);
     Name names[SCAN_MOST_WORDS];
     for (size_t i = 0; i < definition->extra_count; i++) {
         ExtraField extra = definition->extras[i];

@@ -120,7 +120,8 @@ static int32_t own_rank(const Paje *paje, const Lane *lane)
     if (paje->producer == PRODUCER_STARPU)
         return number_between(trace_text(paje->trace, lane->alias), "", "_");
     if (paje->producer == PRODUCER_PRV2PAJE) {
-        if (text_skip_past(&label, ".") && text_skip_past(&label, "."))
+        bool dotted = text_skip_past(&label, ".");
+        if (dotted && text_skip_past(&label, "."))
             rank = number_between(label, "", NULL);
         return rank > 0 ? rank - 1 : NO_RANK;
     }

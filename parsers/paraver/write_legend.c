@@ -133,8 +133,8 @@ static void begin_table(const Legend *legend, Buffer *out, uint32_t table)
 {
     static const char *const FIXED[] = {
         "\nSTATES\n",
-        "\nEVENT_TYPE\n9    50000001    MPI Point-to-point\n9    50000002    MPI Collective Comm\n"
-        "9    50000003    MPI Other\nVALUES\n0    Outside MPI\n",
+        ("\nEVENT_TYPE\n9    50000001    MPI Point-to-point\n9    50000002    MPI Collective Comm\n"
+         "9    50000003    MPI Other\nVALUES\n0    Outside MPI\n"),
         "\nEVENT_TYPE\n0    60000019    User function\nVALUES\n0    End\n"};
     if (table < TABLE_OF_TYPE) {
         buffer_string(out, FIXED[table]);

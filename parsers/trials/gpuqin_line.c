@@ -130,7 +130,7 @@ static void read_runtime(Text rest, QinLine *line)
         take_count(&rest, 59, &minutes) && text_take(&rest, ":") &&
         number_take_decimal(&rest, &seconds) &&
         decimal_scale(seconds, NANOSECOND_DECIMALS, &nanoseconds) && nanoseconds >= 0 &&
-        nanoseconds <= 61 * POWER_OF_TEN[9]) {
+        nanoseconds <= (Wide)61 * POWER_OF_TEN[9]) {
         line->says = SAYS_RUNTIME;
         line->value = (hours * 60 + minutes) * 60 * POWER_OF_TEN[9] + (int64_t)nanoseconds;
     } else {

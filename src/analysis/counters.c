@@ -70,6 +70,7 @@ static inline void add_step(Adding *adding, size_t worker, CounterTotal key, con
         CounterTotal *total = total_for(&adding->parts[worker], &key, type->name);
         Wide digits = cell_as_decimal(value).digits;
         total->count++;
+        /* NOLINTNEXTLINE(*DivideZero): a step that the window cuts has a length */
         total->sum += to - from == end - start ? digits : digits * (to - from) / (end - start);
         total->time += to - from;
     } else if (!states) {

@@ -123,7 +123,7 @@ static void keep_main_type(const Trace *trace, Ids *types)
             !main || trace->types.at[*id].priority > main->priority ? &trace->types.at[*id] : main;
     size_t kept = 0;
     EACH (id, *types)
-        if (trace->types.at[*id].name == main->name)
+        if (main && trace->types.at[*id].name == main->name)
             types->at[kept++] = *id;
     types->count = kept;
 }

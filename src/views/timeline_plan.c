@@ -115,7 +115,7 @@ static void plan_evenly(Timeline *timeline)
     timeline->strips.count = 0;
     for (size_t group = 0; group < groups; group++)
         add_group(timeline, group * count / groups, (group + 1) * count / groups, false);
-    if (groups < count)
+    if (groups && groups < count)
         picture->note =
             text_format(&picture->arena, "Each %s shows the least typical of about %zu lanes.",
                         picture->halved ? "half row" : "row", (count + groups / 2) / groups);
