@@ -11,6 +11,7 @@ typedef struct {
     uint32_t site; /* of a sampled frame, so that call sites stay apart */
     uint32_t depth;
     uint32_t after; /* the node after all its descendants */
+    bool folded;    /* they are not shown */
     uint64_t count;
     Wide total, self;
 } CallNode;

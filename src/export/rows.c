@@ -313,7 +313,7 @@ void rows_folded(const Export *export)
     Writing *writing = begin(export, write_folded);
     writing->columns.count = 0;
     *PUSH(writing->columns) = (uint32_t)table_column(export->table, "path");
-    *PUSH(writing->columns) = (uint32_t)table_column(export->table, "self_ns");
+    *PUSH(writing->columns) = (uint32_t)table_column(export->table, "weight_ns");
     writing->wanted = UINT64_MAX;
     finish(writing);
 }

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-enum { PATH, DEPTH, NAME, OCCURRENCES, TOTAL, SELF, SHARE, FILE_NAME, LINE };
+enum { PATH, DEPTH, NAME, OCCURRENCES, TOTAL, SELF, SHARE, FILE_NAME, LINE, WEIGHT };
 
 static const Column COLUMNS[] = {
     {"path", UNIT_TEXT, COLUMN_DETAIL},
@@ -16,6 +16,7 @@ static const Column COLUMNS[] = {
     {"share", UNIT_SHARE, COLUMN_BAR},
     {"file", UNIT_TEXT, COLUMN_OPTIONAL},
     {"line", UNIT_NUMBER, COLUMN_OPTIONAL},
+    {"weight_ns", UNIT_SPAN, COLUMN_DETAIL},
 };
 
 static const CallNode *nodes_of(const Table *table)
@@ -70,6 +71,7 @@ static void fetch_nodes(Fetch *fetch, const Stream *stream, uint64_t item, size_
         cells[SHARE] = cell_real((double)node->total / (double)MAX(nodes[CALL_ROOT].total, 1));
         cells[FILE_NAME] = listing_file(trace, node->site, trace->source_root);
         cells[LINE] = listing_line(trace, node->site);
+        cells[WEIGHT] = cell_time(trace, node->folded ? node->total : node->self);
     }
 }
 
@@ -98,14 +100,15 @@ static bool find_root(const Scope *scope, const CallNode *nodes, uint32_t *root)
 
 static void fold_nodes(const Scope *scope, Table *table, uint64_t depth)
 {
-    const CallNode *nodes = nodes_of(table);
+    CallNode *nodes = table->own;
     Stream *stream = table->streams.at;
     mask_open(&stream->mask);
     for (uint32_t id = (uint32_t)stream->first; id < stream->first + stream->mask.size;) {
         char key[16];
         Text spelled = {key, (size_t)snprintf(key, sizeof key, "%u", id)};
-        bool folded = list_has(scope->request.fold, spelled) ||
-                      (nodes[id].depth >= depth && !list_has(scope->request.unfold, spelled));
+        bool folded = nodes[id].folded =
+            list_has(scope->request.fold, spelled) ||
+            (nodes[id].depth >= depth && !list_has(scope->request.unfold, spelled));
         if (folded)
             mask_hide(&stream->mask, stream_position(stream, id + 1),
                       stream_position(stream, nodes[id].after));

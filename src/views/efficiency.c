@@ -1,6 +1,5 @@
-#include "views/efficiency.h"
-
-#include "views/view.h"
+#include "analysis/efficiency.h"
+#include "views/waits.h"
 
 enum { STRIP_ROWS = 8, METRICS = 3 };
 
@@ -13,7 +12,7 @@ static const char *const NAMES[][METRICS] = {
     {"openmp_parallel_efficiency", "openmp_load_balance", "openmp_communication_efficiency"},
 };
 
-const char *useful_description(const Useful *useful)
+static const char *useful_description(const Useful *useful)
 {
     return useful->outside_mpi ? "the time outside MPI calls"
                                : "the time in the producer's computing states";
@@ -49,7 +48,7 @@ static bool make_table(Scope *scope, Table *table)
                    trace_text(scope->trace, scope->trace->types.at[first->type].name).at,
                    units_count(efficiency.useful.tracks.count).text);
     }
-    if (known && scope->trace->separate_clocks)
+    if (known && trace_is_debug_log(scope->trace))
         table_note(table, "Logging slows the calls that it logs, and each process has its own "
                           "clock, so these figures are rough.");
     efficiency_free(&efficiency);

@@ -132,8 +132,7 @@ static void tell(const Diagnosis *diagnosis, Report *report)
 bool findings_of_time(Scope *scope, Report *report)
 {
     Trace *trace = scope->trace;
-    /* A debug log slows the calls that it logs, so its times say little about the run. */
-    if (trace->separate_clocks || !trace_has_states(trace))
+    if (trace_is_debug_log(trace) || !trace_has_states(trace))
         return true;
     Diagnosis diagnosis = {.scope = scope, .arena = &report->arena};
     Error error = {0};
