@@ -200,7 +200,9 @@ def pcf():
     for number, label in enumerate(["Point-to-point", "Collective Comm", "Other"], 50000001):
         calls = {value: name for name, (kind, value, _) in CALLS.items() if kind == number}
         yield from event_type({number: "MPI " + label}, {0: "Outside MPI", **calls})
-    yield from event_type({ROOT: "Root in MPI Global OP", COMMUNICATOR: "Communicator in MPI Global OP"})
+    yield from event_type(
+        {ROOT: "Root in MPI Global OP", COMMUNICATOR: "Communicator in MPI Global OP"}
+    )
     frames = {USER: "User function", OUTLINED: "Executed OpenMP parallel function"}
     yield from event_type(
         {**frames, CALLER + 1: "Caller at level 1"},
@@ -208,7 +210,9 @@ def pcf():
     )
     lines = {number + 100: label + " line" for number, label in frames.items()}
     labels = {value: "{1} ({0}, solver)".format(*site.split(":")) for site, value in sites.items()}
-    yield from event_type({**lines, CALLER_LINE + 1: "Caller line at level 1"}, {0: "End", **labels})
+    yield from event_type(
+        {**lines, CALLER_LINE + 1: "Caller line at level 1"}, {0: "End", **labels}
+    )
     yield from event_type(
         {
             INSTRUCTIONS: "PAPI_TOT_INS [Instr completed]",
