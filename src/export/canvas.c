@@ -143,6 +143,9 @@ int colour_number(Colour colour, int colours)
         return (3 * red > 2 * most) | (3 * green > 2 * most) << 1 | (3 * blue > 2 * most) << 2;
     if (most - least < 12 && most > 7 && most < 243)
         return 232 + (most - 3) / 10;
+    /* Traces ask for pure colours, which glare on a screen and vanish on a dark one if blue. */
+    if (most == 255 && !least)
+        return 16 + 36 * (1 + red / 80) + 6 * (1 + green / 80) + 1 + blue / 80;
     return 16 + 36 * cube_level(red) + 6 * cube_level(green) + cube_level(blue);
 }
 

@@ -261,6 +261,16 @@ static void paint_label(Canvas *canvas, size_t y, size_t height, const Picture *
     }
 }
 
+/* A tall band of cells goes on for half a row, which leaves a gap before the next. */
+static void paint_lower_edge(Canvas *canvas, size_t y, const Picture *picture)
+{
+    for (size_t x = picture->gutter;
+         canvas->look.colours && !canvas->look.ascii && canvas_at(canvas, x, y); x++) {
+        Colour colour = canvas_at(canvas, x, y)->style.paper;
+        canvas_put(canvas, x, y + 1, colour ? U'▀' : ' ', (Style){colour, 0, 0});
+    }
+}
+
 void paint_bands(Canvas *canvas, size_t y, size_t rows, const Picture *picture)
 {
     Key key;
@@ -285,6 +295,8 @@ void paint_bands(Canvas *canvas, size_t y, size_t rows, const Picture *picture)
             (band->kind == BAND_AREA ? paint_area : paint_line)(canvas, y, height, picture, band);
         else if (band->kind == BAND_BAR)
             paint_bar(canvas, y, picture, band);
+        if (height > 1 && band->kind <= BAND_HEAT)
+            paint_lower_edge(canvas, y, picture);
         paint_marks(canvas, y, picture, band);
         if (lower)
             paint_marks(canvas, y, picture, lower);

@@ -120,8 +120,9 @@ Colour colour_of_name(const Trace *trace, Name name)
 
 Colour colour_of_heat(double level)
 {
-    /* Along the viridis scale. */
-    static const Colour STOPS[] = {0x440154, 0x3b528b, 0x21918c, 0x5ec962, 0xfde725};
+    /* Like viridis, but through colours that a terminal has. */
+    static const Colour STOPS[] = {0x00005f, 0x005f87, 0x008787, 0x00af87,
+                                   0x5fd75f, 0xafd75f, 0xffff5f};
     double place = CLAMP(level, 0, 1) * (double)(COUNT(STOPS) - 1);
     size_t stop = MIN((size_t)place, COUNT(STOPS) - 2);
     Colour colour = HAS_COLOUR;

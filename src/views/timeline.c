@@ -147,6 +147,7 @@ static void add_bands(Timeline *timeline)
                     strip->track && strip->depth < 0;
         Band *band =
             picture_add_band(picture, heat ? BAND_HEAT : strip->kind, label_of(timeline, strip));
+        band->height = picture->scrolls && !picture->halved && 2 * count <= picture->height ? 2 : 1;
         band->indent = indent_of(timeline, strip);
         band->lane = strip->lane;
         band->track = strip->track;

@@ -14,22 +14,28 @@ static bool is_listed(const char *list, const Lane *lane)
            list_has(list, (Text){key, (size_t)snprintf(key, sizeof key, "%u", lane->position)});
 }
 
-static void add_details(Timeline *timeline, LaneId id, Track *states, bool unfolded)
+static bool is_curve(const Trace *trace, const TypedTrack *entry)
+{
+    const Type *type = &trace->types.at[entry->type];
+    return type->kind == KIND_COUNTER &&
+           (type->origin == ORIGIN_RECORDED || type->origin == ORIGIN_SAMPLES);
+}
+
+/* Returns whether there are more details than these. */
+static bool add_details(Timeline *timeline, LaneId id, Track *states, bool levels, bool curves)
 {
     const Trace *trace = timeline->scope->trace;
-    for (uint32_t depth = 0;
-         unfolded && states && states->depths > 1 && depth < MIN(states->depths, MOST_LEVELS);
-         depth++)
+    bool nested = states && states->depths > 1, more = nested && !levels;
+    for (uint32_t depth = 0; nested && levels && depth < MIN(states->depths, MOST_LEVELS); depth++)
         *PUSH(timeline->strips) =
             (Strip){.kind = BAND_NAMES, .lane = id, .track = states, .depth = (int)depth};
     EACH (entry, trace->lanes.at[id].tracks) {
-        const Type *type = &trace->types.at[entry->type];
-        if (type->kind == KIND_COUNTER &&
-            (type->origin == ORIGIN_RECORDED || type->origin == ORIGIN_SAMPLES) &&
-            (unfolded || !timeline->types.count))
+        more |= !curves && is_curve(trace, entry);
+        if (curves && is_curve(trace, entry))
             *PUSH(timeline->strips) =
                 (Strip){.kind = BAND_AREA, .lane = id, .track = entry->track, .depth = -1};
     }
+    return more;
 }
 
 static bool has_events(const Trace *trace, const Lane *lane)
@@ -49,14 +55,50 @@ static void drop_empty(Timeline *timeline, uint32_t depth)
         timeline->strips.count--;
 }
 
-/* Stops early, returning false, once there are more than `most` strips. */
-static bool plan_tree(Timeline *timeline, size_t most)
+typedef struct {
+    const char *fold, *unfold;
+    bool brief; /* curves are folded away, and a container of just one lane has no row */
+    size_t most;
+} TreePlan;
+
+static uint32_t depth_at(const Trace *trace, size_t position)
 {
-    const Scope *scope = timeline->scope;
-    const Trace *trace = scope->trace;
+    return position < trace->order.count ? trace->lanes.at[trace->order.at[position]].depth : 0;
+}
+
+static void add_lane(Timeline *timeline, const TreePlan *plan, LaneId id, Track *states)
+{
+    const Trace *trace = timeline->scope->trace;
+    const Lane *lane = &trace->lanes.at[id];
+    bool parent = depth_at(trace, lane->position + 1) > lane->depth,
+         folded = is_listed(plan->fold, lane);
+    bool unfolded = list_has(plan->unfold, TEXT("all")) || is_listed(plan->unfold, lane);
+    bool events = !states && !timeline->types.count && has_events(trace, lane);
+    size_t own = timeline->strips.count;
+    *PUSH(timeline->strips) = (Strip){.kind = states || events ? BAND_NAMES : BAND_EMPTY,
+                                      .lane = id,
+                                      .track = states,
+                                      .depth = -1,
+                                      .marks_events = events};
+    bool more = folded || add_details(timeline, id, states, unfolded,
+                                      unfolded || !(plan->brief || timeline->types.count));
+    Strip *strip = &timeline->strips.at[own];
+    strip->fold = more && (folded || states || !timeline->types.count) ? '+'
+                  : parent || timeline->strips.count > own + 1         ? '-'
+                                                                       : '\0';
+    if (plan->brief && strip->kind == BAND_EMPTY && !more && !unfolded && parent &&
+        depth_at(trace, lane->position + 2) <= lane->depth)
+        timeline->strips.count = own;
+}
+
+/* Stops early, returning false, once there are too many strips. */
+static bool plan_tree(Timeline *timeline, TreePlan plan)
+{
+    const Trace *trace = timeline->scope->trace;
     size_t next_track = 0;
     uint32_t hidden_below = UINT32_MAX;
-    EACH (id, scope->selection.lanes) {
+    timeline->strips.count = 0;
+    EACH (id, timeline->scope->selection.lanes) {
         const Lane *lane = &trace->lanes.at[*id];
         Track *states =
             next_track < timeline->tracks.count && timeline->tracks.at[next_track]->lane == *id
@@ -65,30 +107,13 @@ static bool plan_tree(Timeline *timeline, size_t most)
         if (lane->depth > hidden_below)
             continue;
         drop_empty(timeline, lane->depth);
-        bool parent = lane->position + 1 < trace->order.count &&
-                      trace->lanes.at[trace->order.at[lane->position + 1]].depth > lane->depth;
-        bool folded = is_listed(scope->request.fold, lane),
-             events = !states && !timeline->types.count && has_events(trace, lane);
-        bool unfolded =
-            list_has(scope->request.unfold, TEXT("all")) || is_listed(scope->request.unfold, lane);
-        size_t own = timeline->strips.count;
-        *PUSH(timeline->strips) = (Strip){.kind = states || events ? BAND_NAMES : BAND_EMPTY,
-                                          .lane = *id,
-                                          .track = states,
-                                          .depth = -1,
-                                          .marks_events = events};
-        if (!folded)
-            add_details(timeline, *id, states, unfolded);
-        timeline->strips.at[own].fold = folded                                       ? '+'
-                                        : parent || timeline->strips.count > own + 1 ? '-'
-                                        : states && states->depths > 1               ? '+'
-                                                                                     : '\0';
-        hidden_below = folded ? lane->depth : UINT32_MAX;
-        if (timeline->strips.count > most + lane->depth + 1)
+        add_lane(timeline, &plan, *id, states);
+        hidden_below = is_listed(plan.fold, lane) ? lane->depth : UINT32_MAX;
+        if (timeline->strips.count > plan.most + lane->depth + 1)
             return false;
     }
     drop_empty(timeline, 0);
-    return timeline->strips.count <= most;
+    return timeline->strips.count <= plan.most;
 }
 
 static void add_group(Timeline *timeline, size_t first, size_t end, bool summed)
@@ -173,7 +198,10 @@ bool timeline_plan(Timeline *timeline)
     bool tree = timeline->scope->selection.lanes.count > timeline->tracks.count;
     bool must = key == BY_LANE || !timeline->tracks.count || request->fold || request->unfold;
     size_t room = tree && !picture->vector ? MAX(4 * picture->height, 200) : picture->height;
-    if (!plan_tree(timeline, must ? SIZE_MAX / 2 : room))
+    bool brief =
+        timeline->tracks.count && !plan_tree(timeline, (TreePlan){.most = picture->height});
+    if (!plan_tree(timeline,
+                   (TreePlan){request->fold, request->unfold, brief, must ? SIZE_MAX / 2 : room}))
         plan_evenly(timeline);
     return true;
 }

@@ -69,51 +69,51 @@ static void draw_header(Browser *browser)
 }
 
 /* The last tab stands for all that have none of their own. */
-static Text tab_title(const Browser *browser, size_t tab, size_t longest, bool *current)
+static const char *tab_title(const Browser *browser, size_t tab, bool *current)
 {
     *current = browser->tabs.at[tab] == browser->state.view;
     bool more = tab == TAB_COUNT - 1 && browser->tabs.count > TAB_COUNT;
     for (size_t i = tab; more && i < browser->tabs.count; i++)
         *current |= browser->tabs.at[i] == browser->state.view;
-    Text title = text_of(*current ? VIEWS[browser->state.view]->title
-                         : more   ? "More"
-                                  : VIEWS[browser->tabs.at[tab]]->title);
-    return (Text){title.at, *current ? title.size : MIN(title.size, longest)};
+    return *current ? VIEWS[browser->state.view]->title
+           : more   ? "More"
+                    : VIEWS[browser->tabs.at[tab]]->title;
 }
 
-/* Draws them unless `canvas` is NULL. Returns the tab at `x` or, for SIZE_MAX, their width. */
-static size_t lay_out_tabs(const Browser *browser, Canvas *canvas, size_t longest, size_t x)
+/* Draws them unless `canvas` is NULL. After the first `shown` come only the current one and the
+ * last. Returns the tab at `x` or, for SIZE_MAX, their width. */
+static size_t lay_out_tabs(const Browser *browser, Canvas *canvas, size_t shown, size_t x)
 {
-    size_t left = 0;
-    for (size_t tab = 0; tab < MIN(browser->tabs.count, TAB_COUNT); tab++) {
-        bool current;
-        Text title = tab_title(browser, tab, longest, &current);
-        if (canvas && current) {
-            bool coloured = canvas->look.colours;
-            canvas_format(canvas, left, 1, (Style){CYAN, 0, REVERSE | BOLD}, "%c%zu %.*s%c",
-                          coloured ? ' ' : '[', tab + 1, WHOLE(title), coloured ? ' ' : ']');
-        } else if (canvas) {
-            canvas_text(canvas, canvas_format(canvas, left + 1, 1, WITH(DIM), "%zu ", tab + 1), 1,
-                        SIZE_MAX, title, PLAIN);
-        }
-        left += title.size + (current || browser->look.width >= 100 ? 4 : 3);
+    size_t left = 0, count = MIN(browser->tabs.count, TAB_COUNT);
+    for (size_t tab = 0; tab < count; tab++) {
+        bool current, coloured = browser->look.colours;
+        const char *title = tab_title(browser, tab, &current);
+        if (tab >= shown && !current && tab + 1 < count)
+            continue;
+        if (canvas && current)
+            canvas_format(canvas, left, 1, (Style){CYAN, 0, REVERSE | BOLD}, "%c%zu %s%c",
+                          coloured ? ' ' : '[', tab + 1, title, coloured ? ' ' : ']');
+        else if (canvas)
+            canvas_format(canvas, canvas_format(canvas, left + 1, 1, WITH(DIM), "%zu ", tab + 1), 1,
+                          PLAIN, "%s", title);
+        left += strlen(title) + 4;
         if (x < left)
             return tab;
     }
     return x == SIZE_MAX ? left : SIZE_MAX;
 }
 
-static size_t longest_title(const Browser *browser)
+static size_t tabs_that_fit(const Browser *browser)
 {
-    size_t longest = 16;
-    while (longest && lay_out_tabs(browser, NULL, longest, SIZE_MAX) > browser->look.width)
-        longest--;
-    return longest;
+    size_t shown = TAB_COUNT;
+    while (shown && lay_out_tabs(browser, NULL, shown, SIZE_MAX) > browser->look.width)
+        shown--;
+    return shown;
 }
 
 size_t tab_at(Browser *browser, size_t x)
 {
-    return lay_out_tabs(browser, NULL, longest_title(browser), x);
+    return lay_out_tabs(browser, NULL, tabs_that_fit(browser), x);
 }
 
 static void spell_position(Browser *browser, Buffer *text)
@@ -142,7 +142,11 @@ static void draw_status(Browser *browser)
     spell_position(browser, &right);
     if (!browser->message[0] && !browser->panel.lines.count)
         describe_cursor(browser, &left);
-    size_t end = width - MIN(width, utf8_width(buffer_text(&right)) + 1);
+    /* That all lanes are shown is the least of what there is to say. */
+    if (on_timeline(browser) && browser_pane(browser)->scope.selection.all_lanes &&
+        utf8_width(buffer_text(&left)) + right.count + 4 > width)
+        right.count = 0;
+    size_t end = width - MIN(width, utf8_width(buffer_text(&right)) + (right.count > 0));
     canvas_text(canvas, end, y, SIZE_MAX, buffer_text(&right), WITH(DIM));
     canvas_text(canvas, 1, y, end - MIN(end, 3), buffer_text(&left), PLAIN);
     if (browser->message[0]) {
@@ -220,7 +224,7 @@ void draw(Browser *browser)
     else
         draw_pane(browser, body);
     draw_header(browser);
-    lay_out_tabs(browser, canvas, longest_title(browser), SIZE_MAX);
+    lay_out_tabs(browser, canvas, tabs_that_fit(browser), SIZE_MAX);
     if (body.height)
         draw_status(browser);
     if (browser->question)

@@ -22,38 +22,75 @@ static size_t mark_cells(const Pane *pane, const Column *column)
                : 0;
 }
 
-/* The widest text gives way first, so that the figures after it stay in sight. */
+static bool is_uniform(const Pane *pane, size_t column)
+{
+    for (size_t row = 1; row < pane->ids.count; row++)
+        if (cell_compare(pane->cells.at[column], pane->cells.at[row * pane->table->width + column]))
+            return false;
+    return true;
+}
+
+/* What the other columns, or all rows alike, say already. */
+static bool is_redundant(const Pane *pane, size_t column)
+{
+    const Table *table = pane->table;
+    Text name = text_of(table->columns[column].name);
+    if (table->chosen.count || pane->first_column || (int)column == table->sorting.column ||
+        table->columns[column].flags & COLUMN_LEADING)
+        return false;
+    if (text_ends(name, "lane"))
+        return table->trace->ranks == table->trace->order.count && !pane->request.by;
+    if (text_is(name, "end_ns") || text_is(name, "recv_ns"))
+        return table_column(table, "duration_ns") >= 0;
+    return text_is(name, "type_id") ||
+           ((text_is(name, "type") || text_is(name, "depth") || text_is(name, "status")) &&
+            is_uniform(pane, column));
+}
+
+static size_t width_used(const Pane *pane, const size_t *widths)
+{
+    size_t total = 0;
+    for (size_t i = 0; i < pane->layout.count; i++)
+        total += widths[i] ? widths[i] + COLUMN_GAP : 0;
+    return total;
+}
+
+/* Returns false if no text can be made narrower. */
+static bool narrow_widest(const Pane *pane, size_t room, size_t *widths)
+{
+    size_t widest = SIZE_MAX, most = 0;
+    for (size_t i = 0; i < pane->layout.count; i++) {
+        unsigned flags = pane->table->columns[pane->layout.columns[i].index].flags;
+        size_t least = MAX(flags & COLUMN_SUBJECT ? room / (flags & COLUMN_INDENTED ? 3 : 4) : 0,
+                           NARROWEST_TEXT);
+        if (!pane->layout.columns[i].right && widths[i] > least + most) {
+            widest = i;
+            most = widths[i] - least;
+        }
+    }
+    return widest != SIZE_MAX && widths[widest]--;
+}
+
+/* Redundant columns give way first, and then the widest text, so that the figures stay in sight.
+ * A column that is not shown has the width 0. */
 static void fit_columns(const Pane *pane, size_t room, size_t widths[MOST_TABLE_COLUMNS])
 {
     const TextLayout *layout = &pane->layout;
-    size_t total = 1;
     for (size_t i = pane->first_column; i < layout->count; i++) {
-        const TextColumn *column = &layout->columns[i];
-        bool sorted = (int)column->index == pane->table->sorting.column;
-        widths[i] =
-            MIN(MAX(column->width, utf8_width(column_title(&pane->table->columns[column->index])) +
-                                       2 * (size_t)sorted),
-                room) +
-            mark_cells(pane, &pane->table->columns[column->index]);
-        total += widths[i] + COLUMN_GAP;
+        const Column *about = &pane->table->columns[layout->columns[i].index];
+        size_t title = utf8_width(column_title(about)) +
+                       ((int)layout->columns[i].index == pane->table->sorting.column ? 2 : 0);
+        widths[i] = MIN(MAX(layout->columns[i].width, title), room) + mark_cells(pane, about);
     }
-    for (; total > room + COLUMN_GAP; total--) {
-        size_t widest = SIZE_MAX, most = 0;
-        for (size_t i = pane->first_column; i < layout->count; i++) {
-            const Column *column = &pane->table->columns[layout->columns[i].index];
-            size_t least =
-                column->flags & COLUMN_SUBJECT
-                    ? MAX(room / (column->flags & COLUMN_INDENTED ? 2 : 4), NARROWEST_TEXT)
-                    : NARROWEST_TEXT;
-            if (!layout->columns[i].right && widths[i] > least + most) {
-                widest = i;
-                most = widths[i] - least;
-            }
-        }
-        if (widest == SIZE_MAX)
-            return;
-        widths[widest]--;
-    }
+    for (size_t i = layout->count; i-- && width_used(pane, widths) > room;)
+        widths[i] = is_redundant(pane, layout->columns[i].index) ? 0 : widths[i];
+    while (width_used(pane, widths) > room && narrow_widest(pane, room, widths))
+        ;
+}
+
+static size_t after_column(size_t x, size_t width)
+{
+    return width ? x + width + COLUMN_GAP : x;
 }
 
 static uint32_t fold_mark(const Pane *pane, const Row *row)
@@ -101,7 +138,9 @@ static void draw_heading(Canvas *canvas, const Pane *pane, const size_t *widths,
     const Sorting *sorting = &pane->table->sorting;
     canvas_fill(canvas, 0, y, canvas->look.width, ' ', WITH(UNDERLINE | DIM));
     size_t x = 1;
-    for (size_t i = pane->first_column; i < pane->layout.count; x += widths[i++] + COLUMN_GAP) {
+    for (size_t i = pane->first_column; i < pane->layout.count; x = after_column(x, widths[i++])) {
+        if (!widths[i])
+            continue;
         const TextColumn *column = &pane->layout.columns[i];
         const Column *about = &pane->table->columns[column->index];
         bool sorted = (int)column->index == sorting->column;
@@ -149,15 +188,17 @@ void draw_table(Browser *browser, Pane *pane, Area area, bool focused)
          line++) {
         size_t y = pane->rows.y + line;
         for (size_t i = pane->first_column, x = 1; i < pane->layout.count && x < canvas->look.width;
-             x += widths[i++] + COLUMN_GAP)
-            draw_cell(canvas, pane, &row, &pane->layout.columns[i], x, y, widths[i], &scratch);
+             x = after_column(x, widths[i++]))
+            if (widths[i])
+                draw_cell(canvas, pane, &row, &pane->layout.columns[i], x, y, widths[i], &scratch);
         if (focused && pane->top + line == pane->row)
             highlight(canvas, y);
     }
     if (!pane->table->count && pane->rows.height && !pane->table->unavailable)
         canvas_text(canvas, 1, pane->rows.y, SIZE_MAX,
-                    pane->table->total ? TEXT("No row passes the filter.")
-                                       : TEXT("There is nothing here."),
+                    pane->table->total         ? TEXT("No row passes the filter.")
+                    : pane == &browser->second ? TEXT("None.")
+                                               : TEXT("There is nothing here."),
                     WITH(DIM));
     buffer_free(&scratch);
 }

@@ -286,7 +286,7 @@ static void click_picture(Browser *browser, Pane *pane, const Key *key)
     const Picture *picture = &pane->picture;
     size_t band = 0;
     while (band + 1 < picture->bands.count &&
-           pane->bands.y + paint_band_row(picture, band) < key->y)
+           pane->bands.y + paint_band_row(picture, band) + picture->bands.at[band].height <= key->y)
         band++;
     move_band(pane, picture->scroll + band);
     if (key->x < picture->gutter)

@@ -118,6 +118,18 @@ void pane_build(Pane *pane, Session *session, const Request *request, bool hurri
     pane->built = !work_stopped(&session->work);
 }
 
+void pane_hide_lane(Pane *pane)
+{
+    TextLayout *layout = &pane->layout;
+    size_t kept = 0;
+    for (size_t i = 0; pane->table && i < layout->count; i++) {
+        Text name = text_of(pane->table->columns[layout->columns[i].index].name);
+        if (!text_is(name, "rank") && !text_ends(name, "lane"))
+            layout->columns[kept++] = layout->columns[i];
+    }
+    layout->count = kept;
+}
+
 void pane_scroll(Pane *pane, size_t height)
 {
     uint64_t count = !pane->table         ? 0

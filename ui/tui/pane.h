@@ -58,6 +58,8 @@ void pane_draw_picture(Pane *pane, Look look, size_t height, LaneId focus);
 /* Moves to the cursor's row, if the rows have lanes and times. */
 void pane_follow(Pane *pane, Cursor cursor);
 
+/* For a pane that shows one lane, and says which in its title. */
+void pane_hide_lane(Pane *pane);
 bool pane_has_rows(const Pane *pane, size_t height);
 /* Keeps `row` inside the table, and `top` so that it is shown. */
 void pane_scroll(Pane *pane, size_t height);

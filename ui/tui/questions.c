@@ -110,21 +110,22 @@ static void answer_type(Browser *browser, const char *text, Error *complaint)
     free(types.at);
 }
 
-static void offer_panes_from(Browser *browser, size_t first)
+static void offer_panes_from(Browser *browser, size_t first, size_t end)
 {
-    for (size_t tab = first; tab < browser->tabs.count; tab++)
+    for (size_t tab = first; tab < end; tab++)
         prompt_offer(&browser->prompt, text_of(VIEWS[browser->tabs.at[tab]]->name),
                      text_of(VIEWS[browser->tabs.at[tab]]->purpose));
 }
 
 static void offer_more_panes(Browser *browser)
 {
-    offer_panes_from(browser, TAB_COUNT - 1);
+    offer_panes_from(browser, TAB_COUNT - 1, browser->tabs.count);
+    offer_panes_from(browser, 0, TAB_COUNT - 1);
 }
 
 static void offer_commands(Browser *browser)
 {
-    offer_panes_from(browser, 0);
+    offer_panes_from(browser, 0, browser->tabs.count);
     for (const Action *action = ACTIONS; action->name; action++)
         prompt_offer(&browser->prompt, text_of(action->name), text_of(action->help));
     prompt_offer(&browser->prompt, TEXT("q"), TEXT("quit"));

@@ -163,6 +163,7 @@ static bool update_follower(Browser *browser, Pane *pane, const View *view, size
     Request request = request_at_cursor(browser, view);
     bool stale = update_request(browser, pane, &request, working);
     if (stale && working) {
+        pane_hide_lane(pane);
         pane->top = 0;
         pane->row = view == &STACK_VIEW ? UINT64_MAX : 0;
     }

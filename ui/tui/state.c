@@ -191,7 +191,7 @@ void state_follow(Browser *browser, const Target *target)
     Pane *pane = browser_pane(browser);
     pane->band_moved = false;
     if (!target->has_time) {
-        pane->row = pane->top = pane->band = 0;
+        pane->row = pane->top = pane->band = pane->column = 0;
         pane->followed = state->cursor;
     }
 }

@@ -225,9 +225,15 @@ void timeline_fold(Browser *browser)
     if (!band || band->count)
         return;
     const char *key = intern(browser, "%u", browser->session->trace->lanes.at[band->lane].position);
-    bool nested = band->track && band->track->depths > 1;
-    if (list_has(own->fold, text_of(key)) || (!nested && band->fold))
+    const Trace *trace = browser->session->trace;
+    const Lane *lane = &trace->lanes.at[band->lane];
+    bool parent = lane->position + 1 < trace->order.count &&
+                  trace->lanes.at[trace->order.at[lane->position + 1]].depth > lane->depth;
+    bool folded = list_has(own->fold, text_of(key)), unfolded = list_has(own->unfold, text_of(key));
+    /* In turn: with its details, with nothing under it, and as it was. */
+    if (folded ||
+        (unfolded ? parent : band->fold != '+' && (band->fold || band->kind == BAND_AREA)))
         own->fold = list_toggled(browser, own->fold, key);
-    else if (nested)
+    if (!folded && (unfolded || band->fold == '+'))
         own->unfold = list_toggled(browser, own->unfold, key);
 }

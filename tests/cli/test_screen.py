@@ -1,0 +1,284 @@
+"""Every action of the browser, in a small and a large terminal."""
+
+import re
+import unittest
+
+from support import DATA
+from terminal import ScreenCase
+
+# Three ranks over 100 ms. Rank 1 computes until 60 ms and then sends to rank 0, which has been
+# waiting since 20 ms. Rank 2 is in main > solve > step, twice, and has a counter.
+TRACE = """\
+#Paraver (01/01/2027 at 00:00):100000000_ns:0:1:3(1:1,1:1,1:1)
+1:0:1:1:1:0:20000000:1
+1:0:1:2:1:0:60000000:1
+1:0:1:3:1:0:100000000:1
+2:0:1:3:1:0:60000019:1
+2:0:1:3:1:10000000:60000019:2
+2:0:1:3:1:12000000:60000019:3
+2:0:1:3:1:14000000:60000019:0
+2:0:1:3:1:14000000:60000019:3
+2:0:1:3:1:16000000:60000019:0
+1:0:1:1:1:20000000:70000000:3
+2:0:1:1:1:20000000:50000001:2
+2:0:1:3:1:30000000:60000019:0:42000050:600:42000059:300
+2:0:1:3:1:40000000:60000019:4
+1:0:1:2:1:60000000:65000000:4
+2:0:1:2:1:60000000:50000001:1
+3:0:1:2:1:60000000:60000000:0:1:1:1:20000000:70000000:4096:7
+1:0:1:2:1:65000000:100000000:1
+2:0:1:2:1:65000000:50000001:0
+1:0:1:1:1:70000000:100000000:1
+2:0:1:1:1:70000000:50000001:0
+2:0:1:3:1:90000000:60000019:0
+2:0:1:3:1:100000000:60000019:0:42000050:100:42000059:400
+"""
+LABELS = "EVENT_TYPE\n0 60000019 User function\nVALUES\n0 End\n1 main\n2 solve\n3 step\n4 output\n"
+
+
+class Large(ScreenCase):
+    def open(self, *arguments, **options):
+        self.write("t.pcf", LABELS)
+        self.browse(*arguments, self.write("t.prv", TRACE).name, **options)
+
+    def test_moving_in_a_table(self):
+        self.browse("states", "-i", DATA / "hybrid.prv")
+        count = f"{len(self.csv('states', DATA / 'hybrid.prv')):,}"
+        page = self.size[1] - 5
+        steps = [
+            *(("j", 2), ("Down", 3), ("k", 2), ("Up", 1), ("NPage", 1 + page), ("PPage", 1)),
+            *(("C-f", 1 + page), ("C-b", 1), ("C-d", 1 + page // 2), ("C-u", 1)),
+            *(("G", count), ("g", 1), ("End", count), ("Home", 1)),
+        ]
+        for key, row in steps:
+            self.expect(key, f" {row} of {count}")
+        self.match(r"^ rank ")
+        for forth, back in (("l", "h"), ("Right", "Left")):
+            self.press(forth)
+            self.match(r"^◂lane")
+            self.press(back)
+            self.match(r"^ rank ")
+
+    def test_choosing_panes(self):
+        self.open()
+        self.expect("3", "States: every state")
+        self.expect("Tab", "Events: every event")
+        self.expect("BTab", "States: every state")
+        self.expect("9", "Pane:")
+        self.expect("matr Enter", "From 0 to 0")
+        self.expect("p", "1 of 1")
+        self.expect("2", "Stack: rank 0")
+        self.expect("Tab", "1 of 1")
+        self.expect("Tab", "States: every state")
+        self.command("nonsense")
+        self.see("'nonsense' is no pane")
+        self.press("Escape", ":sort -duration", "Enter")
+        self.see("duration ▼")
+
+    def test_ranks(self):
+        self.open("states", "-i")
+        self.see("1 of 7")
+        self.expect("r 1", "1 of 3")
+        self.expect(",2", "1 of 4")
+        self.expect("Escape", "1 of 7")
+        self.expect("r 1.3 Enter", "lanes 1.3")
+        self.see("1 of 1")
+        self.expect("R", "1 of 7")
+        self.expect("]", "rank 0")
+        self.expect("] ]", "rank 2")
+        self.expect("[", "rank 1")
+        self.see("1 of 3")
+
+    def test_type(self):
+        self.open("profile", "-i")
+        self.expect("t", "User function")
+        self.expect("mpi Enter", "MPI_Recv")
+        self.expect("t Enter", "Waiting a message")
+
+    def test_filter_suspend_and_undo(self):
+        self.open("states", "-i")
+        self.expect("f running", "1 of 5 (of 7)")
+        self.expect("Enter G", "5 of 5")
+        self.expect("F", "7 of 7")
+        self.see("filters suspended")
+        self.expect("F", "5 of 5")
+        self.press("f", "durtion > 40ms", "Enter")
+        self.see("did you mean 'duration'")
+        self.press("C-u", "dur", "Tab", " > 40ms", "Enter")
+        self.see("where duration > 40ms")
+        self.see("of 3 (of 7)")
+        self.expect("u", "match running")
+        self.expect("U", "where duration > 40ms")
+        self.expect("f Up Up", "Filter: running")
+        self.expect("Home ! Enter", "of 2 (of 7)")
+
+    def test_search(self):
+        self.open("states", "-i")
+        self.expect("/ wait|send Enter", "4 of 7")
+        self.expect("n", "5 of 7")
+        self.expect("n", "4 of 7")
+        self.expect("N", "5 of 7")
+        self.expect("/ nothing Enter", "Nothing matches")
+        self.expect("2 / blocking Enter", "rank 1 at 60.0 ms: Blocking Send")
+
+    def test_zoom_and_pan(self):
+        self.open("timeline", "-i")
+        steps = [
+            *(("+", "25 ms..75 ms"), ("w", "38 ms..63 ms"), ("-", "25 ms..75 ms")),
+            *(("d", "38 ms..88 ms"), ("a", "25 ms..75 ms"), ("z", "15 ms..75 ms")),
+            *(("u", "25 ms..75 ms"), ("T 10%..30% Enter", "10 ms..30 ms"), ("s", "..40 ms")),
+        ]
+        for keys, window in steps:
+            self.expect(keys, window)
+        self.press("0")
+        self.see_no(" ms..")
+
+    def test_states_and_messages_on_the_timeline(self):
+        self.open("timeline", "-i")
+        self.see("rank 0 at 50.0 ms: Waiting a message for 50.0 ms")
+        self.expect(".", "rank 0 at 70.0 ms: Running")
+        self.expect(",", "rank 0 at 20.0 ms: Waiting")
+        self.expect("o", "rank 1 at 60.0 ms: Blocking Send")
+        self.expect("o", "rank 0 at 70.0 ms: Waiting")
+        self.expect("Escape Escape", "rank 0 at 20.0 ms")
+        self.press("l")
+        self.match(r"rank 0 at 2[0-2]\.\d ms: Waiting")
+        self.press("h", "h")
+        self.match(r"rank 0 at 1[89]\.\d ms: Running")
+
+    def test_marked_range(self):
+        self.open("timeline", "-i")
+        self.expect("m @ 80ms Enter", "over the 30.0 ms marked")
+        self.match(r"Running +4 +65\.0 ms")
+        self.expect("z", "50 ms..80 ms")
+        self.see_no("marked")
+
+    def test_marks_colours_and_the_second_pane(self):
+        self.open("timeline", "-i")
+        self.see("MPI_Recv")
+        for pane in ("Messages: rank 0", "Events: rank 0", "Where: the selected", "Profile: rank 0"):
+            self.expect("S", pane)
+        self.press("S")
+        self.see_no("Profile: rank")
+        self.expect("e", "•")
+        self.press("e", "P")
+        self.match(r"rank 1 +━━━")
+        self.expect("P C ipc Enter", "2 ipc")
+        self.expect("C duration Enter", "duration (log scale)")
+        self.expect("b b", "by rank")
+
+    def test_sorting_grouping_and_columns(self):
+        self.open("states", "-i")
+        self.press("<")
+        self.match(r"duration ▼.*\n.*100 ms$")
+        self.press("I")
+        self.match(r"duration ▲.*\n.*5\.00 ms$")
+        self.expect("> >", "rank ▲")
+        self.press("c", "C-u", "name,duration", "Enter")
+        self.match(r"^ +name +duration")
+        self.press("b")
+        self.match(r"Running +5 +245 ms")
+        self.expect("j Enter", 'where name == "Running"')
+
+    def test_enter_and_back(self):
+        self.open("waits", "-i")
+        self.expect("Enter", "rank 0 at 40.0 ms: Waiting a message for 50.0 ms, waited 40.0 ms")
+        self.expect("Enter", "Stack: the calls")
+        self.expect("q", "rank 0 at 40.0 ms")
+        self.expect("Escape", "Waits: who waited")
+        self.expect("i", "(40000000)")
+        self.expect("Escape", "Waits: who waited")
+        self.expect("q", "[exit 0]")
+
+    def test_the_stack(self):
+        self.open("stack", "-i", "--rank", "2")
+        self.see("1 of 5")
+        self.expect("L", "5 of 5")
+        self.expect("K", "2 of 5")
+        self.expect("Space", "▸ solve")
+        self.see("2 of 3 (of 5)")
+        self.expect("J", "3 of 3")
+        self.expect("P", "1 of 3")
+        self.expect("j Space C", "2 of 4 (of 5)")
+        self.match(r"step .* 4\.00 ms")
+        self.expect("C H", "of 2 (of 5)")
+        self.expect("u Z 0 Enter", "1 of 1 (of 5)")
+        self.expect("Space", "1 of 3 (of 5)")
+
+    def test_calls_where_and_histogram(self):
+        self.open("calls", "-i")
+        self.match(r"main +1 +100 ms")
+        self.press("B")
+        self.match(r"▾ output +1 +50\.0 ms")
+        self.expect("B p", "main: 100 ms")
+        self.expect("j", "output: 50.0 ms")
+        self.expect("l", "solve: 20.0 ms")
+        self.expect("Enter j", "step: 4.00 ms")
+        self.command("where")
+        self.see("(no call)")
+        self.expect("@ 13ms Enter C", "main > solve > step")
+        self.command("histogram")
+        self.expect("j G", "from 0 to 5.00 ms")
+        self.expect("L", "from 0 to 5.00 ms")
+        self.expect("l l l l", "from 20.0 ms to 25.0 ms")
+
+    def test_help_clipboard_and_quit(self):
+        self.open("messages", "-i")
+        self.assertRegex(self.clipboard("y"), r"^1\tTHREAD 1\.2\.1\t0\t.*\t60000000\t70000000\t4096\t7")
+        self.press("r", "0", "Enter")
+        self.assertEqual(self.clipboard("Y"), "ranklet messages --rank 0 t.prv")
+        self.expect("?", "the next row or lane")
+        self.expect("G", ":timeline")
+        self.expect("q", "Messages: every message")
+        self.expect("F1", "the next row or lane")
+        self.expect("Escape C-l", "Messages: every message")
+        self.expect("Q", "[exit 0]")
+
+    def test_mouse(self):
+        self.open("states", "-i", before="TERM=xterm-256color")
+        self.assertEqual(self.tmux("display", "-p", "#{mouse_any_flag}").strip(), "0")
+        self.expect("M", "The mouse is on")
+        self.assertEqual(self.tmux("display", "-p", "#{mouse_any_flag}").strip(), "1")
+
+        def click(x, y):
+            self.tmux("send-keys", "-l", f"\033[<0;{x};{y}M\033[<0;{x};{y}m")
+
+        click(10, 6)
+        self.see("3 of 7")
+        click(16, 2)
+        self.see("Stack: rank 2")
+
+    def test_export_asks_before_replacing(self):
+        self.open("profile", "-i")
+        old = self.write("old.csv", "precious")
+        self.expect("x old.csv Enter", "Replace it?")
+        self.expect("n", "Nothing was written")
+        self.assertEqual(old.read_text(), "precious")
+        self.expect("x old.csv Enter y", "Wrote 3 rows")
+        self.assertEqual(old.read_text(), self.text("profile", "t.prv", "--format", "csv"))
+        self.expect("x t.prv Enter", "is an input")
+        self.assertEqual((self.dir / "t.prv").read_text(), TRACE)
+
+    def test_states_of_one_rank_export_as_on_the_command_line(self):
+        self.browse(DATA / "hybrid.prv")
+        self.press(":states", "Enter", "r", "2", "Enter")
+        printed = self.run_ranklet("states", "--rank", "2", "--format", "csv", DATA / "hybrid.prv")
+        self.assertGreater(len(printed.out.splitlines()), 100)
+        self.assertEqual(self.export("out.csv"), printed.stdout)
+
+
+class Small(Large):
+    size = (80, 24)
+
+
+class KeyTable(unittest.TestCase):
+    def test_every_action_has_a_key_that_is_pressed_above(self):
+        source = (DATA.parents[1] / "ui/tui/actions.c").read_text()
+        tests = (DATA.parent / "cli/test_screen.py").read_text().split("class Small")[0]
+        pressed = {word for text in re.findall(r'"([^"\n]*)"', tests) for word in text.split()}
+        names = {"Esc": "Escape", "PgDn": "NPage", "PgUp": "PPage", "Shift-Tab": "BTab", ":": ":sort"}
+        actions = re.findall(r'\{(?:NULL|"\w+"),\s+"([\w-]+)",\s+"([^"]+)",\s+"', source)
+        self.assertGreater(len(actions), 50)
+        for name, keys in actions:
+            keys = {names.get(key, re.sub(r"Ctrl-(.)", lambda m: "C-" + m[1].lower(), key)) for key in keys.split()}
+            self.assertTrue(keys & pressed, name)
