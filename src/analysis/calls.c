@@ -44,7 +44,9 @@ static inline bool add_call(const Merging *merging, Growing *tree, const Track *
     Time start = state_start(track, row),
          time =
              window_clip(merging->window, start, start + series_get(&track->rows, row, STATE_SPAN));
-    tree->nodes.at[id].count += !(flags & FLAG_TWIN);
+    tree->nodes.at[id].count +=
+        !(flags & FLAG_TWIN) &&
+        (time || start >= merging->window.from || state_end(track, row) > merging->window.from);
     tree->nodes.at[id].total += time;
     return true;
 }
@@ -56,6 +58,10 @@ HOT static void add_track(void *context, size_t item, size_t worker)
     Growing *tree = &merging->parts[worker];
     RESERVE(tree->path, track->depths);
     Cut cut = track_cut(track, merging->window.from, 0);
+    /* An empty call at the start of the window may lie in one that ends there. */
+    size_t holder = cut.row < track->rows.count ? state_parent(track, cut.row) : NO_ROW;
+    if (holder != NO_ROW && state_end(track, holder) <= cut.time)
+        cut.top = holder;
     size_t next = cut.row, around = cut.top == NO_ROW ? 0 : state_depth(track, cut.top) + 1;
     size_t *rows = NEW_RAW(size_t, around);
     for (size_t row = cut.top, depth = around; depth; row = state_parent(track, row))

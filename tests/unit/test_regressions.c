@@ -34,4 +34,17 @@ TEST(finds_are_accepted)
     assert_int_equal(count_refused("tests/fuzz/regressions/*/*", 150), 0);
 }
 
-RUN_TESTS(cmocka_unit_test(seeds_are_accepted), cmocka_unit_test(finds_are_accepted))
+TEST(an_empty_call_keeps_the_caller_that_ends_with_it)
+{
+    Work work = {.jobs = 1};
+    Buffer text = fixture_read("tests/fuzz/regressions/mpich/empty-call-at-window-start");
+    Trace *trace = must_load(buffer_text(&text), 0, NULL, &work);
+    Buffer found = must_print(trace, &work, &CALLS_VIEW,
+                              (Request){.time = "1s..", .columns = "name,depth,count"});
+    assert_spelled(&found, "name,depth,count\nouter,0,0\nempty,1,1\n");
+    trace_free(trace);
+    buffer_free(&text);
+}
+
+RUN_TESTS(cmocka_unit_test(an_empty_call_keeps_the_caller_that_ends_with_it),
+          cmocka_unit_test(seeds_are_accepted), cmocka_unit_test(finds_are_accepted))
