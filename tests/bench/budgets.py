@@ -156,12 +156,16 @@ def printing():
             yield f"export {view} as {form}", partial(export, make, view, form)
 
 
+def spread(milliseconds):
+    return f"median {median(milliseconds):,.1f} ms, worst {max(milliseconds):,.1f} ms"
+
+
 def first_screen():
     trace, times = warm(inputs.paraver_small()), []
     for _ in range(5 * RUNS):
         with Browser(trace) as browser:
             times.append(browser.first_screen * 1000)
-    yield Figure("first screen", median(times), "ms", f"worst {max(times):.3g} ms", 30)
+    yield Figure("first screen", median(times), "ms", spread(times), 30)
 
 
 def pane(make, view):
@@ -169,7 +173,7 @@ def pane(make, view):
         opening = browser.answer(":", view)
         keys = MOVES + (ZOOMS + MOVES) * (view == "timeline")
         times = sorted(browser.press(key) * 1000 for key in keys)
-        detail = f"median {median(times):.2g} ms, worst {times[-1]:.3g} ms; opens in {opening:.2g} s"
+        detail = f"{spread(times)}; opens in {opening * 1000:,.0f} ms"
         yield Figure("99th percentile", times[math.ceil(len(times) * 0.99) - 1], "ms", detail, 16)
         if view in FILTERS:
             yield from whole_table(browser, FILTERS[view])
@@ -183,7 +187,7 @@ def whole_table(browser, expression):
     for _ in range(8):
         browser.settle()
         times.append(browser.press(">") * 1000)
-    yield Figure("sort", max(times), "ms", f"worst of 8 columns; median {median(times):.3g} ms", 300)
+    yield Figure("sort", max(times), "ms", f"8 columns: {spread(times)}", 300)
 
 
 def browsing():
@@ -229,7 +233,8 @@ def scaling():
             ("calls deep", extremes.recursion, 6_000, "profile"),
             ("unmatched links", extremes.unmatched_links, 1_000_000, "summary"),
         ]:
-            yield f"scale {amount * factor:,} {name}", partial(extreme, pieces, amount, view, factor)
+            figures = partial(extreme, pieces, amount, view, factor)
+            yield f"scale {amount * factor:,} {name}", figures
         yield f"scale {100 * factor:,} MB reversed", partial(reversed_file, factor)
         yield f"scale {factor} GB", partial(gigabytes, factor)
 

@@ -59,7 +59,7 @@ class Browser:
         return fields[11:13]
 
     def settle(self):
-        """Waits until it neither draws nor computes, so that the next frame answers the next key."""
+        """Waits until it neither draws nor computes, so that the next frame answers a key."""
         deadline, before = time.monotonic() + PATIENCE, self.ticks()
         while self.read(QUIET) or before != (before := self.ticks()):
             if time.monotonic() > deadline:
