@@ -314,7 +314,8 @@ void move_mouse(Browser *browser, const Key *key)
 {
     enum { WHEEL_ROWS = 3 };
     Pane *pane = browser_pane(browser);
-    bool over_picture = steers_picture(pane) && is_in(pane->bands, key->y);
+    bool over_picture =
+        steers_picture(pane) && pane->picture.bands.count && is_in(pane->bands, key->y);
     if (key_is(key, "Click"))
         browser->in_second =
             on_timeline(browser) && browser->second.table && is_in(browser->second.rows, key->y);
