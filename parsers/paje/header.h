@@ -6,10 +6,11 @@
 
 #define PAJE_EVENTS(X) \
     X(DefineContainerType) \
-    X(DefineStateType) X(DefineEventType) X(DefineVariableType) X(DefineLinkType) \
-        X(DefineEntityValue) X(CreateContainer) X(DestroyContainer) X(TraceFile) X(SetState) \
-            X(PushState) X(PopState) X(ResetState) X(NewEvent) X(SetVariable) X(AddVariable) \
-                X(SubVariable) X(StartLink) X(EndLink)
+    X(DefineStateType) \
+    X(DefineEventType) X(DefineVariableType) X(DefineLinkType) X(DefineEntityValue) \
+        X(CreateContainer) X(DestroyContainer) X(TraceFile) X(SetState) X(PushState) X(PopState) \
+            X(ResetState) X(NewEvent) X(SetVariable) X(AddVariable) X(SubVariable) X(StartLink) \
+                X(EndLink)
 
 #define AS_ENUM(name) Paje##name,
 typedef enum { PAJE_EVENTS(AS_ENUM) PajeUnknown } PajeEvent;

@@ -78,7 +78,6 @@ static void apply(Scan *scan, const Events *events)
         slot->below = scan->frames.count;
     } else if (slot->below) {
         Entered *top = &scan->frames.at[slot->below - 1];
-        /* NOLINTNEXTLINE(*NullDereference): a slot points only at a frame that was pushed */
         top->order = 0;
         slot->below = top->below;
         while (scan->frames.count && !LAST(scan->frames).order)

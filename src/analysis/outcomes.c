@@ -49,7 +49,6 @@ static void count_hit(DetectorSites *sites, Dict *known, Hit hit)
         *PUSH(*sites) = (DetectorSite){{hit.detector, hit.kind, hit.line, 0}, 0};
         *slot = sites->count;
     }
-    /* NOLINTNEXTLINE(*NullDereference): a slot is set only once its site is pushed */
     sites->at[*slot - 1].hit.count += hit.count;
     sites->at[*slot - 1].trials++;
 }

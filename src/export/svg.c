@@ -61,7 +61,7 @@ static uint32_t cell_value(const Band *band, size_t column)
         return band->names[column];
     return isnan(band->levels[column])
                ? 0
-               : 1 + (uint32_t)lround(CLAMP(band->levels[column], 0, 1) * HEAT_STEPS);
+               : 1 + (uint32_t)lroundf(CLAMP(band->levels[column], 0, 1) * HEAT_STEPS);
 }
 
 static size_t run_end(const Svg *svg, const Band *band, size_t from)

@@ -122,10 +122,10 @@ static void pick_batch(void *context, const RowBatch *batch)
     const Stream *stream = &table->streams.at[batch->stream];
     Best *best = &picking->best[batch->rows.worker];
     uint8_t holds[BATCH_ROWS];
-    if (picking->condition)
-        expression_test(picking->condition, batch->rows, holds);
     bool skip_ties =
         best->full && picking->wanted && ties_lose(picking, batch, &best->worst, &best->hint);
+    if (picking->condition)
+        expression_test(picking->condition, batch->rows, holds);
     for (size_t i = 0; i < batch->rows.count; i++) {
         if (picking->condition && !holds[i])
             continue;

@@ -21,9 +21,10 @@ static inline uint64_t place_line(Place place)
 
 #define PROBLEM_KINDS(X) \
     X(PARTIAL, "partial") \
-    X(CUT_STREAM, "cut_stream") X(CUT_LINE, "possibly_cut") X(HEADER, "bad_header") \
-        X(COMPANION, "bad_companion") X(MALFORMED, "malformed_line") X(SHORT, "short_line") \
-            X(SURPLUS, "surplus_fields") X(TORN, "torn_line") X(UNKNOWN_RECORD, "unknown_record") \
+    X(CUT_STREAM, "cut_stream") \
+    X(CUT_LINE, "possibly_cut") X(HEADER, "bad_header") X(COMPANION, "bad_companion") \
+        X(MALFORMED, "malformed_line") X(SHORT, "short_line") X(SURPLUS, "surplus_fields") \
+            X(TORN, "torn_line") X(UNKNOWN_RECORD, "unknown_record") \
                 X(DEFINITION, "bad_definition") X(UNKNOWN_TYPE, "unknown_type") \
                     X(WRONG_TYPE, "wrong_type") X(UNDECLARED_LANE, "undeclared_lane") \
                         X(WRONG_CPU, "wrong_cpu") X(LOST_DIGITS, "lost_digits") \

@@ -33,7 +33,7 @@ static void blame_kind(Diagnosis *diagnosis, WaitKind kind, const Blame *blame, 
     Target target = {.view = "waits",
                      .where = text_format(diagnosis->arena, "kind == %s", wait_kind_name(kind)).at};
     Text cost = text_format(diagnosis->arena, "%.0f%% of the %s%s", loss * 100, diagnosis->period,
-                            diagnosis->uneven ? " beyond the uneven load" : "");
+                            diagnosis->uneven > 0 ? " beyond the uneven load" : "");
     if (blame->by_cause[cause] > blame->total * 0.6)
         diagnosis_add(diagnosis, loss, target,
                       "%s cost %s; most of that goes back to waiting for %s in %s.", OPENINGS[kind],

@@ -53,7 +53,6 @@ bool where_find(Scope *scope, Places *places)
             *PUSH(*places) = (Whereabouts){track, top, {0}};
             *id = places->count;
         }
-        /* NOLINTNEXTLINE(*NullDereference): an id is set only once its place is pushed */
         *PUSH(places->at[*id - 1].lanes) = *lane;
     }
     SORT_WITH(*places, by_size, (void *)trace);

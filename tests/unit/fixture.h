@@ -16,6 +16,7 @@ static inline uint64_t dice_bits(Dice *dice)
 /* From 0 to `sides` - 1. */
 static inline size_t dice_roll(Dice *dice, size_t sides)
 {
+    /* NOLINTNEXTLINE(*DivideZero): the analyzer goes on past a failed assertion */
     return dice_bits(dice) % sides;
 }
 

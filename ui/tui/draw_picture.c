@@ -30,9 +30,9 @@ static void draw_overview(Browser *browser, const Pane *pane, size_t y)
     canvas_text(canvas, 1, y, pane->picture.gutter - MIN(pane->picture.gutter, 2),
                 overview->known ? TEXT("useful") : TEXT("run"), WITH(DIM));
     for (size_t column = 0; column < columns; column++) {
-        uint32_t glyph = overview->known
-                             ? U'▁' + (uint32_t)lround(CLAMP(overview->shares.at[column], 0, 1) * 6)
-                             : U'─';
+        uint32_t glyph =
+            overview->known ? U'▁' + (uint32_t)lroundf(CLAMP(overview->shares.at[column], 0, 1) * 6)
+                            : U'─';
         canvas_put(canvas, pane->picture.gutter + column, y, glyph,
                    column >= first && column <= last && pane->request.time ? (Style){CYAN, 0, 0}
                                                                            : WITH(DIM));

@@ -71,8 +71,8 @@ static bool is_in_the_way(Browser *browser, Medium medium, const char *path)
 bool export_to(Browser *browser, const char *path, bool replace)
 {
     const char *home = getenv("HOME");
-    path =
-        text_starts(text_of(path), "~/") && home ? intern(browser, "%s%s", home, path + 1) : path;
+    if (home && strncmp(path, "~/", 2) == 0)
+        path = intern(browser, "%s%s", home, path + 1);
     /* The timeline has no rows, so its JSON is Chrome's. */
     Saving saving = {.path = path,
                      .medium =
