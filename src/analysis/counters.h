@@ -13,6 +13,9 @@ static inline Cell counter_value(const Type *type, const Track *track, size_t ro
                         type->precision);
 }
 
+/* A formula's first column is the time that its counters are for. */
+enum { FORMULA_DURATION, FORMULA_COUNTERS };
+
 typedef struct {
     Text name;
     Expression *expression;

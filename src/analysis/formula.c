@@ -15,6 +15,7 @@ static bool is_named(const Formula *formula, const char *name)
 /* Those that the source mentions come first, since there is not room for all. */
 static void list_operands(Formula *formula, const Trace *trace)
 {
+    formula->columns[formula->count++] = (Column){"duration_ns", UNIT_SPAN, 0};
     for (int mentioned = 1; mentioned >= 0; mentioned--) {
         for (TypeId id = 0; id < trace->types.count; id++) {
             const Type *type = &trace->types.at[id];
@@ -55,7 +56,7 @@ static bool add_formula(Formulas *formulas, const Trace *trace, Text source, Err
         body, &(Vocabulary){.columns = formula->columns, .count = formula->count}, error);
     if (!formula->expression)
         expression_explain(error, "--derive", source, (size_t)(body.at - source.at));
-    else if (!expression_columns(formula->expression))
+    else if (!(expression_columns(formula->expression) >> FORMULA_COUNTERS))
         error_set(error, ERROR_USAGE, "the formula for '%.*s' uses no counter", SHOWN(name));
     else
         return (*PUSH(*formulas) = formula);
@@ -131,6 +132,8 @@ static bool take_step(const Deriving *deriving, Operand *operands, Pending *pend
         pending->cells[pending->count * deriving->formula->count + deriving->columns.at[i]] =
             counter_value(&deriving->trace->types.at[track->type], track, operands[i].row);
     }
+    pending->cells[pending->count * deriving->formula->count + FORMULA_DURATION] =
+        cell_time(deriving->trace, end - start);
     pending->starts[pending->count] = start;
     pending->ends[pending->count] = end;
     pending->count += alike || start < end;
@@ -185,7 +188,7 @@ TypeId formula_type(const Formula *formula, Trace *trace, Work *work, Error *err
             return id;
     Deriving deriving = {trace, formula, NO_TYPE, {0}};
     Ids operands = {0};
-    for (uint32_t column = 0; column < formula->count; column++) {
+    for (uint32_t column = FORMULA_COUNTERS; column < formula->count; column++) {
         if (expression_columns(formula->expression) >> column & 1) {
             *PUSH(deriving.columns) = column;
             *PUSH(operands) = formula->operands[column];

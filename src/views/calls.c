@@ -1,4 +1,5 @@
-#include "analysis/calls.h"
+#include "views/calls.h"
+
 #include "views/listing.h"
 #include "views/stack.h"
 
@@ -19,13 +20,8 @@ static const Column COLUMNS[] = {
     {"weight_ns", UNIT_SPAN, COLUMN_DETAIL},
 };
 
-static const CallNode *nodes_of(const Table *table)
-{
-    return table->own;
-}
-
 /* A sampled frame has its place in its name, so that call sites stay apart in a flame graph. */
-static void add_frame(Buffer *path, const Trace *trace, const CallNode *node)
+void calls_add_frame(Buffer *path, const Trace *trace, const CallNode *node)
 {
     size_t from = path->count;
     Site site = trace->sites.at[node->site];
@@ -36,15 +32,15 @@ static void add_frame(Buffer *path, const Trace *trace, const CallNode *node)
         *at = *at == ';' ? ':' : *at;
 }
 
-static Text path_to(const Table *table, uint32_t id, Arena *arena)
+Text calls_path(const Table *table, uint32_t id, Arena *arena)
 {
-    const CallNode *nodes = nodes_of(table);
+    const CallNode *nodes = calls_nodes(table);
     Ids steps = {0};
     Buffer path = {0};
     for (; id != CALL_ROOT; id = nodes[id].parent)
         *PUSH(steps) = id;
     while (steps.count) {
-        add_frame(&path, table->trace, &nodes[steps.at[--steps.count]]);
+        calls_add_frame(&path, table->trace, &nodes[steps.at[--steps.count]]);
         buffer_string(&path, steps.count ? ";" : "");
     }
     Text kept = text_keep(arena, buffer_text(&path));
@@ -58,11 +54,11 @@ static void fetch_nodes(Fetch *fetch, const Stream *stream, uint64_t item, size_
 {
     (void)stream;
     const Trace *trace = fetch->table->trace;
-    const CallNode *nodes = nodes_of(fetch->table);
+    const CallNode *nodes = calls_nodes(fetch->table);
     for (uint32_t id = (uint32_t)item; count--; id++, cells += COUNT(COLUMNS)) {
         const CallNode *node = &nodes[id];
         cells[PATH] =
-            WANTS(fetch, PATH) ? cell_text(path_to(fetch->table, id, fetch->scratch)) : NO_CELL;
+            WANTS(fetch, PATH) ? cell_text(calls_path(fetch->table, id, fetch->scratch)) : NO_CELL;
         cells[DEPTH] = cell_number(node->depth);
         cells[NAME] = cell_name(trace, node->name);
         cells[OCCURRENCES] = cell_number(node->count);
@@ -88,7 +84,7 @@ static bool find_root(const Scope *scope, const CallNode *nodes, uint32_t *root)
         for (uint32_t child = *root + 1, end = nodes[*root].after; child < end && !found;
              child = nodes[child].after) {
             frame.count = 0;
-            add_frame(&frame, scope->trace, &nodes[child]);
+            calls_add_frame(&frame, scope->trace, &nodes[child]);
             found = text_equal(buffer_text(&frame), wanted);
             *root = found ? child : *root;
         }
@@ -163,73 +159,6 @@ static bool make_table(Scope *scope, Table *table)
     return made;
 }
 
-/* The flame graph hangs from the top. picture->own is the node of each cell. */
-
-static void draw_box(Picture *picture, uint32_t *cells, size_t depth, uint32_t id, Name name,
-                     size_t from, size_t to)
-{
-    while (picture->bands.count <= depth)
-        picture_add_band(picture, BAND_NAMES, TEXT(""));
-    Band *band = &picture->bands.at[depth];
-    band->marks[from] = MARK_START;
-    for (size_t column = from; column < to; column++) {
-        band->names[column] = name;
-        cells[depth * picture->columns + column] = id;
-    }
-}
-
-static bool make_picture(Scope *scope, Table *table, Picture *picture)
-{
-    picture_lay_out(picture, 0, SIZE_MAX);
-    picture->title =
-        scope->request.bottom_up ? TEXT("Flame graph, from the leaves") : TEXT("Flame graph");
-    if (!table->streams.count || !table->streams.at[0].mask.size)
-        return true;
-    const CallNode *nodes = nodes_of(table);
-    const Stream *stream = table->streams.at;
-    size_t rows = MAX(picture->height, 1), size = rows * picture->columns * sizeof(uint32_t),
-           top = nodes[stream->first].depth;
-    uint32_t *cells = memset(arena_get(&picture->arena, size), 0, size);
-    Wide whole = MAX(nodes[scope->request.root ? stream->first : CALL_ROOT].total, 1),
-         *starts = NEW(Wide, rows + 1);
-    for (uint32_t id = (uint32_t)stream->first; id < stream->first + stream->mask.size;) {
-        size_t depth = nodes[id].depth - top;
-        size_t from = (size_t)((starts[depth] * (Wide)picture->columns + whole / 2) / whole);
-        starts[depth + 1] = starts[depth];
-        starts[depth] += nodes[id].total;
-        size_t to = (size_t)((starts[depth] * (Wide)picture->columns + whole / 2) / whole);
-        if (from < to && mask_has(&stream->mask, id - stream->first))
-            draw_box(picture, cells, depth, id, nodes[id].name, from, to);
-        id = from < to && depth + 1 < rows ? id + 1 : nodes[id].after;
-    }
-    free(starts);
-    for (int percent = 0; percent <= 100; percent += 10)
-        picture_add_tick(picture, percent / 100.0,
-                         text_format(&picture->arena, "%d%%", percent).at);
-    picture->axis_title =
-        text_format(&picture->arena, "Share of %s", units_time(whole, scope->trace->decimals).text);
-    picture->own = cells;
-    return true;
-}
-
-static void inspect(const Row *row, const Picture *picture, size_t band, size_t column, Spot *spot)
-{
-    uint32_t id = ((const uint32_t *)picture->own)[band * picture->columns + column];
-    const CallNode *nodes = nodes_of(row->table), *node = &nodes[id];
-    const Trace *trace = row->table->trace;
-    if (id == CALL_ROOT)
-        return;
-    Buffer frame = {0};
-    add_frame(&frame, trace, node);
-    spot->text = text_format(
-        row->arena, "%s: %s, %s of all; self %s; %s calls", buffer_terminated(&frame),
-        units_time(node->total, trace->decimals).text,
-        units_percent((double)node->total / (double)MAX(nodes[CALL_ROOT].total, 1)).text,
-        units_time(node->self, trace->decimals).text, units_count(node->count).text);
-    spot->target = (Target){.view = "calls", .root = path_to(row->table, id, row->arena).at};
-    buffer_free(&frame);
-}
-
 static void open_calls(const Row *row, Target *target)
 {
     *target = (Target){.view = "stack",
@@ -240,7 +169,7 @@ static void open_calls(const Row *row, Target *target)
 static bool find_relative(const Table *table, RowId id, Relative which, RowId *found)
 {
     const Stream *stream = table->streams.at;
-    const CallNode *nodes = nodes_of(table);
+    const CallNode *nodes = calls_nodes(table);
     uint32_t own = (uint32_t)stream_item(stream, id), parent = nodes[own].parent;
     uint32_t other = which == RELATIVE_PARENT     ? parent
                      : which == RELATIVE_NEXT     ? nodes[own].after
@@ -268,8 +197,8 @@ const View CALLS_VIEW = {
     .kind = KIND_STATE,
     .has = trace_has_states,
     .table = make_table,
-    .picture = make_picture,
+    .picture = flame_draw,
     .open = open_calls,
-    .inspect = inspect,
+    .inspect = flame_inspect,
     .outline = &OUTLINE,
 };

@@ -53,7 +53,7 @@ static bool add_operands(Totalling *totalling)
     Ids *types = &totalling->choice.types;
     totalling->listed = types->count;
     EACH (formula, totalling->choice.formulas)
-        for (size_t column = 0; column < (*formula)->count; column++)
+        for (size_t column = FORMULA_COUNTERS; column < (*formula)->count; column++)
             if (expression_columns((*formula)->expression) >> column & 1 &&
                 !has_type(types, types->count, (*formula)->operands[column]))
                 *PUSH(*types) = (*formula)->operands[column];
@@ -78,6 +78,24 @@ static void add_row(const Totalling *totalling, const CounterTotal *total, Cell 
 }
 
 /* A formula is applied to the totals, so that IPC is all instructions over all cycles. */
+static Cell apply_formula(const Trace *trace, const Formula *formula, const CounterTotal *first,
+                          const CounterTotal *end)
+{
+    Cell operands[MOST_TABLE_COLUMNS] = {NO_CELL}, value;
+    for (size_t column = FORMULA_COUNTERS; column < formula->count; column++) {
+        for (const CounterTotal *total = first; total < end; total++) {
+            if (!(expression_columns(formula->expression) >> column & 1) ||
+                trace->types.at[formula->operands[column]].name !=
+                    trace->types.at[total->type].name)
+                continue;
+            operands[column] = counter_total_value(trace, total);
+            operands[FORMULA_DURATION] = cell_time(trace, total->time);
+        }
+    }
+    expression_values(formula->expression, (CellRows){operands, 0, 1, 0}, &value);
+    return value;
+}
+
 static void add_group(const Totalling *totalling, const CounterTotal *first,
                       const CounterTotal *end)
 {
@@ -87,13 +105,7 @@ static void add_group(const Totalling *totalling, const CounterTotal *first,
             add_row(totalling, total, cell_name(trace, trace->types.at[total->type].name),
                     cell_number(total->count), counter_total_value(trace, total));
     EACH (formula, totalling->choice.formulas) {
-        Cell operands[MOST_TABLE_COLUMNS] = {NO_CELL}, value;
-        for (const CounterTotal *total = first; total < end; total++)
-            for (size_t column = 0; column < (*formula)->count; column++)
-                if (trace->types.at[(*formula)->operands[column]].name ==
-                    trace->types.at[total->type].name)
-                    operands[column] = counter_total_value(trace, total);
-        expression_values((*formula)->expression, (CellRows){operands, 0, 1, 0}, &value);
+        Cell value = apply_formula(trace, *formula, first, end);
         if (value.tag)
             add_row(totalling, first,
                     cell_text(text_keep(&totalling->table->arena, (*formula)->name)), NO_CELL,

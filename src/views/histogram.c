@@ -226,8 +226,9 @@ static bool make_picture(Scope *scope, Table *table, Picture *picture)
             units_time(edges[heat_first(&heat->across, part)], scope->trace->decimals).text);
     picture->title = TEXT("Time in states, by their duration");
     picture->axis_title = TEXT("Duration");
-    picture->hottest = text_format(&picture->arena, "%s in total (square-root scale)",
-                                   units_time((Wide)heat->most, scope->trace->decimals).text);
+    if (table->count)
+        picture->hottest = text_format(&picture->arena, "%s in total (square-root scale)",
+                                       units_time((Wide)heat->most, scope->trace->decimals).text);
     return true;
 }
 

@@ -150,9 +150,10 @@ static bool make_picture(Scope *scope, Table *table, Picture *picture)
     }
     picture->title = sized ? TEXT("Bytes sent") : TEXT("Messages sent");
     picture->axis_title = column_title(&table->columns[sender + 1]);
-    picture->hottest =
-        sized ? picture_text(picture, units_bytes((Wide)heat->most).text)
-              : text_format(&picture->arena, "%s messages", units_count((Wide)heat->most).text);
+    if (table->count)
+        picture->hottest =
+            sized ? picture_text(picture, units_bytes((Wide)heat->most).text)
+                  : text_format(&picture->arena, "%s messages", units_count((Wide)heat->most).text);
     return true;
 }
 

@@ -252,6 +252,11 @@ class Counters(Case):
         found = self.counters("value", "--by", "name", "--match", "INS", "--time", "30ns..80ns")
         self.assertEqual(found, [(350,)])
 
+    def test_a_rate(self):
+        rate = "--derive", "ghz = PAPI_TOT_CYC / duration", "--type", "ghz"
+        self.assertEqual(self.counters("value", *rate), [(5,), (5,)])
+        self.assertEqual(self.counters("value", *rate, "--by", "rank"), [(5,)])
+
     def test_derive(self):
         found = self.counters(
             "value", "--derive", "cpi = PAPI_TOT_CYC / PAPI_TOT_INS", "--match", "cpi"
