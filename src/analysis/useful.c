@@ -10,6 +10,8 @@ bool mpi_prepare(Trace *trace, Work *work, Error *error)
 
 static bool has_role(const Trace *trace, const Track *track, Role first, Role last)
 {
+    if (track->trimmed_roles & ((2U << last) - (1U << first)))
+        return true;
     int64_t names[BLOCK_ROWS];
     for (size_t block = 0; block < track->rows.blocks.count; block++) {
         series_unpack(&track->rows, block, STATE_NAME, names);

@@ -92,9 +92,10 @@ typedef struct Track {
     uint64_t size; /* of events, which may be more than the rows */
     LaneId lane;
     TypeId type;
-    uint32_t depths;  /* levels of nesting */
-    Time longest;     /* message */
-    size_t last_open; /* the innermost state that was never left, or NO_ROW */
+    uint32_t depths;        /* levels of nesting */
+    uint32_t trimmed_roles; /* if only a window was kept: a bit for each role in the whole */
+    Time longest;           /* message */
+    size_t last_open;       /* the innermost state that was never left, or NO_ROW */
     Series *notes;
     Index *index;
     struct Track **levels; /* see track_level */

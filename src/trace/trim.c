@@ -16,6 +16,7 @@ enum { BEFORE, AFTER };
 struct Outside {
     Side sides[2];
     Dict entered; /* the names of frames that begin before the window ends */
+    Dict met;     /* the names of all states, each as its own value */
 };
 
 static bool path_wanted(const Builder *builder, const Lane *lane)
@@ -122,19 +123,29 @@ static void check_order(Builder *builder, const Outside *outside, const Record *
                          LAST(builder->trace->files));
 }
 
+static void note_name(const Builder *builder, Outside *outside, const Record *record)
+{
+    Operation operation = raw_operation(record->values);
+    const int64_t *name = &record->values[RAW_VALUE];
+    if (builder->trace->types.at[record->type].kind != KIND_STATE ||
+        (operation > OP_PUSH && operation != OP_SET))
+        return;
+    *dict_put(&outside->met, 0, KEY(*name)) = (uint64_t)*name;
+    if (operation == OP_PUSH && record->values[RAW_TIME] <= builder->window.to)
+        dict_put(&outside->entered, 0, KEY(*name));
+}
+
 bool trim_takes(Builder *builder, Track *track, const Record *record)
 {
     enum { THIN_EVERY = 256 };
     Time time = record->values[RAW_TIME];
+    if (!track->outside)
+        track->outside = NEW(Outside, 1);
+    note_name(builder, track->outside, record);
     if (record->kind == RECORD_INTERVAL)
         return raw_operation(record->values) == OP_INTERVAL &&
                !window_overlaps(builder->window, time, time + record->values[RAW_SPAN]);
-    if (!track->outside)
-        track->outside = NEW(Outside, 1);
     check_order(builder, track->outside, record);
-    if (record->kind == RECORD_CHANGE && raw_operation(record->values) == OP_PUSH &&
-        time <= builder->window.to)
-        dict_put(&track->outside->entered, 0, KEY(record->values[RAW_VALUE]));
     if (window_overlaps(builder->window, time, time))
         return false;
     int which = time < builder->window.from ? BEFORE : AFTER;
@@ -169,8 +180,19 @@ static void discard(Track *track)
         free((void *)track->outside->sides[which].records.at);
     }
     dict_free(&track->outside->entered);
+    dict_free(&track->outside->met);
     free(track->outside);
     track->outside = NULL;
+}
+
+static void note_roles(const Builder *builder, Track *track)
+{
+    const Dict *met = &track->outside->met;
+    for (size_t slot = 0; met->count && slot <= met->mask; slot++) {
+        Name name = (Name)met->entries[slot].value;
+        const uint64_t *renamed = dict_find(&builder->renames, track->type, KEY(name));
+        track->trimmed_roles |= 1U << trace_role(builder->trace, renamed ? (Name)*renamed : name);
+    }
 }
 
 void trim_finish(Builder *builder, Track *track)
@@ -183,6 +205,7 @@ void trim_finish(Builder *builder, Track *track)
             series_add(&track->rows, (*record)->values, RAW_COLUMNS, record_bytes(*record));
     }
     track->late = true;
+    note_roles(builder, track);
     discard(track);
 }
 

@@ -4,6 +4,8 @@
 
 #include <stdio.h>
 
+enum { SEEDS = 24 };
+
 typedef struct {
     const View *view;
     const char *type, *by, *columns;
@@ -23,6 +25,7 @@ static const Listing COMMON[] = {{&STATES_VIEW},
                      DERIVED[] = {{&STATES_VIEW, "MPI call"},
                                   {&PROFILE_VIEW, "MPI call"},
                                   {&PROFILE_VIEW, "60000019"},
+                                  {&EFFICIENCY_VIEW},
                                   {NULL}},
                      MARKS[] = {{&STATES_VIEW, "Mark"}, {NULL}},
                      MEMORY[] = {{&MEMORY_VIEW},
@@ -60,7 +63,7 @@ static void compare_loads(Dice *dice, Text text, Request request, const Listing 
 static void check_sampler(Sampler *sample, const char *unit, const Listing *const *listings)
 {
     static const char *const RANKS[] = {NULL, NULL, "2", "0,3", "^1"};
-    for (uint64_t seed = 0; seed < 24; seed++) {
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
         Dice dice = {seed << 32};
         size_t records = seed % 4 ? 200 : 4000, from = dice_roll(&dice, records / 2);
         Buffer text = sample(&dice, records);
