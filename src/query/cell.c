@@ -11,6 +11,16 @@ Text column_title(const Column *column)
     return name;
 }
 
+/* Where even the nearest name is far off, all are listed. */
+static void list_columns(const Column *columns, size_t count, Error *error)
+{
+    Buffer names = {0};
+    for (size_t i = 0; i < count; i++)
+        buffer_format(&names, " %.*s", SHOWN(column_title(&columns[i])));
+    error_set(error, ERROR_USAGE, "%s There are:%s", error->message, buffer_terminated(&names));
+    buffer_free(&names);
+}
+
 int column_find(const Column *columns, size_t count, Text name, Error *error)
 {
     Nearest nearest = {.typed = name};
@@ -27,6 +37,8 @@ int column_find(const Column *columns, size_t count, Text name, Error *error)
                   SHOWN(nearest.best));
     else
         error_set(error, ERROR_USAGE, "'%.*s' is not known here", SHOWN(name));
+    if (nearest.distance > MAX(name.size, 5))
+        list_columns(columns, count, error);
     return -1;
 }
 

@@ -37,7 +37,8 @@ static bool read_keys(Totalling *totalling)
                         SHOWN(key));
         }
     }
-    return true;
+    return scope_allows_ranks(totalling->scope,
+                              totalling->question.by_rank && !totalling->question.by_lane);
 }
 
 static bool has_type(const Ids *types, size_t count, TypeId type)

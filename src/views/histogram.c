@@ -185,8 +185,7 @@ static bool make_table(Scope *scope, Table *table)
     uint64_t wanted = 0;
     bool known = scope_key(scope, HISTOGRAM_VIEW.keys, &binning->key) &&
                  scope_count(scope, "bins", scope->request.bins, &wanted) &&
-                 (binning->key != BY_RANK || scope->trace->ranks ||
-                  FAIL(scope->error, ERROR_USAGE, "this trace has no ranks; use --by lane")) &&
+                 scope_allows_ranks(scope, binning->key == BY_RANK) &&
                  scope_types(scope, KIND_STATE, &types) && scope_names(scope, &binning->wanted);
     if (known) {
         table_add_columns(table, COLUMNS, RANK + binning->key);

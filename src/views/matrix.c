@@ -104,10 +104,9 @@ static void add_row(Table *table, const Flow *flow, bool by_lane)
 static bool make_table(Scope *scope, Table *table)
 {
     size_t key;
-    if (!scope_key(scope, MATRIX_VIEW.keys, &key))
+    if (!scope_key(scope, MATRIX_VIEW.keys, &key) ||
+        !scope_allows_ranks(scope, scope->request.by && !key))
         return false;
-    if (scope->request.by && !key && !scope->trace->ranks)
-        return FAIL(scope->error, ERROR_USAGE, "this trace has no ranks; use --by lane");
     Table *messages = table_new(scope->trace, scope->work);
     bool known = messages_table(scope, messages);
     Counting *counting = NEW(Counting, 1);

@@ -75,8 +75,7 @@ static bool read_key(const Scope *scope, ProfileKey *key)
             return FAIL(scope->error, ERROR_USAGE,
                         "a profile goes by name, rank or lane, not by '%.*s'", SHOWN(word));
     }
-    return *key != PROFILE_BY_RANK || scope->trace->ranks ||
-           FAIL(scope->error, ERROR_USAGE, "this trace has no ranks; use --by lane");
+    return scope_allows_ranks(scope, *key == PROFILE_BY_RANK);
 }
 
 static bool make_table(Scope *scope, Table *table)

@@ -73,6 +73,12 @@ bool scope_key(const Scope *scope, const char *keys, size_t *index)
                 scope->request.by, keys);
 }
 
+bool scope_allows_ranks(const Scope *scope, bool by_rank)
+{
+    return !by_rank || scope->trace->ranks ||
+           FAIL(scope->error, ERROR_USAGE, "this trace has no ranks; use --by lane");
+}
+
 bool list_has(const char *list, Text word)
 {
     for (Text rest = text_of(list); rest.size;)

@@ -54,6 +54,8 @@ USE_RESULT bool scope_count(const Scope *scope, const char *option, const char *
                             uint64_t *value);
 /* The index of request.by among the words of `keys`, or 0 if it is not given. */
 USE_RESULT bool scope_key(const Scope *scope, const char *keys, size_t *index);
+/* Fails if rows are to go by rank and the trace has none. */
+USE_RESULT bool scope_allows_ranks(const Scope *scope, bool by_rank);
 /* Whether a list between commas has the word. */
 bool list_has(const char *list, Text word);
 

@@ -96,6 +96,8 @@ class Names(Paje):
         self.assertEqual(names[:3], ["east", "east/job", "west"])
         self.assertEqual(len({name for name in names if name.startswith("west/job")}), 2)
         self.refused(2, "--lane", "lanes", trace, "--rank", "0")
+        for view in "profile", "matrix", "histogram", "counters":
+            self.refused(2, "use --by lane", view, trace, "--by", "rank")
 
     def test_an_unknown_container_becomes_a_lane(self):
         trace = self.trace("push 0 S ghost A | pop 1 S ghost")

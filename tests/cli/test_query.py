@@ -192,6 +192,7 @@ class ExitStatus(Query):
             ("did you mean 'name'", "states", "--sort", "nme"),
             ("did you mean 'lane'", "states", "--columns", "lan"),
             ("did you mean 'rank'", "states", "--by", "rnk"),
+            ("There are: metric value", "efficiency", "--by", "function"),
             ("name, rank or lane", "profile", "--by", "node"),
             ("whole number", "states", "--limit", "-1"),
             ("missing closing parenthesis", "states", "--match", "("),
