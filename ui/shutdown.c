@@ -29,12 +29,29 @@ static void end_by_signal(int number)
     raise(number);
 }
 
+static _Noreturn void end_with(const char *message)
+{
+    while (atomic_flag_test_and_set(&pending.ending))
+        pause();
+    clean_up();
+    (void)!write(STDERR_FILENO, message, strlen(message));
+    _exit(EXIT_IO);
+}
+
+/* The Paje sort maps its input, so a part that is gone shows up as a bus error. */
+static void end_by_lost_input(int number)
+{
+    (void)number;
+    end_with("ranklet: an input shrank while it was read; try again once it is complete\n");
+}
+
 void shutdown_prepare(void)
 {
     static const int ENDING[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU};
     for (size_t i = 0; i < COUNT(ENDING); i++)
         if (signal(ENDING[i], end_by_signal) == SIG_IGN)
             signal(ENDING[i], SIG_IGN);
+    signal(SIGBUS, end_by_lost_input);
     /* Both then show up as a failed write. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
@@ -53,11 +70,6 @@ void shutdown_guard_terminal(void (*restore)(void))
 
 void memory_exhausted(void)
 {
-    static const char MESSAGE[] = "ranklet: out of memory; read a part of the trace with --only "
-                                  "and --rank, --lane or --time\n";
-    while (atomic_flag_test_and_set(&pending.ending))
-        pause();
-    clean_up();
-    (void)!write(STDERR_FILENO, MESSAGE, sizeof MESSAGE - 1);
-    _exit(EXIT_IO);
+    end_with("ranklet: out of memory; read a part of the trace with --only and --rank, --lane or "
+             "--time\n");
 }

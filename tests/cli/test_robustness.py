@@ -275,6 +275,14 @@ class Output(Case):
         self.assertEqual((process.returncode, out), (3, b""))
         self.assertIn(b"shrank", err)
 
+    def test_a_file_that_shrinks_while_it_is_sorted(self):
+        path = self.write("run.paje", PAJE_HEADER + "12 2 S a f 0\n13 1 S a\n" * 200000)
+        process = self.start("sort", "run.paje", "--jobs", "1")
+        self.assertEqual(process.stdout.read(1), b"%")
+        os.truncate(path, 0)
+        self.assertIn(b"shrank", process.communicate()[1])
+        self.assertEqual(process.returncode, 3)
+
     def test_a_signal_leaves_no_file(self):
         # With a pipe as its .pcf, the program waits while the .prv is under its temporary name.
         os.mkfifo(self.dir / "out.pcf")
