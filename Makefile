@@ -167,9 +167,6 @@ $(SOURCES:%.c=$(BUILD)/%.tidy): $(BUILD)/%.tidy: %.c $(BUILD)/%.o .clang-tidy
 	clang-tidy --quiet $< -- $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) -fno-caret-diagnostics
 	@touch $@
 
-# The fuzzers' entry is compiled with the name of a target.
-$(addprefix $(BUILD)/tests/fuzz/target,.o .tidy): private LANGUAGE += -DTARGET='"paje"'
-
 format:
 	@clang-format -i $(SOURCES) $(HEADERS)
 

@@ -39,6 +39,9 @@ $(FUZZ_TARGETS:%=fuzz-short-%): fuzz-short-%: fuzzers
 	rm -rf $(FUZZ_BUILD)/short/$*
 	$(call fuzz_run,$*,$(FUZZ_BUILD)/short/$*) -seed=1 -runs=$(FUZZ_RUNS) -verbosity=0 -print_funcs=0
 
-$(FUZZ_TARGETS:%=$(BUILD)/fuzz-%): $(BUILD)/fuzz-%: tests/fuzz/target.c \
-		$(call objects,$(CORE) tests/fuzz/exercise.c tests/unit/fixture.c tests/unit/exhausted.c)
-	$(CC) $(LANGUAGE) $(WARNINGS) $(CFLAGS) -fsanitize=fuzzer -DTARGET='"$*"' -o $@ $^ $(LIBRARIES)
+$(FUZZ_TARGETS:%=$(BUILD)/fuzz-%): $(BUILD)/fuzzer
+	ln -sf fuzzer $@
+
+$(BUILD)/fuzzer: \
+		$(call objects,$(CORE) $(wildcard tests/fuzz/*.c) tests/unit/fixture.c tests/unit/exhausted.c)
+	$(CC) $(CFLAGS) -fsanitize=fuzzer -o $@ $^ $(LIBRARIES)
