@@ -4,7 +4,7 @@
 #include "parsers/format.h"
 #include "parsers/paje/header.h"
 
-enum { PAJE_ROOT = 0, ID_SLOTS = 256 };
+enum { PAJE_ROOT = 0, ID_SLOTS = 256, PHRASE_BITS = 13, PHRASES = 1 << PHRASE_BITS };
 
 typedef enum {
     PRODUCER_UNKNOWN,
@@ -31,7 +31,20 @@ typedef struct {
     const Definition *definition;
 } IdSlot;
 
+typedef uint64_t PhraseBytes __attribute__((vector_size(32), aligned(8)));
+
+/* A short line that changes a state, less its time. Most lines are one of a few hundred such. */
 typedef struct {
+    PhraseBytes rest;
+    uint64_t id_and_size;
+    LaneId lane;
+    TypeId type;
+    Name name;
+    Operation operation;
+} Phrase;
+
+typedef struct {
+    Phrase *phrases; /* PHRASES of them, by their hash */
     Dict cache;
     Dict subject_ids; /* by the rest of the line */
     ARRAY(Subject) subjects;

@@ -31,6 +31,7 @@ static void forget_caches(Paje *paje)
 {
     for (PajeWorker *worker = paje->workers; worker < paje->workers + paje->builder->work->jobs;
          worker++) {
+        free(worker->phrases);
         dict_free(&worker->cache);
         dict_free(&worker->subject_ids);
         free(worker->subjects.at);

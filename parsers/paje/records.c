@@ -11,10 +11,16 @@ enum {
     CACHED_TYPES,
     CACHED_VALUES = CACHED_TYPES + KIND_CONTAINER
 };
-enum { MOST_SUBJECTS = 1 << 20, NEVER_REMEMBERED = UINT8_MAX };
+enum { MOST_SUBJECTS = 1 << 20, NEVER_REMEMBERED = UINT8_MAX, STAMPED_LINES = 128 };
 
 /* A cached lane or type has its container type above its id, or this if that is unknown. */
 #define ANY_TYPE (NO_TYPE - 1)
+
+static const Operation OPERATIONS[PajeUnknown] = {
+    [PajeSetState] = OP_SET,     [PajePushState] = OP_PUSH,  [PajePopState] = OP_POP,
+    [PajeResetState] = OP_RESET, [PajeSetVariable] = OP_SET, [PajeAddVariable] = OP_ADD,
+    [PajeSubVariable] = OP_ADD,
+};
 
 bool paje_time(const PajeLine *line, Text word, Time *time)
 {
@@ -178,11 +184,6 @@ static inline void fill_link(const PajeLine *line, const Subject *subject, int64
 
 static inline bool fill_change(const PajeLine *line, const Subject *subject, int64_t *values)
 {
-    static const Operation OPERATIONS[PajeUnknown] = {
-        [PajeSetState] = OP_SET,     [PajePushState] = OP_PUSH,  [PajePopState] = OP_POP,
-        [PajeResetState] = OP_RESET, [PajeSetVariable] = OP_SET, [PajeAddVariable] = OP_ADD,
-        [PajeSubVariable] = OP_ADD,
-    };
     PajeEvent event = line->definition->event;
     values[RAW_VALUE] = subject->name;
     values[RAW_DETAIL] = 0;
@@ -261,7 +262,7 @@ static inline IdSlot *slot_of(PajeWorker *worker, uint32_t id)
     return &worker->slots[id * 0x9e3779b1U >> 24];
 }
 
-/* Finds the time's word and the subject's words, and puts the varying ones in their places. */
+/* Finds the subject's words after the time, and puts the varying ones in their places. */
 static inline bool split_quickly(const PajeLine *line, size_t varying, Text rest, Text *subject)
 {
     Words *words = &worker_of(line)->words;
@@ -285,13 +286,59 @@ static inline bool split_quickly(const PajeLine *line, size_t varying, Text rest
     return true;
 }
 
+/* Fills the key of a line that has a stamp, and returns where its phrase would be. */
+static inline Phrase *find_phrase(PajeWorker *worker, Text text, Stamp stamp, Phrase *key)
+{
+    static const uint64_t KEEP_FIRST[8] = {UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX};
+    size_t size = text.size - stamp.decimal_end;
+    PhraseBytes keep;
+    memcpy(&keep, (const char *)KEEP_FIRST + sizeof keep - MIN(size, sizeof keep), sizeof keep);
+    memcpy(&key->rest, text.at + stamp.decimal_end, sizeof keep);
+    key->rest &= keep;
+    key->id_and_size =
+        size << 32 | (load32(text.at) & ~(UINT64_MAX << 8 << 8 * stamp.word_end % 64));
+    uint64_t hash =
+        hash_mix(key->rest[0] + key->rest[2] + key->id_and_size, key->rest[1] + key->rest[3]);
+    return &worker->phrases[hash * 0x9e3779b97f4a7c15U >> (64 - PHRASE_BITS)];
+}
+
+static inline bool read_phrase(PajeWorker *worker, Batch *batch, Text text, Stamp stamp)
+{
+    Phrase key;
+    const Phrase *phrase = find_phrase(worker, text, stamp, &key);
+    PhraseBytes differing = phrase->rest ^ key.rest;
+    if (differing[0] | differing[1] | differing[2] | differing[3] |
+        (phrase->id_and_size ^ key.id_and_size))
+        return false;
+    Record *record = batch_begin(batch, RECORD_CHANGE, phrase->lane, phrase->type, 0);
+    batch_end(batch, record, RECORD_CHANGE, 0);
+    record->values[RAW_TIME] = stamp.digits;
+    record->values[RAW_VALUE] = phrase->name;
+    record->values[RAW_DETAIL] = 0;
+    record->values[RAW_OPERATION] = phrase->operation;
+    batch_see(batch, stamp.digits);
+    return true;
+}
+
+static void keep_phrase(const PajeLine *line, Text text, Stamp stamp, const Subject *subject)
+{
+    Phrase key = {.lane = subject->lane,
+                  .type = subject->type,
+                  .name = subject->name,
+                  .operation = OPERATIONS[line->definition->event]};
+    Phrase *phrase = find_phrase(worker_of(line), text, stamp, &key);
+    if (text.size - stamp.decimal_end <= sizeof key.rest)
+        *phrase = key;
+}
+
 typedef struct {
     const IdSlot *slot;
     Text subject;
 } Gist;
 
 /* Returns false if the line needs the slow way, leaving a gist if it can then be remembered. */
-static inline bool read_quickly(PajeLine *line, PajeWorker *worker, Text text, Gist *gist)
+static inline bool read_quickly(PajeLine *line, PajeWorker *worker, Text text, Stamp stamp,
+                                Gist *gist)
 {
     const char *at;
     uint32_t id = short_id(text.at, &at);
@@ -300,11 +347,8 @@ static inline bool read_quickly(PajeLine *line, PajeWorker *worker, Text text, G
         return false;
     while (RARELY(is_gap(*at)))
         at++;
-    Time time;
-    int decimals;
-    const char *end = scan_decimal(at, &time, &decimals);
-    bool plain = end && is_gap(*end) && decimals == line->batch->decimals;
-    for (end = plain ? end : at; !plain && *end > '#';)
+    const char *end = stamp.decimal_end ? text.at + stamp.decimal_end : at;
+    while (!stamp.decimal_end && *end > '#')
         end++;
     line->definition = slot->definition;
     if (!is_gap(*end) ||
@@ -314,9 +358,12 @@ static inline bool read_quickly(PajeLine *line, PajeWorker *worker, Text text, G
     gist->slot = slot;
     if (RARELY(!known))
         return false;
-    if (plain)
+    Time time = stamp.digits;
+    if (stamp.decimal_end)
         batch_see(line->batch, time);
-    if (plain || paje_time(line, text_between(at, end), &time))
+    if (stamp.decimal_end && !slot->varying)
+        keep_phrase(line, text, stamp, &worker->subjects.at[*known]);
+    if (stamp.decimal_end || paje_time(line, text_between(at, end), &time))
         emit(line, &worker->subjects.at[*known], time, text.size);
     return true;
 }
@@ -429,19 +476,34 @@ __attribute__((noinline)) static void read_slowly(PajeLine *line, Text text, con
     }
 }
 
-HOT static void read_lines(Paje *paje, Batch *batch, size_t count)
+/* Returns the index of the next line to read, since a change of tick outdates the stamps. */
+HOT static size_t read_lines(Paje *paje, Batch *batch, size_t first, size_t count)
 {
     PajeWorker *worker = &paje->workers[batch->worker];
+    const uint32_t *ends = batch->line_ends.at + first;
+    const int decimals = batch->decimals;
+    Stamp stamps[STAMPED_LINES];
+    scan_stamps(batch->builder->scanner, batch->block.text.at, first ? ends[-1] + 1 : 0, ends,
+                count, decimals, stamps);
     for (size_t i = 0; i < count; i++) {
+        Text text = batch_line(batch, first + i);
+        if (stamps[i].decimal_end && read_phrase(worker, batch, text, stamps[i]))
+            continue;
         PajeLine line = {paje, batch, NULL, &worker->words};
-        Text text = batch_line(batch, i);
         Gist gist = {0};
-        if (RARELY(text.size < 4 || !read_quickly(&line, worker, text, &gist)))
+        if (RARELY(text.size < 4 || !read_quickly(&line, worker, text, stamps[i], &gist)))
             read_slowly(&line, text, &gist);
+        if (RARELY(batch->decimals != decimals))
+            return first + i + 1;
     }
+    return first + count;
 }
 
 void paje_parse_block(void *context, Batch *batch)
 {
-    read_lines(context, batch, batch_split(batch));
+    Paje *paje = context;
+    if (!paje->workers[batch->worker].phrases)
+        paje->workers[batch->worker].phrases = NEW(Phrase, PHRASES);
+    for (size_t line = 0, count = batch_split(batch); line < count;)
+        line = read_lines(paje, batch, line, MIN(count - line, STAMPED_LINES));
 }

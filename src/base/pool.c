@@ -41,8 +41,9 @@ static void add_chunk(Pool *pool, PoolShare *share, size_t size)
         *unused = chunk->next;
     else
         chunk = carve(pool, size);
-    *chunk = (PoolChunk){share->chunks, size};
-    share->chunks = chunk;
+    *chunk = (PoolChunk){NULL, size};
+    *(share->last ? &share->last->next : &share->chunks) = chunk;
+    share->last = chunk;
     share->left = (uint32_t)(size - sizeof *chunk);
 }
 
@@ -51,7 +52,7 @@ void *pool_get(Pool *pool, PoolShare *share, size_t size)
     size = (size + 7) & ~(size_t)7;
     if (size > share->left) {
         /* A small owner gets exact pieces, which waste nothing but are never used again. */
-        size_t chunk = (size_t)8 << (64 - __builtin_clzll(MAX(size, 1023)));
+        size_t chunk = (size_t)8 << (64 - __builtin_clzll(MAX(size, 2047)));
         bool exact = chunk > LARGEST_CHUNK || share->taken < chunk;
         pthread_mutex_lock(&pool->lock);
         void *piece = exact ? carve(pool, size) : NULL;
@@ -62,7 +63,7 @@ void *pool_get(Pool *pool, PoolShare *share, size_t size)
         if (exact)
             return piece;
     }
-    char *piece = (char *)share->chunks + share->chunks->size - share->left;
+    char *piece = (char *)share->last + share->last->size - share->left;
     share->left -= (uint32_t)size;
     return piece;
 }
@@ -78,6 +79,16 @@ void pool_return(Pool *pool, PoolShare *share)
     }
     pthread_mutex_unlock(&pool->lock);
     *share = (PoolShare){0};
+}
+
+void pool_return_before(Pool *pool, PoolShare *share, const void *piece)
+{
+    PoolChunk *oldest = share->chunks;
+    if (!oldest || !oldest->next || piece != oldest->next + 1)
+        return;
+    share->chunks = oldest->next;
+    oldest->next = NULL;
+    pool_return(pool, &(PoolShare){.chunks = oldest});
 }
 
 void pool_free(Pool *pool)

@@ -25,10 +25,12 @@ typedef struct {
 
 /* What one owner has taken, so that it can be given back for others to use. */
 typedef struct {
-    PoolChunk *chunks;
+    PoolChunk *chunks, *last; /* oldest first */
     uint32_t left, taken;
 } PoolShare;
 
 void *pool_get(Pool *pool, PoolShare *share, size_t size);
 void pool_return(Pool *pool, PoolShare *share);
+/* Gives back what was taken before the piece, if that is at the start of the second chunk. */
+void pool_return_before(Pool *pool, PoolShare *share, const void *piece);
 void pool_free(Pool *pool);

@@ -8,6 +8,8 @@ struct Scanner {
     void (*lines)(Text text, Ids *ends);
     void (*numbers)(Text text, NumberLines *numbers);
     size_t (*words)(Text line, Text *words);
+    void (*stamps)(const char *line, const char *text, const uint32_t *ends, size_t count,
+                   size_t decimals, Stamp *stamps);
 };
 
 INLINE uint64_t valid_bits(size_t left)
@@ -126,6 +128,36 @@ INLINE size_t find_words(Text line, Text *words, Matcher *match)
     return ended;
 }
 
+/* The value of the last `count` of the eight bytes before `end`. */
+INLINE uint64_t digits_before(const char *end, size_t count)
+{
+    return scan_eight_digits(load64(end - 8) & load64(KEEP_LAST + 8 + count));
+}
+
+/* No branch depends on the line, so many lines are under way at once. */
+INLINE void find_stamps(const char *line, const char *text, const uint32_t *ends, size_t count,
+                        size_t decimals, Stamp *stamps, Matcher *match)
+{
+    const uint64_t unit = (uint64_t)POWER_OF_TEN[decimals];
+    const size_t longest_whole = MIN(18 - decimals, 8);
+    for (size_t i = 0; i < count; line = text + ends[i++] + 1) {
+        /* The first three bytes that are no digits. The newline is one, so none is in the next
+         * line. */
+        uint64_t others = ~(uint64_t)(uint32_t)match(line, '0', '9'), later = others & (others - 1);
+        size_t gap = (size_t)__builtin_ctzll(others), point = (size_t)__builtin_ctzll(later);
+        size_t end = (size_t)__builtin_ctzll(later & (later - 1)), whole = point - gap - 1;
+        bool sound = (whole - 1 < longest_whole) & (end - point - 1 == decimals) & (end < 32) &
+                     (line[point] == '.') & ((line[gap] == ' ') | (line[gap] == '\t'));
+        uint64_t digits = digits_before(line + point, whole % 16) * unit +
+                          digits_before(line + end, MIN(decimals, 8));
+        if (decimals == 9)
+            digits += (uint64_t)(line[point + 1] & 15) * 100000000;
+        else if (decimals > 9)
+            digits += digits_before(line + end - 8, decimals - 8) * 100000000;
+        stamps[i] = (Stamp){(int64_t)digits, (uint32_t)gap, sound ? (uint32_t)end : 0};
+    }
+}
+
 #define DEFINE_SCANNER(name, attributes, match, convert) \
     attributes static void name##_lines(Text text, Ids *ends) \
     { \
@@ -139,7 +171,12 @@ INLINE size_t find_words(Text line, Text *words, Matcher *match)
     { \
         return find_words(line, words, match); \
     } \
-    static const Scanner name = {name##_lines, name##_numbers, name##_words}
+    attributes static void name##_stamps(const char *line, const char *text, const uint32_t *ends, \
+                                         size_t count, size_t decimals, Stamp *stamps) \
+    { \
+        find_stamps(line, text, ends, count, decimals, stamps, match); \
+    } \
+    static const Scanner name = {name##_lines, name##_numbers, name##_words, name##_stamps}
 
 DEFINE_SCANNER(PORTABLE, , match_portable, convert_portable);
 DEFINE_SCANNER(BASELINE, , match_baseline, convert_portable);
@@ -174,6 +211,15 @@ void scan_numbers(const Scanner *scanner, Text text, NumberLines *numbers)
 size_t scan_words(const Scanner *scanner, Text line, Text words[SCAN_MOST_WORDS])
 {
     return scanner->words(line, words);
+}
+
+void scan_stamps(const Scanner *scanner, const char *text, size_t start, const uint32_t *ends,
+                 size_t count, int decimals, Stamp *stamps)
+{
+    if (decimals <= 16)
+        scanner->stamps(text + start, text, ends, count, (size_t)decimals, stamps);
+    else
+        memset(stamps, 0, count * sizeof *stamps);
 }
 
 void scan_numbers_free(NumberLines *numbers)

@@ -32,6 +32,18 @@ typedef struct {
 void scan_numbers(const Scanner *scanner, Text text, NumberLines *numbers);
 void scan_numbers_free(NumberLines *numbers);
 
+/* The start of a line that is a number, one blank, and a decimal with a known number of decimals.
+ */
+typedef struct {
+    int64_t digits;
+    uint32_t word_end;
+    uint32_t decimal_end; /* 0 if the line does not begin like that */
+} Stamp;
+
+/* For `count` lines from the one that begins at `start`. `ends` are their newlines. */
+void scan_stamps(const Scanner *scanner, const char *text, size_t start, const uint32_t *ends,
+                 size_t count, int decimals, Stamp *stamps);
+
 /* Splits a short line at blanks. Returns 0 if it is long, or has a quote or a hash sign. */
 enum { SCAN_MOST_WORDS = 128 };
 size_t scan_words(const Scanner *scanner, Text line, Text words[SCAN_MOST_WORDS]);

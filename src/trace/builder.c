@@ -21,8 +21,10 @@ void builder_init(Builder *builder, Work *work, const Keep *keep)
         builder->shards *= 2;
     builder->batches = NEW(Batch, work->jobs);
     for (size_t worker = 0; worker < work->jobs; worker++)
-        builder->batches[worker] = (Batch){
-            .builder = builder, .worker = worker, .shard_mask = (uint32_t)builder->shards - 1};
+        builder->batches[worker] = (Batch){.builder = builder,
+                                           .worker = worker,
+                                           .recent = NEW(Track *, RECENT_TRACKS),
+                                           .shard_mask = (uint32_t)builder->shards - 1};
     builder->shards++;
 }
 
@@ -33,6 +35,7 @@ void builder_free(Builder *builder)
             free(batch->records[shard].at);
         buffer_free(&batch->block.storage);
         free(batch->line_ends.at);
+        free((void *)batch->recent);
         problems_free(&batch->problems);
         problems_free(&batch->stored_problems);
     }

@@ -11,7 +11,7 @@
 #include "trace/links.h"
 
 /* Lanes are dealt out to shards, which different batches can store into at the same time. */
-enum { MOST_LANE_SHARDS = 16, MOST_SHARDS = MOST_LANE_SHARDS + 1 };
+enum { MOST_LANE_SHARDS = 16, MOST_SHARDS = MOST_LANE_SHARDS + 1, RECENT_TRACKS = 8192 };
 
 typedef struct Builder Builder;
 
@@ -28,6 +28,7 @@ typedef struct {
     uint32_t shard_mask;
     ARRAY(uint64_t) records[MOST_SHARDS];
     Problems problems, stored_problems;
+    Track **recent; /* RECENT_TRACKS of them, by a hash of their lane and type */
     char apart[64]; /* from the next thread's batch */
 } Batch;
 

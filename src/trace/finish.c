@@ -126,6 +126,8 @@ HOT static void replay_states(Replay *replay, SeriesReader *reader)
     series_reader_start(reader, &raw);
     nest_begin(replay->nest, replay->track);
     for (size_t row = 0; row < raw.count && !replay->nest->too_deep; row++) {
+        if (row % BLOCK_ROWS == 0)
+            series_release_before(&raw, row / BLOCK_ROWS);
         const int64_t *values = series_read(reader, row);
         Entry entry = {values[RAW_TIME],
                        (Name)values[RAW_VALUE],
@@ -159,6 +161,8 @@ HOT static void replay_counter(const Replay *replay, SeriesReader *reader)
     series_reader_start(reader, raw);
     double value = 0;
     for (size_t row = 0; row < raw->count;) {
+        if (row % BLOCK_ROWS == 0)
+            series_release_before(raw, row / BLOCK_ROWS);
         const int64_t *change = series_read(reader, row);
         Time time = change[RAW_TIME];
         bool adds = raw_operation(change) == OP_ADD;

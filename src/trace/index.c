@@ -290,7 +290,8 @@ static Chain chain_at(const Track *track, Cut cut)
 void tally_stats(Tally *tally, const Track *track, Window window)
 {
     Cut from = track_cut(track, window.from, 0), to = track_cut(track, window.to, from.row);
-    tally_self(tally, track, from, to);
+    if (track->depths > 1)
+        tally_self(tally, track, from, to);
     Chain entering = chain_at(track, from), leaving = chain_at(track, to);
     EACH (row, entering)
         add_stat(tally, state_name(track, *row), window.from,
@@ -307,6 +308,8 @@ void tally_stats(Tally *tally, const Track *track, Window window)
     Time root_end = resume(tally, track, end, window);
     if (root_end < window.to)
         add_stat(tally, NO_NAME, root_end, window.to);
+    for (size_t i = 0; track->depths == 1 && i < tally->names.count; i++)
+        tally->self[tally->names.at[i]] = tally->stats[tally->names.at[i]].total;
     free(entering.at);
     free(leaving.at);
 }

@@ -13,23 +13,53 @@ typedef struct {
     unsigned width, shift;
 } Range;
 
-static inline Range range_of(const int64_t *values, size_t stride, size_t count, bool from_zero)
+static inline Range range_between(int64_t low, int64_t high, uint64_t differing)
 {
-    int64_t first = from_zero ? 0 : values[0], low = first, high = first;
-    uint64_t differing = 0;
-#pragma GCC unroll 4
-    for (size_t i = 0; i < count; i++)
-        differing |= (uint64_t)(values[i * stride] ^ first);
     if (!differing)
-        return (Range){first, 0, 0};
-#pragma GCC unroll 4
-    for (size_t i = 0; i < count; i++) {
-        low = MIN(low, values[i * stride]);
-        high = MAX(high, values[i * stride]);
-    }
+        return (Range){low, 0, 0};
     unsigned shift = (unsigned)__builtin_ctzll(differing);
     unsigned width = 64 - (unsigned)__builtin_clzll((uint64_t)high - (uint64_t)low) - shift;
     return (Range){low, width > WIDEST_PACKED ? 64 : width, shift};
+}
+
+typedef int64_t Four __attribute__((vector_size(32)));
+
+/* Finds the ranges of four columns at once, so it reads up to ROW_PADDING values past the rows. */
+static inline void find_ranges(const int64_t *values, size_t stride, size_t count, Range *ranges)
+{
+    Four first, row, differing = {0};
+    memcpy(&first, values, sizeof first);
+    Four low = first, high = first;
+#pragma GCC unroll 4
+    for (size_t i = 1; i < count; i++) {
+        memcpy(&row, values + i * stride, sizeof row);
+        differing |= row ^ first;
+        low ^= (low ^ row) & (row < low);
+        high ^= (high ^ row) & (row > high);
+    }
+    for (size_t k = 0; k < 4; k++)
+        ranges[k] = range_between(low[k], high[k], (uint64_t)differing[k]);
+}
+
+/* Joins `group` values before each store, since a store depends on the one before. */
+static inline void put_groups(uint8_t *out, const int64_t *values, size_t stride, size_t count,
+                              Range range, size_t group)
+{
+    uint64_t pending = 0;
+    size_t filled = 0;
+    for (size_t i = 0; i < count; i += group, values += group * stride) {
+        uint64_t joined = 0;
+#pragma GCC unroll 4
+        for (size_t k = group; k--;)
+            joined = joined << range.width |
+                     ((uint64_t)values[k * stride] - (uint64_t)range.base) >> range.shift;
+        pending |= joined << filled;
+        store64(out, pending);
+        filled += group * range.width;
+        out += filled / 8;
+        pending >>= filled & ~(size_t)7;
+        filled %= 8;
+    }
 }
 
 static inline void put_bits(uint8_t *out, const int64_t *values, size_t stride, size_t count,
@@ -39,18 +69,12 @@ static inline void put_bits(uint8_t *out, const int64_t *values, size_t stride, 
         for (size_t i = 0; i < count; i++)
             store64(out + 8 * i,
                     ((uint64_t)values[i * stride] - (uint64_t)range.base) >> range.shift);
-        return;
-    }
-    uint64_t pending = 0;
-    size_t filled = 0;
-#pragma GCC unroll 2
-    for (size_t i = 0; i < count; i++) {
-        pending |= ((uint64_t)values[i * stride] - (uint64_t)range.base) >> range.shift << filled;
-        store64(out, pending);
-        filled += range.width;
-        out += filled / 8;
-        pending >>= filled & ~(size_t)7;
-        filled %= 8;
+    } else if (count % 4 || 2 * range.width > WIDEST_PACKED) {
+        put_groups(out, values, stride, count, range, 1);
+    } else if (4 * range.width > WIDEST_PACKED) {
+        put_groups(out, values, stride, count, range, 2);
+    } else {
+        put_groups(out, values, stride, count, range, 4);
     }
 }
 
@@ -59,11 +83,11 @@ HOT static uint8_t *pack(Series *series, const int64_t *rows, size_t count, Text
     size_t stride = series->columns + 1U, size = 4 * stride;
     Range ranges[MOST_COLUMNS + 1];
     uint32_t layouts[MOST_COLUMNS + 1];
+    for (size_t column = 0; column < series->columns; column += 4)
+        find_ranges(rows + column, stride, count, ranges + column);
+    ranges[series->columns] = range_between(0, (int64_t)bytes.size, bytes.size > 0);
     for (size_t column = 0; column < stride; column++) {
-        bool ends = column == series->columns;
-        Range range =
-            ends && !bytes.size ? (Range){0} : range_of(rows + column, stride, count, ends);
-        ranges[column] = range;
+        Range range = ranges[column];
         layouts[column] =
             range.width || range.base ? (uint32_t)size << 16 | range.shift << 8 | range.width : 0;
         size += layouts[column] ? 8 + (count * range.width + 7) / 8 : 0;
@@ -101,7 +125,8 @@ void series_shift_block(Series *series, size_t block, int column, int64_t change
 void series_grow_tail(Series *series)
 {
     series->tail_room = (uint8_t)(series->tail_room ? series->tail_room * 4 : 4);
-    series->tail = memory_resize(series->tail, (size_t)series->tail_room * (series->columns + 1U),
+    series->tail = memory_resize(series->tail,
+                                 (size_t)series->tail_room * (series->columns + 1U) + ROW_PADDING,
                                  sizeof(int64_t));
 }
 

@@ -7,7 +7,7 @@
 #include "base/pool.h"
 #include "base/units.h"
 
-enum { BLOCK_ROWS = 64, MOST_COLUMNS = 15 };
+enum { BLOCK_ROWS = 64, MOST_COLUMNS = 15, ROW_PADDING = 2 };
 
 typedef struct {
     Time first;
@@ -39,7 +39,8 @@ void series_free(Series *series);
 void series_grow_tail(Series *series);
 void series_pack_tail(Series *series);
 void series_seal(Series *series);
-/* Packs a whole block out of turn. Rows are laid out as in `tail`. The caller keeps `count`. */
+/* Packs a whole block out of turn. Rows are laid out as in `tail`, with ROW_PADDING values that can
+ * be read after them. The caller keeps `count`. */
 void series_put_block(Series *series, size_t block, const int64_t *rows, size_t count, Text bytes);
 /* Adds to one column of a packed block, in which it is not zero throughout. */
 void series_shift_block(Series *series, size_t block, int column, int64_t change);
@@ -149,6 +150,12 @@ static inline Text series_read_bytes(const SeriesReader *reader, size_t row)
     const char *data = (const char *)series->blocks.at[reader->block].data;
     return text_between(data + reader->rows[slot - 1][series->columns],
                         data + reader->rows[slot][series->columns]);
+}
+
+/* Gives back the memory of the blocks before this one, which are never read again. */
+static inline void series_release_before(Series *series, size_t block)
+{
+    pool_return_before(series->pool, &series->share, series->blocks.at[block].data);
 }
 
 /* Copies a row out without unpacking its block. */

@@ -34,12 +34,21 @@ static void note_late(Batch *batch, Track *track, const Record *record)
             "earlier than a previous record of its lane and type; put in its place by time");
 }
 
+static inline Track *recent_track(Batch *batch, const Record *record)
+{
+    Track **recent =
+        &batch->recent[(record->lane * 5 + record->type * 0x9e3779b1U / 4096) % RECENT_TRACKS];
+    if (RARELY(!*recent || (*recent)->lane != record->lane || (*recent)->type != record->type))
+        *recent = track_for(batch->builder, record->lane, record->type, record->kind);
+    return *recent;
+}
+
 static inline void store_on_lane(Batch *batch, Record *record)
 {
     Builder *builder = batch->builder;
     if (RARELY(builder->keep) && builder->trace->lanes.at[record->lane].dropped)
         return;
-    Track *track = track_for(builder, record->lane, record->type, record->kind);
+    Track *track = recent_track(batch, record);
     int64_t *values = record->values;
     Time time = values[RAW_TIME];
     if (RARELY(time < track->latest))
@@ -136,7 +145,7 @@ static void store_between_lanes(Batch *batch, const Record *record)
         join(builder, &batch->stored_problems, other->record, record, place);
 }
 
-void store_shard(Batch *batch, size_t shard)
+HOT static void store_records(Batch *batch, size_t shard)
 {
     bool between = shard == batch->builder->shards - 1;
     uint64_t *words = batch->records[shard].at;
@@ -148,4 +157,9 @@ void store_shard(Batch *batch, size_t shard)
         else
             store_on_lane(batch, record);
     }
+}
+
+void store_shard(Batch *batch, size_t shard)
+{
+    store_records(batch, shard);
 }

@@ -83,15 +83,15 @@ typedef struct Index Index;
 typedef struct Outside Outside;
 
 typedef struct Track {
+    LaneId lane;
+    TypeId type;
     Series rows;
     /* While loading */
     Time latest, reach; /* the greatest start and end so far */
     bool late, tangled; /* needs sorting; needs nesting */
     Outside *outside;
 
-    uint64_t size; /* of events, which may be more than the rows */
-    LaneId lane;
-    TypeId type;
+    uint64_t size;          /* of events, which may be more than the rows */
     uint32_t depths;        /* levels of nesting */
     uint32_t trimmed_roles; /* if only a window was kept: a bit for each role in the whole */
     Time longest;           /* message */
