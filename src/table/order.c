@@ -124,10 +124,11 @@ static void pick_batch(void *context, const RowBatch *batch)
     uint8_t holds[BATCH_ROWS];
     bool skip_ties =
         best->full && picking->wanted && ties_lose(picking, batch, &best->worst, &best->hint);
-    if (picking->condition)
+    bool tested = picking->condition;
+    if (tested)
         expression_test(picking->condition, batch->rows, holds);
     for (size_t i = 0; i < batch->rows.count; i++) {
-        if (picking->condition && !holds[i])
+        if (tested && !holds[i])
             continue;
         uint64_t position = batch->position + i;
         SortEntry entry = {
