@@ -289,7 +289,7 @@ static void click_picture(Browser *browser, Pane *pane, const Key *key)
            pane->bands.y + paint_band_row(picture, band) + picture->bands.at[band].height <= key->y)
         band++;
     move_band(pane, picture->scroll + band);
-    if (key->x < picture->gutter)
+    if (key->x < picture->gutter || !picture->columns)
         return;
     for (pane->column = 0; pane->column + 1 < picture->columns &&
                            paint_column_x(picture, pane->column + 1) <= key->x;)
