@@ -58,6 +58,10 @@ class Docs(Case):
             header = self.text(view, *files, "--format", "csv").splitlines()[0]
             self.assertEqual(header.split(","), columns.split())
 
+    def test_the_keys_listed_are_the_programs(self):
+        page = (ROOT / "docs" / "keys.md").read_text()
+        self.assertEqual(page[page.index("\n## Moving") :], self.text("--generate", "keys"))
+
     def test_links_lead_somewhere(self):
         for page in PAGES:
             for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
