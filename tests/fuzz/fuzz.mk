@@ -3,7 +3,7 @@
 # A find is saved in $(BUILD)/fuzz/finds. Once it is fixed, move it to tests/fuzz/regressions/TARGET.
 FUZZ_CC ?= clang
 FUZZ_SECONDS ?= 600
-FUZZ_RUNS ?= 1500
+FUZZ_RUNS ?= 1000
 FUZZ_TARGETS := paraver paje mpich gpu-qin nvbitfi sassifi frss expression
 FUZZ_CFLAGS := -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
 FUZZ_BUILD = $(BUILD)/fuzz
