@@ -63,6 +63,7 @@ static void add_input(Loader *loader, const char *path, int depth)
         add_directory(loader, path, depth);
     if (S_ISDIR(status.st_mode) || (depth && !S_ISREG(status.st_mode)))
         return;
+    loader->builder.can_read_again &= S_ISREG(status.st_mode);
     *PUSH(loader->inputs) = (Input){.path = path, .found = depth > 0};
     loader->builder.work->total += S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0;
 }
@@ -133,11 +134,14 @@ static void read_input(Loader *loader, const Input *input)
     source_close(&source);
 }
 
-Trace *load_trace(const Paths *paths, const LoadOptions *options, Work *work, Error *error)
+/* `again` says whether a second attempt is allowed, and then whether it is needed. */
+static Trace *attempt(const Paths *paths, const LoadOptions *options, Work *work, Error *error,
+                      bool *again)
 {
     Loader loader = {.options = options};
     Builder *builder = &loader.builder;
     builder_init(builder, work, options->keep);
+    builder->can_read_again = *again && !options->keep;
     builder->block_bytes = options->block_bytes ? options->block_bytes : builder->block_bytes;
     const char *first = paraver_main_file(paths->at[0], &loader.paths);
     builder->trace->title =
@@ -155,9 +159,17 @@ Trace *load_trace(const Paths *paths, const LoadOptions *options, Work *work, Er
     else
         builder_fail(builder, "%s: no trace or log is in there", paths->at[0]);
     Trace *trace = builder_finish(builder, error);
+    *again = builder->again;
     builder_free(builder);
     free(loader.inputs.at);
     dict_free(&loader.known);
     arena_free(&loader.paths);
     return trace;
+}
+
+Trace *load_trace(const Paths *paths, const LoadOptions *options, Work *work, Error *error)
+{
+    bool again = true;
+    Trace *trace = attempt(paths, options, work, error, &again);
+    return again ? attempt(paths, options, work, error, &(bool){false}) : trace;
 }

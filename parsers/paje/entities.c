@@ -307,7 +307,7 @@ void paje_report_undeclared(Paje *paje)
         if (lane->created)
             continue;
         EACH (entry, lane->tracks)
-            records += entry->track->rows.count;
+            records += entry->track->size;
         for (size_t i = 0; i < MAX(records, 1); i++)
             problems_add(&trace->problems, PROBLEM_UNDECLARED_LANE, lane->key,
                          "container '%.*s' is never created; its records are kept",

@@ -4,7 +4,7 @@
 #include "parsers/format.h"
 #include "parsers/paje/header.h"
 
-enum { PAJE_ROOT = 0, ID_SLOTS = 256, PHRASE_BITS = 13, PHRASES = 1 << PHRASE_BITS };
+enum { PAJE_ROOT = 0, ID_SLOTS = 256, PHRASE_BITS = 12, PHRASES = 1 << PHRASE_BITS };
 
 typedef enum {
     PRODUCER_UNKNOWN,

@@ -157,7 +157,8 @@ static inline bool read_real(Text word, double *value)
     int decimals;
     if (scan_decimal(word.at, &digits, &decimals) != text_end(word))
         return number_real(word, value);
-    *value = decimal_real((Decimal){digits, decimals});
+    *value = digits >> 53 ? decimal_real((Decimal){digits, decimals})
+                          : (double)digits / (double)POWER_OF_TEN[decimals];
     return true;
 }
 

@@ -195,14 +195,12 @@ TypeId formula_type(const Formula *formula, Trace *trace, Work *work, Error *err
         }
     }
     if (derive_tracks(trace, operands.at, operands.count, work, error)) {
-        pthread_rwlock_wrlock(&trace->changing);
         deriving.type = trace_add_type(trace, KIND_COUNTER, formula->name);
         Type *type = &LAST(trace->types);
         type->origin = ORIGIN_FORMULA;
         type->alias = trace_name(trace, formula->source);
         type->real = type->used = type->ready = type->aside = type->on_request = true;
         work_all(work, trace->lanes.count, derive_lane, &deriving);
-        pthread_rwlock_unlock(&trace->changing);
     }
     free(deriving.columns.at);
     free(operands.at);

@@ -227,7 +227,6 @@ const Waits *waits_of(Trace *trace, Work *work, Error *error)
 {
     if (!can_tell(trace, error) || !mpi_prepare(trace, work, error))
         return NULL;
-    pthread_mutex_lock(&trace->memo.lock);
     Waits *waits = trace->memo.value ? trace->memo.value : find_waits(trace, work);
     if (!trace->memo.value && !work_finished(work, error)) {
         free_waits(waits);
@@ -235,7 +234,6 @@ const Waits *waits_of(Trace *trace, Work *work, Error *error)
     }
     trace->memo.value = waits;
     trace->memo.free = free_waits;
-    pthread_mutex_unlock(&trace->memo.lock);
     for (size_t lane = 0; waits && lane < waits->lanes; lane++)
         if (waits->calls[lane])
             return waits;

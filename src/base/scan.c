@@ -82,7 +82,7 @@ static void convert_long_fields(Text text, NumberLines *numbers)
     NumberLine *line = numbers->lines.at;
     for (size_t i = 0; i < numbers->values.count; i++) {
         Text field = {text.at + (uint32_t)(ends[i] + 1), ends[i + 1] - ends[i] - 1};
-        if (field.size < 16 || number_unsigned(field, &numbers->values.at[i]))
+        if (field.size <= 16 || number_unsigned(field, &numbers->values.at[i]))
             continue;
         while (line->fields_end <= i)
             line++;
@@ -126,12 +126,6 @@ INLINE size_t find_words(Text line, Text *words, Matcher *match)
             words[ended].size = (size_t)(bytes + __builtin_ctzll(ends) - words[ended].at);
     }
     return ended;
-}
-
-/* The value of the last `count` of the eight bytes before `end`. */
-INLINE uint64_t digits_before(const char *end, size_t count)
-{
-    return scan_eight_digits(load64(end - 8) & load64(KEEP_LAST + 8 + count));
 }
 
 /* No branch depends on the line, so many lines are under way at once. */

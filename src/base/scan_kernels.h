@@ -7,7 +7,7 @@
 /* Bit i is set if byte i of 64 lies between `low` and `high`. */
 typedef uint64_t Matcher(const char *at, char low, char high);
 /* Converts the fields that end at ends[0..count), given ends[-1].
- * Returns whether any has 16 digits or more, whose value may be wrong. */
+ * Returns whether any has more than 16 digits, whose value is then wrong. */
 typedef bool Converter(const char *text, const uint32_t *ends, size_t count, uint64_t *values);
 
 /* The 16 bytes at KEEP_LAST + n keep the digit bits of the last n bytes. */
@@ -23,18 +23,29 @@ static inline uint64_t match_portable(const char *at, char low, char high)
     return mask;
 }
 
+/* The value of the last `count` of the eight bytes before `end`. */
+static inline uint64_t digits_before(const char *end, size_t count)
+{
+    return scan_eight_digits(load64(end - 8) & load64(KEEP_LAST + 8 + count));
+}
+
+/* Adds the digits of a field that come before its last eight. */
+static inline bool add_high_digits(const char *text, const uint32_t *end, uint64_t *value)
+{
+    uint32_t size = end[0] - end[-1] - 1;
+    *value += digits_before(text + end[0] - 8, MIN(size - 8, 8)) * 100000000;
+    return size > 16;
+}
+
 static inline bool convert_portable(const char *text, const uint32_t *ends, size_t count,
                                     uint64_t *values)
 {
     bool any_long = false;
     for (size_t i = 0; i < count; i++, ends++) {
         uint32_t size = ends[0] - ends[-1] - 1;
-        const char *end = text + ends[0];
-        const uint8_t *keep = KEEP_LAST + MIN(size, 16);
-        values[i] = scan_eight_digits(load64(end - 8) & load64(keep + 8));
+        values[i] = digits_before(text + ends[0], MIN(size, 8));
         if (size > 8)
-            values[i] += scan_eight_digits(load64(end - 16) & load64(keep)) * 100000000;
-        any_long |= size > 15;
+            any_long |= add_high_digits(text, ends, &values[i]);
     }
     return any_long;
 }
@@ -70,33 +81,39 @@ AVX2 static inline uint64_t match_avx2(const char *at, char low, char high)
     return match_half(at, low, high) | match_half(at + 32, low, high) << 32;
 }
 
-/* The fields that end at ends[0] and ends[2], as four groups of four digits each. */
-AVX2 static inline __m256i digit_groups(const char *text, const uint32_t *ends, uint32_t *sizes)
+/* Converts the last eight digits of four fields, and returns a bit for each that has more. */
+AVX2 static inline uint64_t convert_four(const char *text, const uint32_t *ends, uint64_t *values)
 {
-    uint32_t first = ends[0] - ends[-1] - 1, second = ends[2] - ends[1] - 1;
-    *sizes |= first | second;
-    __m256i digits = _mm256_loadu2_m128i((const void *)(text + ends[2] - 16),
-                                         (const void *)(text + ends[0] - 16));
-    __m256i keep = _mm256_loadu2_m128i((const void *)(KEEP_LAST + (second & 15)),
-                                       (const void *)(KEEP_LAST + (first & 15)));
-    __m256i pairs = _mm256_maddubs_epi16(_mm256_and_si256(digits, keep), _mm256_set1_epi16(0x010a));
-    return _mm256_madd_epi16(pairs, _mm256_set1_epi32(0x00010064));
+    __m256i words =
+        _mm256_set_epi64x((int64_t)load64(text + ends[3] - 8), (int64_t)load64(text + ends[2] - 8),
+                          (int64_t)load64(text + ends[1] - 8), (int64_t)load64(text + ends[0] - 8));
+    __m128i steps = _mm_sub_epi32(_mm_loadu_si128((const void *)ends),
+                                  _mm_loadu_si128((const void *)(ends - 1)));
+    __m128i unused = _mm_sub_epi32(_mm_set1_epi32(9), steps);
+    __m256i shifts =
+        _mm256_cvtepu32_epi64(_mm_slli_epi32(_mm_max_epi32(unused, _mm_setzero_si128()), 3));
+    __m256i digits = _mm256_and_si256(words, _mm256_sllv_epi64(_mm256_set1_epi8(15), shifts));
+    __m256i pairs = _mm256_maddubs_epi16(digits, _mm256_set1_epi16(0x010a));
+    __m256i fours = _mm256_madd_epi16(pairs, _mm256_set1_epi32(0x00010064));
+    __m256i high = _mm256_mul_epu32(fours, _mm256_set1_epi64x(10000));
+    _mm256_storeu_si256((void *)values, _mm256_add_epi64(high, _mm256_srli_epi64(fours, 32)));
+    return (uint32_t)_mm_movemask_ps(_mm_castsi128_ps(unused));
 }
 
 AVX2 static inline bool convert_avx2(const char *text, const uint32_t *ends, size_t count,
                                      uint64_t *values)
 {
-    uint32_t sizes = 0;
-    size_t i = 0;
-    for (; i + 4 <= count; i += 4) {
-        __m256i fours = _mm256_packus_epi32(digit_groups(text, ends + i, &sizes),
-                                            digit_groups(text, ends + i + 1, &sizes));
-        __m256i eights = _mm256_madd_epi16(fours, _mm256_set1_epi32(0x00012710));
-        __m256i high = _mm256_mul_epu32(eights, _mm256_set1_epi64x(100000000));
-        _mm256_storeu_si256((void *)(values + i),
-                            _mm256_add_epi64(high, _mm256_srli_epi64(eights, 32)));
+    bool any_long = false;
+    for (; count >= 64; count -= 64, ends += 64, values += 64) {
+        uint64_t longer = 0;
+#pragma GCC unroll 16
+        for (size_t i = 0; i < 64; i += 4)
+            longer |= convert_four(text, ends + i, values + i) << i;
+        for (; longer; longer &= longer - 1)
+            any_long |= add_high_digits(text, ends + __builtin_ctzll(longer),
+                                        values + __builtin_ctzll(longer));
     }
-    return convert_portable(text, ends + i, count - i, values + i) || sizes > 15;
+    return convert_portable(text, ends, count, values) || any_long;
 }
 
 #elif defined(__aarch64__)

@@ -1,6 +1,7 @@
 #include "trace/builder.h"
 
 #include "base/machine.h"
+#include "trace/eager.h"
 #include "trace/store.h"
 #include "trace/tick.h"
 #include "trace/trim.h"
@@ -43,8 +44,10 @@ void builder_free(Builder *builder)
     links_free(&builder->links);
     dict_free(&builder->renames);
     buffer_free(&builder->scratch);
-    if (builder->trace)
+    if (builder->trace) {
         trim_discard(builder->trace);
+        eager_discard(builder->trace);
+    }
     trace_free(builder->trace);
 }
 

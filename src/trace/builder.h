@@ -22,6 +22,7 @@ typedef struct {
     Ids line_ends;
     uint32_t line; /* the one being parsed, counted from 1 within the block */
     int decimals;  /* of the file's unit, in one tick */
+    int spelled;   /* the most that the tick has been made fine for, as far as it could be */
     Time earliest, latest;
     Place base; /* of the line before the block; known once it is this batch's turn */
     bool has_turn;
@@ -40,6 +41,8 @@ struct Builder {
     size_t block_bytes;
     Error error;
     atomic_bool failed;
+    bool can_read_again, again; /* see eager.h */
+    atomic_size_t eager_tracks;
     int decimals; /* of the file's unit, in one tick */
     Time earliest, latest;
     bool window_known;

@@ -9,7 +9,6 @@ TypeId derive_type(Trace *trace, TypeId source, TypeKind kind)
     EACH (type, trace->types)
         if (type->origin == ORIGIN_EVENTS && type->source == source && type->kind == kind)
             return (TypeId)(type - trace->types.at);
-    pthread_rwlock_wrlock(&trace->changing);
     TypeId id = trace_add_type(trace, kind, TEXT(""));
     const Type *events = &trace->types.at[source];
     Type *made = &trace->types.at[id];
@@ -24,7 +23,6 @@ TypeId derive_type(Trace *trace, TypeId source, TypeKind kind)
         made->gap = trace_label(trace, events, 0);
         made->gap = made->gap ? made->gap : trace_name(trace, TEXT("Value 0"));
     }
-    pthread_rwlock_unlock(&trace->changing);
     return id;
 }
 
@@ -207,7 +205,6 @@ static bool is_missing(const Type *type)
 
 static void make_missing(Trace *trace, const TypeId *types, size_t count, Work *work)
 {
-    pthread_rwlock_wrlock(&trace->changing);
     work_begin(work, 0);
     Deriving *deriving = NEW(Deriving, 1);
     deriving->trace = trace;
@@ -222,7 +219,6 @@ static void make_missing(Trace *trace, const TypeId *types, size_t count, Work *
     free(deriving->counters.at);
     free(deriving->slot_of);
     free(deriving);
-    pthread_rwlock_unlock(&trace->changing);
 }
 
 bool derive_tracks(Trace *trace, const TypeId *types, size_t count, Work *work, Error *error)

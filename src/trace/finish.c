@@ -1,8 +1,9 @@
 /* Turns the records as they were read into ordered, nested tracks. */
 #include "base/sort.h"
+#include "trace/eager.h"
 #include "trace/extras.h"
 #include "trace/lanes.h"
-#include "trace/nest.h"
+#include "trace/replay.h"
 #include "trace/trim.h"
 
 typedef struct {
@@ -65,127 +66,6 @@ HOT static void sort_rows(Track *track, SeriesReader *reader, bool events, bool 
     track->size = rows->count + surplus;
 }
 
-typedef struct {
-    const Builder *builder;
-    const Type *type;
-    const Lane *lane;
-    Track *track;
-    Nest *nest;
-    Problems *problems;
-    int64_t notes;
-} Replay;
-
-static void replay_interval(const Replay *replay, const int64_t *raw, const Entry *entry)
-{
-    Time end = raw_operation(raw) == OP_UNBOUNDED ? INT64_MAX : entry->time + raw[RAW_SPAN];
-    Place overlap = nest_interval(replay->nest, entry, end, (Place)raw[RAW_OPERATION] >> OP_BITS);
-    if (overlap)
-        problems_add(
-            replay->problems, PROBLEM_OVERLAP, overlap,
-            "two states overlap in part; the shared time goes to the one that begins later");
-}
-
-static inline void replay_change(Replay *replay, const int64_t *raw, Entry *entry)
-{
-    Nest *nest = replay->nest;
-    Operation operation = raw_operation(raw);
-    if (operation == OP_SET) {
-        if (entry->extras.size && replay->type->twins &&
-            nest_top_is_bare(nest, entry->time, entry->name))
-            LAST(nest->stack).values[STATE_FLAGS] |= FLAG_TWIN;
-        nest_reset(nest, entry->time);
-        entry->flags = FLAG_SET;
-        nest_push(nest, entry);
-    } else if (operation == OP_PUSH) {
-        nest_push(nest, entry);
-    } else if (operation == OP_POP && nest->stack.count) {
-        nest_pop(nest, entry->time, entry->extras);
-    } else if (operation == OP_POP) {
-        problems_add(replay->problems, PROBLEM_EMPTY_POP, (Place)raw[RAW_SPAN],
-                     "a pop with no state to close; ignored");
-    } else if (operation == OP_RESET) {
-        nest_reset(nest, entry->time);
-    } else if (operation == OP_NOTE) {
-        nest_note(nest, entry->time, NO_NAME, replay->notes++);
-    } else if (!nest_leave(nest, entry->time, entry->key, entry->detail)) {
-        nest_note(nest, entry->time, entry->name, entry->detail);
-    }
-}
-
-static void note_after_end(const Replay *replay, const int64_t *raw)
-{
-    problems_add(replay->problems, PROBLEM_AFTER_END, (Place)raw[RAW_SPAN],
-                 "'%.*s' was destroyed before this record; it is kept",
-                 SHOWN(trace_text(replay->builder->trace, replay->lane->label)));
-}
-
-HOT static void replay_states(Replay *replay, SeriesReader *reader)
-{
-    Series raw = replay->track->rows;
-    Time end = replay->lane->end;
-    series_reader_start(reader, &raw);
-    nest_begin(replay->nest, replay->track);
-    for (size_t row = 0; row < raw.count && !replay->nest->too_deep; row++) {
-        if (row % BLOCK_ROWS == 0)
-            series_release_before(&raw, row / BLOCK_ROWS);
-        const int64_t *values = series_read(reader, row);
-        Entry entry = {values[RAW_TIME],
-                       (Name)values[RAW_VALUE],
-                       (Name)values[RAW_VALUE],
-                       values[RAW_DETAIL],
-                       0,
-                       series_read_bytes(reader, row)};
-        const uint64_t *renamed =
-            dict_find(&replay->builder->renames, replay->track->type, KEY(entry.name));
-        if (RARELY(renamed))
-            entry.name = (Name)*renamed;
-        if (RARELY(entry.time > end)) {
-            nest_abandon(replay->nest, end);
-            end = replay->builder->trace->end;
-        }
-        if (RARELY(entry.time > replay->lane->end))
-            note_after_end(replay, values);
-        if (raw_operation(values) <= OP_UNBOUNDED)
-            replay_interval(replay, values, &entry);
-        else
-            replay_change(replay, values, &entry);
-    }
-    nest_end(replay->nest, end);
-    series_free(&raw);
-}
-
-/* A counter has one step for each instant at which it is changed. */
-HOT static void replay_counter(const Replay *replay, SeriesReader *reader)
-{
-    Series *raw = &replay->track->rows, steps = series_new(raw->pool, COUNTER_VALUE + 1, 2);
-    series_reader_start(reader, raw);
-    double value = 0;
-    for (size_t row = 0; row < raw->count;) {
-        if (row % BLOCK_ROWS == 0)
-            series_release_before(raw, row / BLOCK_ROWS);
-        const int64_t *change = series_read(reader, row);
-        Time time = change[RAW_TIME];
-        bool adds = raw_operation(change) == OP_ADD;
-        if (adds && !row)
-            problems_add(replay->problems, PROBLEM_ADD_BEFORE_SET, (Place)change[RAW_SPAN],
-                         "a variable is changed before it is set; it starts from 0");
-        if (time > replay->lane->end)
-            note_after_end(replay, change);
-        value = adds ? value + bits_real(change[RAW_VALUE]) : bits_real(change[RAW_VALUE]);
-        Text extras = series_read_bytes(reader, row);
-        Time next =
-            ++row < raw->count ? series_read(reader, row)[RAW_TIME] : replay->builder->trace->end;
-        if (next == time && row < raw->count)
-            continue;
-        Time end = time <= replay->lane->end ? MIN(next, replay->lane->end) : next;
-        series_add(&steps, (int64_t[]){time, end - time, real_bits(value)}, COUNTER_VALUE + 1,
-                   extras);
-    }
-    series_seal(&steps);
-    series_free(raw);
-    *raw = steps;
-}
-
 static void find_longest(Track *track)
 {
     int64_t spans[BLOCK_ROWS];
@@ -196,12 +76,9 @@ static void find_longest(Track *track)
     }
 }
 
-static void finish_track(void *context, size_t item, size_t worker)
+/* Returns false if its states nest too deeply. */
+static bool settle_rows(Builder *builder, Finisher *finisher, Track *track)
 {
-    const Finishing *finishing = context;
-    Builder *builder = finishing->builder;
-    Finisher *finisher = &finishing->finishers[worker];
-    Track *track = finishing->tracks.at[item];
     const Type *type = &builder->trace->types.at[track->type];
     trim_finish(builder, track);
     series_seal(&track->rows);
@@ -209,25 +86,35 @@ static void finish_track(void *context, size_t item, size_t worker)
     if (track->late || (intervals && track->tangled))
         sort_rows(track, &finisher->reader, type->kind == KIND_EVENT, intervals);
     Replay replay = {builder,
-                     type,
                      &builder->trace->lanes.at[track->lane],
                      track,
                      &finisher->nest,
                      &finisher->problems,
+                     type->twins,
                      0};
     if (type->kind == KIND_STATE && track->tangled)
         replay_states(&replay, &finisher->reader);
     else if (type->kind == KIND_COUNTER)
         replay_counter(&replay, &finisher->reader);
+    return !finisher->nest.too_deep;
+}
+
+static void finish_track(void *context, size_t item, size_t worker)
+{
+    const Finishing *finishing = context;
+    Builder *builder = finishing->builder;
+    const Trace *trace = builder->trace;
+    Track *track = finishing->tracks.at[item];
+    if (!(track->eager ? eager_end(builder, track)
+                       : settle_rows(builder, &finishing->finishers[worker], track)))
+        builder_fail(builder, "%s: states on '%.*s' nest deeper than the limit of %d",
+                     trace->files.at[0],
+                     SHOWN(trace_text(trace, trace->lanes.at[track->lane].label)), DEPTH_LIMIT);
     track->rows.scale = finishing->scale;
     if (track->notes)
         track->notes->scale = finishing->scale;
-    if (type->kind == KIND_MESSAGE)
+    if (trace->types.at[track->type].kind == KIND_MESSAGE)
         find_longest(track);
-    if (finisher->nest.too_deep)
-        builder_fail(builder, "%s: states on '%.*s' nest deeper than the limit of %d",
-                     builder->trace->files.at[0],
-                     SHOWN(trace_text(builder->trace, replay.lane->label)), DEPTH_LIMIT);
 }
 
 static void report_halves(Builder *builder)

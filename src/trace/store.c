@@ -1,5 +1,6 @@
 #include "trace/store.h"
 
+#include "trace/eager.h"
 #include "trace/extras.h"
 #include "trace/trim.h"
 
@@ -8,6 +9,8 @@ static Track *add_track(Builder *builder, Tracks *tracks, LaneId lane, TypeId ty
     Track *track =
         track_new(&builder->trace->pool, lane, type, (int)record_columns(kind), record_times(kind));
     track->tangled = kind == RECORD_CHANGE;
+    if (kind == RECORD_CHANGE)
+        eager_begin(builder, track);
     tracks_add(tracks, track);
     return track;
 }
@@ -34,13 +37,38 @@ static void note_late(Batch *batch, Track *track, const Record *record)
             "earlier than a previous record of its lane and type; put in its place by time");
 }
 
+static inline Track **recent_slot(const Batch *batch, const Record *record)
+{
+    return &batch->recent[(record->lane * 5 + record->type * 0x9e3779b1U / 4096) % RECENT_TRACKS];
+}
+
+static inline bool is_for(const Track *track, const Record *record)
+{
+    return track && track->lane == record->lane && track->type == record->type;
+}
+
 static inline Track *recent_track(Batch *batch, const Record *record)
 {
-    Track **recent =
-        &batch->recent[(record->lane * 5 + record->type * 0x9e3779b1U / 4096) % RECENT_TRACKS];
-    if (RARELY(!*recent || (*recent)->lane != record->lane || (*recent)->type != record->type))
+    Track **recent = recent_slot(batch, record);
+    if (RARELY(!is_for(*recent, record)))
         *recent = track_for(batch->builder, record->lane, record->type, record->kind);
     return *recent;
+}
+
+static inline void nest_at_once(Batch *batch, Track *track, Record *record)
+{
+    Replay *replay = &track->eager->replay;
+    Entry entry =
+        replay_entry(record->values, (Text){batch_bytes(record, RECORD_CHANGE), record->size});
+    record->values[RAW_SPAN] = (int64_t)(batch->base + record->line);
+    replay->problems = &batch->stored_problems;
+    if (RARELY(entry.time < track->latest)) {
+        eager_lose(batch->builder);
+        return;
+    }
+    track->latest = entry.time;
+    track->size++;
+    replay_change(replay, record->values, &entry);
 }
 
 static inline void store_on_lane(Batch *batch, Record *record)
@@ -49,6 +77,10 @@ static inline void store_on_lane(Batch *batch, Record *record)
     if (RARELY(builder->keep) && builder->trace->lanes.at[record->lane].dropped)
         return;
     Track *track = recent_track(batch, record);
+    if (track->eager) {
+        nest_at_once(batch, track, record);
+        return;
+    }
     int64_t *values = record->values;
     Time time = values[RAW_TIME];
     if (RARELY(time < track->latest))
@@ -59,6 +91,7 @@ static inline void store_on_lane(Batch *batch, Record *record)
         values[EVENT_SURPLUS] = (int64_t)(track->size - track->rows.count);
         track->size += (uint64_t)values[EVENT_MORE] + 1;
     } else if (record->kind == RECORD_CHANGE) {
+        track->size++;
         values[RAW_SPAN] = (int64_t)(batch->base + record->line);
     } else {
         if (RARELY(time < track->reach || values[RAW_OPERATION])) {
@@ -145,21 +178,62 @@ static void store_between_lanes(Batch *batch, const Record *record)
         join(builder, &batch->stored_problems, other->record, record, place);
 }
 
-HOT static void store_records(Batch *batch, size_t shard)
+static inline Record *next_record(Record *record)
 {
-    bool between = shard == batch->builder->shards - 1;
-    uint64_t *words = batch->records[shard].at;
-    for (size_t at = 0, count = batch->records[shard].count; at < count;) {
-        Record *record = (Record *)(words + at);
-        at += record_words(record);
-        if (between)
-            store_between_lanes(batch, record);
-        else
-            store_on_lane(batch, record);
+    return (Record *)((uint64_t *)record + record_words(record));
+}
+
+/* With many lanes, every record would wait for its track and then for that track's tail. So both
+ * are sent for, a group of records ahead. Returns the record after the group. */
+static inline Record *prefetch_group(const Batch *batch, Record *first, const Record *end)
+{
+    enum { GROUP = 24 };
+    const Track *tracks[GROUP];
+    const Record *records[GROUP];
+    size_t count = 0;
+    for (; count < GROUP && first < end; count++, first = next_record(first)) {
+        records[count] = first;
+        tracks[count] = *recent_slot(batch, first);
     }
+    for (size_t i = 0; i < count; i++) {
+        if (!is_for(tracks[i], records[i]) || !tracks[i]->rows.tail)
+            continue;
+        const Series *rows = &tracks[i]->rows;
+        const int64_t *row = rows->tail + rows->count % BLOCK_ROWS * (RAW_COLUMNS + 1);
+
+        __builtin_prefetch(row, 1);
+        __builtin_prefetch(row + RAW_COLUMNS, 1);
+        if (rows->tail_bytes.at)
+            __builtin_prefetch(rows->tail_bytes.at + rows->tail_bytes.count + records[i]->size / 2,
+                               1);
+    }
+    return first;
+}
+
+HOT static void store_on_lanes(Batch *batch, Record *record, Record *end)
+{
+    enum { MANY_LANES = 128 };
+    bool many = batch->builder->trace->lanes.count > MANY_LANES;
+    while (record < end)
+        for (const Record *stop = many ? prefetch_group(batch, record, end) : end; record < stop;
+             record = next_record(record))
+            store_on_lane(batch, record);
+}
+
+HOT static void store_messages(Batch *batch, Record *record, const Record *end)
+{
+    for (; record < end; record = next_record(record))
+        store_between_lanes(batch, record);
 }
 
 void store_shard(Batch *batch, size_t shard)
 {
-    store_records(batch, shard);
+    if (!batch->records[shard].count)
+        return;
+    Record *first = (Record *)batch->records[shard].at;
+    Record *end = (Record *)(batch->records[shard].at + batch->records[shard].count);
+    if (shard == batch->builder->shards - 1)
+        store_messages(batch, first, end);
+    else
+        store_on_lanes(batch, first, end);
 }

@@ -1,5 +1,6 @@
 #include "trace/tick.h"
 
+#include "trace/eager.h"
 #include "trace/trim.h"
 
 /* Spelled zeros are honoured this far, since a producer that writes them will use them later. */
@@ -43,7 +44,9 @@ static void rescale_extent(Time *earliest, Time *latest, int change)
 static bool rescale_stored(Builder *builder, int decimals)
 {
     int change = decimals - builder->decimals;
-    if (!change)
+    if (change && builder->eager_tracks)
+        eager_lose(builder);
+    if (!change || builder->failed)
         return false;
     bool lost = false;
     TrackList tracks = trace_tracks(builder->trace);
@@ -127,8 +130,8 @@ bool batch_time(Batch *batch, Decimal time, Time *ticks)
 {
     int spelled = MIN(time.decimals, SPELLED_DECIMALS);
     time = decimal_shortest(time);
-    if (!fits_exactly(batch, time) ||
-        (spelled > batch->decimals && batch->earliest > batch->latest)) {
+    if (!fits_exactly(batch, time) || spelled > MAX(batch->decimals, batch->spelled)) {
+        batch->spelled = MAX(batch->spelled, spelled);
         Trace *trace = batch_turn(batch);
         int decimals =
             fitting(time, MIN(MAX(MAX(time.decimals, spelled), batch->decimals), FINEST_DECIMALS));

@@ -28,8 +28,6 @@ Trace *trace_new(void)
     Trace *trace = NEW_RAW(Trace, 1);
     *trace = (Trace){.decimals = NANOSECOND_DECIMALS,
                      .unit_decimals = NANOSECOND_DECIMALS,
-                     .memo.lock = PTHREAD_MUTEX_INITIALIZER,
-                     .changing = PTHREAD_RWLOCK_INITIALIZER,
                      .pool = POOL_INITIALIZER};
     names_init(&trace->names);
     *PUSH(trace->sites) = (Site){0};

@@ -152,12 +152,10 @@ typedef struct Trace {
 
     /* What an analysis keeps so as not to work it out again. */
     struct {
-        pthread_mutex_t lock;
         void *value;
         void (*free)(void *value);
     } memo;
     bool indexed;
-    pthread_rwlock_t changing; /* held for writing while tracks are made after loading */
     Arena arena;
     Pool pool;
 } Trace;
