@@ -4,13 +4,13 @@
 #include "base/dict.h"
 #include "base/scan.h"
 
+/* clang-format off */
 #define PAJE_EVENTS(X) \
-    X(DefineContainerType) \
-    X(DefineStateType) \
-    X(DefineEventType) X(DefineVariableType) X(DefineLinkType) X(DefineEntityValue) \
-        X(CreateContainer) X(DestroyContainer) X(TraceFile) X(SetState) X(PushState) X(PopState) \
-            X(ResetState) X(NewEvent) X(SetVariable) X(AddVariable) X(SubVariable) X(StartLink) \
-                X(EndLink)
+    X(DefineContainerType) X(DefineStateType) X(DefineEventType) X(DefineVariableType) \
+    X(DefineLinkType) X(DefineEntityValue) X(CreateContainer) X(DestroyContainer) X(TraceFile) \
+    X(SetState) X(PushState) X(PopState) X(ResetState) X(NewEvent) X(SetVariable) X(AddVariable) \
+    X(SubVariable) X(StartLink) X(EndLink)
+/* clang-format on */
 
 #define AS_ENUM(name) Paje##name,
 typedef enum { PAJE_EVENTS(AS_ENUM) PajeUnknown } PajeEvent;

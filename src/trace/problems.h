@@ -19,23 +19,20 @@ static inline uint64_t place_line(Place place)
     return place & (((uint64_t)1 << PLACE_LINE_BITS) - 1);
 }
 
+/* clang-format off */
 #define PROBLEM_KINDS(X) \
-    X(PARTIAL, "partial") \
-    X(CUT_STREAM, "cut_stream") \
-    X(CUT_LINE, "possibly_cut") X(HEADER, "bad_header") X(COMPANION, "bad_companion") \
-        X(MALFORMED, "malformed_line") X(SHORT, "short_line") X(SURPLUS, "surplus_fields") \
-            X(TORN, "torn_line") X(UNKNOWN_RECORD, "unknown_record") \
-                X(DEFINITION, "bad_definition") X(UNKNOWN_TYPE, "unknown_type") \
-                    X(WRONG_TYPE, "wrong_type") X(UNDECLARED_LANE, "undeclared_lane") \
-                        X(WRONG_CPU, "wrong_cpu") X(LOST_DIGITS, "lost_digits") \
-                            X(LATE, "late_record") X(INVERTED, "inverted_state") \
-                                X(OVERLAP, "overlapping_state") X(EMPTY_POP, "pop_of_empty_stack") \
-                                    X(AFTER_END, "after_destroy") \
-                                        X(ADD_BEFORE_SET, "add_before_set") \
-                                            X(UNMATCHED, "unmatched_link") \
-                                                X(LINK_VALUES, "link_values_differ") \
-                                                    X(BACKWARD_MESSAGE, "received_before_sent") \
-                                                        X(CONFLICT, "conflicting_outcome")
+    X(PARTIAL, "partial") X(CUT_STREAM, "cut_stream") X(CUT_LINE, "possibly_cut") \
+    X(HEADER, "bad_header") X(COMPANION, "bad_companion") X(MALFORMED, "malformed_line") \
+    X(SHORT, "short_line") X(SURPLUS, "surplus_fields") X(TORN, "torn_line") \
+    X(UNKNOWN_RECORD, "unknown_record") X(DEFINITION, "bad_definition") \
+    X(UNKNOWN_TYPE, "unknown_type") X(WRONG_TYPE, "wrong_type") \
+    X(UNDECLARED_LANE, "undeclared_lane") X(WRONG_CPU, "wrong_cpu") X(LOST_DIGITS, "lost_digits") \
+    X(LATE, "late_record") X(INVERTED, "inverted_state") X(OVERLAP, "overlapping_state") \
+    X(EMPTY_POP, "pop_of_empty_stack") X(AFTER_END, "after_destroy") \
+    X(ADD_BEFORE_SET, "add_before_set") X(UNMATCHED, "unmatched_link") \
+    X(LINK_VALUES, "link_values_differ") X(BACKWARD_MESSAGE, "received_before_sent") \
+    X(CONFLICT, "conflicting_outcome")
+/* clang-format on */
 
 #define AS_ENUM(name, text) PROBLEM_##name,
 typedef enum { PROBLEM_KINDS(AS_ENUM) PROBLEM_KIND_COUNT } ProblemKind;
