@@ -7,7 +7,9 @@
 /* A Colour may also be one of the terminal's own eight, which suit its background. 0 is its
  * default. */
 enum { TERMINAL_COLOUR = 1 << 25 };
-enum { RED = TERMINAL_COLOUR + 1, GREEN, YELLOW, BLUE, MAGENTA, CYAN };
+enum { RED = TERMINAL_COLOUR + 1, GREEN, YELLOW, BLUE, MAGENTA };
+/* The terminal's own cyan cannot be read on white. */
+enum { ACCENT = HAS_COLOUR | 0x0087af };
 enum { BOLD = 1, DIM = 2, REVERSE = 4, UNDERLINE = 8 };
 
 typedef struct {

@@ -100,7 +100,7 @@ static void paint_run(Canvas *canvas, size_t y, const Picture *picture, Key *key
     canvas_fill(canvas, x, y, width,
                 letters && (!canvas->look.colours || !fits) ? (uint32_t)(look >> 32) : ' ', style);
     if (fits) {
-        size_t left = x + (width - size) / 2;
+        size_t left = x + (width - size + !letters) / 2;
         canvas_fill(canvas, left - letters, y, size + 2 * (size_t)letters, ' ', style);
         canvas_text(canvas, left, y, size, label, style);
     } else if (!letters && width > SHORTEST_LABEL) {

@@ -68,12 +68,12 @@ size_t prose_line(Canvas *canvas, size_t y, size_t end, const Trace *trace, cons
     if (line->kind == LINE_HEADING) {
         size_t above = index > 0;
         Text text = line->text.size ? line->text : line->label;
-        return above + prose_wrap(canvas, 1, y + above, end, text, (Style){CYAN, 0, BOLD});
+        return above + prose_wrap(canvas, 1, y + above, end, text, (Style){ACCENT, 0, BOLD});
     }
     size_t row = y < end ? y : SIZE_MAX;
     if (line->kind == LINE_FINDING || line->kind == LINE_WARNING) {
         bool warns = line->kind == LINE_WARNING;
-        canvas_put(canvas, 1, row, warns ? '!' : U'▸', (Style){warns ? RED : CYAN, 0, BOLD});
+        canvas_put(canvas, 1, row, warns ? '!' : U'▸', (Style){warns ? RED : ACCENT, 0, BOLD});
         return prose_wrap(canvas, 3, y, end, line->text, PLAIN);
     }
     size_t width = MIN(label_width(report, index), MIN(LONGEST_LABEL, canvas->look.width / 3)),

@@ -142,8 +142,8 @@ static void plan_evenly(Timeline *timeline)
         add_group(timeline, group * count / groups, (group + 1) * count / groups, false);
     if (groups && groups < count)
         picture->note =
-            text_format(&picture->arena, "Each %s shows the least typical of about %zu lanes.",
-                        picture->halved ? "half row" : "row", (count + groups / 2) / groups);
+            text_format(&picture->arena, "Each %s shows the least typical of up to %zu lanes.",
+                        picture->halved ? "half row" : "row", (count + groups - 1) / groups);
 }
 
 static int64_t group_of(const Timeline *timeline, size_t index, size_t key)

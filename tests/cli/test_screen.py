@@ -153,6 +153,38 @@ class Large(ScreenCase):
         self.expect("z", "50 ms..80 ms")
         self.see_no("marked")
 
+    def test_a_cut_takes_the_marked_range(self):
+        self.open("timeline", "-i")
+        self.expect("m @ 80ms Enter", "over the 30.0 ms marked")
+        printed = self.run_ranklet("convert", "t.prv", "--time", "50ms..80ms", "--format", "paje")
+        self.assertEqual(self.export("cut.paje"), printed.stdout)
+
+    def test_a_message_opens_where_it_is_sent(self):
+        self.open("messages", "-i")
+        self.expect("Enter", "rank 1 at 60.0 ms: Blocking Send")
+        self.expect("o", "rank 0 at 70.0 ms: Waiting")
+
+    def test_an_empty_list_points_to_the_mpi_calls(self):
+        self.open("states", "-i")
+        self.expect("f MPI_Recv Enter", "MPI calls are another type")
+        self.expect("t MPI Enter", "1 of 1")
+
+    def test_the_window_is_not_listed_as_suspended(self):
+        self.open("states", "-i", "--rank", "1", "--time", "20ms..80ms")
+        self.expect("F", "20 ms..80 ms   filters suspended (F):   rank 1")
+
+    def test_the_cursor_hides_no_digit_of_the_axis(self):
+        self.open("timeline", "-i")
+        self.expect("@ 40ms Enter", "▼40 ms")
+        self.press("l")
+        self.see_no("▼40 ms")
+        self.assertIn("40 ms", self.screen().splitlines()[3])
+
+    def test_a_note_is_not_repeated_under_the_picture(self):
+        self.browse("crashes", "-i", DATA / "campaign.log")
+        self.see("62.1% (239)")
+        self.assertEqual(self.screen().count("Rates are of"), 1)
+
     def test_marks_colours_and_the_second_pane(self):
         self.open("timeline", "-i")
         self.see("MPI_Recv")
@@ -269,6 +301,25 @@ class Large(ScreenCase):
 
 class Small(Large):
     size = (80, 24)
+
+    def test_a_column_is_shown_whole_or_not_at_all(self):
+        self.browse("waits", "-i", DATA / "hybrid.prv")
+        self.match(r" wait +▸\n.* 24 +[\d.]+ ms$")
+        self.assertNotRegex(self.screen(), r"(?m)…$")
+        self.expect("l l", "longest")
+
+    def test_groups_of_one_or_two_lanes(self):
+        self.browse("timeline", "-i", DATA / "stencil.paje", before="NO_COLOR=1")
+        self.see("the least typical of up to 2 lanes")
+
+    def test_a_label_keeps_its_first_letter(self):
+        self.size = (110, 24)
+        self.browse("calls", "-i", "--picture", DATA / "hybrid.prv")
+        self.see("▏Recv")
+
+    def test_the_accent_is_not_the_terminals_cyan(self):
+        self.browse(DATA / "stencil.paje")
+        self.assertIn("38;5;31mranklet", self.screen("-e"))
 
 
 class KeyTable(unittest.TestCase):

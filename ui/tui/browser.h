@@ -101,6 +101,7 @@ size_t view_index(const View *view);
 Request state_request(Browser *browser, size_t view);
 Window state_window(Browser *browser);
 const char *spell_window(Browser *browser, Time from, Time to);
+const char *spell_marked(Browser *browser);
 void state_set_window(Browser *browser, Time from, Time to);
 /* Call before a change that `u` can undo. */
 void state_remember(Browser *browser);

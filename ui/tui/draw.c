@@ -3,7 +3,7 @@
 #include "export/prose.h"
 #include "ui/tui/browser.h"
 
-#define ACCENT ((Style){CYAN, 0, BOLD})
+#define KEY_STYLE ((Style){ACCENT, 0, BOLD})
 
 static void add_chip(Buffer *chips, const char *label, const char *value, bool applies)
 {
@@ -12,16 +12,22 @@ static void add_chip(Buffer *chips, const char *label, const char *value, bool a
                       applies ? "" : " (not here)");
 }
 
+static void spell_lanes(const Request *shared, Buffer *chips)
+{
+    add_chip(chips, shared->rank && strpbrk(shared->rank, ",-^") ? "ranks " : "rank ", shared->rank,
+             true);
+    add_chip(chips, "lanes ", shared->lane, true);
+}
+
+/* The window and the type are never suspended, so they go before the words that say so. */
 static void spell_selection(Browser *browser, Buffer *chips)
 {
     const Request *shared = &browser->state.shared,
                   *applied = &browser_pane(browser)->scope.request;
     const Trace *trace = browser->session->trace;
     bool off = browser->state.suspended;
-    buffer_string(chips, off ? "filters suspended (F):" : "");
-    add_chip(chips, shared->rank && strpbrk(shared->rank, ",-^") ? "ranks " : "rank ", shared->rank,
-             true);
-    add_chip(chips, "lanes ", shared->lane, true);
+    if (!off)
+        spell_lanes(shared, chips);
     if (shared->time) {
         Window window = state_window(browser);
         Time step = (window.to - window.from) / 20, largest = MAX(-window.from, window.to);
@@ -30,6 +36,10 @@ static void spell_selection(Browser *browser, Buffer *chips)
         buffer_string(chips, units_instant(window.to, trace->decimals, step, largest).text);
     }
     add_chip(chips, "type ", shared->type, applied->type);
+    if (off) {
+        add_chip(chips, "", "filters suspended (F):", true);
+        spell_lanes(shared, chips);
+    }
     add_chip(chips, "match ", shared->match, off || applied->match);
     add_chip(chips, "exclude ", shared->exclude, off || applied->exclude);
     add_chip(chips, "where ", shared->where, off || applied->where);
@@ -57,11 +67,11 @@ static void draw_header(Browser *browser)
                       trace->problems.total == 1 ? "" : "s");
     size_t right = canvas->look.width - MIN(canvas->look.width, warning.count),
            needed = chips.count ? utf8_width(buffer_text(&chips)) + 4 : 1;
-    size_t x = canvas_text(canvas, 1, 0, SIZE_MAX, TEXT("ranklet"), ACCENT) + 2;
+    size_t x = canvas_text(canvas, 1, 0, SIZE_MAX, TEXT("ranklet"), KEY_STYLE) + 2;
     size_t room = right - MIN(right, x + needed);
     x = room < 8 ? x : canvas_text(canvas, x, 0, room, buffer_text(&about), PLAIN) + 3;
     canvas_text(canvas, x, 0, right - MIN(right, x + 1), buffer_text(&chips),
-                (Style){MAGENTA, 0, browser->state.suspended ? DIM : BOLD});
+                (Style){MAGENTA, 0, browser->state.suspended ? 0 : BOLD});
     canvas_text(canvas, right, 0, SIZE_MAX, buffer_text(&warning), (Style){RED, 0, BOLD});
     buffer_free(&chips);
     buffer_free(&about);
@@ -91,7 +101,7 @@ static size_t lay_out_tabs(const Browser *browser, Canvas *canvas, size_t shown,
         if (tab >= shown && !current && tab + 1 < count)
             continue;
         if (canvas && current)
-            canvas_format(canvas, left, 1, (Style){CYAN, 0, REVERSE | BOLD}, "%c%zu %s%c",
+            canvas_format(canvas, left, 1, (Style){ACCENT, 0, REVERSE | BOLD}, "%c%zu %s%c",
                           coloured ? ' ' : '[', tab + 1, title, coloured ? ' ' : ']');
         else if (canvas)
             canvas_format(canvas, canvas_format(canvas, left + 1, 1, WITH(DIM), "%zu ", tab + 1), 1,
@@ -143,7 +153,8 @@ static void draw_status(Browser *browser)
     if (!browser->message[0] && !browser->panel.lines.count)
         describe_cursor(browser, &left);
     /* That all lanes are shown is the least of what there is to say. */
-    if (on_timeline(browser) && browser_pane(browser)->scope.selection.all_lanes &&
+    const Pane *pane = browser_focus(browser);
+    if (pane->view == &TIMELINE_VIEW && pane->scope.selection.all_lanes && !pane->request.by &&
         utf8_width(buffer_text(&left)) + right.count + 4 > width)
         right.count = 0;
     size_t end = width - MIN(width, utf8_width(buffer_text(&right)) + (right.count > 0));
@@ -178,12 +189,12 @@ static void draw_hints(Browser *browser)
             if (!keys.size || action->hint_rank != rank || !action_applies(browser, action) ||
                 x + strlen(action->hint) + sizeof LAST_HINT + 2 > canvas->look.width)
                 continue;
-            x = canvas_text(canvas, canvas_text(canvas, x, y, SIZE_MAX, keys, ACCENT), y, SIZE_MAX,
-                            hint, WITH(DIM)) +
+            x = canvas_text(canvas, canvas_text(canvas, x, y, SIZE_MAX, keys, KEY_STYLE), y,
+                            SIZE_MAX, hint, WITH(DIM)) +
                 2;
         }
     }
-    canvas_text(canvas, canvas_text(canvas, x, y, SIZE_MAX, TEXT("?"), ACCENT), y, SIZE_MAX,
+    canvas_text(canvas, canvas_text(canvas, x, y, SIZE_MAX, TEXT("?"), KEY_STYLE), y, SIZE_MAX,
                 text_of(LAST_HINT + 1), WITH(DIM));
 }
 

@@ -34,7 +34,7 @@ static void draw_overview(Browser *browser, const Pane *pane, size_t y)
             overview->known ? U'▁' + (uint32_t)lroundf(CLAMP(overview->shares.at[column], 0, 1) * 6)
                             : U'─';
         canvas_put(canvas, pane->picture.gutter + column, y, glyph,
-                   column >= first && column <= last && pane->request.time ? (Style){CYAN, 0, 0}
+                   column >= first && column <= last && pane->request.time ? (Style){ACCENT, 0, 0}
                                                                            : WITH(DIM));
     }
     if (pane->request.time) {
@@ -57,7 +57,12 @@ static void put_over(Canvas *canvas, size_t x, size_t y, uint32_t character)
 
 static void draw_rule(Canvas *canvas, const Pane *pane, size_t x, uint32_t head)
 {
-    put_over(canvas, x, pane->bands.y - 1, head);
+    /* The head must not hide a digit of the axis. */
+    const Glyph *tick = canvas_at(canvas, x, pane->bands.y - 1);
+    if (tick && tick->character > ' ' && tick->character <= '~')
+        canvas_put(canvas, x, pane->bands.y - 1, tick->character, WITH(REVERSE));
+    else
+        put_over(canvas, x, pane->bands.y - 1, head);
     for (size_t y = pane->bands.y; y < pane->bands.y + pane->bands.height; y++) {
         const Glyph *glyph = canvas_at(canvas, x, y);
         if (glyph && glyph->character == ' ')
@@ -102,7 +107,7 @@ static void draw_second(Browser *browser, Area area)
     Text who = pane->view == &WHERE_VIEW || browser->marked
                    ? TEXT("the selected lanes")
                    : lane_title(trace, browser->state.cursor.lane, &arena);
-    Style style = browser->in_second ? (Style){CYAN, 0, BOLD} : WITH(BOLD);
+    Style style = browser->in_second ? (Style){ACCENT, 0, BOLD} : WITH(BOLD);
     canvas_fill(canvas, 0, area.y, canvas->look.width, U'─', WITH(DIM));
     size_t x = canvas_format(canvas, 1, area.y, style, " %s: %.*s ", pane->view->title, SHOWN(who));
     if (window.to - window.from <= 1)
@@ -144,6 +149,12 @@ static void draw_cursor(Browser *browser, const Pane *pane)
     put_over(canvas, x + (width - 1) / 2, y, !picture->halved ? U'◆' : index % 2 ? U'▼' : U'▲');
 }
 
+static bool table_has_note(const Pane *pane)
+{
+    return pane_shows_table(pane) && pane->table->notes.count &&
+           text_is(pane->table->notes.at[0], pane->picture.note.at);
+}
+
 void draw_picture(Browser *browser, Pane *pane, const Plan *plan)
 {
     Canvas *canvas = &browser->canvas;
@@ -154,7 +165,7 @@ void draw_picture(Browser *browser, Pane *pane, const Plan *plan)
         (Area){plan->picture.y + 1, plan->legend.y - MIN(plan->legend.y, plan->picture.y + 1)};
     paint_axis(canvas, plan->picture.y, picture);
     paint_bands(canvas, pane->bands.y, plan->picture.height - 1, picture);
-    size_t noted = picture->note.size && plan->legend.height;
+    size_t noted = picture->note.size && plan->legend.height && !table_has_note(pane);
     size_t used = paint_legend(canvas, plan->legend.y, plan->legend.height - noted, picture);
     if (noted)
         canvas_text(canvas, 1, plan->legend.y + used, SIZE_MAX, picture->note, WITH(DIM));

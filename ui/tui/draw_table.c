@@ -71,21 +71,52 @@ static bool narrow_widest(const Pane *pane, size_t room, size_t *widths)
     return widest != SIZE_MAX && widths[widest]--;
 }
 
-/* Redundant columns give way first, and then the widest text, so that the figures stay in sight.
- * A column that is not shown has the width 0. */
-static void fit_columns(const Pane *pane, size_t room, size_t widths[MOST_TABLE_COLUMNS])
+/* A column that is short of room keeps its figure and loses its bar. */
+static bool shows_bar(const Pane *pane, const TextColumn *column, size_t width)
 {
-    const TextLayout *layout = &pane->layout;
-    for (size_t i = pane->first_column; i < layout->count; i++) {
-        const Column *about = &pane->table->columns[layout->columns[i].index];
-        size_t title = utf8_width(column_title(about)) +
-                       ((int)layout->columns[i].index == pane->table->sorting.column ? 2 : 0);
-        widths[i] = MIN(MAX(layout->columns[i].width, title), room) + mark_cells(pane, about);
-    }
-    for (size_t i = layout->count; i-- && width_used(pane, widths) > room;)
-        widths[i] = is_redundant(pane, layout->columns[i].index) ? 0 : widths[i];
+    return pane->table->columns[column->index].flags & COLUMN_BAR && pane->table->count &&
+           width >= column->width;
+}
+
+static size_t column_width(const Pane *pane, const TextColumn *column, size_t room, bool bar)
+{
+    const Column *about = &pane->table->columns[column->index];
+    size_t title = utf8_width(column_title(about)) +
+                   ((int)column->index == pane->table->sorting.column ? 2 : 0);
+    size_t shed = !bar && about->flags & COLUMN_BAR ? MIN(column->width, BAR_WIDTH + 1) : 0;
+    return MIN(MAX(column->width - shed, title), room) + mark_cells(pane, about);
+}
+
+static void narrow_texts(const Pane *pane, size_t room, size_t *widths)
+{
     while (width_used(pane, widths) > room && narrow_widest(pane, room, widths))
         ;
+}
+
+/* Redundant columns give way first, then the widest text, and then whole columns from the right,
+ * since half a figure misleads. One that is not shown has the width 0. Returns whether there are
+ * more to scroll to. */
+static bool fit_columns(const Pane *pane, size_t room, size_t widths[MOST_TABLE_COLUMNS])
+{
+    const TextLayout *layout = &pane->layout;
+    size_t end = layout->count;
+    for (size_t i = pane->first_column; i < end; i++)
+        widths[i] = column_width(pane, &layout->columns[i], room, true);
+    for (size_t i = end; i-- && width_used(pane, widths) > room;)
+        widths[i] = is_redundant(pane, layout->columns[i].index) ? 0 : widths[i];
+    narrow_texts(pane, room, widths);
+    while (end > pane->first_column + 1 && width_used(pane, widths) > room) {
+        size_t bare = column_width(pane, &layout->columns[end - 1], room, false);
+        widths[end - 1] = bare < widths[end - 1] ? bare : 0;
+        end -= !widths[end - 1];
+    }
+    if (end == layout->count)
+        return false;
+    for (size_t i = pane->first_column; i < end; i++)
+        if (widths[i] && !layout->columns[i].right)
+            widths[i] = column_width(pane, &layout->columns[i], room, true);
+    narrow_texts(pane, room, widths);
+    return true;
 }
 
 static size_t after_column(size_t x, size_t width)
@@ -117,19 +148,23 @@ static void draw_cell(Canvas *canvas, const Pane *pane, const Row *row, const Te
                         : 0,
            mark = mark_cells(pane, about);
     scratch->count = 0;
-    layout_cell(&pane->layout, column, row->cells, scratch);
+    bool bar = shows_bar(pane, column, width);
+    if (about->flags & COLUMN_BAR && !bar)
+        cell_add_readable(scratch, row->cells[column->index], about->unit, pane->table->trace);
+    else
+        layout_cell(&pane->layout, column, row->cells, scratch);
     Text text =
         text_after(buffer_text(scratch),
                    about->flags & COLUMN_INDENTED ? layout_indent(&pane->layout, row->cells) : 0);
-    Colour colour = mark || about->flags & COLUMN_BAR ? row_colour(pane, row) : 0;
+    Colour colour = mark || bar ? row_colour(pane, row) : 0;
     uint32_t fold =
         mark && pane->view->outline && about->flags & COLUMN_INDENTED ? fold_mark(pane, row) : ' ';
     if (mark && (fold != ' ' || (colour && canvas->look.colours)))
         canvas_put(canvas, x + indent, y, fold == ' ' ? U'■' : fold, (Style){colour, 0, 0});
     size_t skip = column->right ? width - MIN(utf8_width(text), width) : MIN(indent + mark, width);
     size_t end = canvas_text(canvas, x + skip, y, width - skip, text, PLAIN);
-    for (size_t at = x + width - MIN(width, BAR_WIDTH);
-         about->flags & COLUMN_BAR && canvas->look.colours && at < end; at++)
+    for (size_t at = x + width - MIN(width, BAR_WIDTH); bar && canvas->look.colours && at < end;
+         at++)
         canvas_at(canvas, at, y)->style.ink = colour ? colour : colour_of_series(0);
 }
 
@@ -146,8 +181,8 @@ static void draw_heading(Canvas *canvas, const Pane *pane, const size_t *widths,
         bool sorted = (int)column->index == sorting->column;
         Text title = column_title(about);
         size_t size = utf8_width(title) + 2 * (size_t)sorted +
-                      (about->flags & COLUMN_BAR && pane->table->count ? BAR_WIDTH + 1 : 0);
-        Style style = {sorted ? CYAN : 0, 0, BOLD | UNDERLINE};
+                      (shows_bar(pane, column, widths[i]) ? BAR_WIDTH + 1 : 0);
+        Style style = {sorted ? ACCENT : 0, 0, BOLD | UNDERLINE};
         size_t end = canvas_text(
             canvas,
             x + (column->right ? widths[i] - MIN(size, widths[i]) : mark_cells(pane, about)), y,
@@ -156,9 +191,7 @@ static void draw_heading(Canvas *canvas, const Pane *pane, const size_t *widths,
             canvas_put(canvas, end + 1, y, sorting->descending ? U'▼' : U'▲', style);
     }
     if (pane->first_column)
-        canvas_put(canvas, 0, y, U'◂', (Style){CYAN, 0, BOLD});
-    if (x > canvas->look.width + COLUMN_GAP)
-        canvas_put(canvas, canvas->look.width - 1, y, U'▸', (Style){CYAN, 0, BOLD});
+        canvas_put(canvas, 0, y, U'◂', (Style){ACCENT, 0, BOLD});
 }
 
 /* Reversed colours would turn a bar inside out, so bars and swatches keep theirs. */
@@ -172,6 +205,18 @@ static void highlight(Canvas *canvas, size_t y)
     }
 }
 
+static Text why_empty(const Browser *browser, const Pane *pane)
+{
+    const Trace *trace = browser->session->trace;
+    if (!pane->table->total)
+        return pane == &browser->second ? TEXT("None.") : TEXT("There is nothing here.");
+    TypeId calls = trace_type_from(trace, ORIGIN_MPI_EVENTS);
+    bool elsewhere = (pane->view == &STATES_VIEW || pane->view == &PROFILE_VIEW) &&
+                     !pane->request.type && calls != NO_TYPE && trace->types.at[calls].used;
+    return elsewhere ? TEXT("No row passes the filter. MPI calls are another type: press t.")
+                     : TEXT("No row passes the filter.");
+}
+
 void draw_table(Browser *browser, Pane *pane, Area area, bool focused)
 {
     Canvas *canvas = &browser->canvas;
@@ -182,8 +227,10 @@ void draw_table(Browser *browser, Pane *pane, Area area, bool focused)
         return;
     pane->first_column = MIN(pane->first_column, MAX(pane->layout.count, 1) - 1);
     pane->rows = (Area){area.y + 1, area.height - 1};
-    fit_columns(pane, canvas->look.width, widths);
+    bool more = fit_columns(pane, canvas->look.width, widths);
     draw_heading(canvas, pane, widths, area.y);
+    if (more)
+        canvas_put(canvas, canvas->look.width - 1, area.y, U'▸', (Style){ACCENT, 0, BOLD});
     for (size_t line = 0; line < pane->rows.height && pane_row(pane, pane->top + line, NULL, &row);
          line++) {
         size_t y = pane->rows.y + line;
@@ -195,11 +242,7 @@ void draw_table(Browser *browser, Pane *pane, Area area, bool focused)
             highlight(canvas, y);
     }
     if (!pane->table->count && pane->rows.height && !pane->table->unavailable)
-        canvas_text(canvas, 1, pane->rows.y, SIZE_MAX,
-                    pane->table->total         ? TEXT("No row passes the filter.")
-                    : pane == &browser->second ? TEXT("None.")
-                                               : TEXT("There is nothing here."),
-                    WITH(DIM));
+        canvas_text(canvas, 1, pane->rows.y, SIZE_MAX, why_empty(browser, pane), WITH(DIM));
     buffer_free(&scratch);
 }
 

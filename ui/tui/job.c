@@ -43,7 +43,7 @@ static void draw_progress(Browser *browser, JobKind kind, const char *title, dou
     if (total) {
         Buffer bar = {0};
         add_bar(&bar, (double)done / (double)total, MIN(BAR_CELLS, look.width / 4));
-        x = canvas_format(canvas, x, y, (Style){CYAN, 0, 0}, "[%s]", buffer_terminated(&bar));
+        x = canvas_format(canvas, x, y, (Style){ACCENT, 0, 0}, "[%s]", buffer_terminated(&bar));
         x = canvas_format(canvas, x, y, PLAIN, " %3.0f%%  ",
                           100 * (double)MIN(done, total) / (double)total);
         buffer_free(&bar);

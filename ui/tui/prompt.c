@@ -230,7 +230,7 @@ void prompt_draw(const Prompt *prompt, Canvas *canvas)
 {
     size_t y = canvas->look.height - 1, width = canvas->look.width;
     canvas_fill(canvas, 0, y, width, ' ', PLAIN);
-    size_t left = canvas_format(canvas, 1, y, (Style){CYAN, 0, BOLD}, "%s ", prompt->label);
+    size_t left = canvas_format(canvas, 1, y, (Style){ACCENT, 0, BOLD}, "%s ", prompt->label);
     Text text = buffer_text(&prompt->text);
     const char *caret = text.at + prompt->caret,
                *mistake = text.at + MIN(prompt->complaint.position, text.size + 1) - 1;

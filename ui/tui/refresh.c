@@ -122,9 +122,7 @@ static Request request_at_cursor(Browser *browser, const View *view)
         request = (Request){.rank = timeline.rank, .lane = timeline.lane};
     if (view == &PROFILE_VIEW) {
         request.type = timeline.type;
-        request.time = browser->marked ? spell_window(browser, MIN(browser->mark, cursor.time),
-                                                      MAX(browser->mark, cursor.time))
-                                       : timeline.time;
+        request.time = browser->marked ? spell_marked(browser) : timeline.time;
     } else if (view == &STACK_VIEW || view == &WHERE_VIEW) {
         request.time = spell_window(browser, cursor.time, cursor.time + (view == &STACK_VIEW));
     } else {

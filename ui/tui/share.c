@@ -12,6 +12,8 @@ static Request exported_request(Browser *browser, const char *format)
         request.picture = NULL;
     if (format && writer_named(format))
         request = (Request){.rank = request.rank, .lane = request.lane, .time = request.time};
+    if (format && writer_named(format) && browser->marked && on_timeline(browser))
+        request.time = spell_marked(browser);
     return request;
 }
 

@@ -76,6 +76,12 @@ const char *spell_window(Browser *browser, Time from, Time to)
                   units_time_exact(to, decimals).text);
 }
 
+const char *spell_marked(Browser *browser)
+{
+    Time time = browser->state.cursor.time;
+    return spell_window(browser, MIN(browser->mark, time), MAX(browser->mark, time));
+}
+
 void state_set_window(Browser *browser, Time from, Time to)
 {
     Window whole = browser->session->trace->kept;
@@ -158,6 +164,8 @@ void state_follow(Browser *browser, const Target *target)
     state_remember(browser);
     save_on(browser, &browser->back);
     bool regroups = view == VIEWS[state->view];
+    /* Halfway through a message, its sender may be in another call. */
+    bool centred = view == &TIMELINE_VIEW && browser_focus(browser)->view != &MESSAGES_VIEW;
     state_show(browser, view_index(view));
     Request *own = browser_own(browser);
     if (target->where || target->rank || target->lane_pattern) {
@@ -182,10 +190,9 @@ void state_follow(Browser *browser, const Target *target)
     state->cursor.lane = target->has_lane ? target->lane : state->cursor.lane;
     state->where_at_cursor &= view != &WHERE_VIEW;
     if (target->has_time)
-        state->cursor = (Cursor){
-            state->cursor.lane,
-            target->time + (view == &TIMELINE_VIEW ? MAX(target->end - target->time, 0) / 2 : 0),
-            -1};
+        state->cursor =
+            (Cursor){state->cursor.lane,
+                     target->time + (centred ? MAX(target->end - target->time, 0) / 2 : 0), -1};
     if (target->has_time && view == &TIMELINE_VIEW)
         frame(browser, target->time, target->end);
     Pane *pane = browser_pane(browser);
