@@ -46,14 +46,14 @@ shoot() {
     wait $terminal
 }
 
-shoot overview 28 stencil.paje
-shoot timeline 30 stencil.paje 2 T ..150ms Enter jjjjjj @ 60ms Enter
+shoot overview 30 stencil.paje
+shoot timeline 30 stencil.paje 2 T ..150ms Enter jjjjj @ 47ms Enter
 shoot states 20 stencil.paje :states Enter f 'duration > 10ms and name ~ /Wait/' Enter
 shoot stack 24 hybrid.prv :stack Enter jjj
-shoot profile 22 stencil.paje :profile Enter b p
-shoot flame-graph 20 hybrid.prv :calls Enter p
+shoot profile 24 stencil.paje :profile Enter b ":sort -self" Enter
+shoot flame-graph 12 hybrid.prv :calls Enter p
 shoot waits 24 stencil.paje :waits Enter
-shoot matrix 26 stencil.paje :matrix Enter
-shoot histogram 26 stencil.paje :histogram Enter f computing Enter b
-shoot crashes 30 campaign.log :crashes Enter
+shoot matrix 23 stencil.paje :matrix Enter jjjjjj ll
+shoot histogram 23 stencil.paje :histogram Enter f computing Enter b jjjjjj lllllllllllllll
+shoot crashes 22 campaign.log :crashes Enter
 shoot memory 30 memory.txt :memory Enter
