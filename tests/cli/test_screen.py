@@ -308,6 +308,16 @@ class Small(Large):
         self.assertNotRegex(self.screen(), r"(?m)…$")
         self.expect("l l", "longest")
 
+    def test_a_counter_keeps_its_value_in_sight(self):
+        header = "#Paraver (01/01/2027 at 00:00):9000000001_ns:0:1:1(2:1)\n"
+        readings = "".join(f"2:0:1:1:{n}:9000000001:42000050:{10**18}\n" for n in (1, 2))
+        self.browse("counters", "-i", self.write("wide.prv", header + readings))
+        self.see("1,000,000,000,000,000,000")
+
+    def test_a_pane_without_data_is_not_completed_to_an_action(self):
+        self.browse(DATA / "memory.txt")
+        self.expect(":path Enter", "Path: the critical path")
+
     def test_groups_of_one_or_two_lanes(self):
         self.browse("timeline", "-i", DATA / "stencil.paje", before="NO_COLOR=1")
         self.see("the least typical of up to 2 lanes")

@@ -41,7 +41,7 @@ static bool is_redundant(const Pane *pane, size_t column)
     if (text_ends(name, "lane"))
         return table->trace->ranks == table->trace->order.count && !pane->request.by;
     if (text_is(name, "end_ns") || text_is(name, "recv_ns"))
-        return table_column(table, "duration_ns") >= 0;
+        return table_column(table, "duration_ns") >= 0 || pane->view == &COUNTERS_VIEW;
     return text_is(name, "type_id") ||
            ((text_is(name, "type") || text_is(name, "depth") || text_is(name, "status")) &&
             is_uniform(pane, column));

@@ -129,6 +129,10 @@ static void offer_commands(Browser *browser)
     for (const Action *action = ACTIONS; action->name; action++)
         prompt_offer(&browser->prompt, text_of(action->name), text_of(action->help));
     prompt_offer(&browser->prompt, TEXT("q"), TEXT("quit"));
+    /* Or their names would be completed to something else. */
+    for (const View *const *view = VIEWS; *view; view++)
+        if ((*view)->has && !(*view)->has(browser->session->trace))
+            prompt_offer(&browser->prompt, text_of((*view)->name), TEXT("not in this trace"));
 }
 
 /* Such as ":sort -duration", as on the command line. Without a value, it is taken back. */
