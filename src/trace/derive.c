@@ -69,14 +69,7 @@ static bool make_states(Deriving *deriving, Work *work)
 {
     Trace *trace = deriving->trace;
     pthread_mutex_t naming = PTHREAD_MUTEX_INITIALIZER;
-    uint8_t *shapes = NEW(uint8_t, trace->lists.count);
-    for (size_t id = 0; id < trace->lists.count; id++) {
-        List list = trace->lists.at[id];
-        for (size_t i = 0; i < list.count && shapes[id] < UINT8_MAX; i++)
-            if (list.at[i] / 2 < trace->types.count &&
-                frames_feed(trace, list.at[i] / 2, &trace->types.at[deriving->type]))
-                shapes[id]++;
-    }
+    Shape *shapes = frames_shapes(trace, &trace->types.at[deriving->type]);
     for (size_t worker = 0; worker < work->jobs; worker++)
         deriving->framers[worker] = (Framer){.trace = trace, .naming = &naming, .shapes = shapes};
     work_all(work, trace->lanes.count, derive_states, deriving);

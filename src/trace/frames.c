@@ -17,6 +17,31 @@ bool frames_feed(const Trace *trace, TypeId event, const Type *made)
            (made->origin == ORIGIN_STACK_EVENTS && meaning == MEANING_FRAME);
 }
 
+static bool is_context(Meaning meaning, const Type *made)
+{
+    if (made->origin != ORIGIN_STACK_EVENTS)
+        return meaning == MEANING_COMMUNICATOR || meaning == MEANING_ROOT;
+    return meaning == MEANING_FRAME_LINE || meaning == MEANING_CALLER ||
+           meaning == MEANING_CALLER_LINE;
+}
+
+Shape *frames_shapes(const Trace *trace, const Type *made)
+{
+    Shape *shapes = NEW(Shape, trace->lists.count);
+    for (size_t id = 0; id < trace->lists.count; id++) {
+        List list = trace->lists.at[id];
+        for (size_t i = 0; i < list.count; i++) {
+            TypeId type = list.at[i] / 2;
+            if (type >= trace->types.count)
+                continue;
+            if (shapes[id].making < UINT8_MAX && frames_feed(trace, type, made))
+                shapes[id].making++;
+            shapes[id].context |= is_context(trace->types.at[type].meaning, made);
+        }
+    }
+    return shapes;
+}
+
 typedef struct {
     Name name;
     uint32_t site;
@@ -63,6 +88,13 @@ static inline Named name_of(Framer *framer, Events *events, bool as_frame)
     return (Named){(Name)*known, (uint32_t)(*known >> 32)};
 }
 
+typedef struct {
+    const Track *track;
+    size_t index;
+    int64_t shape;
+    Time time;
+} Row;
+
 /* What the other events of an instant say about a call that begins then. */
 typedef struct {
     int64_t collective;
@@ -93,18 +125,25 @@ static void add_context(Framer *framer, Events *events, Context *context, bool c
     }
 }
 
-static void gather_context(Framer *framer, const Track *track, size_t row, Context *context,
-                           bool callers)
+/* An instant's events may go on in the next rows, as far as one that makes states of its own. */
+static void gather_context(Framer *framer, const Row *row, Context *context, bool callers)
 {
     context->collective = 0;
     context->site = 0;
     context->levels = 0;
-    Time time = series_get(&track->rows, row, EVENT_TIME);
-    do {
-        for (Events events = events_of(framer->trace, track, row); events_next(&events);)
-            add_context(framer, &events, context, callers);
-    } while (++row < track->rows.count && series_get(&track->rows, row, EVENT_TIME) == time &&
-             !framer->shapes[series_get(&track->rows, row, EVENT_SHAPE)]);
+    const Series *rows = &row->track->rows;
+    int64_t shape = row->shape;
+    for (size_t at = row->index;;) {
+        if (framer->shapes[shape].context)
+            for (Events events = events_in(framer->trace, shape, series_bytes(rows, at));
+                 events_next(&events);)
+                add_context(framer, &events, context, callers);
+        if (++at == rows->count)
+            return;
+        shape = series_get(rows, at, EVENT_SHAPE);
+        if (framer->shapes[shape].making || series_get(rows, at, EVENT_TIME) != row->time)
+            return;
+    }
 }
 
 static void end_mpi_call(Nest *nest, Time time)
@@ -134,9 +173,9 @@ static void begin_mpi_call(Nest *nest, Time time, Name name, const Context *cont
         &(Entry){time, name, MPI_KEY, context->levels ? context->callers[1].site : 0, 0, {0}});
 }
 
-static void apply_to_stack(Framer *framer, const Track *track, size_t row, Time time,
-                           Events *events)
+static void apply_to_stack(Framer *framer, const Row *row, Events *events)
 {
+    Time time = row->time;
     Nest *nest = &framer->nest;
     bool mpi = framer->trace->types.at[events->type].meaning == MEANING_MPI_CALL;
     if (mpi)
@@ -152,7 +191,7 @@ static void apply_to_stack(Framer *framer, const Track *track, size_t row, Time 
         return;
     }
     Context context;
-    gather_context(framer, track, row, &context, true);
+    gather_context(framer, row, &context, true);
     Named named = name_of(framer, events, !mpi);
     if (mpi)
         begin_mpi_call(nest, time, named.name, &context);
@@ -160,8 +199,9 @@ static void apply_to_stack(Framer *framer, const Track *track, size_t row, Time 
         nest_push(nest, &(Entry){time, named.name, events->type, context.site, 0, {0}});
 }
 
-static void apply_alone(Framer *framer, const Track *track, size_t row, Time time, Events *events)
+static void apply_alone(Framer *framer, const Row *row, Events *events)
 {
+    Time time = row->time;
     Nest *nest = &framer->nest;
     Meaning meaning = framer->trace->types.at[events->type].meaning;
     bool nested = meaning == MEANING_NESTED || meaning == MEANING_FRAME;
@@ -176,7 +216,7 @@ static void apply_alone(Framer *framer, const Track *track, size_t row, Time tim
                    .flags = nested || meaning == MEANING_MPI_CALL ? 0 : FLAG_SET};
     if (meaning == MEANING_MPI_CALL && framer->trace->types.at[events->type].level) {
         Context context;
-        gather_context(framer, track, row, &context, false);
+        gather_context(framer, row, &context, false);
         entry.detail = context.collective;
     }
     nest_push(nest, &entry);
@@ -186,23 +226,23 @@ HOT static void read_rows(Framer *framer, const Track *track, const Type *made)
 {
     const Trace *trace = framer->trace;
     int64_t shapes[BLOCK_ROWS];
-    for (size_t row = 0; row < track->rows.count && !framer->nest.too_deep; row++) {
-        if (row % BLOCK_ROWS == 0)
-            series_unpack(&track->rows, row / BLOCK_ROWS, EVENT_SHAPE, shapes);
-        int64_t shape = shapes[row % BLOCK_ROWS];
-        size_t left = framer->shapes[shape];
+    for (size_t at = 0; at < track->rows.count && !framer->nest.too_deep; at++) {
+        if (at % BLOCK_ROWS == 0)
+            series_unpack(&track->rows, at / BLOCK_ROWS, EVENT_SHAPE, shapes);
+        int64_t shape = shapes[at % BLOCK_ROWS];
+        size_t left = framer->shapes[shape].making;
         if (!left)
             continue;
-        Time time = series_get(&track->rows, row, EVENT_TIME);
-        for (Events events = events_in(trace, shape, series_bytes(&track->rows, row));
+        Row row = {track, at, shape, series_get(&track->rows, at, EVENT_TIME)};
+        for (Events events = events_in(trace, shape, series_bytes(&track->rows, at));
              left && events_next(&events);) {
             if (!frames_feed(trace, events.type, made))
                 continue;
             left -= left < UINT8_MAX;
             if (made->origin == ORIGIN_STACK_EVENTS)
-                apply_to_stack(framer, track, row, time, &events);
+                apply_to_stack(framer, &row, &events);
             else
-                apply_alone(framer, track, row, time, &events);
+                apply_alone(framer, &row, &events);
         }
     }
 }
