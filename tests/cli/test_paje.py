@@ -148,6 +148,34 @@ class Header(Paje):
             self.assertEqual(list(self.problems(trace)), ["bad_companion"])
 
 
+class Surprises(Paje):
+    """States of a file are nested as they are read, and those of a pipe only at the end."""
+
+    STEADY = "|".join(f"push {n}.0 S a v | pop {n}.5 S a" for n in range(200))
+
+    def both_ways(self, surprise):
+        trace = self.trace(f"{self.STEADY}|{surprise}")
+        piped = {"stdin": trace.read_bytes()}
+        self.assertEqual(self.csv("states", trace), self.csv("states", "-", **piped))
+        self.assertEqual(self.problems(trace), self.problems("-", **piped))
+        return self.states(trace)
+
+    def test_a_state_that_comes_late(self):
+        states = self.both_ways("push 0.1 S a late | pop 0.2 S a")
+        self.assertEqual(states[:3], [("v", 0, 0, 0.5), ("late", 1, 0.1, 0.2), ("v", 0, 1, 1.5)])
+
+    def test_a_value_that_is_defined_after_its_use(self):
+        states = self.both_ways("value v S Work 0")
+        self.assertEqual([name for name, *_ in states], ["Work"] * 200)
+
+    def test_a_destruction_before_the_last_states(self):
+        self.assertEqual(len(self.both_ways("destroy 100 P a")), 200)
+
+    def test_finer_digits_at_the_end(self):
+        states = self.both_ways("push 200.000000000001 S a fine | pop 201 S a")
+        self.assertEqual(states[-2], ("v", 0, 199, 199.5))
+
+
 class Times(Paje):
     def instants(self, *spellings, options=()):
         trace = self.trace("|".join(f"event {time} E a x" for time in spellings))

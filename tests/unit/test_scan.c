@@ -93,4 +93,60 @@ TEST(decimals)
     assert_true(quick > 2000);
 }
 
-RUN_TESTS(cmocka_unit_test(numbers_and_lines), cmocka_unit_test(words), cmocka_unit_test(decimals))
+static void add_digits(Dice *dice, Buffer *buffer, size_t count)
+{
+    while (count--)
+        buffer_byte(buffer, (char)('0' + dice_roll(dice, 10)));
+}
+
+/* Returns how many lines had a stamp. */
+static size_t check_stamps(const Scanner *scanner, Text text, int decimals)
+{
+    Ids ends = {0};
+    scan_lines(scanner, text, &ends);
+    Stamp *stamps = NEW(Stamp, ends.count);
+    scan_stamps(scanner, text.at, 0, ends.at, ends.count, decimals, stamps);
+    size_t found = 0;
+    for (const Stamp *stamp = stamps; text.size; stamp++) {
+        Text line = text_cut(&text, '\n'), rest = line;
+        if (!stamp->decimal_end)
+            continue;
+        Decimal expected;
+        assert_int_equal(stamp->word_end, strspn(line.at, "0123456789"));
+        rest = text_between(line.at + stamp->word_end + 1, text_end(line));
+        assert_true(number_take_decimal(&rest, &expected));
+        assert_int_equal(stamp->decimal_end, rest.at - line.at);
+        assert_true(stamp->digits == expected.digits && decimals == expected.decimals);
+        found++;
+    }
+    free(stamps);
+    free(ends.at);
+    return found;
+}
+
+TEST(stamps)
+{
+    Dice dice = {0};
+    for (int decimals = 1; decimals <= 16; decimals++) {
+        Buffer storage = {0};
+        buffer_repeat(&storage, '\n', SCAN_PADDING);
+        for (size_t line = 0; line < 600; line++) {
+            add_digits(&dice, &storage, 1 + dice_roll(&dice, 3));
+            buffer_byte(&storage, "  \t:"[dice_roll(&dice, 4)]);
+            add_digits(&dice, &storage, dice_roll(&dice, 11));
+            buffer_byte(&storage, "...,"[dice_roll(&dice, 4)]);
+            add_digits(&dice, &storage, (size_t)decimals + !dice_roll(&dice, 5));
+            buffer_add(&storage, dice_roll(&dice, 2) ? TEXT(" 12 a\n") : TEXT("\n"));
+        }
+        buffer_repeat(&storage, '7', SCAN_PADDING);
+        Text text =
+            text_between(storage.at + SCAN_PADDING, storage.at + storage.count - SCAN_PADDING);
+        size_t found = check_stamps(scan_best(), text, decimals);
+        assert_int_equal(check_stamps(scan_portable(), text, decimals), found);
+        assert_true(found > 20);
+        buffer_free(&storage);
+    }
+}
+
+RUN_TESTS(cmocka_unit_test(numbers_and_lines), cmocka_unit_test(words), cmocka_unit_test(decimals),
+          cmocka_unit_test(stamps))
