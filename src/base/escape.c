@@ -34,9 +34,28 @@ void escape_xml(Buffer *buffer, Text text)
     }
 }
 
+/* How many bytes at the front mean nothing in Markdown. Most names are no more than that. */
+static size_t plain_size(Text text)
+{
+    static const bool PLAIN[UINT8_MAX + 1] = {
+        [' '] = true, ['.'] = true, ['-'] = true, ['('] = true, [')'] = true};
+    size_t size = 0;
+    while (size < text.size &&
+           (PLAIN[(uint8_t)text.at[size]] || (is_word(text.at[size]) && text.at[size] != '_')))
+        size++;
+    return size;
+}
+
 void escape_markdown(Buffer *buffer, Text text)
 {
     for (uint32_t previous = 0; text.size;) {
+        size_t plain = plain_size(text);
+        if (plain) {
+            buffer_add(buffer, (Text){text.at, plain});
+            previous = (uint8_t)text.at[plain - 1];
+            text = text_after(text, plain);
+            continue;
+        }
         uint32_t character = utf8_harmless(utf8_take(&text));
         /* An underscore inside a word is no emphasis, and names are full of them. */
         bool inside = character == '_' && previous < 0x80 && previous != '_' &&
@@ -45,7 +64,7 @@ void escape_markdown(Buffer *buffer, Text text)
         if (character == '<' || character == '>' || character == '&') {
             buffer_string(buffer, character == '<' ? "&lt;" : character == '>' ? "&gt;" : "&amp;");
         } else {
-            if (is_among(character, "\\`*_[]|~$") && !inside)
+            if (!inside && is_among(character, "\\`*_[]|~$"))
                 buffer_byte(buffer, '\\');
             utf8_add(buffer, character);
         }

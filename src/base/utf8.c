@@ -52,7 +52,14 @@ size_t utf8_character_width(uint32_t character)
 /* Removes and returns the printable ASCII at the front, which is nearly always all. */
 static Text take_printable(Text *text)
 {
+    const uint64_t ones = UINT64_MAX / 255;
     size_t size = 0;
+    /* Eight at a time: a byte below a space borrows, and DEL carries, into its top bit. */
+    for (; size + 8 <= text->size; size += 8) {
+        uint64_t word = load64(text->at + size);
+        if ((word | (word - ones * ' ') | (word + ones)) & ones * 0x80)
+            break;
+    }
     while (size < text->size && text->at[size] >= ' ' && text->at[size] <= '~')
         size++;
     Text printable = {text->at, size};
