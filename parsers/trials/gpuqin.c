@@ -4,6 +4,7 @@
 #include "parsers/local_names.h"
 #include "parsers/trials/cuda.h"
 #include "parsers/trials/gpuqin_line.h"
+#include "parsers/trials/plain.h"
 
 /* A line that says something, with its texts as the worker's own names. */
 typedef struct {
@@ -18,6 +19,8 @@ typedef struct {
     LocalNames names;
     ARRAY(Statement) statements;
     uint32_t records;
+    bool in_doubt; /* that the lines of the block are plain */
+    Buffer plain;
     char apart[64];
 } QinWorker;
 
@@ -43,12 +46,14 @@ typedef struct {
 
 static bool probe(Text head)
 {
-    for (QinLine line; head.size;) {
-        gpuqin_split(text_cut(&head, '\n'), &line);
-        if (line.says && line.trial >= 0)
-            return true;
+    Buffer room = {0};
+    bool found = false;
+    for (QinLine line; head.size && !found;) {
+        gpuqin_split(plain_line(text_cut(&head, '\n'), &room), &line);
+        found = line.says && line.trial >= 0;
     }
-    return false;
+    buffer_free(&room);
+    return found;
 }
 
 static void *begin(Builder *builder, const LoadOptions *options)
@@ -227,7 +232,7 @@ static void fold(Qin *qin, Batch *batch, const Statement *statement, const Name 
 static void read_line(QinWorker *worker, Batch *batch, Text text)
 {
     QinLine line;
-    gpuqin_split(text, &line);
+    gpuqin_split(worker->in_doubt ? plain_line(text, &worker->plain) : text, &line);
     worker->records += line.begins_record;
     if (RARELY(line.flaw))
         batch_problem(batch, PROBLEM_MALFORMED, "'%.*s': %s", SHOWN(text_trim(text)), line.flaw);
@@ -255,6 +260,7 @@ static void parse_block(void *context, Batch *batch)
     Qin *qin = context;
     QinWorker *worker = &qin->workers[batch->worker];
     worker->statements.count = worker->records = 0;
+    worker->in_doubt = plain_in_doubt(batch->block.text);
     size_t count = batch_split(batch);
     for (size_t i = 0; i < count; i++) {
         Text text = batch_line(batch, i);
@@ -288,6 +294,7 @@ static void end(void *reader)
     for (size_t worker = 0; worker < qin->builder->work->jobs; worker++) {
         local_names_free(&qin->workers[worker].names);
         free(qin->workers[worker].statements.at);
+        buffer_free(&qin->workers[worker].plain);
     }
     free(qin->workers);
     free(qin->hits.at);

@@ -1,6 +1,7 @@
 /* The result files of NVBitFI and SASSIFI, with one line for each injection. */
 #include "parsers/format.h"
 #include "parsers/local_names.h"
+#include "parsers/trials/plain.h"
 #include "parsers/trials/result_line.h"
 #include "trace/trials.h"
 
@@ -58,7 +59,8 @@ typedef struct {
     LocalNames names;
     Name reasons[COUNT(VERDICTS)];
     ARRAY(Result) results;
-    Buffer exception;
+    bool in_doubt; /* that the lines of the block are plain */
+    Buffer exception, plain;
     char apart[64];
 } ResultWorker;
 
@@ -75,13 +77,15 @@ static bool probe(Text head, const Injector *injector)
 {
     enum { LINES_TRIED = 20 };
     ResultLine line;
-    for (int tried = 0; head.size && tried < LINES_TRIED;) {
-        Text text = text_trim(text_cut(&head, '\n'));
-        if (injector->split(text, &line))
-            return true;
+    Buffer room = {0};
+    bool found = false;
+    for (int tried = 0; head.size && tried < LINES_TRIED && !found;) {
+        Text text = text_trim(plain_line(text_cut(&head, '\n'), &room));
+        found = injector->split(text, &line);
         tried += text.size > 0;
     }
-    return false;
+    buffer_free(&room);
+    return found;
 }
 
 static void *begin(Builder *builder, const Injector *injector)
@@ -109,8 +113,9 @@ static size_t find_verdict(const Injector *injector, Batch *batch, int64_t verdi
 static void read_line(const Injector *injector, ResultWorker *worker, Batch *batch, Text text)
 {
     ResultLine line;
-    if (!injector->split(text, &line)) {
-        if (text_trim(text).size)
+    Text plain = worker->in_doubt ? plain_line(text, &worker->plain) : text;
+    if (!injector->split(plain, &line)) {
+        if (text_trim(plain).size)
             batch_problem(batch, PROBLEM_MALFORMED, "not like '%s'; skipped", injector->shape);
         return;
     }
@@ -158,6 +163,7 @@ static void parse_block(void *context, Batch *batch)
     Results *results = context;
     ResultWorker *worker = &results->workers[batch->worker];
     worker->results.count = 0;
+    worker->in_doubt = plain_in_doubt(batch->block.text);
     for (size_t i = 0, count = batch_split(batch); i < count; i++)
         read_line(results->injector, worker, batch, batch_line(batch, i));
     const Name *names = local_names_share(&worker->names, batch_turn(batch));
@@ -210,6 +216,7 @@ static void end(void *reader)
         local_names_free(&results->workers[worker].names);
         free(results->workers[worker].results.at);
         buffer_free(&results->workers[worker].exception);
+        buffer_free(&results->workers[worker].plain);
     }
     free(results->workers);
     buffer_free(&results->scratch);

@@ -436,6 +436,20 @@ class ResultFiles(Logs):
         self.assertEqual(self.problems(log), expected)
         self.assertEqual(self.counts(log), {"masked": 1, "none": 1})
 
+    def test_colour_codes_and_no_break_spaces_change_nothing(self):
+        changes = (
+            lambda text: text.replace(" ", "\u00a0"),
+            lambda text: re.sub(r"(?m)^.+$", "\x1b[1;32m\\g<0>\x1b[0m\x1b[K", text),
+            lambda text: re.sub("trial|Xid|instruction ", "\x1b[31m\\g<0>\x1b[m", text),
+        )
+        fault = XID + "31, Ch 00000010"
+        for text in CAMPAIGN.read_text(), nvbitfi(1, 5, fault) * 2, sassifi(5, fault) * 2:
+            clean = self.csv("trials", self.log(text))
+            self.assertTrue(any(row["exception"] for row in clean))
+            for change in changes:
+                self.assertEqual(self.csv("trials", self.log(change(text))), clean)
+                self.assertEqual(self.problems("run.log"), {})
+
     def test_formats_are_recognised(self):
         for path, name in (
             (CAMPAIGN, "gpu-qin"),

@@ -1,0 +1,10 @@
+/* A log that was captured from a terminal has colour codes, and one that was pasted has no-break
+ * spaces. Lines are read as if they had neither. */
+#pragma once
+
+#include "base/buffer.h"
+
+/* False for most text, and then its lines need no more looking at. */
+bool plain_in_doubt(Text text);
+/* The result lies in `room`. */
+Text plain_line(Text line, Buffer *room);
