@@ -2,6 +2,7 @@
 #include "base/varint.h"
 #include "parsers/format.h"
 #include "parsers/frss/readings.h"
+#include "parsers/plain.h"
 #include "trace/samples.h"
 
 typedef struct {
@@ -17,12 +18,14 @@ typedef struct {
 
 static bool probe(Text head)
 {
-    for (FrssShape shape; text_skip_past(&head, FRSS_MARK);) {
-        frss_split(text_cut(&head, '\n'), 0, &shape);
-        if (shape.keys & (1U << FRSS_RSS | 1U << FRSS_HWM))
-            return true;
+    Buffer room = {0};
+    bool found = false;
+    for (FrssShape shape; !found && text_skip_past(&head, FRSS_MARK);) {
+        frss_split(plain_line(text_cut(&head, '\n'), &room), 0, &shape);
+        found = shape.keys & (1U << FRSS_RSS | 1U << FRSS_HWM);
     }
-    return false;
+    buffer_free(&room);
+    return found;
 }
 
 static void add_counter(Trace *trace, const char *name, int column)

@@ -1,5 +1,7 @@
 #include "parsers/frss/readings.h"
 
+#include "parsers/plain.h"
+
 /* Returns whether it is sound. */
 static bool read_value(Batch *batch, FrssKey key, Text text, int64_t *value)
 {
@@ -101,13 +103,25 @@ static void read_by_keywords(Readings *readings, const FrssPattern *pattern, Bat
     }
 }
 
+/* The line is rewritten where it lies, since readings point into it. */
+static Text make_plain(Block *block, Text line)
+{
+    Buffer room = {0};
+    Text plain = plain_line(line, &room);
+    memcpy(block->storage.at + (line.at - block->storage.at), plain.at, plain.size);
+    buffer_free(&room);
+    return (Text){line.at, plain.size};
+}
+
 void readings_parse(Readings *readings, const FrssPattern *pattern, Batch *batch)
 {
     readings->list.count = readings->extras.count = 0;
     RESERVE(readings->extras, 1);
-    bool whole = frss_pattern_is_whole(pattern);
+    bool whole = frss_pattern_is_whole(pattern), in_doubt = plain_in_doubt(batch->block.text);
     for (size_t i = 0, count = batch_split(batch); i < count; i++) {
-        Text line = text_trim_end(batch_line(batch, i));
+        Text line = batch_line(batch, i);
+        line = text_trim_end(in_doubt && plain_in_doubt(line) ? make_plain(&batch->block, line)
+                                                              : line);
         if (whole)
             read_by_pattern(readings, pattern, batch, line);
         else

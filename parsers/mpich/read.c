@@ -2,6 +2,7 @@
 #include "parsers/format.h"
 #include "parsers/mpi.h"
 #include "parsers/mpich/line.h"
+#include "parsers/plain.h"
 
 enum { CALLS, LINES, OUTPUT };
 enum { SPACE_OWNERS, SPACE_SITES, SPACE_THREADS, SPACE_PROCESSES, SPACE_NUMBERS };
@@ -128,9 +129,11 @@ static LaneId find_lane(Log *log, const LogLine *line)
 static Operation take_call(Text *message)
 {
     Text name = *message;
-    Operation operation = text_take(&name, "Entering ")  ? OP_PUSH
-                          : text_take(&name, "Leaving ") ? OP_LEAVE
-                                                         : OP_NOTE;
+    Operation operation = text_take(&name, "Entering")  ? OP_PUSH
+                          : text_take(&name, "Leaving") ? OP_LEAVE
+                                                        : OP_NOTE;
+    if (!text_take(&name, " ") && !text_take(&name, NO_BREAK_SPACE))
+        return OP_NOTE;
     for (size_t i = 0; i < name.size; i++)
         if (!is_word(name.at[i]))
             return OP_NOTE;

@@ -2,9 +2,9 @@
 #include "base/sort.h"
 #include "parsers/format.h"
 #include "parsers/local_names.h"
+#include "parsers/plain.h"
 #include "parsers/trials/cuda.h"
 #include "parsers/trials/gpuqin_line.h"
-#include "parsers/trials/plain.h"
 
 /* A line that says something, with its texts as the worker's own names. */
 typedef struct {

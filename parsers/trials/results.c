@@ -1,7 +1,7 @@
 /* The result files of NVBitFI and SASSIFI, with one line for each injection. */
 #include "parsers/format.h"
 #include "parsers/local_names.h"
-#include "parsers/trials/plain.h"
+#include "parsers/plain.h"
 #include "parsers/trials/result_line.h"
 #include "trace/trials.h"
 

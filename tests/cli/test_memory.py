@@ -236,6 +236,13 @@ class Figures(Logs):
         )
         self.assertNotIn("404", self.text("summary", log) + self.text("memory", log))
 
+    def test_colour_codes_and_no_break_spaces_change_nothing(self):
+        text = JOB.read_text()
+        for changed in text.replace(" ", "\u00a0"), text.replace("RSS:", "\x1b[1mRSS:\x1b[0m"):
+            job = self.write("changed.txt", changed)
+            self.assertEqual(self.csv("memory", job), self.csv("memory", JOB))
+            self.assertEqual(self.problems(job), self.problems(JOB))
+
     def test_a_final_line_has_no_rss(self):
         self.assertEqual(
             self.samples(line() + end(3), columns="sample rss_bytes"), [(0, 3100 * K), (1, None)]

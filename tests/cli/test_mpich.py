@@ -16,6 +16,9 @@ class Mpich(Case):
                 found = self.calls(mpich(CALL, rank=3, thread=thread))
                 self.assertEqual(found, [(3, "MPID_Send", 4000, "closed")])
 
+    def test_a_no_break_space_after_the_verb(self):
+        self.assertEqual(self.calls(mpich(CALL).replace(" ", "\u00a0")), self.calls(mpich(CALL)))
+
     def test_state_labels_lose_their_prefix(self):
         found = self.calls(mpich("1 >MPID_STATE_MPI_SEND | 2 <MPID_STATE_MPI_SEND"))
         self.assertEqual(found, [(0, "MPI_SEND", 1000, "closed")])

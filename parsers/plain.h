@@ -4,6 +4,8 @@
 
 #include "base/buffer.h"
 
+#define NO_BREAK_SPACE "\xc2\xa0"
+
 /* False for most text, and then its lines need no more looking at. */
 bool plain_in_doubt(Text text);
 /* The result lies in `room`. */

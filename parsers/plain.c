@@ -1,7 +1,6 @@
-#include "parsers/trials/plain.h"
+#include "parsers/plain.h"
 
 #define ESCAPE "\033["
-#define NO_BREAK_SPACE "\xc2\xa0"
 
 bool plain_in_doubt(Text text)
 {
