@@ -98,16 +98,21 @@ Text text_keep(Arena *arena, Text text)
     return (Text){copy, text.size};
 }
 
+char *text_vformat(const char *format, va_list arguments)
+{
+    char *string;
+    if (vasprintf(&string, format, arguments) < 0)
+        memory_exhausted();
+    return string;
+}
+
 Text text_format(Arena *arena, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *string;
-    int size = vasprintf(&string, format, arguments);
+    char *string = text_vformat(format, arguments);
     va_end(arguments);
-    if (size < 0)
-        memory_exhausted();
-    Text kept = text_keep(arena, (Text){string, (size_t)size});
+    Text kept = text_keep(arena, text_of(string));
     free(string);
     return kept;
 }

@@ -3,6 +3,8 @@
 
 #include "base/memory.h"
 
+#include <stdarg.h>
+
 typedef struct {
     const char *at;
     size_t size;
@@ -100,6 +102,8 @@ Text text_word(Text *text);
 int text_compare(Text a, Text b);
 /* The copy has a terminator. */
 Text text_keep(Arena *arena, Text text);
+/* The caller frees it. */
+__attribute__((format(printf, 1, 0))) char *text_vformat(const char *format, va_list arguments);
 PRINTF(2) Text text_format(Arena *arena, const char *format, ...);
 
 /* Remembers which of several candidates is closest to a mistyped word. */

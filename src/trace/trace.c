@@ -98,12 +98,9 @@ Name trace_name_format(Trace *trace, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *string;
-    int size = vasprintf(&string, format, arguments);
+    char *string = text_vformat(format, arguments);
     va_end(arguments);
-    if (size < 0)
-        memory_exhausted();
-    Name name = trace_name(trace, (Text){string, (size_t)size});
+    Name name = trace_name(trace, text_of(string));
     free(string);
     return name;
 }

@@ -23,12 +23,9 @@ const char *intern(Browser *browser, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *text;
-    int size = vasprintf(&text, format, arguments);
+    char *text = text_vformat(format, arguments);
     va_end(arguments);
-    if (size < 0)
-        memory_exhausted();
-    Name name = names_add(&browser->texts, (Text){text, (size_t)size});
+    Name name = names_add(&browser->texts, text_of(text));
     free(text);
     return name ? browser->texts.list.at[name].text.at : NULL;
 }
