@@ -18,6 +18,8 @@ static void skip_code(Text *text)
 
 Text plain_line(Text line, Buffer *room)
 {
+    if (!plain_in_doubt(line))
+        return line;
     room->count = 0;
     while (line.size) {
         if (text_take(&line, ESCAPE)) {

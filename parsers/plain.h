@@ -8,5 +8,5 @@
 
 /* False for most text, and then its lines need no more looking at. */
 bool plain_in_doubt(Text text);
-/* The result lies in `room`. */
+/* The line itself if it is not in doubt; else a copy in `room`. */
 Text plain_line(Text line, Buffer *room);
