@@ -7,6 +7,8 @@ PKG_CONFIG ?= pkg-config
 PYTHON ?= python3
 # What reads gzip: libisal, or zlib, which is slower but is on every machine.
 INFLATE ?= libisal
+# Libraries that are used where they are found. Without one, the program says so when it needs it.
+OPTIONAL ?= libzstd liblzma
 
 # Whoever names the build directory is scripting, and chooses -j too.
 ifeq ($(MAKELEVEL) $(origin BUILD),0 file)
@@ -26,11 +28,12 @@ else
 # conda's pkg-config would take it for the place of the libraries.
 unexport PREFIX
 
-PACKAGES := ncursesw libpcre2-8 $(INFLATE)
+FOUND := $(foreach name,$(OPTIONAL),$(shell $(PKG_CONFIG) --exists $(name) && echo $(name)))
+PACKAGES := ncursesw libpcre2-8 $(INFLATE) $(FOUND)
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
 	-Wmissing-prototypes -Wformat=2 -Wvla -Wundef -Wwrite-strings -Wno-missing-field-initializers
 LANGUAGE := -std=c17 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Isrc -I. \
-	$(if $(filter zlib,$(INFLATE)),-DINFLATE_WITH_ZLIB) \
+	$(if $(filter zlib,$(INFLATE)),-DINFLATE_WITH_ZLIB) $(FOUND:%=-DWITH_%) \
 	$(filter-out -D_XOPEN_SOURCE% -D_DEFAULT_SOURCE -D_GNU_SOURCE, \
 		$(shell $(PKG_CONFIG) --cflags $(PACKAGES) 2>/dev/null))
 LIBRARIES = $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lm -pthread
@@ -45,7 +48,7 @@ objects = $(patsubst %.c,$(BUILD)/%.o,$1)
 export RANKLET = $(abspath $(PROGRAM))
 
 .PHONY: all core static demo screenshots clean deps deps-dev install uninstall dist \
-	test test-cli test-arm conformance sanitize bench lint tidy format
+	test test-cli test-builds test-arm conformance sanitize bench lint tidy format
 
 # Building
 
@@ -64,7 +67,7 @@ $(BUILD)/%.o: %.c
 # Debian has no static ISA-L.
 static:
 	$(MAKE) BUILD=$(BUILD)/static INFLATE=zlib PKG_CONFIG='$(PKG_CONFIG) --static' \
-		LDFLAGS='$(LDFLAGS) -static -s'
+		LDFLAGS='$(LDFLAGS) -static -s' all
 
 demo: $(PROGRAM)
 	$(PROGRAM) tests/data/stencil.paje
@@ -78,7 +81,7 @@ clean:
 # Debian's packages
 
 deps: DEBIAN := gcc libc6-dev pkgconf libncurses-dev libpcre2-dev libisal-dev zlib1g-dev \
-	libcmocka-dev python3 tmux pajeng
+	libzstd-dev liblzma-dev libcmocka-dev python3 tmux pajeng zstd
 deps-dev: DEBIAN := clang clang-format clang-tidy libclang-rt-dev man-db zsh \
 	gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
 INSTALLED = $(shell dpkg-query -Wf '$${db:Status-Status}:$${Package} ' $(DEBIAN) 2>/dev/null)
@@ -138,6 +141,14 @@ sanitize:
 	$(MAKE) $(call sanitized,asan,address -fsanitize=undefined) test
 	$(MAKE) $(call sanitized,tsan,thread) test TESTS='test_screen*.py'
 
+# Every way to build and install that docs/install.md offers.
+test-builds: static
+	RANKLET=$(abspath $(BUILD))/static/ranklet $(PYTHON) tests/cli/run.py 'test_*.py'
+	$(MAKE) BUILD=$(BUILD)/clang CC=clang CFLAGS='-O2 -Werror' test
+	$(MAKE) BUILD=$(BUILD)/zlib INFLATE=zlib test TESTS='test_*put.py'
+	$(MAKE) BUILD=$(BUILD)/bare OPTIONAL= CFLAGS=-O0 all
+	$(PYTHON) tests/builds.py $(BUILD)
+
 ARM := $(abspath $(BUILD))/arm
 ARM_LIBRARIES := $(ARM)/root/usr/lib/aarch64-linux-gnu
 
@@ -147,7 +158,7 @@ $(ARM)/root:
 test-arm: | $(ARM)/root
 	PKG_CONFIG_SYSROOT_DIR=$(ARM)/root PKG_CONFIG_LIBDIR=$(ARM_LIBRARIES)/pkgconfig \
 	$(MAKE) BUILD=$(ARM) CC=aarch64-linux-gnu-gcc LDFLAGS=-Wl,-rpath,$(ARM_LIBRARIES) \
-		PACKAGES='libpcre2-8 libisal' RUN='qemu-aarch64 -L /usr/aarch64-linux-gnu' unit
+		PACKAGES='libpcre2-8 libisal' OPTIONAL= RUN='qemu-aarch64 -L /usr/aarch64-linux-gnu' unit
 
 # TRACES, PARAMEDIR, ROWS, RUNS and SCALE reach the harness through the environment.
 bench: $(PROGRAM)

@@ -112,6 +112,7 @@ Extract extract_new(const WriteRequest *request, int options)
                        .selection = request->selection,
                        .window = request->selection->window,
                        .work = request->work,
+                       .one_type = request->type != NO_TYPE,
                        .wanted = NEW(uint8_t, trace->types.count),
                        .involved = NEW(uint8_t, trace->lanes.count)};
     bool events = request->type == NO_TYPE || want_one(&extract, request->type, options);
@@ -141,6 +142,17 @@ void extract_free(Extract *extract)
     free(extract->wanted);
     free(extract->involved);
     arena_free(&extract->arena);
+}
+
+Coverage extract_coverage(const Extract *extract)
+{
+    Coverage coverage = extract->trace->coverage;
+    coverage.cut_before |= extract->window.from > coverage.window.from;
+    coverage.cut_after |= extract->window.to < coverage.window.to;
+    coverage.some_lanes |= !extract->selection->all_lanes;
+    coverage.one_type |= extract->one_type;
+    coverage.window = extract->window;
+    return coverage;
 }
 
 void extract_add_ancestors(Extract *extract)

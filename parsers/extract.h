@@ -19,6 +19,7 @@ typedef struct {
     const Selection *selection;
     Window window;
     Work *work;
+    bool one_type;
     uint8_t *wanted;       /* by type */
     uint8_t *involved;     /* by lane: selected, or an end or the holder of a message */
     ARRAY(Strand) strands; /* lane by lane */
@@ -34,6 +35,8 @@ enum {
 Ids extract_needs(const Trace *trace);
 Extract extract_new(const WriteRequest *request, int options);
 void extract_free(Extract *extract);
+/* Which part of the run it is. */
+Coverage extract_coverage(const Extract *extract);
 /* Marks every ancestor of an involved lane as involved. */
 void extract_add_ancestors(Extract *extract);
 

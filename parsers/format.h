@@ -21,6 +21,7 @@ typedef struct {
     void (*read)(void *reader, Source *source);
     /* Completes what depends on the whole input, and frees the reader. */
     void (*end)(void *reader);
+    bool reads_path; /* a file's name and directory say what its records are of */
 } Format;
 
 typedef struct {
@@ -55,4 +56,4 @@ extern const Writer *const WRITERS[];
 const Format *format_named(const char *name);
 const Format *format_recognise(Text head);
 const Writer *writer_named(const char *name);
-const Writer *writer_for_path(const char *path);
+const Writer *writer_for_extension(Text extension);

@@ -30,11 +30,11 @@ const Writer *writer_named(const char *name)
     return *writer;
 }
 
-const Writer *writer_for_path(const char *path)
+const Writer *writer_for_extension(Text extension)
 {
     const Writer *const *writer = WRITERS;
     while (*writer &&
-           !((*writer)->extensions[0] && text_ends(text_of(path), (*writer)->extensions[0])))
+           !((*writer)->extensions[0] && text_is_folded(extension, (*writer)->extensions[0])))
         writer++;
     return *writer;
 }

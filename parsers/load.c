@@ -1,72 +1,17 @@
 #include "parsers/load.h"
 
-#include "base/sort.h"
-#include "parsers/paraver/paraver.h"
-
-#include <dirent.h>
-#include <errno.h>
-#include <sys/stat.h>
-
-enum { DEEPEST_DIRECTORY = 4 };
-
-typedef struct {
-    const char *path;
-    bool found; /* in a directory, where other files may lie too */
-} Input;
+#include "parsers/copies.h"
+#include "parsers/paraver/files.h"
+#include "trace/runs.h"
 
 typedef struct {
     const LoadOptions *options;
     Builder builder;
-    ARRAY(Input) inputs;
-    Dict known; /* files, so that none is read twice */
-    Arena paths;
+    Inputs inputs;
     const Format *format;
     const char *first;
     void *reader;
 } Loader;
-
-static void add_input(Loader *loader, const char *path, int depth);
-
-static int by_path(const void *a, const void *b)
-{
-    return text_compare(text_of(*(const char *const *)a), text_of(*(const char *const *)b));
-}
-
-static void add_directory(Loader *loader, const char *path, int depth)
-{
-    DIR *directory = opendir(path);
-    if (!directory) {
-        builder_fail(&loader->builder, "%s: %s", path, strerror(errno));
-        return;
-    }
-    Paths entries = {0};
-    for (const struct dirent *entry; (entry = readdir(directory));)
-        if (entry->d_name[0] != '.')
-            *PUSH(entries) = text_format(&loader->paths, "%s%s%s", path,
-                                         text_ends(text_of(path), "/") ? "" : "/", entry->d_name)
-                                 .at;
-    closedir(directory);
-    SORT(entries, by_path);
-    EACH (entry, entries)
-        add_input(loader, *entry, depth + 1);
-    free((void *)entries.at);
-}
-
-static void add_input(Loader *loader, const char *path, int depth)
-{
-    struct stat status = {0};
-    bool exists = strcmp(path, "-") != 0 && stat(path, &status) == 0;
-    uint64_t identity[] = {status.st_dev, status.st_ino};
-    if (exists && (*dict_put(&loader->known, 0, KEY(identity)))++)
-        return;
-    if (S_ISDIR(status.st_mode) && depth < DEEPEST_DIRECTORY)
-        add_directory(loader, path, depth);
-    if (S_ISDIR(status.st_mode) || (depth && !S_ISREG(status.st_mode)))
-        return;
-    loader->builder.can_read_again &= S_ISREG(status.st_mode);
-    *PUSH(loader->inputs) = (Input){.path = path, .found = depth > 0};
-    loader->builder.work->total += S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0;
-}
 
 static const Format *recognise(const Loader *loader, Source *source, const Input *input)
 {
@@ -74,22 +19,32 @@ static const Format *recognise(const Loader *loader, Source *source, const Input
     const Format *forced = options->format           ? format_named(options->format)
                            : options->memory_pattern ? &FRSS
                                                      : NULL;
-    if (forced)
-        return !input->found || forced == &FRSS || forced->probe(source->head) ? forced : NULL;
-    const Format *format = format_recognise(source->head);
-    /* The lines that matter may come late in a job's output. */
-    while (!format && !input->found && source_look_further(source))
-        format = format_recognise(source->head);
-    return format;
+    if (forced && (!input->found || forced == &FRSS))
+        return forced;
+    /* The lines that matter may come late in a job's output, but not in a program or a core. */
+    bool persists = !input->found || !memchr(source->head.at, 0, source->head.size);
+    do {
+        const Format *format = !forced                       ? format_recognise(source->head)
+                               : forced->probe(source->head) ? forced
+                                                             : NULL;
+        if (format)
+            return format;
+    } while (persists && source_look_further(source));
+    return NULL;
 }
 
 /* Among several files, one that says nothing is no reason to give up. */
-static void refuse(Loader *loader, const Source *source, const Input *input)
+static void refuse(Loader *loader, const Source *source, Input *input)
 {
     bool empty = !text_trim(source->head).size;
-    if (input->found || (empty && loader->inputs.count > 1))
-        return;
-    if (empty)
+    if (empty && (input->found || loader->inputs.count > 1))
+        input_leave_out(input, "it is empty", true);
+    else if (input->found)
+        input_leave_out(input,
+                        loader->options->format ? "it is not of the format that was asked for"
+                                                : "its format is not recognised",
+                        false);
+    else if (empty)
         builder_fail(&loader->builder, "%s: the file is empty", source->path);
     else
         builder_fail(&loader->builder,
@@ -98,40 +53,104 @@ static void refuse(Loader *loader, const Source *source, const Input *input)
                      source->path);
 }
 
-static void read_source(Loader *loader, Source *source, const Input *input)
+static void read_source(Loader *loader, Source *source, Input *input)
 {
+    Builder *builder = &loader->builder;
     const Format *format = text_trim(source->head).size ? recognise(loader, source, input) : NULL;
     if (!format) {
         refuse(loader, source, input);
-    } else if (loader->format && (format != loader->format || format->one_file)) {
-        builder_fail(&loader->builder,
-                     "%s (%s) and %s (%s) are not of one run; name the one to open, or compare "
-                     "them with diff",
-                     loader->first, loader->format->name, source->path, format->name);
+    } else if (loader->format && format != loader->format) {
+        runs_refuse(builder, loader->first, source->path, "one is %s and the other %s",
+                    loader->format->name, format->name);
+    } else if (loader->format && format->one_file) {
+        runs_refuse(builder, loader->first, source->path, "each is a whole %s trace", format->name);
     } else {
         if (!loader->format) {
             loader->format = format;
             loader->first = source->path;
-            loader->builder.trace->format = format->name;
-            loader->reader = format->begin(&loader->builder, loader->options);
+            builder->trace->format = format->name;
+            loader->reader = format->begin(builder, loader->options);
         }
-        if (!loader->builder.failed)
+        if (!builder->failed)
             format->read(loader->reader, source);
     }
 }
 
-static void read_input(Loader *loader, const Input *input)
+static void read_input(Loader *loader, Input *input)
 {
+    Builder *builder = &loader->builder;
+    if (work_stopped(builder->work) && loader->format) {
+        input_leave_out(input, "loading was stopped before it", false);
+        builder_miss_file(builder);
+        return;
+    }
     Source source;
     Error error;
-    if (source_open(&source, input->path, &error))
+    if (source_open(&source, input->path, builder->work, &error)) {
         read_source(loader, &source, input);
-    else if (!input->found || source.file < 0)
-        builder_fail(&loader->builder, "%s", error.message);
-    else
-        problems_add(&loader->builder.trace->problems, PROBLEM_COMPANION, 0, "skipped %s",
-                     error.message);
+    } else if (!input->found || source.file < 0) {
+        builder_fail(builder, "%s", error.message);
+    } else {
+        Text reason = text_after(text_of(error.message), strlen(input->path) + strlen(": "));
+        input_leave_out(input, text_keep(&loader->inputs.arena, reason).at, false);
+    }
     source_close(&source);
+}
+
+/* A file that is no trace by itself may have been read as another's companion. */
+static void name_left_out(const Loader *loader)
+{
+    Trace *trace = loader->builder.trace;
+    Dict read = {0};
+    FileId id;
+    EACH (file, trace->files)
+        if (path_identify(*file, &id))
+            dict_put(&read, 0, KEY(id));
+    EACH (input, loader->inputs) {
+        if (!input->reason || (path_identify(input->path, &id) && dict_find(&read, 0, KEY(id))))
+            continue;
+        *PUSH(trace->left_out) = (LeftOut){text_keep(&trace->arena, text_of(input->path)).at,
+                                           text_keep(&trace->arena, text_of(input->reason)).at};
+        /* Where one file holds the whole run, the others cannot be parts of it. */
+        if (!input->harmless && !loader->format->one_file)
+            problems_add(&trace->problems, PROBLEM_LEFT_OUT, NO_PLACE, "%s: %s", input->path,
+                         input->reason);
+    }
+    dict_free(&read);
+}
+
+static void fail_on_nothing(Loader *loader, const char *path)
+{
+    const Input *example = NULL;
+    EACH (input, loader->inputs)
+        if (input->reason && (!example || (example->harmless && !input->harmless)))
+            example = input;
+    if (example)
+        builder_fail(&loader->builder, "%s: no trace or log is in there (%s: %s)", path,
+                     example->path, example->reason);
+    else
+        builder_fail(&loader->builder, "%s: no trace or log is in there", path);
+}
+
+static void list_inputs(Loader *loader, const Paths *paths)
+{
+    Builder *builder = &loader->builder;
+    Error error;
+    EACH (path, *paths)
+        if (!inputs_add(&loader->inputs, paraver_main_file(*path, &loader->inputs.arena), &error))
+            builder_fail(builder, "%s", error.message);
+    if (!builder->failed)
+        copies_leave_out(&loader->inputs, builder->work);
+    work_begin(builder->work, 0);
+    EACH (input, loader->inputs) {
+        builder->can_read_again &= input->regular || input->reason;
+        builder->work->total += input->reason ? 0 : input->size;
+    }
+    const char *first = paraver_main_file(paths->at[0], &loader->inputs.arena);
+    builder->trace->title =
+        text_format(&builder->trace->arena, paths->count > 1 ? "%s and %zu more" : "%s",
+                    strcmp(first, "-") == 0 ? "standard input" : first, paths->count - 1)
+            .at;
 }
 
 /* `again` says whether a second attempt is allowed, and then whether it is needed. */
@@ -143,27 +162,23 @@ static Trace *attempt(const Paths *paths, const LoadOptions *options, Work *work
     builder_init(builder, work, options->keep);
     builder->can_read_again = *again && !options->keep;
     builder->block_bytes = options->block_bytes ? options->block_bytes : builder->block_bytes;
-    const char *first = paraver_main_file(paths->at[0], &loader.paths);
-    builder->trace->title =
-        text_format(&builder->trace->arena, paths->count > 1 ? "%s and %zu more" : "%s",
-                    strcmp(first, "-") == 0 ? "standard input" : first, paths->count - 1)
-            .at;
-    work_begin(work, 0);
-    EACH (path, *paths)
-        add_input(&loader, paraver_main_file(*path, &loader.paths), 0);
+    list_inputs(&loader, paths);
     EACH (input, loader.inputs)
-        if (!builder->failed && !builder->trace->partial)
+        if (!builder->failed && !input->reason)
             read_input(&loader, input);
-    if (loader.format)
+    if (loader.format) {
         loader.format->end(loader.reader);
-    else
-        builder_fail(builder, "%s: no trace or log is in there", paths->at[0]);
+        name_left_out(&loader);
+    } else {
+        fail_on_nothing(&loader, paths->at[0]);
+    }
     Trace *trace = builder_finish(builder, error);
+    /* What little had come before a stop is not to blame for being no trace. */
+    if (!trace && work_stopped(work))
+        error_set(error, ERROR_STOPPED, "stopped");
     *again = builder->again;
     builder_free(builder);
-    free(loader.inputs.at);
-    dict_free(&loader.known);
-    arena_free(&loader.paths);
+    inputs_free(&loader.inputs);
     return trace;
 }
 

@@ -1,9 +1,8 @@
 /* From paths to a trace. */
 #pragma once
 
+#include "base/path.h"
 #include "parsers/format.h"
-
-typedef ARRAY(const char *) Paths;
 
 /* The paths are files of one run, directories of them, or "-". Returns NULL on failure. */
 Trace *load_trace(const Paths *paths, const LoadOptions *options, Work *work, Error *error);

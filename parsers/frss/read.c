@@ -3,14 +3,22 @@
 #include "parsers/format.h"
 #include "parsers/frss/readings.h"
 #include "parsers/plain.h"
+#include "trace/runs.h"
 #include "trace/samples.h"
+
+/* A rank's latest line. */
+typedef struct {
+    Place place;
+    int64_t hwm; /* the latest that it has shown, or -1 */
+} LastLine;
 
 typedef struct {
     Builder *builder;
     FrssPattern pattern;
-    Ids lanes;      /* plus one, by rank, below LANE_LIMIT */
-    Dict far_lanes; /* the same for higher ranks */
-    Dict fields;    /* the list of each extra field */
+    Ids lanes;            /* plus one, by rank, below LANE_LIMIT */
+    Dict far_lanes;       /* the same for higher ranks */
+    Dict fields;          /* the list of each extra field */
+    ARRAY(LastLine) last; /* by lane */
     bool usual[FRSS_DT + 1];
     Buffer bytes;
     Readings *workers;
@@ -68,6 +76,7 @@ static LaneId add_lane(Frss *frss, int32_t rank)
     trace->lanes.at[lane].rank = rank;
     builder_know_lane(frss->builder, lane);
     *PUSH(trace->memory) = (RankMemory){0};
+    *PUSH(frss->last) = (LastLine){NO_PLACE, -1};
     return lane;
 }
 
@@ -117,12 +126,28 @@ static void check_keys(Frss *frss, Batch *batch, const Reading *reading)
     }
 }
 
+/* A process prints nothing after its final line, and its high-water mark never falls. So only then
+ * can a rank's lines in a further file be the rest of a log that was split. */
+static void check_one_run(Frss *frss, LaneId lane, const Reading *reading, Place place)
+{
+    LastLine *last = &frss->last.at[lane];
+    int64_t hwm = reading->values[FRSS_HWM];
+    if (RARELY(frss->builder->trace->memory.at[lane].finished))
+        runs_clash(frss->builder, last->place, place, "rank %d goes on after its final line",
+                   reading->rank);
+    else if (RARELY(place_file(last->place) != place_file(place)) && last->place &&
+             (hwm < last->hwm || last->hwm < 0))
+        runs_clash(frss->builder, last->place, place, "rank %d starts again", reading->rank);
+    *last = (LastLine){place, hwm < 0 ? last->hwm : hwm};
+}
+
 static void fold(Frss *frss, Batch *batch, const Reading *reading, const Extra *extras,
                  const Name *names)
 {
     Trace *trace = frss->builder->trace;
     check_keys(frss, batch, reading);
     LaneId lane = find_lane(frss, reading->rank);
+    check_one_run(frss, lane, reading, batch->base + reading->line);
     RankMemory *memory = &trace->memory.at[lane];
     memory->elapsed = MIN(memory->elapsed + MAX(reading->values[FRSS_DT], 0), TIME_LIMIT);
     memory->finished = reading->final;
@@ -186,6 +211,7 @@ static void end(void *reader)
     pattern_free(frss->pattern.pattern);
     free(frss->workers);
     free(frss->lanes.at);
+    free(frss->last.at);
     dict_free(&frss->far_lanes);
     dict_free(&frss->fields);
     buffer_free(&frss->bytes);

@@ -2,16 +2,12 @@
 #include "parsers/format.h"
 #include "parsers/mpi.h"
 #include "parsers/mpich/line.h"
+#include "parsers/mpich/one_run.h"
 #include "parsers/plain.h"
 
 enum { CALLS, LINES, OUTPUT };
 enum { SPACE_OWNERS, SPACE_SITES, SPACE_THREADS, SPACE_PROCESSES, SPACE_NUMBERS };
 enum { SITE_BITS = 28 };
-
-typedef struct {
-    uint32_t process; /* an index of `ranks` */
-    int64_t world;
-} Thread;
 
 typedef struct {
     uint32_t line;
@@ -30,8 +26,8 @@ typedef struct {
     Builder *builder;
     Dict ids;
     uint32_t file;
-    ARRAY(Thread) threads; /* by lane */
-    ARRAY(int32_t) ranks;  /* by process */
+    ARRAY(LogThread) threads; /* by lane */
+    ARRAY(int32_t) ranks;     /* by process */
     LaneId output;
     Decimal last_time;
     uint32_t shapes[OUTPUT + 1], class_field;
@@ -92,7 +88,7 @@ static uint32_t process_of(Log *log, const LogLine *line, Text rank)
     return (uint32_t)*id - 1;
 }
 
-static LaneId add_lane(Log *log, Text label, Thread thread)
+static LaneId add_lane(Log *log, Text label, LogThread thread)
 {
     LaneId id = builder_add_lane(log->builder, label, NO_LANE, 0);
     *PUSH(log->threads) = thread;
@@ -100,7 +96,7 @@ static LaneId add_lane(Log *log, Text label, Thread thread)
 }
 
 /* A thread logs rank -1 at first, and that lane is the one that later gets its rank. */
-static LaneId find_lane(Log *log, const LogLine *line)
+static LaneId find_lane(Log *log, const LogLine *line, Place place)
 {
     Trace *trace = log->builder->trace;
     int64_t rank = NO_RANK, world = 0;
@@ -111,9 +107,13 @@ static LaneId find_lane(Log *log, const LogLine *line)
     uint64_t early = *id_of(log, SPACE_THREADS, line, line->thread, TEXT("-1"));
     bool adopts = early && trace->lanes.at[early - 1].rank == NO_RANK;
     (void)!number_signed(line->world, &world);
-    LaneId id =
-        adopts ? (LaneId)early - 1
-               : add_lane(log, line->thread, (Thread){process_of(log, line, line->rank), world});
+    LaneId id = adopts ? (LaneId)early - 1
+                       : add_lane(log, line->thread,
+                                  (LogThread){.process = process_of(log, line, line->rank),
+                                              .world = world,
+                                              .first_line = place,
+                                              .has_pid = text_ends(line->thread, "]"),
+                                              .started = !ranked});
     *id_of(log, SPACE_THREADS, line, line->thread, line->rank) = id + 1;
     if (ranked) {
         log->ranks.at[log->threads.at[id].process] = trace->lanes.at[id].rank = (int32_t)rank;
@@ -178,7 +178,7 @@ static void read_record(Log *log, Batch *batch, const LogLine *line)
     uint64_t *owner = dict_put(&worker->cache, SPACE_OWNERS, line->owner);
     if (!*owner) {
         batch_turn(batch);
-        *owner = find_lane(log, line) + 1;
+        *owner = find_lane(log, line, batch->base + batch->line) + 1;
     }
     LaneId lane = (LaneId)*owner - 1;
     const uint64_t *site = dict_find(&worker->cache, SPACE_SITES, line->rest);
@@ -255,8 +255,8 @@ static void add_output(Log *log, Batch *batch)
             continue;
         if (log->output == NO_LANE) {
             *PUSH(log->ranks) = NO_RANK;
-            log->output =
-                add_lane(log, TEXT("other text"), (Thread){(uint32_t)log->ranks.count - 1, 0});
+            log->output = add_lane(log, TEXT("other text"),
+                                   (LogThread){.process = (uint32_t)log->ranks.count - 1});
             builder_know_lane(log->builder, log->output);
         }
         add_text(log, batch, log->output, note, stray->text, TEXT(""));
@@ -344,6 +344,9 @@ static void end(void *reader)
 {
     Log *log = reader;
     Trace *trace = log->builder->trace;
+    /* A thread that never shows its rank need not be the one that started its process. */
+    if (!log->builder->failed)
+        mpich_check_one_run(log->builder, log->threads.at);
     if (!log->builder->failed)
         name_lanes(log);
     trace->source_root = source_root(trace);

@@ -62,6 +62,7 @@ TypeId paje_type(const PajeLine *line, Text word, TypeKind kind, bool *lasting)
         return add_type(paje, kind, word);
     }
     TypeId id = (TypeId)*found - 1;
+    paje->file.shares_type |= id < paje->file.first_type;
     if (paje->trace->types.at[id].kind == kind)
         return id;
     *lasting = false;
@@ -155,7 +156,10 @@ static void define_type(const PajeLine *line)
     TypeId id = known ? (TypeId)*known - 1 : add_type(paje, kind, identifier);
     Type *type = &paje->trace->types.at[id];
     if (known && (type->kind != kind || !(*known & GUESSED))) {
-        if (type->kind != kind || !text_equal(trace_text(paje->trace, type->name), name))
+        bool differs = type->kind != kind || !text_equal(trace_text(paje->trace, type->name), name);
+        paje->file.shares_type |= id < paje->file.first_type;
+        paje->file.redefines_type |= id < paje->file.first_type && differs;
+        if (differs)
             batch_problem(line->batch, PROBLEM_DEFINITION,
                           "type '%.*s' is defined twice; the first holds", SHOWN(identifier));
         return;
@@ -223,6 +227,7 @@ static void create_container(const PajeLine *line, Time time)
     Lane *lane = &trace->lanes.at[id];
     if (paje->builder->failed)
         return;
+    *PUSH(paje->file.created) = id;
     if (lane->created) {
         if (place_file(lane->key) == place_file(place_of(line)))
             batch_problem(line->batch, PROBLEM_DEFINITION,

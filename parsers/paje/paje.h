@@ -57,6 +57,15 @@ typedef struct {
     Place place;
 } Include;
 
+/* What the file that is being read says for itself; see one_run.h. */
+typedef struct {
+    Producer producer;
+    int stated_decimals;
+    TypeId first_type; /* earlier ones are from earlier files */
+    bool shares_type, redefines_type;
+    Ids created;
+} PajeFile;
+
 typedef struct {
     Builder *builder;
     Trace *trace;
@@ -67,6 +76,9 @@ typedef struct {
     int stated_decimals; /* the unit that a comment names, or -1 */
     bool unit_fixed;
     ARRAY(Include) includes;
+    Dict files; /* that have been read */
+    PajeFile file;
+    Dict owners; /* see one_run.c */
     PajeWorker *workers;
 } Paje;
 

@@ -1,5 +1,6 @@
 /* What the producers of Paje traces mean: their time unit, ranks, and the roles of their states. */
 #include "base/sort.h"
+#include "parsers/cut_note.h"
 #include "parsers/mpi.h"
 #include "parsers/paje/paje.h"
 #include "trace/extras.h"
@@ -45,14 +46,27 @@ static const char *const STARPU_RUNTIME_STATES[] = {
     "Callback",     "Scheduling",     "Progressing",   "Unpartitioning",
 };
 
+/* The first sign in a file says who wrote it, and the first file who wrote the trace. */
+static void meet_sign(Paje *paje, Producer producer)
+{
+    paje->file.producer = paje->file.producer ? paje->file.producer : producer;
+    paje->producer = paje->producer ? paje->producer : producer;
+}
+
 void producer_read_comment(Paje *paje, Text comment)
 {
     Text unit = comment;
-    if (!paje->producer && !paje->header.count && text_find(comment, "SimGrid"))
-        paje->producer = PRODUCER_SIMGRID;
-    if (text_take(&unit, "# time unit:") &&
-        !units_time_decimals(text_trim(unit), &paje->stated_decimals))
-        paje->stated_decimals = -1;
+    if (paje->header.count == paje->header.first_of_file && text_find(comment, "SimGrid"))
+        meet_sign(paje, PRODUCER_SIMGRID);
+    int decimals;
+    if (text_take(&unit, "# time unit:") && units_time_decimals(text_trim(unit), &decimals)) {
+        paje->file.stated_decimals = decimals;
+        paje->stated_decimals = paje->stated_decimals < 0 ? decimals : paje->stated_decimals;
+    }
+    /* A cut numbers its lanes as if it were read alone. */
+    size_t notes = paje->builder->cut.lanes.count;
+    if (cut_note_read(paje->builder, comment) && paje->trace->files.count > 1)
+        paje->builder->cut.lanes.count = notes;
 }
 
 static bool is_platform_type(const Trace *trace, TypeId id)
@@ -70,7 +84,7 @@ void producer_meet_type(Paje *paje, TypeId id)
         if (!text_is(trace_text(trace, type->name), SIGNS[i].type) &&
             !text_is(trace_text(trace, type->alias), SIGNS[i].type))
             continue;
-        paje->producer = paje->producer ? paje->producer : SIGNS[i].producer;
+        meet_sign(paje, SIGNS[i].producer);
         type->priority = MAX(type->priority, SIGNS[i].priority);
     }
     type->workers = type->kind == KIND_STATE && type->priority;

@@ -1,4 +1,5 @@
-#include "parsers/paje/paje.h"
+#include "base/path.h"
+#include "parsers/paje/one_run.h"
 
 #include <sys/stat.h>
 
@@ -39,22 +40,17 @@ static void forget_caches(Paje *paje)
     }
 }
 
-static bool was_read(const Trace *trace, const char *path)
+/* Returns false if it is not read, as when another file has included it already. */
+static bool read_file(Paje *paje, Source *source)
 {
-    EACH (file, trace->files)
-        if (same_file(*file, path))
-            return true;
-    return false;
-}
-
-static void read_file(Paje *paje, Source *source)
-{
-    if (was_read(paje->trace, source->path))
-        return;
+    FileId id;
+    if (path_identify(source->path, &id) && (*dict_put(&paje->files, 0, KEY(id)))++)
+        return false;
     /* A further file may define the same event ids anew. */
     paje->header.first_of_file = paje->header.count;
-    if (builder_read(paje->builder, source, paje_parse_block, paje))
-        forget_caches(paje);
+    bool read = builder_read(paje->builder, source, paje_parse_block, paje);
+    forget_caches(paje);
+    return read;
 }
 
 /* A trace must not make us read whatever it likes, so not even a link is followed. */
@@ -75,8 +71,8 @@ static void read_include(Paje *paje, Include include)
     }
     Source source;
     Error error;
-    if (source_open(&source, path, &error))
-        read_file(paje, &source);
+    if (source_open(&source, path, paje->builder->work, &error))
+        (void)read_file(paje, &source);
     else
         problems_add(&trace->problems, PROBLEM_COMPANION, include.place, "%s", error.message);
     source_close(&source);
@@ -85,10 +81,15 @@ static void read_include(Paje *paje, Include include)
 static void read_trace(void *reader, Source *source)
 {
     Paje *paje = reader;
-    read_file(paje, source);
+    Place file = (Place)paje->trace->files.count << PLACE_LINE_BITS;
+    one_run_begin_file(paje);
+    if (!read_file(paje, source))
+        return;
     for (size_t i = 0; i < paje->includes.count && !paje->builder->failed; i++)
         read_include(paje, paje->includes.at[i]);
     paje->includes.count = 0;
+    if (!paje->builder->failed)
+        one_run_end_file(paje, file);
 }
 
 static void end(void *reader)
@@ -103,6 +104,9 @@ static void end(void *reader)
     forget_caches(paje);
     paje_header_free(&paje->header);
     dict_free(&paje->ids);
+    dict_free(&paje->files);
+    dict_free(&paje->owners);
+    free(paje->file.created.at);
     free(paje->includes.at);
     free(paje->workers);
     free(paje);

@@ -45,15 +45,15 @@ static bool read_stream(Source *source, Contents *contents, Work *work, Error *e
 {
     Buffer all = {0};
     Block block = {0};
-    while (!work_stopped(work) && source_next(source, &block) && !block.error.kind)
+    while (source_next(source, &block) && !block.error.kind)
         buffer_add(&all, (Text){block.text.at, block.text.size - block.cut});
     buffer_free(&block.storage);
     *contents = (Contents){all.at, all.count, false};
     if (block.error.kind)
         return FAIL(error, block.error.kind, "%s", block.error.message);
-    if (source->damage)
+    if (source_damage(source))
         return FAIL(error, ERROR_IO, "%s: sorting it would lose lines: %s", source->path,
-                    source->damage);
+                    source_damage(source));
     return work_finished(work, error);
 }
 
@@ -111,7 +111,7 @@ static bool add_source(SortInput *input, Source *source, Work *work, Error *erro
 bool sort_input_add(SortInput *input, const char *path, Work *work, Error *error)
 {
     Source source;
-    bool added = source_open(&source, path, error) && check_format(input, &source, error) &&
+    bool added = source_open(&source, path, work, error) && check_format(input, &source, error) &&
                  add_source(input, &source, work, error);
     source_close(&source);
     return added;

@@ -1,6 +1,7 @@
 /* The timed lines of a Paje trace that is being written. */
 #include "parsers/paje/write.h"
 
+#include "parsers/cut_note.h"
 #include "trace/extras.h"
 
 /* Bytes of extra fields hold one group for each line that made the record. */
@@ -265,6 +266,27 @@ static void write_preamble(PajeOutput *paje)
             buffer_format(out, "# first written by %s\n", fact->text.at);
 }
 
+/* A reader numbers the containers as they are created, after the root. */
+static void write_note(PajeOutput *paje)
+{
+    const Trace *trace = paje->extract.trace;
+    LaneId *read_as = NEW(LaneId, trace->lanes.count), count = PAJE_ROOT + 1;
+    EACH (id, trace->order)
+        read_as[*id] = paje_has_container(paje, *id) ? count++
+                       : paje->extract.involved[*id] ? PAJE_ROOT
+                                                     : NO_LANE;
+    Buffer from = {0}, to = {0};
+    paje_add_time(paje, &from, paje->extract.window.from);
+    paje_add_time(paje, &to, paje->extract.window.to);
+    cut_note_write(&paje->extract,
+                   &(CutSpelling){text_after(buffer_text(&from), 1),
+                                  text_after(buffer_text(&to), 1), read_as, count},
+                   &paje->output->pending);
+    buffer_free(&from);
+    buffer_free(&to);
+    free(read_as);
+}
+
 static void write_paje(const WriteRequest *request, Output *outputs)
 {
     static const Walker WALKER = {write_state, write_events, write_variable,    write_start,
@@ -283,6 +305,7 @@ static void write_paje(const WriteRequest *request, Output *outputs)
     write_preamble(&paje);
     paje_write_event_definitions(&paje);
     paje_write_entities(&paje);
+    write_note(&paje);
     find_ends(&paje);
     find_repeated_keys(&paje);
     walk(&paje.extract, &WALKER, &paje, outputs);

@@ -1,4 +1,5 @@
 /* The first line of a trace, the communicators after it, and the lanes that it declares. */
+#include "parsers/cut_note.h"
 #include "parsers/paraver/paraver.h"
 
 /* A header may claim this many threads, and one more for each of its bytes, on trust. */
@@ -177,7 +178,7 @@ bool paraver_read_header(Paraver *paraver, Text line, Place place)
         add_declared_lanes(paraver);
     trace_keep_original(builder->trace, "header", line);
     builder_see_time(builder, 0);
-    builder_see_time(builder, (Time)end);
+    builder->stated_end = (Time)end;
     builder_know_time(builder, (Time)end);
     return true;
 }
@@ -202,4 +203,20 @@ bool paraver_read_communicator(Paraver *paraver, Text line)
     }
     *PUSH(trace->communicators) = communicator;
     return true;
+}
+
+void paraver_read_comment(Paraver *paraver, Text line)
+{
+    Builder *builder = paraver->builder;
+    if (cut_note_read(builder, line)) {
+        /* A window in percent is of the cut. */
+        builder_know_time(builder, builder->stated_end);
+        /* Lanes are numbered as the header declares them. */
+        builder->cut.lanes.count *= !paraver->sparse;
+        return;
+    }
+    trace_keep_original(builder->trace, "comment", line);
+    /* Paraver's own cutter makes its cut start at 0. */
+    if (text_find(line, ":CUTTER:"))
+        builder->trace->coverage.cut_before = builder->trace->coverage.cut_after = true;
 }

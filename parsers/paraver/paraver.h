@@ -60,9 +60,6 @@ typedef struct {
     ParaverWorker *workers;
 } Paraver;
 
-/* The trace that a .pcf or .row file belongs to; any other path is returned as it is. */
-const char *paraver_main_file(const char *path, Arena *arena);
-
 /* For an application, task and thread. Returns NULL unless the header declares them. */
 static inline const Task *paraver_task(const Paraver *paraver, const uint64_t *address)
 {
@@ -79,6 +76,7 @@ static inline const Task *paraver_task(const Paraver *paraver, const uint64_t *a
 
 bool paraver_read_header(Paraver *paraver, Text line, Place place);
 bool paraver_read_communicator(Paraver *paraver, Text line);
+void paraver_read_comment(Paraver *paraver, Text line);
 LaneId paraver_lane(Paraver *paraver, const uint64_t *address);
 
 void paraver_read_pcf(Paraver *paraver, Text text, Place place);

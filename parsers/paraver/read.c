@@ -1,22 +1,13 @@
+#include "parsers/paraver/files.h"
 #include "parsers/paraver/paraver.h"
 
-#include <unistd.h>
+/* Extrae sets it when the program begins, and clears it at the end. */
+enum { APPLICATION_TYPE = 40000001 };
 
 static bool probe(Text head)
 {
     head = text_trim(head);
     return text_is_folded((Text){head.at, MIN(head.size, 8)}, "#Paraver");
-}
-
-const char *paraver_main_file(const char *path, Arena *arena)
-{
-    Text base = text_of(path);
-    if (!text_ends(base, ".pcf") && !text_ends(base, ".row"))
-        return path;
-    base.size -= strlen(".pcf");
-    const char *plain = text_format(arena, "%.*s.prv", WHOLE(base)).at;
-    const char *packed = text_format(arena, "%s.gz", plain).at;
-    return access(plain, F_OK) != 0 && access(packed, F_OK) == 0 ? packed : plain;
 }
 
 static void *begin(Builder *builder, const LoadOptions *options)
@@ -31,29 +22,24 @@ static void *begin(Builder *builder, const LoadOptions *options)
 
 typedef void CompanionReader(Paraver *paraver, Text text, Place place);
 
-static const char *companion_path(Trace *trace, const char *trace_path, const char *extension)
-{
-    Text base = text_of(trace_path);
-    base.size -= text_ends(base, ".gz") ? strlen(".gz") : 0;
-    base.size -= text_ends(base, ".prv") ? strlen(".prv") : 0;
-    const char *path = text_format(&trace->arena, "%.*s%s", WHOLE(base), extension).at;
-    return access(path, F_OK) == 0 ? path : NULL;
-}
-
 static void read_companion(Paraver *paraver, const char *trace_path, const char *named,
                            const char *extension, CompanionReader *parse)
 {
     Trace *trace = paraver->builder->trace;
-    const char *path = named ? named : companion_path(trace, trace_path, extension);
+    const char *path = named ? named : paraver_sibling(trace_path, extension, &trace->arena);
     if (!path)
         return;
     Source source;
     Buffer text = {0};
     Error error;
     Place place = trace_add_file(trace, path);
-    if (source_open(&source, path, &error) && source_read_all(&source, &text, &error)) {
+    if (source_open(&source, path, paraver->builder->work, &error) &&
+        source_read_all(&source, &text, &error)) {
         parse(paraver, buffer_text(&text), place);
         trace_keep_original(trace, extension, buffer_text(&text));
+        if (source_damage(&source))
+            problems_add(&trace->problems, PROBLEM_COMPANION, place, "labels may be missing: %s",
+                         source_damage(&source));
     } else if (named) {
         builder_fail(paraver->builder, "%s", error.message);
     } else {
@@ -83,6 +69,9 @@ static void end(void *reader)
     Paraver *paraver = reader;
     if (!paraver->builder->failed)
         extrae_end(paraver);
+    const uint64_t *application =
+        dict_find(&paraver->ids, SPACE_TYPES, KEY((uint32_t){APPLICATION_TYPE}));
+    paraver->builder->application_type = application ? (TypeId)*application : NO_TYPE;
     for (ParaverWorker *worker = paraver->workers;
          worker < paraver->workers + paraver->builder->work->jobs; worker++) {
         scan_numbers_free(&worker->numbers);

@@ -296,7 +296,8 @@ __attribute__((noinline)) static bool read_irregular(Line *line, Text text)
         batch_turn(line->batch);
         paraver_read_header(line->paraver, text, line->batch->base + line->batch->line);
     } else if (text.at[0] == '#') {
-        trace_keep_original(batch_turn(line->batch), "comment", text);
+        batch_turn(line->batch);
+        paraver_read_comment(line->paraver, text);
     } else if (text.size > 1 && text.at[1] == ':' &&
                ((text.at[0] | 32) == 'c' || (text.at[0] | 32) == 'i')) {
         batch_turn(line->batch);

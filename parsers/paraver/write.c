@@ -1,6 +1,8 @@
 /* The record lines that both Paraver writers share. */
 #include "parsers/paraver/write.h"
 
+#include "parsers/cut_note.h"
+
 enum { MILLISECOND_DECIMALS = 3, MICROSECOND_DECIMALS = 6 };
 
 static bool is_whole(const Trace *trace, Time time, int decimals)
@@ -47,6 +49,19 @@ void records_add_end(const Records *records, Buffer *out)
     records_add_time(records, out, records->extract.window.to);
     if (records->decimals != MICROSECOND_DECIMALS)
         buffer_format(out, "_%s", units_time_name(records->decimals));
+}
+
+void records_write_note(const Records *records, const LaneId *read_as, size_t lanes, Buffer *out)
+{
+    Buffer from = {0}, to = {0};
+    records_add_time(records, &from, records->extract.window.from);
+    records_add_time(records, &to, records->extract.window.to);
+    cut_note_write(&records->extract,
+                   &(CutSpelling){text_after(buffer_text(&from), 1),
+                                  text_after(buffer_text(&to), 1), read_as, lanes},
+                   out);
+    buffer_free(&from);
+    buffer_free(&to);
 }
 
 void records_write_state(const Records *records, Piece *piece, LaneId lane, int64_t cpu,

@@ -61,10 +61,27 @@ void records_write_state(const Records *records, Piece *piece, LaneId lane, int6
 void records_write_message(const void *writer, Piece *piece, const Strand *strand, size_t row,
                            Time time);
 
+/* Says what the file covers, if it is a part. `read_as` and `lanes` are as in CutSpelling. */
+void records_write_note(const Records *records, const LaneId *read_as, size_t lanes, Buffer *out);
+
+/* The interval between two counter readings that an end of the window falls in. */
+typedef struct {
+    Time since, time;
+    size_t row; /* the first with the later reading, or NO_ROW if there is none */
+} Straddle;
+
+Straddle straddle_at(const Trace *trace, const Track *track, Time edge);
+/* Gives the current event's value in the cut. Returns false if it does not belong there. */
+bool straddle_share(const Straddle *straddle, Window window, const Track *track, size_t row,
+                    const Events *events, Wide *value);
+/* Adds readings at the window's end, for the time since the last ones. */
+void straddle_close(const Records *records, const Track *track, Buffer *out);
+
 /* The event lines that enter, at the window's start, what is under way on a lane, and those that
  * leave it at the window's end. */
 typedef struct {
     Buffer opening, closing;
+    Straddle first; /* at the window's start */
 } Seams;
 
 void seams_find(const Records *records, LaneId lane, Seams *seams);

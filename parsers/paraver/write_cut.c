@@ -5,7 +5,7 @@ typedef struct {
     Records records;
     uint64_t *states; /* by name */
     Text *types;      /* ":number" */
-    Seams *seams;     /* by position in the selection */
+    Seams *seams;     /* by lane */
 } Cutter;
 
 static void write_state(const void *writer, Piece *piece, const Strand *strand, const Step *step)
@@ -24,34 +24,58 @@ static void write_state(const void *writer, Piece *piece, const Strand *strand, 
                         cutter->states[step->state.name]);
 }
 
+static void write_collective(const Cutter *cutter, Buffer *out, const Track *track, size_t row)
+{
+    for (Events events = events_of(cutter->records.extract.trace, track, row);
+         events_next(&events);)
+        records_add_number(out, (int64_t)events.value);
+}
+
+/* Steps to the next event that the cut has, and gives its value there. */
+static inline bool next_value(const Cutter *cutter, const Track *track, size_t row, Time time,
+                              Events *events, Wide *value)
+{
+    const Extract *extract = &cutter->records.extract;
+    const Straddle *first = &cutter->seams[track->lane].first;
+    while (extract_next_event(extract, events)) {
+        *value = events_number(events);
+        if (time != first->time ||
+            straddle_share(first, extract->window, track, row, events, value))
+            return true;
+    }
+    return false;
+}
+
 static void write_events(const void *writer, Piece *piece, const Strand *strand, size_t row,
                          Time time)
 {
     const Cutter *cutter = writer;
-    const Extract *extract = &cutter->records.extract;
     const Track *track = strand->track;
     bool collective = track->type == PARAVER_COLLECTIVES;
-    Events events = events_of(extract->trace, track, row);
-    if (!extract_next_event(extract, &events))
+    Events events = events_of(cutter->records.extract.trace, track, row);
+    Wide value;
+    if (!next_value(cutter, track, row, time, &events, &value))
         return;
     Buffer *out = records_begin(&cutter->records, piece_line(piece, time), collective ? '4' : '2',
                                 series_get(&track->rows, row, EVENT_DETAIL), track->lane, time);
     if (RARELY(collective)) {
-        for (events = events_of(extract->trace, track, row); events_next(&events);)
-            records_add_number(out, (int64_t)events.value);
+        write_collective(cutter, out, track, row);
     } else {
         do {
             buffer_add(out, cutter->types[events.type]);
-            records_add_number(out, events_number(&events));
-        } while (extract_next_event(extract, &events));
+            records_add_number(out, value);
+        } while (next_value(cutter, track, row, time, &events, &value));
     }
     buffer_byte(out, '\n');
 }
 
 static void write_seams(const Cutter *cutter, Piece *piece, Time time, bool opening)
 {
-    for (size_t i = 0; piece_has(piece, time) && i < piece->extract->selection->lanes.count; i++) {
-        const Buffer *lines = opening ? &cutter->seams[i].opening : &cutter->seams[i].closing;
+    if (!piece_has(piece, time))
+        return;
+    EACH (lane, piece->extract->selection->lanes) {
+        const Buffer *lines =
+            opening ? &cutter->seams[*lane].opening : &cutter->seams[*lane].closing;
         if (lines->count)
             buffer_add(piece_line(piece, time), buffer_text(lines));
     }
@@ -71,8 +95,8 @@ static void find_seams(void *context, size_t item, size_t worker)
 {
     (void)worker;
     Cutter *cutter = context;
-    seams_find(&cutter->records, cutter->records.extract.selection->lanes.at[item],
-               &cutter->seams[item]);
+    LaneId lane = cutter->records.extract.selection->lanes.at[item];
+    seams_find(&cutter->records, lane, &cutter->seams[lane]);
 }
 
 static void write_header(const Records *records, Text header, Buffer *out)
@@ -115,6 +139,17 @@ static void write_originals(const Records *records, Output *outputs)
     }
 }
 
+/* The header is the original's, so lanes keep their ids. */
+static void write_note(const Records *records, Output *output)
+{
+    size_t lanes = records->extract.trace->lanes.count;
+    LaneId *read_as = NEW_RAW(LaneId, lanes);
+    for (LaneId id = 0; id < lanes; id++)
+        read_as[id] = id;
+    records_write_note(records, read_as, lanes, &output->pending);
+    free(read_as);
+}
+
 static void find_numbers(Cutter *cutter)
 {
     Records *records = &cutter->records;
@@ -134,12 +169,13 @@ void paraver_write_cut(const WriteRequest *request, Output *outputs)
     static const Walker WALKER = {write_state, write_events,   NULL,          records_write_message,
                                   NULL,        write_openings, write_closings};
     const Trace *trace = request->trace;
-    size_t lanes = request->selection->lanes.count;
+    size_t lanes = trace->lanes.count;
     Cutter cutter = {records_new(request, 0), NEW(uint64_t, trace->names.list.count),
                      NEW(Text, trace->types.count), NEW(Seams, lanes)};
     find_numbers(&cutter);
-    work_each(request->work, lanes, find_seams, &cutter);
+    work_each(request->work, request->selection->lanes.count, find_seams, &cutter);
     write_originals(&cutter.records, outputs);
+    write_note(&cutter.records, &outputs[OUTPUT_PRV]);
     walk(&cutter.records.extract, &WALKER, &cutter, &outputs[OUTPUT_PRV]);
     for (size_t i = 0; i < lanes; i++) {
         buffer_free(&cutter.seams[i].opening);

@@ -183,6 +183,7 @@ void seams_find(const Records *records, LaneId lane, Seams *seams)
     const Trace *trace = records->extract.trace;
     Window window = records->extract.window;
     Scan scan = {records, trace, trace_track(trace, lane, PARAVER_EVENTS)};
+    seams->first.row = NO_ROW;
     if (!scan.track || window.from >= window.to)
         return;
     scan.lives = NEW(uint8_t, trace->types.count);
@@ -191,8 +192,12 @@ void seams_find(const Records *records, LaneId lane, Seams *seams)
         if (records->extract.wanted[id])
             scan.lives[id] = (uint8_t)life_of(&trace->types.at[id]);
     find_opening(&scan, window.from, &seams->opening);
-    if (!window.closed)
+    if (window.from > trace->whole.from)
+        seams->first = straddle_at(trace, scan.track, window.from);
+    if (!window.closed) {
+        straddle_close(records, scan.track, &seams->closing);
         find_closing(&scan, window.to, &seams->closing);
+    }
     free(scan.lives);
     free(scan.values);
     free(scan.frames.at);

@@ -152,11 +152,14 @@ static void write_tasks(Records *records, const Threads *threads, Output *output
     const Trace *trace = records->extract.trace;
     Buffer *out = &outputs[OUTPUT_PRV].pending, labels = {0};
     size_t tasks = threads->count ? (size_t)LAST(*threads).key + 1 : 1, next = 0, total = 0;
+    LaneId *read_as = NEW_RAW(LaneId, trace->lanes.count);
+    memset(read_as, 0xff, trace->lanes.count * sizeof *read_as);
     buffer_format(out, ":0:1:%zu", tasks);
     for (size_t task = 0; task < tasks; task++) {
         size_t count = 0;
         for (; next < threads->count && (size_t)threads->at[next].key == task; next++) {
             LaneId lane = (LaneId)threads->at[next].item;
+            read_as[lane] = (LaneId)(total + count);
             records_set_thread(records, lane, paraver_address(1, task + 1, ++count));
             add_thread_label(&labels, trace_text(trace, trace->lanes.at[lane].name));
         }
@@ -166,6 +169,8 @@ static void write_tasks(Records *records, const Threads *threads, Output *output
         total += MAX(count, 1);
     }
     buffer_string(out, ")\n");
+    records_write_note(records, read_as, total, out);
+    free(read_as);
     buffer_format(&outputs[OUTPUT_ROW].pending, "LEVEL THREAD SIZE %zu\n", total);
     output_write(&outputs[OUTPUT_ROW], buffer_text(&labels));
     buffer_free(&labels);

@@ -245,5 +245,7 @@ static void *begin_sassifi(Builder *builder, const LoadOptions *options)
     return begin(builder, &SASSIFI_INJECTOR);
 }
 
-const Format NVBITFI = {"nvbitfi", false, probe_nvbitfi, begin_nvbitfi, read_results, end};
-const Format SASSIFI = {"sassifi", false, probe_sassifi, begin_sassifi, read_results, end};
+const Format NVBITFI = {"nvbitfi",    false, probe_nvbitfi,     begin_nvbitfi,
+                        read_results, end,   .reads_path = true};
+const Format SASSIFI = {"sassifi",    false, probe_sassifi,     begin_sassifi,
+                        read_results, end,   .reads_path = true};

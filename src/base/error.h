@@ -7,6 +7,7 @@ typedef enum {
     ERROR_NONE,
     ERROR_USAGE,       /* the request is wrong */
     ERROR_IO,          /* input or output failed */
+    ERROR_TWO_RUNS,    /* the files are not of one run */
     ERROR_UNAVAILABLE, /* the trace cannot tell */
     ERROR_STOPPED,     /* the user stopped the work, or closed the pipe */
 } ErrorKind;

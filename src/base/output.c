@@ -1,72 +1,61 @@
 #include "base/output.h"
 
+#include "base/descriptor.h"
 #include "base/gate.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum { DRAIN_BYTES = 256 << 10 };
 
 static bool fail_to_write(const Output *output, Error *error)
 {
-    return FAIL(error, errno == EPIPE ? ERROR_STOPPED : ERROR_IO, "cannot write %s: %s",
-                output->name, strerror(errno));
+    return FAIL(error, errno == EPIPE || errno == ECANCELED ? ERROR_STOPPED : ERROR_IO,
+                "cannot write %s: %s", output->name, strerror(errno));
 }
 
-static int open_temporary(Output *output)
+bool output_open(Output *output, const char *path, Work *work, Error *error)
 {
-    const char *slash = strrchr(output->path, '/');
-    int directory = slash ? (int)(slash + 1 - output->path) : 0;
-    for (int attempt = 0;; attempt++) {
-        snprintf(output->temporary, sizeof output->temporary, "%.*s.ranklet-%d-%d", directory,
-                 output->path, (int)getpid(), attempt);
-        int file = open(output->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-        if (file >= 0)
-            return file;
-        output->temporary[0] = '\0';
-        if (errno != EEXIST)
-            return -1;
+    bool standard = !path || strcmp(path, "-") == 0;
+    *output = (Output){.file = -1, .name = standard ? "the output" : path, .work = work};
+    const Codec *codec = codec_for_path(text_of(path));
+    if (codec && !codec->encoder.begin)
+        return FAIL(error, ERROR_IO, "cannot write %s: this build lacks %s; use a pipe into %s",
+                    path, codec->library, codec->name);
+    output->file = standard ? dup(STDOUT_FILENO)
+                            : destination_open(&output->destination, path, output->temporary, work);
+    if (output->file < 0)
+        return fail_to_write(output, error);
+    output->encoder = codec ? &codec->encoder : NULL;
+    output->encoding = codec ? codec->encoder.begin() : NULL;
+    return true;
+}
+
+static void write_bytes(Output *output, Text bytes)
+{
+    if (!output->error.kind && !descriptor_write(output->file, bytes, output->work))
+        fail_to_write(output, &output->error);
+}
+
+/* Without text, this ends the stream. */
+static void write_encoded(Output *output, Text text)
+{
+    Transfer transfer = {.input = text, .last = !text.size};
+    CoderStatus status = CODER_MORE;
+    while (status == CODER_MORE && (transfer.input.size || transfer.last) && !output->error.kind) {
+        transfer.output = buffer_room(&output->encoded, DRAIN_BYTES);
+        transfer.room = DRAIN_BYTES;
+        status = output->encoder->step(output->encoding, &transfer);
+        write_bytes(output, text_between(output->encoded.at, transfer.output));
     }
-}
-
-static int open_file(Output *output, const char *path)
-{
-    struct stat old;
-    bool exists = stat(path, &old) == 0;
-    /* A device or a pipe cannot be replaced, only written to. */
-    if (exists && !S_ISREG(old.st_mode))
-        return open(path, O_WRONLY | O_CLOEXEC);
-    if (exists && (access(path, W_OK) != 0 || !realpath(path, output->path)))
-        return -1;
-    if (!exists && snprintf(output->path, sizeof output->path, "%s", path) >= PATH_MAX) {
-        errno = ENAMETOOLONG;
-        return -1;
-    }
-    int file = open_temporary(output);
-    if (file >= 0 && exists)
-        fchmod(file, old.st_mode & 0777);
-    return file;
-}
-
-bool output_open(Output *output, const char *path, Error *error)
-{
-    bool standard = !path || strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
-    *output = (Output){.name = standard ? "the output" : path};
-    output->file = standard ? dup(STDOUT_FILENO) : open_file(output, path);
-    return output->file >= 0 || fail_to_write(output, error);
+    if (status >= CODER_DAMAGED)
+        error_set(&output->error, ERROR_IO, "cannot compress %s", output->name);
 }
 
 static void write_now(Output *output, Text text)
 {
-    while (text.size && !output->error.kind) {
-        ssize_t written = TEMP_FAILURE_RETRY(write(output->file, text.at, text.size));
-        if (written < 0)
-            fail_to_write(output, &output->error);
-        text = text_after(text, (size_t)MAX(written, 0));
-    }
+    if (text.size)
+        (output->encoder ? write_encoded : write_bytes)(output, text);
 }
 
 static void write_pending(Output *output)
@@ -97,6 +86,8 @@ void output_write(Output *output, Text text)
 bool output_flush(Output *output, Error *error)
 {
     write_pending(output);
+    if (output->file >= 0 && output->encoder)
+        write_encoded(output, TEXT(""));
     if (output->file >= 0 && output->replaces_input && fsync(output->file) != 0 &&
         !output->error.kind)
         fail_to_write(output, &output->error);
@@ -113,10 +104,12 @@ bool output_commit(Output *output, Error *error)
 {
     if (!output_flush(output, error))
         return false;
-    if (output->temporary[0] && rename(output->temporary, output->path) != 0)
-        return fail_to_write(output, error);
-    output->temporary[0] = '\0';
-    return true;
+    if (output->replaces_input && destination_is_changing(&output->destination))
+        return FAIL(error, ERROR_IO,
+                    "%s is still being written, so it is left as it is; try again once it is "
+                    "complete, or use -o",
+                    output->name);
+    return destination_commit(&output->destination, output->temporary, error);
 }
 
 void output_close(Output *output)
@@ -127,6 +120,10 @@ void output_close(Output *output)
     if (output->temporary[0])
         unlink(output->temporary);
     output->temporary[0] = '\0';
+    if (output->encoder)
+        output->encoder->end(output->encoding);
+    output->encoder = NULL;
+    buffer_free(&output->encoded);
     buffer_free(&output->pending);
 }
 
@@ -173,12 +170,4 @@ void output_pieces(Output *output, Work *work, size_t count, OutputPiece *make, 
     work_all(work, MIN(count, work->jobs), write_pieces, &pieces);
     if (!output->error.kind && work_stopped(work))
         error_set(&output->error, ERROR_STOPPED, "stopped; nothing was written");
-}
-
-bool same_file(const char *a, const char *b)
-{
-    struct stat first, second;
-    bool known = strcmp(a, "-") == 0 ? fstat(STDIN_FILENO, &first) == 0 : stat(a, &first) == 0;
-    return known && stat(b, &second) == 0 && S_ISREG(second.st_mode) &&
-           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }

@@ -1,7 +1,7 @@
 #include "base/source.h"
 
-#include "base/escape.h"
-#include "base/inflater.h"
+#include "base/descriptor.h"
+#include "base/form.h"
 #include "base/scan.h"
 
 #include <errno.h>
@@ -10,22 +10,6 @@
 #include <unistd.h>
 
 enum { HEAD_BYTES = 64 << 10 };
-
-static const struct {
-    Text magic;
-    const char *what, *command;
-} FOREIGN[] = {
-    {{"\xfd"
-      "7zXZ",
-      5},
-     "compressed with xz",
-     "xz -dc"},
-    {{"\x28\xb5\x2f\xfd", 4}, "compressed with zstd", "zstd -dc"},
-    {{"BZh", 3}, "compressed with bzip2", "bzip2 -dc"},
-    {{"PK\3\4", 4}, "a zip archive", "unzip -p"},
-    {{"\xff\xfe", 2}, "saved as UTF-16", "iconv -f UTF-16 -t UTF-8"},
-    {{"\xfe\xff", 2}, "saved as UTF-16", "iconv -f UTF-16 -t UTF-8"},
-};
 
 static bool fail_to_read(const Source *source, Error *error)
 {
@@ -43,43 +27,17 @@ static bool read_stream(Source *source, Buffer *into, size_t size, Error *error)
 {
     while (size && !source->ended) {
         char *at = buffer_room(into, size);
-        ssize_t got = source->inflater ? inflater_read(source->inflater, at, size)
-                                       : TEMP_FAILURE_RETRY(read(source->file, at, size));
+        ssize_t got = source->decoder ? decoder_read(source->decoder, at, size)
+                                      : descriptor_read(source->file, at, size, source->work);
         source->ended = got <= 0;
+        source->stopped = got < 0 && errno == ECANCELED;
         if (got < 0)
-            return fail_to_read(source, error);
+            return source->stopped || fail_to_read(source, error);
         into->count += (size_t)got;
         size -= (size_t)got;
-        source->consumed = source->inflater ? inflater_consumed(source->inflater)
-                                            : source->consumed + (uint64_t)got;
+        source->consumed =
+            source->decoder ? decoder_consumed(source->decoder) : source->consumed + (uint64_t)got;
     }
-    if (source->inflater)
-        source->damage = inflater_damage(source->inflater);
-    return true;
-}
-
-/* `command` turns the file into one that can be read. */
-static bool fail_on_form(const Source *source, const char *what, const char *command, Error *error)
-{
-    Buffer quoted = {0};
-    escape_shell(&quoted, text_of(source->path));
-    error_set(error, ERROR_IO, "%s: the file is %s; read it with: %s %s | ranklet -", source->path,
-              what, command, buffer_terminated(&quoted));
-    buffer_free(&quoted);
-    return false;
-}
-
-static bool check_head(const Source *source, Error *error)
-{
-    Text head = source->head;
-    for (size_t i = 0; i < COUNT(FOREIGN); i++)
-        if (text_equal((Text){head.at, MIN(head.size, FOREIGN[i].magic.size)}, FOREIGN[i].magic))
-            return fail_on_form(source, FOREIGN[i].what, FOREIGN[i].command, error);
-    if (!head.size && source->damage)
-        return FAIL(error, ERROR_IO, "%s: nothing can be read: %s", source->path, source->damage);
-    if (head.size && memchr(head.at, '\r', head.size - 1) && !memchr(head.at, '\n', head.size))
-        return fail_on_form(source, "saved with a carriage return alone after each line",
-                            "tr '\\r' '\\n' <", error);
     return true;
 }
 
@@ -87,8 +45,10 @@ static bool read_head(Source *source, Error *error)
 {
     if (!read_stream(source, &source->first, HEAD_BYTES, error))
         return false;
-    if (text_starts(buffer_text(&source->first), "\x1f\x8b")) {
-        source->inflater = inflater_new(source->file, buffer_text(&source->first));
+    const Codec *codec = codec_recognise(buffer_text(&source->first));
+    if (codec && codec->decoder.begin) {
+        source->decoder =
+            decoder_new(codec, source->file, buffer_text(&source->first), source->work);
         source->seekable = source->ended = false;
         source->first.count = 0;
         if (!read_stream(source, &source->first, HEAD_BYTES, error))
@@ -97,16 +57,20 @@ static bool read_head(Source *source, Error *error)
     source->head = buffer_text(&source->first);
     source->mark_bytes = text_take(&source->head, "\xef\xbb\xbf") ? 3 : 0;
     source->next_offset = source->mark_bytes;
-    return check_head(source, error);
+    if (!source->head.size && source_damage(source))
+        return FAIL(error, ERROR_IO, "%s: nothing can be read: %s", source->path,
+                    source_damage(source));
+    return form_check(source->path, source->head, error);
 }
 
-bool source_open(Source *source, const char *path, Error *error)
+bool source_open(Source *source, const char *path, Work *work, Error *error)
 {
     bool standard = strcmp(path, "-") == 0;
     *source = (Source){.path = standard ? "standard input" : path,
                        .block_bytes = BLOCK_BYTES,
+                       .work = work,
                        .lock = PTHREAD_MUTEX_INITIALIZER};
-    source->file = standard ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+    source->file = standard ? dup(STDIN_FILENO) : descriptor_open(path, O_RDONLY, work);
     struct stat status;
     if (source->file < 0 || fstat(source->file, &status) != 0)
         return fail_to_read(source, error);
@@ -118,11 +82,27 @@ bool source_open(Source *source, const char *path, Error *error)
     return read_head(source, error);
 }
 
+const char *source_damage(const Source *source)
+{
+    return source->decoder ? decoder_damage(source->decoder) : NULL;
+}
+
+bool source_is_cut(const Source *source)
+{
+    return source->stopped || (source->decoder && decoder_is_cut(source->decoder));
+}
+
+static bool is_asked_to_stop(const Source *source)
+{
+    return source->work && work_stopped(source->work);
+}
+
 bool source_look_further(Source *source)
 {
     Error ignored;
     size_t known = source->first.count;
-    bool more = known < LINE_LIMIT && read_stream(source, &source->first, 3 * known, &ignored);
+    bool more = known < LINE_LIMIT && !is_asked_to_stop(source) &&
+                read_stream(source, &source->first, 3 * known, &ignored);
     source->head = text_after(buffer_text(&source->first), source->mark_bytes);
     return more && source->first.count > known;
 }
@@ -167,6 +147,9 @@ static void next_from_stream(Source *source, Block *block)
         buffer_add(&source->carried, text_between(newline + 1, storage->at + storage->count));
         storage->count -= source->carried.count;
     }
+    /* Half a line could pass for a record with other numbers. The padding ends with a newline. */
+    while (source->ended && source_is_cut(source) && LAST(*storage) != '\n')
+        storage->count--;
     source->next_offset += storage->count - SCAN_PADDING;
     end_block(block, SCAN_PADDING);
 }
@@ -232,6 +215,11 @@ bool source_next(Source *source, Block *block)
         buffer_add(&source->carried, source->head);
     bool more = source->seekable ? source->next_offset < source->size
                                  : !source->ended || source->carried.count;
+    /* The first block is always handed out, since a header is in it. */
+    if (more && source->next_index && is_asked_to_stop(source)) {
+        source->stopped = true;
+        more = false;
+    }
     block->index = source->next_index;
     block->offset = source->next_offset;
     source->next_index += more;
@@ -263,8 +251,8 @@ void source_close(Source *source)
     if (source->file >= 0)
         close(source->file);
     source->file = -1;
-    free(source->inflater);
-    source->inflater = NULL;
+    decoder_free(source->decoder);
+    source->decoder = NULL;
     buffer_free(&source->first);
     buffer_free(&source->carried);
 }

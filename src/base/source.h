@@ -1,9 +1,9 @@
-/* The bytes of a file, a gzip file or a pipe, handed to any number of threads as blocks of whole
- * lines. */
+/* The bytes of a file, a compressed file or a pipe, handed to any number of threads as blocks of
+ * whole lines. */
 #pragma once
 
 #include "base/buffer.h"
-#include "base/error.h"
+#include "base/decoder.h"
 
 #include <pthread.h>
 
@@ -18,8 +18,6 @@ typedef struct {
     Buffer storage;
 } Block;
 
-typedef struct Inflater Inflater;
-
 typedef struct {
     const char *path;
     Text head;     /* the first bytes, for recognising the format */
@@ -27,19 +25,25 @@ typedef struct {
     size_t block_bytes;
     size_t mark_bytes;         /* of a byte-order mark, which is left out of head and blocks */
     bool seekable;             /* a plain file, in which a block's offset can be read again */
-    const char *damage;        /* set once a compressed stream has ended too early */
+    bool stopped;              /* the work was stopped before the end */
     _Atomic uint64_t consumed; /* of `size` */
 
     int file;
-    Inflater *inflater;
+    Work *work;
+    Decoder *decoder;
     Buffer first, carried;
     pthread_mutex_t lock;
     uint64_t next_index, next_offset;
     bool ended;
 } Source;
 
-/* "-" is standard input. The source must be closed even if this fails. */
-USE_RESULT bool source_open(Source *source, const char *path, Error *error);
+/* "-" is standard input. The source ends early once the work, if any, is stopped. It must be closed
+ * even if this fails. */
+USE_RESULT bool source_open(Source *source, const char *path, Work *work, Error *error);
+/* What was found wrong with a compressed stream so far, or NULL. */
+const char *source_damage(const Source *source);
+/* Whether it is known to have ended before the end of its content. */
+bool source_is_cut(const Source *source);
 /* Lengthens the head, before any block is taken. Returns false once that is no longer possible. */
 bool source_look_further(Source *source);
 /* Returns false at the end. */

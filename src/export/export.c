@@ -151,11 +151,10 @@ const ExportFormat *export_named(const char *name)
     return format->name ? format : NULL;
 }
 
-const ExportFormat *export_for_path(const char *path)
+const ExportFormat *export_for_extension(Text extension)
 {
-    const char *extension = strrchr(path, '.');
     const ExportFormat *format = EXPORT_FORMATS;
-    while (format->name && !text_is_folded(text_of(extension), format->extension))
+    while (format->name && !text_is_folded(extension, format->extension))
         format++;
     return format->name ? format : NULL;
 }

@@ -11,7 +11,8 @@ typedef struct {
     Table *table; /* NULL if the view has none */
     Look look;
     Output *output;
-    bool wraps; /* long lines of prose, at the look's width */
+    bool wraps;       /* long lines of prose, at the look's width */
+    char remark[512]; /* what the user should know about the files once they are written */
 } Export;
 
 typedef struct {
@@ -24,7 +25,7 @@ typedef struct {
 extern const ExportFormat EXPORT_FORMATS[];
 
 const ExportFormat *export_named(const char *name);
-const ExportFormat *export_for_path(const char *path);
+const ExportFormat *export_for_extension(Text extension);
 
 /* One row's cells between tabs. */
 void export_row(const Table *table, const Cell *cells, Buffer *buffer);

@@ -107,8 +107,9 @@ static bool select_lanes(Selection *selection, const Trace *trace, LaneChoice *c
     bool chooses = choice->ranges.count || choice->pattern;
     EACH (id, trace->order) {
         const Lane *lane = &trace->lanes.at[*id];
-        if (chooses ? !select_wants(choice, lane->rank, trace_text(trace, lane->name))
-                    : lane->dropped)
+        if (lane->absent ||
+            (chooses ? !select_wants(choice, lane->rank, trace_text(trace, lane->name))
+                     : lane->dropped))
             continue;
         if (lane->dropped)
             return FAIL(error, ERROR_UNAVAILABLE, "'%.*s' was not kept by --only",
@@ -132,7 +133,7 @@ bool select_from(Selection *selection, const Trace *trace, const char *ranks, co
     select_free_choice(&choice);
     Time from = times.has_from ? trace_time(trace, times.from) : trace->start;
     Time to = times.has_to ? trace_time(trace, times.to) : trace->end;
-    if (trace->trimmed && trace->kept.from <= trace->end) {
+    if (trace->trimmed && trace->kept.from <= trace->coverage.window.to) {
         from = MAX(from, trace->kept.from);
         to = MIN(to, trace->kept.to);
     }

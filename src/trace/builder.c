@@ -17,6 +17,7 @@ void builder_init(Builder *builder, Work *work, const Keep *keep)
                          .block_bytes = BLOCK_BYTES,
                          .earliest = INT64_MAX,
                          .latest = INT64_MIN,
+                         .application_type = NO_TYPE,
                          .shards = 1};
     while (builder->shards < work->jobs && builder->shards < MOST_LANE_SHARDS)
         builder->shards *= 2;
@@ -41,6 +42,7 @@ void builder_free(Builder *builder)
         problems_free(&batch->stored_problems);
     }
     free(builder->batches);
+    free(builder->cut.lanes.at);
     links_free(&builder->links);
     dict_free(&builder->renames);
     buffer_free(&builder->scratch);
@@ -108,6 +110,7 @@ void batch_problem(Batch *batch, ProblemKind kind, const char *format, ...)
     va_list arguments;
     va_start(arguments, format);
     problems_add_list(&batch->problems, kind, batch->line, format, arguments);
+    batch->faulty_line = batch->line;
     va_end(arguments);
 }
 
@@ -154,6 +157,7 @@ static void account(const Reading *reading, Batch *batch)
     if (batch->earliest <= batch->latest) {
         builder_see_time(builder, batch->earliest);
         builder_see_time(builder, batch->latest);
+        builder->last_seen = batch->last_seen;
     }
     builder->work->done = reading->done_before + reading->source->consumed;
 }
@@ -162,6 +166,7 @@ static void note_cut_line(Batch *batch)
 {
     Text text = {batch->block.text.at, batch->block.text.size - 1};
     const char *newline = memrchr(text.at, '\n', text.size);
+    batch->builder->ends_in_half_line = batch->faulty_line == batch->line;
     if (text_trim(newline ? text_between(newline, text_end(text)) : text).size)
         batch_problem(batch, PROBLEM_CUT_LINE,
                       "the last line has no newline, so it is possibly cut");
@@ -173,10 +178,9 @@ static void read_blocks(void *context, size_t item, size_t worker)
     const Reading *reading = context;
     Builder *builder = reading->builder;
     Batch *batch = &builder->batches[worker];
-    while (!builder->failed && !work_stopped(builder->work) &&
-           source_next(reading->source, &batch->block)) {
+    while (!builder->failed && source_next(reading->source, &batch->block)) {
         batch->has_turn = false;
-        batch->line = 0;
+        batch->line = batch->faulty_line = 0;
         batch->earliest = INT64_MAX;
         batch->latest = INT64_MIN;
         reading->parse(reading->context, batch);
@@ -194,6 +198,21 @@ static void read_blocks(void *context, size_t item, size_t worker)
     }
 }
 
+static void note_stop(Builder *builder)
+{
+    Trace *trace = builder->trace;
+    if (!problems_count(&trace->problems, PROBLEM_PARTIAL))
+        problems_add(&trace->problems, PROBLEM_PARTIAL, builder->next_place,
+                     "loading was stopped here, so the trace is partial");
+    trace->partial = true;
+}
+
+void builder_miss_file(Builder *builder)
+{
+    note_stop(builder);
+    builder->trace->coverage.ragged = true;
+}
+
 bool builder_read(Builder *builder, Source *source, BlockParser *parse, void *context)
 {
     Trace *trace = builder->trace;
@@ -204,13 +223,13 @@ bool builder_read(Builder *builder, Source *source, BlockParser *parse, void *co
     source->block_bytes = builder->block_bytes;
     size_t blocks = source->seekable ? source->size / source->block_bytes + 1 : SIZE_MAX;
     work_all(builder->work, MIN(blocks, builder->work->jobs), read_blocks, &reading);
-    if (source->damage)
+    if (source_damage(source))
         problems_add(&trace->problems, PROBLEM_CUT_STREAM, builder->next_place, "%s",
-                     source->damage);
-    if (work_stopped(builder->work) && !trace->partial) {
-        trace->partial = true;
-        problems_add(&trace->problems, PROBLEM_PARTIAL, builder->next_place,
-                     "loading was stopped here, so the trace is partial");
-    }
+                     source_damage(source));
+    if (source->stopped)
+        note_stop(builder);
+    /* A whole file that follows a cut one reaches further than that. */
+    trace->coverage.ragged |= trace->partial && !source_is_cut(source);
+    trace->partial |= source_is_cut(source);
     return !builder->failed;
 }

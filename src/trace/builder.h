@@ -23,8 +23,9 @@ typedef struct {
     uint32_t line; /* the one being parsed, counted from 1 within the block */
     int decimals;  /* of the file's unit, in one tick */
     int spelled;   /* the most that the tick has been made fine for, as far as it could be */
-    Time earliest, latest;
-    Place base; /* of the line before the block; known once it is this batch's turn */
+    Time earliest, latest, last_seen;
+    uint32_t faulty_line; /* the last one with a problem */
+    Place base;           /* of the line before the block; known once it is this batch's turn */
     bool has_turn;
     uint32_t shard_mask;
     ARRAY(uint64_t) records[MOST_SHARDS];
@@ -32,6 +33,19 @@ typedef struct {
     Track **recent; /* RECENT_TRACKS of them, by a hash of their lane and type */
     char apart[64]; /* from the next thread's batch */
 } Batch;
+
+/* A range of lanes that have a role only outside a cut's window, or with ROLE_NONE are left out. */
+typedef struct {
+    LaneId first, last;
+    Role role;
+} LaneNote;
+
+/* What a cut says about itself, apart from the flags of Trace.coverage. */
+typedef struct {
+    bool has_window;
+    Decimal from, to; /* in the file's unit */
+    ARRAY(LaneNote) lanes;
+} CutNotes;
 
 struct Builder {
     Trace *trace;
@@ -45,6 +59,13 @@ struct Builder {
     atomic_size_t eager_tracks;
     int decimals; /* of the file's unit, in one tick */
     Time earliest, latest;
+    /* For coverage.c */
+    Time last_seen;          /* the time of the last record in file order */
+    Time stated_end;         /* by a header, or 0 */
+    TypeId application_type; /* of events that are not 0 while the program runs, or NO_TYPE */
+    bool ends_in_half_line;
+    CutNotes cut;
+
     bool window_known;
     Window window; /* what to keep */
     Links links;
@@ -64,6 +85,8 @@ void builder_free(Builder *builder);
 typedef void BlockParser(void *context, Batch *batch);
 /* Reads a whole source. If the work is stopped, the trace is marked as partial. */
 USE_RESULT bool builder_read(Builder *builder, Source *source, BlockParser *parse, void *context);
+/* Says that the work was stopped before a further file. */
+void builder_miss_file(Builder *builder);
 /* Orders and nests what was read. Returns NULL after any failure. */
 Trace *builder_finish(Builder *builder, Error *error);
 
@@ -129,6 +152,7 @@ static inline void batch_see(Batch *batch, Time time)
 {
     batch->earliest = MIN(batch->earliest, time);
     batch->latest = MAX(batch->latest, time);
+    batch->last_seen = time;
 }
 
 /* Converts a time in the file's unit to ticks, making the tick finer or coarser if it must. That,

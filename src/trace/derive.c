@@ -128,7 +128,7 @@ static void end_steps(Trace *trace, Steps *steps)
 HOT static void read_counters(const Deriving *deriving, const Track *track, Steps *steps)
 {
     Trace *trace = deriving->trace;
-    Time since = trace->start, last_reading = trace->start;
+    Time since = trace->whole.from, last_reading = since;
     for (size_t row = 0; row < track->rows.count; row++) {
         Time time = series_get(&track->rows, row, EVENT_TIME);
         since = time > last_reading ? last_reading : since;

@@ -1,5 +1,6 @@
 /* Turns the records as they were read into ordered, nested tracks. */
 #include "base/sort.h"
+#include "trace/coverage.h"
 #include "trace/eager.h"
 #include "trace/extras.h"
 #include "trace/lanes.h"
@@ -154,12 +155,6 @@ static void scale_extents(Builder *builder, int64_t scale)
         lane->start *= scale;
         lane->end *= scale;
     }
-    trace->kept = trace_window(trace);
-    if (builder->window_known) {
-        Wide from = (Wide)builder->window.from * scale, to = (Wide)builder->window.to * scale;
-        trace->kept = trace_clip(trace, (Time)CLAMP(from, -TIME_LIMIT, TIME_LIMIT),
-                                 (Time)CLAMP(to, -TIME_LIMIT, TIME_LIMIT));
-    }
 }
 
 static int by_size(const void *a, const void *b)
@@ -195,13 +190,16 @@ Trace *builder_finish(Builder *builder, Error *error)
         bool timed = builder->earliest <= builder->latest;
         trace->start = timed ? builder->earliest : 0;
         trace->end = timed ? builder->latest : 0;
+        trace->end = builder->stated_end ? MAX(trace->end, builder->stated_end) : trace->end;
         series_seal(&trace->trials);
         series_seal(&trace->samples);
         report_halves(builder);
+        coverage_mark_lanes(builder);
         lanes_finish(trace);
         int64_t scale = final_scale(builder);
         finish_tracks(builder, scale);
         scale_extents(builder, scale);
+        coverage_finish(builder, scale);
     }
     if (builder->failed) {
         *error = builder->error;

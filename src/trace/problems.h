@@ -7,7 +7,7 @@
 
 /* A file's index and a line number. */
 typedef uint64_t Place;
-enum { PLACE_LINE_BITS = 40 };
+enum { NO_PLACE = 0, PLACE_LINE_BITS = 40 };
 
 static inline size_t place_file(Place place)
 {
@@ -21,7 +21,8 @@ static inline uint64_t place_line(Place place)
 
 /* clang-format off */
 #define PROBLEM_KINDS(X) \
-    X(PARTIAL, "partial") X(CUT_STREAM, "cut_stream") X(CUT_LINE, "possibly_cut") \
+    X(PARTIAL, "partial") X(CUT_STREAM, "cut_stream") X(TRUNCATED, "truncated") \
+    X(LEFT_OUT, "left_out") X(SECOND_RUN, "second_run") X(CUT_LINE, "possibly_cut") \
     X(HEADER, "bad_header") X(COMPANION, "bad_companion") X(MALFORMED, "malformed_line") \
     X(SHORT, "short_line") X(SURPLUS, "surplus_fields") X(TORN, "torn_line") \
     X(UNKNOWN_RECORD, "unknown_record") X(DEFINITION, "bad_definition") \

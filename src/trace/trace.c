@@ -58,10 +58,10 @@ void trace_free(Trace *trace)
         free(communicator->ranks.at);
     for (size_t kind = 0; kind < COUNT(trace->extra_fields); kind++)
         free(trace->extra_fields[kind].at);
-    void *arrays[] = {trace->types.at,         trace->lanes.at,    trace->order.at,
-                      trace->lists.at,         trace->sites.at,    trace->communicators.at,
-                      (void *)trace->files.at, trace->facts.at,    trace->originals.at,
-                      trace->memory.at,        trace->campaigns.at};
+    void *arrays[] = {trace->types.at,         trace->lanes.at,     trace->order.at,
+                      trace->lists.at,         trace->sites.at,     trace->communicators.at,
+                      (void *)trace->files.at, trace->facts.at,     trace->originals.at,
+                      trace->memory.at,        trace->campaigns.at, trace->left_out.at};
     for (size_t i = 0; i < COUNT(arrays); i++)
         free(arrays[i]);
     series_free(&trace->trials);
@@ -77,10 +77,11 @@ void trace_free(Trace *trace)
 Window trace_clip(const Trace *trace, Time from, Time to)
 {
     /* A window wholly outside the trace is empty, and must not take in its last instant. */
-    if (from > trace->end)
-        return (Window){trace->end + 1, trace->end + 1, false};
-    return (Window){MAX(from, trace->start), CLAMP(to, MAX(from, trace->start), trace->end),
-                    to >= trace->end};
+    Window covered = trace->coverage.window;
+    if (from > covered.to)
+        return (Window){covered.to + 1, covered.to + 1, false};
+    from = MAX(from, covered.from);
+    return (Window){from, CLAMP(to, from, covered.to), to >= covered.to};
 }
 
 Time trace_time(const Trace *trace, Quantity quantity)
@@ -90,7 +91,8 @@ Time trace_time(const Trace *trace, Quantity quantity)
         (void)!decimal_scale(quantity.value, trace->decimals - NANOSECOND_DECIMALS, &ticks);
     else if (decimal_scale(quantity.value, 9, &billionths) && billionths < INT64_MAX &&
              billionths > INT64_MIN)
-        ticks = trace->start + billionths * (trace->end - trace->start) / POWER_OF_TEN[9];
+        ticks = trace->whole.from +
+                billionths * (trace->whole.to - trace->whole.from) / POWER_OF_TEN[9];
     return (Time)CLAMP(ticks, -TIME_LIMIT, TIME_LIMIT);
 }
 

@@ -97,6 +97,7 @@ typedef struct {
     bool created, destroyed; /* whether `start` and `end` are from the file */
     bool hidden;             /* a root with nothing on it */
     bool dropped;            /* its records were not kept */
+    bool absent;             /* a cut has left it out, and only names it */
 } Lane;
 
 typedef struct {
@@ -120,15 +121,40 @@ typedef struct {
     size_t count;
 } List;
 
+/* A file that was given or found, and not read. */
+typedef struct {
+    const char *path, *reason;
+} LeftOut;
+
+/* Which part of the run the input holds. A cut says so in comments; a file that is truncated, or
+ * whose load is stopped, holds the time until its last record begins. */
+typedef struct {
+    Window window;
+    bool cut_before, cut_after; /* the run goes on outside the window */
+    bool some_lanes, one_type;
+    bool ragged; /* records are lost, and since they were not in time order, any time may lack some
+                  */
+} Coverage;
+
+static inline bool coverage_is_part(const Coverage *coverage)
+{
+    return coverage->cut_before || coverage->cut_after || coverage->some_lanes ||
+           coverage->one_type || coverage->ragged;
+}
+
 typedef struct Trace {
     const char *format;
     const char *title; /* the path that the user gave */
     int decimals;      /* a tick is 10^-decimals seconds */
     int unit_decimals; /* the same for the unit that the file's times are in */
-    Time start, end;
-    Time resolution; /* the ticks in the last digit of the file's times */
-    Window kept;     /* all of it, unless only part was read */
-    bool trimmed, partial, separate_clocks;
+    Time start, end;   /* of all records */
+    Time resolution;   /* the ticks in the last digit of the file's times */
+    Window whole;      /* the time that the file is meant to hold; percentages are of this */
+    Coverage coverage;
+    Window kept;  /* the coverage's window, or the part of it that --only asked for */
+    bool trimmed; /* by --only */
+    bool partial; /* the input is truncated, or its load was stopped */
+    bool separate_clocks;
     size_t ranks; /* distinct ones */
 
     Names names;
@@ -139,6 +165,7 @@ typedef struct Trace {
     ARRAY(Site) sites; /* site 0 is unknown */
     ARRAY(Communicator) communicators;
     ARRAY(const char *) files;
+    ARRAY(LeftOut) left_out;
     ARRAY(Fact) facts;
     ARRAY(Fact) originals; /* parts of the input that a writer of the same format repeats */
     Text source_root;      /* what the sites' paths have in front of the part that matters */
@@ -178,12 +205,7 @@ static inline Name trace_name(Trace *trace, Text text)
     return names_add(&trace->names, text);
 }
 
-static inline Window trace_window(const Trace *trace)
-{
-    return (Window){trace->start, trace->end, true};
-}
-
-/* The window between two times, clipped to the trace. */
+/* The window between two times, clipped to what the input covers. */
 Window trace_clip(const Trace *trace, Time from, Time to);
 /* The time that a quantity stands for: a bare number is in nanoseconds. */
 Time trace_time(const Trace *trace, Quantity quantity);

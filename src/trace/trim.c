@@ -1,6 +1,7 @@
 #include "trace/trim.h"
 
 #include "base/sort.h"
+#include "trace/coverage.h"
 #include "trace/events.h"
 #include "trace/forget.h"
 
@@ -64,7 +65,8 @@ void builder_know_time(Builder *builder, Time end)
         return;
     }
     trace->decimals = trace->unit_decimals + builder->decimals;
-    trace->end = end;
+    trace->whole = (Window){0, end, true};
+    coverage_take_window(builder);
     /* A tick to spare on each side, since the tick may yet become finer. */
     builder->window = (Window){keep->has_from ? trace_time(trace, keep->from) - 1 : -TIME_LIMIT,
                                keep->has_to ? trace_time(trace, keep->to) + 1 : TIME_LIMIT, true};

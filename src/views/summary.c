@@ -2,6 +2,7 @@
 #include "views/crashes.h"
 #include "views/findings.h"
 #include "views/memory_report.h"
+#include "views/part.h"
 #include "views/profile.h"
 
 enum {
@@ -88,8 +89,7 @@ static void fill_counts(const Scope *scope, Cell *cells)
     cells[MESSAGES] = count_rows(scope, &MESSAGES_VIEW);
     cells[PROBLEMS] = cell_number(trace->problems.total);
     cells[TIME_UNIT] = cell_text(text_of(units_time_name(trace->unit_decimals)));
-    cells[PARTIAL] = cell_number(trace->partial || trace->trimmed ||
-                                 problems_count(&trace->problems, PROBLEM_CUT_STREAM));
+    cells[PARTIAL] = cell_number(trace->trimmed || coverage_is_part(&trace->coverage));
 }
 
 static void add_counts(Report *report, const char *label, const Cell *cells, size_t first,
@@ -108,6 +108,20 @@ static void add_counts(Report *report, const char *label, const Cell *cells, siz
     buffer_free(&text);
 }
 
+static void add_left_out(const Trace *trace, Report *report)
+{
+    enum { MOST_NAMED = 3 };
+    size_t count = trace->left_out.count;
+    for (size_t i = 0; i < MIN(count, MOST_NAMED); i++)
+        report_add(report, LINE_FACT, "Left out", "%s: %s", trace->left_out.at[i].path,
+                   trace->left_out.at[i].reason)
+            ->target.view = "files";
+    if (count > MOST_NAMED)
+        report_add(report, LINE_FACT, "Left out", "%zu more, which the files view lists",
+                   count - MOST_NAMED)
+            ->target.view = "files";
+}
+
 static void add_facts(const Scope *scope, const Cell *cells, Report *report)
 {
     const Trace *trace = scope->trace;
@@ -124,6 +138,9 @@ static void add_facts(const Scope *scope, const Cell *cells, Report *report)
     add_counts(report, "Records", cells, STATES, MESSAGES, "types");
     EACH (fact, trace->facts)
         report_add(report, LINE_FACT, fact->title, "%s", fact->text.at);
+    if (coverage_is_part(&trace->coverage))
+        report_add(report, LINE_FACT, "Part", "%s", part_describe(trace, &report->arena).at);
+    add_left_out(trace, report);
 }
 
 static void add_warnings(const Trace *trace, Report *report)
@@ -135,9 +152,12 @@ static void add_warnings(const Trace *trace, Report *report)
         if (!count || shown++ >= MOST_KINDS)
             continue;
         const Problem *first = trace->problems.kinds[kind].first;
-        report_add(report, LINE_WARNING, "", "%s problem%s of kind %s, first at line %lu: %s.",
-                   units_count(count).text, count == 1 ? "" : "s", problem_name(kind),
-                   (unsigned long)place_line(first->place), first->message)
+        Text where = place_line(first->place) ? text_format(&report->arena, ", first at line %lu",
+                                                            (unsigned long)place_line(first->place))
+                                              : TEXT("");
+        report_add(report, LINE_WARNING, "", "%s problem%s of kind %s%s: %s.",
+                   units_count(count).text, count == 1 ? "" : "s", problem_name(kind), where.at,
+                   first->message)
             ->target.view = "problems";
     }
     if (shown > MOST_KINDS)

@@ -93,12 +93,19 @@ class ParaverCut(Convert):
         expected = """#Paraver (01/02/03 at 04:05):60:1(2):1:2(1:1,1:1),1
 c:1:1:2:1:2
 # a comment
+# ranklet cut: window 30 60
+# ranklet cut: earlier time is left out
+# ranklet cut: later time is left out
+# ranklet cut: some lanes are left out
+# ranklet cut: lanes that are left out: 1
+# ranklet cut: lanes that compute only outside the window: 0
 3:1:1:1:1:21:22:2:1:2:1:41:45:64:9
 2:1:1:1:1:30:60000019:1:60000119:7
 2:1:1:1:1:30:60000019:2
 2:1:1:1:1:30:777:5
 2:1:1:1:1:30:50000002:10:50100004:1:70000001:3
 1:1:1:1:1:30:60:13
+2:1:1:1:1:60:42000050:25
 2:1:1:1:1:60:50000002:0
 2:1:1:1:1:60:777:0
 2:1:1:1:1:60:60000019:0
@@ -119,9 +126,8 @@ c:1:1:2:1:2
         self.assertIn(":60500_ns:", self.convert("a.prv", "b.prv", "--time", "..60.5us"))
 
     def test_one_type(self):
-        records = self.convert("a.prv", "b.prv", "--type", "MPI call", "--rank", "1").splitlines()[
-            3:
-        ]
+        lines = self.convert("a.prv", "b.prv", "--type", "MPI call", "--rank", "1").splitlines()
+        records = [line for line in lines if line[0].isdigit()]
         self.assertEqual(records, ["2:2:1:2:1:40:50000001:2", "2:2:1:2:1:100:50000001:0"])
 
 

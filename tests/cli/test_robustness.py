@@ -2,7 +2,6 @@
 
 import bz2
 import gzip
-import lzma
 import os
 import resource
 import signal
@@ -83,13 +82,10 @@ class Damage(Case):
         self.assertEqual((result.out, result.err), (expected, ""))
 
     def test_other_compression_is_refused_with_the_pipe_that_reads_it(self):
-        for tool, packed in (
-            ("xz", lzma.compress(HEADER.encode())),
-            ("bzip2", bz2.compress(HEADER.encode())),
-            ("zstd", b"\x28\xb5\x2f\xfd\x20\x00\x01\x00\x00"),
-        ):
+        for tool, packed in ("bzip2", bz2.compress(HEADER.encode())), ("lz4", b"\x04\x22\x4d\x18d@"):
             self.write("it's mine", packed)
             self.refused(3, f"{tool} -dc 'it'\\''s mine' | ranklet -", "it's mine")
+        self.refused(3, "--pcf and --row", self.write("run.prv.bz2", bz2.compress(HEADER.encode())))
 
     def test_files_that_are_no_trace(self):
         self.refused(3, "No such file", "missing.prv")
@@ -285,6 +281,7 @@ class Output(Case):
 
     def test_a_signal_leaves_no_file(self):
         # With a pipe as its .pcf, the program waits while the .prv is under its temporary name.
+        self.write("run.pcf", "STATES\n1 Busy\n")
         os.mkfifo(self.dir / "out.pcf")
         for number in signal.SIGINT, signal.SIGHUP, signal.SIGTERM:
             process = self.start(
@@ -295,4 +292,4 @@ class Output(Case):
                 time.sleep(0.01)
             process.send_signal(number)
             self.assertEqual(process.wait(), -number)
-            self.assertCountEqual(os.listdir(self.dir), ["run.prv", "out.pcf"])
+            self.assertCountEqual(os.listdir(self.dir), ["run.prv", "run.pcf", "out.pcf"])

@@ -93,7 +93,7 @@ static size_t check_tracks(Dice *dice, const Trace *trace)
             continue;
         indexed += (*track)->index != NULL;
         for (int round = 0; round < 6; round++)
-            check_window(*track, round ? random_window(dice, trace) : trace_window(trace),
+            check_window(*track, round ? random_window(dice, trace) : trace->kept,
                          trace->names.list.count, dice_roll(dice, (*track)->rows.count + 1));
     }
     free((void *)tracks.at);

@@ -18,6 +18,6 @@ $(UNIT_PREFIX)regressions: $(call objects,tests/fuzz/exercise.c)
 
 # This one ends as the program does, so it takes the real command line.
 $(UNIT_PREFIX)allocation: \
-	$(call objects,ui/shutdown.c $(addprefix ui/cli/,commands.c options.c save.c session.c sort.c))
+	$(call objects,ui/shutdown.c $(addprefix ui/cli/,commands.c companions.c medium.c options.c save.c session.c sort.c))
 $(UNIT_PREFIX)allocation: \
 	UNIT_LDFLAGS := -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=posix_memalign

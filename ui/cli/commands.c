@@ -33,7 +33,7 @@ int command_fail(const Error *error)
     if (error->kind == ERROR_STOPPED)
         return EXIT_SUCCESS;
     tell("%s", error->message);
-    return error->kind == ERROR_IO ? EXIT_IO : EXIT_USAGE;
+    return error->kind == ERROR_IO || error->kind == ERROR_TWO_RUNS ? EXIT_IO : EXIT_USAGE;
 }
 
 static void tell_problems(const Options *options, const Trace *trace)
@@ -55,18 +55,33 @@ static void tell_problems(const Options *options, const Trace *trace)
     buffer_free(&kinds);
 }
 
+void command_tell_left_out(const char *path, const char *reason)
+{
+    tell("left out %s: %s", path, reason);
+}
+
+static void tell_left_out(const Trace *trace)
+{
+    enum { MOST_TOLD = 10 };
+    size_t count = trace ? trace->left_out.count : 0;
+    for (size_t i = 0; i < MIN(count, MOST_TOLD); i++)
+        command_tell_left_out(trace->left_out.at[i].path, trace->left_out.at[i].reason);
+    if (count > MOST_TOLD)
+        tell("left out %zu more; ranklet files lists them all", count - MOST_TOLD);
+}
+
 /* An empty table is no error, but a slip in the selection should not pass for a result. */
 static void tell_empty_selection(const Scope *scope)
 {
     const Trace *trace = scope->trace;
-    Window window = scope->selection.window;
+    Window window = scope->selection.window, covered = trace->coverage.window;
     if (trace->order.count && !scope->selection.lanes.count)
         tell("no lane is selected; the lanes view lists them all");
-    else if (scope->request.time && window.from == window.to && trace->start < trace->end &&
-             (window.from <= trace->start || window.to >= trace->end))
+    else if (scope->request.time && window.from == window.to && covered.from < covered.to &&
+             (window.from <= covered.from || window.to >= covered.to))
         tell("the window holds none of the trace, which lasts from %s to %s",
-             units_time_exact(trace->start, trace->decimals).text,
-             units_time_exact(trace->end, trace->decimals).text);
+             units_time_exact(covered.from, trace->decimals).text,
+             units_time_exact(covered.to, trace->decimals).text);
 }
 
 static bool has_expected_ranks(const Scope *scope, const char *expected)
@@ -130,6 +145,15 @@ static bool check_medium(const Options *options, Medium medium, Error *error)
     return true;
 }
 
+/* Saving checks all this again. A file that exists may turn out to be a companion that is read,
+ * and then that is the thing to say. */
+static bool check_output_early(const Session *session, Medium medium, Error *error)
+{
+    const char *path = session->options->output;
+    return !path || (path_identify(path, &(FileId){0}) ? session_protect(session, path, error)
+                                                       : medium_check_path(medium, path, error));
+}
+
 static const View *view_to_print(const Options *options, Medium medium)
 {
     if (options->view == &STACK_VIEW && medium.format == export_named("folded"))
@@ -147,6 +171,11 @@ static int conclude(const Session *session, const Export *export, Medium medium,
         if (text_starts(export->table->notes.at[i], UNAVAILABLE))
             tell("%s", export->table->notes.at[i].at);
     tell_empty_selection(export->scope);
+    if (export->remark[0])
+        tell("%s", export->remark);
+    if (export->view != &FILES_VIEW)
+        tell_left_out(session->trace);
+    tell_left_out(session->other);
     tell_problems(options, session->trace);
     tell_problems(options, session->other);
     if (failures)
@@ -162,9 +191,9 @@ int command_print(Session *session)
 {
     const Options *options = session->options;
     Error error = {0};
-    Medium medium = save_medium(options->format, options->output, is_command(options, "convert"));
-    if (!check_medium(options, medium, &error) ||
-        !session_protect(session, options->output, &error) || !session_load(session, &error))
+    Medium medium = medium_choose(options->format, options->output, is_command(options, "convert"));
+    if (!check_output_early(session, medium, &error) || !check_medium(options, medium, &error) ||
+        !session_load(session, &error))
         return command_fail(&error);
     Scope scope = session_scope(session, &options->request, &error);
     bool terminal = !options->output && isatty(STDOUT_FILENO);

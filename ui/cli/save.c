@@ -1,38 +1,14 @@
 #include "ui/cli/save.h"
 
 #include "trace/derive.h"
+#include "ui/cli/companions.h"
 #include "ui/shutdown.h"
 
+#include <stdio.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 enum { PRINTED_WIDTH = 120, PRINTED_ROWS = 64, WIDEST = 4096, MOST_DECIMALS = 18 };
-
-Medium save_medium(const char *name, const char *path, bool converts)
-{
-    if (name)
-        return (Medium){export_named(name), writer_named(name)};
-    const Writer *writer = path ? writer_for_path(path) : NULL;
-    const ExportFormat *format = path && !(converts && writer) ? export_for_path(path) : NULL;
-    return (Medium){format || writer ? format : EXPORT_FORMATS, format ? NULL : writer};
-}
-
-size_t save_paths(Medium medium, const char *path, Arena *arena, const char *paths[MOST_OUTPUTS])
-{
-    size_t count = 1;
-    paths[0] = path;
-    for (; medium.writer && count < MOST_OUTPUTS && medium.writer->extensions[count]; count++) {
-        Text base = text_of(path);
-        const char *own = medium.writer->extensions[0];
-        base.size -= text_ends(base, own) ? strlen(own) : 0;
-        /* Standard output has no room for companions. */
-        paths[count] =
-            path && strcmp(path, "-") != 0 && !text_starts(base, "/dev/")
-                ? text_format(arena, "%.*s%s", WHOLE(base), medium.writer->extensions[count]).at
-                : "/dev/null";
-    }
-    return count;
-}
 
 Look save_look(const Options *options, bool terminal)
 {
@@ -94,27 +70,55 @@ static bool write_trace(const Options *options, Scope *scope, const Writer *writ
     return ready;
 }
 
+/* A companion is first written to memory, since what may be done with it depends on its content. */
+static bool open_companion(const Writer *writer, const char *const *paths, size_t index,
+                           Output *output, Scope *scope)
+{
+    Buffer content = output->pending;
+    if (!companion_is_needed(paths[index], buffer_text(&content)))
+        return true;
+    if (!companion_check(writer, paths[0], paths[index], scope->error))
+        return false;
+    bool opened = output_open(output, paths[index], scope->work, scope->error);
+    output->pending = content;
+    return opened;
+}
+
+/* It may well be the right one, as when a trace is unpacked through a pipe. */
+static void remark_on_leftovers(Export *export, const char *const *paths, size_t count,
+                                const Output *outputs)
+{
+    for (size_t i = count - 1; i > 0; i--)
+        if (!outputs[i].pending.count && path_identify(paths[i], &(FileId){0}))
+            snprintf(export->remark, sizeof export->remark,
+                     "%s was there before and is left as it is; %s will be read with it", paths[i],
+                     paths[0]);
+}
+
 bool save(const Session *session, Export *export, Medium medium, const char *path)
 {
-    Error *error = export->scope->error;
+    Scope *scope = export->scope;
+    Error *error = scope->error;
     Arena arena = {0};
     const char *paths[MOST_OUTPUTS];
     Output outputs[MOST_OUTPUTS] = {OUTPUT_TO_MEMORY, OUTPUT_TO_MEMORY, OUTPUT_TO_MEMORY};
-    size_t count = save_paths(medium, path, &arena, paths);
+    size_t count = companions_list(medium.writer, path, &arena, paths);
     shutdown_watch(outputs, count);
+    export->output = outputs;
     bool saved = true;
     for (size_t i = 0; i < count; i++)
-        saved = saved && session_protect(session, paths[i], error) &&
-                output_open(&outputs[i], paths[i], error);
-    export->output = outputs;
-    saved = saved &&
-            (medium.writer ? write_trace(session->options, export->scope, medium.writer, outputs)
+        saved = saved && session_protect(session, paths[i], error);
+    saved = saved && medium_check_path(medium, path, error) &&
+            output_open(outputs, path, scope->work, error) &&
+            (medium.writer ? write_trace(session->options, scope, medium.writer, outputs)
                            : medium.format->write(export));
+    remark_on_leftovers(export, paths, count, outputs);
     /* None takes its name until all are on the disk. */
     for (size_t i = 0; i < count; i++)
-        saved =
-            saved && work_finished(export->scope->work, error) && output_flush(&outputs[i], error);
-    for (size_t i = count; i--;) {
+        saved = saved && work_finished(scope->work, error) &&
+                (!i || open_companion(medium.writer, paths, i, &outputs[i], scope)) &&
+                output_flush(&outputs[i], error);
+    for (size_t i = MOST_OUTPUTS; i--;) {
         saved = saved && output_commit(&outputs[i], error);
         output_close(&outputs[i]);
     }

@@ -88,7 +88,7 @@ Scope session_scope(Session *session, const Request *request, Error *error)
 static bool has_file(const Trace *trace, const char *path)
 {
     for (size_t i = 0; trace && i < trace->files.count; i++)
-        if (same_file(trace->files.at[i], path))
+        if (path_same_file(trace->files.at[i], path))
             return true;
     return false;
 }
@@ -97,7 +97,7 @@ bool session_protect(const Session *session, const char *path, Error *error)
 {
     bool input = path && (has_file(session->trace, path) || has_file(session->other, path));
     EACH (file, session->options->files)
-        input |= path && same_file(*file, path);
+        input |= path && path_same_file(*file, path);
     return !input || FAIL(error, ERROR_USAGE,
                           "%s is an input, and is never overwritten; choose another name", path);
 }

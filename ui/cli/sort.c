@@ -1,6 +1,8 @@
 /* The sort command. */
+#include "parsers/copies.h"
 #include "parsers/paje/paje.h"
 #include "ui/cli/commands.h"
+#include "ui/cli/medium.h"
 #include "ui/shutdown.h"
 
 static bool sort_into(Session *session, const char *const *files, size_t count, const char *path,
@@ -8,7 +10,7 @@ static bool sort_into(Session *session, const char *const *files, size_t count, 
 {
     Output output = OUTPUT_TO_MEMORY;
     shutdown_watch(&output, 1);
-    bool sorted = output_open(&output, path, error);
+    bool sorted = output_open(&output, path, &session->work, error);
     output.replaces_input = session->options->in_place;
     sorted = sorted && paje_sort(files, count, &output, &session->work, error) &&
              output_commit(&output, error);
@@ -20,26 +22,78 @@ static bool sort_into(Session *session, const char *const *files, size_t count, 
 static bool can_replace(const char *path, Error *error)
 {
     Source source;
-    bool plain = source_open(&source, path, error) &&
-                 ((source.seekable && strcmp(path, "-") != 0) ||
+    bool plain = source_open(&source, path, NULL, error) &&
+                 ((source.seekable && strcmp(path, "-") != 0 && !codec_for_path(text_of(path)) &&
+                   !destination_is_stream(path)) ||
                   FAIL(error, ERROR_USAGE,
                        "%s: --in-place needs a plain, uncompressed file; use -o", source.path));
     source_close(&source);
     return plain;
 }
 
+static bool sort_in_place(Session *session, Error *error)
+{
+    EACH (file, session->options->files)
+        if (!can_replace(*file, error) || !sort_into(session, file, 1, *file, error))
+            return false;
+    return true;
+}
+
+/* Only a load can tell. It passes over pipes, which can be read only once, and over files that
+ * have no header, which go on from another. Any other fault is the sort's to report. */
+static bool is_one_run(Session *session, const Inputs *inputs, Error *error)
+{
+    Paths traces = {0};
+    EACH (input, *inputs) {
+        if (!input->regular || input->reason)
+            continue;
+        Source source;
+        if (source_open(&source, input->path, NULL, error) && PAJE.probe(source.head))
+            *PUSH(traces) = input->path;
+        source_close(&source);
+    }
+    if (traces.count > 1)
+        trace_free(load_trace(&traces, &(LoadOptions){0}, &session->work, error));
+    free((void *)traces.at);
+    return error->kind != ERROR_TWO_RUNS;
+}
+
+static bool is_no_directory(const char *path, Error *error)
+{
+    struct stat status;
+    return stat(path, &status) != 0 || !S_ISDIR(status.st_mode) ||
+           FAIL(error, ERROR_IO, "%s is a directory; name the files to sort", path);
+}
+
+static bool sort_together(Session *session, Error *error)
+{
+    const Options *options = session->options;
+    Inputs inputs = {0};
+    Paths paths = {0};
+    bool sorted = session_protect(session, options->output, error) &&
+                  medium_check_path((Medium){.writer = &PAJE_WRITER}, options->output, error);
+    EACH (file, options->files)
+        sorted = sorted && is_no_directory(*file, error) && inputs_add(&inputs, *file, error);
+    copies_leave_out(&inputs, &session->work);
+    EACH (input, inputs) {
+        if (!input->reason)
+            *PUSH(paths) = input->path;
+        else if (sorted)
+            command_tell_left_out(input->path, input->reason);
+    }
+    sorted = sorted && is_one_run(session, &inputs, error) &&
+             sort_into(session, paths.at, paths.count, options->output, error);
+    free((void *)paths.at);
+    inputs_free(&inputs);
+    return sorted;
+}
+
 int command_sort(Session *session)
 {
     const Options *options = session->options;
     Error error = {0};
-    bool sorted = !options->in_place || !options->output ||
-                  FAIL(&error, ERROR_USAGE, "give either --in-place or -o");
-    for (size_t i = 0; options->in_place && i < options->files.count; i++)
-        sorted = sorted && can_replace(options->files.at[i], &error) &&
-                 sort_into(session, options->files.at + i, 1, options->files.at[i], &error);
-    if (!options->in_place)
-        sorted =
-            session_protect(session, options->output, &error) &&
-            sort_into(session, options->files.at, options->files.count, options->output, &error);
+    bool sorted = !options->in_place ? sort_together(session, &error)
+                  : options->output  ? FAIL(&error, ERROR_USAGE, "give either --in-place or -o")
+                                     : sort_in_place(session, &error);
     return sorted ? EXIT_SUCCESS : command_fail(&error);
 }

@@ -1,5 +1,6 @@
 /* Taking things out of the browser: files, rows and commands. */
 #include "base/utf8.h"
+#include "ui/cli/companions.h"
 #include "ui/tui/handlers.h"
 
 #include <sys/stat.h>
@@ -25,15 +26,10 @@ typedef struct {
     bool saved;
 } Saving;
 
-static const char *name_of(Medium medium)
-{
-    return medium.writer ? medium.writer->name : medium.format->name;
-}
-
 static void save_pane(Browser *browser, void *context)
 {
     Saving *saving = context;
-    Request request = exported_request(browser, name_of(saving->medium));
+    Request request = exported_request(browser, medium_name(saving->medium));
     Scope scope = session_scope(browser->session, &request, &saving->error);
     const View *view = browser_focus(browser)->view;
     Export export = {
@@ -58,7 +54,7 @@ static bool is_in_the_way(Browser *browser, Medium medium, const char *path)
     Arena arena = {0};
     const char *paths[MOST_OUTPUTS];
     bool exists = false;
-    for (size_t i = save_paths(medium, path, &arena, paths); i--;) {
+    for (size_t i = companions_list(medium.writer, path, &arena, paths); i--;) {
         struct stat status;
         if (stat(paths[i], &status) == 0 && S_ISREG(status.st_mode) &&
             session_protect(browser->session, paths[i], &(Error){0})) {
@@ -78,7 +74,7 @@ bool export_to(Browser *browser, const char *path, bool replace)
     /* The timeline has no rows, so its JSON is Chrome's. */
     Saving saving = {.path = path,
                      .medium =
-                         save_medium(NULL, path, browser_focus(browser)->view == &TIMELINE_VIEW)};
+                         medium_choose(NULL, path, browser_focus(browser)->view == &TIMELINE_VIEW)};
     if (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0) {
         complain(browser, "The browser is using standard output; give the name of a file.");
         return true;
@@ -86,7 +82,7 @@ bool export_to(Browser *browser, const char *path, bool replace)
     if (!replace && is_in_the_way(browser, saving.medium, path))
         return false;
     job_run(browser, JOB_SHOWN, "Writing", save_pane, &saving);
-    browser->export_format = saving.saved ? name_of(saving.medium) : NULL;
+    browser->export_format = saving.saved ? medium_name(saving.medium) : NULL;
     browser->export_view = browser_focus(browser)->view;
     bool has_rows =
         saving.rows && saving.medium.format != export_named("svg") && !browser->export_view->report;
@@ -97,7 +93,7 @@ bool export_to(Browser *browser, const char *path, bool replace)
         say(browser, "Wrote %s row%s to %s.", units_count(saving.rows).text,
             saving.rows == 1 ? "" : "s", path);
     else
-        say(browser, "Wrote %s as %s.", path, name_of(saving.medium));
+        say(browser, "Wrote %s as %s.", path, medium_name(saving.medium));
     return true;
 }
 

@@ -1,0 +1,25 @@
+#include "parsers/paraver/files.h"
+
+#include "base/codec.h"
+
+const char *paraver_sibling(const char *path, const char *extension, Arena *arena)
+{
+    static const char *const OWN[] = {".prv", ".pcf", ".row"};
+    Text base = codec_stem(text_of(path));
+    bool has_own = false;
+    for (size_t i = 0; i < COUNT(OWN); i++)
+        has_own |= path_has_extension(base, OWN[i]);
+    Paths found = codec_find_files(has_own ? path_stem(base) : base, extension, arena);
+    const char *first = found.count ? found.at[0] : NULL;
+    free((void *)found.at);
+    return first;
+}
+
+const char *paraver_main_file(const char *path, Arena *arena)
+{
+    Text base = codec_stem(text_of(path));
+    if (!path_has_extension(base, ".pcf") && !path_has_extension(base, ".row"))
+        return path;
+    const char *trace = paraver_sibling(path, ".prv", arena);
+    return trace ? trace : text_format(arena, "%.*s.prv", WHOLE(path_stem(base))).at;
+}

@@ -1,0 +1,173 @@
+#include "trace/coverage.h"
+
+#include "trace/events.h"
+
+TypeId *coverage_work_types(const Trace *trace)
+{
+    TypeId *best = NEW_RAW(TypeId, trace->types.count + 1);
+    memset(best, 0xff, (trace->types.count + 1) * sizeof *best);
+    for (TypeId id = 0; id < trace->types.count; id++) {
+        const Type *type = &trace->types.at[id];
+        TypeId *own = &best[(TypeId)(type->parent + 1)];
+        if (type->kind == KIND_STATE && type->origin == ORIGIN_RECORDED &&
+            (*own == NO_TYPE || type->priority > trace->types.at[*own].priority))
+            *own = id;
+    }
+    return best;
+}
+
+static bool has_records(const Lane *lane)
+{
+    EACH (entry, lane->tracks)
+        if (entry->track->size || entry->track->rows.count)
+            return true;
+    return false;
+}
+
+void coverage_mark_lanes(Builder *builder)
+{
+    Trace *trace = builder->trace;
+    TypeId *work_types = coverage_work_types(trace);
+    EACH (note, builder->cut.lanes) {
+        for (LaneId id = note->first; id <= note->last && id < trace->lanes.count; id++) {
+            Lane *lane = &trace->lanes.at[id];
+            TypeId type = work_types[(TypeId)(lane->type + 1)];
+            if (note->role == ROLE_NONE)
+                lane->absent = !has_records(lane);
+            else if (type != NO_TYPE && !lane->dropped)
+                builder_track(builder, id, type, RECORD_CHANGE)->trimmed_roles |= 1U << note->role;
+        }
+    }
+    free(work_types);
+}
+
+/* The latest time at which a record begins, or INT64_MIN. */
+static Time find_last_start(const Trace *trace)
+{
+    Time last = INT64_MIN;
+    TrackList tracks = trace_tracks(trace);
+    EACH (track, tracks)
+        last = MAX(last, (*track)->latest);
+    free((void *)tracks.at);
+    return last;
+}
+
+/* Whether the events leave a call, a function or the application itself under way. */
+static bool ends_midway(const Builder *builder, const Track *track)
+{
+    const Trace *trace = builder->trace;
+    size_t frames = 0;
+    bool in_call = false, in_application = false;
+    for (size_t row = 0; row < track->rows.count; row++) {
+        for (Events events = events_of(trace, track, row); events_next(&events);) {
+            Meaning meaning = trace->types.at[events.type].meaning;
+            if (meaning == MEANING_FRAME)
+                frames = events.value ? frames + 1 : frames - (frames > 0);
+            in_call = meaning == MEANING_MPI_CALL ? events.value != 0 : in_call;
+            in_application =
+                events.type == builder->application_type ? events.value != 0 : in_application;
+        }
+    }
+    return frames || in_call || in_application;
+}
+
+/* Of the lanes whose states last until the file stops but not until the stated end, the events of
+ * the one that has most. In a run that hung, the states do last until the end. */
+static const Track *find_interrupted(const Builder *builder, Time last_start)
+{
+    const Trace *trace = builder->trace;
+    const Track *busiest = NULL;
+    EACH (lane, trace->lanes) {
+        Time reach = INT64_MIN;
+        EACH (entry, lane->tracks)
+            if (trace->types.at[entry->type].kind == KIND_STATE && entry->track->rows.count)
+                reach = MAX(reach, entry->track->reach);
+        if (reach < last_start || reach >= builder->stated_end)
+            continue;
+        EACH (entry, lane->tracks)
+            if (trace->types.at[entry->type].kind == KIND_EVENT &&
+                (!busiest || entry->track->size > busiest->size))
+                busiest = entry->track;
+    }
+    return busiest;
+}
+
+/* Tracers state the time of their last record as the end, or a little more. A short file proves
+ * nothing by stopping early, and neither does a cut that was asked to leave records out. */
+static bool stops_short(const Builder *builder, Time last_start)
+{
+    enum { MANY = 100 };
+    const Coverage *coverage = &builder->trace->coverage;
+    Wide lines = place_line(builder->next_place), end = builder->stated_end,
+         silence = end - builder->latest;
+    if (last_start >= end)
+        return false;
+    if (builder->ends_in_half_line)
+        return true;
+    if (lines < MANY || coverage->some_lanes || coverage->one_type)
+        return false;
+    if (silence * MANY > end && silence * lines >= (Wide)MANY * builder->latest)
+        return true;
+    const Track *events = builder->window_known ? NULL : find_interrupted(builder, last_start);
+    return events && ends_midway(builder, events);
+}
+
+/* In a file that is in time order, all that began before the last record is known. */
+static void end_early(Builder *builder, Time last_start, int64_t scale)
+{
+    Trace *trace = builder->trace;
+    trace->partial = trace->coverage.cut_after = true;
+    if (last_start == INT64_MIN)
+        return;
+    trace->coverage.ragged |= builder->last_seen < last_start;
+    trace->kept.to = CLAMP(last_start * scale, trace->kept.from, trace->kept.to);
+    trace->end = MAX(builder->latest * scale, trace->kept.to);
+    EACH (lane, trace->lanes)
+        lane->end = MIN(lane->end, trace->end);
+}
+
+static Time ticks_of(const Trace *trace, Decimal time)
+{
+    Wide ticks = 0;
+    (void)!decimal_scale(time, trace->decimals - trace->unit_decimals, &ticks);
+    return (Time)CLAMP(ticks, -TIME_LIMIT, TIME_LIMIT);
+}
+
+void coverage_take_window(const Builder *builder)
+{
+    Trace *trace = builder->trace;
+    Time from = ticks_of(trace, builder->cut.from), to = ticks_of(trace, builder->cut.to);
+    if (builder->cut.has_window)
+        trace->whole = (Window){from, MAX(from, to), true};
+}
+
+static void apply_only(const Builder *builder, int64_t scale)
+{
+    Trace *trace = builder->trace;
+    Wide from = (Wide)builder->window.from * scale, to = (Wide)builder->window.to * scale;
+    trace->kept = trace_clip(trace, (Time)CLAMP(from, -TIME_LIMIT, TIME_LIMIT),
+                             (Time)CLAMP(to, -TIME_LIMIT, TIME_LIMIT));
+}
+
+void coverage_finish(Builder *builder, int64_t scale)
+{
+    Trace *trace = builder->trace;
+    trace->whole = (Window){trace->start, trace->end, true};
+    coverage_take_window(builder);
+    trace->start = MIN(trace->start, trace->whole.from);
+    trace->end = MAX(trace->end, trace->whole.to);
+    trace->kept = trace->whole;
+    Time last_start = trace->partial || builder->stated_end ? find_last_start(trace) : INT64_MAX;
+    if (!trace->partial && last_start != INT64_MIN && stops_short(builder, last_start)) {
+        trace->partial = true;
+        problems_add(&trace->problems, PROBLEM_TRUNCATED, builder->next_place,
+                     "the records stop at %s, but the header says that the trace lasts until %s",
+                     units_time((Wide)last_start * scale, trace->decimals).text,
+                     units_time(trace->whole.to, trace->decimals).text);
+    }
+    if (trace->partial)
+        end_early(builder, last_start, scale);
+    trace->coverage.window = trace->kept;
+    if (builder->window_known)
+        apply_only(builder, scale);
+}

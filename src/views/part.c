@@ -1,0 +1,29 @@
+#include "views/part.h"
+
+#include "base/buffer.h"
+
+static void add_clause(Buffer *text, bool holds, const char *clause)
+{
+    if (holds)
+        buffer_format(text, "; %s", clause);
+}
+
+Text part_describe(const Trace *trace, Arena *arena)
+{
+    const Coverage *coverage = &trace->coverage;
+    Buffer text = {0};
+    buffer_string(&text, problems_count(&trace->problems, PROBLEM_PARTIAL) ? "loading was stopped"
+                         : trace->partial ? "the input is truncated"
+                                          : "a cut of a run");
+    if ((coverage->cut_before || coverage->cut_after) && trace->order.count && !coverage->ragged)
+        buffer_format(&text, "; figures cover %s to %s",
+                      units_time_exact(coverage->window.from, trace->decimals).text,
+                      units_time_exact(coverage->window.to, trace->decimals).text);
+    add_clause(&text, coverage->ragged && trace->order.count,
+               "any lane may lack records at any time");
+    add_clause(&text, coverage->some_lanes, "some lanes are left out");
+    add_clause(&text, coverage->one_type, "it has one type only");
+    Text kept = text_keep(arena, buffer_text(&text));
+    buffer_free(&text);
+    return kept;
+}

@@ -1,0 +1,7 @@
+/* Says in words which part of a run the input holds. */
+#pragma once
+
+#include "trace/trace.h"
+
+/* For a trace whose coverage is a part. */
+Text part_describe(const Trace *trace, Arena *arena);
