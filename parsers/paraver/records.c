@@ -100,7 +100,8 @@ static inline void read_state(const Line *line)
     int64_t values[] = {(Time)begin, (Time)(end - begin),
                         RARELY(!name) ? unusual_state(line, number) : name,
                         (int64_t)line->fields[FIELD_CPU], unbounded ? OP_UNBOUNDED : OP_INTERVAL};
-    batch_see(line->batch, (Time)end);
+    batch_see(line->batch, (Time)begin);
+    batch_reach(line->batch, (Time)end);
     batch_add(line->batch, RECORD_INTERVAL, lane, PARAVER_STATES, values, TEXT(""));
 }
 
@@ -201,7 +202,8 @@ static inline void read_message(const Line *line)
         [MESSAGE_FROM_DETAIL] = (int64_t)from[0],
         [MESSAGE_TO_DETAIL] = (int64_t)to[0],
     };
-    batch_see(line->batch, MAX(MAX(send, asked_send), MAX(receive, asked_receive)));
+    /* Tracers differ in which of these times orders the file. */
+    batch_reach(line->batch, MAX(MAX(send, asked_send), MAX(receive, asked_receive)));
     batch_add(line->batch, RECORD_MESSAGE, sender, PARAVER_MESSAGES, values, TEXT(""));
 }
 

@@ -155,10 +155,12 @@ static void account(const Reading *reading, Batch *batch)
     builder->next_place += batch->line;
     problems_move(&builder->trace->problems, &batch->problems, batch->base);
     if (batch->earliest <= batch->latest) {
+        builder->lag = MAX(builder->lag, MAX(builder->latest, batch->earliest) - batch->earliest);
         builder_see_time(builder, batch->earliest);
         builder_see_time(builder, batch->latest);
-        builder->last_seen = batch->last_seen;
     }
+    builder->reach = MAX(builder->reach, batch->reach);
+    builder->lag = MAX(builder->lag, batch->lag);
     builder->work->done = reading->done_before + reading->source->consumed;
 }
 
@@ -183,6 +185,7 @@ static void read_blocks(void *context, size_t item, size_t worker)
         batch->line = batch->faulty_line = 0;
         batch->earliest = INT64_MAX;
         batch->latest = INT64_MIN;
+        batch->lag = 0;
         reading->parse(reading->context, batch);
         if (batch->block.cut)
             note_cut_line(batch);

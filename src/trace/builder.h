@@ -23,9 +23,9 @@ typedef struct {
     uint32_t line; /* the one being parsed, counted from 1 within the block */
     int decimals;  /* of the file's unit, in one tick */
     int spelled;   /* the most that the tick has been made fine for, as far as it could be */
-    Time earliest, latest, last_seen;
-    uint32_t faulty_line; /* the last one with a problem */
-    Place base;           /* of the line before the block; known once it is this batch's turn */
+    Time earliest, latest, reach, lag; /* as in Builder */
+    uint32_t faulty_line;              /* the last one with a problem */
+    Place base; /* of the line before the block; known once it is this batch's turn */
     bool has_turn;
     uint32_t shard_mask;
     ARRAY(uint64_t) records[MOST_SHARDS];
@@ -57,11 +57,12 @@ struct Builder {
     atomic_bool failed;
     bool can_read_again, again; /* see eager.h */
     atomic_size_t eager_tracks;
-    int decimals; /* of the file's unit, in one tick */
-    Time earliest, latest;
+    int decimals;          /* of the file's unit, in one tick */
+    Time earliest, latest; /* at which a record begins */
     /* For coverage.c */
-    Time last_seen;          /* the time of the last record in file order */
-    Time stated_end;         /* by a header, or 0 */
+    Time reach;      /* the latest at which one ends, or 0 */
+    Time lag;        /* the most that a record has been earlier than one before it in the file */
+    Time stated_end; /* by a header, or 0 */
     TypeId application_type; /* of events that are not 0 while the program runs, or NO_TYPE */
     bool ends_in_half_line;
     CutNotes cut;
@@ -147,12 +148,18 @@ static inline void batch_add(Batch *batch, RecordKind kind, LaneId lane, TypeId 
     batch_end(batch, record, kind, bytes.size);
 }
 
-/* Every time of a sound record must pass through here, since they give the trace's extent. */
+/* The time of every sound record must pass through here, since they give the trace's extent. */
 static inline void batch_see(Batch *batch, Time time)
 {
     batch->earliest = MIN(batch->earliest, time);
     batch->latest = MAX(batch->latest, time);
-    batch->last_seen = time;
+    batch->lag = MAX(batch->lag, batch->latest - time);
+}
+
+/* The same for the later times of a record, in a format whose tick never changes. */
+static inline void batch_reach(Batch *batch, Time time)
+{
+    batch->reach = MAX(batch->reach, time);
 }
 
 /* Converts a time in the file's unit to ticks, making the tick finer or coarser if it must. That,

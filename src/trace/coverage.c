@@ -2,6 +2,9 @@
 
 #include "trace/events.h"
 
+/* A count below this proves nothing, and one part in this many is within what tracers do anyway. */
+enum { MANY = 100 };
+
 TypeId *coverage_work_types(const Trace *trace)
 {
     TypeId *best = NEW_RAW(TypeId, trace->types.count + 1);
@@ -41,17 +44,6 @@ void coverage_mark_lanes(Builder *builder)
     free(work_types);
 }
 
-/* The latest time at which a record begins, or INT64_MIN. */
-static Time find_last_start(const Trace *trace)
-{
-    Time last = INT64_MIN;
-    TrackList tracks = trace_tracks(trace);
-    EACH (track, tracks)
-        last = MAX(last, (*track)->latest);
-    free((void *)tracks.at);
-    return last;
-}
-
 /* Whether the events leave a call, a function or the application itself under way. */
 static bool ends_midway(const Builder *builder, const Track *track)
 {
@@ -73,7 +65,7 @@ static bool ends_midway(const Builder *builder, const Track *track)
 
 /* Of the lanes whose states last until the file stops but not until the stated end, the events of
  * the one that has most. In a run that hung, the states do last until the end. */
-static const Track *find_interrupted(const Builder *builder, Time last_start)
+static const Track *find_interrupted(const Builder *builder)
 {
     const Trace *trace = builder->trace;
     const Track *busiest = NULL;
@@ -82,7 +74,7 @@ static const Track *find_interrupted(const Builder *builder, Time last_start)
         EACH (entry, lane->tracks)
             if (trace->types.at[entry->type].kind == KIND_STATE && entry->track->rows.count)
                 reach = MAX(reach, entry->track->reach);
-        if (reach < last_start || reach >= builder->stated_end)
+        if (reach < builder->latest || reach >= builder->stated_end)
             continue;
         EACH (entry, lane->tracks)
             if (trace->types.at[entry->type].kind == KIND_EVENT &&
@@ -94,34 +86,33 @@ static const Track *find_interrupted(const Builder *builder, Time last_start)
 
 /* Tracers state the time of their last record as the end, or a little more. A short file proves
  * nothing by stopping early, and neither does a cut that was asked to leave records out. */
-static bool stops_short(const Builder *builder, Time last_start)
+static bool stops_short(const Builder *builder)
 {
-    enum { MANY = 100 };
     const Coverage *coverage = &builder->trace->coverage;
     Wide lines = place_line(builder->next_place), end = builder->stated_end,
-         silence = end - builder->latest;
-    if (last_start >= end)
+         reach = MAX(builder->latest, builder->reach), silence = end - reach;
+    if (builder->latest >= end)
         return false;
     if (builder->ends_in_half_line)
         return true;
     if (lines < MANY || coverage->some_lanes || coverage->one_type)
         return false;
-    if (silence * MANY > end && silence * lines >= (Wide)MANY * builder->latest)
+    if (silence * MANY > end && silence * lines >= MANY * reach)
         return true;
-    const Track *events = builder->window_known ? NULL : find_interrupted(builder, last_start);
+    const Track *events = builder->window_known ? NULL : find_interrupted(builder);
     return events && ends_midway(builder, events);
 }
 
 /* In a file that is in time order, all that began before the last record is known. */
-static void end_early(Builder *builder, Time last_start, int64_t scale)
+static void end_early(Builder *builder, int64_t scale)
 {
     Trace *trace = builder->trace;
-    trace->partial = trace->coverage.cut_after = true;
-    if (last_start == INT64_MIN)
+    trace->coverage.cut_after = true;
+    if (builder->earliest > builder->latest)
         return;
-    trace->coverage.ragged |= builder->last_seen < last_start;
-    trace->kept.to = CLAMP(last_start * scale, trace->kept.from, trace->kept.to);
-    trace->end = MAX(builder->latest * scale, trace->kept.to);
+    trace->coverage.ragged |= builder->lag > (builder->latest - builder->earliest) / MANY;
+    trace->kept.to = CLAMP(builder->latest * scale, trace->kept.from, trace->kept.to);
+    trace->end = MAX(builder->reach * scale, MAX(builder->latest * scale, trace->kept.to));
     EACH (lane, trace->lanes)
         lane->end = MIN(lane->end, trace->end);
 }
@@ -157,16 +148,15 @@ void coverage_finish(Builder *builder, int64_t scale)
     trace->start = MIN(trace->start, trace->whole.from);
     trace->end = MAX(trace->end, trace->whole.to);
     trace->kept = trace->whole;
-    Time last_start = trace->partial || builder->stated_end ? find_last_start(trace) : INT64_MAX;
-    if (!trace->partial && last_start != INT64_MIN && stops_short(builder, last_start)) {
+    if (!trace->partial && builder->stated_end && stops_short(builder)) {
         trace->partial = true;
         problems_add(&trace->problems, PROBLEM_TRUNCATED, builder->next_place,
                      "the records stop at %s, but the header says that the trace lasts until %s",
-                     units_time((Wide)last_start * scale, trace->decimals).text,
+                     units_time((Wide)builder->latest * scale, trace->decimals).text,
                      units_time(trace->whole.to, trace->decimals).text);
     }
     if (trace->partial)
-        end_early(builder, last_start, scale);
+        end_early(builder, scale);
     trace->coverage.window = trace->kept;
     if (builder->window_known)
         apply_only(builder, scale);

@@ -190,7 +190,8 @@ Trace *builder_finish(Builder *builder, Error *error)
         bool timed = builder->earliest <= builder->latest;
         trace->start = timed ? builder->earliest : 0;
         trace->end = timed ? builder->latest : 0;
-        trace->end = builder->stated_end ? MAX(trace->end, builder->stated_end) : trace->end;
+        Time further = MAX(builder->reach, builder->stated_end);
+        trace->end = further ? MAX(trace->end, further) : trace->end;
         series_seal(&trace->trials);
         series_seal(&trace->samples);
         report_halves(builder);
