@@ -3,7 +3,7 @@
 #include "base/units.h"
 
 enum { OPCODE, THREAD, BITS, SECONDS, VERDICT, RUN_FIELDS };
-enum { MOST_FORK_FIELDS = 8, MOST_VERDICT = 9999 };
+enum { SITE_NUMBERS = 4, MOST_FORK_FIELDS = 8, MOST_VERDICT = 9999 };
 
 static const struct {
     uint64_t xid;
@@ -95,21 +95,41 @@ bool result_split_nvbitfi(Text text, ResultLine *line)
     return true;
 }
 
-bool result_split_sassifi(Text text, ResultLine *line)
+/* Reads "[number-]kernel-launch-instruction-seed-seed". Forks number their runs, add numbers, leave
+ * the kernel and the launch empty, and write -1 for a number that they lack. */
+static bool read_site(Text site, ResultLine *line)
 {
-    text = text_trim(text);
-    Text site = text_cut(&text, ':'), field;
     line->kernel = text_cut(&site, '-');
     line->number = -1;
-    for (int numbers = 0; numbers < 4; numbers++)
+    if (line->kernel.size && is_digit(line->kernel.at[0]) &&
+        number_signed(line->kernel, &line->number))
+        line->kernel = text_cut(&site, '-');
+    for (int numbers = 0; numbers < SITE_NUMBERS; numbers++) {
+        while (text_take(&site, "-"))
+            ;
         if (!site.size || !is_digit(text_cut(&site, '-').at[0]))
             return false;
-    if (!line->kernel.size || memchr(line->kernel.at, ';', line->kernel.size) ||
-        !read_tail(text, line, &field))
+    }
+    return !memchr(line->kernel.at, ';', line->kernel.size);
+}
+
+bool result_split_sassifi(Text text, ResultLine *line)
+{
+    Text field;
+    text = text_trim(text);
+    if (!read_site(text_cut(&text, ':'), line) || !read_tail(text, line, &field))
         return false;
     if (!number_signed(field, &line->bit) || line->bit < 0)
         line->bit = -1;
     return true;
+}
+
+/* Python 2 joins the kernel's messages with a semicolon, and Python 3 with an escaped line end. */
+static Text first_message(Text messages)
+{
+    Text message = text_cut(&messages, ';');
+    const char *end = text_find(message, "\\n");
+    return end ? text_between(message.at, end) : message;
 }
 
 /* "Warp Exception on (GPC 0, TPC 1)- Misaligned Address" */
@@ -131,7 +151,7 @@ int64_t result_xid(Text messages, Buffer *name)
     /* One fault gives several messages, of which the one with the cause says the most. */
     while (!cause.size && memchr(messages.at, 'X', messages.size) &&
            text_skip_past(&messages, "Xid (")) {
-        Text rest = messages, message = text_cut(&rest, ';');
+        Text message = first_message(messages);
         if (!text_skip_past(&message, ")- ") || !number_take_unsigned(&message, &xid) ||
             xid > INT32_MAX)
             continue;

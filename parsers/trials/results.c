@@ -1,4 +1,4 @@
-/* The result files of NVBitFI and SASSIFI, with one line for each injection. */
+/* The result files of NVBitFI and SASSIFI, with one line for each injected fault. */
 #include "parsers/format.h"
 #include "parsers/local_names.h"
 #include "parsers/plain.h"
@@ -36,16 +36,22 @@ static const struct {
 typedef struct {
     bool (*split)(Text text, ResultLine *line);
     bool has_xid_43;
+    bool numbers_runs;                   /* in any order, with a line for each of a run's faults */
     const char *shape, *groups, *models; /* the last two are words, by number */
 } Injector;
 
 static const Injector NVBITFI_INJECTOR = {
-    result_split_nvbitfi, true,
+    result_split_nvbitfi,
+    true,
+    false,
     "n;kernel;launch;inst;seed;seed:pc:opcode:tid:mask:seconds:outcome:dmesg",
-    "fp64 fp32 ld pr nodest others gppr gp", "one_bit two_bits random zero"};
+    "fp64 fp32 ld pr nodest others gppr gp",
+    "one_bit two_bits random zero"};
 
 static const Injector SASSIFI_INJECTOR = {
-    result_split_sassifi, false,
+    result_split_sassifi,
+    false,
+    true,
     "kernel-launch-inst-seed-seed:pc:opcode:tid:bit:seconds:outcome:dmesg",
     "GPR CC PR STORE IADD/IMUL FADD/FMUL DADD/DMUL MAD FFMA DFMA SETP LDS LD MISC",
     "one_bit two_bits random zero warp_one_bit warp_two_bits warp_random warp_zero"};
@@ -69,7 +75,8 @@ typedef struct {
     const Injector *injector;
     int64_t number; /* of the file's last trial */
     uint32_t run;
-    Buffer scratch;
+    Result open; /* a numbered run, which the next line may go on with; else its length is 0 */
+    Buffer lines, scratch;
     ResultWorker *workers;
 } Results;
 
@@ -120,7 +127,8 @@ static void read_line(const Injector *injector, ResultWorker *worker, Batch *bat
         return;
     }
     size_t verdict = find_verdict(injector, batch, line.verdict);
-    TrialFlags flags = {.outcome = VERDICTS[verdict].outcome & 7, .verdict = line.verdict & 0xffff};
+    TrialFlags flags = {.outcome = VERDICTS[verdict].outcome & 7,
+                        .verdict = (uint32_t)line.verdict & 0x3fff};
     worker->exception.count = 0;
     int64_t xid = result_xid(line.messages, &worker->exception);
     LocalNames *names = &worker->names;
@@ -142,19 +150,64 @@ static void read_line(const Injector *injector, ResultWorker *worker, Batch *bat
     }};
 }
 
-/* Lines without a number are counted from 1. A number that does not rise opens a new run. */
+static void close_run(Results *results)
+{
+    if (results->open.values[TRIAL_LENGTH])
+        trials_add(results->builder->trace, results->open.values, NULL, 0,
+                   buffer_text(&results->lines), &results->scratch);
+    results->open.values[TRIAL_LENGTH] = 0;
+    results->lines.count = 0;
+}
+
+/* The lines of one run follow one another, and repeat its number, time and outcome. */
+static bool is_same_run(const int64_t *open, const int64_t *values)
+{
+    return open[TRIAL_LENGTH] && open[TRIAL_NUMBER] == values[TRIAL_NUMBER] &&
+           open[TRIAL_RUNTIME] == values[TRIAL_RUNTIME] &&
+           open[TRIAL_REASON] == values[TRIAL_REASON];
+}
+
+static void add_fault(Results *results, const int64_t *values, Text line)
+{
+    Campaign *campaign = &LAST(results->builder->trace->campaigns);
+    int64_t *open = results->open.values;
+    if (is_same_run(open, values)) {
+        TrialFlags flags = {.packed = open[TRIAL_FLAGS]};
+        if (flags.further_faults < MOST_FURTHER_FAULTS)
+            flags.further_faults++;
+        open[TRIAL_FLAGS] = flags.packed;
+        open[TRIAL_LENGTH] = values[TRIAL_OFFSET] + values[TRIAL_LENGTH] - open[TRIAL_OFFSET];
+        campaign->several_faults = true;
+    } else {
+        close_run(results);
+        memcpy(open, values, sizeof results->open.values);
+    }
+    if (campaign->lines_kept && results->lines.count < MOST_TRIAL_BYTES) {
+        buffer_string(&results->lines, results->lines.count ? "\n" : "");
+        buffer_add(&results->lines, line);
+    }
+}
+
+/* A line without a number follows the last. A number that does not rise opens a new run of the
+ * campaign, unless the injector writes them in any order. */
 static void fold(Results *results, const Batch *batch, int64_t *values, const Name *names)
 {
+    bool unordered = results->injector->numbers_runs, numbered = values[TRIAL_NUMBER] >= 0;
     for (size_t column = TRIAL_REASON; column < TRIAL_CODE; column++)
         values[column] = names[values[column]];
     values[TRIAL_PLACE] += (int64_t)batch->base;
-    if (values[TRIAL_NUMBER] < 0)
-        values[TRIAL_NUMBER] = results->number + 1;
-    results->run += !results->run || values[TRIAL_NUMBER] <= results->number;
+    if (!numbered)
+        values[TRIAL_NUMBER] = results->number + (results->number < INT64_MAX);
+    results->run += !results->run || (!unordered && values[TRIAL_NUMBER] <= results->number);
     results->number = values[TRIAL_NUMBER];
     values[TRIAL_FLAGS] |= (TrialFlags){.run = results->run}.packed;
     Text line = {batch->block.text.at + ((uint64_t)values[TRIAL_OFFSET] - batch->block.offset),
                  (size_t)values[TRIAL_LENGTH]};
+    if (unordered && numbered) {
+        add_fault(results, values, line);
+        return;
+    }
+    close_run(results);
     trials_add(results->builder->trace, values, NULL, 0, line, &results->scratch);
 }
 
@@ -184,7 +237,17 @@ static Name name_from_file(Trace *trace, Text file, const char *key, const char 
                      : trace_name_format(trace, "%s%lu", key, (unsigned long)number);
 }
 
-/* The path is APPLICATION/results-igidGROUP.bfmMODEL.COUNT.txt. */
+/* One fork names its mode in the place of the count. */
+static Text mode_of(Text file)
+{
+    const char *end = text_skip_past(&file, "results-mode") ? text_find(file, "-igid") : NULL;
+    return end                                ? text_between(file.at, end)
+           : text_find(file, ".interval.txt") ? TEXT("interval")
+           : text_find(file, ".pc.txt")       ? TEXT("pc")
+                                              : TEXT("");
+}
+
+/* The path is APPLICATION/results-modeMODE-igidGROUP.bfmMODEL.COUNT.txt. */
 static Campaign campaign_of(Trace *trace, const Injector *injector, const Source *source)
 {
     char *full = source->size ? realpath(source->path, NULL) : NULL;
@@ -193,9 +256,9 @@ static Campaign campaign_of(Trace *trace, const Injector *injector, const Source
         directory = file;
         file = text_cut(&rest, '/');
     }
-    Campaign campaign = {trace_name(trace, directory),
-                         name_from_file(trace, file, "igid", injector->groups),
-                         name_from_file(trace, file, "bfm", injector->models)};
+    Campaign campaign = {
+        trace_name(trace, directory), name_from_file(trace, file, "igid", injector->groups),
+        name_from_file(trace, file, "bfm", injector->models), trace_name(trace, mode_of(file))};
     free(full);
     return campaign;
 }
@@ -207,6 +270,7 @@ static void read_results(void *reader, Source *source)
     trials_add_campaign(trace, campaign_of(trace, results->injector, source), source);
     results->number = results->run = 0;
     (void)!builder_read(results->builder, source, parse_block, results);
+    close_run(results);
 }
 
 static void end(void *reader)
@@ -219,6 +283,7 @@ static void end(void *reader)
         buffer_free(&results->workers[worker].plain);
     }
     free(results->workers);
+    buffer_free(&results->lines);
     buffer_free(&results->scratch);
     free(results);
 }

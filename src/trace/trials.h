@@ -1,4 +1,4 @@
-/* The columns of Trace.trials, one row for each injected fault, in file order. */
+/* The columns of Trace.trials, one row for each run with a fault, in file order. */
 #pragma once
 
 #include "base/source.h"
@@ -49,17 +49,19 @@ typedef union {
         uint32_t asserted : 1;
         uint32_t fate : 2;
         uint32_t detectors : 3;
-        uint32_t verdict : 23; /* the injector's own number for the outcome, or 0 */
-        uint32_t run;          /* within its file, from 1 */
+        uint32_t verdict : 14;       /* the injector's own number for the outcome, or 0 */
+        uint32_t further_faults : 9; /* after the first, which the columns describe */
+        uint32_t run;                /* within its file, from 1 */
     };
     int64_t packed;
 } TrialFlags;
 
 /* What holds for all the trials of one file. */
 typedef struct Campaign {
-    Name application, group, model;
-    bool debugged;   /* run under a debugger, which tells registers, latencies and traps */
-    bool lines_kept; /* in the rows, because the file cannot be read again */
+    Name application, group, model, mode;
+    bool several_faults; /* in some trial */
+    bool debugged;       /* run under a debugger, which tells registers, latencies and traps */
+    bool lines_kept;     /* in the rows, because the file cannot be read again */
 } Campaign;
 
 /* The reports of one detector from one source line, in one trial. */
@@ -73,7 +75,7 @@ typedef struct {
     Hit hit;
 } Hits;
 
-enum { MOST_TRIAL_BYTES = 1 << 20 };
+enum { MOST_TRIAL_BYTES = 1 << 20, MOST_FURTHER_FAULTS = 511 };
 
 static inline TrialFlags trial_flags(const Trace *trace, size_t row)
 {

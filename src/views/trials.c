@@ -27,6 +27,8 @@ enum {
     MODEL,
     FILE_NAME,
     LOG_LINE,
+    MODE,
+    FAULTS,
     WIDTH
 };
 
@@ -55,6 +57,8 @@ static const Column COLUMNS[WIDTH] = {
     {"model", UNIT_TEXT, COLUMN_DETAIL},
     {"file", UNIT_TEXT, COLUMN_DETAIL},
     {"log_line", UNIT_NUMBER, COLUMN_DETAIL},
+    {"mode", UNIT_TEXT, COLUMN_DETAIL},
+    {"faults", UNIT_NUMBER, COLUMN_DETAIL},
 };
 
 /* The columns that are stored as they are shown. */
@@ -106,6 +110,7 @@ static void fill_flags(const Fetch *fetch, size_t row, Cell *cells)
     cells[OUTCOME] = cell_name(trace, outcomes[flags.outcome]);
     cells[ASSERTED] = trials_are_debugged(trace) ? cell_number(flags.asserted) : NO_CELL;
     cells[RUN] = cell_number(flags.run);
+    cells[FAULTS] = cell_number(flags.further_faults + 1);
     if (WANTS(fetch, DETAIL))
         cells[DETAIL] = trials_are_debugged(trace)
                             ? cell_name(trace, (Name)series_get(&trace->trials, row, TRIAL_REASON))
@@ -127,6 +132,7 @@ static void fill_origin(const Trace *trace, size_t row, Cell *cells)
     cells[APPLICATION] = cell_name(trace, campaign->application);
     cells[GROUP] = cell_name(trace, campaign->group);
     cells[MODEL] = cell_name(trace, campaign->model);
+    cells[MODE] = cell_name(trace, campaign->mode);
     cells[FILE_NAME] = cell_text(text_of(trace->files.at[place_file(place)]));
     cells[LOG_LINE] = cell_number(place_line(place));
 }
