@@ -86,6 +86,22 @@ static int by_keys(const void *a, const void *b, void *context)
     return order;
 }
 
+/* One text may have come both as a name and loose, and one number with more or fewer decimals. */
+static void add_distinct(Grouping *grouping, const Cell *row, Table *result)
+{
+    Cell *last = result->cells.count ? &LAST(result->cells) + 1 - grouping->width : NULL;
+    if (!last || by_keys(last, row, grouping)) {
+        memcpy(table_add_row(result), row, grouping->width * sizeof *row);
+        return;
+    }
+    for (size_t i = 0; i < grouping->width; i++) {
+        if (i >= grouping->keys.count)
+            add_to(&last[i], row[i]);
+        else if (row[i].tag > last[i].tag)
+            last[i] = row[i];
+    }
+}
+
 static void gather(Grouping *grouping, Table *result)
 {
     Groups *all = &grouping->groups[0];
@@ -96,11 +112,11 @@ static void gather(Grouping *grouping, Table *result)
                 add_to(&sums[i], part->rows.at[at + i]);
         }
     }
-    for (size_t at = 0; at < all->rows.count; at += grouping->width)
-        memcpy(table_add_row(result), all->rows.at + at, grouping->width * sizeof(Cell));
     if (all->rows.count)
-        qsort_r(result->cells.at, all->rows.count / grouping->width, grouping->width * sizeof(Cell),
+        qsort_r(all->rows.at, all->rows.count / grouping->width, grouping->width * sizeof(Cell),
                 by_keys, grouping);
+    for (size_t at = 0; at < all->rows.count; at += grouping->width)
+        add_distinct(grouping, all->rows.at + at, result);
     result->arena = all->text;
     all->text = (Arena){0};
 }
