@@ -285,7 +285,7 @@ void paje_read_header_line(Paje *paje, Batch *batch, Text line)
     if (!definition || definition->event < PajeSetState || definition->event == PajeUnknown)
         return;
     definition->kind = (int)kind_of(definition->event);
-    Name names[SCAN_MOST_WORDS];
+    Name *names = NEW_RAW(Name, definition->extra_count);
     for (size_t i = 0; i < definition->extra_count; i++) {
         ExtraField extra = definition->extras[i];
         names[i] = trace_name(paje->trace, extra.name);
@@ -296,6 +296,7 @@ void paje_read_header_line(Paje *paje, Batch *batch, Text line)
     }
     definition->extra_list =
         definition->extra_count ? trace_list(paje->trace, names, definition->extra_count) : 0;
+    free(names);
 }
 
 void paje_report_undeclared(Paje *paje)

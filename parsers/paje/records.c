@@ -131,7 +131,7 @@ static inline void emit(const PajeLine *line, const Subject *subject, Time time,
 static uint8_t varying_words(const Definition *definition)
 {
     if (definition->event < PajeSetState || definition->event == PajeUnknown ||
-        definition->word_of[PAJE_TIME] != 1)
+        definition->word_of[PAJE_TIME] != 1 || definition->words >= SCAN_MOST_WORDS)
         return NEVER_REMEMBERED;
     bool free_value = definition->kind == KIND_EVENT || definition->kind == KIND_COUNTER;
     size_t fixed = 0, last = 0;
@@ -312,12 +312,12 @@ static bool check_length(const PajeLine *line, bool *whole)
     *whole = count == definition->words;
     if (count < definition->words)
         batch_problem(line->batch, PROBLEM_SHORT, "%zu fields where the definition has %d; %s",
-                      count - 1, definition->words - 1,
+                      count - 1, (int)definition->words - 1,
                       usable ? "the rest are left empty" : "skipped");
     else if (count > definition->words)
         batch_problem(line->batch, PROBLEM_SURPLUS,
                       "%zu fields where the definition has %d; the rest are dropped", count - 1,
-                      definition->words - 1);
+                      (int)definition->words - 1);
     return usable;
 }
 

@@ -33,6 +33,7 @@ static void measure_row(TextLayout *layout, const Cell *row, Buffer *scratch)
         scratch->count = 0;
         layout_cell(layout, column, row, scratch);
         column->width = MAX(column->width, utf8_width(buffer_text(scratch)));
+        column->filled |= row[column->index].tag != CELL_NONE;
         column->right &= cell_kind(row[column->index]) != CELL_TEXT;
         if (layout->table->columns[column->index].flags & COLUMN_BAR)
             column->largest = fmax(column->largest, fabs(cell_as_real(row[column->index])));
@@ -47,10 +48,9 @@ void layout_measure(TextLayout *layout, const Cell *cells, size_t rows)
     buffer_free(&scratch);
 }
 
-/* Returns the columns that have a value there. Any rows will do, so a sort is not waited for. */
-static ColumnSet measure_range(TextLayout *layout, Table *table, uint64_t first, uint64_t end)
+/* Any rows will do, so a sort is not waited for. */
+static void measure_range(TextLayout *layout, Table *table, uint64_t first, uint64_t end)
 {
-    ColumnSet filled = 0;
     Cell *cells = NEW(Cell, BATCH_ROWS * table->width);
     for (; first < end; first += BATCH_ROWS) {
         RowId ids[BATCH_ROWS];
@@ -59,12 +59,9 @@ static ColumnSet measure_range(TextLayout *layout, Table *table, uint64_t first,
         (table_is_near(table, first, count) ? table_rows : merge_rows)(table, first, count, ids);
         table_fetch(&(Fetch){table, layout->wanted, &scratch, {0}}, ids, count, cells);
         layout_measure(layout, cells, count);
-        for (size_t i = 0; i < count * table->width; i++)
-            filled |= cells[i].tag ? column_bit(i % table->width) : 0;
         arena_free(&scratch);
     }
     free(cells);
-    return filled;
 }
 
 void layout_begin(TextLayout *layout, Table *table, uint64_t sample)
@@ -75,6 +72,7 @@ void layout_begin(TextLayout *layout, Table *table, uint64_t sample)
     layout->wanted = layout->depth < 0 ? 0 : column_bit((size_t)layout->depth);
     size_t leading = 0;
     Ids shown = table_columns(table, COLUMN_DETAIL);
+    layout->columns = arena_get(&table->arena, shown.count * sizeof *layout->columns);
     EACH (index, shown) {
         const Column *column = &table->columns[*index];
         layout->columns[layout->count++] =
@@ -89,12 +87,12 @@ void layout_begin(TextLayout *layout, Table *table, uint64_t sample)
     }
     free(shown.at);
     uint64_t head = MIN(table->count, sample);
-    ColumnSet filled = measure_range(layout, table, 0, head);
-    filled |= measure_range(layout, table, MAX(head, table->count - head), table->count);
+    measure_range(layout, table, 0, head);
+    measure_range(layout, table, MAX(head, table->count - head), table->count);
     size_t kept = 0;
     for (size_t i = 0; i < layout->count; i++) {
         size_t index = layout->columns[i].index;
-        if (table->chosen.count || filled >> index & 1 ||
+        if (table->chosen.count || layout->columns[i].filled ||
             !(table->columns[index].flags & COLUMN_OPTIONAL))
             layout->columns[kept++] = layout->columns[i];
     }

@@ -10,11 +10,12 @@ typedef struct {
     size_t width;
     bool right;
     double largest; /* fills the bar, if it has one */
+    bool filled;    /* in some row that was measured */
 } TextColumn;
 
 typedef struct {
     const Table *table;
-    TextColumn columns[MOST_TABLE_COLUMNS];
+    TextColumn *columns; /* in the table's arena */
     size_t count;
     ColumnSet wanted;
     int depth; /* the column that indents, or -1 */

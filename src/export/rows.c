@@ -17,7 +17,7 @@ struct Writing {
     ColumnSet wanted;
     Ids columns;
     TextLayout layout;
-    Text keys[MOST_TABLE_COLUMNS]; /* what goes before each cell */
+    const Text *keys; /* what goes before each cell */
     char separator;
     Gate order;
 };
@@ -36,7 +36,7 @@ static void make_piece(void *context, size_t piece, size_t worker, Buffer *buffe
     gate_leave(&writing->order);
     Arena scratch = {0};
     Fetch fetch = {table, writing->wanted, &scratch, {0}};
-    Cell cells[FETCHED_ROWS * MOST_TABLE_COLUMNS];
+    Cell *cells = NEW_RAW(Cell, FETCHED_ROWS * table->width);
     for (size_t from = 0; from < count; from += FETCHED_ROWS) {
         size_t rows = MIN(count - from, FETCHED_ROWS);
         table_fetch(&fetch, ids + from, rows, cells);
@@ -44,6 +44,7 @@ static void make_piece(void *context, size_t piece, size_t worker, Buffer *buffe
             writing->write_row(writing, cells + row * table->width, first + from + row, buffer);
         arena_free(&scratch);
     }
+    free(cells);
 }
 
 static Writing *begin(const Export *export, RowWriter *write_row)
@@ -166,12 +167,14 @@ void rows_json(const Export *export, bool single)
     Writing *writing = begin(export, write_json);
     Arena keys = {0};
     Buffer key = {0};
+    Text *spelled = arena_get(&keys, writing->columns.count * sizeof *spelled);
+    writing->keys = spelled;
     for (size_t i = 0; i < writing->columns.count; i++) {
         key.count = 0;
         buffer_string(&key, i ? "," : "{");
         escape_json(&key, text_of(export->table->columns[writing->columns.at[i]].name));
         buffer_byte(&key, ':');
-        writing->keys[i] = text_keep(&keys, buffer_text(&key));
+        spelled[i] = text_keep(&keys, buffer_text(&key));
     }
     bool empty = !export->table->count;
     buffer_string(&export->output->pending, single ? (empty ? "{}" : "") : empty ? "[" : "[\n");

@@ -48,13 +48,16 @@ typedef struct {
     unsigned flags;
 } Column;
 
-enum { MOST_TABLE_COLUMNS = 64, TAG_BITS = 2, SENTENCE_END = '\t' };
+enum { TAG_BITS = 2, SENTENCE_END = '\t' };
 
+/* A bit for each column. In a table with more than it can tell apart, the last bit stands for all
+ * the rest. */
 typedef uint64_t ColumnSet;
+enum { MOST_TABLE_COLUMNS = 64 };
 
 static inline ColumnSet column_bit(size_t column)
 {
-    return (ColumnSet)1 << column;
+    return (ColumnSet)1 << MIN(column, MOST_TABLE_COLUMNS - 1);
 }
 
 /* The index of a column, whose _ns or _bytes may be left off; else -1 and a message. */

@@ -5,7 +5,7 @@
 /* Each row is the keys, the count and the sums. */
 typedef struct {
     Dict ids;
-    ARRAY(Cell) rows;
+    ARRAY(Cell) rows, keys;
     Buffer key;
     Arena text;
     char apart[64];
@@ -62,15 +62,16 @@ static Cell summand(const Grouping *grouping, const Cell *row, size_t column)
 static void group_batch(void *context, const RowBatch *batch)
 {
     Grouping *grouping = context;
+    Groups *groups = &grouping->groups[batch->rows.worker];
+    RESERVE(groups->keys, grouping->keys.count);
+    Cell *keys = groups->keys.at;
     for (size_t i = 0; i < batch->rows.count; i++) {
         if (!mask_has(batch->mask, batch->position + i))
             continue;
         const Cell *row = batch->rows.cells + i * batch->rows.stride;
-        Cell keys[MOST_TABLE_COLUMNS];
         for (size_t key = 0; key < grouping->keys.count; key++)
             keys[key] = row[grouping->keys.at[key]];
-        Cell *sums =
-            group_of(grouping, &grouping->groups[batch->rows.worker], keys) + grouping->keys.count;
+        Cell *sums = group_of(grouping, groups, keys) + grouping->keys.count;
         add_to(sums++, grouping->count < 0 ? cell_number(1) : row[grouping->count]);
         EACH (column, grouping->sums)
             add_to(sums++, summand(grouping, row, *column));
@@ -139,8 +140,7 @@ static Table *run(Grouping *grouping, Table *table)
         add_column(result, table->columns[*key], &keys, *key);
     table_add_columns(result, &(Column){"count", UNIT_COUNT, 0}, 1);
     for (uint32_t column = 0; column < table->width; column++) {
-        if (!(table->columns[column].flags & COLUMN_SUMMED) || keys >> column & 1 ||
-            result->width == MOST_TABLE_COLUMNS)
+        if (!(table->columns[column].flags & COLUMN_SUMMED) || keys & column_bit(column))
             continue;
         add_column(result, table->columns[column], &wanted, column);
         *PUSH(grouping->sums) = column;
@@ -165,8 +165,7 @@ Table *group_table(Table *table, Text keys, Window window, Error *error)
     grouping->duration = table_column(table, "duration_ns");
     grouping->count = table_column(table, "count");
     int column = 0;
-    while (column >= 0 && (keys.size || !grouping->keys.count) &&
-           grouping->keys.count < MOST_TABLE_COLUMNS - 1) {
+    while (column >= 0 && (keys.size || !grouping->keys.count)) {
         column = column_find(table->columns, table->width, text_trim(text_cut(&keys, ',')), error);
         *PUSH(grouping->keys) = (uint32_t)column;
     }
@@ -174,6 +173,7 @@ Table *group_table(Table *table, Text keys, Window window, Error *error)
     for (Groups *groups = grouping->groups; groups < grouping->groups + MOST_JOBS; groups++) {
         dict_free(&groups->ids);
         free(groups->rows.at);
+        free(groups->keys.at);
         buffer_free(&groups->key);
         arena_free(&groups->text);
     }

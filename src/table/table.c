@@ -37,7 +37,7 @@ Table *table_new(const Trace *trace, Work *work)
     table->work = work;
     table->kind = &STORED;
     table->sorting.column = -1;
-    table->vocabulary = (Vocabulary){.columns = table->columns, .names = trace->names.list.count};
+    table->vocabulary = (Vocabulary){.names = trace->names.list.count};
     return table;
 }
 
@@ -51,6 +51,7 @@ void table_free(Table *table)
         table->kind->free(table->own);
     merge_forget(table);
     order_forget(table);
+    free(table->columns);
     free(table->streams.at);
     free(table->cells.at);
     free(table->chosen.at);
@@ -61,8 +62,12 @@ void table_free(Table *table)
 
 void table_add_columns(Table *table, const Column *columns, size_t count)
 {
-    for (size_t i = 0; i < count && table->width < MOST_TABLE_COLUMNS; i++)
+    if (table->width + count > table->column_room)
+        table->columns =
+            memory_grow(table->columns, &table->column_room, table->width + count, sizeof *columns);
+    for (size_t i = 0; i < count; i++)
         table->columns[table->width++] = columns[i];
+    table->vocabulary.columns = table->columns;
     table->vocabulary.count = table->width;
 }
 

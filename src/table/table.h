@@ -54,7 +54,7 @@ typedef struct {
     size_t hints[FETCH_HINTS]; /* for the kind's own use */
 } Fetch;
 
-#define WANTS(fetch, column) ((fetch)->wanted >> (column)&1)
+#define WANTS(fetch, column) (((fetch)->wanted & column_bit(column)) != 0)
 
 typedef struct {
     /* Fills the cells of `count` successive items, one row after another. */
@@ -92,8 +92,8 @@ typedef struct {
 struct Table {
     const Trace *trace;
     Work *work;
-    Column columns[MOST_TABLE_COLUMNS];
-    size_t width;
+    Column *columns; /* they move when one is added */
+    size_t width, column_room;
     Ids chosen; /* the columns that were asked for, if any were */
     const RowKind *kind;
     void *own; /* for the kind */

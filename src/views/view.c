@@ -51,8 +51,7 @@ static bool arrange(const Scope *scope, Table *table)
                                  scope->error);
         if (column < 0)
             return false;
-        if (table->chosen.count < MOST_TABLE_COLUMNS)
-            *PUSH(table->chosen) = (uint32_t)column;
+        *PUSH(table->chosen) = (uint32_t)column;
     }
     if (request->sort) {
         Text name = text_trim(text_of(request->sort));
@@ -199,15 +198,16 @@ void view_each_row(Table *table, uint64_t most, void (*visit)(void *context, con
     uint64_t count = MIN(table->count, most);
     if (count == table->count)
         order_all(table);
+    Cell *cells = NEW(Cell, table->width);
     for (uint64_t ordinal = 0; ordinal < count; ordinal++) {
         RowId id;
-        Cell cells[MOST_TABLE_COLUMNS];
         Arena scratch = {0};
         table_rows(table, ordinal, 1, &id);
         table_fetch(&(Fetch){table, UINT64_MAX, &scratch, {0}}, &id, 1, cells);
         visit(context, cells);
         arena_free(&scratch);
     }
+    free(cells);
 }
 
 static void add_instant(Buffer *buffer, Decimal nanoseconds, const Trace *trace)
