@@ -25,10 +25,22 @@ static bool skip_line(Pcf *pcf, Text line)
     return true;
 }
 
+/* Extrae prints an unsigned 32-bit number with a sign in the .pcf, and without one in the trace. */
+static bool read_id(Text word, uint64_t *id)
+{
+    int64_t negative;
+    if (number_unsigned(word, id))
+        return true;
+    if (!number_signed(word, &negative) || negative < INT32_MIN)
+        return false;
+    *id = (uint32_t)negative;
+    return true;
+}
+
 static bool read_state(Pcf *pcf, Text line)
 {
     uint64_t number;
-    if (!number_unsigned(text_word(&line), &number))
+    if (!read_id(text_word(&line), &number))
         return false;
     extrae_name_state(pcf->paraver, number, text_trim(line));
     return true;
@@ -37,7 +49,7 @@ static bool read_state(Pcf *pcf, Text line)
 static bool read_colour(Pcf *pcf, Text line)
 {
     Shade shade = {0};
-    if (!number_take_unsigned(&line, &shade.state) || !text_skip_past(&line, "{"))
+    if (!read_id(text_trim(text_cut(&line, '{')), &shade.state))
         return false;
     line = text_cut(&line, '}');
     for (int channel = 0; channel < 3; channel++) {
@@ -54,7 +66,7 @@ static bool read_type(Pcf *pcf, Text line)
 {
     int64_t colour;
     uint64_t number;
-    if (!number_signed(text_word(&line), &colour) || !number_unsigned(text_word(&line), &number) ||
+    if (!number_signed(text_word(&line), &colour) || !read_id(text_word(&line), &number) ||
         number > UINT32_MAX)
         return false;
     TypeId id = extrae_event_type(pcf->paraver, (uint32_t)number);
@@ -74,6 +86,11 @@ static bool read_value(Pcf *pcf, Text line)
     else if (!number_unsigned(word, &value))
         return false;
     extrae_name_value(pcf->paraver, &pcf->types, pcf->table, value, text_trim(line));
+    /* The trace may have a negative value in 32 bits too, unless that has a label of its own. */
+    uint64_t narrow;
+    if (pcf->types.count && read_id(word, &narrow) && narrow != value &&
+        !trace_label(pcf->trace, &pcf->trace->types.at[pcf->types.at[0]], narrow))
+        extrae_name_value(pcf->paraver, &pcf->types, pcf->table, narrow, text_trim(line));
     return true;
 }
 

@@ -237,12 +237,19 @@ static inline void read_record(const Line *line)
         refuse_record(line);
 }
 
+static bool is_type_field(const ParaverWorker *worker)
+{
+    size_t field = worker->fields.count;
+    return field >= FIELD_REST && field % 2 == 0 && worker->fields.at[FIELD_KIND] == 2;
+}
+
 static bool may_be_negative(const ParaverWorker *worker, int64_t value)
 {
     size_t field = worker->fields.count;
     uint64_t kind = field ? worker->fields.at[FIELD_KIND] : 0;
     return (kind == 1 && field == FIELD_REST && value == -1) ||
            (kind == 2 && field > FIELD_REST && field % 2) ||
+           (is_type_field(worker) && value >= INT32_MIN) ||
            (kind == 3 && field >= MESSAGE_FIELDS - 2) || (kind == 4 && field >= FIELD_REST);
 }
 
@@ -264,7 +271,7 @@ static bool split_fields(Line *line, Text text)
         int64_t negative = 0;
         if (text_starts(word, "-") && number_signed(word, &negative) &&
             may_be_negative(worker, negative)) {
-            value = (uint64_t)negative;
+            value = is_type_field(worker) ? (uint32_t)negative : (uint64_t)negative;
         } else if (!number_unsigned(word, &value)) {
             if (is_time_field(worker) && word.size && strspn(word.at, "0123456789") >= word.size)
                 refuse_time(line->batch);
