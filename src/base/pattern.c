@@ -76,8 +76,12 @@ bool pattern_match(Pattern *pattern, Text subject, size_t worker)
         *match = pcre2_match_data_create_from_pattern(pattern->code, NULL);
     if (!*match)
         memory_exhausted();
-    int result = pcre2_match(pattern->code, (PCRE2_SPTR)(subject.at ? subject.at : ""),
-                             subject.size, 0, 0, *match, pattern->limits);
+    PCRE2_SPTR bytes = (PCRE2_SPTR)(subject.at ? subject.at : "");
+    int result = pcre2_match(pattern->code, bytes, subject.size, 0, 0, *match, pattern->limits);
+    /* A long subject can fill the compiled code's small stack. The interpreter uses the heap. */
+    if (result == PCRE2_ERROR_JIT_STACKLIMIT)
+        result = pcre2_match(pattern->code, bytes, subject.size, 0, PCRE2_NO_JIT, *match,
+                             pattern->limits);
     if (result == PCRE2_ERROR_NOMEMORY)
         memory_exhausted();
     if (result < PCRE2_ERROR_NOMATCH)
