@@ -377,6 +377,13 @@ __attribute__((noinline)) static void read_slowly(PajeLine *line, Text text, con
     }
 }
 
+static void check_names(const PajeLine *line)
+{
+    Trace *trace = line->paje->trace;
+    if (line->batch->has_turn)
+        names_check(&trace->names, &trace->problems, line->batch->base + line->batch->line);
+}
+
 /* Returns the index of the next line to read, since a change of tick outdates the stamps. */
 HOT static size_t read_lines(Paje *paje, Batch *batch, size_t first, size_t count)
 {
@@ -392,8 +399,10 @@ HOT static size_t read_lines(Paje *paje, Batch *batch, size_t first, size_t coun
             continue;
         PajeLine line = {paje, batch, NULL, &worker->words};
         Gist gist = {0};
-        if (RARELY(text.size < 4 || !read_quickly(&line, worker, text, stamps[i], &gist)))
+        if (RARELY(text.size < 4 || !read_quickly(&line, worker, text, stamps[i], &gist))) {
             read_slowly(&line, text, &gist);
+            check_names(&line);
+        }
         if (RARELY(batch->decimals != decimals))
             return first + i + 1;
     }

@@ -136,6 +136,7 @@ void paraver_read_pcf(Paraver *paraver, Text text, Place place)
         if (line.size && line.at[0] != '#' && !read_keyword(&pcf, line) && !pcf.read(&pcf, line))
             problems_add(&trace->problems, PROBLEM_COMPANION, place, "cannot read '%.*s'; skipped",
                          SHOWN(line));
+        names_check(&trace->names, &trace->problems, place);
     }
     EACH (shade, pcf.shades) {
         const uint64_t *name = dict_find(&paraver->ids, SPACE_STATES, KEY(shade->state));
@@ -176,6 +177,7 @@ static void read_labels(Trace *trace, Text *text, uint64_t size, Labels *labels,
         count++;
         if (labels)
             *PUSH(*labels) = trace_name(trace, label);
+        names_check(&trace->names, &trace->problems, *place + 1);
     }
 }
 

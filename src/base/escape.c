@@ -13,7 +13,7 @@ void escape_json(Buffer *buffer, Text text)
     buffer_byte(buffer, '"');
     while (text.size) {
         uint32_t character = utf8_take(&text);
-        if (character == '"' || character == '\\')
+        if (character == '"' || character == '\\' || utf8_is_stray(character))
             buffer_byte(buffer, '\\');
         if (utf8_harmless(character) != character && character <= 0xffff)
             buffer_format(buffer, "\\u%04x", character);
@@ -64,7 +64,7 @@ void escape_markdown(Buffer *buffer, Text text)
         if (character == '<' || character == '>' || character == '&') {
             buffer_string(buffer, character == '<' ? "&lt;" : character == '>' ? "&gt;" : "&amp;");
         } else {
-            if (!inside && is_among(character, "\\`*_[]|~$"))
+            if (!inside && (is_among(character, "\\`*_[]|~$") || utf8_is_stray(character)))
                 buffer_byte(buffer, '\\');
             utf8_add(buffer, character);
         }
@@ -107,7 +107,7 @@ void escape_shell(Buffer *buffer, Text text)
     for (Text rest = text; rest.size;) {
         uint32_t character = utf8_take(&rest);
         plain &= character < 0x80 && (is_word((char)character) || is_among(character, "-+.,/:%@"));
-        printable &= utf8_harmless(character) == character && character != REPLACEMENT;
+        printable &= utf8_harmless(character) == character && !utf8_is_stray(character);
     }
     buffer_string(buffer, plain ? "" : printable ? "'" : "$'");
     for (size_t i = 0; i < text.size; i++) {

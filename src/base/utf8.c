@@ -22,11 +22,21 @@ uint32_t utf8_take(Text *text)
     valid = valid && character >= LEAST[size] && character <= 0x10ffff &&
             (character & ~0x7ffU) != 0xd800;
     *text = text_after(*text, valid ? size : 1);
-    return valid ? character : REPLACEMENT;
+    return valid ? character : (uint32_t)STRAY_BYTES + at[0];
+}
+
+StraySpelling utf8_spell_stray(uint32_t character)
+{
+    static const char DIGITS[] = "0123456789abcdef";
+    return (StraySpelling){{'\\', 'x', DIGITS[character >> 4 & 15], DIGITS[character & 15]}};
 }
 
 void utf8_add(Buffer *buffer, uint32_t character)
 {
+    if (RARELY(utf8_is_stray(character))) {
+        buffer_string(buffer, utf8_spell_stray(character).text);
+        return;
+    }
     unsigned more = character < 0x80 ? 0 : character < 0x800 ? 1 : character < 0x10000 ? 2 : 3;
     buffer_byte(buffer, (char)(more ? 0xff80U >> more | character >> 6 * more : character));
     while (more--)
@@ -45,7 +55,9 @@ uint32_t utf8_harmless(uint32_t character)
 
 size_t utf8_character_width(uint32_t character)
 {
-    int width = character < 0x80 ? 1 : wcwidth((wchar_t)character);
+    int width = character < 0x80           ? 1
+                : utf8_is_stray(character) ? STRAY_WIDTH
+                                           : wcwidth((wchar_t)character);
     return width < 0 ? 1 : (size_t)width;
 }
 
@@ -66,6 +78,14 @@ static Text take_printable(Text *text)
     if (size)
         *text = text_after(*text, size);
     return printable;
+}
+
+bool utf8_is_valid(Text text)
+{
+    for (take_printable(&text); text.size;)
+        if (utf8_is_stray(utf8_take(&text)))
+            return false;
+    return true;
 }
 
 size_t utf8_width(Text text)

@@ -5,8 +5,23 @@
 
 enum { REPLACEMENT = 0xfffd };
 
-/* Removes the first character. A byte that is not valid UTF-8 gives REPLACEMENT. */
+/* A byte that is not valid UTF-8 is a character of its own, so that it can be told from others. It
+ * has a surrogate's number, which no text has, and is written and measured as \xe9. */
+enum { STRAY_BYTES = 0xdc00, STRAY_WIDTH = 4 };
+
+static inline bool utf8_is_stray(uint32_t character)
+{
+    return (character & ~0xffU) == STRAY_BYTES;
+}
+
+/* Removes the first character. */
 uint32_t utf8_take(Text *text);
+bool utf8_is_valid(Text text);
+/* Has a terminator. */
+typedef struct {
+    char text[STRAY_WIDTH + 1];
+} StraySpelling;
+StraySpelling utf8_spell_stray(uint32_t character);
 void utf8_add(Buffer *buffer, uint32_t character);
 /* The character itself, or a stand-in for one that would control or reorder a terminal. */
 uint32_t utf8_harmless(uint32_t character);

@@ -99,7 +99,11 @@ size_t canvas_text(Canvas *canvas, size_t x, size_t y, size_t width, Text text, 
         }
         if (!cells && x > start && !canvas->look.ascii)
             canvas_at(canvas, x - 1, y)->accent = character;
-        canvas_fill(canvas, x, y, cells, character, style);
+        for (size_t i = 0; i < cells; i++)
+            canvas_put(canvas, x + i, y,
+                       utf8_is_stray(character) ? (uint32_t)utf8_spell_stray(character).text[i]
+                                                : character,
+                       style);
         if (cells == 2 && !canvas->look.ascii)
             canvas_at(canvas, x + 1, y)->character = 0;
         x += cells;

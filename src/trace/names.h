@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/dict.h"
+#include "trace/problems.h"
 
 /* Ids depend on the order of reading, so nothing that is shown may depend on them. */
 typedef uint32_t Name;
@@ -40,10 +41,16 @@ typedef struct {
     ARRAY(NameInfo) list;
     Dict ids;
     Arena text;
+    size_t checked; /* for their encoding, so far */
 } Names;
 
 void names_init(Names *names);
 /* The empty text is NO_NAME. */
 Name names_add(Names *names, Text text);
 Name names_find(const Names *names, Text text);
+/* Adds a problem for each name that is not UTF-8, of those added since the last call. */
+void names_check(Names *names, Problems *problems, Place place);
+/* Checks the rest, and puts \xe9 in the place of each stray byte, so that a name can be asked for
+ * as it is shown. Its bytes still find it. */
+void names_finish(Names *names, Problems *problems);
 void names_free(Names *names);
