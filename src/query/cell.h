@@ -40,12 +40,17 @@ enum {
     COLUMN_COLOURED = 32,
     COLUMN_LEADING = 128, /* comes first in text and panes */
     COLUMN_OPTIONAL = 64, /* left out of text and panes if the first rows have nothing in it */
+    /* For checks. Without the first two, a number is unavailable if no row in question has it. */
+    COLUMN_NEEDED = 256,   /* any empty cell is an unavailable figure */
+    COLUMN_SPARSE = 512,   /* an empty cell means that there is no such thing */
+    COLUMN_FIGURES = 1024, /* names the row's figure, so one that no row has is unavailable */
 };
 
 typedef struct {
     const char *name;
     Unit unit;
     unsigned flags;
+    const char *choices; /* all its values, between blanks, if they are a fixed set */
 } Column;
 
 enum { TAG_BITS = 2, SENTENCE_END = '\t' };

@@ -1,4 +1,5 @@
 #include "base/utf8.h"
+#include "query/choices.h"
 #include "query/node.h"
 
 /* Evaluation recurses, with a batch of cells on the stack at each level. */
@@ -265,6 +266,13 @@ static Node *new_match(Parser *parser, Node *subject, Text source, const char *a
     return node;
 }
 
+static const Column *column_of(const Parser *parser, const Node *node)
+{
+    return node->kind == NODE_COLUMN && !parser->failed
+               ? &parser->expression->vocabulary.columns[node->column]
+               : NULL;
+}
+
 static Node *parse_match(Parser *parser, Node *subject, bool positive)
 {
     const char *at = parser->rest.at;
@@ -273,6 +281,10 @@ static Node *parse_match(Parser *parser, Node *subject, bool positive)
     if (subject->kind >= NODE_COMPARE || (!quoted && !source.size))
         mark_mistake(parser, at, "a pattern such as /Wait/ is expected here, after a column");
     Node *node = new_match(parser, subject, source, at + quoted);
+    const Column *column = column_of(parser, subject);
+    Error error;
+    if (column && !choices_match(column, node->pattern, source, &error))
+        mark_mistake(parser, at, error.message);
     return positive ? node : new_node(parser, NODE_NOT, node, NULL);
 }
 
@@ -288,18 +300,29 @@ static void check_dimensions(Parser *parser, Node *node)
     node->dimension = left ? left : right;
 }
 
+static void check_choice(Parser *parser, const Node *subject, const Node *value)
+{
+    const Column *column = column_of(parser, subject);
+    Error error;
+    if (column && value->kind == NODE_CONSTANT && !choices_have(column, value->constant, &error))
+        mark_mistake(parser, value->at, error.message);
+}
+
 static void check_comparison(Parser *parser, Node *node)
 {
     const Node *left = node->left, *right = node->right;
     if (left->kind >= NODE_COMPARE || right->kind >= NODE_COMPARE)
         mark_mistake(parser, right->at, "comparisons cannot be chained; join them with 'and'");
-    bool typed = left->kind == NODE_COLUMN &&
-                 (parser->expression->vocabulary.columns[left->column].flags & COLUMN_SUBJECT);
+    bool typed = column_of(parser, left) && column_of(parser, left)->flags & COLUMN_SUBJECT;
+    bool orders = node->outcomes != IF_EQUAL && node->outcomes != (IF_LESS | IF_GREATER);
     if ((left->dimension && right->textual && cell_kind(right->constant)) ||
         (left->textual && right->dimension) ||
-        (typed && left->textual && !right->textual && node->outcomes != IF_EQUAL &&
-         node->outcomes != (IF_LESS | IF_GREATER)))
+        (typed && left->textual && !right->textual && orders))
         mark_mistake(parser, right->at, "text cannot be compared with a number");
+    if (!orders) {
+        check_choice(parser, left, right);
+        check_choice(parser, right, left);
+    }
     check_dimensions(parser, node);
 }
 

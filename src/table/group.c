@@ -1,5 +1,6 @@
 #include "table/group.h"
 
+#include "table/doubt.h"
 #include "table/sweep.h"
 
 /* Each row is the keys, the count and the sums. */
@@ -151,8 +152,12 @@ static Table *run(Grouping *grouping, Table *table)
     gather(grouping, result);
     EACH (note, table->notes)
         table_note(result, "%s", note->at);
+    result->unavailable = table->unavailable;
+    doubt_inherit(result, table, &grouping->keys);
+    result->doubts.sifted = table->doubts.sifted;
     table_count(result);
     result->total = result->shown;
+    result->had_rows = table->had_rows;
     return result;
 }
 

@@ -56,6 +56,7 @@ void table_free(Table *table)
     free(table->cells.at);
     free(table->chosen.at);
     free(table->notes.at);
+    free(table->doubts.gaps.at);
     arena_free(&table->arena);
     free(table);
 }

@@ -89,6 +89,22 @@ typedef struct {
     uint64_t *before; /* rows in the streams before each, if they follow one another */
 } Merging;
 
+/* Rows that could not be worked out. */
+typedef struct {
+    Text reason;
+    Cell *cells;    /* those that are empty are unknown */
+    bool ruled_out; /* by a filter or by the check's condition */
+} Gap;
+
+/* See doubt.h. */
+typedef struct {
+    bool wanted;  /* the table is made for a check */
+    bool sifted;  /* a filter has hidden rows for more than the name of their figure */
+    Text missing; /* what a condition lacked */
+    Text slip;    /* a name in a condition that may be misspelt */
+    ARRAY(Gap) gaps;
+} Doubts;
+
 struct Table {
     const Trace *trace;
     Work *work;
@@ -106,6 +122,8 @@ struct Table {
     Vocabulary vocabulary;
     ARRAY(Text) notes; /* what a person should know about the figures */
     bool unavailable;  /* it has no figures, and a note says why */
+    bool had_rows;     /* before it was filtered and grouped */
+    Doubts doubts;
     Sorting sorting;
     Merging merging;
     Arena arena;

@@ -101,6 +101,11 @@ bool hits_next(Hits *hits);
 /* Appends the trial's part of the log, up to MOST_TRIAL_BYTES. */
 USE_RESULT bool trial_lines(const Trace *trace, size_t row, Buffer *lines, Error *error);
 
+/* All that outcome_text, fate_text and detectors_text give, between blanks. */
+#define OUTCOME_WORDS "masked sdc crash hang trap potential_due none"
+#define FATE_WORDS "activated overwritten not_observed"
+#define DETECTOR_WORDS "loop branch assign loop+branch loop+assign branch+assign all"
+
 const char *outcome_text(Outcome outcome);
 /* Has the outcome's colour. */
 Name outcome_name(const Trace *trace, Outcome outcome);

@@ -1,3 +1,4 @@
+#include "table/doubt.h"
 #include "views/bars.h"
 #include "views/crashes_figures.h"
 
@@ -99,6 +100,10 @@ static bool fill(const Scope *scope, Table *trials, Table *table)
         return FAIL(scope->error, ERROR_UNAVAILABLE,
                     "only GPU-Qin logs have latencies and detectors");
     }
+    /* A filter for the trials without an outcome leaves no others, and nothing is amiss in that. */
+    if (trials_chosen_by_outcome(scope))
+        table->doubts.gaps.count = 0;
+    doubt_inherit(table, trials, &(Ids){0});
     if (trials->shown < trials->total)
         table_note(table, "The filter keeps %s of %s trials.", units_count(trials->shown).text,
                    units_count(trials->total).text);
@@ -108,7 +113,7 @@ static bool fill(const Scope *scope, Table *trials, Table *table)
 
 static bool make_table(Scope *scope, Table *table)
 {
-    Table *trials = trials_filtered(scope);
+    Table *trials = trials_filtered(scope, table->doubts.wanted);
     bool filled = trials && fill(scope, trials, table);
     table_free(trials);
     scope->filtered = true;
@@ -122,7 +127,7 @@ static bool draw(Scope *scope, Table *table, Picture *picture)
                          ? text_of(grouping->title)
                          : text_format(&picture->arena, "Outcomes by %s", scope->request.by);
     if (grouping->fill == crashes_by_exception || grouping->fill == crashes_by_latency) {
-        Table *trials = trials_filtered(scope);
+        Table *trials = trials_filtered(scope, false);
         bool drawn = trials && crashes_draw_latencies(
                                    trials, table, grouping->fill == crashes_by_exception, picture);
         bool failed = !trials;

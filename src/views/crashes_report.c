@@ -87,7 +87,7 @@ bool crashes_report(Scope *scope, Report *report)
 {
     if (!trace_has_campaign(scope->trace))
         return true;
-    Table *trials = trials_filtered(scope);
+    Table *trials = trials_filtered(scope, false);
     if (!trials)
         return false;
     Tally tally = outcomes_tally(scope->trace, trials_mask(trials));

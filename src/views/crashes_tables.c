@@ -17,7 +17,8 @@ static const Column RATED[] = {{"count", UNIT_COUNT, 0},
                                {"rate", UNIT_SHARE, 0},
                                {"ci_low", UNIT_SHARE, 0},
                                {"ci_high", UNIT_SHARE, 0}};
-static const Column EXCEPTION_KEYS[] = {{"code", UNIT_NUMBER, 0}, {"name", UNIT_TEXT, 0}};
+static const Column EXCEPTION_KEYS[] = {{"code", UNIT_NUMBER, COLUMN_SPARSE},
+                                        {"name", UNIT_TEXT, 0}};
 
 void crashes_fill_rate(Cell *cells, Rate rate)
 {
@@ -65,7 +66,8 @@ void crashes_by_outcome(const Mask *mask, Table *table)
 {
     const Trace *trace = table->trace;
     Tally tally = outcomes_tally(trace, mask);
-    table_add_columns(table, &(Column){"outcome", UNIT_TEXT, COLUMN_COLOURED}, 1);
+    table_add_columns(
+        table, &(Column){"outcome", UNIT_TEXT, COLUMN_COLOURED | COLUMN_FIGURES, OUTCOME_WORDS}, 1);
     table_add_columns(table, RATED, COUNT(RATED));
     for (Outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
         if (outcome_is_possible(trace, outcome))
@@ -78,7 +80,7 @@ void crashes_by_detector(const Mask *mask, Table *table)
 {
     Tally tally = outcomes_tally(table->trace, mask);
     uint64_t sdc = tally.outcomes[OUTCOME_SDC];
-    table_add_columns(table, &(Column){"detector", UNIT_TEXT, 0}, 1);
+    table_add_columns(table, &(Column){"detector", UNIT_TEXT, 0, DETECTOR_WORDS}, 1);
     table_add_columns(table, RATED, COUNT(RATED));
     for (size_t i = 0; i < COUNT(DETECTOR_SETS); i++)
         add_rated(table, cell_text(text_of(detectors_text(DETECTOR_SETS[i]))),
@@ -100,7 +102,7 @@ void crashes_by_site(const Mask *mask, Table *table)
                                      {"line", UNIT_NUMBER, 0},
                                      {"count", UNIT_COUNT, COLUMN_BAR},
                                      {"trials", UNIT_COUNT, 0},
-                                     {"kind", UNIT_TEXT, 0}};
+                                     {"kind", UNIT_TEXT, 0, "loop branch assign"}};
     table_add_columns(table, COLUMNS, COUNT(COLUMNS));
     DetectorSites sites = outcomes_sites(table->trace, mask);
     EACH (site, sites) {
@@ -139,7 +141,9 @@ void crashes_by_exception(const Mask *mask, Table *table)
     table_add_columns(table, EXCEPTION_KEYS, COUNT(EXCEPTION_KEYS));
     table_add_columns(table, COLUMNS, COUNT(COLUMNS));
     Exceptions exceptions = exceptions_find(table->trace, mask);
-    table->columns[0].flags = timed ? 0 : COLUMN_DETAIL; /* an Xid's name has its number */
+    table->columns[0].flags |= timed ? 0 : COLUMN_DETAIL; /* an Xid's name has its number */
+    for (size_t i = COUNT(EXCEPTION_KEYS); timed && i < table->width; i++)
+        table->columns[i].flags |= COLUMN_SPARSE;
     EACH (exception, exceptions) {
         Cell row[] = {cell_number(exception->count),
                       cell_known(latency_percentile(exception, 50)),

@@ -3,14 +3,14 @@
 
 enum { STRIP_ROWS = 8, METRICS = 3 };
 
-static const Column COLUMNS[] = {{"metric", UNIT_TEXT, COLUMN_SUBJECT},
-                                 {"value", UNIT_SHARE, COLUMN_BAR}};
+/* Three for each family: of all lanes, of MPI and of the threads. */
+static const char NAMES[] = "parallel_efficiency load_balance communication_efficiency "
+                            "mpi_parallel_efficiency mpi_load_balance mpi_communication_efficiency "
+                            "openmp_parallel_efficiency openmp_load_balance "
+                            "openmp_communication_efficiency";
 
-static const char *const NAMES[][METRICS] = {
-    {"parallel_efficiency", "load_balance", "communication_efficiency"},
-    {"mpi_parallel_efficiency", "mpi_load_balance", "mpi_communication_efficiency"},
-    {"openmp_parallel_efficiency", "openmp_load_balance", "openmp_communication_efficiency"},
-};
+static const Column COLUMNS[] = {{"metric", UNIT_TEXT, COLUMN_SUBJECT | COLUMN_FIGURES, NAMES},
+                                 {"value", UNIT_SHARE, COLUMN_BAR | COLUMN_NEEDED}};
 
 static const char *useful_description(const Useful *useful)
 {
@@ -20,9 +20,12 @@ static const char *useful_description(const Useful *useful)
 
 static void add_factors(Table *table, size_t family, const Factors *factors)
 {
+    Text names = text_of(NAMES);
+    for (size_t i = 0; i < family * METRICS; i++)
+        text_word(&names);
     for (size_t i = 0; i < METRICS; i++) {
         Cell *row = table_add_row(table);
-        row[0] = cell_text(text_of(NAMES[family][i]));
+        row[0] = cell_text(text_word(&names));
         row[1] = factors ? cell_real(i == 0   ? factors->parallel
                                      : i == 1 ? factors->balance
                                               : factors->communication)

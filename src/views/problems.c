@@ -2,11 +2,13 @@
 
 enum { KIND, OCCURRENCES, FILE_NAME, LINE, MESSAGE, PLACES };
 
+#define AS_WORD(name, text) " " text
+
 static const Column COLUMNS[] = {
-    {"kind", UNIT_TEXT, COLUMN_SUBJECT},
+    {"kind", UNIT_TEXT, COLUMN_SUBJECT, PROBLEM_KINDS(AS_WORD)},
     {"count", UNIT_COUNT, 0},
     {"file", UNIT_TEXT, 0},
-    {"line", UNIT_NUMBER, 0},
+    {"line", UNIT_NUMBER, COLUMN_SPARSE},
     {"message", UNIT_TEXT, COLUMN_SUBJECT},
     {"also_at", UNIT_TEXT, COLUMN_OPTIONAL},
 };

@@ -34,20 +34,20 @@ enum {
 
 static const Column COLUMNS[WIDTH] = {
     {"trial", UNIT_NUMBER, 0},
-    {"outcome", UNIT_TEXT, COLUMN_SUBJECT | COLUMN_COLOURED},
+    {"outcome", UNIT_TEXT, COLUMN_SUBJECT | COLUMN_COLOURED, OUTCOME_WORDS},
     {"detail", UNIT_TEXT, 0},
     {"exception", UNIT_TEXT, COLUMN_SUBJECT},
-    {"latency_ns", UNIT_SPAN, 0},
+    {"latency_ns", UNIT_SPAN, COLUMN_SPARSE},
     {"kernel", UNIT_TEXT, COLUMN_SUBJECT},
     {"opcode", UNIT_TEXT, COLUMN_SUBJECT},
     {"register", UNIT_TEXT, 0},
     {"bit", UNIT_NUMBER, COLUMN_OPTIONAL},
-    {"fate", UNIT_TEXT, 0},
+    {"fate", UNIT_TEXT, 0, FATE_WORDS},
     {"instruction", UNIT_TEXT, COLUMN_SUBJECT | COLUMN_DETAIL},
     {"asserted", UNIT_FLAG, COLUMN_DETAIL},
-    {"code", UNIT_NUMBER, COLUMN_DETAIL},
+    {"code", UNIT_NUMBER, COLUMN_DETAIL | COLUMN_SPARSE},
     {"reason", UNIT_TEXT, COLUMN_DETAIL},
-    {"detectors", UNIT_TEXT, COLUMN_OPTIONAL},
+    {"detectors", UNIT_TEXT, COLUMN_OPTIONAL, DETECTOR_WORDS},
     {"sites", UNIT_TEXT, COLUMN_DETAIL},
     {"hits", UNIT_COUNT, COLUMN_DETAIL},
     {"runtime_ns", UNIT_SPAN, COLUMN_DETAIL},
@@ -160,20 +160,31 @@ static void fetch_trials(Fetch *fetch, const Stream *stream, uint64_t item, size
 
 static const RowKind TRIALS = {.fetch = fetch_trials, .free = free};
 
-/* Every format has all the columns, but people see only those that it fills. */
+/* Every format has all the columns, but people see only those that it fills, and a check cannot
+ * rest on the others. */
 static void add_columns(Table *table)
 {
-    static const size_t DEBUGGER_ONLY[] = {LATENCY, REGISTER, FATE};
+    static const size_t OF_DEBUGGER[] = {LATENCY, REGISTER, FATE, ASSERTED, DETECTORS, SITES, HITS},
+                        OF_RESULTS[] = {KERNEL, APPLICATION, GROUP, MODEL, MODE};
+    bool debugged = trials_are_debugged(table->trace);
     table_add_columns(table, COLUMNS, WIDTH);
-    if (trials_are_debugged(table->trace)) {
-        table->columns[KERNEL].flags |= COLUMN_DETAIL;
+    for (size_t i = 0; i < (debugged ? COUNT(OF_RESULTS) : COUNT(OF_DEBUGGER)); i++)
+        table->columns[(debugged ? OF_RESULTS : OF_DEBUGGER)[i]].flags |=
+            COLUMN_DETAIL | COLUMN_NEEDED;
+    if (debugged) {
         table->columns[DETAIL].flags |= COLUMN_DETAIL;
         return;
     }
     table->columns[DETAIL].unit = UNIT_NUMBER;
     table->columns[REASON].flags = 0;
-    for (size_t i = 0; i < COUNT(DEBUGGER_ONLY); i++)
-        table->columns[DEBUGGER_ONLY[i]].flags |= COLUMN_DETAIL;
+}
+
+static bool has_outcomes(const Trace *trace)
+{
+    for (size_t row = 0; row < trace->trials.count; row++)
+        if (trial_flags(trace, row).outcome != OUTCOME_NONE)
+            return true;
+    return false;
 }
 
 static bool make_table(Scope *scope, Table *table)
@@ -185,10 +196,13 @@ static bool make_table(Scope *scope, Table *table)
     table->kind = &TRIALS;
     add_columns(table);
     table_add_stream(table, NULL, 0, scope->trace->trials.count, NULL, 0);
+    if (table->doubts.wanted && !has_outcomes(scope->trace))
+        table->doubts.missing = TEXT("no trial has an outcome.");
     return true;
 }
 
-bool trials_understand_where(const Scope *scope)
+/* Returns false, and leaves `columns` alone, unless there is a --where that trials understand. */
+static bool read_where(const Scope *scope, ColumnSet *columns)
 {
     if (!scope->request.where)
         return false;
@@ -196,18 +210,30 @@ bool trials_understand_where(const Scope *scope)
     add_columns(table);
     Expression *condition = view_condition("--where", scope->request.where, table, &(Error){0});
     bool understood = condition;
+    *columns = understood ? expression_columns(condition) : *columns;
     expression_free(condition);
     table_free(table);
     return understood;
 }
 
-Table *trials_filtered(const Scope *scope)
+bool trials_understand_where(const Scope *scope)
+{
+    return read_where(scope, &(ColumnSet){0});
+}
+
+bool trials_chosen_by_outcome(const Scope *scope)
+{
+    ColumnSet columns = 0;
+    return read_where(scope, &columns) && columns & column_bit(OUTCOME);
+}
+
+Table *trials_filtered(const Scope *scope, bool checked)
 {
     Scope own = *scope;
     own.request = (Request){.match = scope->request.match,
                             .exclude = scope->request.exclude,
                             .where = trials_understand_where(scope) ? scope->request.where : NULL};
-    return view_table(&TRIALS_VIEW, &own);
+    return view_table_to_check(&TRIALS_VIEW, &own, checked);
 }
 
 static void add_log(const Row *row, Report *report)

@@ -1,6 +1,6 @@
 #include "views/view.h"
 
-static const Column COLUMNS[] = {{"kind", UNIT_TEXT, 0},
+static const Column COLUMNS[] = {{"kind", UNIT_TEXT, 0, "state event counter message"},
                                  {"type", UNIT_TEXT, COLUMN_SUBJECT},
                                  {"type_id", UNIT_NUMBER, COLUMN_OPTIONAL}};
 static const char *const KINDS[] = {"state", "event", "counter", "message"};

@@ -1,6 +1,7 @@
 #include "views/view.h"
 
 #include "base/utf8.h"
+#include "table/doubt.h"
 #include "table/group.h"
 #include "table/order.h"
 #include "table/sweep.h"
@@ -18,6 +19,8 @@ Expression *view_condition(const char *option, const char *source, const Table *
 
 static bool apply(const Scope *scope, Table *table, Expression *condition)
 {
+    if (condition)
+        doubt_condition(table, condition, true);
     bool applied = condition && sweep_filter(table, condition, scope->error);
     expression_free(condition);
     return applied;
@@ -89,12 +92,19 @@ static bool fill(const View *view, Scope *scope, Table *table)
         return false;
     table_count(table);
     table->total = MAX(table->total, table->shown);
+    table->had_rows = table->total;
     return scope->filtered || view_filter(scope, table);
 }
 
 Table *view_table(const View *view, Scope *scope)
 {
+    return view_table_to_check(view, scope, false);
+}
+
+Table *view_table_to_check(const View *view, Scope *scope, bool checked)
+{
     Table *table = table_new(scope->trace, scope->work);
+    table->doubts.wanted = checked;
     bool filled = fill(view, scope, table);
     if (filled && scope->request.by && !view->groups) {
         Table *grouped =

@@ -78,6 +78,8 @@ extern const View *const VIEWS[];
 const View *view_named(Text name);
 /* The view's table with the request applied. Returns NULL on failure. */
 Table *view_table(const View *view, Scope *scope);
+/* The same, but if `checked` it also notes what the filters lacked, which takes a pass for each. */
+Table *view_table_to_check(const View *view, Scope *scope, bool checked);
 /* `table` may be NULL for a view that has none. The picture must be freed even if this fails. */
 USE_RESULT bool view_picture(const View *view, Scope *scope, Table *table, Picture *picture);
 bool view_has_picture(const View *view, const Table *table);

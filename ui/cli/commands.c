@@ -1,9 +1,9 @@
 #include "ui/cli/commands.h"
 
 #include "base/utf8.h"
-#include "table/sweep.h"
 #include "ui/cli/save.h"
 #include "ui/shutdown.h"
+#include "views/check.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -56,17 +56,18 @@ static void tell_problems(const Options *options, const Trace *trace)
 }
 
 /* An empty table is no error, but a slip in the selection should not pass for a result. */
-static void tell_empty_selection(const Scope *scope)
+static void tell_slips(const Options *options, const Export *export)
 {
-    const Trace *trace = scope->trace;
-    Window window = scope->selection.window;
-    if (trace->order.count && !scope->selection.lanes.count)
-        tell("no lane is selected; the lanes view lists them all");
-    else if (scope->request.time && window.from == window.to && trace->start < trace->end &&
-             (window.from <= trace->start || window.to >= trace->end))
-        tell("the window holds none of the trace, which lasts from %s to %s",
-             units_time_exact(trace->start, trace->decimals).text,
-             units_time_exact(trace->end, trace->decimals).text);
+    const Table *table = export->table;
+    Arena arena = {0};
+    Text empty = check_selection(export->scope, &arena);
+    if (empty.size)
+        tell("%s", empty.at);
+    if (options->fail_if && table && table->doubts.slip.size)
+        tell("%s", table->doubts.slip.at);
+    if (options->fail_if && table && options->request.match && !table->shown)
+        tell("no row passes the filters, so --fail-if had nothing to test");
+    arena_free(&arena);
 }
 
 static bool has_expected_ranks(const Scope *scope, const char *expected)
@@ -92,22 +93,13 @@ static bool has_expected_ranks(const Scope *scope, const char *expected)
     return right;
 }
 
-/* Counts the rows that --fail-if objects to. It sees all that pass the filters, whatever the limit.
- */
 static bool count_failures(const Options *options, const Export *export, uint64_t *failures)
 {
-    Error *error = export->scope->error;
     if (!options->fail_if)
         return true;
     if (!export->table)
-        return FAIL(error, ERROR_USAGE, "--fail-if needs a view that has rows");
-    if (export->table->unavailable)
-        return FAIL(error, ERROR_IO, "--fail-if cannot be checked. %s",
-                    LAST(export->table->notes).at);
-    Expression *condition = view_condition("--fail-if", options->fail_if, export->table, error);
-    bool counted = condition && sweep_count(export->table, condition, failures, error);
-    expression_free(condition);
-    return counted;
+        return FAIL(export->scope->error, ERROR_USAGE, "--fail-if needs a view that has rows");
+    return check_rows(export->view, export->scope, export->table, options->fail_if, failures);
 }
 
 static bool is_command(const Options *options, const char *name)
@@ -146,7 +138,7 @@ static int conclude(const Session *session, const Export *export, Medium medium,
     for (size_t i = 0; export->table && !prints_notes && i < export->table->notes.count; i++)
         if (text_starts(export->table->notes.at[i], UNAVAILABLE))
             tell("%s", export->table->notes.at[i].at);
-    tell_empty_selection(export->scope);
+    tell_slips(options, export);
     tell_problems(options, session->trace);
     tell_problems(options, session->other);
     if (failures)
@@ -171,9 +163,10 @@ int command_print(Session *session)
     Export export = {view_to_print(options, medium), &scope, NULL,
                      save_look(options, terminal),   NULL,   terminal};
     uint64_t failures = 0;
-    bool done = scope_open(&scope);
+    bool done = scope_count(&scope, "expect-ranks", options->expect_ranks, &(uint64_t){0}) &&
+                scope_open(&scope);
     if (done && !medium.writer && export.view->table)
-        done = (export.table = view_table(export.view, &scope));
+        done = (export.table = view_table_to_check(export.view, &scope, options->fail_if));
     done = done && count_failures(options, &export, &failures);
     /* A reader that has seen enough changes nothing about what was found. */
     done = done && (save(session, &export, medium, options->output) || error.kind == ERROR_STOPPED);

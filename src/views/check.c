@@ -1,0 +1,71 @@
+#include "views/check.h"
+
+#include "table/doubt.h"
+#include "table/sweep.h"
+
+Text check_selection(const Scope *scope, Arena *arena)
+{
+    const Trace *trace = scope->trace;
+    Window window = scope->selection.window;
+    const Request *request = &scope->request;
+    if ((trace->order.count || request->lane) && !scope->selection.lanes.count)
+        return TEXT("no lane is selected; the lanes view lists them all");
+    if (request->time && window.from == window.to && trace->start < trace->end &&
+        (window.from <= trace->start || window.to >= trace->end))
+        return text_format(arena, "the window holds none of the trace, which lasts from %s to %s",
+                           units_time_exact(trace->start, trace->decimals).text,
+                           units_time_exact(trace->end, trace->decimals).text);
+    return TEXT("");
+}
+
+/* A run may well have no waits, messages or problems. It has states, and a table of figures has
+ * rows. */
+static bool lacks_records(const View *view, const Table *table)
+{
+    const Trace *trace = table->trace;
+    if (table->had_rows)
+        return false;
+    return table_flagged(table, COLUMN_NEEDED | COLUMN_FIGURES) ||
+           (view->kind == KIND_STATE ? !trace_has_states(trace)
+                                     : view->kind != KIND_CONTAINER && !trace->types.count);
+}
+
+/* A note on something unavailable, of which no gap says what rows it concerns. */
+static Text unbounded_lack(const Table *table)
+{
+    EACH (note, table->notes) {
+        bool bounded = !text_starts(*note, UNAVAILABLE);
+        EACH (gap, table->doubts.gaps)
+            bounded |= text_equal(gap->reason, *note);
+        if (!bounded)
+            return *note;
+    }
+    return TEXT("");
+}
+
+static bool can_pass(const View *view, const Scope *scope, Table *table)
+{
+    Text reason = check_selection(scope, &table->arena);
+    reason = reason.size ? reason : unbounded_lack(table);
+    if (!reason.size && lacks_records(view, table))
+        reason = text_format(&table->arena, "the input has nothing for the %s view.", view->name);
+    reason = reason.size ? reason : doubt_reason(table);
+    text_take(&reason, UNAVAILABLE);
+    return !reason.size ||
+           FAIL(scope->error, ERROR_IO, "--fail-if cannot be checked. " UNAVAILABLE "%.*s%s%.*s",
+                WHOLE(reason), table->doubts.slip.size ? "\n  " : "", WHOLE(table->doubts.slip));
+}
+
+bool check_rows(const View *view, const Scope *scope, Table *table, const char *source,
+                uint64_t *failures)
+{
+    Expression *condition = view_condition("--fail-if", source, table, scope->error);
+    bool checked =
+        condition && (table->unavailable || sweep_count(table, condition, failures, scope->error));
+    if (checked && !*failures) {
+        doubt_condition(table, condition, false);
+        checked = work_finished(scope->work, scope->error) && can_pass(view, scope, table);
+    }
+    expression_free(condition);
+    return checked;
+}
