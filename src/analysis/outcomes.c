@@ -22,19 +22,72 @@ static void count_sdc(Tally *tally, TrialFlags flags)
         tally->detectors[set]++;
 }
 
+static inline void count_trial(Tally *tally, TrialFlags flags)
+{
+    bool activated = flags.fate == FATE_ACTIVATED && flags.outcome != OUTCOME_NONE;
+    tally->trials++;
+    tally->outcomes[flags.outcome]++;
+    tally->activated += activated;
+    tally->activated_failures += activated && flags.outcome != OUTCOME_MASKED;
+    if ((flags.asserted || flags.detectors) && flags.outcome == OUTCOME_SDC)
+        count_sdc(tally, flags);
+}
+
 Tally outcomes_tally(const Trace *trace, const Mask *mask)
 {
-    Tally tally = {.trials = mask->count};
+    Tally tally = {0};
+    for (size_t row = mask_next(mask, 0); row < mask->size; row = mask_next(mask, row + 1))
+        count_trial(&tally, trial_flags(trace, row));
+    return tally;
+}
+
+/* Finds or adds the part that has these traits, as far as they count. */
+static Part *part_like(Parts *parts, Dict *known, const uint32_t *traits, Traits by)
+{
+    Part part = {0};
+    for (Trait trait = 0; trait < TRAIT_COUNT; trait++)
+        part.traits[trait] = by >> trait & 1 ? traits[trait] : 0;
+    uint64_t *slot = dict_put(known, 0, KEY(part.traits));
+    if (!*slot) {
+        *PUSH(*parts) = part;
+        *slot = parts->count;
+    }
+    return &parts->at[*slot - 1];
+}
+
+Parts outcomes_parts(const Trace *trace, const Mask *mask, Traits by)
+{
+    Parts parts = {0};
+    Dict known = {0};
+    Part *part = NULL;
+    uint32_t last_file = 0, last_faults = 0;
     for (size_t row = mask_next(mask, 0); row < mask->size; row = mask_next(mask, row + 1)) {
         TrialFlags flags = trial_flags(trace, row);
-        bool activated = flags.fate == FATE_ACTIVATED && flags.outcome != OUTCOME_NONE;
-        tally.outcomes[flags.outcome]++;
-        tally.activated += activated;
-        tally.activated_failures += activated && flags.outcome != OUTCOME_MASKED;
-        if ((flags.asserted || flags.detectors) && flags.outcome == OUTCOME_SDC)
-            count_sdc(&tally, flags);
+        uint32_t file = (uint32_t)place_file((Place)series_get(&trace->trials, row, TRIAL_PLACE)),
+                 faults = flags.further_faults + 1U;
+        const Campaign *of = &trace->campaigns.at[file];
+        if (!part || file != last_file || faults != last_faults)
+            part = part_like(&parts, &known,
+                             (uint32_t[]){of->application, of->mode, of->group, of->model, faults,
+                                          of->debugged ? file : 0},
+                             by);
+        count_trial(&part->tally, flags);
+        last_file = file;
+        last_faults = faults;
     }
-    return tally;
+    dict_free(&known);
+    return parts;
+}
+
+size_t parts_count(const Parts *parts, Traits by)
+{
+    Parts coarser = {0};
+    Dict known = {0};
+    EACH (part, *parts)
+        part_like(&coarser, &known, part->traits, by);
+    dict_free(&known);
+    free(coarser.at);
+    return coarser.count;
 }
 
 static int by_site(const void *a, const void *b)

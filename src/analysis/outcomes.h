@@ -28,6 +28,34 @@ static inline uint64_t tally_decided(const Tally *tally)
     return tally->trials - tally->outcomes[OUTCOME_NONE];
 }
 
+/* What makes trials unlike. A GPU-Qin log tells nothing of the kind, so there it is the file. */
+typedef enum {
+    TRAIT_APPLICATION,
+    TRAIT_MODE,
+    TRAIT_GROUP,
+    TRAIT_MODEL,
+    TRAIT_FAULTS, /* this and the next are numbers, and the others names */
+    TRAIT_FILE,
+    TRAIT_COUNT,
+} Trait;
+
+/* A bit for each. */
+typedef unsigned Traits;
+enum { ALL_TRAITS = (1 << TRAIT_COUNT) - 1 };
+
+typedef struct {
+    uint32_t traits[TRAIT_COUNT];
+    Tally tally;
+} Part;
+
+/* In the order of their first trials. */
+typedef ARRAY(Part) Parts;
+
+/* The trials, split by those traits. The caller frees the list. */
+Parts outcomes_parts(const Trace *trace, const Mask *mask, Traits by);
+/* How many parts there would be by only those traits. */
+size_t parts_count(const Parts *parts, Traits by);
+
 typedef struct {
     Hit hit; /* its count is of lines printed */
     uint64_t trials;

@@ -4,7 +4,7 @@
 
 static void ask_outcome(const Row *row, Buffer *where)
 {
-    buffer_string(where, row_condition(row, "outcome"));
+    buffer_string(where, row_condition(row, "outcome,mode"));
 }
 
 static void ask_detector(const Row *row, Buffer *where)
@@ -43,7 +43,10 @@ static void ask_latency(const Row *row, Buffer *where)
 
 static void ask_breakdown(const Row *row, Buffer *where)
 {
-    buffer_string(where, row_condition(row, row->scope->request.by));
+    const char *by = row->scope->request.by;
+    buffer_string(where, row_condition(row, list_has(by, TEXT("mode"))
+                                                ? by
+                                                : text_format(row->arena, "%s,mode", by).at));
 }
 
 static const struct Grouping {
@@ -100,6 +103,7 @@ static bool fill(const Scope *scope, Table *trials, Table *table)
         return FAIL(scope->error, ERROR_UNAVAILABLE,
                     "only GPU-Qin logs have latencies and detectors");
     }
+    crashes_note_pooling(trials_mask(trials), scope->request.by, table);
     /* A filter for the trials without an outcome leaves no others, and nothing is amiss in that. */
     if (trials_chosen_by_outcome(scope))
         table->doubts.gaps.count = 0;
@@ -120,7 +124,7 @@ static bool make_table(Scope *scope, Table *table)
     return filled;
 }
 
-static bool draw(Scope *scope, Table *table, Picture *picture)
+static bool draw_figures(Scope *scope, Table *table, Picture *picture)
 {
     const struct Grouping *grouping = grouping_of(scope);
     picture->title = grouping->title
@@ -142,6 +146,16 @@ static bool draw(Scope *scope, Table *table, Picture *picture)
     picture->axis_title =
         text_of(table_column(table, "failure_rate") < 0 ? grouping->axis : "Failure rate");
     return true;
+}
+
+static bool draw(Scope *scope, Table *table, Picture *picture)
+{
+    bool drawn = draw_figures(scope, table, picture);
+    EACH (note, table->notes)
+        if (text_starts(*note, POOLED))
+            picture->note = text_format(&picture->arena, "%.*s%s%s", WHOLE(picture->note),
+                                        picture->note.size ? " " : "", note->at);
+    return drawn;
 }
 
 static void open_figure(const Row *row, Target *target)

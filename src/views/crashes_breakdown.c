@@ -1,4 +1,5 @@
 /* Outcomes for each value of some columns of the trials. */
+#include "table/doubt.h"
 #include "table/group.h"
 #include "views/crashes_figures.h"
 
@@ -6,13 +7,14 @@ typedef struct {
     Table *table;
     size_t keys;     /* columns, apart from the outcome */
     bool by_outcome; /* which then has rows instead of columns */
+    bool by_mode;    /* unasked: it is the first key, but the last column */
     Tally all;
 } Breakdown;
 
 static void add_columns(const Breakdown *breakdown, const Table *groups)
 {
     Table *table = breakdown->table;
-    for (size_t i = 0; i < breakdown->keys + breakdown->by_outcome; i++) {
+    for (size_t i = breakdown->by_mode; i < breakdown->keys + breakdown->by_outcome; i++) {
         Column key = groups->columns[i];
         table_add_columns(table,
                           &(Column){text_keep(&table->arena, text_of(key.name)).at, key.unit,
@@ -40,11 +42,13 @@ static Cell *add_row(const Breakdown *breakdown, const Cell *keys)
 {
     Table *table = breakdown->table;
     Cell *cells = table_add_row(table);
-    for (size_t i = 0; i < breakdown->keys; i++)
-        cells[i] = keys[i].tag == CELL_TEXT
+    if (breakdown->by_mode)
+        cells[table->width - 1] = keys[0];
+    for (size_t i = breakdown->by_mode; i < breakdown->keys; i++)
+        *cells++ = keys[i].tag == CELL_TEXT
                        ? cell_text(text_keep(&table->arena, cell_as_text(keys[i])))
                        : keys[i];
-    return cells + breakdown->keys;
+    return cells;
 }
 
 static void add_group(const Breakdown *breakdown, const Cell *keys, const Tally *tally)
@@ -70,6 +74,25 @@ static void add_outcomes(const Breakdown *breakdown, const Cell *keys, const Tal
         crashes_fill_rate(cells + 2, rate_of(tally->outcomes[outcome],
                                              outcome == OUTCOME_NONE ? 0 : tally_decided(tally)));
     }
+}
+
+/* The last row is of a group without outcomes. That is no gap if a key is unknown, as it is where
+ * nothing was injected. */
+static void add_gap(const Breakdown *breakdown)
+{
+    Table *table = breakdown->table;
+    size_t keys = breakdown->keys - breakdown->by_mode;
+    const Cell *row = &LAST(table->cells) + 1 - table->width;
+    for (size_t i = 0; i < keys; i++)
+        if (!row[i].tag)
+            return;
+    Cell *gap = doubt_add_gap(table, TEXT("in one group, no trial has an outcome. --where "
+                                          "'outcome != none' leaves such groups out."));
+    memcpy(gap, row, (keys + !breakdown->by_outcome) * sizeof *gap);
+    if (breakdown->by_mode)
+        gap[table->width - 1] = row[table->width - 1];
+    if (!breakdown->by_outcome)
+        gap[keys + 4 + OUTCOME_NONE] = row[keys];
 }
 
 static void count_row(Tally *tally, const Cell *outcome_and_count)
@@ -101,6 +124,8 @@ static void add_rows(Breakdown *breakdown, const Table *groups)
             same_keys(breakdown, row, row + groups->width))
             continue;
         (breakdown->by_outcome ? add_outcomes : add_group)(breakdown, row, &tally);
+        if (breakdown->table->doubts.wanted && !tally_decided(&tally))
+            add_gap(breakdown);
         tally = (Tally){0};
     }
 }
@@ -108,9 +133,13 @@ static void add_rows(Breakdown *breakdown, const Table *groups)
 bool crashes_breakdown(const Scope *scope, Table *trials, Table *table)
 {
     enum { MOST_KEYS = 32 };
-    Breakdown breakdown = {.table = table};
+    const char *by = scope->request.by;
+    bool by_mode = crashes_split_by_mode(scope->trace) && !list_has(by, TEXT("mode")) &&
+                   !list_has(by, TEXT("file"));
+    Breakdown breakdown = {.table = table, .keys = by_mode, .by_mode = by_mode};
     Buffer keys = {0};
-    for (Text rest = text_of(scope->request.by); rest.size && breakdown.keys < MOST_KEYS;) {
+    buffer_string(&keys, by_mode ? "mode," : "");
+    for (Text rest = text_of(by); rest.size && breakdown.keys < MOST_KEYS;) {
         Text key = text_trim(text_cut(&rest, ','));
         breakdown.by_outcome |= text_is(key, "outcome");
         breakdown.keys += !text_is(key, "outcome");
@@ -123,6 +152,7 @@ bool crashes_breakdown(const Scope *scope, Table *trials, Table *table)
     if (!groups)
         return false;
     add_columns(&breakdown, groups);
+    table_add_columns(table, &CRASHES_MODE, by_mode);
     add_rows(&breakdown, groups);
     table_free(groups);
     if (!tally_decided(&breakdown.all))

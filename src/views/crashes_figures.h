@@ -11,6 +11,15 @@ Label crashes_rate_label(Rate rate);
 /* A sentence on what the rates are shares of. */
 Text crashes_denominator(const Tally *tally, Arena *arena);
 
+/* Whether the input has several modes of injection. Rates are then given for each, in a last
+ * column like this one. */
+bool crashes_split_by_mode(const Trace *trace);
+extern const Column CRASHES_MODE;
+/* Notes what differs among the trials, other than in the columns between the commas of `keys`. */
+void crashes_note_pooling(const Mask *mask, const char *keys, Table *table);
+/* Says so if unlike trials are pooled, and gives the rate of each kind. */
+void crashes_report_parts(const Trace *trace, const Mask *mask, Report *report);
+
 void crashes_by_outcome(const Mask *mask, Table *table);
 void crashes_by_exception(const Mask *mask, Table *table);
 void crashes_by_latency(const Mask *mask, Table *table);

@@ -23,7 +23,9 @@ static void add_rate(void *context, const Cell *cells)
         return;
     Buffer label = {0};
     Colour colour = colour_of_series(0);
-    for (size_t i = 0; i < rates->count; i++) {
+    for (size_t i = 0; i < table->width; i++) {
+        if (i >= rates->count && !(table->columns[i].flags & COLUMN_LEADING))
+            continue;
         buffer_string(&label, i ? " " : "");
         cell_add_readable(&label, cells[i].tag ? cells[i] : cell_text(TEXT("(unknown)")),
                           table->columns[i].unit, table->trace);

@@ -92,6 +92,7 @@ bool crashes_report(Scope *scope, Report *report)
         return false;
     Tally tally = outcomes_tally(scope->trace, trials_mask(trials));
     add_findings(scope, trials_mask(trials), &tally, report);
+    crashes_report_parts(scope->trace, trials_mask(trials), report);
     add_figures(scope->trace, &tally, report);
     table_free(trials);
     return true;

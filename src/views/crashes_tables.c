@@ -1,5 +1,6 @@
 /* Outcomes, exceptions and detectors as tables. */
 #include "analysis/latency.h"
+#include "table/doubt.h"
 #include "views/crashes_figures.h"
 
 #include <stdio.h>
@@ -54,26 +55,56 @@ Text crashes_denominator(const Tally *tally, Arena *arena)
                     : " without one are left out");
 }
 
-static void add_rated(Table *table, Cell key, uint64_t count, uint64_t tried)
+static Cell *add_rated(Table *table, Cell key, uint64_t count, uint64_t tried)
 {
     Cell *cells = table_add_row(table);
     cells[0] = key;
     cells[1] = cell_number(count);
     crashes_fill_rate(cells + 2, rate_of(count, tried));
+    return cells;
+}
+
+static void add_outcomes(Table *table, const Tally *tally, Name mode)
+{
+    enum { MODE = 1 + COUNT(RATED) };
+    const Trace *trace = table->trace;
+    uint64_t decided = tally_decided(tally);
+    for (Outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++) {
+        if (!outcome_is_possible(trace, outcome))
+            continue;
+        Cell name = cell_name(trace, outcome_name(trace, outcome));
+        Cell *row =
+            add_rated(table, name, tally->outcomes[outcome], outcome == OUTCOME_NONE ? 0 : decided);
+        if (table->width > MODE)
+            row[MODE] = cell_name(trace, mode);
+        if (decided || !tally->trials || outcome == OUTCOME_NONE)
+            continue;
+        Cell *gap = doubt_add_gap(table, mode ? TEXT("in one mode, no trial has an outcome.")
+                                              : TEXT("no trial has an outcome."));
+        memcpy(gap, row, table->width * sizeof *gap);
+        gap[1] = NO_CELL;
+    }
 }
 
 void crashes_by_outcome(const Mask *mask, Table *table)
 {
     const Trace *trace = table->trace;
+    bool split = crashes_split_by_mode(trace);
     Tally tally = outcomes_tally(trace, mask);
     table_add_columns(
         table, &(Column){"outcome", UNIT_TEXT, COLUMN_COLOURED | COLUMN_FIGURES, OUTCOME_WORDS}, 1);
     table_add_columns(table, RATED, COUNT(RATED));
-    for (Outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
-        if (outcome_is_possible(trace, outcome))
-            add_rated(table, cell_name(trace, outcome_name(trace, outcome)),
-                      tally.outcomes[outcome], outcome == OUTCOME_NONE ? 0 : tally_decided(&tally));
-    table_note(table, "%s", crashes_denominator(&tally, &table->arena).at);
+    table_add_columns(table, &CRASHES_MODE, split);
+    Parts modes = split ? outcomes_parts(trace, mask, 1U << TRAIT_MODE) : (Parts){0};
+    EACH (mode, modes)
+        add_outcomes(table, &mode->tally, mode->traits[TRAIT_MODE]);
+    if (!modes.count)
+        add_outcomes(table, &tally, NO_NAME);
+    table_note(table, "%s",
+               modes.count > 1 && tally_decided(&tally)
+                   ? "Rates are of a mode's trials with an outcome, with 95% Wilson intervals."
+                   : crashes_denominator(&tally, &table->arena).at);
+    free(modes.at);
 }
 
 void crashes_by_detector(const Mask *mask, Table *table)

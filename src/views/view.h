@@ -8,6 +8,8 @@
 
 /* How a note begins that says what the trace cannot tell. */
 #define UNAVAILABLE "Unavailable: "
+/* How one begins that says which unlike things a figure is made of. */
+#define POOLED "Pooled: "
 
 typedef enum { LAYOUT_TABLE, LAYOUT_PICTURE, LAYOUT_BOTH } Layout;
 

@@ -136,7 +136,8 @@ static int conclude(const Session *session, const Export *export, Medium medium,
     const Options *options = session->options;
     bool prints_notes = medium.format == EXPORT_FORMATS && !options->output;
     for (size_t i = 0; export->table && !prints_notes && i < export->table->notes.count; i++)
-        if (text_starts(export->table->notes.at[i], UNAVAILABLE))
+        if (text_starts(export->table->notes.at[i], UNAVAILABLE) ||
+            text_starts(export->table->notes.at[i], POOLED))
             tell("%s", export->table->notes.at[i].at);
     tell_slips(options, export);
     tell_problems(options, session->trace);
