@@ -43,9 +43,25 @@ static Text unbounded_lack(const Table *table)
     return TEXT("");
 }
 
+/* The second run of a comparison has a selection of its own. */
+static Text lack_of_other(const Scope *scope, Arena *arena)
+{
+    Scope other = {.trace = scope->other, .request = scope->request, .error = &(Error){0}};
+    if (!other.trace)
+        return TEXT("");
+    Text reason = scope_open(&other) ? check_selection(&other, arena) : TEXT("");
+    scope_close(&other);
+    if (reason.size)
+        return text_format(arena, "in the second run, %s", reason.at);
+    return trace_has_states(scope->trace) == trace_has_states(scope->other)
+               ? TEXT("")
+               : TEXT("one of the runs has no states.");
+}
+
 static bool can_pass(const View *view, const Scope *scope, Table *table)
 {
     Text reason = check_selection(scope, &table->arena);
+    reason = reason.size ? reason : lack_of_other(scope, &table->arena);
     reason = reason.size ? reason : unbounded_lack(table);
     if (!reason.size && lacks_records(view, table))
         reason = text_format(&table->arena, "the input has nothing for the %s view.", view->name);
