@@ -458,3 +458,98 @@ class ResultFiles(Logs):
         ):
             summary = self.json("summary", path)
             self.assertEqual((summary["format"], summary["problems"]), (name, 0))
+
+
+def numbered(number, code, opcode="FFMA", seconds=6.25):
+    return f"{number}-_Z3addi-0-7-0.5-0.25:00a8:4:90:{opcode}:33:14:{seconds}:{code}:\n"
+
+
+class Forks(Logs):
+    def test_every_shape_of_site_is_recognised_and_read(self):
+        for site, kernel in (
+            ("12-_Z3addi-0-7-0.5-0.25", "_Z3addi"),
+            ("_Z3addi-3--1-0.5-0.25", "_Z3addi"),
+            ("--500-2-7-0.5-2.5e05", None),
+        ):
+            self.write("logs/add/results-igid0.bfm0.1.txt", f"{site}:a8:4:LD:3:9:0.5:16:\n")
+            rows = self.rows("kernel outcome opcode bit", "trials", "logs")
+            self.assertEqual(rows, [(kernel, "sdc", "LD", 9)])
+            self.assertEqual(self.problems("logs"), {})
+
+    def test_numbers_in_any_order_are_one_run(self):
+        log = self.log(numbered(3, 1), numbered(1, 5), numbered(2, 16))
+        self.assertEqual(self.rows("trial run", "trials", log), [(3, 1), (1, 1), (2, 1)])
+
+    def test_the_lines_of_one_run_are_one_trial(self):
+        again = numbered(7, 3, seconds=1.5)
+        log = self.log(numbered(7, 16, "LD"), numbered(7, 16, "MOV"), again, numbered(8, 3))
+        self.assertEqual(
+            self.rows("trial outcome opcode faults log_line", "trials", log),
+            [(7, "sdc", "LD", 2, 1), (7, "masked", "FFMA", 1, 3), (8, "masked", "FFMA", 1, 4)],
+        )
+        self.assertIn("2 numbers of faults", self.text("crashes", log))
+
+    def test_a_run_stays_whole_across_blocks(self):
+        text = "".join(numbered(number, 16) * 3 for number in range(40000))
+        for source in self.log(text), "-":
+            rows = self.rows("faults count", "trials", source, "--by", "faults", "-j", 3, stdin=text)
+            self.assertEqual(rows, [(3, 40000)])
+
+    def test_a_cause_belongs_to_its_own_xid(self):
+        messages = f"{XID}31, Ch 8", f"{XID}13, Warp Exception on (GPC 0)- Illegal Instruction", ""
+        log = self.log(nvbitfi(1, 5, "\\n".join(messages)), nvbitfi(2, 5, "; ".join(messages)))
+        self.assertEqual(
+            self.rows("code exception", "trials", log), [(13, "Xid 13: Illegal Instruction")] * 2
+        )
+
+
+class UnlikeTrials(Logs):
+    def results(self, application, *codes, mode="inst_value", group=0):
+        name = f"logs/{application}/results-mode{mode}-igid{group}.bfm0.9.txt"
+        self.write(name, "".join(map(sassifi, codes)))
+
+    def test_each_mode_has_its_own_rates(self):
+        self.results("add", 16, 3, 3, 3)
+        self.results("add", 16, mode="rf")
+        expected = [("inst_value", 0.25), ("rf", 1)]
+        rows = self.json("crashes", "logs")
+        self.assertEqual(list(rows[0]), "outcome count rate ci_low ci_high mode".split())
+        self.assertEqual([(r["mode"], r["rate"]) for r in rows if r["outcome"] == "sdc"], expected)
+        for by in "opcode", "mode", "application,mode":
+            self.assertEqual(self.rows("mode sdc_rate", "crashes", "logs", "--by", by), expected)
+        self.assertEqual(list(self.json("crashes", "logs", "--by", "opcode")[0])[-1], "mode")
+        self.assertRegex(self.text("crashes", "logs", "--picture"), r"sdc rf .* 100\.0% \(1\)")
+        self.assertIn("2 modes", self.text("crashes", "logs", "--by", "exception"))
+
+    def test_alike_trials_get_no_column_and_no_note(self):
+        self.results("add", 16)
+        self.write("logs/add/results-modeinst_value-igid0.bfm0.5.txt", sassifi(3))
+        result = self.run_ranklet("crashes", "logs", "--format", "csv")
+        self.assertTrue(result.out.startswith("outcome,count,rate,ci_low,ci_high\n"))
+        self.assertEqual(result.err, "")
+        self.assertNotIn("pool", self.text("summary", "logs"))
+
+    def test_pooling_is_said_in_every_format(self):
+        self.results("add", 16)
+        self.results("add", 3, group=1)
+        self.results("mul", 3)
+        said = "2 applications and 2 instruction groups"
+        self.assertIn(said, self.text("crashes", "logs"))
+        for form in "csv", "json", "svg":
+            self.assertIn(said, self.run_ranklet("crashes", "logs", "--format", form).err)
+        self.assertIn("Pooled", self.text("crashes", "logs", "--format", "svg"))
+        by_application = self.text("crashes", "logs", "--by", "application")
+        self.assertIn("Pooled: the trials are of 2 instruction groups.", by_application)
+        for more in ["--by", "application,group"], ["--where", "application == mul"]:
+            self.assertNotIn("Pooled", self.text("crashes", "logs", *more))
+
+    def test_the_summary_gives_each_application(self):
+        self.results("add", 16, 3, 3, 3)
+        self.results("mul", 18, 18)
+        summary = self.text("summary", "logs")
+        self.assertIn("pool the trials of 2 applications", summary)
+        self.assertRegex(summary, r"add +25\.0% .* in 1 of 4\n +mul +unavailable")
+
+    def test_gpu_qin_logs_differ_by_file(self):
+        logs = self.write("a.log", masked(0)), self.write("b.log", sdc(0))
+        self.assertIn("2 files. --by file", self.text("crashes", *logs))
