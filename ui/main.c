@@ -73,6 +73,9 @@ static int run(Options *options)
     valid = valid && (!options->interactive ||
                       ((options->view || !options->command) && isatty(STDOUT_FILENO)) ||
                       FAIL(&error, ERROR_USAGE, "-i needs a view to start at, and a terminal"));
+    valid = valid && (!(options->fail_if || options->expect_ranks) ||
+                      !(options->interactive || text_is(text_of(options->command), "sort")) ||
+                      FAIL(&error, ERROR_USAGE, "-i and sort take no --fail-if or --expect-ranks"));
     if (!valid || !session_begin(&session, options, &error))
         return command_fail(&error);
     int status = wants_browser(options)                       ? browse(&session)

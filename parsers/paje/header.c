@@ -52,7 +52,8 @@ static const struct {
 static void split_slowly(Text line, Words *words)
 {
     const char *at = line.at, *end = text_end(line);
-    for (words->count = 0; words->count < SCAN_MOST_WORDS;) {
+    for (words->count = 0;;) {
+        RESERVE(*words, 1);
         while (at < end && is_blank(*at))
             at++;
         if (at == end || *at == '#')
@@ -73,6 +74,8 @@ static void split_slowly(Text line, Words *words)
 
 void paje_split(const Scanner *scanner, Text line, Words *words)
 {
+    words->count = 0;
+    RESERVE(*words, SCAN_MOST_WORDS + 2);
     words->count = scan_words(scanner, line, words->at);
     if (!words->count)
         split_slowly(line, words);
@@ -100,18 +103,15 @@ static void begin_definition(PajeHeader *header, const Words *words)
 static void add_field(PajeHeader *header, Text name)
 {
     Definition *draft = &header->draft;
-    if (draft->words == SCAN_MOST_WORDS - 1) {
-        COMPLAIN(header, "more than %d fields; the rest are dropped", SCAN_MOST_WORDS - 2);
-        return;
-    }
-    uint8_t word = draft->words++;
+    uint32_t word = draft->words++;
     for (size_t i = 0; i < COUNT(FIELDS); i++) {
         if (text_is(name, FIELDS[i].name) && !draft->word_of[FIELDS[i].field]) {
             draft->word_of[FIELDS[i].field] = word;
             return;
         }
     }
-    header->extras[draft->extra_count++] = (ExtraField){text_keep(&header->arena, name), word};
+    header->extras.count = draft->extra_count++;
+    *PUSH(header->extras) = (ExtraField){text_keep(&header->arena, name), word};
 }
 
 static void check_fields(PajeHeader *header)
@@ -124,7 +124,7 @@ static void check_fields(PajeHeader *header)
     for (PajeField field = 0; field < PAJE_FIELDS && draft->event != PajeUnknown; field++) {
         if (!(needed_fields(draft->event) >> field & 1))
             continue;
-        draft->needed = MAX(draft->needed, (uint8_t)(draft->word_of[field] + 1));
+        draft->needed = MAX(draft->needed, draft->word_of[field] + 1);
         if (!draft->word_of[field]) {
             COMPLAIN(header, "event %.*s lacks the field %s; its lines are skipped",
                      SHOWN(header->id), FIELDS[field].name);
@@ -149,15 +149,16 @@ static Definition *end_definition(PajeHeader *header)
     Definition *definition = arena_get(&header->arena, sizeof *definition + extra_bytes);
     *definition = header->draft;
     definition->index = header->count++;
-    definition->extras = memcpy(definition + 1, header->extras, extra_bytes);
+    definition->extras =
+        extra_bytes ? memcpy(definition + 1, header->extras.at, extra_bytes) : NULL;
     memcpy(dict_put(&header->ids, 0, header->id), (const void *)&definition, sizeof(Definition *));
     return definition;
 }
 
 Definition *paje_header_line(PajeHeader *header, Text line)
 {
-    Words words;
-    split_slowly(text_after(text_trim(line), 1), &words);
+    split_slowly(text_after(text_trim(line), 1), &header->words);
+    Words words = header->words;
     header->complaint[0] = '\0';
     if (!words.count)
         return NULL;
@@ -183,6 +184,8 @@ const Definition *paje_definition(const PajeHeader *header, Text id)
 
 void paje_header_free(PajeHeader *header)
 {
+    free(header->extras.at);
+    free(header->words.at);
     dict_free(&header->ids);
     arena_free(&header->arena);
 }

@@ -35,37 +35,35 @@ typedef enum {
 
 typedef struct {
     Text name;
-    uint8_t word;
+    uint32_t word;
 } ExtraField;
 
 typedef struct {
     PajeEvent event;
     uint32_t index;
-    uint8_t word_of[PAJE_FIELDS]; /* 0, where the id is, if it lacks the field */
-    uint8_t words, needed;        /* how many a line has, and how many it cannot do without */
-    uint8_t extra_count;
+    uint32_t word_of[PAJE_FIELDS]; /* 0, where the id is, if it lacks the field */
+    uint32_t words, needed;        /* how many a line has, and how many it cannot do without */
+    uint32_t extra_count;
     const ExtraField *extras;
     /* For the reader */
     uint32_t extra_list;
     int kind; /* of type */
-    uint8_t size_word, tag_word;
+    uint32_t size_word, tag_word;
 } Definition;
 
+typedef ARRAY(Text) Words;
+
 typedef struct {
+    Words words;
     Dict ids;
     Arena arena;
     uint32_t count, first_of_file;
     bool inside;
     Text id;
     Definition draft;
-    ExtraField extras[SCAN_MOST_WORDS];
+    ARRAY(ExtraField) extras;
     char complaint[200];
 } PajeHeader;
-
-typedef struct {
-    size_t count;
-    Text at[SCAN_MOST_WORDS + 2];
-} Words;
 
 /* Removes quotes and comments. The line needs the scanner's padding. */
 void paje_split(const Scanner *scanner, Text line, Words *words);

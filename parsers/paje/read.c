@@ -35,6 +35,7 @@ static void forget_caches(Paje *paje)
         dict_free(&worker->cache);
         dict_free(&worker->subject_ids);
         free(worker->subjects.at);
+        free(worker->words.at);
         *worker = (PajeWorker){0};
     }
 }

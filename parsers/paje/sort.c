@@ -288,6 +288,7 @@ bool paje_sort(const char *const *paths, size_t count, Output *output, Work *wor
         free(worker->ends.at);
         free(worker->gathered.at);
         free(worker->tied.at);
+        free(worker->words.at);
     }
     free(sort.workers);
     free(sort.bounds.at);

@@ -198,6 +198,7 @@ Trace *builder_finish(Builder *builder, Error *error)
         series_seal(&trace->trials);
         series_seal(&trace->samples);
         report_halves(builder);
+        names_finish(&trace->names, &trace->problems);
         lanes_finish(trace);
         int64_t scale = final_scale(builder);
         finish_tracks(builder, scale);

@@ -117,8 +117,9 @@ static void add_group(const Totalling *totalling, const CounterTotal *first,
 static void add_columns(const Totalling *totalling)
 {
     static const Column LANE[] = {{"rank", UNIT_NUMBER, COLUMN_OPTIONAL}, {"lane", UNIT_TEXT, 0}};
-    static const Column FIGURES[] = {
-        {"name", UNIT_TEXT, COLUMN_SUBJECT}, {"count", UNIT_COUNT, 0}, {"value", UNIT_COUNT, 0}};
+    static const Column FIGURES[] = {{"name", UNIT_TEXT, COLUMN_SUBJECT | COLUMN_FIGURES},
+                                     {"count", UNIT_COUNT, 0},
+                                     {"value", UNIT_COUNT, 0}};
     table_add_columns(totalling->table, LANE,
                       (size_t)totalling->question.by_rank + totalling->question.by_lane);
     table_add_columns(totalling->table,

@@ -9,7 +9,7 @@ enum { RANK, LANE, NAME, START, END, VALUE, EXTRAS };
 static const Column COLUMNS[] = {
     {"rank", UNIT_NUMBER, COLUMN_OPTIONAL},
     {"lane", UNIT_TEXT, 0},
-    {"name", UNIT_TEXT, COLUMN_SUBJECT},
+    {"name", UNIT_TEXT, COLUMN_SUBJECT | COLUMN_FIGURES},
     {"start_ns", UNIT_INSTANT, 0},
     {"end_ns", UNIT_INSTANT, 0},
     {"value", UNIT_COUNT, 0},

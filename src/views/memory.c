@@ -10,9 +10,9 @@ static const char KEYS[] = "rank sample figure";
 static const Column RANK_COLUMNS[] = {
     {"rank", UNIT_NUMBER, 0},
     {"samples", UNIT_COUNT, 0},
-    {"rss_bytes", UNIT_BYTES, 0},
-    {"hwm_bytes", UNIT_BYTES, 0},
-    {"growth_bytes", UNIT_BYTES, 0},
+    {"rss_bytes", UNIT_BYTES, COLUMN_NEEDED},
+    {"hwm_bytes", UNIT_BYTES, COLUMN_NEEDED},
+    {"growth_bytes", UNIT_BYTES, COLUMN_NEEDED},
     {"finished", UNIT_FLAG, 0},
     {"trend", UNIT_TEXT, 0},
     {"odd", UNIT_FLAG, COLUMN_DETAIL},
@@ -21,7 +21,7 @@ static const Column RANK_COLUMNS[] = {
 
 static const Column SAMPLE_TABLE[] = {
     {"rank", UNIT_NUMBER, 0},
-    {"sample", UNIT_NUMBER, 0},
+    {"sample", UNIT_NUMBER, COLUMN_NEEDED},
     {"label", UNIT_TEXT, COLUMN_SUBJECT},
     {"dt_ns", UNIT_SPAN, 0},
     {"rss_bytes", UNIT_BYTES, 0},
@@ -194,13 +194,14 @@ static void list_samples(const Scope *scope, Table *table)
 static void list_figures(const Scope *scope, Table *table)
 {
     static const char *const NAMES[FIGURE_COUNT] = {"rss", "hwm", "growth"};
-    static const Column COLUMNS[] = {{"figure", UNIT_TEXT, COLUMN_SUBJECT},
-                                     {"min_bytes", UNIT_BYTES, 0},
-                                     {"mean_bytes", UNIT_BYTES, 0},
-                                     {"max_bytes", UNIT_BYTES, 0},
-                                     {"max_rank", UNIT_NUMBER, 0},
-                                     {"min_rank", UNIT_NUMBER, 0},
-                                     {"ranks", UNIT_COUNT, 0}};
+    static const Column COLUMNS[] = {
+        {"figure", UNIT_TEXT, COLUMN_SUBJECT | COLUMN_FIGURES, "rss hwm growth"},
+        {"min_bytes", UNIT_BYTES, 0},
+        {"mean_bytes", UNIT_BYTES, 0},
+        {"max_bytes", UNIT_BYTES, 0},
+        {"max_rank", UNIT_NUMBER, 0},
+        {"min_rank", UNIT_NUMBER, 0},
+        {"ranks", UNIT_COUNT, 0}};
     Footprints footprints = footprints_find(scope->trace, &scope->selection, false, scope->work);
     table_add_columns(table, COLUMNS, COUNT(COLUMNS));
     for (Figure figure = 0; figure < FIGURE_COUNT; figure++) {

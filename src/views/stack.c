@@ -29,7 +29,7 @@ static const Column COLUMNS[] = {
     {"end_ns", UNIT_INSTANT, COLUMN_DETAIL},
     {"duration_ns", UNIT_SPAN, COLUMN_SUMMED},
     {"self_ns", UNIT_SPAN, 0},
-    {"status", UNIT_TEXT, 0},
+    {"status", UNIT_TEXT, 0, "closed open unclosed stray sampled"},
     {"file", UNIT_TEXT, COLUMN_OPTIONAL},
     {"line", UNIT_NUMBER, COLUMN_OPTIONAL},
     {"repeats", UNIT_COUNT, COLUMN_DETAIL},
@@ -217,7 +217,7 @@ static bool make_table(Scope *scope, Table *table)
         add_track(table, *track, scope->selection.window);
     table_add_columns(table, COLUMNS, COUNT(COLUMNS));
     listing_add_extras(table, KIND_STATE);
-    table->columns[REPEATS].flags = scope->request.collapse ? 0 : COLUMN_DETAIL;
+    table->columns[REPEATS].flags = scope->request.collapse ? COLUMN_SPARSE : COLUMN_DETAIL;
     table->columns[TYPE].flags = types.count > 1 ? 0 : COLUMN_DETAIL;
     Stack *stack = table->own = NEW(Stack, 1);
     *stack =

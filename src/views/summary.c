@@ -215,6 +215,8 @@ static bool make_table(Scope *scope, Table *table)
     Report *report = &summary->report;
     table->kind = &SUMMARY;
     table_add_columns(table, COLUMNS, COUNT(COLUMNS));
+    table->columns[FORMAT].choices = "paraver paje gpu-qin mpich nvbitfi sassifi frss";
+    table->columns[TIME_UNIT].choices = "s ms us ns ps fs";
     table_add_stream(table, NULL, 0, 1, NULL, 0);
     fill_counts(scope, summary->cells);
     add_warnings(scope->trace, report);

@@ -1,6 +1,7 @@
 #include "views/waits.h"
 
 #include "base/sort.h"
+#include "table/doubt.h"
 
 enum {
     RANK,
@@ -18,7 +19,7 @@ enum {
 
 static const Column COLUMNS[] = {
     {"rank", UNIT_NUMBER, 0},
-    {"kind", UNIT_TEXT, COLUMN_SUBJECT},
+    {"kind", UNIT_TEXT, COLUMN_SUBJECT, "late_sender late_receiver collective"},
     {"name", UNIT_TEXT, COLUMN_SUBJECT | COLUMN_COLOURED},
     {"caused_by_rank", UNIT_NUMBER, 0},
     {"count", UNIT_COUNT, 0},
@@ -27,7 +28,7 @@ static const Column COLUMNS[] = {
     {"caused_by_lane", UNIT_TEXT, COLUMN_DETAIL},
     {"longest_ns", UNIT_SPAN, 0},
     {"longest_start_ns", UNIT_INSTANT, COLUMN_DETAIL},
-    {"communicator", UNIT_NUMBER, 0},
+    {"communicator", UNIT_NUMBER, COLUMN_SPARSE},
 };
 
 const char *wait_kind_name(WaitKind kind)
@@ -141,6 +142,8 @@ static bool make_table(Scope *scope, Table *table)
     free(summing.of_lane);
     free(order.at);
     waits_add_notes(table, waits);
+    if (waits->unplaced)
+        doubt_add_gap(table, table->notes.at[0])[KIND] = cell_text(TEXT("collective"));
     return true;
 }
 

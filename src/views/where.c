@@ -7,7 +7,7 @@ static const Column COLUMNS[] = {
     {"count", UNIT_COUNT, 0},
     {"stack", UNIT_TEXT, COLUMN_SUBJECT},
     {"lane", UNIT_TEXT, COLUMN_DETAIL},
-    {"start_ns", UNIT_INSTANT, COLUMN_DETAIL},
+    {"start_ns", UNIT_INSTANT, COLUMN_DETAIL | COLUMN_SPARSE},
 };
 
 static const Track *stack_of(const Trace *trace, LaneId lane, const Ids *types)

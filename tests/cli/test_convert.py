@@ -280,7 +280,7 @@ class ToChrome(Convert):
         self.write("c.paje", HEADER.encode() + body)
         (state,) = self.events("c.paje")["X"]
         self.assertEqual(state["ts"], Decimal("123456000000.000001"))
-        self.assertEqual(state["name"], 'a"\\\x01\ufffd')
+        self.assertEqual(state["name"], 'a"\\\x01\\xff')
 
     def test_window_clips(self):
         states = self.events("a.paje", "--time", "1.5s..2.5s", "--rank", "1")["X"]

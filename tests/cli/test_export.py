@@ -88,7 +88,7 @@ class HostileNames(Case):
     def test_json_keeps_every_character(self):
         output = self.run_ranklet("states", self.trace, "--format", "json").stdout
         names = [row["name"] for row in json.loads(output.decode())]
-        self.assertEqual(names, [*HOSTILE, "bad \ufffd byte"])
+        self.assertEqual(names, [*HOSTILE, "bad \\xff byte"])
 
     def test_formulas_get_an_apostrophe_and_numbers_do_not(self):
         names = [row["name"] for row in self.csv("states", self.trace)]

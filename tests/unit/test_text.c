@@ -126,7 +126,7 @@ TEST(text_stays_text)
         void (*escape)(Buffer *, Text);
         const char *text, *escaped;
     } CASES[] = {
-        {escape_json, "a\"\\\x1b\xff\xe6\x97\xa5", "\"a\\\"\\\\\\u001b\xef\xbf\xbd\xe6\x97\xa5\""},
+        {escape_json, "a\"\\\x1b\xff\xe6\x97\xa5", "\"a\\\"\\\\\\u001b\\\\xff\xe6\x97\xa5\""},
         {escape_xml, "<a&\x01", "&#60;a&#38;\xef\xbf\xbd"},
         {escape_markdown, "_MPI_Send|<b>", "\\_MPI_Send\\|&lt;b&gt;"},
         {escape_csv, "a,\"b\"", "\"a,\"\"b\"\"\""},

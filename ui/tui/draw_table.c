@@ -96,7 +96,7 @@ static void narrow_texts(const Pane *pane, size_t room, size_t *widths)
 /* Redundant columns give way first, then the widest text, and then whole columns from the right,
  * since half a figure misleads. One that is not shown has the width 0. Returns whether there are
  * more to scroll to. */
-static bool fit_columns(const Pane *pane, size_t room, size_t widths[MOST_TABLE_COLUMNS])
+static bool fit_columns(const Pane *pane, size_t room, size_t *widths)
 {
     const TextLayout *layout = &pane->layout;
     size_t end = layout->count;
@@ -220,11 +220,11 @@ static Text why_empty(const Browser *browser, const Pane *pane)
 void draw_table(Browser *browser, Pane *pane, Area area, bool focused)
 {
     Canvas *canvas = &browser->canvas;
-    size_t widths[MOST_TABLE_COLUMNS] = {0};
     Buffer scratch = {0};
     Row row;
     if (!area.height)
         return;
+    size_t *widths = NEW(size_t, pane->layout.count);
     pane->first_column = MIN(pane->first_column, MAX(pane->layout.count, 1) - 1);
     pane->rows = (Area){area.y + 1, area.height - 1};
     bool more = fit_columns(pane, canvas->look.width, widths);
@@ -243,6 +243,7 @@ void draw_table(Browser *browser, Pane *pane, Area area, bool focused)
     }
     if (!pane->table->count && pane->rows.height && !pane->table->unavailable)
         canvas_text(canvas, 1, pane->rows.y, SIZE_MAX, why_empty(browser, pane), WITH(DIM));
+    free(widths);
     buffer_free(&scratch);
 }
 

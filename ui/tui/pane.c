@@ -211,9 +211,11 @@ static RowId row_at(const Pane *pane, size_t index, Time time)
         row_id(index, MAX(stream_position(stream, table->kind->find(stream, time + 1)), 1) - 1);
     int end = table_column(table, "end_ns");
     for (RowId parent = id; pane->view->outline && end >= 0;) {
-        Cell cells[MOST_TABLE_COLUMNS];
+        Cell *cells = NEW(Cell, table->width);
         table_fetch(&(Fetch){table, column_bit((size_t)end), NULL, {0}}, &parent, 1, cells);
-        if (cells[end].tag && (Time)cells[end].low >= time)
+        Cell ends = cells[end];
+        free(cells);
+        if (ends.tag && (Time)ends.low >= time)
             return parent;
         if (!pane->view->outline->relative(table, parent, RELATIVE_PARENT, &parent))
             break;
