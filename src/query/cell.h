@@ -40,21 +40,29 @@ enum {
     COLUMN_COLOURED = 32,
     COLUMN_LEADING = 128, /* comes first in text and panes */
     COLUMN_OPTIONAL = 64, /* left out of text and panes if the first rows have nothing in it */
+    /* For checks. Without the first two, a number is unavailable if no row in question has it. */
+    COLUMN_NEEDED = 256,   /* any empty cell is an unavailable figure */
+    COLUMN_SPARSE = 512,   /* an empty cell means that there is no such thing */
+    COLUMN_FIGURES = 1024, /* names the row's figure, so one that no row has is unavailable */
 };
 
 typedef struct {
     const char *name;
     Unit unit;
     unsigned flags;
+    const char *choices; /* all its values, between blanks, if they are a fixed set */
 } Column;
 
-enum { MOST_TABLE_COLUMNS = 64, TAG_BITS = 2, SENTENCE_END = '\t' };
+enum { TAG_BITS = 2, SENTENCE_END = '\t' };
 
+/* A bit for each column. In a table with more than it can tell apart, the last bit stands for all
+ * the rest. */
 typedef uint64_t ColumnSet;
+enum { MOST_TABLE_COLUMNS = 64 };
 
 static inline ColumnSet column_bit(size_t column)
 {
-    return (ColumnSet)1 << column;
+    return (ColumnSet)1 << MIN(column, MOST_TABLE_COLUMNS - 1);
 }
 
 /* The index of a column, whose _ns or _bytes may be left off; else -1 and a message. */

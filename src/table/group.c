@@ -1,11 +1,12 @@
 #include "table/group.h"
 
+#include "table/doubt.h"
 #include "table/sweep.h"
 
 /* Each row is the keys, the count and the sums. */
 typedef struct {
     Dict ids;
-    ARRAY(Cell) rows;
+    ARRAY(Cell) rows, keys;
     Buffer key;
     Arena text;
     char apart[64];
@@ -62,15 +63,16 @@ static Cell summand(const Grouping *grouping, const Cell *row, size_t column)
 static void group_batch(void *context, const RowBatch *batch)
 {
     Grouping *grouping = context;
+    Groups *groups = &grouping->groups[batch->rows.worker];
+    RESERVE(groups->keys, grouping->keys.count);
+    Cell *keys = groups->keys.at;
     for (size_t i = 0; i < batch->rows.count; i++) {
         if (!mask_has(batch->mask, batch->position + i))
             continue;
         const Cell *row = batch->rows.cells + i * batch->rows.stride;
-        Cell keys[MOST_TABLE_COLUMNS];
         for (size_t key = 0; key < grouping->keys.count; key++)
             keys[key] = row[grouping->keys.at[key]];
-        Cell *sums =
-            group_of(grouping, &grouping->groups[batch->rows.worker], keys) + grouping->keys.count;
+        Cell *sums = group_of(grouping, groups, keys) + grouping->keys.count;
         add_to(sums++, grouping->count < 0 ? cell_number(1) : row[grouping->count]);
         EACH (column, grouping->sums)
             add_to(sums++, summand(grouping, row, *column));
@@ -86,6 +88,22 @@ static int by_keys(const void *a, const void *b, void *context)
     return order;
 }
 
+/* One text may have come both as a name and loose, and one number with more or fewer decimals. */
+static void add_distinct(Grouping *grouping, const Cell *row, Table *result)
+{
+    Cell *last = result->cells.count ? &LAST(result->cells) + 1 - grouping->width : NULL;
+    if (!last || by_keys(last, row, grouping)) {
+        memcpy(table_add_row(result), row, grouping->width * sizeof *row);
+        return;
+    }
+    for (size_t i = 0; i < grouping->width; i++) {
+        if (i >= grouping->keys.count)
+            add_to(&last[i], row[i]);
+        else if (row[i].tag > last[i].tag)
+            last[i] = row[i];
+    }
+}
+
 static void gather(Grouping *grouping, Table *result)
 {
     Groups *all = &grouping->groups[0];
@@ -96,11 +114,11 @@ static void gather(Grouping *grouping, Table *result)
                 add_to(&sums[i], part->rows.at[at + i]);
         }
     }
-    for (size_t at = 0; at < all->rows.count; at += grouping->width)
-        memcpy(table_add_row(result), all->rows.at + at, grouping->width * sizeof(Cell));
     if (all->rows.count)
-        qsort_r(result->cells.at, all->rows.count / grouping->width, grouping->width * sizeof(Cell),
+        qsort_r(all->rows.at, all->rows.count / grouping->width, grouping->width * sizeof(Cell),
                 by_keys, grouping);
+    for (size_t at = 0; at < all->rows.count; at += grouping->width)
+        add_distinct(grouping, all->rows.at + at, result);
     result->arena = all->text;
     all->text = (Arena){0};
 }
@@ -123,8 +141,7 @@ static Table *run(Grouping *grouping, Table *table)
         add_column(result, table->columns[*key], &keys, *key);
     table_add_columns(result, &(Column){"count", UNIT_COUNT, 0}, 1);
     for (uint32_t column = 0; column < table->width; column++) {
-        if (!(table->columns[column].flags & COLUMN_SUMMED) || keys >> column & 1 ||
-            result->width == MOST_TABLE_COLUMNS)
+        if (!(table->columns[column].flags & COLUMN_SUMMED) || keys & column_bit(column))
             continue;
         add_column(result, table->columns[column], &wanted, column);
         *PUSH(grouping->sums) = column;
@@ -135,8 +152,12 @@ static Table *run(Grouping *grouping, Table *table)
     gather(grouping, result);
     EACH (note, table->notes)
         table_note(result, "%s", note->at);
+    result->unavailable = table->unavailable;
+    doubt_inherit(result, table, &grouping->keys);
+    result->doubts.sifted = table->doubts.sifted;
     table_count(result);
     result->total = result->shown;
+    result->had_rows = table->had_rows;
     return result;
 }
 
@@ -149,8 +170,7 @@ Table *group_table(Table *table, Text keys, Window window, Error *error)
     grouping->duration = table_column(table, "duration_ns");
     grouping->count = table_column(table, "count");
     int column = 0;
-    while (column >= 0 && (keys.size || !grouping->keys.count) &&
-           grouping->keys.count < MOST_TABLE_COLUMNS - 1) {
+    while (column >= 0 && (keys.size || !grouping->keys.count)) {
         column = column_find(table->columns, table->width, text_trim(text_cut(&keys, ',')), error);
         *PUSH(grouping->keys) = (uint32_t)column;
     }
@@ -158,6 +178,7 @@ Table *group_table(Table *table, Text keys, Window window, Error *error)
     for (Groups *groups = grouping->groups; groups < grouping->groups + MOST_JOBS; groups++) {
         dict_free(&groups->ids);
         free(groups->rows.at);
+        free(groups->keys.at);
         buffer_free(&groups->key);
         arena_free(&groups->text);
     }

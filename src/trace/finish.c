@@ -196,6 +196,7 @@ Trace *builder_finish(Builder *builder, Error *error)
         series_seal(&trace->samples);
         report_halves(builder);
         coverage_mark_lanes(builder);
+        names_finish(&trace->names, &trace->problems);
         lanes_finish(trace);
         int64_t scale = final_scale(builder);
         finish_tracks(builder, scale);

@@ -1,9 +1,10 @@
+#include "table/doubt.h"
 #include "views/bars.h"
 #include "views/crashes_figures.h"
 
 static void ask_outcome(const Row *row, Buffer *where)
 {
-    buffer_string(where, row_condition(row, "outcome"));
+    buffer_string(where, row_condition(row, "outcome,mode"));
 }
 
 static void ask_detector(const Row *row, Buffer *where)
@@ -42,7 +43,10 @@ static void ask_latency(const Row *row, Buffer *where)
 
 static void ask_breakdown(const Row *row, Buffer *where)
 {
-    buffer_string(where, row_condition(row, row->scope->request.by));
+    const char *by = row->scope->request.by;
+    buffer_string(where, row_condition(row, list_has(by, TEXT("mode"))
+                                                ? by
+                                                : text_format(row->arena, "%s,mode", by).at));
 }
 
 static const struct Grouping {
@@ -99,6 +103,11 @@ static bool fill(const Scope *scope, Table *trials, Table *table)
         return FAIL(scope->error, ERROR_UNAVAILABLE,
                     "only GPU-Qin logs have latencies and detectors");
     }
+    crashes_note_pooling(trials_mask(trials), scope->request.by, table);
+    /* A filter for the trials without an outcome leaves no others, and nothing is amiss in that. */
+    if (trials_chosen_by_outcome(scope))
+        table->doubts.gaps.count = 0;
+    doubt_inherit(table, trials, &(Ids){0});
     if (trials->shown < trials->total)
         table_note(table, "The filter keeps %s of %s trials.", units_count(trials->shown).text,
                    units_count(trials->total).text);
@@ -108,21 +117,21 @@ static bool fill(const Scope *scope, Table *trials, Table *table)
 
 static bool make_table(Scope *scope, Table *table)
 {
-    Table *trials = trials_filtered(scope);
+    Table *trials = trials_filtered(scope, table->doubts.wanted);
     bool filled = trials && fill(scope, trials, table);
     table_free(trials);
     scope->filtered = true;
     return filled;
 }
 
-static bool draw(Scope *scope, Table *table, Picture *picture)
+static bool draw_figures(Scope *scope, Table *table, Picture *picture)
 {
     const struct Grouping *grouping = grouping_of(scope);
     picture->title = grouping->title
                          ? text_of(grouping->title)
                          : text_format(&picture->arena, "Outcomes by %s", scope->request.by);
     if (grouping->fill == crashes_by_exception || grouping->fill == crashes_by_latency) {
-        Table *trials = trials_filtered(scope);
+        Table *trials = trials_filtered(scope, false);
         bool drawn = trials && crashes_draw_latencies(
                                    trials, table, grouping->fill == crashes_by_exception, picture);
         bool failed = !trials;
@@ -137,6 +146,16 @@ static bool draw(Scope *scope, Table *table, Picture *picture)
     picture->axis_title =
         text_of(table_column(table, "failure_rate") < 0 ? grouping->axis : "Failure rate");
     return true;
+}
+
+static bool draw(Scope *scope, Table *table, Picture *picture)
+{
+    bool drawn = draw_figures(scope, table, picture);
+    EACH (note, table->notes)
+        if (text_starts(*note, POOLED))
+            picture->note = text_format(&picture->arena, "%.*s%s%s", WHOLE(picture->note),
+                                        picture->note.size ? " " : "", note->at);
+    return drawn;
 }
 
 static void open_figure(const Row *row, Target *target)

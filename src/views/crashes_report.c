@@ -87,11 +87,12 @@ bool crashes_report(Scope *scope, Report *report)
 {
     if (!trace_has_campaign(scope->trace))
         return true;
-    Table *trials = trials_filtered(scope);
+    Table *trials = trials_filtered(scope, false);
     if (!trials)
         return false;
     Tally tally = outcomes_tally(scope->trace, trials_mask(trials));
     add_findings(scope, trials_mask(trials), &tally, report);
+    crashes_report_parts(scope->trace, trials_mask(trials), report);
     add_figures(scope->trace, &tally, report);
     table_free(trials);
     return true;

@@ -27,25 +27,27 @@ enum {
     MODEL,
     FILE_NAME,
     LOG_LINE,
+    MODE,
+    FAULTS,
     WIDTH
 };
 
 static const Column COLUMNS[WIDTH] = {
     {"trial", UNIT_NUMBER, 0},
-    {"outcome", UNIT_TEXT, COLUMN_SUBJECT | COLUMN_COLOURED},
+    {"outcome", UNIT_TEXT, COLUMN_SUBJECT | COLUMN_COLOURED, OUTCOME_WORDS},
     {"detail", UNIT_TEXT, 0},
     {"exception", UNIT_TEXT, COLUMN_SUBJECT},
-    {"latency_ns", UNIT_SPAN, 0},
+    {"latency_ns", UNIT_SPAN, COLUMN_SPARSE},
     {"kernel", UNIT_TEXT, COLUMN_SUBJECT},
     {"opcode", UNIT_TEXT, COLUMN_SUBJECT},
     {"register", UNIT_TEXT, 0},
     {"bit", UNIT_NUMBER, COLUMN_OPTIONAL},
-    {"fate", UNIT_TEXT, 0},
+    {"fate", UNIT_TEXT, 0, FATE_WORDS},
     {"instruction", UNIT_TEXT, COLUMN_SUBJECT | COLUMN_DETAIL},
     {"asserted", UNIT_FLAG, COLUMN_DETAIL},
-    {"code", UNIT_NUMBER, COLUMN_DETAIL},
+    {"code", UNIT_NUMBER, COLUMN_DETAIL | COLUMN_SPARSE},
     {"reason", UNIT_TEXT, COLUMN_DETAIL},
-    {"detectors", UNIT_TEXT, COLUMN_OPTIONAL},
+    {"detectors", UNIT_TEXT, COLUMN_OPTIONAL, DETECTOR_WORDS},
     {"sites", UNIT_TEXT, COLUMN_DETAIL},
     {"hits", UNIT_COUNT, COLUMN_DETAIL},
     {"runtime_ns", UNIT_SPAN, COLUMN_DETAIL},
@@ -55,6 +57,8 @@ static const Column COLUMNS[WIDTH] = {
     {"model", UNIT_TEXT, COLUMN_DETAIL},
     {"file", UNIT_TEXT, COLUMN_DETAIL},
     {"log_line", UNIT_NUMBER, COLUMN_DETAIL},
+    {"mode", UNIT_TEXT, COLUMN_DETAIL},
+    {"faults", UNIT_NUMBER, COLUMN_DETAIL},
 };
 
 /* The columns that are stored as they are shown. */
@@ -106,6 +110,7 @@ static void fill_flags(const Fetch *fetch, size_t row, Cell *cells)
     cells[OUTCOME] = cell_name(trace, outcomes[flags.outcome]);
     cells[ASSERTED] = trials_are_debugged(trace) ? cell_number(flags.asserted) : NO_CELL;
     cells[RUN] = cell_number(flags.run);
+    cells[FAULTS] = cell_number(flags.further_faults + 1);
     if (WANTS(fetch, DETAIL))
         cells[DETAIL] = trials_are_debugged(trace)
                             ? cell_name(trace, (Name)series_get(&trace->trials, row, TRIAL_REASON))
@@ -127,6 +132,7 @@ static void fill_origin(const Trace *trace, size_t row, Cell *cells)
     cells[APPLICATION] = cell_name(trace, campaign->application);
     cells[GROUP] = cell_name(trace, campaign->group);
     cells[MODEL] = cell_name(trace, campaign->model);
+    cells[MODE] = cell_name(trace, campaign->mode);
     cells[FILE_NAME] = cell_text(text_of(trace->files.at[place_file(place)]));
     cells[LOG_LINE] = cell_number(place_line(place));
 }
@@ -154,20 +160,31 @@ static void fetch_trials(Fetch *fetch, const Stream *stream, uint64_t item, size
 
 static const RowKind TRIALS = {.fetch = fetch_trials, .free = free};
 
-/* Every format has all the columns, but people see only those that it fills. */
+/* Every format has all the columns, but people see only those that it fills, and a check cannot
+ * rest on the others. */
 static void add_columns(Table *table)
 {
-    static const size_t DEBUGGER_ONLY[] = {LATENCY, REGISTER, FATE};
+    static const size_t OF_DEBUGGER[] = {LATENCY, REGISTER, FATE, ASSERTED, DETECTORS, SITES, HITS},
+                        OF_RESULTS[] = {KERNEL, APPLICATION, GROUP, MODEL, MODE};
+    bool debugged = trials_are_debugged(table->trace);
     table_add_columns(table, COLUMNS, WIDTH);
-    if (trials_are_debugged(table->trace)) {
-        table->columns[KERNEL].flags |= COLUMN_DETAIL;
+    for (size_t i = 0; i < (debugged ? COUNT(OF_RESULTS) : COUNT(OF_DEBUGGER)); i++)
+        table->columns[(debugged ? OF_RESULTS : OF_DEBUGGER)[i]].flags |=
+            COLUMN_DETAIL | COLUMN_NEEDED;
+    if (debugged) {
         table->columns[DETAIL].flags |= COLUMN_DETAIL;
         return;
     }
     table->columns[DETAIL].unit = UNIT_NUMBER;
     table->columns[REASON].flags = 0;
-    for (size_t i = 0; i < COUNT(DEBUGGER_ONLY); i++)
-        table->columns[DEBUGGER_ONLY[i]].flags |= COLUMN_DETAIL;
+}
+
+static bool has_outcomes(const Trace *trace)
+{
+    for (size_t row = 0; row < trace->trials.count; row++)
+        if (trial_flags(trace, row).outcome != OUTCOME_NONE)
+            return true;
+    return false;
 }
 
 static bool make_table(Scope *scope, Table *table)
@@ -179,10 +196,13 @@ static bool make_table(Scope *scope, Table *table)
     table->kind = &TRIALS;
     add_columns(table);
     table_add_stream(table, NULL, 0, scope->trace->trials.count, NULL, 0);
+    if (table->doubts.wanted && !has_outcomes(scope->trace))
+        table->doubts.missing = TEXT("no trial has an outcome.");
     return true;
 }
 
-bool trials_understand_where(const Scope *scope)
+/* Returns false, and leaves `columns` alone, unless there is a --where that trials understand. */
+static bool read_where(const Scope *scope, ColumnSet *columns)
 {
     if (!scope->request.where)
         return false;
@@ -190,18 +210,30 @@ bool trials_understand_where(const Scope *scope)
     add_columns(table);
     Expression *condition = view_condition("--where", scope->request.where, table, &(Error){0});
     bool understood = condition;
+    *columns = understood ? expression_columns(condition) : *columns;
     expression_free(condition);
     table_free(table);
     return understood;
 }
 
-Table *trials_filtered(const Scope *scope)
+bool trials_understand_where(const Scope *scope)
+{
+    return read_where(scope, &(ColumnSet){0});
+}
+
+bool trials_chosen_by_outcome(const Scope *scope)
+{
+    ColumnSet columns = 0;
+    return read_where(scope, &columns) && columns & column_bit(OUTCOME);
+}
+
+Table *trials_filtered(const Scope *scope, bool checked)
 {
     Scope own = *scope;
     own.request = (Request){.match = scope->request.match,
                             .exclude = scope->request.exclude,
                             .where = trials_understand_where(scope) ? scope->request.where : NULL};
-    return view_table(&TRIALS_VIEW, &own);
+    return view_table_to_check(&TRIALS_VIEW, &own, checked);
 }
 
 static void add_log(const Row *row, Report *report)

@@ -1,6 +1,7 @@
 #include "views/view.h"
 
 #include "base/utf8.h"
+#include "table/doubt.h"
 #include "table/group.h"
 #include "table/order.h"
 #include "table/sweep.h"
@@ -18,6 +19,8 @@ Expression *view_condition(const char *option, const char *source, const Table *
 
 static bool apply(const Scope *scope, Table *table, Expression *condition)
 {
+    if (condition)
+        doubt_condition(table, condition, true);
     bool applied = condition && sweep_filter(table, condition, scope->error);
     expression_free(condition);
     return applied;
@@ -51,8 +54,7 @@ static bool arrange(const Scope *scope, Table *table)
                                  scope->error);
         if (column < 0)
             return false;
-        if (table->chosen.count < MOST_TABLE_COLUMNS)
-            *PUSH(table->chosen) = (uint32_t)column;
+        *PUSH(table->chosen) = (uint32_t)column;
     }
     if (request->sort) {
         Text name = text_trim(text_of(request->sort));
@@ -90,12 +92,19 @@ static bool fill(const View *view, Scope *scope, Table *table)
         return false;
     table_count(table);
     table->total = MAX(table->total, table->shown);
+    table->had_rows = table->total;
     return scope->filtered || view_filter(scope, table);
 }
 
 Table *view_table(const View *view, Scope *scope)
 {
+    return view_table_to_check(view, scope, false);
+}
+
+Table *view_table_to_check(const View *view, Scope *scope, bool checked)
+{
     Table *table = table_new(scope->trace, scope->work);
+    table->doubts.wanted = checked;
     bool filled = fill(view, scope, table);
     if (filled && scope->request.by && !view->groups) {
         Table *grouped =
@@ -199,15 +208,16 @@ void view_each_row(Table *table, uint64_t most, void (*visit)(void *context, con
     uint64_t count = MIN(table->count, most);
     if (count == table->count)
         order_all(table);
+    Cell *cells = NEW(Cell, table->width);
     for (uint64_t ordinal = 0; ordinal < count; ordinal++) {
         RowId id;
-        Cell cells[MOST_TABLE_COLUMNS];
         Arena scratch = {0};
         table_rows(table, ordinal, 1, &id);
         table_fetch(&(Fetch){table, UINT64_MAX, &scratch, {0}}, &id, 1, cells);
         visit(context, cells);
         arena_free(&scratch);
     }
+    free(cells);
 }
 
 static void add_instant(Buffer *buffer, Decimal nanoseconds, const Trace *trace)
