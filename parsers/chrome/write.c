@@ -285,7 +285,10 @@ static void write_chrome(const WriteRequest *request, Output *outputs)
     output_write(outputs, TEXT("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n"));
     add_threads(&chrome, request->type, outputs);
     walk(&chrome.extract, &WALKER, &chrome, outputs);
-    output_write(outputs, TEXT("\n]}\n"));
+    Coverage coverage = extract_coverage(&chrome.extract);
+    output_write(outputs, coverage_is_part(&coverage)
+                              ? TEXT("\n],\"otherData\":{\"partial\":true}}\n")
+                              : TEXT("\n]}\n"));
     free(chrome.lane_threads);
     free(chrome.strand_threads);
     free(chrome.first_flows);

@@ -5,6 +5,7 @@
 #include "export/prose.h"
 #include "export/rows.h"
 #include "export/svg.h"
+#include "views/part.h"
 
 enum { LEGEND_ROWS = 6, NOTE_ROWS = 4, WIDEST_REPORT = 120 };
 
@@ -32,6 +33,9 @@ static bool write_picture(const Export *export, bool vector)
                        .vector = vector,
                        .focus = NO_LANE};
     bool made = view_picture(export->view, export->scope, export->table, &picture);
+    Text warning = part_warning(export->scope->trace, &picture.arena);
+    if (warning.size && !text_find(picture.note, warning.at))
+        picture.note = text_format(&picture.arena, "%s %.*s", warning.at, WHOLE(picture.note));
     if (made && vector)
         svg_write(&picture, &export->output->pending);
     else if (made)

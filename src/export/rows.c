@@ -19,6 +19,7 @@ struct Writing {
     TextLayout layout;
     const Text *keys; /* what goes before each cell */
     char separator;
+    bool marked; /* every row says that loading was stopped, as a format without notes needs */
     Gate order;
 };
 
@@ -53,6 +54,7 @@ static Writing *begin(const Export *export, RowWriter *write_row)
     *writing = (Writing){.export = export,
                          .write_row = write_row,
                          .columns = table_columns(export->table, 0),
+                         .marked = trace_was_stopped(export->table->trace) && !export->view->report,
                          .order = GATE_INITIALIZER};
     EACH (column, writing->columns)
         writing->wanted |= column_bit(*column);
@@ -97,8 +99,10 @@ static void write_separated(const Writing *writing, const Cell *row, uint64_t or
         add_field(writing->export->table, *column, row[*column], writing->separator, buffer);
         buffer_byte(buffer, writing->separator);
     }
-    /* A line with nothing on it would be skipped by most readers. */
-    if (writing->columns.count == 1 && !row[writing->columns.at[0]].tag) {
+    if (RARELY(writing->marked)) {
+        buffer_string(buffer, "true\n");
+    } else if (writing->columns.count == 1 && !row[writing->columns.at[0]].tag) {
+        /* A line with nothing on it would be skipped by most readers. */
         buffer->count--;
         buffer_string(buffer, "\"\"\n");
     }
@@ -112,8 +116,10 @@ void rows_separated(const Export *export, char separator)
     EACH (column, writing->columns) {
         escape_field(&export->output->pending, text_of(export->table->columns[*column].name),
                      separator);
-        buffer_byte(&export->output->pending, column == &LAST(writing->columns) ? '\n' : separator);
+        buffer_byte(&export->output->pending, separator);
     }
+    buffer_string(&export->output->pending, writing->marked ? "partial\n" : "");
+    LAST(export->output->pending) = '\n';
     finish(writing);
 }
 
@@ -159,6 +165,8 @@ static void write_json(const Writing *writing, const Cell *row, uint64_t ordinal
             buffer_add(buffer, TEXT("null"));
         }
     }
+    if (RARELY(writing->marked))
+        buffer_string(buffer, ",\"partial\":true");
     buffer_byte(buffer, '}');
 }
 
@@ -305,6 +313,7 @@ static void write_folded(const Writing *writing, const Cell *row, uint64_t ordin
     Wide self;
     if (!decimal_scale(cell_as_decimal(row[writing->columns.at[1]]), 0, &self) || !self)
         return;
+    buffer_string(buffer, writing->marked ? "(partial);" : "");
     utf8_add_harmless(buffer, cell_as_text(row[writing->columns.at[0]]));
     buffer_byte(buffer, ' ');
     number_add(buffer, self);

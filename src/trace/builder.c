@@ -204,7 +204,7 @@ static void read_blocks(void *context, size_t item, size_t worker)
 static void note_stop(Builder *builder)
 {
     Trace *trace = builder->trace;
-    if (!problems_count(&trace->problems, PROBLEM_PARTIAL))
+    if (!trace_was_stopped(trace))
         problems_add(&trace->problems, PROBLEM_PARTIAL, builder->next_place,
                      "loading was stopped here, so the trace is partial");
     trace->partial = true;

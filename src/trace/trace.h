@@ -205,6 +205,11 @@ static inline Name trace_name(Trace *trace, Text text)
     return names_add(&trace->names, text);
 }
 
+static inline bool trace_was_stopped(const Trace *trace)
+{
+    return problems_count(&trace->problems, PROBLEM_PARTIAL);
+}
+
 /* The window between two times, clipped to what the input covers. */
 Window trace_clip(const Trace *trace, Time from, Time to);
 /* The time that a quantity stands for: a bare number is in nanoseconds. */

@@ -2,19 +2,20 @@
 
 #include "table/doubt.h"
 #include "table/sweep.h"
+#include "views/part.h"
 
 Text check_selection(const Scope *scope, Arena *arena)
 {
     const Trace *trace = scope->trace;
-    Window window = scope->selection.window;
+    Window window = scope->selection.window, covered = trace->coverage.window;
     const Request *request = &scope->request;
     if ((trace->order.count || request->lane) && !scope->selection.lanes.count)
         return TEXT("no lane is selected; the lanes view lists them all");
-    if (request->time && window.from == window.to && trace->start < trace->end &&
-        (window.from <= trace->start || window.to >= trace->end))
+    if (request->time && window.from == window.to && covered.from < covered.to &&
+        (window.from <= covered.from || window.to >= covered.to))
         return text_format(arena, "the window holds none of the trace, which lasts from %s to %s",
-                           units_time_exact(trace->start, trace->decimals).text,
-                           units_time_exact(trace->end, trace->decimals).text);
+                           units_time_exact(covered.from, trace->decimals).text,
+                           units_time_exact(covered.to, trace->decimals).text);
     return TEXT("");
 }
 
@@ -43,6 +44,18 @@ static Text unbounded_lack(const Table *table)
     return TEXT("");
 }
 
+/* The part that is lost may hold the very row that the check looks for. */
+static Text lack_of_rest(const Scope *scope, Arena *arena)
+{
+    const Trace *trace = scope->trace;
+    if (!trace->coverage.ragged && !(trace->partial && scope->selection.window.closed))
+        return TEXT("");
+    return text_format(arena, "%s.%s", part_describe(trace, arena).at,
+                       trace->coverage.ragged || !trace->order.count
+                           ? ""
+                           : " To check that part, choose a window in it with --time.");
+}
+
 /* The second run of a comparison has a selection of its own. */
 static Text lack_of_other(const Scope *scope, Arena *arena)
 {
@@ -50,6 +63,7 @@ static Text lack_of_other(const Scope *scope, Arena *arena)
     if (!other.trace)
         return TEXT("");
     Text reason = scope_open(&other) ? check_selection(&other, arena) : TEXT("");
+    reason = reason.size ? reason : lack_of_rest(&other, arena);
     scope_close(&other);
     if (reason.size)
         return text_format(arena, "in the second run, %s", reason.at);
@@ -61,6 +75,7 @@ static Text lack_of_other(const Scope *scope, Arena *arena)
 static bool can_pass(const View *view, const Scope *scope, Table *table)
 {
     Text reason = check_selection(scope, &table->arena);
+    reason = reason.size ? reason : lack_of_rest(scope, &table->arena);
     reason = reason.size ? reason : lack_of_other(scope, &table->arena);
     reason = reason.size ? reason : unbounded_lack(table);
     if (!reason.size && lacks_records(view, table))

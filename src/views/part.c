@@ -12,9 +12,9 @@ Text part_describe(const Trace *trace, Arena *arena)
 {
     const Coverage *coverage = &trace->coverage;
     Buffer text = {0};
-    buffer_string(&text, problems_count(&trace->problems, PROBLEM_PARTIAL) ? "loading was stopped"
-                         : trace->partial ? "the input is truncated"
-                                          : "a cut of a run");
+    buffer_string(&text, trace_was_stopped(trace) ? "loading was stopped"
+                         : trace->partial         ? "the input is truncated"
+                                                  : "a cut of a run");
     if ((coverage->cut_before || coverage->cut_after) && trace->order.count && !coverage->ragged)
         buffer_format(&text, "; figures cover %s to %s",
                       units_time_exact(coverage->window.from, trace->decimals).text,
@@ -26,4 +26,11 @@ Text part_describe(const Trace *trace, Arena *arena)
     Text kept = text_keep(arena, buffer_text(&text));
     buffer_free(&text);
     return kept;
+}
+
+Text part_warning(const Trace *trace, Arena *arena)
+{
+    return trace->partial || trace->coverage.ragged
+               ? text_format(arena, "Partial: %s.", part_describe(trace, arena).at)
+               : TEXT("");
 }

@@ -5,3 +5,5 @@
 
 /* For a trace whose coverage is a part. */
 Text part_describe(const Trace *trace, Arena *arena);
+/* The sentence that goes with every table and picture of a truncated input, or else nothing. */
+Text part_warning(const Trace *trace, Arena *arena);

@@ -6,6 +6,7 @@
 #include "table/order.h"
 #include "table/sweep.h"
 #include "views/bars.h"
+#include "views/part.h"
 
 #include <math.h>
 
@@ -90,6 +91,9 @@ static bool fill(const View *view, Scope *scope, Table *table)
     }
     if (!made || !work_finished(scope->work, scope->error))
         return false;
+    Text warning = part_warning(scope->trace, &table->arena);
+    if (warning.size && !view->report && view != &PROBLEMS_VIEW)
+        table_note(table, "%s", warning.at);
     table_count(table);
     table->total = MAX(table->total, table->shown);
     table->had_rows = table->total;
