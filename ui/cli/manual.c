@@ -9,7 +9,7 @@ static const char PURPOSE[] = "a terminal browser for traces of parallel program
 static const char INPUTS[] =
     "FILE is a Paraver or Paje trace, or an MPICH, fault-injection or FRSS log, recognised by its "
     "content.\n"
-    "It may be gzipped, a pipe, -, a directory or several files of one run.\n";
+    "It may be gzip, zstd or xz, a pipe, -, a directory or several files of one run.\n";
 static const char STATUSES[] = "0 done; 1 check, --fail-if or --expect-ranks found something; 2 "
                                "wrong usage; 3 input or output failed.\n";
 
