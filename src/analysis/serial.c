@@ -1,14 +1,22 @@
 #include "analysis/serial.h"
 
+#include "base/sort.h"
 #include "trace/stretches.h"
 
 typedef struct {
     Time from, to;
     Time whole; /* the length of the stretch of computing that it is left of */
-    size_t origin;
 } Piece;
 
 typedef ARRAY(Piece) Pieces;
+
+typedef struct {
+    const Useful *useful;
+    size_t which;
+    Work *work;
+    Pieces alone;       /* in time order */
+    ARRAY(Keyed) taken; /* the starts and ends of stretches that are yet to be taken out of it */
+} Search;
 
 static bool is_busy(const Useful *useful, const Track *track, Name name, bool any_activity)
 {
@@ -16,34 +24,79 @@ static bool is_busy(const Useful *useful, const Track *track, Name name, bool an
     return useful_is(useful, track, name) || (any_activity && role != ROLE_IDLE && name);
 }
 
-/* Takes out of the pieces the time in which the lane computes or, with `any_activity`, is alive. */
-static void subtract(const Useful *useful, const Track *track, bool any_activity, Pieces *pieces)
+/* The first piece from `low` on that ends after the time. */
+static size_t piece_after(const Pieces *pieces, size_t low, Time time)
 {
-    const Lane *lane = &useful->trace->lanes.at[track->lane];
-    Pieces left = {0};
-    size_t near = 0;
-    EACH (piece, *pieces) {
-        Stretches walk = stretches_of(track, piece->from, piece->to, near);
-        while (stretches_next(&walk)) {
-            if (is_busy(useful, track, stretches_name(&walk), any_activity) &&
-                walk.from < lane->end && walk.to > lane->start)
-                continue;
-            if (left.count && LAST(left).to == walk.from && LAST(left).origin == piece->origin)
-                LAST(left).to = walk.to;
-            else
-                *PUSH(left) = (Piece){walk.from, walk.to, piece->whole, piece->origin};
-        }
-        near = walk.next;
+    for (size_t high = pieces->count; low < high && pieces->at[low].to <= time;) {
+        size_t middle = low + (high - low) / 2;
+        if (pieces->at[middle].to <= time)
+            low = middle + 1;
+        else
+            high = middle;
     }
-    free(pieces->at);
-    *pieces = left;
+    return low;
 }
 
-static void subtract_others(const Useful *useful, size_t which, bool any_activity, Pieces *pieces)
+/* A jump may climb through every level of nesting, so it has to pass more rows than that. */
+static bool is_worth_a_jump(const Stretches *walk, Time time)
 {
-    for (size_t i = 0; i < useful->tracks.count && pieces->count; i++)
-        if (i != which)
-            subtract(useful, useful->tracks.at[i], any_activity, pieces);
+    size_t row = walk->next + walk->track->depths;
+    return row < walk->track->rows.count && state_start(walk->track, row) < time;
+}
+
+/* Notes where the lane computes or, with `any_activity`, is alive. The cost is bounded by its own
+ * states, however many pieces there are. */
+static void note_busy(Search *search, const Track *track, bool any_activity)
+{
+    const Lane *lane = &search->useful->trace->lanes.at[track->lane];
+    const Pieces *alone = &search->alone;
+    Stretches walk = stretches_of(track, MAX(alone->at[0].from, lane->start),
+                                  MIN(LAST(*alone).to, lane->end), 0);
+    for (size_t next = 0; !work_stopped(search->work) && stretches_next(&walk);) {
+        next = piece_after(alone, next, walk.from);
+        Time from = alone->at[next].from;
+        if (walk.to <= from && is_worth_a_jump(&walk, from))
+            walk = stretches_of(track, from, walk.limit, walk.next);
+        else if (walk.to > from &&
+                 is_busy(search->useful, track, stretches_name(&walk), any_activity))
+            *PUSH(search->taken) = (Keyed){walk.from, (uint64_t)walk.to};
+    }
+}
+
+static void take_out(Search *search)
+{
+    sort_keyed(search->taken.at, search->taken.count);
+    Pieces left = {0};
+    size_t next = 0;
+    Time reach = INT64_MIN; /* of the stretches before `next` */
+    EACH (piece, search->alone) {
+        reach = MAX(reach, piece->from);
+        for (; next < search->taken.count && search->taken.at[next].key < piece->to; next++) {
+            const Keyed *stretch = &search->taken.at[next];
+            if (stretch->key > reach)
+                *PUSH(left) = (Piece){reach, stretch->key, piece->whole};
+            reach = MAX(reach, (Time)stretch->item);
+        }
+        if (reach < piece->to)
+            *PUSH(left) = (Piece){reach, piece->to, piece->whole};
+    }
+    free(search->alone.at);
+    search->alone = left;
+    search->taken.count = 0;
+}
+
+/* Taking out passes over all pieces, so it waits until there is half as much to take out. */
+static void subtract_others(Search *search, bool any_activity)
+{
+    const TrackList *tracks = &search->useful->tracks;
+    for (size_t i = 0; i < tracks->count && search->alone.count; i++) {
+        if (i != search->which)
+            note_busy(search, tracks->at[i], any_activity);
+        if (work_stopped(search->work))
+            search->alone.count = 0;
+        else if (search->taken.count > search->alone.count / 2 || i + 1 == tracks->count)
+            take_out(search);
+    }
 }
 
 static void add_piece(Serial *serial, const Piece *piece)
@@ -57,28 +110,28 @@ static void add_piece(Serial *serial, const Piece *piece)
 
 /* A stretch of computing is serial if nobody else computes in nearly all of it. Otherwise only the
  * part is in which nobody else is even alive. */
-Serial serial_of(const Useful *useful, size_t which, Window window)
+Serial serial_of(const Useful *useful, size_t which, Window window, Work *work)
 {
     const Track *track = useful->tracks.at[which];
-    Pieces alone = {0};
-    for (Stretches walk = stretches_of(track, window.from, window.to, 0); stretches_next(&walk);) {
-        size_t origin = alone.count;
+    Search search = {useful, which, work};
+    Stretches walk = stretches_of(track, window.from, window.to, 0);
+    while (!work_stopped(work) && stretches_next(&walk))
         if (useful_is(useful, track, stretches_name(&walk)))
-            *PUSH(alone) = (Piece){walk.from, walk.to, walk.to - walk.from, origin};
-    }
-    subtract_others(useful, which, false, &alone);
+            *PUSH(search.alone) = (Piece){walk.from, walk.to, walk.to - walk.from};
+    subtract_others(&search, false);
     Serial serial = {0};
     size_t kept = 0;
-    EACH (piece, alone) {
+    EACH (piece, search.alone) {
         if (piece->to - piece->from >= piece->whole - piece->whole / 10)
             add_piece(&serial, piece);
         else
-            alone.at[kept++] = *piece;
+            search.alone.at[kept++] = *piece;
     }
-    alone.count = kept;
-    subtract_others(useful, which, true, &alone);
-    EACH (piece, alone)
+    search.alone.count = kept;
+    subtract_others(&search, true);
+    EACH (piece, search.alone)
         add_piece(&serial, piece);
-    free(alone.at);
+    free(search.alone.at);
+    free(search.taken.at);
     return serial;
 }

@@ -8,5 +8,5 @@ typedef struct {
     Time from, to; /* the longest stretch of it */
 } Serial;
 
-/* For one of useful->tracks. */
-Serial serial_of(const Useful *useful, size_t which, Window window);
+/* For one of useful->tracks. It means nothing after a stop. */
+Serial serial_of(const Useful *useful, size_t which, Window window, Work *work);

@@ -22,7 +22,8 @@ static void find_serial(Diagnosis *diagnosis)
         (double)efficiency->most - (double)(efficiency->total - efficiency->most) / (double)others;
     if (lead * loss_per_tick < NOTABLE)
         return;
-    Serial serial = serial_of(&efficiency->useful, which, diagnosis->scope->selection.window);
+    Serial serial = serial_of(&efficiency->useful, which, diagnosis->scope->selection.window,
+                              diagnosis->scope->work);
     serial.total = MIN(serial.total, (Time)lead + (Time)lead / 10);
     double loss = (double)serial.total * loss_per_tick;
     if (loss < NOTABLE)
