@@ -58,3 +58,49 @@ void sort_keyed(Keyed *entries, size_t count)
     sort_by_radix(entries, spare, count);
     free(spare);
 }
+
+typedef struct {
+    size_t size;
+    Comparison *compare;
+    void *context;
+    Work *work;
+    char *spare; /* for half of the items */
+} Merging;
+
+static void merge_halves(const Merging *merging, char *to, const char *right, const char *end)
+{
+    size_t size = merging->size, bytes = (size_t)(right - to);
+    const char *left = memcpy(merging->spare, to, bytes), *left_end = left + bytes;
+    for (; left < left_end && right < end && !work_stopped(merging->work); to += size) {
+        const char **least = merging->compare(left, right, merging->context) <= 0 ? &left : &right;
+        memcpy(to, *least, size);
+        *least += size;
+    }
+    memcpy(to, left, (size_t)(left_end - left));
+}
+
+static void sort_by_merging(const Merging *merging, char *items, size_t count)
+{
+    enum { QUICKLY_SORTED = 1 << 14 };
+    if (count <= QUICKLY_SORTED) {
+        qsort_r(items, count, merging->size, merging->compare, merging->context);
+        return;
+    }
+    char *middle = items + count / 2 * merging->size;
+    sort_by_merging(merging, items, count / 2);
+    if (!work_stopped(merging->work))
+        sort_by_merging(merging, middle, count - count / 2);
+    if (!work_stopped(merging->work))
+        merge_halves(merging, items, middle, items + count * merging->size);
+}
+
+bool sort_until_stopped(void *items, size_t count, size_t size, Comparison *compare, void *context,
+                        Work *work)
+{
+    if (count > 1) {
+        Merging merging = {size, compare, context, work, memory_resize(NULL, count / 2, size)};
+        sort_by_merging(&merging, items, count);
+        free(merging.spare);
+    }
+    return !work_stopped(work);
+}

@@ -1,14 +1,24 @@
-/* Stable sorting by a 64-bit key, in linear time. */
+/* Sorting: by a 64-bit key in linear time, or by comparisons. */
 #pragma once
 
-#include "base/memory.h"
+#include "base/work.h"
 
 typedef struct {
     int64_t key;
     uint64_t item;
 } Keyed;
 
+/* Stable. */
 void sort_keyed(Keyed *entries, size_t count);
+
+typedef int Comparison(const void *a, const void *b, void *context);
+
+/* qsort_r that gives up at a stop, leaving the items in any order. Returns whether it finished. */
+bool sort_until_stopped(void *items, size_t count, size_t size, Comparison *compare, void *context,
+                        Work *work);
+
+#define SORT_UNTIL_STOPPED(array, compare, context, work) \
+    sort_until_stopped((array).at, (array).count, sizeof *(array).at, compare, context, work)
 
 /* qsort for an ARRAY, which may be empty. */
 #define SORT(array, compare) \
