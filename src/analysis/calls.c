@@ -14,6 +14,7 @@ typedef struct {
     const TrackList *tracks;
     Window window;
     const uint8_t *elided;
+    Work *work;
     Growing parts[MOST_JOBS];
 } Merging;
 
@@ -24,7 +25,7 @@ static inline uint32_t child_of(Growing *tree, uint32_t parent, Name name, uint3
     if (known)
         return (uint32_t)*known;
     *dict_put(&tree->ids, parent, KEY(key)) = tree->nodes.count;
-    uint32_t depth = parent == CALL_ROOT ? 0 : tree->nodes.at[parent].depth + 1;
+    uint16_t depth = parent == CALL_ROOT ? 0 : (uint16_t)(tree->nodes.at[parent].depth + 1);
     *PUSH(tree->nodes) = (CallNode){.parent = parent, .name = name, .site = site, .depth = depth};
     return (uint32_t)tree->nodes.count - 1;
 }
@@ -73,7 +74,8 @@ HOT static void add_track(void *context, size_t item, size_t worker)
         }
     }
     free(rows);
-    for (size_t end = series_find(&track->rows, window_limit(merging->window)); next < end;)
+    for (size_t end = series_find(&track->rows, window_limit(merging->window));
+         next < end && !work_stopped(merging->work);)
         next = add_call(merging, tree, track, next) ? next + 1 : state_after(track, next);
 }
 
@@ -99,10 +101,10 @@ static int by_family_and_time(const void *a, const void *b, void *context)
 }
 
 /* A parent always has a lower number than its children, so two passes place all nodes. */
-static CallTree put_in_order(const Trace *trace, Growing *grown)
+CallTree calls_in_order(const Trace *trace, const CallTree *grown, Work *work)
 {
-    CallNode *nodes = grown->nodes.at;
-    size_t count = grown->nodes.count;
+    const CallNode *nodes = grown->at;
+    size_t count = grown->count;
     uint32_t *size = NEW(uint32_t, count), *place = NEW(uint32_t, count),
              *next = NEW(uint32_t, count);
     Ids order = {0};
@@ -110,10 +112,14 @@ static CallTree put_in_order(const Trace *trace, Growing *grown)
         size[nodes[id].parent] += size[id] + 1;
         *PUSH(order) = id;
     }
-    SORT_WITH(order, by_family_and_time, (&(Ordering){trace, nodes}));
+    SORT_UNTIL_STOPPED(order, by_family_and_time, (&(Ordering){trace, nodes}), work);
     CallTree tree = {NEW_RAW(CallNode, count), count, count};
     tree.at[CALL_ROOT] = (CallNode){.after = (uint32_t)count};
     EACH (id, order) {
+        if (work_stopped(work)) {
+            tree.count = tree.at[CALL_ROOT].after = 1;
+            break;
+        }
         CallNode node = nodes[*id];
         place[*id] = place[node.parent] + 1 + next[node.parent];
         next[node.parent] += size[*id] + 1;
@@ -139,10 +145,10 @@ static void free_growing(Growing *tree)
     free(tree->path.at);
 }
 
-static void graft(Growing *into, const Growing *from)
+static void graft(Growing *into, const Growing *from, Work *work)
 {
     uint32_t *ids = NEW(uint32_t, from->nodes.count);
-    for (size_t id = 1; id < from->nodes.count; id++) {
+    for (size_t id = 1; id < from->nodes.count && !work_stopped(work); id++) {
         const CallNode *node = &from->nodes.at[id];
         ids[id] = child_of(into, ids[node->parent], node->name, node->site);
         into->nodes.at[ids[id]].count += node->count;
@@ -155,42 +161,16 @@ CallTree calls_of(const Trace *trace, const TrackList *tracks, Window window, co
                   Work *work)
 {
     Merging *merging = NEW(Merging, 1);
-    *merging = (Merging){trace, tracks, window, elided};
+    *merging = (Merging){trace, tracks, window, elided, work};
     for (size_t worker = 0; worker < work->jobs; worker++)
         *PUSH(merging->parts[worker].nodes) = (CallNode){0};
     work_each(work, tracks->count, add_track, merging);
     for (size_t worker = 1; worker < work->jobs; worker++) {
-        graft(merging->parts, &merging->parts[worker]);
+        graft(merging->parts, &merging->parts[worker], work);
         free_growing(&merging->parts[worker]);
     }
-    CallTree tree = put_in_order(trace, merging->parts);
+    CallTree tree = calls_in_order(trace, &merging->parts[0].nodes, work);
     free_growing(merging->parts);
     free(merging);
     return tree;
-}
-
-bool calls_invert(const Trace *trace, CallTree *tree, Error *error)
-{
-    enum { MOST_STEPS = 1 << 25 };
-    uint64_t steps = 0;
-    EACH (node, *tree)
-        steps += node->depth;
-    if (steps > MOST_STEPS)
-        return FAIL(error, ERROR_UNAVAILABLE,
-                    "the calls nest too deeply to be turned over; hide the recursion with --elide");
-    Growing inverted = {0};
-    *PUSH(inverted.nodes) = (CallNode){0};
-    for (const CallNode *leaf = tree->at + 1; leaf < tree->at + tree->count; leaf++) {
-        uint32_t id = CALL_ROOT;
-        for (const CallNode *caller = leaf; leaf->self && caller != tree->at;
-             caller = &tree->at[caller->parent]) {
-            id = child_of(&inverted, id, caller->name, caller->site);
-            inverted.nodes.at[id].count += leaf->count;
-            inverted.nodes.at[id].total += leaf->self;
-        }
-    }
-    free(tree->at);
-    *tree = put_in_order(trace, &inverted);
-    free_growing(&inverted);
-    return true;
 }

@@ -5,13 +5,16 @@
 
 enum { CALL_ROOT = 0 };
 
+_Static_assert(DEPTH_LIMIT <= UINT16_MAX, "a node's depth has 16 bits");
+
 typedef struct {
     uint32_t parent;
     Name name;
-    uint32_t site; /* of a sampled frame, so that call sites stay apart */
-    uint32_t depth;
-    uint32_t after; /* the node after all its descendants */
-    bool folded;    /* they are not shown */
+    uint32_t site;   /* of a sampled frame, so that call sites stay apart */
+    uint32_t after;  /* the node after all its descendants */
+    uint32_t origin; /* if turned over: the first node of the upright tree that has these callers */
+    uint16_t depth;
+    bool folded; /* they are not shown */
     uint64_t count;
     Wide total, self;
 } CallNode;
@@ -22,5 +25,5 @@ typedef ARRAY(CallNode) CallTree;
 /* `elided`, by name, may be NULL. The time of an elided call stays with its caller. */
 CallTree calls_of(const Trace *trace, const TrackList *tracks, Window window, const uint8_t *elided,
                   Work *work);
-/* From where the time is spent up to the callers. Fails if that tree would be too large. */
-USE_RESULT bool calls_invert(const Trace *trace, CallTree *tree, Error *error);
+/* Makes a tree of nodes that have totals, and come after their parents. A stop leaves it empty. */
+CallTree calls_in_order(const Trace *trace, const CallTree *grown, Work *work);

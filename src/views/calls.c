@@ -1,5 +1,6 @@
 #include "views/calls.h"
 
+#include "analysis/callers.h"
 #include "views/listing.h"
 #include "views/stack.h"
 
@@ -94,14 +95,46 @@ static bool find_root(const Scope *scope, const CallNode *nodes, uint32_t *root)
                          "no call in the selection has the path '%.200s'", scope->request.root);
 }
 
+typedef struct {
+    char text[24];
+} NodeKey;
+
+/* A turned tree is made only as deep as it is shown, so a node's place in it is no lasting name. */
+static NodeKey key_of(const CallNode *nodes, uint32_t id)
+{
+    NodeKey key;
+    if (nodes[id].origin)
+        snprintf(key.text, sizeof key.text, "%u.%d", nodes[id].origin, nodes[id].depth);
+    else
+        snprintf(key.text, sizeof key.text, "%u", id);
+    return key;
+}
+
+/* One level below all that can be shown, which tells whether a folded node has anything in it. */
+static uint64_t deepest_needed(const Request *request, uint64_t depth)
+{
+    uint64_t level = 0;
+    for (Text path = text_of(request->root); path.size; level++) {
+        text_cut(&path, ';');
+        depth = MAX(depth, level);
+    }
+    for (Text keys = text_of(request->unfold); keys.size;) {
+        Text key = text_trim(text_cut(&keys, ','));
+        if (text_skip_past(&key, ".") && number_unsigned(key, &level) && level < DEPTH_LIMIT)
+            depth = MAX(depth, level + 1);
+    }
+    return MIN(depth, DEPTH_LIMIT) + 1;
+}
+
 static void fold_nodes(const Scope *scope, Table *table, uint64_t depth)
 {
     CallNode *nodes = table->own;
     Stream *stream = table->streams.at;
     mask_open(&stream->mask);
-    for (uint32_t id = (uint32_t)stream->first; id < stream->first + stream->mask.size;) {
-        char key[16];
-        Text spelled = {key, (size_t)snprintf(key, sizeof key, "%u", id)};
+    for (uint32_t id = (uint32_t)stream->first;
+         id < stream->first + stream->mask.size && !work_stopped(scope->work);) {
+        NodeKey key = key_of(nodes, id);
+        Text spelled = text_of(key.text);
         bool folded = nodes[id].folded =
             list_has(scope->request.fold, spelled) ||
             (nodes[id].depth >= depth && !list_has(scope->request.unfold, spelled));
@@ -143,7 +176,10 @@ static bool make_table(Scope *scope, Table *table)
     TrackList tracks = scope_tracks(scope, &types);
     uint8_t *elided = stack_elided(scope);
     CallTree tree = calls_of(scope->trace, &tracks, scope->selection.window, elided, scope->work);
-    made = made && (!scope->request.bottom_up || calls_invert(scope->trace, &tree, scope->error)) &&
+    made = made &&
+           (!scope->request.bottom_up ||
+            callers_of(scope->trace, &tree, deepest_needed(&scope->request, depth), scope->work,
+                       scope->error)) &&
            find_root(scope, tree.at, &root);
     table->kind = &NODES;
     table->own = tree.at;
@@ -185,7 +221,8 @@ static bool find_relative(const Table *table, RowId id, Relative which, RowId *f
 
 static const char *spell_key(const Table *table, RowId id, Arena *arena)
 {
-    return text_format(arena, "%lu", (unsigned long)stream_item(table->streams.at, id)).at;
+    NodeKey key = key_of(calls_nodes(table), (uint32_t)stream_item(table->streams.at, id));
+    return text_keep(arena, text_of(key.text)).at;
 }
 
 static const Outline OUTLINE = {find_relative, spell_key};
