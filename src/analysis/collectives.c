@@ -23,6 +23,9 @@ typedef ARRAY(Member) Members;
 typedef struct {
     const Trace *trace;
     Waits *waits;
+    Work *work;
+    Dict sizes;     /* of the communicators, by id */
+    size_t callers; /* lanes that make MPI calls */
     Arrivals *of_lane;
     WaitList *found;
     const Member *members;
@@ -62,7 +65,8 @@ static void list_arrivals(void *context, size_t lane, size_t worker)
     const Gathering *gathering = context;
     const Track *track = gathering->waits->calls[lane];
     int64_t names[BLOCK_ROWS];
-    for (size_t row = 0; track && row < track->rows.count; row++) {
+    for (size_t row = 0; track && row < track->rows.count && !work_stopped(gathering->work);
+         row++) {
         if (row % BLOCK_ROWS == 0)
             series_unpack(&track->rows, row / BLOCK_ROWS, STATE_NAME, names);
         Name name = (Name)names[row % BLOCK_ROWS];
@@ -75,7 +79,8 @@ static void list_arrivals(void *context, size_t lane, size_t worker)
             (Arrival){state_start(track, row), state_end(track, row), name,
                       (int32_t)collective_communicator(detail), detail % 2};
     }
-    order_by_communicator(&gathering->of_lane[lane]);
+    if (!work_stopped(gathering->work))
+        order_by_communicator(&gathering->of_lane[lane]);
 }
 
 /* The member whose arrival lets the others go on. Without a known root, a broadcast's is the last
@@ -158,18 +163,21 @@ static void drop_cut_calls(Member *members, size_t count)
 /* Every rank that takes part must be there once. */
 static bool is_complete(const Gathering *gathering, const Member *members, size_t count)
 {
-    const Trace *trace = gathering->trace;
-    if (members[0].at->communicator >= 0) {
-        EACH (communicator, trace->communicators)
-            if (communicator->id == members[0].at->communicator &&
-                communicator->ranks.count > count)
-                return false;
-        return true;
+    int64_t id = members[0].at->communicator;
+    if (id < 0)
+        return count == gathering->callers || count == gathering->trace->ranks;
+    const uint64_t *size = dict_find(&gathering->sizes, 0, KEY(id));
+    return !size || *size <= count;
+}
+
+static void count_parties(Gathering *gathering)
+{
+    EACH (communicator, gathering->trace->communicators) {
+        uint64_t *size = dict_put(&gathering->sizes, 0, KEY(communicator->id));
+        *size = MAX(*size, communicator->ranks.count);
     }
-    size_t callers = 0;
-    for (size_t lane = 0; lane < trace->lanes.count; lane++)
-        callers += gathering->waits->calls[lane] != NULL;
-    return count == callers || count == trace->ranks;
+    for (size_t lane = 0; lane < gathering->waits->lanes; lane++)
+        gathering->callers += gathering->waits->calls[lane] != NULL;
 }
 
 static void match_communicator(Gathering *gathering, Member *members, size_t count, Work *work)
@@ -196,8 +204,9 @@ static void match_communicator(Gathering *gathering, Member *members, size_t cou
         work_each(work, length, match_call, gathering);
 }
 
-static int by_communicator_and_lane(const void *a, const void *b)
+static int by_communicator_and_lane(const void *a, const void *b, void *context)
 {
+    (void)context;
     const Member *left = a, *right = b;
     int order = by_communicator(left->at, right->at);
     return order ? order : ORDER(left->lane, right->lane);
@@ -205,19 +214,23 @@ static int by_communicator_and_lane(const void *a, const void *b)
 
 void collectives_find(Waits *waits, const Trace *trace, Work *work, WaitList *found)
 {
-    Gathering gathering = {
-        .trace = trace, .waits = waits, .of_lane = NEW(Arrivals, waits->lanes), .found = found};
+    Gathering gathering = {.trace = trace,
+                           .waits = waits,
+                           .work = work,
+                           .of_lane = NEW(Arrivals, waits->lanes),
+                           .found = found};
+    count_parties(&gathering);
     work_each(work, waits->lanes, list_arrivals, &gathering);
     Members members = {0};
-    for (LaneId lane = 0; lane < waits->lanes; lane++) {
+    for (LaneId lane = 0; lane < waits->lanes && !work_stopped(work); lane++) {
         EACH (arrival, gathering.of_lane[lane]) {
             if (arrival == gathering.of_lane[lane].at || by_communicator(arrival, arrival - 1))
                 *PUSH(members) = (Member){arrival, 0, lane};
             LAST(members).count++;
         }
     }
-    SORT(members, by_communicator_and_lane);
-    for (size_t first = 0, next; first < members.count; first = next) {
+    SORT_UNTIL_STOPPED(members, by_communicator_and_lane, NULL, work);
+    for (size_t first = 0, next; first < members.count && !work_stopped(work); first = next) {
         for (next = first;
              next < members.count && !by_communicator(members.at[first].at, members.at[next].at);)
             next++;
@@ -229,4 +242,5 @@ void collectives_find(Waits *waits, const Trace *trace, Work *work, WaitList *fo
         free(gathering.of_lane[lane].at);
     free(gathering.of_lane);
     free(members.at);
+    dict_free(&gathering.sizes);
 }
