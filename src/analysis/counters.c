@@ -1,8 +1,9 @@
 #include "analysis/counters.h"
 
 #include "base/sort.h"
+#include "trace/choice.h"
+#include "trace/cursor.h"
 #include "trace/index.h"
-#include "trace/stretches.h"
 
 typedef struct {
     Dict ids;
@@ -13,6 +14,8 @@ typedef struct {
 typedef struct {
     const Trace *trace;
     const CounterQuestion *question;
+    Work *work;
+    uint32_t *counter_places, *state_places;
     Tally *tallies;
     Part parts[MOST_JOBS];
 } Adding;
@@ -30,16 +33,15 @@ static inline CounterTotal *total_for(Part *part, const CounterTotal *key, Name 
 }
 
 static inline Name owner_of(const Trace *trace, const Track *states, Time from, Time to,
-                            size_t *near, Tally *tally)
+                            Cursor *cursor, Tally *tally)
 {
     /* A reading that takes no time belongs to the state that ends there. */
     from -= from == to;
-    Cut first = track_cut(states, from + 1, *near);
-    *near = first.row;
+    Cut start = cursor_move(cursor, states, from), first = track_cut_after(states, from + 1, start);
     if (first.top != NO_ROW && state_end(states, first.top) >= to &&
         (first.row == states->rows.count || state_start(states, first.row) >= to))
         return state_name(states, first.top);
-    tally_self(tally, states, track_cut(states, from, first.row), track_cut(states, to, first.row));
+    tally_self(tally, states, start, track_cut_after(states, to, first));
     Name most = tally_most(tally, &trace->names);
     tally_clear(tally);
     return most;
@@ -54,7 +56,7 @@ static inline void add_level(Part *part, CounterTotal key, Name counter, double 
 }
 
 static inline void add_step(Adding *adding, size_t worker, CounterTotal key, const Track *track,
-                            size_t row, const Track *states, size_t *near)
+                            size_t row, const Track *states, Cursor *cursor)
 {
     const Trace *trace = adding->trace;
     const Type *type = &trace->types.at[track->type];
@@ -65,7 +67,7 @@ static inline void add_step(Adding *adding, size_t worker, CounterTotal key, con
     Cell value = counter_value(type, track, row);
     if (type->meaning == MEANING_INCREASE) {
         key.state =
-            states ? owner_of(trace, states, from, to, near, &adding->tallies[worker]) : NO_NAME;
+            states ? owner_of(trace, states, from, to, cursor, &adding->tallies[worker]) : NO_NAME;
         key.state = key.state ? key.state : gap;
         CounterTotal *total = total_for(&adding->parts[worker], &key, type->name);
         Wide digits = cell_as_decimal(value).digits;
@@ -76,13 +78,12 @@ static inline void add_step(Adding *adding, size_t worker, CounterTotal key, con
     } else if (!states) {
         add_level(&adding->parts[worker], key, type->name, cell_as_real(value), to - from);
     } else {
-        Stretches walk = stretches_of(states, from, to, *near);
-        while (stretches_next(&walk)) {
+        Stretches walk = cursor_stretches(cursor, states, from, to);
+        while (!work_stopped(adding->work) && stretches_next(&walk)) {
             key.state = walk.row == NO_ROW ? gap : stretches_name(&walk);
             add_level(&adding->parts[worker], key, type->name, cell_as_real(value),
                       walk.to - walk.from);
         }
-        *near = walk.next;
     }
 }
 
@@ -92,22 +93,21 @@ HOT static void add_lane(void *context, size_t item, size_t worker)
     const CounterQuestion *question = adding->question;
     LaneId id = question->selection->lanes.at[item];
     const Lane *lane = &adding->trace->lanes.at[id];
-    const Track *states = NULL;
-    EACH (type, question->states)
-        states = states ? states : tracks_find(&lane->tracks, *type);
-    EACH (type, question->counters) {
-        const Track *track = tracks_find(&lane->tracks, *type);
-        if (!track)
+    const Track *states = choice_track(lane, adding->state_places);
+    EACH (entry, lane->tracks) {
+        const Track *track = entry->track;
+        if (!adding->counter_places[entry->type])
             continue;
-        CounterTotal key = {.type = *type,
+        CounterTotal key = {.type = entry->type,
                             .lane = id,
                             .group = question->by_lane   ? lane->position
                                      : question->by_rank ? (uint32_t)lane->rank
                                                          : 0};
         Cut cut = track_cut(track, question->selection->window.from, 0);
-        size_t near = 0, end = series_find(&track->rows, window_limit(question->selection->window));
-        for (size_t row = MIN(cut.top, cut.row); row < end; row++)
-            add_step(adding, worker, key, track, row, states, &near);
+        Cursor cursor = {0};
+        size_t end = series_find(&track->rows, window_limit(question->selection->window));
+        for (size_t row = MIN(cut.top, cut.row); row < end && !work_stopped(adding->work); row++)
+            add_step(adding, worker, key, track, row, states, &cursor);
     }
 }
 
@@ -123,10 +123,17 @@ static int by_group(const void *a, const void *b, void *trace)
 CounterTotals counters_total(const Trace *trace, const CounterQuestion *question, Work *work)
 {
     Adding *adding = NEW(Adding, 1);
-    *adding = (Adding){trace, question, tallies_new(work->jobs, trace->names.list.count)};
+    *adding = (Adding){trace,
+                       question,
+                       work,
+                       choice_places(trace, &question->counters),
+                       choice_places(trace, &question->states),
+                       tallies_new(work->jobs, trace->names.list.count)};
     work_each(work, question->selection->lanes.count, add_lane, adding);
     for (Part *part = adding->parts + 1; part < adding->parts + work->jobs; part++) {
         EACH (more, part->totals) {
+            if (work_stopped(work))
+                break;
             CounterTotal *total = total_for(adding->parts, more, trace->types.at[more->type].name);
             total->count += more->count;
             total->sum += more->sum;
@@ -137,9 +144,12 @@ CounterTotals counters_total(const Trace *trace, const CounterQuestion *question
         dict_free(&part->ids);
     }
     CounterTotals totals = adding->parts[0].totals;
-    SORT_WITH(totals, by_group, (void *)trace);
+    if (!SORT_UNTIL_STOPPED(totals, by_group, (void *)trace, work))
+        totals.count = 0;
     dict_free(&adding->parts[0].ids);
     tallies_free(adding->tallies, work->jobs);
+    free(adding->counter_places);
+    free(adding->state_places);
     free(adding);
     return totals;
 }

@@ -56,23 +56,35 @@ size_t state_parent(const Track *track, size_t row)
     return state_or_parent(track, apparent_parent(track, row));
 }
 
-/* Of the rows before `row`, the innermost that ends after the time. */
+/* Of the row and those around it, the innermost that ends after the time. */
 static size_t still_running(const Track *track, size_t row, Time time)
 {
-    for (row = row ? row - 1 : NO_ROW; row != NO_ROW && state_end(track, row) <= time;)
+    while (row != NO_ROW && state_end(track, row) <= time)
         row = apparent_parent(track, row);
     return row;
+}
+
+static size_t row_before(size_t row)
+{
+    return row ? row - 1 : NO_ROW;
 }
 
 Cut track_cut(const Track *track, Time time, size_t near)
 {
     size_t row = series_find_near(&track->rows, time, near);
-    return (Cut){time, row, still_running(track, row, time)};
+    return (Cut){time, row, still_running(track, row_before(row), time)};
+}
+
+Cut track_cut_after(const Track *track, Time time, Cut earlier)
+{
+    size_t row = series_find_near(&track->rows, time, earlier.row);
+    return (Cut){time, row,
+                 still_running(track, row == earlier.row ? earlier.top : row_before(row), time)};
 }
 
 size_t track_at(const Track *track, Time time)
 {
-    return still_running(track, series_find(&track->rows, time + 1), time);
+    return still_running(track, row_before(series_find(&track->rows, time + 1)), time);
 }
 
 Track *track_level(Track *track, size_t depth)

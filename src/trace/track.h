@@ -157,6 +157,8 @@ typedef struct {
 
 /* It is quick if `near` is close to the result, as the row of an earlier cut may be. */
 Cut track_cut(const Track *track, Time time, size_t near);
+/* The same from a cut that is no later. It passes only the states that have ended since. */
+Cut track_cut_after(const Track *track, Time time, Cut earlier);
 /* The innermost row that covers the time, or NO_ROW. */
 size_t track_at(const Track *track, Time time);
 /* A flat track of the states at one depth. It is made on first use, by one thread at a time. */

@@ -1,4 +1,5 @@
 /* The counters view with --by: totals per counter, and per state, function, rank or lane. */
+#include "trace/choice.h"
 #include "trace/derive.h"
 #include "views/counters.h"
 
@@ -7,7 +8,7 @@ typedef struct {
     Table *table;
     CounterQuestion question;
     CounterChoice choice;
-    size_t listed; /* counters after this many are there only for the formulas */
+    uint32_t *listed; /* by type; other counters are there only for the formulas */
     const char *state_column;
 } Totalling;
 
@@ -41,9 +42,9 @@ static bool read_keys(Totalling *totalling)
                               totalling->question.by_rank && !totalling->question.by_lane);
 }
 
-static bool has_type(const Ids *types, size_t count, TypeId type)
+static bool has_type(const Ids *types, TypeId type)
 {
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < types->count; i++)
         if (types->at[i] == type)
             return true;
     return false;
@@ -52,11 +53,11 @@ static bool has_type(const Ids *types, size_t count, TypeId type)
 static bool add_operands(Totalling *totalling)
 {
     Ids *types = &totalling->choice.types;
-    totalling->listed = types->count;
+    totalling->listed = choice_places(totalling->scope->trace, types);
     EACH (formula, totalling->choice.formulas)
         for (size_t column = FORMULA_COUNTERS; column < (*formula)->count; column++)
             if (expression_columns((*formula)->expression) >> column & 1 &&
-                !has_type(types, types->count, (*formula)->operands[column]))
+                !has_type(types, (*formula)->operands[column]))
                 *PUSH(*types) = (*formula)->operands[column];
     return derive_tracks(totalling->scope->trace, types->at, types->count, totalling->scope->work,
                          totalling->scope->error);
@@ -102,7 +103,7 @@ static void add_group(const Totalling *totalling, const CounterTotal *first,
 {
     const Trace *trace = totalling->scope->trace;
     for (const CounterTotal *total = first; total < end; total++)
-        if (has_type(&totalling->choice.types, totalling->listed, total->type))
+        if (totalling->listed[total->type])
             add_row(totalling, total, cell_name(trace, trace->types.at[total->type].name),
                     cell_number(total->count), counter_total_value(trace, total));
     EACH (formula, totalling->choice.formulas) {
@@ -137,7 +138,7 @@ bool counters_totals_table(Scope *scope, Table *table)
     CounterTotals totals =
         made ? counters_total(scope->trace, &totalling.question, scope->work) : (CounterTotals){0};
     add_columns(&totalling);
-    for (size_t first = 0, next; first < totals.count; first = next) {
+    for (size_t first = 0, next; first < totals.count && !work_stopped(scope->work); first = next) {
         for (next = first; next < totals.count && totals.at[next].group == totals.at[first].group &&
                            totals.at[next].state == totals.at[first].state;)
             next++;
@@ -145,6 +146,7 @@ bool counters_totals_table(Scope *scope, Table *table)
     }
     table_note(table, "Hardware counters are summed; other counters are averaged over time.");
     free(totals.at);
+    free(totalling.listed);
     free(totalling.question.states.at);
     counters_free_choice(&totalling.choice);
     return made;

@@ -1,6 +1,7 @@
 #include "analysis/path.h"
 #include "base/sort.h"
-#include "trace/stretches.h"
+#include "trace/choice.h"
+#include "trace/cursor.h"
 #include "views/waits.h"
 
 enum { RANK, LANE, NAME, START, END, DURATION };
@@ -40,20 +41,45 @@ static void fetch_steps(Fetch *fetch, const Stream *stream, uint64_t item, size_
 
 static const RowKind STEPS = {.fetch = fetch_steps, .free = free};
 
-/* The states on the path are those of the chosen type, or else the MPI calls. */
-static void add_steps(Steps *steps, const Trace *trace, const Track *track, const Leg *leg,
-                      size_t *near)
+/* How far the path has got on one lane. */
+typedef struct {
+    const Track *track; /* NULL if the lane has no states to name its steps */
+    Cursor cursor;
+} Progress;
+
+static void add_steps(Steps *steps, const Scope *scope, const Leg *leg, Progress *progress)
 {
+    const Track *track = progress->track;
     if (!track) {
         *PUSH(*steps) = (Step){leg->from, leg->to, leg->lane, NO_NAME};
         return;
     }
-    Stretches walk = stretches_of(track, leg->from, leg->to, *near);
-    while (stretches_next(&walk))
+    Name gap = scope->trace->types.at[track->type].gap;
+    Stretches walk = cursor_stretches(&progress->cursor, track, leg->from, leg->to);
+    while (!work_stopped(scope->work) && stretches_next(&walk))
         *PUSH(*steps) =
-            (Step){walk.from, walk.to, leg->lane,
-                   walk.row == NO_ROW ? trace->types.at[track->type].gap : stretches_name(&walk)};
-    *near = walk.next;
+            (Step){walk.from, walk.to, leg->lane, walk.row == NO_ROW ? gap : stretches_name(&walk)};
+}
+
+/* The states on the path are those of the chosen types, or else the MPI calls. */
+static Steps steps_of(const Scope *scope, const Waits *waits, const Ids *types)
+{
+    const Trace *trace = scope->trace;
+    Progress *lanes = NEW(Progress, trace->lanes.count);
+    uint32_t *places = choice_places(trace, types);
+    for (size_t lane = 0; lane < trace->lanes.count; lane++)
+        lanes[lane].track =
+            types->count ? choice_track(&trace->lanes.at[lane], places) : waits->calls[lane];
+    Steps steps = {0};
+    Path path = path_of(trace, waits, scope->selection.window);
+    EACH (leg, path)
+        if (scope->selection.has[leg->lane] && !work_stopped(scope->work))
+            add_steps(&steps, scope, leg, &lanes[leg->lane]);
+    steps.count = work_stopped(scope->work) ? 0 : steps.count;
+    free(path.at);
+    free(places);
+    free(lanes);
+    return steps;
 }
 
 /* Names the largest parts of the path, by lane or by name. */
@@ -84,22 +110,12 @@ static void note_makeup(Table *table, const Steps *steps, Time length, bool by_l
 
 static bool make_table(Scope *scope, Table *table)
 {
-    const Trace *trace = scope->trace;
     table_add_columns(table, COLUMNS, COUNT(COLUMNS));
     Ids types = {0};
     const Waits *waits = !scope->request.type || scope_types(scope, KIND_STATE, &types)
                              ? waits_of(scope->trace, scope->work, scope->error)
                              : NULL;
-    Path path = waits ? path_of(trace, waits, scope->selection.window) : (Path){0};
-    Steps steps = {0};
-    size_t *near = NEW(size_t, trace->lanes.count);
-    EACH (leg, path) {
-        const Track *track = types.count ? NULL : waits->calls[leg->lane];
-        EACH (type, types)
-            track = track ? track : trace_track(trace, leg->lane, *type);
-        if (scope->selection.has[leg->lane])
-            add_steps(&steps, trace, track, leg, &near[leg->lane]);
-    }
+    Steps steps = waits ? steps_of(scope, waits, &types) : (Steps){0};
     table->kind = &STEPS;
     table->own = steps.at;
     table_add_stream(table, NULL, 0, steps.count, NULL, 0);
@@ -107,8 +123,6 @@ static bool make_table(Scope *scope, Table *table)
     note_makeup(table, &steps, scope->selection.window.to - scope->selection.window.from, false);
     if (waits)
         waits_add_notes(table, waits);
-    free(near);
-    free(path.at);
     free(types.at);
     return waits;
 }

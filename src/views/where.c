@@ -1,6 +1,7 @@
 #include "views/where.h"
 
 #include "base/sort.h"
+#include "trace/choice.h"
 
 static const Column COLUMNS[] = {
     {"ranks", UNIT_TEXT, 0},
@@ -10,16 +11,12 @@ static const Column COLUMNS[] = {
     {"start_ns", UNIT_INSTANT, COLUMN_DETAIL},
 };
 
-static const Track *stack_of(const Trace *trace, LaneId lane, const Ids *types)
+static int by_priority(const void *a, const void *b, void *trace)
 {
-    const Track *best = NULL;
-    EACH (type, *types) {
-        const Track *track = trace_track(trace, lane, *type);
-        if (track &&
-            (!best || trace->types.at[*type].priority > trace->types.at[best->type].priority))
-            best = track;
-    }
-    return best;
+    TypeId left = *(const TypeId *)a, right = *(const TypeId *)b;
+    const Type *types = ((const Trace *)trace)->types.at;
+    int order = ORDER(types[right].priority, types[left].priority);
+    return order ? order : ORDER(left, right);
 }
 
 static int by_size(const void *a, const void *b, void *trace)
@@ -39,9 +36,11 @@ bool where_find(Scope *scope, Places *places)
     Ids types = {0}, names = {0};
     Dict ids = {0};
     bool known = scope_stack_types(scope, &types);
+    SORT_WITH(types, by_priority, (void *)trace);
+    uint32_t *preferred = choice_places(trace, &types);
     EACH (lane, scope->selection.lanes) {
-        const Track *track = stack_of(trace, *lane, &types);
-        if (!track)
+        const Track *track = choice_track(&trace->lanes.at[*lane], preferred);
+        if (!track || work_stopped(scope->work))
             continue;
         size_t top = window.closed ? track->last_open : track_at(track, window.to);
         names.count = 0;
@@ -59,7 +58,8 @@ bool where_find(Scope *scope, Places *places)
     dict_free(&ids);
     free(names.at);
     free(types.at);
-    return known;
+    free(preferred);
+    return known && work_finished(scope->work, scope->error);
 }
 
 void where_free(Places *places)
