@@ -49,34 +49,50 @@ static bool has_threads(const Useful *useful)
     return repeats;
 }
 
+/* For each computing thread, the time that its rank is outside MPI. A rank is measured once, on
+ * its first lane that makes MPI calls. The caller frees the times. */
+static Time *measure_outside_mpi(const Useful *useful, Window window, Work *work, bool *calls)
+{
+    const Trace *trace = useful->trace;
+    Useful outside = {.trace = trace, .outside_mpi = true};
+    Dict places = {0};            /* in outside.tracks, by rank */
+    *PUSH(outside.tracks) = NULL; /* for the ranks that make none */
+    EACH (track, useful->tracks)
+        dict_put(&places, 0, KEY(trace->lanes.at[(*track)->lane].rank));
+    EACH (lane, trace->order) {
+        uint64_t *place = dict_find(&places, 0, KEY(trace->lanes.at[*lane].rank));
+        Track *track = place && !*place ? mpi_track(trace, *lane) : NULL;
+        if (track) {
+            *place = outside.tracks.count;
+            *PUSH(outside.tracks) = track;
+        }
+    }
+    *calls = outside.tracks.count > 1;
+    Time *of_rank = measure(&outside, window, work), *times = NEW(Time, useful->tracks.count);
+    for (size_t i = 0; i < useful->tracks.count; i++)
+        times[i] =
+            of_rank[*dict_put(&places, 0, KEY(trace->lanes.at[useful->tracks.at[i]->lane].rank))];
+    free(of_rank);
+    useful_free(&outside);
+    dict_free(&places);
+    return times;
+}
+
 /* Each thread stands for the time that its rank is outside MPI, which weights ranks by threads.
  * Returns false if the ranks communicate in a way that the trace does not show as MPI calls. */
 static bool split_hybrid(Efficiency *efficiency, Window window, Work *work)
 {
-    const Trace *trace = efficiency->useful.trace;
-    Dict first_caller = {0};
-    EACH (lane, trace->order) {
-        uint64_t *known = dict_put(&first_caller, 0, KEY(trace->lanes.at[*lane].rank));
-        *known = *known || !mpi_track(trace, *lane) ? *known : *lane + 1;
-    }
-    Useful outside = {.trace = trace, .outside_mpi = true};
-    bool calls = trace->ranks == 1;
-    EACH (track, efficiency->useful.tracks) {
-        uint64_t caller = *dict_put(&first_caller, 0, KEY(trace->lanes.at[(*track)->lane].rank));
-        *PUSH(outside.tracks) = caller ? mpi_track(trace, (LaneId)caller - 1) : NULL;
-        calls |= caller != 0;
-    }
-    Time *times = measure(&outside, window, work);
+    const Useful *useful = &efficiency->useful;
+    bool calls;
+    Time *times = measure_outside_mpi(useful, window, work, &calls);
     Factors all = efficiency->all,
-            mpi = factors_of(times, outside.tracks.count, window, &(Wide){0}, &(Time){0});
+            mpi = factors_of(times, useful->tracks.count, window, &(Wide){0}, &(Time){0});
     efficiency->mpi = mpi;
     efficiency->threads =
         (Factors){all.parallel / MAX(mpi.parallel, 1e-300), all.balance / MAX(mpi.balance, 1e-300),
                   all.communication / MAX(mpi.communication, 1e-300)};
     free(times);
-    useful_free(&outside);
-    dict_free(&first_caller);
-    return calls && mpi.parallel > 0;
+    return (calls || useful->trace->ranks == 1) && mpi.parallel > 0;
 }
 
 bool efficiency_of(Efficiency *efficiency, Trace *trace, const Selection *selection, Work *work,
