@@ -53,7 +53,8 @@ static void settle(Tracing *tracing, LaneId lane, size_t index)
     charge(tracing, wait, cost - rate * (double)lost);
 }
 
-Blames blames_of(const Trace *trace, const Waits *waits, const Ids *lanes, Window window)
+Blames blames_of(const Trace *trace, const Waits *waits, const Ids *lanes, Window window,
+                 Work *work)
 {
     Tracing tracing = {waits, NEW(double *, waits->lanes)};
     for (size_t kind = 0; kind < WAIT_KINDS; kind++)
@@ -63,16 +64,18 @@ Blames blames_of(const Trace *trace, const Waits *waits, const Ids *lanes, Windo
     for (size_t lane = 0; lane < waits->lanes; lane++) {
         const WaitList *list = &waits->of_lane[lane];
         tracing.costs[lane] = NEW(double, list->count);
-        for (size_t i = 0; i < list->count && list->at[i].from < window.to; i++)
+        for (size_t i = 0; i < list->count && list->at[i].from < window.to && !work_stopped(work);
+             i++)
             *PUSH(latest_first) = (Keyed){-list->at[i].until, lane << 32 | i};
     }
     EACH (lane, *lanes)
         EACH (wait, waits->of_lane[*lane])
             tracing.costs[*lane][wait - waits->of_lane[*lane].at] =
                 (double)window_clip(window, wait->from, wait->until);
-    sort_keyed(latest_first.at, latest_first.count);
+    sort_keyed_until_stopped(latest_first.at, latest_first.count, work);
     EACH (entry, latest_first)
-        settle(&tracing, (LaneId)(entry->item >> 32), (uint32_t)entry->item);
+        if (!work_stopped(work))
+            settle(&tracing, (LaneId)(entry->item >> 32), (uint32_t)entry->item);
     for (size_t lane = 0; lane < waits->lanes; lane++)
         free(tracing.costs[lane]);
     free((void *)tracing.costs);

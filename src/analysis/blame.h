@@ -16,6 +16,8 @@ typedef struct {
     Blame of_kind[WAIT_KINDS];
 } Blames;
 
-/* Explains the waiting of those lanes in the window. The causes may lie outside both. */
-Blames blames_of(const Trace *trace, const Waits *waits, const Ids *lanes, Window window);
+/* Explains the waiting of those lanes in the window. The causes may lie outside both. It means
+ * nothing after a stop. */
+Blames blames_of(const Trace *trace, const Waits *waits, const Ids *lanes, Window window,
+                 Work *work);
 void blames_free(Blames *blames);

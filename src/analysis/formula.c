@@ -84,8 +84,10 @@ void formulas_free(Formulas *formulas)
 typedef struct {
     Trace *trace;
     const Formula *formula;
+    Work *work;
     TypeId type;
-    Ids columns; /* those that the expression uses */
+    Ids columns;  /* those that the expression uses */
+    Track **made; /* by lane */
 } Deriving;
 
 typedef struct {
@@ -168,16 +170,37 @@ HOT static void derive_lane(void *context, size_t lane, size_t worker)
                                 0};
     Pending pending = {track_new(&trace->pool, (LaneId)lane, deriving->type, COUNTER_VALUE + 1, 2),
                        NEW_RAW(Cell, BATCH_ROWS * deriving->formula->count)};
-    while (take_step(deriving, operands, &pending))
+    while (!work_stopped(deriving->work) && take_step(deriving, operands, &pending))
         if (pending.count == BATCH_ROWS)
             flush(deriving, &pending);
     flush(deriving, &pending);
     free(pending.cells);
     series_seal(&pending.track->rows);
-    if (pending.track->rows.count)
-        tracks_add(&trace->lanes.at[lane].tracks, pending.track);
-    else
-        track_free(pending.track);
+    deriving->made[lane] = pending.track;
+}
+
+/* The trace gets the type and its tracks only if all were made. */
+static bool derive_lanes(Deriving *deriving, Error *error)
+{
+    Trace *trace = deriving->trace;
+    deriving->made = NEW(Track *, trace->lanes.count);
+    work_each(deriving->work, trace->lanes.count, derive_lane, deriving);
+    bool whole = work_finished(deriving->work, error);
+    for (size_t lane = 0; lane < trace->lanes.count; lane++) {
+        if (whole && deriving->made[lane]->rows.count)
+            tracks_add(&trace->lanes.at[lane].tracks, deriving->made[lane]);
+        else
+            track_free(deriving->made[lane]);
+    }
+    free((void *)deriving->made);
+    if (!whole)
+        return false;
+    trace_add_type(trace, KIND_COUNTER, deriving->formula->name);
+    Type *type = &LAST(trace->types);
+    type->origin = ORIGIN_FORMULA;
+    type->alias = trace_name(trace, deriving->formula->source);
+    type->real = type->used = type->ready = type->aside = type->on_request = true;
+    return true;
 }
 
 TypeId formula_type(const Formula *formula, Trace *trace, Work *work, Error *error)
@@ -186,7 +209,7 @@ TypeId formula_type(const Formula *formula, Trace *trace, Work *work, Error *err
     for (TypeId id = 0; id < trace->types.count; id++)
         if (trace->types.at[id].origin == ORIGIN_FORMULA && trace->types.at[id].alias == source)
             return id;
-    Deriving deriving = {trace, formula, NO_TYPE, {0}};
+    Deriving deriving = {trace, formula, work, (TypeId)trace->types.count};
     Ids operands = {0};
     for (uint32_t column = FORMULA_COUNTERS; column < formula->count; column++) {
         if (expression_columns(formula->expression) >> column & 1) {
@@ -194,15 +217,9 @@ TypeId formula_type(const Formula *formula, Trace *trace, Work *work, Error *err
             *PUSH(operands) = formula->operands[column];
         }
     }
-    if (derive_tracks(trace, operands.at, operands.count, work, error)) {
-        deriving.type = trace_add_type(trace, KIND_COUNTER, formula->name);
-        Type *type = &LAST(trace->types);
-        type->origin = ORIGIN_FORMULA;
-        type->alias = trace_name(trace, formula->source);
-        type->real = type->used = type->ready = type->aside = type->on_request = true;
-        work_all(work, trace->lanes.count, derive_lane, &deriving);
-    }
+    bool made = derive_tracks(trace, operands.at, operands.count, work, error) &&
+                derive_lanes(&deriving, error);
     free(deriving.columns.at);
     free(operands.at);
-    return deriving.type;
+    return made ? deriving.type : NO_TYPE;
 }

@@ -14,6 +14,7 @@ typedef struct {
     const TrackList *tracks;
     Window window;
     ProfileKey key;
+    Work *work;
     Part parts[MOST_JOBS];
 } Profiling;
 
@@ -60,7 +61,7 @@ static void add_track(void *context, size_t item, size_t worker)
     add_entry(part, &entry);
     EACH (name, tally->names) {
         const Stat *stat = &tally->stats[*name];
-        if (stat->seen && stat->count)
+        if (stat->seen && stat->count && !work_stopped(profiling->work))
             add_entry(part, &(ProfileEntry){type->name, *name ? *name : type->gap, track->lane,
                                             group, stat->count, stat->timed, stat->sum, stat->total,
                                             tally->self[*name], stat->shortest, stat->longest, 0});
@@ -84,17 +85,18 @@ Profile profile_of(const Trace *trace, const TrackList *tracks, Window window, P
                    Work *work)
 {
     Profiling *profiling = NEW(Profiling, 1);
-    *profiling = (Profiling){trace, tracks, window, key};
+    *profiling = (Profiling){trace, tracks, window, key, work};
     work_each(work, tracks->count, add_track, profiling);
     Part *all = profiling->parts;
     for (Part *part = all + 1; part < all + work->jobs; part++) {
         EACH (entry, part->entries)
-            add_entry(all, entry);
+            if (!work_stopped(work))
+                add_entry(all, entry);
         free(part->entries.at);
     }
     Profile profile = {0};
     EACH (entry, all->entries) {
-        if (!entry->count)
+        if (!entry->count || work_stopped(work))
             continue;
         *PUSH(profile) = *entry;
         LAST(profile).available = add_entry(all, &(ProfileEntry){.type = entry->type,
@@ -103,7 +105,8 @@ Profile profile_of(const Trace *trace, const TrackList *tracks, Window window, P
                                                                  .shortest = INT64_MAX})
                                       ->available;
     }
-    SORT_WITH(profile, by_importance, (void *)trace);
+    if (!SORT_UNTIL_STOPPED(profile, by_importance, (void *)trace, work))
+        profile.count = 0;
     for (Part *part = all; part < all + work->jobs; part++) {
         tally_free(&part->tally);
         dict_free(&part->ids);

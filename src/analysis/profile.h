@@ -19,7 +19,7 @@ typedef struct {
 
 typedef ARRAY(ProfileEntry) Profile;
 
-/* Ordered by type, group and falling self time. The caller frees it. */
+/* Ordered by type, group and falling self time. A stop leaves it empty. The caller frees it. */
 Profile profile_of(const Trace *trace, const TrackList *tracks, Window window, ProfileKey key,
                    Work *work);
 

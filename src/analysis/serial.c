@@ -65,11 +65,13 @@ static void note_busy(Search *search, const Track *track, bool any_activity)
 
 static void take_out(Search *search)
 {
-    sort_keyed(search->taken.at, search->taken.count);
+    sort_keyed_until_stopped(search->taken.at, search->taken.count, search->work);
     Pieces left = {0};
     size_t next = 0;
     Time reach = INT64_MIN; /* of the stretches before `next` */
     EACH (piece, search->alone) {
+        if (work_stopped(search->work))
+            break;
         reach = MAX(reach, piece->from);
         for (; next < search->taken.count && search->taken.at[next].key < piece->to; next++) {
             const Keyed *stretch = &search->taken.at[next];

@@ -12,6 +12,7 @@ typedef struct {
 typedef struct {
     const Trace *trace;
     Waits *waits;
+    Work *work;
     TrackList sent;
     Searcher searchers[MOST_JOBS];
     WaitList found[MOST_JOBS];
@@ -133,7 +134,7 @@ HOT static void match_messages(void *context, size_t item, size_t worker)
     const Track *track = matching->sent.at[item];
     if (!matching->searchers[worker].near)
         matching->searchers[worker].near = NEW(size_t, matching->trace->lanes.count);
-    for (size_t row = 0; row < track->rows.count; row++)
+    for (size_t row = 0; row < track->rows.count && !work_stopped(matching->work); row++)
         match_message(matching, worker, track, row);
 }
 
@@ -147,15 +148,16 @@ static bool outweighs(const Wait *a, const Wait *b)
 static void keep_longest(void *context, size_t lane, size_t worker)
 {
     (void)worker;
-    WaitList *list = &((Waits *)context)->of_lane[lane], kept = {0};
+    const Matching *matching = context;
+    WaitList *list = &matching->waits->of_lane[lane], kept = {0};
     if (!list->count)
         return;
     Keyed *order = NEW_RAW(Keyed, list->count);
     for (size_t i = 0; i < list->count; i++)
         order[i] = (Keyed){list->at[i].from, i};
-    sort_keyed(order, list->count);
+    sort_keyed_until_stopped(order, list->count, matching->work);
     RESERVE(kept, list->count);
-    for (size_t i = 0; i < list->count; i++) {
+    for (size_t i = 0; i < list->count && !work_stopped(matching->work); i++) {
         const Wait *wait = &list->at[order[i].item];
         if (kept.count && wait->from == LAST(kept).from && outweighs(wait, &LAST(kept)))
             LAST(kept) = *wait;
@@ -190,8 +192,8 @@ static Waits *find_waits(const Trace *trace, Work *work)
     *waits = (Waits){trace->lanes.count, NEW(WaitList, trace->lanes.count),
                      NEW(Track *, trace->lanes.count)};
     Matching *matching = NEW(Matching, 1);
-    *matching = (Matching){trace, waits};
-    work_all(work, trace->lanes.count, find_calls, matching);
+    *matching = (Matching){trace, waits, work};
+    work_each(work, trace->lanes.count, find_calls, matching);
     EACH (lane, trace->lanes)
         EACH (entry, lane->sent)
             if (!trace->types.at[entry->type].aside)
@@ -200,12 +202,13 @@ static Waits *find_waits(const Trace *trace, Work *work)
     collectives_find(waits, trace, work, matching->found);
     for (size_t worker = 0; worker < work->jobs; worker++) {
         EACH (wait, matching->found[worker])
-            *PUSH(waits->of_lane[wait->lane]) = *wait;
+            if (!work_stopped(work))
+                *PUSH(waits->of_lane[wait->lane]) = *wait;
         waits->violations += matching->searchers[worker].violations;
         free(matching->found[worker].at);
         free(matching->searchers[worker].near);
     }
-    work_each(work, waits->lanes, keep_longest, waits);
+    work_each(work, waits->lanes, keep_longest, matching);
     free((void *)matching->sent.at);
     free(matching);
     return waits;

@@ -21,7 +21,7 @@ static bool sort_by_insertion(Keyed *entries, size_t count)
 enum { DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS, SMALL = 24 };
 
 /* Most significant digit first, so that the later passes stay in the cache. */
-static void sort_by_radix(Keyed *entries, Keyed *spare, size_t count)
+static void sort_by_radix(Keyed *entries, Keyed *spare, size_t count, Work *work)
 {
     if (count <= SMALL) {
         sort_by_insertion(entries, count);
@@ -34,7 +34,7 @@ static void sort_by_radix(Keyed *entries, Keyed *spare, size_t count)
         low = MIN(low, entries[i].key);
         high = MAX(high, entries[i].key);
     }
-    if (ordered)
+    if (ordered || work_stopped(work))
         return;
     int shift = MAX(64 - __builtin_clzll((uint64_t)high - (uint64_t)low) - DIGIT_BITS, 0);
     size_t ends[DIGITS + 1] = {0};
@@ -46,17 +46,22 @@ static void sort_by_radix(Keyed *entries, Keyed *spare, size_t count)
         spare[ends[((uint64_t)entries[i].key - (uint64_t)low) >> shift]++] = entries[i];
     for (size_t digit = 0, from = 0; digit < DIGITS; from = ends[digit++])
         if (ends[digit] - from > 1)
-            sort_by_radix(spare + from, entries + from, ends[digit] - from);
+            sort_by_radix(spare + from, entries + from, ends[digit] - from, work);
     memcpy(entries, spare, count * sizeof *entries);
 }
 
-void sort_keyed(Keyed *entries, size_t count)
+void sort_keyed_until_stopped(Keyed *entries, size_t count, Work *work)
 {
     if (sort_by_insertion(entries, count))
         return;
     Keyed *spare = NEW_RAW(Keyed, count);
-    sort_by_radix(entries, spare, count);
+    sort_by_radix(entries, spare, count, work);
     free(spare);
+}
+
+void sort_keyed(Keyed *entries, size_t count)
+{
+    sort_keyed_until_stopped(entries, count, &(Work){0});
 }
 
 typedef struct {

@@ -10,6 +10,8 @@ typedef struct {
 
 /* Stable. */
 void sort_keyed(Keyed *entries, size_t count);
+/* The same, but a stop leaves the entries in any order. */
+void sort_keyed_until_stopped(Keyed *entries, size_t count, Work *work);
 
 typedef int Comparison(const void *a, const void *b, void *context);
 

@@ -9,6 +9,8 @@ static bool make_table(Scope *scope, Table *table)
     Buffer spelled = {0};
     Ids ranks = {0};
     EACH (communicator, scope->trace->communicators) {
+        if (work_stopped(scope->work))
+            break;
         ranks.count = spelled.count = 0;
         EACH (rank, communicator->ranks)
             *PUSH(ranks) = *rank;

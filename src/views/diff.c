@@ -1,4 +1,5 @@
 #include "analysis/efficiency.h"
+#include "base/sort.h"
 #include "views/profile.h"
 
 #include <math.h>
@@ -41,7 +42,7 @@ static bool add_run(Scope *scope, size_t run, Table *table, Dict *rows)
     Profile profile;
     bool made = scope_profile(scope, PROFILE_ALL, &profile);
     EACH (entry, profile) {
-        if (!entry->name)
+        if (!entry->name || work_stopped(scope->work))
             continue;
         Cell *row =
             row_for(table, rows, trace_text(trace, entry->type), trace_text(trace, entry->name));
@@ -54,8 +55,9 @@ static bool add_run(Scope *scope, size_t run, Table *table, Dict *rows)
     return made;
 }
 
-static int by_change(const void *a, const void *b)
+static int by_change(const void *a, const void *b, void *context)
 {
+    (void)context;
     const Cell *left = a, *right = b;
     double first = fabs(cell_as_real(left[CHANGE])), second = fabs(cell_as_real(right[CHANGE]));
     int order = ORDER(second, first);
@@ -118,14 +120,15 @@ static bool make_table(Scope *scope, Table *table)
     Dict rows = {0};
     bool made =
         scope_open(&other) && add_run(scope, 0, table, &rows) && add_run(&other, 1, table, &rows);
-    for (size_t at = 0; at < table->cells.count; at += COUNT(COLUMNS)) {
+    for (size_t at = 0; at < table->cells.count && !work_stopped(scope->work);
+         at += COUNT(COLUMNS)) {
         Cell *row = table->cells.at + at;
         row[CHANGE] = cell_calculate('-', row[TOTAL + 1], row[TOTAL]);
         row[RATIO] = cell_calculate('/', row[TOTAL + 1], row[TOTAL]);
     }
-    if (made && table->cells.count)
-        qsort(table->cells.at, table->cells.count / COUNT(COLUMNS), sizeof(Cell) * COUNT(COLUMNS),
-              by_change);
+    if (made)
+        sort_until_stopped(table->cells.at, table->cells.count / COUNT(COLUMNS),
+                           sizeof(Cell) * COUNT(COLUMNS), by_change, NULL, scope->work);
     if (made) {
         note_run(table, scope, 'A');
         note_run(table, &other, 'B');

@@ -61,8 +61,8 @@ void diagnose_waiting(Diagnosis *diagnosis)
     const Scope *scope = diagnosis->scope;
     if (diagnosis->waiting - diagnosis->uneven < NOTABLE)
         return;
-    Blames blames =
-        blames_of(scope->trace, diagnosis->waits, &diagnosis->callers, scope->selection.window);
+    Blames blames = blames_of(scope->trace, diagnosis->waits, &diagnosis->callers,
+                              scope->selection.window, scope->work);
     double available = diagnosis->length * (double)diagnosis->callers.count;
     double for_blamed[WAIT_KINDS] = {0}, for_others[WAIT_KINDS];
     for (size_t kind = 0; kind < WAIT_KINDS; kind++) {

@@ -93,8 +93,8 @@ HOT static void add_track(void *context, size_t item, size_t worker)
     Cut cut = track_cut(track, window.from, 0);
     for (size_t row = cut.top; row != NO_ROW; row = state_parent(track, row))
         add_state(binning, &binning->parts[worker], track, row, bin);
-    for (size_t row = cut.row, end = series_find(&track->rows, window_limit(window)); row < end;
-         row++)
+    for (size_t row = cut.row, end = series_find(&track->rows, window_limit(window));
+         row < end && !work_stopped(binning->scope->work); row++)
         add_state(binning, &binning->parts[worker], track, row, bin);
 }
 
@@ -157,9 +157,12 @@ static void add_rows(Table *table, Binning *binning)
     const Trace *trace = table->trace;
     for (Bins *part = binning->parts + 1; part < binning->parts + MOST_JOBS; part++)
         EACH (bin, part->bins)
-            add_bin(binning->parts, bin);
-    SORT_WITH(binning->parts[0].bins, by_name_and_bin, (void *)trace);
+            if (!work_stopped(table->work))
+                add_bin(binning->parts, bin);
+    SORT_UNTIL_STOPPED(binning->parts[0].bins, by_name_and_bin, (void *)trace, table->work);
     EACH (bin, binning->parts[0].bins) {
+        if (work_stopped(table->work))
+            break;
         Cell cells[] = {cell_name(trace, bin->name),
                         cell_time(trace, binning->edges.at[bin->bin]),
                         cell_time(trace, binning->edges.at[bin->bin + 1]),

@@ -15,6 +15,8 @@ static bool make_table(Scope *scope, Table *table)
     const Trace *trace = scope->trace;
     table_add_columns(table, COLUMNS, COUNT(COLUMNS));
     EACH (id, scope->selection.lanes) {
+        if (work_stopped(scope->work))
+            break;
         const Lane *lane = &trace->lanes.at[*id];
         Cell *row = table_add_row(table);
         row[RANK] = cell_rank(trace, *id);

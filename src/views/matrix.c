@@ -65,7 +65,8 @@ HOT static void count_stream(void *context, size_t index, size_t worker)
     const Stream *stream = &counting->messages->streams.at[index];
     const Series *rows = &stream->track->rows;
     LaneId from = stream->track->lane;
-    for (uint64_t position = mask_next(&stream->mask, 0); position < stream->mask.size;
+    for (uint64_t position = mask_next(&stream->mask, 0);
+         position < stream->mask.size && !work_stopped(counting->messages->work);
          position = mask_next(&stream->mask, position + 1)) {
         size_t row = stream_item(stream, position);
         LaneId to = (LaneId)series_get(rows, row, MESSAGE_TO);
@@ -77,8 +78,9 @@ HOT static void count_stream(void *context, size_t index, size_t worker)
     }
 }
 
-static int by_key(const void *a, const void *b)
+static int by_key(const void *a, const void *b, void *context)
 {
+    (void)context;
     return ORDER(((const Flow *)a)->key, ((const Flow *)b)->key);
 }
 
@@ -114,12 +116,14 @@ static bool make_table(Scope *scope, Table *table)
     work_each(scope->work, messages->streams.count, count_stream, counting);
     for (Flows *part = counting->parts + 1; part < counting->parts + scope->work->jobs; part++)
         EACH (flow, part->flows)
-            add_flow(counting->parts, flow);
+            if (!work_stopped(scope->work))
+                add_flow(counting->parts, flow);
     table_add_columns(table, COLUMNS, counting->by_lane ? COUNT(COLUMNS) : FROM_LANE);
     table_add_columns(table, SIZES, COUNT(SIZES));
-    SORT(counting->parts[0].flows, by_key);
+    SORT_UNTIL_STOPPED(counting->parts[0].flows, by_key, NULL, scope->work);
     EACH (flow, counting->parts[0].flows)
-        add_row(table, flow, counting->by_lane);
+        if (!work_stopped(scope->work))
+            add_row(table, flow, counting->by_lane);
     for (Flows *part = counting->parts; part < counting->parts + scope->work->jobs; part++) {
         dict_free(&part->ids);
         free(part->flows.at);

@@ -88,7 +88,7 @@ static bool make_table(Scope *scope, Table *table)
     Profile profile;
     bool made = scope_profile(scope, key, &profile);
     EACH (entry, profile)
-        if (entry->name)
+        if (entry->name && !work_stopped(scope->work))
             add_row(table, entry, key);
     note_uncovered(table, &profile);
     free(profile.at);

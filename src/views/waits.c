@@ -59,7 +59,8 @@ static void sum_lane(void *context, size_t item, size_t worker)
     const WaitList *list = &summing->waits->of_lane[summing->scope->selection.lanes.at[item]];
     Sums *sums = &summing->of_lane[item];
     Dict ids = {0};
-    for (size_t i = waits_after(list, window.from); i < list->count && list->at[i].from < window.to;
+    for (size_t i = waits_after(list, window.from);
+         i < list->count && list->at[i].from < window.to && !work_stopped(summing->scope->work);
          i++) {
         Wait wait = list->at[i];
         wait.from = MAX(wait.from, window.from);
@@ -133,9 +134,10 @@ static bool make_table(Scope *scope, Table *table)
     for (size_t lane = 0; lane < lanes; lane++)
         for (size_t i = 0; i < summing.of_lane[lane].count; i++)
             *PUSH(order) = (Keyed){-summing.of_lane[lane].at[i].total, lane << 32 | i};
-    sort_keyed(order.at, order.count);
+    sort_keyed_until_stopped(order.at, order.count, scope->work);
     EACH (entry, order)
-        add_row(table, &summing.of_lane[entry->item >> 32].at[(uint32_t)entry->item]);
+        if (!work_stopped(scope->work))
+            add_row(table, &summing.of_lane[entry->item >> 32].at[(uint32_t)entry->item]);
     for (size_t lane = 0; lane < lanes; lane++)
         free(summing.of_lane[lane].at);
     free(summing.of_lane);
