@@ -9,8 +9,15 @@ typedef struct {
     char apart[64];
 } Searcher;
 
+/* A lane's MPI calls, which may share their track with its other functions. */
+typedef struct {
+    const Track *track; /* NULL if it makes none */
+    size_t *nearest;    /* in a deep track: by row, the innermost MPI call that is or holds it */
+} Calls;
+
 typedef struct {
     const Trace *trace;
+    Calls *calls; /* by lane */
     Waits *waits;
     Work *work;
     TrackList sent;
@@ -33,11 +40,17 @@ static inline Call call_at(const Trace *trace, const Track *track, size_t row)
                   role >= ROLE_MPI ? role : ROLE_NONE};
 }
 
-/* The call that began before the time and lasts at least until then. */
-static inline Call call_reaching(const Trace *trace, const Track *track, size_t after, Time time)
+static inline size_t skip_functions(const Calls *calls, size_t row)
 {
-    for (size_t row = after ? after - 1 : NO_ROW; row != NO_ROW; row = state_parent(track, row)) {
-        Call call = call_at(trace, track, row);
+    return calls->nearest && row != NO_ROW ? calls->nearest[row] : row;
+}
+
+/* The call that began before the time and lasts at least until then. */
+static inline Call call_reaching(const Trace *trace, const Calls *calls, size_t after, Time time)
+{
+    for (size_t row = skip_functions(calls, after ? after - 1 : NO_ROW); row != NO_ROW;
+         row = skip_functions(calls, state_parent(calls->track, row))) {
+        Call call = call_at(trace, calls->track, row);
         if (call.role && call.exit >= time)
             return call;
     }
@@ -56,10 +69,11 @@ static inline bool receives(Role role)
 
 /* The call that starts a transfer at that time. Several may begin then, the first taking no time.
  */
-static inline Call call_starting(const Trace *trace, const Track *track, size_t *near, Time time,
+static inline Call call_starting(const Trace *trace, const Calls *calls, size_t *near, Time time,
                                  bool (*fits)(Role))
 {
     enum { MOST_AT_ONCE = 8 };
+    const Track *track = calls->track;
     if (!track)
         return (Call){time, time, NO_NAME, ROLE_NONE};
     *near = series_find_near(&track->rows, time, *near);
@@ -68,7 +82,7 @@ static inline Call call_starting(const Trace *trace, const Track *track, size_t 
          row++)
         if (fits(trace_role(trace, state_name(track, row))))
             return call_at(trace, track, row);
-    Call around = call_reaching(trace, track, *near, time);
+    Call around = call_reaching(trace, calls, *near, time);
     return fits(around.role) ? around : (Call){time, time, NO_NAME, ROLE_NONE};
 }
 
@@ -95,16 +109,16 @@ static inline void match_message(Matching *matching, size_t worker, const Track 
     const Series *rows = &track->rows;
     Searcher *searcher = &matching->searchers[worker];
     LaneId sender = track->lane, receiver = (LaneId)series_get(rows, row, MESSAGE_TO);
-    const Track *calls = matching->waits->calls[receiver];
+    const Calls *calls = &matching->calls[receiver];
     Time sent = series_get(rows, row, MESSAGE_SEND),
          arrived = sent + series_get(rows, row, MESSAGE_SPAN);
     searcher->violations += arrived < sent;
-    if (!calls || sender == receiver)
+    if (!calls->track || sender == receiver)
         return;
-    Call send = call_starting(trace, matching->waits->calls[sender], &searcher->near[sender],
+    Call send = call_starting(trace, &matching->calls[sender], &searcher->near[sender],
                               sent + series_get(rows, row, MESSAGE_ASKED_SEND), sends);
     size_t *near = &searcher->near[receiver];
-    *near = series_find_near(&calls->rows, arrived, *near);
+    *near = series_find_near(&calls->track->rows, arrived, *near);
     Call receive = call_reaching(trace, calls, *near, arrived);
     bool blocks = receive.role == ROLE_RECEIVE || receive.role == ROLE_EXCHANGE;
     if ((blocks || receive.role == ROLE_WAIT) && send.entry > receive.entry)
@@ -169,11 +183,28 @@ static void keep_longest(void *context, size_t lane, size_t worker)
     *list = kept;
 }
 
+/* Saves each message a climb through the whole stack. */
+static size_t *find_nearest_calls(const Trace *trace, const Track *track, Work *work)
+{
+    size_t *nearest = NEW_RAW(size_t, track->rows.count);
+    for (size_t row = 0; row < track->rows.count && !work_stopped(work); row++) {
+        size_t parent = state_parent(track, row);
+        nearest[row] = trace_role(trace, state_name(track, row)) >= ROLE_MPI ? row
+                       : parent == NO_ROW                                    ? NO_ROW
+                                                                             : nearest[parent];
+    }
+    return nearest;
+}
+
 static void find_calls(void *context, size_t lane, size_t worker)
 {
+    enum { SHALLOW = 32 };
     (void)worker;
     const Matching *matching = context;
-    matching->waits->calls[lane] = mpi_track(matching->trace, (LaneId)lane);
+    const Track *track = matching->waits->calls[lane] = mpi_track(matching->trace, (LaneId)lane);
+    matching->calls[lane].track = track;
+    if (track && track->depths > SHALLOW)
+        matching->calls[lane].nearest = find_nearest_calls(matching->trace, track, matching->work);
 }
 
 static void free_waits(void *value)
@@ -192,7 +223,7 @@ static Waits *find_waits(const Trace *trace, Work *work)
     *waits = (Waits){trace->lanes.count, NEW(WaitList, trace->lanes.count),
                      NEW(Track *, trace->lanes.count)};
     Matching *matching = NEW(Matching, 1);
-    *matching = (Matching){trace, waits, work};
+    *matching = (Matching){trace, NEW(Calls, trace->lanes.count), waits, work};
     work_each(work, trace->lanes.count, find_calls, matching);
     EACH (lane, trace->lanes)
         EACH (entry, lane->sent)
@@ -210,6 +241,9 @@ static Waits *find_waits(const Trace *trace, Work *work)
     }
     work_each(work, waits->lanes, keep_longest, matching);
     free((void *)matching->sent.at);
+    for (size_t lane = 0; lane < waits->lanes; lane++)
+        free(matching->calls[lane].nearest);
+    free(matching->calls);
     free(matching);
     return waits;
 }
