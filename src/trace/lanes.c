@@ -1,6 +1,7 @@
 #include "trace/lanes.h"
 
 #include "base/sort.h"
+#include "trace/runs.h"
 
 static void inherit(Trace *trace, Lane *lane)
 {
@@ -125,6 +126,10 @@ static void count_ranks(Trace *trace)
 
 void lanes_finish(Trace *trace)
 {
+    EACH (lane, trace->lanes) {
+        runs_join(&lane->tracks);
+        runs_join(&lane->sent);
+    }
     order_lanes(trace);
     name_lanes(trace);
     count_ranks(trace);
