@@ -36,10 +36,10 @@ def verdicts(name, figures):
             budget, verdict = judged(figure)
             result = f"{number(figure.value)} {figure.unit}"
             print_row(name, figure.what, result, budget, verdict, figure.detail)
-            yield verdict
+            yield verdict, name
     except (Failure, OSError) as failure:
         print_row(name, "", "", "", "FAILED", str(failure))
-        yield "FAILED"
+        yield "FAILED", name
 
 
 def main():
@@ -51,8 +51,12 @@ def main():
     if inputs.SCALE != 1:
         print(f"The inputs are {inputs.SCALE:g} of the size that the budgets are for.")
     print("\n| Work | Figure | Result | Budget | Verdict | Detail |\n|---|---|---|---|---|---|")
-    count = Counter(verdict for row in rows for verdict in verdicts(*row))
+    results = [result for row in rows for result in verdicts(*row)]
+    count = Counter(verdict for verdict, _ in results)
     print(f"\n{count['met']} met, {count['MISSED']} missed, {count['FAILED']} failed to run")
+    for verdict, name in dict.fromkeys(results):
+        if verdict in ("MISSED", "FAILED"):
+            print(f"{verdict}: {name}")
     sys.exit(count["MISSED"] + count["FAILED"] > 0)
 
 

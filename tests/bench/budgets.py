@@ -9,12 +9,12 @@ from functools import cache, partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
 
 import extremes
+import growth
 import inputs
 from inputs import MB
-from measure import RANKLET, RUNS, Failure, count_lines, once, paired, warm
+from measure import RANKLET, RUNS, Failure, Figure, count_lines, once, paired, warm
 from terminal import Browser
 
 PARAMEDIR = os.environ.get("PARAMEDIR")
@@ -28,15 +28,6 @@ FILTERS = {"states": "duration > 1ms", "events": "value > 1000000", "messages": 
 DOWN, UP = "\x1b[6~", "\x1b[5~"
 MOVES = ["j"] * 60 + [DOWN] * 30 + ["k"] * 30 + ["G"] + [UP] * 30 + ["G", "g"] * 5
 ZOOMS = list("+" * 12 + "d" * 15 + "l" * 15 + "." * 15 + "," * 15 + "h" * 15 + "a" * 15 + "-" * 12)
-
-
-class Figure(NamedTuple):
-    what: str
-    value: float
-    unit: str
-    detail: str
-    most: float = math.inf
-    least: float = 0
 
 
 def load(trace):
@@ -239,4 +230,4 @@ def scaling():
         yield f"scale {factor} GB", partial(gigabytes, factor)
 
 
-ROWS = [*loading(), *printing(), *browsing(), *scaling()]
+ROWS = [*loading(), *printing(), *browsing(), *scaling(), *growth.rows()]
