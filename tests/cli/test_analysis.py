@@ -1,7 +1,7 @@
 from collections import Counter
 
 from support import DATA, Case
-from traces import MS, mpi_run, paje, paraver
+from traces import MS, SECOND, mpi_run, paje, paraver
 
 # Rank 0 waits from 2 to 6 for rank 1, and then rank 1 from 8 to 12 for rank 0.
 RELAY = ["work 2 Recv 7 work 12 Barrier 13", "work 6 Send 6 work 8 Barrier 13 work 15"]
@@ -341,3 +341,45 @@ class Findings(Analysis):
         self.assertEqual(self.findings("run.paje"), [])
         self.write("run.paje", paje("set 0 S a Working | push 1 S a MPI_Recv | event 2 E a x"))
         self.assertIn("still open: rank 0 in MPI_Recv", self.findings("run.paje")[0])
+
+
+class Depth(Analysis):
+    """What a deep stack must not change."""
+
+    def descent(self, names):
+        """Each is entered one second after its caller, and all end together."""
+        pushes = "".join(f"push {time} S a {name} |" for time, name in enumerate(names))
+        return self.write("run.paje", paje(pushes + f"reset {len(names)} S a"))
+
+    def turned(self, *arguments):
+        rows = self.rows("path total_ns self_ns", "calls", "--bottom-up", *arguments)
+        return [(path, total // SECOND, own // SECOND) for path, total, own in rows]
+
+    def test_a_folded_caller_keeps_its_figures(self):
+        trace = self.descent("fgfgf")
+        self.assertEqual(
+            self.turned("--depth", 1, trace), [("f", 3, 1), ("f;g", 2, 0), ("g", 2, 0), ("g;f", 2, 1)]
+        )
+        self.assertEqual(self.turned("--depth", 0, "--root", "f;g;f", trace), [("f;g;f", 2, 1)])
+
+    def test_callers_unfold_below_the_depth(self):
+        rows = self.turned("--depth", 0, "--unfold", "1.0,3.1", self.descent("fgfgf"))
+        self.assertEqual(rows, [("f", 3, 1), ("f;g", 2, 0), ("f;g;f", 2, 1), ("g", 2, 0)])
+
+    def test_a_deep_recursion_can_be_turned_over(self):
+        rows = self.turned("--limit", 2, self.descent("f" * 20_000))
+        self.assertEqual(rows, [("f", 20_000, 1), ("f;f", 19_999, 1)])
+
+    def test_too_many_chains_of_callers_need_a_depth(self):
+        trace = self.descent([f"f{level}" for level in range(9_000)])
+        self.assertIn("give a --depth", self.text("calls", "--bottom-up", trace))
+        self.assertEqual(len(self.turned("--depth", 1, trace)), 2 * 9_000 - 1)
+
+    def test_a_wait_is_found_however_deep_its_call_lies(self):
+        for depth in 1, 100:
+            around, inside = "push 0 S a solve |" * depth, "push 3 S a poll |" * depth
+            body = f"""{around} push 2 S a MPI_Recv | {inside} {"pop 4 S a |" * depth} pop 7 S a
+                push 6 S b MPI_Send | pop 7 S b | start 6 L 0 m b k | end 7 L 0 m a k
+                start 8 L 0 m b outside | end 9 L 0 m a outside"""
+            rows = self.rows("rank name wait_ns", "waits", self.write("run.paje", paje(body)))
+            self.assertEqual(rows, [(0, "MPI_Recv", 4 * SECOND)])
