@@ -68,14 +68,14 @@ static bool make_chains(Turning *turning, const CallTree *tree, uint64_t deepest
 }
 
 /* Adds each chain's figures to its parent's, and drops those in which no time is spent. */
-static void sum_chains(CallTree *chains)
+static void sum_chains(CallTree *chains, Work *work)
 {
-    for (size_t id = chains->count; id-- > 1;) {
+    for (size_t id = chains->count; id-- > 1 && !work_stopped(work);) {
         chains->at[chains->at[id].parent].count += chains->at[id].count;
         chains->at[chains->at[id].parent].total += chains->at[id].total;
     }
     uint32_t *places = NEW(uint32_t, chains->count), kept = 1;
-    for (size_t id = 1; id < chains->count; id++) {
+    for (size_t id = 1; id < chains->count && !work_stopped(work); id++) {
         if (!chains->at[id].total)
             continue;
         chains->at[id].parent = places[chains->at[id].parent];
@@ -94,7 +94,7 @@ bool callers_of(const Trace *trace, CallTree *tree, uint64_t deepest, Work *work
     dict_free(&turning.lengthened);
     free(turning.missing.at);
     if (fits && !work_stopped(work)) {
-        sum_chains(&turning.chains);
+        sum_chains(&turning.chains, work);
         free(tree->at);
         *tree = calls_in_order(trace, &turning.chains, work);
     }

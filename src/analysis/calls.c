@@ -108,7 +108,7 @@ CallTree calls_in_order(const Trace *trace, const CallTree *grown, Work *work)
     uint32_t *size = NEW(uint32_t, count), *place = NEW(uint32_t, count),
              *next = NEW(uint32_t, count);
     Ids order = {0};
-    for (uint32_t id = (uint32_t)count; id-- > 1;) {
+    for (uint32_t id = (uint32_t)count; id-- > 1 && !work_stopped(work);) {
         size[nodes[id].parent] += size[id] + 1;
         *PUSH(order) = id;
     }
@@ -116,10 +116,8 @@ CallTree calls_in_order(const Trace *trace, const CallTree *grown, Work *work)
     CallTree tree = {NEW_RAW(CallNode, count), count, count};
     tree.at[CALL_ROOT] = (CallNode){.after = (uint32_t)count};
     EACH (id, order) {
-        if (work_stopped(work)) {
-            tree.count = tree.at[CALL_ROOT].after = 1;
+        if (work_stopped(work))
             break;
-        }
         CallNode node = nodes[*id];
         place[*id] = place[node.parent] + 1 + next[node.parent];
         next[node.parent] += size[*id] + 1;
@@ -129,6 +127,8 @@ CallTree calls_in_order(const Trace *trace, const CallTree *grown, Work *work)
         tree.at[place[*id]] = node;
         tree.at[node.parent].self -= node.total;
     }
+    if (work_stopped(work))
+        tree.count = tree.at[CALL_ROOT].after = 1;
     tree.at[CALL_ROOT].total = -tree.at[CALL_ROOT].self;
     tree.at[CALL_ROOT].self = 0;
     free(size);

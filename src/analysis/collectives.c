@@ -173,6 +173,8 @@ static bool is_complete(const Gathering *gathering, const Member *members, size_
 static void count_parties(Gathering *gathering)
 {
     EACH (communicator, gathering->trace->communicators) {
+        if (work_stopped(gathering->work))
+            return;
         uint64_t *size = dict_put(&gathering->sizes, 0, KEY(communicator->id));
         *size = MAX(*size, communicator->ranks.count);
     }
