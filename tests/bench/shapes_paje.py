@@ -108,8 +108,8 @@ def one_rank(rank):
 
 SIZES = {
     names: 5_000,
-    deep: 1_500,
-    types: 1_500,
+    deep: 3_000,
+    types: 3_000,
     own_types: 1_500,
     deep_tree: 2_000,
     wide_tree: 2_000,

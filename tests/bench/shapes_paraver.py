@@ -183,7 +183,7 @@ SIZES = {
     communicators: 3_000,
     large_communicators: 2_000,
     recursion: 4_000,
-    deep: 1_500,
+    deep: 3_000,
     ranks: 2_000,
     threads: 1_500,
     functions: 3_000,
