@@ -58,7 +58,8 @@ def views():
 
 @cache
 def commands():
-    listed = [f"{view} {more}".strip() for view in views() for more in ["", *VARIANTS.get(view, [])]]
+    variants = [f"{view} {more}" for view, options in VARIANTS.items() for more in options]
+    listed = sorted(views() + variants)
     return [*listed, *PATHS, "check", *(f"convert --format {form}" for form in CONVERSIONS)]
 
 
@@ -125,8 +126,8 @@ def coverage():
     for command in commands():
         if not any(suits(command, shape) for shape in shapes.SHAPES):
             raise Failure(f"`{command}` is refused on every shape")
-    count = len(commands())
-    yield Figure("measured", count, "commands", f"{len(views())} views, {len(shapes.SHAPES)} shapes")
+    detail = f"{len(views())} views, {len(shapes.SHAPES)} shapes"
+    yield Figure("measured", len(commands()), "commands", detail)
 
 
 def rows():

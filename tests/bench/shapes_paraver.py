@@ -1,4 +1,4 @@
-"""Paraver traces that are large in one way each. A shape yields its lines, in time order per lane."""
+"""Paraver traces that are large in one way each. A shape yields its lines."""
 
 import math
 import random

@@ -357,9 +357,8 @@ class Depth(Analysis):
 
     def test_a_folded_caller_keeps_its_figures(self):
         trace = self.descent("fgfgf")
-        self.assertEqual(
-            self.turned("--depth", 1, trace), [("f", 3, 1), ("f;g", 2, 0), ("g", 2, 0), ("g;f", 2, 1)]
-        )
+        rows = self.turned("--depth", 1, trace)
+        self.assertEqual(rows, [("f", 3, 1), ("f;g", 2, 0), ("g", 2, 0), ("g;f", 2, 1)])
         self.assertEqual(self.turned("--depth", 0, "--root", "f;g;f", trace), [("f;g;f", 2, 1)])
 
     def test_callers_unfold_below_the_depth(self):
