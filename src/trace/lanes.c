@@ -1,7 +1,7 @@
 #include "trace/lanes.h"
 
 #include "base/sort.h"
-#include "trace/runs.h"
+#include "trace/tiers.h"
 
 static void inherit(Trace *trace, Lane *lane)
 {
@@ -127,8 +127,8 @@ static void count_ranks(Trace *trace)
 void lanes_finish(Trace *trace)
 {
     EACH (lane, trace->lanes) {
-        runs_join(&lane->tracks);
-        runs_join(&lane->sent);
+        tiers_join(&lane->tracks);
+        tiers_join(&lane->sent);
     }
     order_lanes(trace);
     name_lanes(trace);

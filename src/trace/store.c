@@ -2,7 +2,7 @@
 
 #include "trace/eager.h"
 #include "trace/extras.h"
-#include "trace/runs.h"
+#include "trace/tiers.h"
 #include "trace/trim.h"
 
 static Track *add_track(Builder *builder, Tracks *tracks, LaneId lane, TypeId type, RecordKind kind)
@@ -12,7 +12,7 @@ static Track *add_track(Builder *builder, Tracks *tracks, LaneId lane, TypeId ty
     track->tangled = kind == RECORD_CHANGE;
     if (kind == RECORD_CHANGE)
         eager_begin(builder, track);
-    runs_add(tracks, track);
+    tiers_add(tracks, track);
     return track;
 }
 
@@ -20,7 +20,7 @@ static inline Track *track_for(Builder *builder, LaneId lane, TypeId type, Recor
 {
     Lane *owner = &builder->trace->lanes.at[lane];
     Tracks *tracks = kind == RECORD_MESSAGE ? &owner->sent : &owner->tracks;
-    Track *track = runs_find(tracks, type);
+    Track *track = tiers_find(tracks, type);
     return RARELY(!track) ? add_track(builder, tracks, lane, type, kind) : track;
 }
 

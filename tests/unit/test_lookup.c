@@ -3,9 +3,9 @@
 #include "tests/unit/check.h"
 #include "tests/unit/samples.h"
 #include "trace/cursor.h"
-#include "trace/runs.h"
+#include "trace/tiers.h"
 
-TEST(runs_find_what_was_added_in_any_order)
+TEST(tiers_find_what_was_added_in_any_order)
 {
     enum { TYPES = 700 };
     Dice dice = {0};
@@ -13,12 +13,12 @@ TEST(runs_find_what_was_added_in_any_order)
     Tracks tracks = {0};
     for (int round = 0; round < 2 * TYPES; round++) {
         TypeId type = (TypeId)dice_roll(&dice, TYPES);
-        assert_ptr_equal(runs_find(&tracks, type), made[type].size ? &made[type] : NULL);
+        assert_ptr_equal(tiers_find(&tracks, type), made[type].size ? &made[type] : NULL);
         made[type].type = type;
         if (!made[type].size++)
-            runs_add(&tracks, &made[type]);
+            tiers_add(&tracks, &made[type]);
     }
-    runs_join(&tracks);
+    tiers_join(&tracks);
     for (TypeId type = 0; type < TYPES; type++)
         assert_ptr_equal(tracks_find(&tracks, type), made[type].size ? &made[type] : NULL);
     free(tracks.at);
@@ -82,6 +82,6 @@ TEST(a_stopped_sort_ends_soon_and_loses_nothing)
     }
 }
 
-RUN_TESTS(cmocka_unit_test(runs_find_what_was_added_in_any_order),
+RUN_TESTS(cmocka_unit_test(tiers_find_what_was_added_in_any_order),
           cmocka_unit_test(a_cursor_cuts_where_a_search_does),
           cmocka_unit_test(a_stopped_sort_ends_soon_and_loses_nothing))

@@ -1,4 +1,4 @@
-#include "trace/runs.h"
+#include "trace/tiers.h"
 
 static int by_type(const void *a, const void *b)
 {
@@ -11,7 +11,7 @@ static void order_from(Tracks *tracks, uint32_t start)
         qsort(tracks->at + start, tracks->count - start, sizeof *tracks->at, by_type);
 }
 
-void runs_add(Tracks *tracks, Track *track)
+void tiers_add(Tracks *tracks, Track *track)
 {
     size_t room = tracks->room;
     if (tracks->count == room)
@@ -21,7 +21,7 @@ void runs_add(Tracks *tracks, Track *track)
     order_from(tracks, tracks->count & (tracks->count - 1));
 }
 
-void runs_join(Tracks *tracks)
+void tiers_join(Tracks *tracks)
 {
     order_from(tracks, 0);
 }

@@ -1,10 +1,10 @@
 /* A lane's tracks while the trace is read. Keeping them in order of type would move them all for
- * each new one. So they stand in ordered runs, one for each bit of their count, until the end. */
+ * each new one. So they stand in ordered tiers, one for each bit of their count, until the end. */
 #pragma once
 
 #include "trace/trace.h"
 
-static inline Track *runs_find(const Tracks *tracks, TypeId type)
+static inline Track *tiers_find(const Tracks *tracks, TypeId type)
 {
     Track *found = NULL;
     for (uint32_t end = tracks->count; end && !found; end &= end - 1) {
@@ -14,6 +14,6 @@ static inline Track *runs_find(const Tracks *tracks, TypeId type)
     return found;
 }
 
-void runs_add(Tracks *tracks, Track *track);
+void tiers_add(Tracks *tracks, Track *track);
 /* Puts all in order, as tracks_find needs them. */
-void runs_join(Tracks *tracks);
+void tiers_join(Tracks *tracks);
