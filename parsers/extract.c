@@ -61,9 +61,10 @@ static Strand strand_of(const Extract *extract, const Track *track)
                     .carried = NO_ROW};
 }
 
-static void add_track(Extract *extract, const Track *track)
+static void add_track(Extract *extract, const Track *track, const Track *main)
 {
     Strand strand = strand_of(extract, track);
+    strand.main = track == main;
     size_t top =
         strand.type->kind == KIND_EVENT ? NO_ROW : track_cut(track, extract->window.from, 0).top;
     if (top != NO_ROW)
@@ -120,12 +121,13 @@ Extract extract_new(const WriteRequest *request, int options)
     EACH (id, trace->order) {
         bool selected = request->selection->has[*id];
         extract.involved[*id] |= selected;
+        const Track *main = trace_main_track(trace, *id);
         /* Events of many types may share a track. */
         EACH (entry, trace->lanes.at[*id].tracks)
             if (selected &&
                 (trace->types.at[entry->type].kind == KIND_EVENT ? events
                                                                  : extract.wanted[entry->type]))
-                add_track(&extract, entry->track);
+                add_track(&extract, entry->track, main);
         EACH (entry, trace->lanes.at[*id].sent)
             if (extract.wanted[entry->type])
                 add_messages(&extract, entry->track);

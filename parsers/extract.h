@@ -12,6 +12,7 @@ typedef struct {
     size_t carried;   /* the innermost state that began before the window, or NO_ROW */
     Window *arrivals; /* of the messages in each block, from the one that holds `first` */
     Time shortest;    /* message, or 0; it is negative where clocks are skewed */
+    bool main;        /* see trace_main_track */
 } Strand;
 
 typedef struct {

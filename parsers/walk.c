@@ -22,6 +22,11 @@ static inline Level level_of(const Piece *piece, const Track *track, size_t row)
                    MIN(state_end(track, row), piece->extract->window.to), state_name(track, row)};
 }
 
+static bool holds_mpi(const Piece *piece, const Level *level)
+{
+    return level->in_mpi || trace_role(piece->extract->trace, level->name) >= ROLE_MPI;
+}
+
 /* Fills the stack with the states that earlier pieces, or the time before the window, left open. */
 static void restore_stack(Piece *piece, const Strand *strand, size_t next)
 {
@@ -36,6 +41,8 @@ static void restore_stack(Piece *piece, const Strand *strand, size_t next)
         piece->stack.at[high - 1] = piece->stack.at[low];
         piece->stack.at[low] = outer;
     }
+    for (size_t i = 1; i < piece->stack.count; i++)
+        piece->stack.at[i].in_mpi = holds_mpi(piece, &piece->stack.at[i - 1]);
 }
 
 static inline Time entry_time(const Piece *piece, const Strand *strand, size_t row)
@@ -71,6 +78,7 @@ static void walk_states(const Walk *walk, Piece *piece, const Strand *strand)
                      entry_time(piece, strand, row + 1)};
         while (piece->stack.count && LAST(piece->stack).depth >= step.state.depth)
             leave(walk, piece, strand, next);
+        step.state.in_mpi = piece->stack.count && holds_mpi(piece, &LAST(piece->stack));
         *PUSH(piece->stack) = step.state;
         walk->walker->state(walk->writer, piece, strand, &step);
         next = step.next;

@@ -10,6 +10,7 @@ typedef struct {
     size_t row, depth;
     Time end;
     Name name;
+    bool in_mpi; /* a state around it is an MPI call */
 } Level;
 
 typedef struct {

@@ -243,8 +243,7 @@ static void add_threads(Chrome *chrome, TypeId asked, Output *output)
              next++) {
             const Strand *strand = &extract->strands.at[next];
             chrome->strand_threads[next] = chrome->lane_threads[*id];
-            if (strand->type->kind == KIND_STATE && asked == NO_TYPE &&
-                strand->track != trace_main_track(trace, *id))
+            if (strand->type->kind == KIND_STATE && asked == NO_TYPE && !strand->main)
                 chrome->strand_threads[next] =
                     add_thread(chrome, &processes, output, *id,
                                text_format(&extract->arena, "%s: %s", name.at,
@@ -263,8 +262,11 @@ static void find_redundant(Chrome *chrome)
         const Type *type = &trace->types.at[made];
         if (!chrome->extract.wanted[made] || type->origin == ORIGIN_RECORDED)
             continue;
-        for (TypeId id = 0; id < trace->types.count; id++)
-            chrome->redundant[id] |= frames_feed(trace, id, type);
+        if (type->origin == ORIGIN_EVENTS)
+            chrome->redundant[type->source] = true;
+        else
+            for (TypeId id = 0; id < trace->types.count; id++)
+                chrome->redundant[id] |= frames_feed(trace, id, type);
     }
 }
 

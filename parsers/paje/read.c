@@ -39,17 +39,19 @@ static void forget_caches(Paje *paje)
     }
 }
 
-static bool was_read(const Trace *trace, const char *path)
+/* Notes the file too. */
+static bool was_read(Paje *paje, const Source *source)
 {
-    EACH (file, trace->files)
-        if (same_file(*file, path))
-            return true;
-    return false;
+    struct stat status;
+    if (fstat(source->file, &status) != 0 || !S_ISREG(status.st_mode))
+        return false;
+    uint64_t identity[] = {status.st_dev, status.st_ino};
+    return (*dict_put(&paje->files, 0, KEY(identity)))++;
 }
 
 static void read_file(Paje *paje, Source *source)
 {
-    if (was_read(paje->trace, source->path))
+    if (was_read(paje, source))
         return;
     /* A further file may define the same event ids anew. */
     paje->header.first_of_file = paje->header.count;
@@ -103,6 +105,7 @@ static void end(void *reader)
     forget_caches(paje);
     paje_header_free(&paje->header);
     dict_free(&paje->ids);
+    dict_free(&paje->files);
     free(paje->includes.at);
     free(paje->workers);
     free(paje);

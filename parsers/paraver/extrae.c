@@ -218,6 +218,7 @@ void extrae_end(Paraver *paraver)
             add_counter(trace, id);
     }
     trace->types.at[PARAVER_MPI].gap = outside ? outside : trace_name(trace, TEXT("Outside MPI"));
+    trace->names.list.at[trace->types.at[PARAVER_MPI].gap].is_gap = true;
     trace->types.at[PARAVER_STATES].gap = extrae_state(paraver, STATE_IDLE);
     for (LaneId lane = 0; lane < trace->lanes.count; lane++)
         builder_track(paraver->builder, lane, PARAVER_STATES, RECORD_INTERVAL);

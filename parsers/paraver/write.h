@@ -67,7 +67,9 @@ typedef struct {
     Buffer opening, closing;
 } Seams;
 
-void seams_find(const Records *records, LaneId lane, Seams *seams);
+/* How long the values of each type last, for seams_find. The caller frees it. */
+uint8_t *seams_lives(const Extract *extract);
+void seams_find(const Records *records, const uint8_t *lives, LaneId lane, Seams *seams);
 
 void paraver_write_cut(const WriteRequest *request, Output *outputs);
 void paraver_write_translation(const WriteRequest *request, Output *outputs);

@@ -6,6 +6,7 @@ typedef struct {
     uint64_t *states; /* by name */
     Text *types;      /* ":number" */
     Seams *seams;     /* by position in the selection */
+    uint8_t *lives;
 } Cutter;
 
 static void write_state(const void *writer, Piece *piece, const Strand *strand, const Step *step)
@@ -71,7 +72,7 @@ static void find_seams(void *context, size_t item, size_t worker)
 {
     (void)worker;
     Cutter *cutter = context;
-    seams_find(&cutter->records, cutter->records.extract.selection->lanes.at[item],
+    seams_find(&cutter->records, cutter->lives, cutter->records.extract.selection->lanes.at[item],
                &cutter->seams[item]);
 }
 
@@ -138,7 +139,9 @@ void paraver_write_cut(const WriteRequest *request, Output *outputs)
     Cutter cutter = {records_new(request, 0), NEW(uint64_t, trace->names.list.count),
                      NEW(Text, trace->types.count), NEW(Seams, lanes)};
     find_numbers(&cutter);
+    cutter.lives = seams_lives(&cutter.records.extract);
     work_each(request->work, lanes, find_seams, &cutter);
+    free(cutter.lives);
     write_originals(&cutter.records, outputs);
     walk(&cutter.records.extract, &WALKER, &cutter, &outputs[OUTPUT_PRV]);
     for (size_t i = 0; i < lanes; i++) {

@@ -12,8 +12,7 @@ enum { MOST_PRECISION = 9 };
 
 bool legend_is_main(const Legend *legend, const Strand *strand)
 {
-    return legend->asked != NO_TYPE ||
-           strand->track == trace_main_track(legend->extract->trace, strand->track->lane);
+    return legend->asked != NO_TYPE || strand->main;
 }
 
 uint32_t legend_type(const Legend *legend, TypeId type)

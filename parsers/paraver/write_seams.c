@@ -34,8 +34,9 @@ typedef struct {
     const Records *records;
     const Trace *trace;
     const Track *track;
-    uint8_t *lives;
-    Entered *values; /* by type; for frames only `below` is used, as the top of their stack */
+    const uint8_t *lives;
+    Dict slots;            /* by type: one more than its place in `values` */
+    ARRAY(Entered) values; /* for frames only `below` is used, as the top of their stack */
     ARRAY(Entered) frames;
     size_t row;
     uint64_t order;
@@ -60,9 +61,15 @@ static Life life_of(const Type *type)
 }
 
 /* All types of MPI call share a slot, since any of them ends the others. */
-static Entered *slot_of(const Scan *scan, TypeId type)
+static Entered *slot_of(Scan *scan, TypeId type)
 {
-    return &scan->values[scan->lives[type] == LIFE_CALL ? PARAVER_MPI : type];
+    type = scan->lives[type] == LIFE_CALL ? PARAVER_MPI : type;
+    uint64_t *slot = dict_put(&scan->slots, 0, KEY(type));
+    if (!*slot) {
+        *PUSH(scan->values) = (Entered){0};
+        *slot = scan->values.count;
+    }
+    return &scan->values.at[*slot - 1];
 }
 
 static void apply(Scan *scan, const Events *events)
@@ -101,9 +108,9 @@ static int by_order(const void *a, const void *b)
 static EnteredList under_way(const Scan *scan)
 {
     EnteredList list = {0};
-    for (TypeId id = 0; id < scan->trace->types.count; id++)
-        if (scan->values[id].order)
-            *PUSH(list) = scan->values[id];
+    EACH (value, scan->values)
+        if (value->order)
+            *PUSH(list) = *value;
     EACH (frame, scan->frames)
         if (frame->order)
             *PUSH(list) = *frame;
@@ -178,22 +185,26 @@ static void find_closing(Scan *scan, Time time, Buffer *out)
     free(list.at);
 }
 
-void seams_find(const Records *records, LaneId lane, Seams *seams)
+uint8_t *seams_lives(const Extract *extract)
+{
+    uint8_t *lives = NEW(uint8_t, extract->trace->types.count);
+    for (TypeId id = 0; id < extract->trace->types.count; id++)
+        if (extract->wanted[id])
+            lives[id] = (uint8_t)life_of(&extract->trace->types.at[id]);
+    return lives;
+}
+
+void seams_find(const Records *records, const uint8_t *lives, LaneId lane, Seams *seams)
 {
     const Trace *trace = records->extract.trace;
     Window window = records->extract.window;
-    Scan scan = {records, trace, trace_track(trace, lane, PARAVER_EVENTS)};
+    Scan scan = {records, trace, trace_track(trace, lane, PARAVER_EVENTS), lives};
     if (!scan.track || window.from >= window.to)
         return;
-    scan.lives = NEW(uint8_t, trace->types.count);
-    scan.values = NEW(Entered, trace->types.count);
-    for (TypeId id = 0; id < trace->types.count; id++)
-        if (records->extract.wanted[id])
-            scan.lives[id] = (uint8_t)life_of(&trace->types.at[id]);
     find_opening(&scan, window.from, &seams->opening);
     if (!window.closed)
         find_closing(&scan, window.to, &seams->closing);
-    free(scan.lives);
-    free(scan.values);
+    dict_free(&scan.slots);
+    free(scan.values.at);
     free(scan.frames.at);
 }

@@ -23,14 +23,9 @@ static void write_event(const Records *records, Piece *piece, LaneId lane, Time 
 }
 
 /* Paraver's MPI calls do not nest, so only the outermost is one. */
-static bool is_mpi_call(const Trace *trace, const Piece *piece, const Step *step)
+static bool is_mpi_call(const Trace *trace, const Level *state)
 {
-    if (trace_role(trace, step->state.name) < ROLE_MPI)
-        return false;
-    for (size_t i = piece->stack.count - step->entering; i--;)
-        if (trace_role(trace, piece->stack.at[i].name) >= ROLE_MPI)
-            return false;
-    return true;
+    return !state->in_mpi && trace_role(trace, state->name) >= ROLE_MPI;
 }
 
 /* Paraver lets an empty state run on through a gap after it, so such a gap is written as Idle. */
@@ -71,7 +66,7 @@ static void write_step(const void *writer, Piece *piece, const Strand *strand, c
     }
     write_innermost(translator, piece, strand->track, step);
     uint32_t value = step->entering ? values[step->state.name] : 0;
-    if (is_mpi_call(trace, piece, step))
+    if (is_mpi_call(trace, &step->state))
         write_event(records, piece, lane, step->time,
                     legend_mpi_type(trace_role(trace, step->state.name)), value);
     else if (strand->track->depths > 1)

@@ -70,14 +70,14 @@ static const Wait *previous_wait(const WaitList *list, Visit *visit, Time time)
     return visit->ahead ? &list->at[visit->ahead - 1] : NULL;
 }
 
-Path path_of(const Trace *trace, const Waits *waits, Window window)
+Path path_of(const Trace *trace, const Waits *waits, Window window, Work *work)
 {
     Path path = {0};
     Visit *visits = NEW_RAW(Visit, waits->lanes);
     for (size_t lane = 0; lane < waits->lanes; lane++)
         visits[lane] = (Visit){SIZE_MAX, INT64_MAX};
     LaneId lane = last_lane(trace, waits, window.to);
-    for (Time time = window.to; time > window.from;) {
+    for (Time time = window.to; time > window.from && !work_stopped(work);) {
         const Wait *wait = previous_wait(&waits->of_lane[lane], &visits[lane], time);
         Time crossing = wait ? CLAMP(wait->until, window.from, time) : window.from;
         add_leg(&path, lane, crossing, time);

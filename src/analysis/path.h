@@ -10,5 +10,6 @@ typedef struct {
 
 typedef ARRAY(Leg) Path;
 
-/* Covers the window, in time order, with no gap or overlap. The caller frees it. */
-Path path_of(const Trace *trace, const Waits *waits, Window window);
+/* Covers the window, in time order, with no gap or overlap, unless it is stopped. The caller frees
+ * it. */
+Path path_of(const Trace *trace, const Waits *waits, Window window, Work *work);

@@ -1,5 +1,6 @@
 #include "trace/derive.h"
 
+#include "base/sort.h"
 #include "trace/events.h"
 #include "trace/frames.h"
 #include "trace/samples.h"
@@ -22,6 +23,7 @@ TypeId derive_type(Trace *trace, TypeId source, TypeKind kind)
     if (kind == KIND_STATE && events->meaning != MEANING_TEXT) {
         made->gap = trace_label(trace, events, 0);
         made->gap = made->gap ? made->gap : trace_name(trace, TEXT("Value 0"));
+        trace->names.list.at[made->gap].is_gap = true;
     }
     return id;
 }
@@ -32,7 +34,8 @@ typedef struct {
     Framer framers[MOST_JOBS];
     /* For counters, which are all made in one pass */
     Ids counters;
-    uint32_t *slot_of; /* by event type: 1 more than its counter's index */
+    uint32_t *slot_of;              /* by event type: 1 more than its counter's index */
+    struct Steps *steps[MOST_JOBS]; /* by counter; all clear between lanes */
 } Deriving;
 
 /* The track that holds a lane's events of a type: its own, or one that all types share. */
@@ -82,7 +85,7 @@ static bool make_states(Deriving *deriving, Work *work)
     return fits;
 }
 
-typedef struct {
+typedef struct Steps {
     Track *track;
     int64_t step[COUNTER_NEGATIVE + 1]; /* the last reading */
 } Steps;
@@ -125,7 +128,7 @@ static void end_steps(Trace *trace, Steps *steps)
     tracks_add(&lane->tracks, steps->track);
 }
 
-HOT static void read_counters(const Deriving *deriving, const Track *track, Steps *steps)
+HOT static void read_counters(const Deriving *deriving, const Track *track, Steps *steps, Ids *met)
 {
     Trace *trace = deriving->trace;
     Time since = trace->start, last_reading = trace->start;
@@ -136,6 +139,8 @@ HOT static void read_counters(const Deriving *deriving, const Track *track, Step
             bool increase = trace->types.at[events.type].meaning == MEANING_INCREASE;
             last_reading = increase ? time : last_reading;
             uint32_t slot = deriving->slot_of[events.type];
+            if (slot && RARELY(!steps[slot - 1].track))
+                *PUSH(*met) = slot - 1;
             if (slot--)
                 add_reading(
                     start_steps(trace, &steps[slot], track->lane, deriving->counters.at[slot]),
@@ -144,18 +149,28 @@ HOT static void read_counters(const Deriving *deriving, const Track *track, Step
     }
 }
 
+static int by_slot(const void *a, const void *b)
+{
+    return ORDER(*(const uint32_t *)a, *(const uint32_t *)b);
+}
+
 static void derive_counters(void *context, size_t id, size_t worker)
 {
-    (void)worker;
-    const Deriving *deriving = context;
+    Deriving *deriving = context;
     const Track *track = events_track(deriving->trace, &deriving->trace->lanes.at[id], NO_TYPE);
     if (!track)
         return;
-    Steps *steps = NEW(Steps, deriving->counters.count);
-    read_counters(deriving, track, steps);
-    for (size_t i = 0; i < deriving->counters.count; i++)
-        end_steps(deriving->trace, &steps[i]);
-    free(steps);
+    if (!deriving->steps[worker])
+        deriving->steps[worker] = NEW(Steps, deriving->counters.count);
+    Steps *steps = deriving->steps[worker];
+    Ids met = {0};
+    read_counters(deriving, track, steps, &met);
+    SORT(met, by_slot);
+    EACH (slot, met) {
+        end_steps(deriving->trace, &steps[*slot]);
+        steps[*slot].track = NULL;
+    }
+    free(met.at);
 }
 
 /* Type.level is the column of the samples. */
@@ -210,6 +225,8 @@ static void make_missing(Trace *trace, const TypeId *types, size_t count, Work *
     if (trace->indexed)
         trace_index(trace, work);
     free(deriving->counters.at);
+    for (size_t worker = 0; worker < work->jobs; worker++)
+        free(deriving->steps[worker]);
     free(deriving->slot_of);
     free(deriving);
 }

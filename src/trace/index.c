@@ -152,15 +152,14 @@ static void add_prefix(Tally *tally, const Track *track, const Mark *mark, size_
              mark->row < row ? sign : -sign);
 }
 
-/* Adds what remains after the cut of each state that runs through it. */
-static void add_remains(Tally *tally, const Track *track, Cut cut, Time sign)
+/* Adds what remains after the cut of a state that runs through it, and returns its parent. */
+static size_t add_remains(Tally *tally, const Track *track, size_t row, Time time, Time sign)
 {
-    for (size_t row = cut.top; row != NO_ROW;) {
-        Time remains = (state_end(track, row) - cut.time) * sign;
-        add_self(tally, state_name(track, row), remains);
-        row = state_parent(track, row);
-        add_self(tally, name_or_none(track, row), -remains);
-    }
+    Time remains = (state_end(track, row) - time) * sign;
+    size_t parent = state_parent(track, row);
+    add_self(tally, state_name(track, row), remains);
+    add_self(tally, name_or_none(track, parent), -remains);
+    return parent;
 }
 
 void tally_self(Tally *tally, const Track *track, Cut from, Cut to)
@@ -176,9 +175,14 @@ void tally_self(Tally *tally, const Track *track, Cut from, Cut to)
         add_prefix(tally, track, last, to.row, 1);
         add_prefix(tally, track, first, from.row, -1);
     }
-    add_remains(tally, track, from, 1);
-    add_remains(tally, track, to, -1);
-    add_self(tally, NO_NAME, to.time - from.time);
+    /* Above the innermost state that runs through both cuts, the remains cancel out. */
+    while (from.top != to.top) {
+        if (to.top == NO_ROW || (from.top != NO_ROW && from.top > to.top))
+            from.top = add_remains(tally, track, from.top, from.time, 1);
+        else
+            to.top = add_remains(tally, track, to.top, to.time, -1);
+    }
+    add_self(tally, name_or_none(track, to.top), to.time - from.time);
 }
 
 static inline Stat *stat_of(Tally *tally, Name name)
@@ -296,15 +300,18 @@ void tally_stats(Tally *tally, const Track *track, Window window)
     EACH (row, entering)
         add_stat(tally, state_name(track, *row), window.from,
                  MIN(state_end(track, *row), window.to));
-    size_t next = from.row, end = series_find(&track->rows, window_limit(window));
+    size_t next = from.row, whole = next, end = series_find(&track->rows, window_limit(window));
     EACH (row, leaving) {
-        if (*row < next)
-            continue;
-        add_whole_rows(tally, track, next, *row, window);
-        scan_stats(tally, track, *row, *row + 1, window);
-        next = *row + 1;
+        /* A new scan climbs the stack, which pays only before more rows than it is deep. */
+        if (*row > whole + track->depths) {
+            scan_stats(tally, track, next, whole, window);
+            add_whole_rows(tally, track, whole, *row, window);
+            next = *row;
+        }
+        whole = MAX(whole, *row + 1);
     }
-    add_whole_rows(tally, track, next, end, window);
+    scan_stats(tally, track, next, whole, window);
+    add_whole_rows(tally, track, whole, end, window);
     Time root_end = resume(tally, track, end, window);
     if (root_end < window.to)
         add_stat(tally, NO_NAME, root_end, window.to);

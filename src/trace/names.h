@@ -33,7 +33,8 @@ typedef struct {
     Text text; /* has a terminator */
     Colour colour;
     uint8_t role;
-    bool plain; /* printable ASCII that no output format has to escape */
+    bool is_gap; /* of a type that is made from events */
+    bool plain;  /* printable ASCII that no output format has to escape */
 } NameInfo;
 
 typedef struct {

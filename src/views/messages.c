@@ -1,4 +1,5 @@
 #include "views/messages.h"
+#include "trace/choice.h"
 #include "trace/extras.h"
 #include "views/listing.h"
 
@@ -132,13 +133,12 @@ bool messages_table(Scope *scope, Table *table)
     const Trace *trace = scope->trace;
     Ids types = {0};
     bool known = scope_types(scope, KIND_MESSAGE, &types);
-    EACH (lane, trace->order) {
-        EACH (type, types) {
-            const Track *track = tracks_find(&trace->lanes.at[*lane].sent, *type);
-            if (track)
-                add_track(table, track, scope->selection.window);
-        }
-    }
+    uint32_t *wanted = choice_places(trace, &types);
+    EACH (lane, trace->order)
+        EACH (entry, trace->lanes.at[*lane].sent)
+            if (wanted[entry->type])
+                add_track(table, entry->track, scope->selection.window);
+    free(wanted);
     if (!scope->selection.all_lanes)
         work_each(scope->work, table->streams.count, hide_unselected,
                   &(Choice){table, scope->selection.has});

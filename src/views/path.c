@@ -71,7 +71,7 @@ static Steps steps_of(const Scope *scope, const Waits *waits, const Ids *types)
         lanes[lane].track =
             types->count ? choice_track(&trace->lanes.at[lane], places) : waits->calls[lane];
     Steps steps = {0};
-    Path path = path_of(trace, waits, scope->selection.window);
+    Path path = path_of(trace, waits, scope->selection.window, scope->work);
     EACH (leg, path)
         if (scope->selection.has[leg->lane] && !work_stopped(scope->work))
             add_steps(&steps, scope, leg, &lanes[leg->lane]);

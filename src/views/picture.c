@@ -96,6 +96,8 @@ Colour colour_of_series(size_t index)
 
 Role display_role(const Trace *trace, Name name)
 {
+    if (name && !trace->names.list.at[name].is_gap)
+        return trace_role(trace, name);
     EACH (type, trace->types)
         if (type->gap == name && type->origin != ORIGIN_RECORDED)
             return type->origin == ORIGIN_MPI_EVENTS ? ROLE_COMPUTE : ROLE_IDLE;

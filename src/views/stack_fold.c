@@ -27,11 +27,17 @@ typedef struct {
 static RowKey key_of(const Table *table, size_t index, size_t row)
 {
     const Stream *streams = table->streams.at;
-    size_t first = index;
-    while (first && streams[first - 1].track->lane == streams[index].track->lane)
-        first--;
-    return (RowKey){table->trace->lanes.at[streams[index].track->lane].position, index - first,
-                    row};
+    const Lane *lanes = table->trace->lanes.at;
+    uint32_t position = lanes[streams[index].track->lane].position;
+    size_t first = 0;
+    for (size_t high = index; first < high;) {
+        size_t middle = first + (high - first) / 2;
+        if (lanes[streams[middle].track->lane].position < position)
+            first = middle + 1;
+        else
+            high = middle;
+    }
+    return (RowKey){position, index - first, row};
 }
 
 /* The item after all that the call holds. Notes that follow its last call may still be inside it.

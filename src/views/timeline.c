@@ -231,7 +231,7 @@ static bool mark_path(const Timeline *timeline)
         return scope->error->kind == ERROR_UNAVAILABLE;
     }
     const Lane *lanes = scope->trace->lanes.at;
-    Path path = path_of(scope->trace, waits, scope->selection.window);
+    Path path = path_of(scope->trace, waits, scope->selection.window, scope->work);
     const Leg *leg = path.at;
     for (size_t column = 0; path.count && column < picture->columns; column++) {
         Time middle = window_part(scope->selection.window, 2 * column + 1, 2 * picture->columns);
