@@ -6,6 +6,7 @@ typedef struct {
     uint64_t *states; /* by name */
     Text *types;      /* ":number" */
     Seams *seams;     /* by lane */
+    uint8_t *lives;
 } Cutter;
 
 static void write_state(const void *writer, Piece *piece, const Strand *strand, const Step *step)
@@ -96,7 +97,7 @@ static void find_seams(void *context, size_t item, size_t worker)
     (void)worker;
     Cutter *cutter = context;
     LaneId lane = cutter->records.extract.selection->lanes.at[item];
-    seams_find(&cutter->records, lane, &cutter->seams[lane]);
+    seams_find(&cutter->records, cutter->lives, lane, &cutter->seams[lane]);
 }
 
 static void write_header(const Records *records, Text header, Buffer *out)
@@ -173,7 +174,9 @@ void paraver_write_cut(const WriteRequest *request, Output *outputs)
     Cutter cutter = {records_new(request, 0), NEW(uint64_t, trace->names.list.count),
                      NEW(Text, trace->types.count), NEW(Seams, lanes)};
     find_numbers(&cutter);
+    cutter.lives = seams_lives(&cutter.records.extract);
     work_each(request->work, request->selection->lanes.count, find_seams, &cutter);
+    free(cutter.lives);
     write_originals(&cutter.records, outputs);
     write_note(&cutter.records, &outputs[OUTPUT_PRV]);
     walk(&cutter.records.extract, &WALKER, &cutter, &outputs[OUTPUT_PRV]);

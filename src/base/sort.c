@@ -21,7 +21,7 @@ static bool sort_by_insertion(Keyed *entries, size_t count)
 enum { DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS, SMALL = 24 };
 
 /* Most significant digit first, so that the later passes stay in the cache. */
-static void sort_by_radix(Keyed *entries, Keyed *spare, size_t count)
+static void sort_by_radix(Keyed *entries, Keyed *spare, size_t count, Work *work)
 {
     if (count <= SMALL) {
         sort_by_insertion(entries, count);
@@ -34,7 +34,7 @@ static void sort_by_radix(Keyed *entries, Keyed *spare, size_t count)
         low = MIN(low, entries[i].key);
         high = MAX(high, entries[i].key);
     }
-    if (ordered)
+    if (ordered || work_stopped(work))
         return;
     int shift = MAX(64 - __builtin_clzll((uint64_t)high - (uint64_t)low) - DIGIT_BITS, 0);
     size_t ends[DIGITS + 1] = {0};
@@ -46,15 +46,66 @@ static void sort_by_radix(Keyed *entries, Keyed *spare, size_t count)
         spare[ends[((uint64_t)entries[i].key - (uint64_t)low) >> shift]++] = entries[i];
     for (size_t digit = 0, from = 0; digit < DIGITS; from = ends[digit++])
         if (ends[digit] - from > 1)
-            sort_by_radix(spare + from, entries + from, ends[digit] - from);
+            sort_by_radix(spare + from, entries + from, ends[digit] - from, work);
     memcpy(entries, spare, count * sizeof *entries);
 }
 
-void sort_keyed(Keyed *entries, size_t count)
+void sort_keyed_until_stopped(Keyed *entries, size_t count, Work *work)
 {
     if (sort_by_insertion(entries, count))
         return;
     Keyed *spare = NEW_RAW(Keyed, count);
-    sort_by_radix(entries, spare, count);
+    sort_by_radix(entries, spare, count, work);
     free(spare);
+}
+
+void sort_keyed(Keyed *entries, size_t count)
+{
+    sort_keyed_until_stopped(entries, count, &(Work){0});
+}
+
+typedef struct {
+    size_t size;
+    Comparison *compare;
+    void *context;
+    Work *work;
+    char *spare; /* for half of the items */
+} Merging;
+
+static void merge_halves(const Merging *merging, char *to, const char *right, const char *end)
+{
+    size_t size = merging->size, bytes = (size_t)(right - to);
+    const char *left = memcpy(merging->spare, to, bytes), *left_end = left + bytes;
+    for (; left < left_end && right < end && !work_stopped(merging->work); to += size) {
+        const char **least = merging->compare(left, right, merging->context) <= 0 ? &left : &right;
+        memcpy(to, *least, size);
+        *least += size;
+    }
+    memcpy(to, left, (size_t)(left_end - left));
+}
+
+static void sort_by_merging(const Merging *merging, char *items, size_t count)
+{
+    enum { QUICKLY_SORTED = 1 << 14 };
+    if (count <= QUICKLY_SORTED) {
+        qsort_r(items, count, merging->size, merging->compare, merging->context);
+        return;
+    }
+    char *middle = items + count / 2 * merging->size;
+    sort_by_merging(merging, items, count / 2);
+    if (!work_stopped(merging->work))
+        sort_by_merging(merging, middle, count - count / 2);
+    if (!work_stopped(merging->work))
+        merge_halves(merging, items, middle, items + count * merging->size);
+}
+
+bool sort_until_stopped(void *items, size_t count, size_t size, Comparison *compare, void *context,
+                        Work *work)
+{
+    if (count > 1) {
+        Merging merging = {size, compare, context, work, memory_resize(NULL, count / 2, size)};
+        sort_by_merging(&merging, items, count);
+        free(merging.spare);
+    }
+    return !work_stopped(work);
 }
