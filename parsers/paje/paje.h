@@ -72,7 +72,6 @@ typedef struct {
     const LoadOptions *options;
     PajeHeader header;
     Dict ids;
-    Dict files; /* that have been read */
     Producer producer;
     int stated_decimals; /* the unit that a comment names, or -1 */
     bool unit_fixed;

@@ -120,8 +120,9 @@ static bool align(const Group *group)
     const Coverage *coverage = &group->trace->coverage;
     align_on_end(group, false);
     /* Counts that differ for no known reason may come from a cut that does not say so. */
-    bool from_start = !coverage->cut_before &&
-                      (coverage->cut_after || (are_even(group) && names_agree(group, extent(group, true))));
+    bool from_start =
+        !coverage->cut_before &&
+        (coverage->cut_after || (are_even(group) && names_agree(group, extent(group, true))));
     if (from_start || group->count == 1 || align_on_barrier(group))
         return true;
     align_on_end(group, true);

@@ -14,7 +14,8 @@ static void charge(Tracing *tracing, const Wait *wait, double cost)
     Blame *blame = &tracing->blames.of_kind[wait->kind];
     blame->total += cost;
     blame->by_name[wait->name] += cost;
-    blame->by_cause[wait->cause] += cost;
+    if (wait->cause != NO_LANE)
+        blame->by_cause[wait->cause] += cost;
 }
 
 /* After such a wait of the cause, the two lanes were in step. */
@@ -30,9 +31,14 @@ static void settle(Tracing *tracing, LaneId lane, size_t index)
 {
     enum { MOST_EARLIER = 16 };
     const Wait *wait = &tracing->waits->of_lane[lane].at[index];
-    const WaitList *theirs = &tracing->waits->of_lane[wait->cause];
-    double cost = tracing->costs[lane][index], *costs = tracing->costs[wait->cause];
+    double cost = tracing->costs[lane][index];
     tracing->costs[lane][index] = -1;
+    if (wait->cause == NO_LANE) {
+        charge(tracing, wait, cost);
+        return;
+    }
+    const WaitList *theirs = &tracing->waits->of_lane[wait->cause];
+    double *costs = tracing->costs[wait->cause];
     Window since = {index ? wait[-1].until : -TIME_LIMIT, wait->until, false};
     size_t end = waits_after(theirs, wait->until), first = end;
     Time lost = 0;

@@ -32,6 +32,10 @@ static LaneId last_lane(const Trace *trace, const Waits *waits, Time time)
         Time active = goes_on ? time
                               : MAX(last_active(trace, calls, time),
                                     last_active(trace, trace_main_track(trace, *lane), time));
+        /* A wait with no known cause is no place to start, while another lane is at work. */
+        const WaitList *own = &waits->of_lane[*lane];
+        if (own->count && LAST(*own).cause == NO_LANE)
+            active = MIN(active, LAST(*own).from);
         if (last == NO_LANE || active > latest) {
             last = *lane;
             latest = active;
@@ -79,10 +83,12 @@ Path path_of(const Trace *trace, const Waits *waits, Window window, Work *work)
     LaneId lane = last_lane(trace, waits, window.to);
     for (Time time = window.to; time > window.from && !work_stopped(work);) {
         const Wait *wait = previous_wait(&waits->of_lane[lane], &visits[lane], time);
-        Time crossing = wait ? CLAMP(wait->until, window.from, time) : window.from;
+        bool crosses = wait && wait->cause != NO_LANE;
+        Time crossing =
+            wait ? CLAMP(crosses ? wait->until : wait->from, window.from, time) : window.from;
         add_leg(&path, lane, crossing, time);
         visits[lane].left_at = time = crossing;
-        lane = wait ? wait->cause : lane;
+        lane = crosses ? wait->cause : lane;
     }
     for (size_t i = 0; i < path.count / 2; i++) {
         Leg swapped = path.at[i];

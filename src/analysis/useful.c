@@ -66,11 +66,18 @@ static bool find_priority(const Trace *trace, int *priority)
     return false;
 }
 
+bool useful_can_tell(const Trace *trace, Error *error)
+{
+    return !trace->coverage.ragged ||
+           FAIL(error, ERROR_UNAVAILABLE,
+                "the input is incomplete and not in time order, so any lane may lack records");
+}
+
 bool useful_find(Useful *useful, Trace *trace, const Selection *selection, Work *work, Error *error)
 {
     int priority;
     *useful = (Useful){.trace = trace, .outside_mpi = !find_priority(trace, &priority)};
-    if (useful->outside_mpi && !mpi_prepare(trace, work, error))
+    if (!useful_can_tell(trace, error) || (useful->outside_mpi && !mpi_prepare(trace, work, error)))
         return false;
     EACH (lane, selection->lanes) {
         Track *track =

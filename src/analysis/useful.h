@@ -16,6 +16,8 @@ USE_RESULT bool mpi_prepare(Trace *trace, Work *work, Error *error);
 Track *mpi_track(const Trace *trace, LaneId lane);
 
 /* Fails as unavailable if the trace cannot tell. It must be freed even then. */
+/* Fails if nothing is known to be complete, so that no share of any time can be given. */
+USE_RESULT bool useful_can_tell(const Trace *trace, Error *error);
 USE_RESULT bool useful_find(Useful *useful, Trace *trace, const Selection *selection, Work *work,
                             Error *error);
 void useful_free(Useful *useful);

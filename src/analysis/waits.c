@@ -217,6 +217,30 @@ static void free_waits(void *value)
     free(waits);
 }
 
+/* What such a call waited for may lie outside. A receive at the start has its message. */
+static bool is_in_doubt(const Trace *trace, const Calls *calls, Time edge, bool start)
+{
+    size_t after = series_find(&calls->track->rows, start ? edge + 1 : edge);
+    Role role = call_reaching(trace, calls, after, start ? edge + 1 : edge).role;
+    return role == ROLE_SEND || role == ROLE_EXCHANGE || role == ROLE_WAIT ||
+           (role == ROLE_RECEIVE && !start);
+}
+
+static uint64_t count_at_edges(const Matching *matching)
+{
+    const Trace *trace = matching->trace;
+    const Coverage *coverage = &trace->coverage;
+    uint64_t count = 0;
+    for (const Calls *calls = matching->calls; calls < matching->calls + trace->lanes.count;
+         calls++) {
+        if (calls->track && coverage->cut_before)
+            count += is_in_doubt(trace, calls, coverage->window.from, true);
+        if (calls->track && coverage->cut_after)
+            count += is_in_doubt(trace, calls, coverage->window.to, false);
+    }
+    return count;
+}
+
 static Waits *find_waits(const Trace *trace, Work *work)
 {
     Waits *waits = NEW(Waits, 1);
@@ -230,7 +254,8 @@ static Waits *find_waits(const Trace *trace, Work *work)
             if (!trace->types.at[entry->type].aside)
                 *PUSH(matching->sent) = entry->track;
     work_each(work, matching->sent.count, match_messages, matching);
-    collectives_find(waits, trace, work, matching->found);
+    communicators_find_waits(waits, trace, work, matching->found);
+    waits->at_edges = work_stopped(work) ? 0 : count_at_edges(matching);
     for (size_t worker = 0; worker < work->jobs; worker++) {
         EACH (wait, matching->found[worker])
             if (!work_stopped(work))
@@ -257,7 +282,11 @@ static bool can_tell(const Trace *trace, Error *error)
         return FAIL(error, ERROR_UNAVAILABLE,
                     "waiting is worked out from all ranks and the whole run, and --only has "
                     "dropped some of that");
-    return true;
+    if (trace->coverage.one_type)
+        return FAIL(
+            error, ERROR_UNAVAILABLE,
+            "waiting is worked out from calls and messages, and this cut has one type only");
+    return useful_can_tell(trace, error);
 }
 
 const Waits *waits_of(Trace *trace, Work *work, Error *error)

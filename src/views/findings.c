@@ -107,9 +107,15 @@ static void diagnose(Diagnosis *diagnosis)
     EACH (track, diagnosis->efficiency.useful.tracks)
         ranked &= trace->lanes.at[(*track)->lane].rank != NO_RANK;
     diagnosis->lanes = ranked ? "rank" : trace->ranks ? "thread" : "lane";
-    diagnosis->period = window.from <= trace->start && window.to >= trace->end ? "run" : "window";
+    const Coverage *coverage = &trace->coverage;
+    bool is_run = window.from <= coverage->window.from && window.to >= coverage->window.to &&
+                  !coverage->cut_before && !coverage->cut_after;
+    diagnosis->period = is_run ? "run" : "window";
     diagnosis->length = (double)(window.to - window.from);
-    diagnosis->waits = trace_has_mpi(trace) ? waits_of(trace, scope->work, &(Error){0}) : NULL;
+    /* A delay cannot be traced back through ranks that are not there. */
+    diagnosis->waits = trace_has_mpi(trace) && !coverage->some_lanes
+                           ? waits_of(trace, scope->work, &(Error){0})
+                           : NULL;
     if (diagnosis->waits)
         measure_waiting(diagnosis);
     diagnose_load(diagnosis);

@@ -102,7 +102,7 @@ static void tell(const Trace *trace, const Stops *stops, Report *report)
 bool findings_of_ending(Scope *scope, Report *report)
 {
     Trace *trace = scope->trace;
-    if (!scope->selection.window.closed || trace->partial ||
+    if (!scope->selection.window.closed || trace->coverage.cut_after ||
         !mpi_prepare(trace, scope->work, scope->error) || !may_be_stuck(scope))
         return true;
     Places places = {0};

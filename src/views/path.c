@@ -111,6 +111,9 @@ static void note_makeup(Table *table, const Steps *steps, Time length, bool by_l
 static bool make_table(Scope *scope, Table *table)
 {
     table_add_columns(table, COLUMNS, COUNT(COLUMNS));
+    if (scope->trace->coverage.some_lanes)
+        return FAIL(scope->error, ERROR_UNAVAILABLE,
+                    "the path may go through any rank, and this cut leaves some out");
     Ids types = {0};
     const Waits *waits = !scope->request.type || scope_types(scope, KIND_STATE, &types)
                              ? waits_of(scope->trace, scope->work, scope->error)

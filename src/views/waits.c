@@ -90,11 +90,11 @@ static void add_row(Table *table, const Sum *sum)
     row[RANK] = cell_rank(trace, wait->lane);
     row[KIND] = cell_text(text_of(wait_kind_name(wait->kind)));
     row[NAME] = cell_name(trace, wait->name);
-    row[CAUSE] = cell_rank(trace, wait->cause);
+    row[CAUSE] = wait->cause == NO_LANE ? NO_CELL : cell_rank(trace, wait->cause);
     row[OCCURRENCES] = cell_number(sum->count);
     row[WAIT] = cell_time(trace, sum->total);
     row[LANE] = cell_lane(trace, wait->lane);
-    row[CAUSE_LANE] = cell_lane(trace, wait->cause);
+    row[CAUSE_LANE] = wait->cause == NO_LANE ? NO_CELL : cell_lane(trace, wait->cause);
     row[LONGEST] = cell_time(trace, wait->until - wait->from);
     row[LONGEST_START] = cell_time(trace, wait->from);
     if (table->width > COMMUNICATOR)
@@ -108,6 +108,14 @@ void waits_add_notes(Table *table, const Waits *waits)
                    UNAVAILABLE "the waiting in %s collective calls, since the trace does not tell "
                                "who took part in them.",
                    units_count(waits->unplaced).text);
+    if (waits->at_edges)
+        table_note(table,
+                   UNAVAILABLE
+                   "some of the waiting in %s call%s at an end of this part of the run, "
+                   "whose messages or partners may lie outside it.",
+                   units_count(waits->at_edges).text, waits->at_edges == 1 ? "" : "s");
+    if (table->trace->coverage.some_lanes)
+        table_note(table, UNAVAILABLE "the waiting for receivers that this cut leaves out.");
     if (waits->assumed_all)
         table_note(table, "The trace names no communicators. All ranks make the same sequence of "
                           "collectives, so each is taken to be over all ranks.");

@@ -196,7 +196,9 @@ static void describe_wait(const Trace *trace, Cursor cursor, Window extent, Aren
     if (list && index < list->count && list->at[index].from == extent.from)
         buffer_format(text, ", waited %s for %s",
                       units_time(list->at[index].until - extent.from, trace->decimals).text,
-                      lane_title(trace, list->at[index].cause, arena).at);
+                      list->at[index].cause == NO_LANE
+                          ? "ranks that come later"
+                          : lane_title(trace, list->at[index].cause, arena).at);
 }
 
 static void describe_timeline(Browser *browser, Arena *arena, Buffer *text)

@@ -1,22 +1,8 @@
-/* Matches the collective calls of the ranks: on one communicator, all make them in one order. */
-#include "analysis/waits.h"
+/* Sorts the collective calls of the ranks by communicator, and finds the waits in each. */
+#include "analysis/collective.h"
 #include "base/sort.h"
 
-typedef struct {
-    Time entry, exit;
-    Name name;
-    int32_t communicator;
-    bool root;
-} Arrival;
-
 typedef ARRAY(Arrival) Arrivals;
-
-/* One lane's calls on one communicator. */
-typedef struct {
-    const Arrival *at;
-    size_t count;
-    LaneId lane;
-} Member;
 
 typedef ARRAY(Member) Members;
 
@@ -28,10 +14,8 @@ typedef struct {
     size_t callers; /* lanes that make MPI calls */
     Arrivals *of_lane;
     WaitList *found;
-    const Member *members;
-    size_t member_count;
-    _Atomic uint64_t violations;
-    atomic_bool inferred;
+    Party party;
+    size_t first; /* of the party's collectives */
 } Gathering;
 
 static int by_communicator(const void *a, const void *b)
@@ -83,89 +67,22 @@ static void list_arrivals(void *context, size_t lane, size_t worker)
         order_by_communicator(&gathering->of_lane[lane]);
 }
 
-/* The member whose arrival lets the others go on. Without a known root, a broadcast's is the last
- * to arrive before anyone leaves. */
-static size_t find_cause(const Gathering *gathering, size_t call, Role role, size_t *root)
-{
-    const Member *members = gathering->members;
-    Time first_exit = INT64_MAX;
-    *root = SIZE_MAX;
-    for (size_t i = 0; i < gathering->member_count; i++) {
-        first_exit = MIN(first_exit, members[i].at[call].exit);
-        *root = members[i].at[call].root ? i : *root;
-    }
-    if (role == ROLE_FROM_ROOT && *root != SIZE_MAX)
-        return *root;
-    size_t last = SIZE_MAX;
-    for (size_t i = 0; i < gathering->member_count; i++) {
-        Time entry = members[i].at[call].entry;
-        if ((role != ROLE_FROM_ROOT || entry <= first_exit) &&
-            (last == SIZE_MAX || entry > members[last].at[call].entry))
-            last = i;
-    }
-    return last;
-}
-
-static void match_call(void *context, size_t call, size_t worker)
+static void match_call(void *context, size_t item, size_t worker)
 {
     Gathering *gathering = context;
-    Role role = trace_role(gathering->trace, gathering->members[0].at[call].name);
-    size_t root;
-    const Member *cause = &gathering->members[find_cause(gathering, call, role, &root)];
-    Time release = cause->at[call].entry;
-    bool violated = false;
-    if (role != ROLE_ALL_TO_ALL && root == SIZE_MAX && !gathering->inferred)
-        gathering->inferred = true;
-    for (size_t i = 0; i < gathering->member_count; i++) {
-        const Arrival *own = &gathering->members[i].at[call];
-        bool needs = role != ROLE_TO_ROOT || (root == SIZE_MAX ? own->exit >= release : i == root);
-        violated |= needs && own->exit < release;
-        Time until = MIN(release, own->exit);
-        if (needs && until > own->entry)
-            *PUSH(gathering->found[worker]) =
-                (Wait){own->entry,     until,     gathering->members[i].lane,
-                       cause->lane,    own->name, own->communicator,
-                       WAIT_COLLECTIVE};
-    }
-    if (violated)
-        gathering->violations++;
-}
-
-static size_t common_length(const Member *members, size_t count)
-{
-    size_t length = SIZE_MAX;
-    for (size_t i = 0; i < count; i++)
-        length = MIN(length, members[i].count);
-    return length;
-}
-
-static bool agree(const Member *members, size_t count, size_t length)
-{
-    for (size_t i = 1; i < count; i++)
-        for (size_t call = 0; call < length; call++)
-            if (members[i].at[call].name != members[0].at[call].name)
-                return false;
-    return true;
-}
-
-/* A cut may have taken the first call from some members. The others then begin with a call that
- * ended before those members had even entered their first. */
-static void drop_cut_calls(Member *members, size_t count)
-{
-    Time last_entry = INT64_MIN;
-    for (size_t i = 0; i < count; i++)
-        last_entry = MAX(last_entry, members[i].at[0].entry);
-    for (Member *member = members; member < members + count; member++)
-        for (; member->count && member->at[0].exit < last_entry; member->count--)
-            member->at++;
+    collective_find_waits(&gathering->party, gathering->first + item, &gathering->found[worker]);
 }
 
 /* Every rank that takes part must be there once. */
 static bool is_complete(const Gathering *gathering, const Member *members, size_t count)
 {
     int64_t id = members[0].at->communicator;
+    const Coverage *coverage = &gathering->trace->coverage;
     if (id < 0)
-        return count == gathering->callers || count == gathering->trace->ranks;
+        return !coverage->some_lanes &&
+               (count == gathering->callers || count == gathering->trace->ranks);
+    if (count == 1 && !coverage_is_part(coverage))
+        return true;
     const uint64_t *size = dict_find(&gathering->sizes, 0, KEY(id));
     return !size || *size <= count;
 }
@@ -182,24 +99,30 @@ static void count_parties(Gathering *gathering)
         gathering->callers += gathering->waits->calls[lane] != NULL;
 }
 
+/* Counts the calls that lie outside the span, and notes whether any call names its root. */
+static void survey(Party *party, Alignment span)
+{
+    party->has_roots = false;
+    for (const Member *member = party->members; member < party->members + party->count; member++) {
+        size_t first = MAX(span.first, member->skipped),
+               end = MIN(span.end, member->skipped + member->count);
+        party->unplaced += member->count - (MAX(first, end) - first);
+        for (size_t i = 0; i < member->count && !party->has_roots; i++)
+            party->has_roots = member->at[i].root;
+    }
+}
+
 static void match_communicator(Gathering *gathering, Member *members, size_t count, Work *work)
 {
-    bool known = members[0].at->communicator >= 0, even = true;
-    uint64_t calls = 0;
-    for (size_t i = 0; i < count; i++) {
-        calls += members[i].count;
-        even &= members[i].count == members[0].count;
-    }
-    bool complete = (known && count == 1) || is_complete(gathering, members, count);
-    if (known && !(even && agree(members, count, members[0].count)))
-        drop_cut_calls(members, count);
-    size_t length = common_length(members, count);
-    if (!complete || (!known && !even) || !agree(members, count, length))
-        length = 0;
-    gathering->waits->unplaced += calls - length * count;
-    gathering->waits->assumed_all |= !known && length;
-    gathering->members = members;
-    gathering->member_count = count;
+    Alignment span = is_complete(gathering, members, count)
+                         ? alignment_find(gathering->trace, members, count)
+                         : (Alignment){0};
+    size_t length = span.end - span.first;
+    gathering->waits->assumed_all |= members[0].at->communicator < 0 && length;
+    gathering->party.members = members;
+    gathering->party.count = count;
+    gathering->first = span.first;
+    survey(&gathering->party, span);
     for (size_t call = 0; length * count < 4096 && call < length; call++)
         match_call(gathering, call, 0);
     if (length * count >= 4096)
@@ -214,13 +137,14 @@ static int by_communicator_and_lane(const void *a, const void *b, void *context)
     return order ? order : ORDER(left->lane, right->lane);
 }
 
-void collectives_find(Waits *waits, const Trace *trace, Work *work, WaitList *found)
+void communicators_find_waits(Waits *waits, const Trace *trace, Work *work, WaitList *found)
 {
     Gathering gathering = {.trace = trace,
                            .waits = waits,
                            .work = work,
                            .of_lane = NEW(Arrivals, waits->lanes),
-                           .found = found};
+                           .found = found,
+                           .party = {.trace = trace}};
     count_parties(&gathering);
     work_each(work, waits->lanes, list_arrivals, &gathering);
     Members members = {0};
@@ -238,8 +162,9 @@ void collectives_find(Waits *waits, const Trace *trace, Work *work, WaitList *fo
             next++;
         match_communicator(&gathering, members.at + first, next - first, work);
     }
-    waits->violations += gathering.violations;
-    waits->inferred_roots = gathering.inferred;
+    waits->violations += gathering.party.violations;
+    waits->unplaced = gathering.party.unplaced;
+    waits->inferred_roots = gathering.party.inferred_roots;
     for (size_t lane = 0; lane < waits->lanes; lane++)
         free(gathering.of_lane[lane].at);
     free(gathering.of_lane);
