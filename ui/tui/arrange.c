@@ -186,7 +186,7 @@ void relative(Browser *browser, int which)
     }
     if (which == RELATIVE_LONGEST_CHILD && pane_is_folded(pane, &row)) {
         fold(browser, 0);
-        if (!refresh(browser, false) || !tree_row(browser, &row))
+        if (!refresh_panes(browser, false) || !tree_row(browser, &row))
             return;
     }
     RowId id = row.id;

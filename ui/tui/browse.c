@@ -56,7 +56,7 @@ static bool next_key(Browser *browser, Key *key)
     }
     if (screen_key(browser->screen, 0, -1, key))
         return true;
-    if (!(browser->question ? question_refresh(browser, true) : refresh(browser, false)) ||
+    if (!(browser->question ? question_refresh(browser, true) : refresh_panes(browser, false)) ||
         browser->typed_ahead.count)
         return false;
     draw(browser);
@@ -73,7 +73,7 @@ static void run(Browser *browser)
             return;
         if (browser->question) {
             question_key(browser, &key);
-        } else if (refresh(browser, false)) {
+        } else if (refresh_panes(browser, false)) {
             browser->message[0] = '\0';
             action_key(browser, &key);
         }

@@ -136,7 +136,7 @@ typedef struct {
 
 Plan plan_of(Browser *browser);
 /* Brings the panes up to date with the state. Returns false if it gave way to a key. */
-bool refresh(Browser *browser, bool may_give_way);
+bool refresh_panes(Browser *browser, bool may_give_way);
 /* Returns whether there was anything left to work out. */
 bool refresh_at_leisure(Browser *browser);
 /* The track of the band under the cursor, and the state there or NO_ROW. */
@@ -163,7 +163,7 @@ void describe_cursor(Browser *browser, Buffer *text);
 /* questions.c */
 
 void question_key(Browser *browser, const Key *key);
-/* Like refresh, with the answer so far in effect. */
+/* Like refresh_panes, with the answer so far in effect. */
 bool question_refresh(Browser *browser, bool may_give_way);
 
 /* actions.c */

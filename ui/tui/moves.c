@@ -23,7 +23,7 @@ void move_cursor_to_row(Browser *browser)
     Row row;
     Target target = {0};
     pane->followed = browser->state.cursor;
-    if (browser->in_second || !refresh(browser, false) ||
+    if (browser->in_second || !refresh_panes(browser, false) ||
         !pane_row(pane, pane->row, &arena, &row) || !pane->table->kind->find)
         return;
     view_open(pane->view, &row, &target);

@@ -71,7 +71,7 @@ static void answer_filter(Browser *browser, const char *text, Error *complaint)
 static void answer_search(Browser *browser, const char *text, Error *complaint)
 {
     browser->search = text ? text : browser->search;
-    if (text && refresh(browser, false))
+    if (text && refresh_panes(browser, false))
         search_from(browser, false, complaint);
 }
 
@@ -321,7 +321,7 @@ bool question_refresh(Browser *browser, bool may_give_way)
 {
     if (!browser->answered && browser->question->live)
         answer(browser);
-    if (!refresh(browser, may_give_way))
+    if (!refresh_panes(browser, may_give_way))
         return false;
     const Pane *pane = browser_pane(browser);
     if (browser->question == &QUESTIONS[ASK_FILTER] && browser->prompt.text.count &&

@@ -303,7 +303,7 @@ static void give_up(Browser *browser, int stops)
     say(browser, "Stopped.");
 }
 
-bool refresh(Browser *browser, bool may_give_way)
+bool refresh_panes(Browser *browser, bool may_give_way)
 {
     browser->look = screen_look(browser->screen);
     for (int stops = 1;
