@@ -6,7 +6,8 @@ enum { HUGE_PAGE = 2 << 20, FIRST_SLAB = 256 << 10, LARGEST_CHUNK = 1 << (POOL_C
 
 struct PoolChunk {
     PoolChunk *next;
-    size_t size;
+    uint32_t size;
+    uint32_t era; /* in which it was carved */
 };
 
 static void *new_slab(Pool *pool, size_t size)
@@ -37,11 +38,12 @@ static void *carve(Pool *pool, size_t size)
 static void add_chunk(Pool *pool, PoolShare *share, size_t size)
 {
     PoolChunk **unused = &pool->unused[__builtin_ctzll(size)], *chunk = *unused;
+    uint32_t era = chunk ? chunk->era : pool->era;
     if (chunk)
         *unused = chunk->next;
     else
         chunk = carve(pool, size);
-    *chunk = (PoolChunk){NULL, size};
+    *chunk = (PoolChunk){NULL, (uint32_t)size, era};
     *(share->last ? &share->last->next : &share->chunks) = chunk;
     share->last = chunk;
     share->left = (uint32_t)(size - sizeof *chunk);
@@ -96,4 +98,26 @@ void pool_free(Pool *pool)
     EACH (slab, pool->slabs)
         free(*slab);
     free(pool->slabs.at);
+}
+
+PoolMark pool_mark(Pool *pool)
+{
+    pool->era++;
+    return (PoolMark){pool->slabs.count, pool->left, pool->next};
+}
+
+void pool_rewind(Pool *pool, PoolMark mark)
+{
+    for (size_t i = 0; i < POOL_CLASSES; i++) {
+        for (PoolChunk **link = &pool->unused[i]; *link;) {
+            if ((*link)->era == pool->era)
+                *link = (*link)->next;
+            else
+                link = &(*link)->next;
+        }
+    }
+    while (pool->slabs.count > mark.slabs)
+        free(pool->slabs.at[--pool->slabs.count]);
+    pool->next = mark.next;
+    pool->left = mark.left;
 }

@@ -16,6 +16,7 @@ typedef struct {
     char *next;
     size_t left;
     PoolChunk *unused[POOL_CLASSES];
+    uint32_t era; /* how many marks have been set */
 } Pool;
 
 #define POOL_INITIALIZER \
@@ -34,3 +35,12 @@ void pool_return(Pool *pool, PoolShare *share);
 /* Gives back what was taken before the piece, if that is at the start of the second chunk. */
 void pool_return_before(Pool *pool, PoolShare *share, const void *piece);
 void pool_free(Pool *pool);
+
+typedef struct {
+    size_t slabs, left;
+    char *next;
+} PoolMark;
+
+PoolMark pool_mark(Pool *pool);
+/* Frees all that was taken since the latest mark. Its owners must have returned their shares. */
+void pool_rewind(Pool *pool, PoolMark mark);

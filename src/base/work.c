@@ -18,11 +18,14 @@ static void *serve(void *argument)
     size_t worker = crew->workers++;
     for (;;) {
         size_t first = atomic_fetch_add(&crew->next, crew->stride);
-        if (first >= crew->count || (crew->stoppable && work_stopped(crew->work)))
+        if (first >= crew->count)
             return NULL;
         size_t last = MIN(first + crew->stride, crew->count);
-        for (size_t item = first; item < last; item++)
+        for (size_t item = first; item < last; item++) {
+            if (crew->stoppable && work_stopped(crew->work))
+                return NULL;
             crew->run(crew->context, item, worker);
+        }
         if (crew->stoppable)
             crew->work->done += last - first;
     }

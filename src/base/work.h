@@ -27,6 +27,17 @@ static inline bool work_stopped(Work *work)
     return atomic_load_explicit(&work->stop, memory_order_relaxed);
 }
 
+/* For a loop over rows, which calls this with the number of each. Now and then it counts them as
+ * done, and returns false if the work was stopped. */
+static inline bool work_step(Work *work, size_t row)
+{
+    enum { STRIDE = 4096 };
+    if (!RARELY(row % STRIDE == STRIDE - 1))
+        return true;
+    work->done += STRIDE;
+    return !work_stopped(work);
+}
+
 /* Fails if the work was stopped, so that its results are incomplete. */
 USE_RESULT bool work_finished(Work *work, Error *error);
 /* Monotonic. */

@@ -28,7 +28,8 @@ TypeId derive_type(Trace *trace, TypeId source, TypeKind kind)
 
 typedef struct {
     Trace *trace;
-    TypeId type;
+    Work *work;
+    Ids begun; /* the types, of which the last is in hand */
     Framer framers[MOST_JOBS];
     /* For counters, which are all made in one pass */
     Ids counters;
@@ -47,16 +48,26 @@ static const Track *events_track(const Trace *trace, const Lane *lane, TypeId so
     return own;
 }
 
+static void expect_rows(const Deriving *deriving, TypeId source)
+{
+    uint64_t rows = 0;
+    EACH (lane, deriving->trace->lanes) {
+        const Track *events = events_track(deriving->trace, lane, source);
+        rows += events ? events->rows.count : 0;
+    }
+    work_begin(deriving->work, rows);
+}
+
 static void derive_states(void *context, size_t id, size_t worker)
 {
     Deriving *deriving = context;
     Trace *trace = deriving->trace;
     Lane *lane = &trace->lanes.at[id];
-    const Type *type = &trace->types.at[deriving->type];
+    const Type *type = &trace->types.at[LAST(deriving->begun)];
     const Track *events = events_track(trace, lane, type->source);
-    if (lane->dropped || (!events && !type->gap))
+    if (lane->dropped || (!events && !type->gap) || work_stopped(deriving->work))
         return;
-    Track *states = track_new(&trace->pool, (LaneId)id, deriving->type, FLAT_COLUMNS, 2);
+    Track *states = track_new(&trace->pool, (LaneId)id, LAST(deriving->begun), FLAT_COLUMNS, 2);
     if (events)
         frames_read(&deriving->framers[worker], events, states);
     if (states->rows.count || type->gap)
@@ -65,13 +76,15 @@ static void derive_states(void *context, size_t id, size_t worker)
         track_free(states);
 }
 
-static bool make_states(Deriving *deriving, Work *work)
+static bool make_states(Deriving *deriving, const Type *type)
 {
     Trace *trace = deriving->trace;
+    Work *work = deriving->work;
     pthread_mutex_t naming = PTHREAD_MUTEX_INITIALIZER;
-    Shape *shapes = frames_shapes(trace, &trace->types.at[deriving->type]);
+    Shape *shapes = frames_shapes(trace, type);
     for (size_t worker = 0; worker < work->jobs; worker++)
-        deriving->framers[worker] = (Framer){.trace = trace, .naming = &naming, .shapes = shapes};
+        deriving->framers[worker] = (Framer){trace, work, &naming, shapes};
+    expect_rows(deriving, type->source);
     work_all(work, trace->lanes.count, derive_states, deriving);
     bool fits = true;
     for (size_t worker = 0; worker < work->jobs; worker++) {
@@ -129,7 +142,7 @@ HOT static void read_counters(const Deriving *deriving, const Track *track, Step
 {
     Trace *trace = deriving->trace;
     Time since = trace->start, last_reading = trace->start;
-    for (size_t row = 0; row < track->rows.count; row++) {
+    for (size_t row = 0; row < track->rows.count && work_step(deriving->work, row); row++) {
         Time time = series_get(&track->rows, row, EVENT_TIME);
         since = time > last_reading ? last_reading : since;
         for (Events events = events_of(trace, track, row); events_next(&events);) {
@@ -149,7 +162,7 @@ static void derive_counters(void *context, size_t id, size_t worker)
     (void)worker;
     const Deriving *deriving = context;
     const Track *track = events_track(deriving->trace, &deriving->trace->lanes.at[id], NO_TYPE);
-    if (!track)
+    if (!track || work_stopped(deriving->work))
         return;
     Steps *steps = NEW(Steps, deriving->counters.count);
     read_counters(deriving, track, steps);
@@ -159,11 +172,12 @@ static void derive_counters(void *context, size_t id, size_t worker)
 }
 
 /* Type.level is the column of the samples. */
-static void make_from_samples(Trace *trace, TypeId type)
+static void make_from_samples(Trace *trace, TypeId type, Work *work)
 {
     const Series *samples = &trace->samples;
     Steps *steps = NEW(Steps, trace->lanes.count);
-    for (size_t row = 0; row < samples->count; row++) {
+    work_begin(work, samples->count);
+    for (size_t row = 0; row < samples->count && work_step(work, row); row++) {
         int64_t value = series_get(samples, row, trace->types.at[type].level);
         LaneId lane = (LaneId)series_get(samples, row, SAMPLE_LANE);
         if (value >= 0)
@@ -175,16 +189,16 @@ static void make_from_samples(Trace *trace, TypeId type)
     free(steps);
 }
 
-static void make_type(Deriving *deriving, TypeId id, Work *work)
+static void make_type(Deriving *deriving, TypeId id)
 {
     Trace *trace = deriving->trace;
     Type *type = &trace->types.at[id];
     type->ready = true;
-    deriving->type = id;
+    *PUSH(deriving->begun) = id;
     if (type->origin == ORIGIN_SAMPLES) {
-        make_from_samples(trace, id);
+        make_from_samples(trace, id, deriving->work);
     } else if (type->kind == KIND_STATE) {
-        type->too_deep = !make_states(deriving, work);
+        type->too_deep = !make_states(deriving, type);
     } else {
         *PUSH(deriving->counters) = id;
         deriving->slot_of[type->source] = (uint32_t)deriving->counters.count;
@@ -196,29 +210,54 @@ static bool is_missing(const Type *type)
     return type->origin != ORIGIN_RECORDED && !type->ready;
 }
 
-static void make_missing(Trace *trace, const TypeId *types, size_t count, Work *work)
+void derive_undo(Trace *trace, const TypeId *types, size_t count, PoolMark mark)
 {
-    work_begin(work, 0);
+    for (size_t i = 0; i < count; i++)
+        trace->types.at[types[i]].ready = trace->types.at[types[i]].too_deep = false;
+    EACH (lane, trace->lanes) {
+        uint32_t kept = 0;
+        EACH (entry, lane->tracks) {
+            if (is_missing(&trace->types.at[entry->type]))
+                track_free(entry->track);
+            else
+                lane->tracks.at[kept++] = *entry;
+        }
+        lane->tracks.count = kept;
+    }
+    pool_rewind(&trace->pool, mark);
+}
+
+/* Returns false if it was stopped. */
+static bool make_missing(Trace *trace, const TypeId *types, size_t count, Work *work)
+{
     Deriving *deriving = NEW(Deriving, 1);
     deriving->trace = trace;
+    deriving->work = work;
     deriving->slot_of = NEW(uint32_t, trace->types.count);
-    for (size_t i = 0; i < count; i++)
+    PoolMark mark = pool_mark(&trace->pool);
+    for (size_t i = 0; i < count && !work_stopped(work); i++)
         if (is_missing(&trace->types.at[types[i]]))
-            make_type(deriving, types[i], work);
-    if (deriving->counters.count)
+            make_type(deriving, types[i]);
+    if (deriving->counters.count) {
+        expect_rows(deriving, NO_TYPE);
         work_all(work, trace->lanes.count, derive_counters, deriving);
-    if (trace->indexed)
+    }
+    if (work_stopped(work))
+        derive_undo(trace, deriving->begun.at, deriving->begun.count, mark);
+    else if (trace->indexed)
         trace_index(trace, work);
+    free(deriving->begun.at);
     free(deriving->counters.at);
     free(deriving->slot_of);
     free(deriving);
+    return !work_stopped(work);
 }
 
 bool derive_tracks(Trace *trace, const TypeId *types, size_t count, Work *work, Error *error)
 {
     for (size_t i = 0; i < count; i++) {
-        if (is_missing(&trace->types.at[types[i]]))
-            make_missing(trace, types, count, work);
+        if (is_missing(&trace->types.at[types[i]]) && !make_missing(trace, types, count, work))
+            return work_finished(work, error);
         if (trace->types.at[types[i]].too_deep)
             return FAIL(error, ERROR_IO, "the states of '%.*s' nest deeper than the limit of %d",
                         SHOWN(trace_text(trace, trace->types.at[types[i]].name)), DEPTH_LIMIT);

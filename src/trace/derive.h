@@ -5,6 +5,9 @@
 
 /* The type that reads the events of `source` as states or as a counter. It is added if need be. */
 TypeId derive_type(Trace *trace, TypeId source, TypeKind kind);
-/* Makes the tracks of these types, unless they are made already. */
+/* Makes the tracks of these types, unless they are made already. A stop is a failure, and leaves
+ * each type whole or not made at all. */
 USE_RESULT bool derive_tracks(Trace *trace, const TypeId *types, size_t count, Work *work,
                               Error *error);
+/* Takes back the tracks of these types, which are all that was made since the mark. */
+void derive_undo(Trace *trace, const TypeId *types, size_t count, PoolMark mark);

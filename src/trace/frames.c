@@ -226,7 +226,8 @@ HOT static void read_rows(Framer *framer, const Track *track, const Type *made)
 {
     const Trace *trace = framer->trace;
     int64_t shapes[BLOCK_ROWS];
-    for (size_t at = 0; at < track->rows.count && !framer->nest.too_deep; at++) {
+    for (size_t at = 0;
+         at < track->rows.count && !framer->nest.too_deep && work_step(framer->work, at); at++) {
         if (at % BLOCK_ROWS == 0)
             series_unpack(&track->rows, at / BLOCK_ROWS, EVENT_SHAPE, shapes);
         int64_t shape = shapes[at % BLOCK_ROWS];

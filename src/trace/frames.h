@@ -11,6 +11,7 @@ typedef struct {
 
 typedef struct {
     Trace *trace;
+    Work *work;
     pthread_mutex_t *naming; /* guards new names */
     const Shape *shapes;     /* by list */
     Nest nest;
@@ -21,5 +22,6 @@ typedef struct {
 bool frames_feed(const Trace *trace, TypeId event, const Type *made);
 /* One for each list of the trace. The caller frees them. */
 Shape *frames_shapes(const Trace *trace, const Type *made);
+/* Counts the rows of events as done. A stop leaves the states incomplete. */
 void frames_read(Framer *framer, const Track *events, Track *states);
 void frames_free(Framer *framer);

@@ -314,9 +314,9 @@ void tally_stats(Tally *tally, const Track *track, Window window)
     free(leaving.at);
 }
 
-static void build_checkpoints(Index *index, const Track *track, Tally *tally)
+static void build_checkpoints(Index *index, const Track *track, Tally *tally, Work *work)
 {
-    for (size_t row = 0;;) {
+    for (size_t row = 0; !work_stopped(work);) {
         *PUSH(index->checkpoints) = (Mark){row, index->sums.count};
         EACH (name, tally->names)
             *PUSH(index->sums) = tally->self[*name];
@@ -334,15 +334,16 @@ static void build_checkpoints(Index *index, const Track *track, Tally *tally)
     tally_clear(tally);
 }
 
-static void build_chunks(Index *index, const Track *track, Tally *tally)
+static void build_chunks(Index *index, const Track *track, Tally *tally, Work *work)
 {
     Window all = {state_start(track, 0), TIME_LIMIT, true};
     size_t last = index->checkpoints.count - 2;
-    for (size_t i = 0; i < last; i += CHECKPOINTS_PER_CHUNK) {
-        size_t row = index->checkpoints.at[i].row;
+    for (size_t i = 0; i < last && !work_stopped(work); i += CHECKPOINTS_PER_CHUNK) {
+        size_t row = index->checkpoints.at[i].row,
+               end = index->checkpoints.at[MIN(i + CHECKPOINTS_PER_CHUNK, last)].row;
         *PUSH(index->chunks) = (Mark){row, index->stats.count};
-        scan_stats(tally, track, row,
-                   index->checkpoints.at[MIN(i + CHECKPOINTS_PER_CHUNK, last)].row, all);
+        scan_stats(tally, track, row, end, all);
+        work->done += end - row;
         EACH (name, tally->names)
             if (tally->stats[*name].count)
                 *PUSH(index->stats) = tally->stats[*name];
@@ -352,14 +353,22 @@ static void build_chunks(Index *index, const Track *track, Tally *tally)
     *PUSH(index->chunks) = (Mark){SIZE_MAX, index->stats.count};
 }
 
-void index_build(Track *track, Tally *scratch)
+uint64_t index_cost(const Track *track)
 {
-    if (track->index || track->rows.count <= CHECKPOINT_ROWS)
+    return track->index || track->rows.count <= CHECKPOINT_ROWS ? 0 : track->rows.count;
+}
+
+void index_build(Track *track, Tally *scratch, Work *work)
+{
+    if (!index_cost(track) || work_stopped(work))
         return;
     Index *index = NEW(Index, 1);
-    build_checkpoints(index, track, scratch);
-    build_chunks(index, track, scratch);
-    track->index = index;
+    build_checkpoints(index, track, scratch, work);
+    build_chunks(index, track, scratch, work);
+    if (work_stopped(work))
+        index_free(index);
+    else
+        track->index = index;
 }
 
 void index_free(Index *index)

@@ -2,6 +2,7 @@
  * window; without one, the window is scanned. */
 #pragma once
 
+#include "base/work.h"
 #include "trace/selection.h"
 
 /* What the states of one name add up to. Lengths are clipped to the window. */
@@ -42,5 +43,8 @@ Name tally_most(const Tally *tally, const Names *names);
 Tally *tallies_new(size_t jobs, size_t names);
 void tallies_free(Tally *tallies, size_t jobs);
 
-void index_build(Track *track, Tally *scratch);
+/* How many rows index_build will count as done. */
+uint64_t index_cost(const Track *track);
+/* A stop leaves the track without an index. */
+void index_build(Track *track, Tally *scratch, Work *work);
 void index_free(Index *index);

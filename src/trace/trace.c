@@ -260,23 +260,32 @@ Track *trace_main_track(const Trace *trace, LaneId lane)
 }
 
 typedef struct {
-    const Trace *trace;
+    TrackList tracks;
     Tally *scratch;
+    Work *work;
 } Indexing;
 
-static void index_lane(void *context, size_t lane, size_t worker)
+static void index_track(void *context, size_t item, size_t worker)
 {
     Indexing *indexing = context;
-    const Trace *trace = indexing->trace;
-    EACH (entry, trace->lanes.at[lane].tracks)
-        if (trace->types.at[entry->type].kind == KIND_STATE)
-            index_build(entry->track, &indexing->scratch[worker]);
+    index_build(indexing->tracks.at[item], &indexing->scratch[worker], indexing->work);
 }
 
 void trace_index(Trace *trace, Work *work)
 {
-    Indexing indexing = {trace, tallies_new(work->jobs, trace->names.list.count)};
-    work_all(work, trace->lanes.count, index_lane, &indexing);
+    Indexing indexing = {.scratch = tallies_new(work->jobs, trace->names.list.count), .work = work};
+    uint64_t cost = 0;
+    EACH (lane, trace->lanes) {
+        EACH (entry, lane->tracks) {
+            if (trace->types.at[entry->type].kind != KIND_STATE || !index_cost(entry->track))
+                continue;
+            cost += index_cost(entry->track);
+            *PUSH(indexing.tracks) = entry->track;
+        }
+    }
+    work_begin(work, cost);
+    work_all(work, indexing.tracks.count, index_track, &indexing);
     tallies_free(indexing.scratch, work->jobs);
-    trace->indexed = true;
+    free((void *)indexing.tracks.at);
+    trace->indexed = !work_stopped(work);
 }

@@ -92,10 +92,12 @@ static bool sift_names(const Scope *scope, const char *source, bool keep, uint8_
     if (!source)
         return true;
     Pattern *pattern = pattern_new(text_of(source), scope->error);
-    for (Name name = 0; pattern && name < scope->trace->names.list.count; name++)
+    for (Name name = 0;
+         pattern && name < scope->trace->names.list.count && !work_stopped(scope->work); name++)
         wanted[name] =
             wanted[name] && pattern_match(pattern, trace_text(scope->trace, name), 0) == keep;
-    bool sound = pattern && pattern_check(pattern, scope->error);
+    bool sound =
+        pattern && pattern_check(pattern, scope->error) && work_finished(scope->work, scope->error);
     pattern_free(pattern);
     return sound;
 }

@@ -55,13 +55,13 @@ static void hide_items(Stream *stream, uint64_t from, uint64_t to)
     mask_hide(&stream->mask, stream_position(stream, from), stream_position(stream, to));
 }
 
-static bool is_same_call(const Track *track, size_t a, size_t b)
+static bool is_same_call(const Track *track, size_t a, size_t b, Work *work)
 {
     size_t size = state_after(track, a) - a;
     if (state_after(track, b) - b != size)
         return false;
     for (size_t i = 0; i < size; i++)
-        if (state_name(track, a + i) != state_name(track, b + i) ||
+        if (work_stopped(work) || state_name(track, a + i) != state_name(track, b + i) ||
             state_depth(track, a + i) != state_depth(track, b + i) ||
             state_flags(track, a + i) != state_flags(track, b + i) ||
             (state_flags(track, a + i) & FLAG_SAMPLED &&
@@ -77,7 +77,7 @@ static void collapse_run(const Folder *folder, size_t row, size_t end)
     Repeat run = {row, row, 0, 0, 0};
     for (size_t next = row;
          next < end &&
-         (next == row || (is_same_call(track, row, next) &&
+         (next == row || (is_same_call(track, row, next, folder->folding->table->work) &&
                           stack_item_of_call(track, next) == item_after(track, run.last)));
          next = state_after(track, next)) {
         run.last = next;
@@ -125,7 +125,8 @@ static void walk_calls(Folder *folder)
         size_t row = stack_item(track, stream->carried[i]).row;
         next = row >= next ? fold_call(folder, row, end) : next;
     }
-    for (next = MAX(next, series_find(&track->rows, window.from)); next < end;)
+    for (next = MAX(next, series_find(&track->rows, window.from));
+         next < end && !work_stopped(folder->folding->table->work);)
         next = fold_call(folder, next, end);
 }
 
@@ -189,10 +190,10 @@ bool stack_fold(Scope *scope, Table *table)
     return valid;
 }
 
-static size_t longest_child(const Track *track, size_t row)
+static size_t longest_child(const Track *track, size_t row, Work *work)
 {
     size_t longest = NO_ROW;
-    for (size_t child = row + 1, end = state_after(track, row); child < end;
+    for (size_t child = row + 1, end = state_after(track, row); child < end && !work_stopped(work);
          child = state_after(track, child))
         if (longest == NO_ROW || series_get(&track->rows, child, STATE_SPAN) >
                                      series_get(&track->rows, longest, STATE_SPAN))
@@ -200,14 +201,14 @@ static size_t longest_child(const Track *track, size_t row)
     return longest;
 }
 
-static size_t related_call(const Track *track, size_t row, Relative which)
+static size_t related_call(const Track *track, size_t row, Relative which, Work *work)
 {
     size_t depth = state_depth(track, row),
            other = which == RELATIVE_NEXT ? state_after(track, row) : row - 1;
     if (which == RELATIVE_PARENT)
         return state_parent(track, row);
     if (which == RELATIVE_LONGEST_CHILD)
-        return longest_child(track, row);
+        return longest_child(track, row, work);
     while (other < track->rows.count && state_depth(track, other) > depth)
         other = state_parent(track, other);
     return other < track->rows.count && state_depth(track, other) == depth ? other : NO_ROW;
@@ -225,7 +226,7 @@ static bool find_relative(const Table *table, RowId id, Relative which, RowId *f
                row_position(id) + 1 < stream_position(stream, item_after(track, item.row));
     }
     size_t row =
-        !item.is_note ? related_call(track, item.row, which)
+        !item.is_note ? related_call(track, item.row, which, table->work)
         : which == RELATIVE_PARENT
             ? state_or_parent(track, (size_t)series_get(track->notes, item.row, NOTE_INSIDE) - 1)
             : NO_ROW;

@@ -291,7 +291,7 @@ static bool make_picture(Scope *scope, Table *table, Picture *picture)
                 scope_names(scope, &timeline.wanted);
     if (made)
         timeline_survey(&timeline);
-    made = made && timeline_plan(&timeline);
+    made = made && work_finished(scope->work, scope->error) && timeline_plan(&timeline);
     if (made)
         draw(&timeline);
     made = made && (!list_has(scope->request.show, TEXT("path")) || mark_path(&timeline));

@@ -1,6 +1,7 @@
 /* What the cells of the timeline show. All of it comes from the records of the window. */
 #include "analysis/counters.h"
 #include "trace/index.h"
+#include "trace/level.h"
 #include "views/timeline.h"
 
 #include <math.h>
@@ -10,6 +11,12 @@ typedef struct {
     Time *edges; /* of the columns */
     Tally *tallies;
 } Filling;
+
+static inline bool has_column(const Filling *filling, size_t column)
+{
+    return column < filling->timeline->picture->columns &&
+           !work_stopped(filling->timeline->scope->work);
+}
 
 static inline Name shown_name(const Timeline *timeline, const Track *track, int depth, Name name)
 {
@@ -40,7 +47,7 @@ HOT static void fill_names(const Filling *filling, Track *const *tracks, size_t 
     Cut *cuts = NEW_RAW(Cut, count);
     for (size_t i = 0; i < count; i++)
         cuts[i] = track_cut(tracks[i], edges[0], 0);
-    for (size_t column = 0; column < filling->timeline->picture->columns; column++) {
+    for (size_t column = 0; has_column(filling, column); column++) {
         /* Zoomed in beyond the tick, a cell shows the tick in which it lies. */
         Time to = MAX(edges[column + 1], edges[column] + 1);
         for (size_t i = 0; i < count; i++) {
@@ -72,12 +79,14 @@ static inline double level_of(const Timeline *timeline, const Track *track, size
 HOT static void fill_levels(const Filling *filling, const Track *track, Level level, float *levels)
 {
     const Time *edges = filling->edges;
-    for (size_t column = 0, near = 0; column < filling->timeline->picture->columns; column++) {
+    Work *work = filling->timeline->scope->work;
+    for (size_t column = 0, near = 0; has_column(filling, column); column++) {
         Window cell = {edges[column], MAX(edges[column + 1], edges[column] + 1), false};
         Cut cut = track_cut(track, cell.from, near);
         near = series_find_near(&track->rows, cell.to, cut.row);
         double sum = 0, time = 0;
-        for (size_t row = MIN(cut.top, cut.row); row < near; row = MAX(row + 1, cut.row)) {
+        for (size_t row = MIN(cut.top, cut.row); row < near && !work_stopped(work);
+             row = MAX(row + 1, cut.row)) {
             double overlap =
                 (double)window_clip(cell, state_start(track, row), state_end(track, row));
             double value = overlap > 0 ? level_of(filling->timeline, track, row, level) : NAN;
@@ -156,10 +165,13 @@ void timeline_fill(const Timeline *timeline)
         filling.edges[column] = window_part(scope->selection.window, column, picture->columns);
     for (size_t i = 0; i < picture->bands.count; i++) {
         const Strip *strip = &timeline->strips.at[picture->scroll + i];
-        if (strip->depth >= 0 && scope->trace->indexed)
-            index_build(track_level(strip->track, (size_t)strip->depth), filling.tallies);
-        else if (strip->depth >= 0)
-            track_level(strip->track, (size_t)strip->depth);
+        Track *level = strip->depth < 0
+                           ? NULL
+                           : level_of_track(strip->track, (size_t)strip->depth, scope->work);
+        if (level && scope->trace->indexed && index_cost(level)) {
+            work_begin(scope->work, index_cost(level));
+            index_build(level, filling.tallies, scope->work);
+        }
     }
     work_each(scope->work, picture->bands.count, fill_band, &filling);
     tallies_free(filling.tallies, scope->work->jobs);

@@ -1,5 +1,5 @@
 /* How the lanes of the timeline spend the window: for the legend, and to find the odd ones. */
-#include "base/sort.h"
+#include "base/mergesort.h"
 #include "trace/index.h"
 #include "views/timeline.h"
 
@@ -74,7 +74,7 @@ static void add_legend(const Timeline *timeline, Ids *names, const Wide *totals,
     const Trace *trace = timeline->scope->trace;
     Picture *picture = timeline->picture;
     Window window = timeline->scope->selection.window;
-    SORT_WITH(*names, by_total, (&(Ranking){trace, totals}));
+    MERGESORT(*names, by_total, (&(Ranking){trace, totals}), timeline->scope->work);
     EACH (name, *names) {
         if (timeline->wanted && !timeline->wanted[*name])
             continue;
