@@ -99,7 +99,7 @@ static void add_messages(Extract *extract, const Track *track)
     strand.arrivals = NEW_RAW(Window, blocks);
     for (size_t block = 0; block < blocks; block++)
         strand.arrivals[block] = (Window){INT64_MAX, INT64_MIN, true};
-    for (size_t row = strand.first; row < strand.last; row++)
+    for (size_t row = strand.first; row < strand.last && !work_stopped(extract->work); row++)
         if (extract_has_message(extract, track, row))
             note_message(extract, &strand, row, &strand.arrivals[row / BLOCK_ROWS - base]);
     *PUSH(extract->strands) = strand;
@@ -212,7 +212,8 @@ static void survey_states(Survey *survey, const Strand *strand)
     const Track *track = strand->track;
     for (size_t row = strand->carried; row != NO_ROW; row = state_parent(track, row))
         meet_state(survey, strand, state_name(track, row));
-    for (size_t row = strand->first; row < strand->last; row++)
+    for (size_t row = strand->first; row < strand->last && !work_stopped(survey->extract->work);
+         row++)
         meet_state(survey, strand, state_name(track, row));
 }
 
@@ -241,7 +242,8 @@ void extract_values(const Extract *extract, ValueVisitor *visit, void *context)
             break;
         if (strand->type->kind == KIND_STATE)
             survey_states(&survey, strand);
-        for (size_t row = strand->first; strand->type->kind == KIND_EVENT && row < strand->last;
+        for (size_t row = strand->first;
+             strand->type->kind == KIND_EVENT && row < strand->last && !work_stopped(extract->work);
              row++)
             for (Events events = events_of(extract->trace, strand->track, row);
                  extract_next_event(extract, &events);)

@@ -1,5 +1,6 @@
 #include "table/group.h"
 
+#include "base/mergesort.h"
 #include "table/sweep.h"
 
 /* Each row is the keys, the count and the sums. */
@@ -90,17 +91,17 @@ static void gather(Grouping *grouping, Table *result)
 {
     Groups *all = &grouping->groups[0];
     for (Groups *part = all + 1; part < all + result->work->jobs; part++) {
-        for (size_t at = 0; at < part->rows.count; at += grouping->width) {
+        for (size_t at = 0; at < part->rows.count && !work_stopped(result->work);
+             at += grouping->width) {
             Cell *sums = group_of(grouping, all, part->rows.at + at);
             for (size_t i = grouping->keys.count; i < grouping->width; i++)
                 add_to(&sums[i], part->rows.at[at + i]);
         }
     }
-    for (size_t at = 0; at < all->rows.count; at += grouping->width)
+    for (size_t at = 0; at < all->rows.count && !work_stopped(result->work); at += grouping->width)
         memcpy(table_add_row(result), all->rows.at + at, grouping->width * sizeof(Cell));
-    if (all->rows.count)
-        qsort_r(result->cells.at, all->rows.count / grouping->width, grouping->width * sizeof(Cell),
-                by_keys, grouping);
+    mergesort_items(result->cells.at, result->cells.count / grouping->width,
+                    grouping->width * sizeof(Cell), by_keys, grouping, result->work);
     result->arena = all->text;
     all->text = (Arena){0};
 }

@@ -1,6 +1,6 @@
 #include "table/order.h"
 
-#include "base/sort.h"
+#include "base/mergesort.h"
 #include "table/merge.h"
 #include "table/sweep.h"
 
@@ -40,9 +40,9 @@ static void rank_names(Table *table)
     Ids names = {0};
     for (Name name = 0; name < count; name++)
         *PUSH(names) = name;
-    SORT_WITH(names, by_text, (void *)table->trace);
-    sorting->name_order = NEW_RAW(uint32_t, count);
-    for (uint32_t i = 0; i < count; i++)
+    MERGESORT(names, by_text, (void *)table->trace, table->work);
+    sorting->name_order = work_stopped(table->work) ? NULL : NEW_RAW(uint32_t, count);
+    for (uint32_t i = 0; sorting->name_order && i < count; i++)
         sorting->name_order[names.at[i]] = i;
     free(names.at);
 }
@@ -93,7 +93,7 @@ static int by_entry(const void *a, const void *b, void *context)
 
 static void keep_best(Picking *picking, Best *best)
 {
-    SORT_WITH(best->entries, by_entry, picking);
+    MERGESORT(best->entries, by_entry, picking, picking->table->work);
     best->full = best->entries.count >= picking->wanted;
     best->entries.count = MIN(best->entries.count, picking->wanted);
     if (best->full && picking->wanted)
@@ -167,9 +167,10 @@ static void sort_part(void *context, size_t part, size_t worker)
 static void merge_into(Picking *picking, Best *into, Best *from)
 {
     size_t mine = into->entries.count, theirs = from->entries.count;
+    theirs = work_stopped(picking->table->work) ? 0 : theirs;
     RESERVE(into->entries, theirs);
     into->entries.count = MIN(mine + theirs, picking->wanted);
-    for (SortEntry *all = into->entries.at; theirs;) {
+    for (SortEntry *all = into->entries.at; theirs && !work_stopped(picking->table->work);) {
         bool own = mine && by_entry(&all[mine - 1], &from->entries.at[theirs - 1], picking) > 0;
         all[mine + theirs - 1] = own ? all[mine - 1] : from->entries.at[theirs - 1];
         *(own ? &mine : &theirs) -= 1;

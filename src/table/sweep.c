@@ -33,7 +33,7 @@ static void sweep_piece(void *context, size_t piece, size_t worker)
     Cell *cells = sweep->cells + worker * BATCH_ROWS * table->width;
     uint64_t position = row_position(sweep->pieces.at[piece]),
              end = MIN(position + PIECE_ROWS, mask->size);
-    for (; position < end; position += BATCH_ROWS) {
+    for (; position < end && !work_stopped(table->work); position += BATCH_ROWS) {
         size_t count = MIN(end - position, BATCH_ROWS);
         if (mask->words && !mask->words[position / 64] &&
             (count <= 64 || !mask->words[position / 64 + 1]))

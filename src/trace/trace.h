@@ -237,5 +237,6 @@ typedef ARRAY(Track *) TrackList;
 TrackList trace_tracks(const Trace *trace);
 /* The lane's state track of the highest priority, or NULL. */
 Track *trace_main_track(const Trace *trace, LaneId lane);
-/* Makes window totals independent of the window's size, from now on. */
+/* Makes window totals independent of the window's size, from now on. After a stop, `indexed` is
+ * false and a second call does the rest. */
 void trace_index(Trace *trace, Work *work);

@@ -74,27 +74,3 @@ size_t track_at(const Track *track, Time time)
 {
     return still_running(track, series_find(&track->rows, time + 1), time);
 }
-
-Track *track_level(Track *track, size_t depth)
-{
-    if (track->depths == 1)
-        return track;
-    if (!track->levels)
-        track->levels = NEW(Track *, track->depths);
-    if (track->levels[depth])
-        return track->levels[depth];
-    Track *level = track_new(track->rows.pool, track->lane, track->type, STATE_NAME + 1, 2);
-    for (size_t row = 0; row < track->rows.count;) {
-        if (state_depth(track, row) < depth) {
-            row++;
-            continue;
-        }
-        int64_t values[] = {state_start(track, row), series_get(&track->rows, row, STATE_SPAN),
-                            state_name(track, row)};
-        series_add(&level->rows, values, COUNT(values), TEXT(""));
-        row = state_after(track, row);
-    }
-    series_seal(&level->rows);
-    track->levels[depth] = level;
-    return level;
-}

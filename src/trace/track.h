@@ -100,7 +100,7 @@ typedef struct Track {
     size_t last_open;       /* the innermost state that was never left, or NO_ROW */
     Series *notes;
     Index *index;
-    struct Track **levels; /* see track_level */
+    struct Track **levels; /* see level.h */
 } Track;
 
 Track *track_new(Pool *pool, LaneId lane, TypeId type, int columns, int timed);
@@ -159,5 +159,3 @@ typedef struct {
 Cut track_cut(const Track *track, Time time, size_t near);
 /* The innermost row that covers the time, or NO_ROW. */
 size_t track_at(const Track *track, Time time);
-/* A flat track of the states at one depth. It is made on first use, by one thread at a time. */
-Track *track_level(Track *track, size_t depth);

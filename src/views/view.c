@@ -199,7 +199,7 @@ void view_each_row(Table *table, uint64_t most, void (*visit)(void *context, con
     uint64_t count = MIN(table->count, most);
     if (count == table->count)
         order_all(table);
-    for (uint64_t ordinal = 0; ordinal < count; ordinal++) {
+    for (uint64_t ordinal = 0; ordinal < count && !work_stopped(table->work); ordinal++) {
         RowId id;
         Cell cells[MOST_TABLE_COLUMNS];
         Arena scratch = {0};
