@@ -29,20 +29,26 @@ static void end_by_signal(int number)
     raise(number);
 }
 
-static _Noreturn void end_with(const char *message)
+static _Noreturn void end_with(int status, const char *message)
 {
     while (atomic_flag_test_and_set(&pending.ending))
         pause();
     clean_up();
     (void)!write(STDERR_FILENO, message, strlen(message));
-    _exit(EXIT_IO);
+    _exit(status);
+}
+
+void shutdown_now(int status)
+{
+    end_with(status, "");
 }
 
 /* The Paje sort maps its input, so a part that is gone shows up as a bus error. */
 static void end_by_lost_input(int number)
 {
     (void)number;
-    end_with("ranklet: an input shrank while it was read; try again once it is complete\n");
+    end_with(EXIT_IO,
+             "ranklet: an input shrank while it was read; try again once it is complete\n");
 }
 
 void shutdown_prepare(void)
@@ -70,6 +76,7 @@ void shutdown_guard_terminal(void (*restore)(void))
 
 void memory_exhausted(void)
 {
-    end_with("ranklet: out of memory; read a part of the trace with --only and --rank, --lane or "
+    end_with(EXIT_IO,
+             "ranklet: out of memory; read a part of the trace with --only and --rank, --lane or "
              "--time\n");
 }

@@ -6,6 +6,8 @@
 enum { EXIT_FOUND = 1, EXIT_USAGE = 2, EXIT_IO = 3 };
 
 void shutdown_prepare(void);
+/* Undoes it all and ends, whatever other threads are doing. */
+_Noreturn void shutdown_now(int status);
 /* The temporary files of these outputs are to be removed. NULL ends that. */
 void shutdown_watch(Output *outputs, size_t count);
 /* `restore` must be safe in a signal handler. NULL ends that. */

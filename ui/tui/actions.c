@@ -125,6 +125,14 @@ static bool has_key(const Action *action, const Key *key)
     return false;
 }
 
+bool action_may_ask(const Key *key)
+{
+    for (const Action *action = ACTIONS; action->name; action++)
+        if (action->run == ask && has_key(action, key))
+            return true;
+    return key->typed && key->name[0] == '0' + TAB_COUNT;
+}
+
 /* Over a panel, moving scrolls it and the rest closes it. */
 static void panel_action(Browser *browser, const Action *action)
 {

@@ -172,6 +172,24 @@ void fold(Browser *browser, int unused)
     *list = list_toggled(browser, *list, key);
 }
 
+typedef struct {
+    Relative which;
+    RowId id;
+    bool found;
+} Kin;
+
+/* Hidden rows are passed over, and there may be millions. */
+static void find_kin(Browser *browser, void *context)
+{
+    Kin *kin = context;
+    const Pane *pane = browser_pane(browser);
+    const Table *table = pane->table;
+    do
+        kin->found = pane->view->outline->relative(table, kin->id, kin->which, &kin->id);
+    while (kin->found && !work_stopped(table->work) &&
+           !mask_has(&table->streams.at[row_stream(kin->id)].mask, row_position(kin->id)));
+}
+
 void relative(Browser *browser, int which)
 {
     Pane *pane = browser_pane(browser);
@@ -189,16 +207,13 @@ void relative(Browser *browser, int which)
         if (!refresh_panes(browser, false) || !tree_row(browser, &row))
             return;
     }
-    RowId id = row.id;
-    bool found;
-    do
-        found = pane->view->outline->relative(pane->table, id, (Relative)which, &id);
-    while (found && !mask_has(&pane->table->streams.at[row_stream(id)].mask, row_position(id)));
-    if (!found) {
-        say(browser, "There is no such call.");
+    Kin kin = {(Relative)which, row.id, false};
+    bool finished = job_run(browser, JOB_SHOWN, "Searching", find_kin, &kin);
+    if (!finished || !kin.found) {
+        say(browser, finished ? "There is no such call." : "Stopped.");
         return;
     }
-    pane->row = merge_ordinal(pane->table, id);
+    pane->row = merge_ordinal(pane->table, kin.id);
     move_cursor_to_row(browser);
 }
 

@@ -6,14 +6,40 @@
 /* A trace that loads this fast has its findings in the first frame. */
 #define SMALL_SECONDS 0.02
 
-static void load(Browser *browser, void *error)
+static void read_trace(Browser *browser, void *error)
+{
+    (void)!session_load(browser->session, error);
+}
+
+static void index_trace(Browser *browser, void *unused)
+{
+    (void)unused;
+    trace_index(browser->session->trace, &browser->session->work);
+}
+
+static bool load(Browser *browser, Error *error)
 {
     Session *session = browser->session;
+    const Options *options = session->options;
     double start = work_seconds();
-    if (!session_load(session, error))
-        return;
-    trace_index(session->trace, &session->work);
-    browser->small = work_seconds() - start < SMALL_SECONDS;
+    bool finished = job_run(browser, JOB_LOADING,
+                            intern(browser, "Loading %s", options->files.at[0]), read_trace, error);
+    if (!session->trace || (!session->other && options->view == &DIFF_VIEW)) {
+        if (!finished)
+            error_set(error, ERROR_IO, "stopped before there was anything to show");
+        return false;
+    }
+    /* A mistake on the command line is told there, and not in a pane. */
+    Scope scope = session_scope(session, &options->request, error);
+    bool valid = scope_open(&scope);
+    scope_close(&scope);
+    finished = finished && valid && !browser->quit &&
+               job_run(browser, JOB_SHOWN, "Indexing", index_trace, NULL);
+    browser->small = finished && work_seconds() - start < SMALL_SECONDS;
+    if (!finished)
+        say(browser, session->trace->partial ? "Stopped. This is the part that had been read."
+                                             : "Stopped, but all had been read.");
+    return valid;
 }
 
 static const View *first_view(const Session *session)
@@ -111,13 +137,7 @@ int browse(Session *session)
     browser->session = session;
     browser->screen = screen;
     names_init(&browser->texts);
-    job_run(browser, JOB_LOADING, intern(browser, "Loading %s", options->files.at[0]), load,
-            &error);
-    /* A mistake on the command line is told there, and not in a pane. */
-    Scope scope = session_scope(session, &options->request, &error);
-    bool loaded =
-        session->trace && (session->other || options->view != &DIFF_VIEW) && scope_open(&scope);
-    scope_close(&scope);
+    bool loaded = load(browser, &error);
     if (loaded && !browser->quit) {
         begin(browser);
         run(browser);

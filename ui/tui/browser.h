@@ -40,6 +40,7 @@ struct Browser {
     Names texts; /* for the text of requests, which any saved state may point to */
     ARRAY(Key) typed_ahead;
     bool quit, mouse, small;
+    bool resting; /* nothing is worked out at leisure, until a pane is chosen again */
 
     State state, settled; /* `settled` is the last one that was shown */
     States undo, redo, back;
@@ -49,7 +50,7 @@ struct Browser {
     /* Around the timeline */
     Overview overview;
     Pane second, messages; /* what is under the cursor */
-    size_t second_choice;
+    size_t second_choice, settled_choice;
     bool in_second;
     bool marked;
     Time mark;
@@ -58,6 +59,7 @@ struct Browser {
     Prompt prompt;
     State before_prompt;
     bool answered;          /* the text as it stands has taken effect */
+    bool accepted;          /* Enter is being acted on, so keys are commands again */
     const Action *deferred; /* to run once the prompt is closed */
     History histories[QUESTION_COUNT];
     const char *search, *export_path, *export_format;
@@ -91,6 +93,11 @@ static inline bool on_timeline(const Browser *browser)
     return VIEWS[browser->state.view] == &TIMELINE_VIEW;
 }
 
+static inline bool is_typing(const Browser *browser)
+{
+    return browser->question && !browser->accepted;
+}
+
 /* state.c */
 
 PRINTF(2) void say(Browser *browser, const char *format, ...);
@@ -116,14 +123,15 @@ void state_reveal_cursor(Browser *browser);
 /* job.c */
 
 typedef enum {
-    JOB_SHOWN,     /* shows progress, and Esc stops it */
-    JOB_LOADING,   /* the same, counted in bytes */
-    JOB_GIVES_WAY, /* any key stops it */
-    JOB_UNNOTICED, /* the same, and it shows nothing */
+    JOB_SHOWN,      /* shows progress, and Esc stops it */
+    JOB_LOADING,    /* the same, counted in bytes */
+    JOB_WRITING,    /* the same as the first, but one q waits for the file */
+    JOB_GIVES_WAY,  /* any key stops it */
+    JOB_AT_LEISURE, /* the same, and Esc sets `resting` */
 } JobKind;
 
 /* Runs on another thread, while this one touches nothing but the screen. Returns false if it was
- * stopped. */
+ * stopped. If the user quits and it does not stop at once, the program ends here. */
 bool job_run(Browser *browser, JobKind kind, const char *title,
              void (*run)(Browser *browser, void *context), void *context);
 
@@ -169,4 +177,6 @@ bool question_refresh(Browser *browser, bool may_give_way);
 /* actions.c */
 
 void action_key(Browser *browser, const Key *key);
+/* Whether the key may open a prompt, in any pane. */
+bool action_may_ask(const Key *key);
 bool action_applies(const Browser *browser, const Action *action);

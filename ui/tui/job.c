@@ -1,15 +1,21 @@
+/* Long work on another thread, while this one shows its progress and reads keys. */
+#include "ui/shutdown.h"
 #include "ui/tui/browser.h"
 
 #include <poll.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
 
-enum { PATIENCE_MILLISECONDS = 100, TYPING_MILLISECONDS = 20, BAR_CELLS = 30 };
+/* In milliseconds. A key that comes within a TICK of the start is taken as typed ahead. */
+enum { TYPING = 20, TICK = 50, UNSEEN = 100 };
+enum { BAR_CELLS = 30 };
 
 typedef struct {
     Browser *browser;
     void (*run)(Browser *browser, void *context);
     void *context;
+    JobKind kind;
+    const char *title;
     int done; /* becomes readable */
 } Job;
 
@@ -26,67 +32,111 @@ static bool is_done(const Job *job, int milliseconds)
     return poll(&(struct pollfd){job->done, POLLIN, 0}, 1, milliseconds) > 0;
 }
 
-static void draw_progress(Browser *browser, JobKind kind, const char *title, double seconds)
+static size_t draw_bar(Canvas *canvas, size_t x, size_t y, uint64_t done, uint64_t total)
 {
+    if (!total)
+        return x;
+    Buffer bar = {0};
+    double share = (double)MIN(done, total) / (double)total;
+    add_bar(&bar, share, MIN(BAR_CELLS, canvas->look.width / 4));
+    x = canvas_format(canvas, x, y, (Style){ACCENT, 0, 0}, "[%s]", buffer_terminated(&bar));
+    buffer_free(&bar);
+    return canvas_format(canvas, x, y, PLAIN, " %3.0f%%  ", 100 * share);
+}
+
+static void draw_load(const Job *job, Canvas *canvas, const Work *work, double seconds)
+{
+    uint64_t done = work->done, total = work->total;
+    size_t y = canvas->look.height / 2, x = draw_bar(canvas, 1, y, done, total);
+    canvas_format(canvas, 1, y - 1, WITH(BOLD), "%s", job->title);
+    x = canvas_format(canvas, x, y, PLAIN, "%s  %s/s  ", units_bytes(done).text,
+                      units_bytes((Wide)((double)done / seconds)).text);
+    if (done && done < total && !work->stop)
+        canvas_format(canvas, x, y, PLAIN, "%.1f s left",
+                      seconds * (double)(total - done) / (double)done);
+    canvas_format(canvas, 1, y + 1, WITH(DIM), "%s",
+                  work->stop ? "Stopping, and putting what has been read in order… q quits"
+                             : "Esc stops, and shows what has been read; q quits");
+}
+
+static void draw_step(const Job *job, Canvas *canvas, const Work *work, double seconds)
+{
+    size_t y = canvas->look.height - FOOTER_ROWS;
+    canvas_fill(canvas, 0, y, canvas->look.width, ' ', PLAIN);
+    size_t x = canvas_format(canvas, 1, y, WITH(BOLD), "%s… ", job->title);
+    x = draw_bar(canvas, x, y, work->done, work->total);
+    canvas_format(canvas, x, y, WITH(DIM), "%.1f s  %s", seconds,
+                  work->stop ? "Stopping… Q quits" : "Esc stops");
+}
+
+static void draw_progress(const Job *job, double seconds)
+{
+    Browser *browser = job->browser;
     Canvas *canvas = &browser->canvas;
     Look look = screen_look(browser->screen);
-    if (kind == JOB_LOADING || look.width != canvas->look.width ||
+    if (job->kind == JOB_LOADING || look.width != canvas->look.width ||
         look.height != canvas->look.height)
         canvas_reset(canvas, look);
-    uint64_t done = browser->session->work.done, total = browser->session->work.total;
-    size_t y = kind == JOB_LOADING ? look.height / 2 : look.height - FOOTER_ROWS, x = 1;
-    canvas_fill(canvas, 0, y, look.width, ' ', PLAIN);
-    if (kind == JOB_LOADING)
-        canvas_format(canvas, x, y - 1, WITH(BOLD), "%s", title);
-    else
-        x = canvas_format(canvas, x, y, WITH(BOLD), "%s… ", title);
-    if (total) {
-        Buffer bar = {0};
-        add_bar(&bar, (double)done / (double)total, MIN(BAR_CELLS, look.width / 4));
-        x = canvas_format(canvas, x, y, (Style){ACCENT, 0, 0}, "[%s]", buffer_terminated(&bar));
-        x = canvas_format(canvas, x, y, PLAIN, " %3.0f%%  ",
-                          100 * (double)MIN(done, total) / (double)total);
-        buffer_free(&bar);
-    }
-    if (kind == JOB_LOADING)
-        x = canvas_format(canvas, x, y, PLAIN, "%s  %s/s  ", units_bytes(done).text,
-                          units_bytes((Wide)((double)done / seconds)).text);
-    if (kind == JOB_LOADING && done && done <= total)
-        x = canvas_format(canvas, x, y, PLAIN, "%.1f s left  ",
-                          seconds * (double)(total - done) / (double)done);
-    bool below = kind == JOB_LOADING;
-    canvas_format(canvas, below ? 1 : x, y + below, WITH(DIM), "%s",
-                  browser->session->work.stop ? "Stopping…"
-                  : below                     ? "Esc stops, and shows what has been read"
-                                              : "Esc stops");
+    (job->kind == JOB_LOADING ? draw_load : draw_step)(job, canvas, &browser->session->work,
+                                                       seconds);
     screen_show(browser->screen, canvas, false);
 }
 
-/* Keys that are not meant for the job wait for their turn. */
-static void watch(Browser *browser, const Job *job, JobKind kind, const char *title)
+/* Whether the next key would go into a prompt, once those before it have had their turn. */
+static bool comes_as_text(const Browser *browser)
 {
+    bool text = is_typing(browser);
+    EACH (key, browser->typed_ahead)
+        text = text ? !key_is(key, "Enter") && !key_is(key, "Esc") : action_may_ask(key);
+    return text;
+}
+
+/* One q may only mean to come back, or to leave once the file is written. */
+static bool means_quit(const Job *job, const Key *key)
+{
+    const Browser *browser = job->browser;
+    if (job->kind >= JOB_GIVES_WAY || comes_as_text(browser))
+        return false;
+    bool again = browser->typed_ahead.count && key_is(&LAST(browser->typed_ahead), "q");
+    bool at_top = job->kind != JOB_WRITING && !browser->back.count && !browser->typed_ahead.count;
+    return key_is(key, "Q") || (key_is(key, "q") && (again || at_top || job->kind == JOB_LOADING));
+}
+
+/* Keys that are not meant for the job wait for their turn. */
+static void take_key(const Job *job, const Key *key, bool seen)
+{
+    Browser *browser = job->browser;
+    bool gives_way = job->kind >= JOB_GIVES_WAY;
+    bool escapes = key_is(key, "Esc") && (!gives_way || (job->kind == JOB_AT_LEISURE && seen));
+    bool comes_back = key_is(key, "q") && job->kind == JOB_SHOWN && !comes_as_text(browser);
+    browser->quit |= key_is(key, "Hangup") || means_quit(job, key);
+    browser->resting |= escapes && gives_way;
+    if (escapes || comes_back || gives_way || browser->quit)
+        browser->session->work.stop = true;
+    /* They were meant for a result that does not come. */
+    if (escapes || comes_back)
+        browser->typed_ahead.count = 0;
+    if (!escapes)
+        *PUSH(browser->typed_ahead) = *key;
+}
+
+static void watch(const Job *job)
+{
+    const Browser *browser = job->browser;
     double start = work_seconds();
-    Work *work = &browser->session->work;
-    if (is_done(job, kind == JOB_UNNOTICED   ? 0
-                     : kind == JOB_GIVES_WAY ? TYPING_MILLISECONDS
-                                             : PATIENCE_MILLISECONDS))
+    if (is_done(job, job->kind == JOB_AT_LEISURE ? 0 : job->kind == JOB_GIVES_WAY ? TYPING : TICK))
         return;
+    /* What the user has not asked for must not cover what they are reading. */
+    bool covers = job->kind == JOB_AT_LEISURE &&
+                  (browser->question || browser->message[0] || browser->panel.lines.count);
     while (!browser->quit && !is_done(job, 0)) {
         double seconds = work_seconds() - start;
-        if (kind != JOB_UNNOTICED && seconds * 1000 >= PATIENCE_MILLISECONDS)
-            draw_progress(browser, kind, title, seconds);
+        bool seen = !covers && seconds * 1000 >= UNSEEN;
+        if (seen)
+            draw_progress(job, seconds);
         Key key;
-        if (!screen_key(browser->screen, kind == JOB_UNNOTICED ? -1 : PATIENCE_MILLISECONDS / 2,
-                        job->done, &key))
-            continue;
-        bool stops = kind < JOB_GIVES_WAY && key_is(&key, "Esc");
-        browser->quit |=
-            key_is(&key, "Hangup") || (kind == JOB_LOADING && !browser->typed_ahead.count &&
-                                       (key_is(&key, "q") || key_is(&key, "Q")));
-        if (stops || browser->quit || kind >= JOB_GIVES_WAY)
-            work->stop = true;
-        if (!stops)
-            *PUSH(browser->typed_ahead) = key;
+        if (screen_key(browser->screen, TICK, job->done, &key))
+            take_key(job, &key, seen);
     }
 }
 
@@ -94,11 +144,15 @@ bool job_run(Browser *browser, JobKind kind, const char *title,
              void (*run)(Browser *browser, void *context), void *context)
 {
     Work *work = &browser->session->work;
-    Job job = {browser, run, context, eventfd(0, EFD_CLOEXEC)};
+    Job job = {browser, run, context, kind, title, eventfd(0, EFD_CLOEXEC)};
     work_begin(work, 0);
     pthread_t thread;
     if (job.done >= 0 && pthread_create(&thread, NULL, serve, &job) == 0) {
-        watch(browser, &job, kind, title);
+        watch(&job);
+        if (browser->quit && !is_done(&job, TICK)) {
+            screen_close(browser->screen);
+            shutdown_now(EXIT_SUCCESS);
+        }
         pthread_join(thread, NULL);
     } else {
         run(browser, context);

@@ -197,9 +197,12 @@ static void search_pane(Browser *browser, void *context)
             ? expression_condition(sought, &table->vocabulary, search->error)
             : expression_matching(sought, columns, false, &table->vocabulary, search->error);
     pane_scroll(pane, pane->rows.height);
-    search->found = condition && order_search(table, condition, search->backwards, &pane->row);
-    search->found = condition && expression_check(condition, search->error) && search->found;
+    uint64_t row = pane->row;
+    search->found = condition && order_search(table, condition, search->backwards, &row);
+    search->found = condition && expression_check(condition, search->error) && search->found &&
+                    !work_stopped(table->work);
     expression_free(condition);
+    pane->row = search->found ? row : pane->row;
     if (search->found && (pane->row < pane->top || pane->row >= pane->top + pane->rows.height))
         pane->top = pane->row - MIN(pane->row, pane->rows.height / 3);
     pane_scroll(pane, pane->rows.height);
@@ -211,11 +214,15 @@ void search_from(Browser *browser, bool backwards, Error *error)
 {
     Pane states = {.view = &STATES_VIEW}, *focus = browser_focus(browser);
     Search search = {focus->view == &TIMELINE_VIEW ? &states : focus, backwards, false, error};
+    bool finished = false;
     if (focus->view->report || (focus->table && !pane_shows_table(focus)))
         error_set(error, ERROR_USAGE, "Search works in tables and on the timeline.");
-    else if (job_run(browser, browser->question ? JOB_GIVES_WAY : JOB_SHOWN, "Searching",
-                     search_pane, &search) &&
-             !search.found && !error->kind)
+    else if (job_run(browser, is_typing(browser) ? JOB_GIVES_WAY : JOB_SHOWN, "Searching",
+                     search_pane, &search))
+        finished = true;
+    else if (!search.found && !is_typing(browser))
+        say(browser, "Stopped.");
+    if (finished && !search.found && !error->kind)
         error_set(error, ERROR_USAGE, "Nothing matches '%s'.", browser->search);
     Row row;
     Target target;

@@ -5,23 +5,70 @@
 
 enum { MEASURED_ROWS = 128, SPARE_ROWS = 64 };
 
-static void clear(Pane *pane)
+static void free_former(Pane *pane)
 {
-    table_free(pane->table);
-    picture_free(&pane->picture);
-    scope_close(&pane->scope);
-    arena_free(&pane->text);
-    pane->table = NULL;
-    pane->ids.count = 0;
-    pane->built = pane->pictured = false;
+    if (pane->former)
+        pane_free(pane->former);
+    free(pane->former);
+    pane->former = NULL;
 }
 
 void pane_free(Pane *pane)
 {
-    clear(pane);
+    free_former(pane);
+    table_free(pane->table);
+    picture_free(&pane->picture);
+    scope_close(&pane->scope);
+    arena_free(&pane->text);
     free(pane->ids.at);
     free(pane->cells.at);
     *pane = (Pane){.view = pane->view};
+}
+
+void pane_settle(Pane *pane)
+{
+    free_former(pane);
+    pane->restored = false;
+}
+
+/* Gives the pane other contents, and returns those that it had. Its place stays. */
+static Pane exchange(Pane *pane, Pane contents)
+{
+    Pane old = *pane;
+    *pane = contents;
+    pane->view = old.view;
+    pane->row = old.row;
+    pane->top = old.top;
+    pane->restored = old.restored;
+    pane->first_column = old.first_column;
+    pane->rows = old.rows;
+    pane->scroll = old.scroll;
+    pane->band = old.band;
+    pane->column = old.column;
+    pane->band_moved = old.band_moved;
+    pane->bands = old.bands;
+    pane->followed = old.followed;
+    pane->former = old.former;
+    old.former = NULL;
+    return old;
+}
+
+static void set_aside(Pane *pane)
+{
+    Pane old = exchange(pane, (Pane){0});
+    if (old.built && !pane->former)
+        *(pane->former = NEW(Pane, 1)) = old;
+    else
+        pane_free(&old);
+}
+
+static bool go_back(Pane *pane, const Request *request)
+{
+    if (!pane->former || !request_equal(request, &pane->former->request))
+        return false;
+    *pane->former = exchange(pane, *pane->former);
+    free_former(pane);
+    return true;
 }
 
 bool request_equal(const Request *a, const Request *b)
@@ -58,22 +105,29 @@ static bool drop_something(Pane *pane)
     return true;
 }
 
-/* Only the order is new, so the filters need not be run again. */
+static bool rows_are_in_order(const Pane *pane)
+{
+    return pane->table && pane->table->sorting.column == pane->fetched_order.column &&
+           pane->table->sorting.descending == pane->fetched_order.descending;
+}
+
+/* Only the order is new, so the filters need not be run again. The rows in hand stay until others
+ * are fetched, since a stop leads back to their order. */
 static bool resort(Pane *pane, const Request *request)
 {
     Request same = *request;
     same.sort = pane->request.sort;
-    Text name = text_of(request->sort);
-    bool descending = text_take(&name, "-");
-    int column =
-        pane->built && pane->table && !pane->scope.hurried && request_equal(&same, &pane->request)
-            ? table_column(pane->table, name.at)
-            : -1;
-    if (column < 0)
+    if (!pane->built || !pane->table || pane->scope.hurried ||
+        !request_equal(&same, &pane->request))
         return false;
-    order_by(pane->table, column, descending);
+    Text name = text_of(request->sort);
+    Order order = {request->sort, -1, text_take(&name, "-")};
+    if (pane->ids.count && request->sort == pane->fetched_order.sort)
+        order = pane->fetched_order;
+    else if ((order.column = table_column(pane->table, name.at)) < 0)
+        return false;
+    order_by(pane->table, order.column, order.descending);
     pane->scope.request.sort = pane->request.sort = request->sort;
-    pane->ids.count = 0;
     pane->pictured = false;
     return true;
 }
@@ -92,17 +146,20 @@ static void keep_place(Pane *pane, RowId id, uint64_t total)
 
 void pane_build(Pane *pane, Session *session, const Request *request, bool hurried)
 {
-    if (resort(pane, request))
+    if (go_back(pane, request) || resort(pane, request))
         return;
     Row old = {0};
-    bool placed = pane->row && pane_row(pane, pane->row, NULL, &old);
+    bool placed = pane->row && !pane->restored && pane_row(pane, pane->row, NULL, &old);
     uint64_t total = placed ? pane->table->total : 0, offset = pane->row - pane->top;
-    clear(pane);
+    set_aside(pane);
     pane->request = *request;
     pane->error = pane->filter_error = (Error){0};
     pane->scope = session_scope(session, request, &pane->error);
     pane->scope.hurried = hurried;
-    if (scope_open(&pane->scope) && pane->view->table) {
+    /* An index that was stopped is finished by the first pane that needs it. */
+    if (!hurried && !session->trace->indexed)
+        trace_index(session->trace, &session->work);
+    if (scope_open(&pane->scope) && pane->view->table && !work_stopped(&session->work)) {
         do
             pane->table = view_table(pane->view, &pane->scope);
         while (!pane->table && drop_something(pane));
@@ -145,7 +202,8 @@ bool pane_has_rows(const Pane *pane, size_t height)
 {
     uint64_t end = pane->table ? MIN(pane->top + MAX(height, 1), pane->table->count) : 0;
     return pane->view->report || pane->top >= end ||
-           (pane->top >= pane->first_fetched && end <= pane->first_fetched + pane->ids.count);
+           (rows_are_in_order(pane) && pane->top >= pane->first_fetched &&
+            end <= pane->first_fetched + pane->ids.count);
 }
 
 void pane_fetch(Pane *pane, size_t height)
@@ -156,22 +214,28 @@ void pane_fetch(Pane *pane, size_t height)
     uint64_t first = pane->top - MIN(pane->top, SPARE_ROWS),
              end = MIN(pane->top + height + SPARE_ROWS, table->count);
     size_t count = end - first;
-    pane->ids.count = pane->cells.count = 0;
-    RESERVE(pane->ids, count);
+    RowId *ids = NEW_RAW(RowId, count);
+    table_rows(table, first, count, ids);
+    if (work_stopped(table->work)) {
+        free(ids);
+        return;
+    }
+    free(pane->ids.at);
+    pane->ids.at = ids;
+    pane->ids.count = pane->ids.room = count;
     RESERVE(pane->cells, count * table->width);
     arena_free(&pane->text);
-    table_rows(table, first, count, pane->ids.at);
-    if (work_stopped(table->work))
-        return;
     table_fetch(&(Fetch){table, UINT64_MAX, &pane->text, {0}}, pane->ids.at, count, pane->cells.at);
     layout_measure(&pane->layout, pane->cells.at, count);
     pane->first_fetched = first;
-    pane->ids.count = count;
+    pane->fetched_order =
+        (Order){pane->scope.request.sort, table->sorting.column, table->sorting.descending};
 }
 
 bool pane_row(const Pane *pane, uint64_t ordinal, Arena *arena, Row *row)
 {
-    if (ordinal < pane->first_fetched || ordinal - pane->first_fetched >= pane->ids.count)
+    if (!rows_are_in_order(pane) || ordinal < pane->first_fetched ||
+        ordinal - pane->first_fetched >= pane->ids.count)
         return false;
     size_t index = ordinal - pane->first_fetched;
     *row = (Row){&pane->scope, pane->table, pane->ids.at[index],
@@ -183,7 +247,7 @@ void pane_draw_picture(Pane *pane, Look look, size_t height, LaneId focus)
 {
     pane->asked_width = look.width;
     pane->asked_height = height;
-    if (!pane->error.kind) {
+    if (!pane->error.kind && !work_stopped(pane->scope.work)) {
         do {
             picture_free(&pane->picture);
             pane->picture = (Picture){.width = look.width,

@@ -16,7 +16,14 @@ typedef struct {
     size_t y, height;
 } Area;
 
+/* The order of a table, and what asked for it. */
 typedef struct {
+    const char *sort;
+    int column;
+    bool descending;
+} Order;
+
+typedef struct Pane {
     const View *view;
     Request request; /* what it was asked for; scope.request is the part that applies to it */
     bool built;
@@ -27,10 +34,12 @@ typedef struct {
     Table *table;
     TextLayout layout;
     uint64_t row, top;
+    bool restored; /* so `row` is right for the request to come, and not for this one */
     size_t first_column;
     Area rows; /* where they were drawn */
     /* The rows around those on the screen */
     uint64_t first_fetched;
+    Order fetched_order;
     ARRAY(RowId) ids;
     ARRAY(Cell) cells;
     Arena text;
@@ -42,10 +51,13 @@ typedef struct {
     bool band_moved;     /* so the cursor's lane follows the band, and not the other way round */
     Area bands;
 
-    Cursor followed; /* where the cursor was when the pane last took its place from it */
+    Cursor followed;     /* where the cursor was when the pane last took its place from it */
+    struct Pane *former; /* what it last showed, so that going back after a stop takes no work */
 } Pane;
 
 void pane_free(Pane *pane);
+/* What it has now is shown, and there is no going back. */
+void pane_settle(Pane *pane);
 bool request_equal(const Request *a, const Request *b);
 
 /* These may be slow, and report to the session's work. */

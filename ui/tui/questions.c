@@ -71,7 +71,7 @@ static void answer_filter(Browser *browser, const char *text, Error *complaint)
 static void answer_search(Browser *browser, const char *text, Error *complaint)
 {
     browser->search = text ? text : browser->search;
-    if (text && refresh_panes(browser, false))
+    if (text && refresh_panes(browser, is_typing(browser)))
         search_from(browser, false, complaint);
 }
 
@@ -341,9 +341,11 @@ static void accept(Browser *browser)
     const Question *question = browser->question;
     Prompt *prompt = &browser->prompt;
     browser->message[0] = '\0';
+    browser->accepted = true;
     const char *text = answer(browser);
     if (question == &QUESTIONS[ASK_FILTER])
         question_refresh(browser, false);
+    browser->accepted = false;
     if (prompt->complaint.kind &&
         (question != &QUESTIONS[ASK_SEARCH] || prompt->complaint.position))
         return;

@@ -296,11 +296,22 @@ static void run_update(Browser *browser, void *context)
 static void give_up(Browser *browser, int stops)
 {
     state_restore(browser, &browser->settled);
-    if (stops > 1 || !browser_pane(browser)->view->table)
-        browser->second_choice = SECOND_CHOICES - 1;
+    browser->second_choice = stops > 1 ? SECOND_CHOICES - 1 : browser->settled_choice;
+    browser->marked &= stops == 1;
     if (stops > 1)
         browser->state.view = view_index(&SUMMARY_VIEW);
+    /* Or the work that was stopped might go on unasked. */
+    browser->resting = true;
     say(browser, "Stopped.");
+}
+
+static void settle(Browser *browser)
+{
+    browser->settled = browser->state;
+    browser->settled_choice = browser->second_choice;
+    pane_settle(browser_pane(browser));
+    pane_settle(&browser->second);
+    pane_settle(&browser->messages);
 }
 
 bool refresh_panes(Browser *browser, bool may_give_way)
@@ -317,7 +328,7 @@ bool refresh_panes(Browser *browser, bool may_give_way)
     browser->state.row = browser_pane(browser)->row;
     browser->state.top = browser_pane(browser)->top;
     if (!browser->question)
-        browser->settled = browser->state;
+        settle(browser);
     return true;
 }
 
@@ -329,14 +340,16 @@ static void find_findings(Browser *browser, void *context)
 bool refresh_at_leisure(Browser *browser)
 {
     Pane *pane = browser_pane(browser), full = {.view = pane->view};
-    if (!pane->built || !pane->scope.hurried)
+    if (!pane->built || !pane->scope.hurried || browser->resting)
         return false;
-    if (job_run(browser, JOB_UNNOTICED, "", find_findings, &full)) {
+    if (job_run(browser, JOB_AT_LEISURE, "Working", find_findings, &full)) {
         pane_free(pane);
         *pane = full;
         pane->scope.error = &pane->error;
     } else {
         pane_free(&full);
+        if (browser->resting)
+            say(browser, "Stopped. Press 1 to go on looking.");
     }
     return true;
 }

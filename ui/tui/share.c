@@ -85,7 +85,7 @@ bool export_to(Browser *browser, const char *path, bool replace)
     }
     if (!replace && is_in_the_way(browser, saving.medium, path))
         return false;
-    job_run(browser, JOB_SHOWN, "Writing", save_pane, &saving);
+    job_run(browser, JOB_WRITING, "Writing", save_pane, &saving);
     browser->export_format = saving.saved ? name_of(saving.medium) : NULL;
     browser->export_view = browser_focus(browser)->view;
     bool has_rows =

@@ -108,7 +108,7 @@ void state_restore(Browser *browser, const State *state)
     browser->state = *state;
     browser->in_second = false;
     Pane *pane = browser_pane(browser);
-    pane->ids.count = 0;
+    pane->restored = true;
     pane->row = state->row;
     pane->top = state->top;
     pane->followed = state->cursor;
@@ -124,7 +124,7 @@ void state_step(Browser *browser, States *from, States *onto)
 void state_show(Browser *browser, size_t view)
 {
     browser->state.view = view;
-    browser->in_second = false;
+    browser->in_second = browser->resting = false;
 }
 
 void state_reveal_cursor(Browser *browser)

@@ -108,35 +108,57 @@ void mark_range(Browser *browser, int unused)
             "Move the cursor to the other end. z zooms to the range, and m takes the mark away.");
 }
 
+typedef struct {
+    const Track *track;
+    size_t row;
+    int direction;
+} Walk;
+
 /* With a filter on names, only states that pass it are stopped at. */
+static void walk_to_state(Browser *browser, void *context)
+{
+    Walk *walk = context;
+    const Track *track = walk->track;
+    const Scope *scope = &browser_pane(browser)->scope;
+    uint8_t *wanted = NULL;
+    int depth = browser->state.cursor.depth;
+    Scope naming = *scope;
+    naming.error = &(Error){0};
+    bool sifts =
+        scope->trace->types.at[track->type].kind == KIND_COUNTER || scope_names(&naming, &wanted);
+    work_begin(scope->work, walk->direction > 0 ? track->rows.count - walk->row : walk->row);
+    for (size_t passed = 0;
+         sifts && walk->row < track->rows.count && work_step(scope->work, passed); passed++) {
+        size_t row = walk->row;
+        if (state_end(track, row) > state_start(track, row) &&
+            (!wanted || wanted[state_name(track, row)]) &&
+            (depth < 0 || state_depth(track, row) == (size_t)depth))
+            break;
+        walk->row += (size_t)walk->direction;
+    }
+    free(wanted);
+}
+
 void next_state(Browser *browser, int direction)
 {
     size_t current;
     const Track *track = cursor_state(browser, &current);
     if (!track)
         return;
-    const Pane *pane = browser_pane(browser);
-    uint8_t *wanted = NULL;
-    bool counter = browser->session->trace->types.at[track->type].kind == KIND_COUNTER;
     Cursor *cursor = &browser->state.cursor;
-    size_t row = direction > 0
-                     ? series_find(&track->rows, cursor->time + 1)
-                     : series_find(&track->rows,
-                                   current == NO_ROW ? cursor->time : state_start(track, current)) -
-                           1;
-    if (counter || scope_names(&pane->scope, &wanted))
-        while (row < track->rows.count &&
-               (state_end(track, row) == state_start(track, row) ||
-                (wanted && !wanted[state_name(track, row)]) ||
-                (cursor->depth >= 0 && state_depth(track, row) != (size_t)cursor->depth)))
-            row += (size_t)direction;
-    free(wanted);
-    if (row >= track->rows.count) {
+    Time start = current == NO_ROW ? cursor->time : state_start(track, current);
+    Walk walk = {track,
+                 direction > 0 ? series_find(&track->rows, cursor->time + 1)
+                               : series_find(&track->rows, start) - 1,
+                 direction};
+    if (!job_run(browser, JOB_SHOWN, "Searching", walk_to_state, &walk)) {
+        say(browser, "Stopped.");
+    } else if (walk.row >= track->rows.count) {
         say(browser, "That was the %s on this lane.", direction > 0 ? "last" : "first");
-        return;
+    } else {
+        cursor->time = state_start(track, walk.row);
+        state_reveal_cursor(browser);
     }
-    cursor->time = state_start(track, row);
-    state_reveal_cursor(browser);
 }
 
 static LaneId lane_named(const Trace *trace, Cell name)
