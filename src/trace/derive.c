@@ -210,10 +210,10 @@ static bool is_missing(const Type *type)
     return type->origin != ORIGIN_RECORDED && !type->ready;
 }
 
-void derive_undo(Trace *trace, const TypeId *types, size_t count, PoolMark mark)
+static void take_back(Trace *trace, const Ids *types, PoolMark mark)
 {
-    for (size_t i = 0; i < count; i++)
-        trace->types.at[types[i]].ready = trace->types.at[types[i]].too_deep = false;
+    EACH (id, *types)
+        trace->types.at[*id].ready = trace->types.at[*id].too_deep = false;
     EACH (lane, trace->lanes) {
         uint32_t kept = 0;
         EACH (entry, lane->tracks) {
@@ -243,7 +243,7 @@ static bool make_missing(Trace *trace, const TypeId *types, size_t count, Work *
         work_all(work, trace->lanes.count, derive_counters, deriving);
     }
     if (work_stopped(work))
-        derive_undo(trace, deriving->begun.at, deriving->begun.count, mark);
+        take_back(trace, &deriving->begun, mark);
     else if (trace->indexed)
         trace_index(trace, work);
     free(deriving->begun.at);

@@ -9,5 +9,3 @@ TypeId derive_type(Trace *trace, TypeId source, TypeKind kind);
  * each type whole or not made at all. */
 USE_RESULT bool derive_tracks(Trace *trace, const TypeId *types, size_t count, Work *work,
                               Error *error);
-/* Takes back the tracks of these types, which are all that was made since the mark. */
-void derive_undo(Trace *trace, const TypeId *types, size_t count, PoolMark mark);

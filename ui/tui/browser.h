@@ -40,7 +40,7 @@ struct Browser {
     Names texts; /* for the text of requests, which any saved state may point to */
     ARRAY(Key) typed_ahead;
     bool quit, mouse, small;
-    bool resting; /* nothing is worked out at leisure, until a pane is chosen again */
+    bool resting; /* nothing is worked out at leisure, until a pane or a selection is chosen */
 
     State state, settled; /* `settled` is the last one that was shown */
     States undo, redo, back;

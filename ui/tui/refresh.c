@@ -300,13 +300,12 @@ static void give_up(Browser *browser, int stops)
     browser->marked &= stops == 1;
     if (stops > 1)
         browser->state.view = view_index(&SUMMARY_VIEW);
-    /* Or the work that was stopped might go on unasked. */
-    browser->resting = true;
     say(browser, "Stopped.");
 }
 
 static void settle(Browser *browser)
 {
+    browser->resting &= request_equal(&browser->settled.shared, &browser->state.shared);
     browser->settled = browser->state;
     browser->settled_choice = browser->second_choice;
     pane_settle(browser_pane(browser));
