@@ -21,6 +21,10 @@ const Option OPTIONS[] = {
     {"where", 0, GROUP_SELECT, "EXPR", OF(request.where),
      "rows for which it holds: duration > 2ms and name ~ /Wait/", NULL, '&'},
     {"only", 0, GROUP_SELECT, NULL, OF(only), "keep just --rank, --lane and --time in memory"},
+    {"keep-rank", 0, GROUP_SELECT, "LIST", OF(kept.rank),
+     "like --only --rank, but --rank can choose among them", NULL, ','},
+    {"keep-lane", 0, GROUP_SELECT, "REGEX", OF(kept.lane), "the same for --lane"},
+    {"keep-time", 0, GROUP_SELECT, "FROM..TO", OF(kept.time), "the same for --time"},
     {"by", 0, GROUP_SHAPE, "KEY,...", OF(request.by), "group rows, or the lanes of the timeline"},
     {"sort", 0, GROUP_SHAPE, "[-]COLUMN", OF(request.sort), "order the rows; - is descending"},
     {"limit", 0, GROUP_SHAPE, "N", OF(request.limit), "at most N rows"},
@@ -161,6 +165,28 @@ static bool take_command(Options *options, Error *error)
     return true;
 }
 
+static void fill_selection(Request *request, const Request *from)
+{
+    request->rank = request->rank ? request->rank : from->rank;
+    request->lane = request->lane ? request->lane : from->lane;
+    request->time = request->time ? request->time : from->time;
+}
+
+void options_confine(const Options *options, Request *request)
+{
+    fill_selection(request, &options->kept);
+}
+
+static void settle_kept(Options *options)
+{
+    Request *kept = &options->kept;
+    if (options->only)
+        fill_selection(kept, &options->request);
+    else if (kept->rank || kept->lane || kept->time)
+        options->only = "";
+    options_confine(options, &options->request);
+}
+
 bool options_parse(Options *options, int count, char **arguments, Error *error)
 {
     *options = (Options){0};
@@ -186,6 +212,7 @@ bool options_parse(Options *options, int count, char **arguments, Error *error)
     }
     while (optind < count)
         *PUSH(options->files) = arguments[optind++];
+    settle_kept(options);
     return take_command(options, error);
 }
 
@@ -195,16 +222,40 @@ void options_free(Options *options)
     arena_free(&options->arena);
 }
 
+static bool is_same(const char *a, const char *b)
+{
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+/* The same records must be read as were, since some figures depend on what lies around the
+ * selection. --only can say that only while the selection is all of them. */
+static void spell_kept_briefly(Options *options)
+{
+    Request *request = &options->request, *kept = &options->kept;
+    options_confine(options, request);
+    bool ranks = is_same(request->rank, kept->rank), lanes = is_same(request->lane, kept->lane),
+         time = is_same(request->time, kept->time);
+    if (ranks && lanes && time) {
+        *kept = (Request){0};
+        return;
+    }
+    options->only = NULL;
+    request->rank = ranks ? NULL : request->rank;
+    request->lane = lanes ? NULL : request->lane;
+    request->time = time ? NULL : request->time;
+}
+
 void options_spell(const Options *options, const View *view, const Request *request,
                    Buffer *command)
 {
     Options now = *options;
     now.request = *request;
+    spell_kept_briefly(&now);
     buffer_format(command, "ranklet %s", view->name);
     for (const Option *option = OPTIONS; option->name; option++) {
         const char *value = *option_slot(&now, option);
         bool shapes_result = option->offset < sizeof(Request) || option->group == GROUP_INPUT ||
-                             option->offset == OF(format) || option->offset == OF(only) ||
+                             option->offset == OF(format) || option->group == GROUP_SELECT ||
                              option->offset == OF(ascii) || option->offset == OF(width);
         if (!value || !shapes_result || option->offset == OF(jobs))
             continue;

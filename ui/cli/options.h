@@ -9,6 +9,7 @@
 /* Each is NULL unless given; a switch is then "". */
 typedef struct {
     Request request;
+    Request kept; /* the ranks, lanes and time that are read */
     const char *format, *output, *fail_if, *expect_ranks, *interactive;
     const char *only, *input_format, *time_unit, *pcf, *row, *memory_pattern, *jobs;
     const char *ascii, *color, *width, *extra_fields, *decimals, *lenient_links, *in_place;
@@ -62,6 +63,8 @@ static inline const char **request_slot(const Request *request, const Option *op
 
 /* The options must be freed even if this fails. */
 USE_RESULT bool options_parse(Options *options, int count, char **arguments, Error *error);
+/* Makes what the request leaves open of ranks, lanes and time all that was kept. */
+void options_confine(const Options *options, Request *request);
 void options_free(Options *options);
 /* The command that prints the view with this request. */
 void options_spell(const Options *options, const View *view, const Request *request,

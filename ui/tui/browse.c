@@ -51,9 +51,10 @@ static void begin(Browser *browser)
 {
     const Session *session = browser->session;
     State *state = &browser->state;
+    browser->kept = kept_of(session);
     for (size_t i = 0; VIEWS[i]; i++) {
         const View *view = browser->panes[i].view = VIEWS[i];
-        browser->panes[i].followed = (Cursor){NO_LANE, session->trace->kept.from, -1};
+        browser->panes[i].followed = (Cursor){NO_LANE, browser->kept.time.from, -1};
         state->own[i].derive = session->options->request.derive;
         if (view == &DIFF_VIEW
                 ? session->other != NULL

@@ -3,6 +3,7 @@
 
 #include "ui/cli/save.h"
 #include "ui/tui/actions.h"
+#include "ui/tui/kept.h"
 #include "ui/tui/pane.h"
 #include "ui/tui/prompt.h"
 
@@ -34,6 +35,7 @@ typedef struct {
 
 struct Browser {
     Session *session;
+    Kept kept;
     Screen *screen;
     Look look;
     Canvas canvas;
@@ -106,6 +108,8 @@ void complain(Browser *browser, const char *message);
 PRINTF(2) const char *intern(Browser *browser, const char *format, ...);
 size_t view_index(const View *view);
 Request state_request(Browser *browser, size_t view);
+/* The selection, with what was kept in place of what it leaves open. */
+Request state_selection(const Browser *browser);
 Window state_window(Browser *browser);
 const char *spell_window(Browser *browser, Time from, Time to);
 const char *spell_marked(Browser *browser);

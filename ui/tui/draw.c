@@ -26,9 +26,9 @@ static void spell_selection(Browser *browser, Buffer *chips)
                   *applied = &browser_pane(browser)->scope.request;
     const Trace *trace = browser->session->trace;
     bool off = browser->state.suspended;
-    if (!off)
-        spell_lanes(shared, chips);
-    if (shared->time) {
+    Request selection = state_selection(browser);
+    spell_lanes(&selection, chips);
+    if (selection.time) {
         Window window = state_window(browser);
         Time step = (window.to - window.from) / 20, largest = MAX(-window.from, window.to);
         buffer_format(chips, "%s%s..", chips->count ? "   " : "",
@@ -55,12 +55,8 @@ static void draw_header(Browser *browser)
     title.size -= text_ends(title, "/");
     while (text_skip_past(&title, "/"))
         ;
-    size_t members = trace->ranks ? trace->ranks : trace->order.count;
-    buffer_format(&about, "%.*s", WHOLE(title));
-    if (members)
-        buffer_format(&about, "   %s %s%s  %s", units_count(members).text,
-                      trace->ranks ? "rank" : "lane", members == 1 ? "" : "s",
-                      units_time(trace->end - trace->start, trace->decimals).text);
+    buffer_format(&about, "%.*s%s", WHOLE(title), trace->order.count ? "   " : "");
+    kept_describe(&browser->kept, trace, &about);
     if (trace->problems.total)
         buffer_format(&warning, "%s%s problem%s ", trace->partial ? "PARTIAL  " : "",
                       units_count(trace->problems.total).text,

@@ -21,8 +21,9 @@ static void draw_overview(Browser *browser, const Pane *pane, size_t y)
 {
     Canvas *canvas = &browser->canvas;
     const Overview *overview = &browser->overview;
-    Window whole = browser->session->trace->kept, window = pane->scope.selection.window;
+    Window whole = browser->kept.time, window = pane->scope.selection.window;
     size_t columns = overview->shares.count;
+    bool zoomed = window.from > whole.from || window.to < whole.to;
     if (columns != pane->picture.columns || !pane->picture.bands.count)
         return;
     size_t first = window_part_at(whole, window.from, columns),
@@ -34,10 +35,9 @@ static void draw_overview(Browser *browser, const Pane *pane, size_t y)
             overview->known ? U'▁' + (uint32_t)lroundf(CLAMP(overview->shares.at[column], 0, 1) * 6)
                             : U'─';
         canvas_put(canvas, pane->picture.gutter + column, y, glyph,
-                   column >= first && column <= last && pane->request.time ? (Style){ACCENT, 0, 0}
-                                                                           : WITH(DIM));
+                   column >= first && column <= last && zoomed ? (Style){ACCENT, 0, 0} : WITH(DIM));
     }
-    if (pane->request.time) {
+    if (zoomed) {
         canvas_put(canvas, pane->picture.gutter + first - (first > 0), y, '[', WITH(BOLD));
         canvas_put(canvas, pane->picture.gutter + last + (last + 1 < columns), y, ']', WITH(BOLD));
     }

@@ -17,9 +17,11 @@ static void answer_ranks(Browser *browser, const char *text, Error *complaint)
     bool ranks = text && trace->ranks && strspn(text, "0123456789,-:^ ") == strlen(text) &&
                  strcmp(text, "^") != 0;
     Selection selection;
-    if (select_from(&selection, trace, ranks ? text : NULL, ranks ? NULL : text, NULL, complaint)) {
-        browser->state.shared.rank = ranks ? text : NULL;
-        browser->state.shared.lane = ranks ? NULL : text;
+    Request typed = {.rank = ranks ? text : NULL, .lane = ranks ? NULL : text}, whole = typed;
+    options_confine(browser->session->options, &whole);
+    if (select_from(&selection, trace, whole.rank, whole.lane, NULL, complaint)) {
+        browser->state.shared.rank = typed.rank;
+        browser->state.shared.lane = typed.lane;
         browser->state.suspended = false;
     }
     select_free(&selection);
@@ -233,7 +235,7 @@ static void answer_time(Browser *browser, const char *text, Error *complaint)
     *cursor = (Cursor){cursor->lane != NO_LANE ? cursor->lane
                        : lanes->count          ? lanes->at[0]
                                                : NO_LANE,
-                       CLAMP(time, trace->kept.from, trace->kept.to), cursor->depth};
+                       CLAMP(time, browser->kept.time.from, browser->kept.time.to), cursor->depth};
     browser_own(browser)->sort = NULL;
     state_reveal_cursor(browser);
 }

@@ -85,7 +85,7 @@ Window cursor_extent(Browser *browser)
     const Track *track = cursor_state(browser, &row);
     if (row != NO_ROW)
         return (Window){state_start(track, row), state_end(track, row), false};
-    Window gap = browser->session->trace->kept;
+    Window gap = browser->kept.time;
     size_t next = track ? series_find(&track->rows, browser->state.cursor.time + 1) : 0;
     if (track && next < track->rows.count)
         gap.to = state_start(track, next);
@@ -128,6 +128,7 @@ static Request request_at_cursor(Browser *browser, const View *view)
     } else {
         request.time = spell_window(browser, extent.from, extent.to);
     }
+    options_confine(browser->session->options, &request);
     return request;
 }
 
@@ -184,7 +185,7 @@ static bool update_overview(Browser *browser, const Pane *pane, bool working)
     overview->known =
         useful_find(&useful, pane->scope.trace, &pane->scope.selection, work, &(Error){0});
     if (overview->known)
-        useful_over_time(&useful, pane->scope.trace->kept, columns, MOST_STRIP_LANES, work,
+        useful_over_time(&useful, browser->kept.time, columns, MOST_STRIP_LANES, work,
                          overview->shares.at);
     useful_free(&useful);
     overview->shares.count = work_stopped(work) ? 0 : columns;

@@ -137,7 +137,6 @@ void copy_command(Browser *browser, int unused)
     Request request = exported_request(browser, options.format);
     /* Only diff takes the second run. */
     options.files.count -= browser->session->other && view != &DIFF_VIEW;
-    options.only = request.rank || request.lane || request.time ? options.only : NULL;
     Buffer command = {0};
     options_spell(&options, view, &request, &command);
     screen_send_clipboard(browser->screen, buffer_text(&command));

@@ -38,17 +38,26 @@ size_t view_index(const View *view)
     return index;
 }
 
+Request state_selection(const Browser *browser)
+{
+    const Request *shared = &browser->state.shared;
+    Request selection =
+        browser->state.suspended ? (Request){.time = shared->time, .type = shared->type} : *shared;
+    options_confine(browser->session->options, &selection);
+    return selection;
+}
+
 Request state_request(Browser *browser, size_t view)
 {
     const State *state = &browser->state;
-    Request request = state->own[view], shared = state->suspended ? (Request){0} : state->shared;
+    Request request = state->own[view], shared = state_selection(browser);
     request.rank = shared.rank;
     request.lane = shared.lane;
     request.match = shared.match;
     request.exclude = shared.exclude;
     request.where = shared.where;
-    request.time = state->shared.time;
-    request.type = VIEWS[view]->kind == KIND_CONTAINER ? NULL : state->shared.type;
+    request.time = shared.time;
+    request.type = VIEWS[view]->kind == KIND_CONTAINER ? NULL : shared.type;
     if (VIEWS[view] == &SUMMARY_VIEW && !browser->session->trace->trials.count)
         request.match = request.exclude = request.where = NULL;
     if (VIEWS[view] == &WHERE_VIEW && state->where_at_cursor)
@@ -58,12 +67,7 @@ Request state_request(Browser *browser, size_t view)
 
 Window state_window(Browser *browser)
 {
-    const Trace *trace = browser->session->trace;
-    Keep times = {0};
-    if (!select_parse_time(&times, browser->state.shared.time, &(Error){0}))
-        return trace->kept;
-    return trace_clip(trace, times.has_from ? trace_time(trace, times.from) : trace->kept.from,
-                      times.has_to ? trace_time(trace, times.to) : trace->kept.to);
+    return kept_window(&browser->kept, browser->session->trace, browser->state.shared.time);
 }
 
 const char *spell_window(Browser *browser, Time from, Time to)
@@ -81,7 +85,7 @@ const char *spell_marked(Browser *browser)
 
 void state_set_window(Browser *browser, Time from, Time to)
 {
-    Window whole = browser->session->trace->kept;
+    Window whole = browser->kept.time;
     Time length = CLAMP(to - from, 1, MAX(whole.to - whole.from, 1));
     from = CLAMP(from, whole.from, whole.to - length);
     browser->state.shared.time =
@@ -139,7 +143,7 @@ void state_reveal_cursor(Browser *browser)
 static void frame(Browser *browser, Time from, Time to)
 {
     enum { LEAST_PART = 40 };
-    Window window = state_window(browser), whole = browser->session->trace->kept;
+    Window window = state_window(browser), whole = browser->kept.time;
     Time length = to - from;
     if (length > 0 &&
         (from < window.from || to > window.to || length < (window.to - window.from) / LEAST_PART))

@@ -13,7 +13,7 @@ static Time anchor(const Browser *browser, Window window)
 /* The cursor keeps its place on the screen. */
 void zoom(Browser *browser, int direction)
 {
-    Window window = state_window(browser), whole = browser->session->trace->kept;
+    Window window = state_window(browser), whole = browser->kept.time;
     Time time = anchor(browser, window), before = time - window.from, after = window.to - time;
     if (direction < 0 && !browser->state.shared.time)
         return;
@@ -47,7 +47,7 @@ void timeline_step(Browser *browser, int columns)
 {
     enum { PAN_PARTS = 8 };
     const Pane *pane = browser_pane(browser);
-    Window window = state_window(browser), whole = browser->session->trace->kept;
+    Window window = state_window(browser), whole = browser->kept.time;
     Time length = window.to - window.from, *time = &browser->state.cursor.time;
     size_t count = MAX(pane->picture.columns, 1), column = pane->column + (size_t)columns;
     Time next = column < count ? window_part(window, 2 * column + 1, 2 * count)
