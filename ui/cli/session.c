@@ -42,7 +42,7 @@ bool session_begin(Session *session, const Options *options, Error *error)
 static Trace *load(Session *session, const Paths *paths, Error *error)
 {
     const Options *options = session->options;
-    const Request *request = &options->request;
+    const Request *request = &options->kept;
     LaneChoice choice;
     Keep keep = {.wants = request->rank || request->lane ? select_wants : NULL, .context = &choice};
     LoadOptions how = {options->input_format,
