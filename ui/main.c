@@ -1,4 +1,3 @@
-#include "parsers/mpich/line.h"
 #include "ui/cli/commands.h"
 #include "ui/cli/manual.h"
 #include "ui/shutdown.h"
@@ -36,19 +35,6 @@ static void choose_characters(Options *options)
     setlocale(LC_CTYPE, "C.UTF-8");
 }
 
-/* A call may be named as an older MPICH logs it. */
-static void shorten_elided(Options *options)
-{
-    Buffer names = {0};
-    for (Text rest = text_of(options->request.elide); rest.size;) {
-        Text name = mpich_function(text_cut(&rest, ','));
-        buffer_format(&names, "%s%.*s", names.count ? "," : "", WHOLE(name));
-    }
-    options->request.elide =
-        names.count ? text_keep(&options->arena, buffer_text(&names)).at : NULL;
-    buffer_free(&names);
-}
-
 static bool wants_browser(const Options *options)
 {
     bool scripted = options->command || options->format || options->output || options->fail_if ||
@@ -65,7 +51,6 @@ static int run(Options *options)
     if (!options->files.count && options->view == &STACK_VIEW && !isatty(STDIN_FILENO))
         *PUSH(options->files) = "-";
     choose_characters(options);
-    shorten_elided(options);
     Session session;
     bool valid = options->files.count ||
                  FAIL(&error, ERROR_USAGE,

@@ -1,5 +1,6 @@
 #include "views/request.h"
 
+#include "base/list.h"
 #include "trace/derive.h"
 
 bool scope_open(Scope *scope)
@@ -85,6 +86,49 @@ bool list_has(const char *list, Text word)
         if (text_equal(text_trim(text_cut(&rest, ',')), word))
             return true;
     return false;
+}
+
+static Name name_spelled(const Trace *trace, Text item)
+{
+    Buffer meant = {0};
+    list_add_meant(&meant, item, ',');
+    Text text = buffer_text(&meant);
+    Name name = names_find(&trace->names, text);
+    if (!name && trace->name_prefix && text_take(&text, trace->name_prefix))
+        name = names_find(&trace->names, text);
+    buffer_free(&meant);
+    return name;
+}
+
+/* A bare comma is part of a name if that makes one, and the pieces are not all names themselves. */
+static Name take_name(const Trace *trace, Text *list)
+{
+    enum { MOST_BARE_COMMAS = 100 };
+    Text first = list_cut(list, ','), rest = *list;
+    Name name = name_spelled(trace, first);
+    bool all_names = name;
+    for (int commas = 0; rest.size && commas < MOST_BARE_COMMAS; commas++) {
+        Text piece = list_cut(&rest, ',');
+        all_names = all_names && name_spelled(trace, piece);
+        Name longer =
+            all_names ? NO_NAME : name_spelled(trace, text_between(first.at, text_end(piece)));
+        if (longer) {
+            name = longer;
+            *list = rest;
+        }
+    }
+    return name;
+}
+
+Ids scope_elided(const Scope *scope)
+{
+    Ids names = {0};
+    for (Text list = text_of(scope->request.elide); list.size;) {
+        Name name = take_name(scope->trace, &list);
+        if (name)
+            *PUSH(names) = name;
+    }
+    return names;
 }
 
 static bool sift_names(const Scope *scope, const char *source, bool keep, uint8_t *wanted)

@@ -59,5 +59,8 @@ USE_RESULT bool scope_allows_ranks(const Scope *scope, bool by_rank);
 /* Whether a list between commas has the word. */
 bool list_has(const char *list, Text word);
 
+/* The names that --elide lists, of those that the trace has. The caller frees the list. */
+Ids scope_elided(const Scope *scope);
+
 /* For each name, whether --match and --exclude let it through; NULL if neither is given. */
 USE_RESULT bool scope_names(const Scope *scope, uint8_t **wanted);

@@ -162,8 +162,10 @@ static bool take_key(Text *list, RowKey *key, Error *error)
 uint8_t *stack_elided(const Scope *scope)
 {
     uint8_t *elided = scope->request.elide ? NEW(uint8_t, scope->trace->names.list.count) : NULL;
-    for (Text names = text_of(scope->request.elide); elided && names.size;)
-        elided[names_find(&scope->trace->names, text_trim(text_cut(&names, ',')))] = true;
+    Ids names = scope_elided(scope);
+    for (size_t i = 0; elided && i < names.count; i++)
+        elided[names.at[i]] = true;
+    free(names.at);
     return elided;
 }
 

@@ -1,4 +1,5 @@
 /* Changing what a pane shows: its selection, order, grouping and folds. */
+#include "base/list.h"
 #include "table/merge.h"
 #include "ui/tui/handlers.h"
 
@@ -224,10 +225,15 @@ void hide_name(Browser *browser, int unused)
     Name name = tree_row(browser, &row) ? cell_as_name(row_cell(&row, "name")) : NO_NAME;
     if (!name)
         return;
-    const char *text = trace_text(browser->session->trace, name).at;
+    Text text = trace_text(browser->session->trace, name);
+    const char *hidden = browser_own(browser)->elide;
+    Buffer item = {0};
+    list_add_spelled(&item, text, ',');
     state_remember(browser);
-    browser_own(browser)->elide = list_toggled(browser, browser_own(browser)->elide, text);
-    say(browser, "Calls of %s are hidden; u brings them back.", text);
+    browser_own(browser)->elide = intern(browser, "%s%s%s", hidden ? hidden : "", hidden ? "," : "",
+                                         buffer_terminated(&item));
+    buffer_free(&item);
+    say(browser, "Calls of %s are hidden; u brings them back.", text.at);
 }
 
 void toggle_mouse(Browser *browser, int unused)

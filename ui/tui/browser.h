@@ -113,6 +113,8 @@ Request state_selection(const Browser *browser);
 Window state_window(Browser *browser);
 const char *spell_window(Browser *browser, Time from, Time to);
 const char *spell_marked(Browser *browser);
+/* A pattern that matches this name and no other. */
+const char *spell_exactly(Browser *browser, Text name);
 void state_set_window(Browser *browser, Time from, Time to);
 /* Call before a change that `u` can undo. */
 void state_remember(Browser *browser);

@@ -38,19 +38,25 @@ void prompt_offer(Prompt *prompt, Text text, Text remark)
         (Choice){text_keep(&prompt->arena, text), text_keep(&prompt->arena, remark)};
 }
 
-/* The same word first, then those that begin with it, then those that hold it. */
+typedef enum { SAME, SAME_BUT_FOR_CASE, BEGINS, HOLDS, LACKS } Closeness;
+
+static Closeness closeness_of(Text choice, const char *word)
+{
+    const char *place = strcasestr(choice.at, word);
+    if (place != choice.at)
+        return place ? HOLDS : LACKS;
+    return choice.size > strlen(word) ? BEGINS : text_is(choice, word) ? SAME : SAME_BUT_FOR_CASE;
+}
+
+/* The closest come first. */
 static Ids matching_choices(const Prompt *prompt, Text typed)
 {
     Ids found = {0};
     char *word = strndup(typed.size ? typed.at : "", typed.size);
-    for (int closeness = 0; word && closeness < (prompt->menu ? 3 : 2); closeness++) {
-        for (uint32_t i = 0; i < prompt->choices.count; i++) {
-            Text text = prompt->choices.at[i].text;
-            const char *place = strcasestr(text.at, word);
-            if (place && closeness == (place != text.at ? 2 : text.size != typed.size))
+    for (Closeness wanted = SAME; word && wanted <= (prompt->menu ? HOLDS : BEGINS); wanted++)
+        for (uint32_t i = 0; i < prompt->choices.count; i++)
+            if (closeness_of(prompt->choices.at[i].text, word) == wanted)
                 *PUSH(found) = i;
-        }
-    }
     free(word);
     return found;
 }

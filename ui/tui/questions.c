@@ -11,13 +11,24 @@ struct Question {
     void (*answer)(Browser *browser, const char *text, Error *complaint);
 };
 
+/* A whole name, as Tab completes it, stands for itself even if it reads as a pattern or an
+ * expression. */
+static const char *as_meant(Browser *browser, const char *text)
+{
+    bool special = text && strpbrk(text, "\\^$[]|()?*+{}<>=~!");
+    return special && names_find(&browser->session->trace->names, text_of(text))
+               ? spell_exactly(browser, text_of(text))
+               : text;
+}
+
 static void answer_ranks(Browser *browser, const char *text, Error *complaint)
 {
     const Trace *trace = browser->session->trace;
     bool ranks = text && trace->ranks && strspn(text, "0123456789,-:^ ") == strlen(text) &&
                  strcmp(text, "^") != 0;
     Selection selection;
-    Request typed = {.rank = ranks ? text : NULL, .lane = ranks ? NULL : text}, whole = typed;
+    Request typed = {.rank = ranks ? text : NULL, .lane = ranks ? NULL : as_meant(browser, text)},
+            whole = typed;
     options_confine(browser->session->options, &whole);
     if (select_from(&selection, trace, whole.rank, whole.lane, NULL, complaint)) {
         browser->state.shared.rank = typed.rank;
@@ -55,6 +66,9 @@ static void answer_filter(Browser *browser, const char *text, Error *complaint)
 {
     Request *shared = &browser->state.shared;
     const Table *table = browser_pane(browser)->table;
+    text = as_meant(browser, text);
+    if (text && text[0] == '!')
+        text = intern(browser, "!%s", as_meant(browser, text + 1));
     bool expression =
         text && expression_is_meant(text_of(text), table ? &table->vocabulary : &(Vocabulary){0});
     bool negated = text && !expression && text[0] == '!';
@@ -72,7 +86,7 @@ static void answer_filter(Browser *browser, const char *text, Error *complaint)
 
 static void answer_search(Browser *browser, const char *text, Error *complaint)
 {
-    browser->search = text ? text : browser->search;
+    browser->search = text ? as_meant(browser, text) : browser->search;
     if (text && refresh_panes(browser, is_typing(browser)))
         search_from(browser, false, complaint);
 }

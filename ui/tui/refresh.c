@@ -96,27 +96,13 @@ Window cursor_extent(Browser *browser)
     return gap;
 }
 
-static const char *lane_pattern(Browser *browser, LaneId lane)
-{
-    const Trace *trace = browser->session->trace;
-    Text name = trace_text(trace, trace->lanes.at[lane].name);
-    Buffer pattern = {0};
-    for (size_t i = 0; i < name.size; i++)
-        buffer_format(&pattern,
-                      is_word(name.at[i]) || name.at[i] & 0x80 ? "%c"
-                      : name.at[i] < ' '                       ? "."
-                                                               : "\\%c",
-                      name.at[i]);
-    const char *kept = intern(browser, "^%s$", buffer_terminated(&pattern));
-    buffer_free(&pattern);
-    return kept;
-}
-
 static Request request_at_cursor(Browser *browser, const View *view)
 {
     Cursor cursor = browser->state.cursor;
+    const Trace *trace = browser->session->trace;
     Request timeline = browser_pane(browser)->scope.request,
-            request = {.lane = lane_pattern(browser, cursor.lane)};
+            request = {.lane = spell_exactly(browser,
+                                             trace_text(trace, trace->lanes.at[cursor.lane].name))};
     Window extent = cursor_extent(browser);
     if (view == &WHERE_VIEW || browser->marked)
         request = (Request){.rank = timeline.rank, .lane = timeline.lane};

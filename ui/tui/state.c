@@ -83,6 +83,21 @@ const char *spell_marked(Browser *browser)
     return spell_window(browser, MIN(browser->mark, time), MAX(browser->mark, time));
 }
 
+const char *spell_exactly(Browser *browser, Text name)
+{
+    Buffer pattern = {0};
+    for (size_t i = 0; i < name.size; i++) {
+        uint8_t byte = (uint8_t)name.at[i];
+        if (byte < ' ')
+            buffer_format(&pattern, "\\x%02x", byte);
+        else
+            buffer_format(&pattern, "%s%c", strchr("\\^$.[]|()?*+{}", byte) ? "\\" : "", byte);
+    }
+    const char *kept = intern(browser, "(?-i)^%s$", buffer_terminated(&pattern));
+    buffer_free(&pattern);
+    return kept;
+}
+
 void state_set_window(Browser *browser, Time from, Time to)
 {
     Window whole = browser->kept.time;
