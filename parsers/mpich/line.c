@@ -95,6 +95,6 @@ bool mpich_split_torn(Text text, LogLine *line)
 
 Text mpich_function(Text name)
 {
-    text_take(&name, "MPID_STATE_");
+    text_take(&name, MPICH_PREFIX);
     return name;
 }

@@ -14,5 +14,7 @@ typedef struct {
 bool mpich_split(Text text, LogLine *line);
 /* Finds a whole record at the end of a line that began as another. */
 bool mpich_split_torn(Text text, LogLine *line);
-/* Without the prefix that older releases put on it. */
+/* Older releases put this on the names of functions. */
+#define MPICH_PREFIX "MPID_STATE_"
+/* Without that prefix. */
 Text mpich_function(Text name);

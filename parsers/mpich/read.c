@@ -347,6 +347,7 @@ static void end(void *reader)
     if (!log->builder->failed)
         name_lanes(log);
     trace->source_root = source_root(trace);
+    trace->name_prefix = MPICH_PREFIX;
     trace->separate_clocks =
         log->ranks.count > 1 && trace->lanes.count > 1U + (log->output != NO_LANE);
     trace_add_field(trace, KIND_EVENT, trace_name(trace, TEXT("class")));

@@ -140,8 +140,9 @@ typedef struct Trace {
     ARRAY(Communicator) communicators;
     ARRAY(const char *) files;
     ARRAY(Fact) facts;
-    ARRAY(Fact) originals; /* parts of the input that a writer of the same format repeats */
-    Text source_root;      /* what the sites' paths have in front of the part that matters */
+    ARRAY(Fact) originals;   /* parts of the input that a writer of the same format repeats */
+    Text source_root;        /* what the sites' paths have in front of the part that matters */
+    const char *name_prefix; /* what the reader takes off the front of names, or NULL */
     Ids extra_fields[KIND_CONTAINER]; /* their names, for each kind of record */
     uint32_t label_tables;
     Dict lookups; /* see trace.c */

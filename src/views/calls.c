@@ -1,5 +1,6 @@
 #include "views/calls.h"
 
+#include "base/list.h"
 #include "views/listing.h"
 #include "views/stack.h"
 
@@ -23,28 +24,39 @@ static const Column COLUMNS[] = {
 /* A sampled frame has its place in its name, so that call sites stay apart in a flame graph. */
 void calls_add_frame(Buffer *path, const Trace *trace, const CallNode *node)
 {
-    size_t from = path->count;
     Site site = trace->sites.at[node->site];
     buffer_add(path, trace_text(trace, node->name));
     if (node->site)
         buffer_format(path, " (%s:%u)", trace_text(trace, site.file).at, site.line);
-    for (char *at = path->at + from; at < path->at + path->count; at++)
-        *at = *at == ';' ? ':' : *at;
 }
 
-Text calls_path(const Table *table, uint32_t id, Arena *arena)
+/* The folded format has no way to escape a semicolon. */
+static Text with_colons(Buffer *frame)
+{
+    EACH (byte, *frame)
+        *byte = *byte == ';' ? ':' : *byte;
+    return buffer_text(frame);
+}
+
+Text calls_path(const Table *table, uint32_t id, bool exact, Arena *arena)
 {
     const CallNode *nodes = calls_nodes(table);
     Ids steps = {0};
-    Buffer path = {0};
+    Buffer path = {0}, frame = {0};
     for (; id != CALL_ROOT; id = nodes[id].parent)
         *PUSH(steps) = id;
     while (steps.count) {
-        calls_add_frame(&path, table->trace, &nodes[steps.at[--steps.count]]);
+        frame.count = 0;
+        calls_add_frame(&frame, table->trace, &nodes[steps.at[--steps.count]]);
+        if (exact)
+            list_add_spelled(&path, buffer_text(&frame), ';');
+        else
+            buffer_add(&path, with_colons(&frame));
         buffer_string(&path, steps.count ? ";" : "");
     }
     Text kept = text_keep(arena, buffer_text(&path));
     buffer_free(&path);
+    buffer_free(&frame);
     free(steps.at);
     return kept;
 }
@@ -57,8 +69,9 @@ static void fetch_nodes(Fetch *fetch, const Stream *stream, uint64_t item, size_
     const CallNode *nodes = calls_nodes(fetch->table);
     for (uint32_t id = (uint32_t)item; count--; id++, cells += COUNT(COLUMNS)) {
         const CallNode *node = &nodes[id];
-        cells[PATH] =
-            WANTS(fetch, PATH) ? cell_text(calls_path(fetch->table, id, fetch->scratch)) : NO_CELL;
+        cells[PATH] = WANTS(fetch, PATH)
+                          ? cell_text(calls_path(fetch->table, id, false, fetch->scratch))
+                          : NO_CELL;
         cells[DEPTH] = cell_number(node->depth);
         cells[NAME] = cell_name(trace, node->name);
         cells[OCCURRENCES] = cell_number(node->count);
@@ -73,23 +86,34 @@ static void fetch_nodes(Fetch *fetch, const Stream *stream, uint64_t item, size_
 
 static const RowKind NODES = {.fetch = fetch_nodes, .free = free};
 
+/* The child that the step names, else one that the path column spells so, else CALL_ROOT. */
+static uint32_t find_child(const Trace *trace, const CallNode *nodes, uint32_t parent, Text step)
+{
+    Buffer wanted = {0}, frame = {0};
+    list_add_meant(&wanted, step, ';');
+    uint32_t found = CALL_ROOT;
+    bool exact = false;
+    for (uint32_t child = parent + 1; child < nodes[parent].after && !exact;
+         child = nodes[child].after) {
+        frame.count = 0;
+        calls_add_frame(&frame, trace, &nodes[child]);
+        exact = text_equal(buffer_text(&frame), buffer_text(&wanted));
+        if (exact || (found == CALL_ROOT && text_equal(with_colons(&frame), step)))
+            found = child;
+    }
+    buffer_free(&wanted);
+    buffer_free(&frame);
+    return found;
+}
+
 static bool find_root(const Scope *scope, const CallNode *nodes, uint32_t *root)
 {
-    Buffer frame = {0};
     bool found = true;
     *root = CALL_ROOT;
     for (Text rest = text_of(scope->request.root); rest.size && found;) {
-        Text wanted = text_cut(&rest, ';');
-        found = false;
-        for (uint32_t child = *root + 1, end = nodes[*root].after; child < end && !found;
-             child = nodes[child].after) {
-            frame.count = 0;
-            calls_add_frame(&frame, scope->trace, &nodes[child]);
-            found = text_equal(buffer_text(&frame), wanted);
-            *root = found ? child : *root;
-        }
+        *root = find_child(scope->trace, nodes, *root, list_cut(&rest, ';'));
+        found = *root != CALL_ROOT;
     }
-    buffer_free(&frame);
     return found || FAIL(scope->error, ERROR_UNAVAILABLE,
                          "no call in the selection has the path '%.200s'", scope->request.root);
 }

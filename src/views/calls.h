@@ -10,8 +10,9 @@ static inline const CallNode *calls_nodes(const Table *table)
 }
 
 void calls_add_frame(Buffer *path, const Trace *trace, const CallNode *node);
-/* The frames down to the node, between semicolons. */
-Text calls_path(const Table *table, uint32_t id, Arena *arena);
+/* The frames down to the node, between semicolons. One in a name becomes a colon, unless the path
+ * is to be `exact`, for --root. */
+Text calls_path(const Table *table, uint32_t id, bool exact, Arena *arena);
 
 bool flame_draw(Scope *scope, Table *table, Picture *picture);
 void flame_inspect(const Row *row, const Picture *picture, size_t band, size_t column, Spot *spot);

@@ -29,14 +29,27 @@ static bool drop_unwanted(const Scope *scope, Ids *types)
     return valid;
 }
 
+/* Then a formula whose name differs only by case is not meant. */
+static bool is_exact(const Trace *trace, const Formulas *formulas, const char *name)
+{
+    bool exact = false;
+    EACH (formula, *formulas)
+        exact |= text_is((*formula)->name, name);
+    EACH (type, trace->types)
+        exact |= type->kind == KIND_COUNTER && !type->on_request &&
+                 text_is(trace_text(trace, type->name), name);
+    return exact;
+}
+
 bool counters_choose(Scope *scope, const char *name, CounterChoice *choice)
 {
     *choice = (CounterChoice){0};
     if (!formulas_parse(&choice->formulas, scope->trace, scope->request.derive, scope->error))
         return false;
     size_t kept = 0;
+    bool exact = name && is_exact(scope->trace, &choice->formulas, name);
     EACH (formula, choice->formulas) {
-        if (!name || text_is_folded((*formula)->name, name))
+        if (!name || (exact ? text_is : text_is_folded)((*formula)->name, name))
             choice->formulas.at[kept++] = *formula;
         else
             formula_free(*formula);

@@ -62,6 +62,7 @@ void flame_inspect(const Row *row, const Picture *picture, size_t band, size_t c
         units_time(node->total, trace->decimals).text,
         units_percent((double)node->total / (double)MAX(nodes[CALL_ROOT].total, 1)).text,
         units_time(node->self, trace->decimals).text, units_count(node->count).text);
-    spot->target = (Target){.view = "calls", .root = calls_path(row->table, id, row->arena).at};
+    spot->target =
+        (Target){.view = "calls", .root = calls_path(row->table, id, true, row->arena).at};
     buffer_free(&frame);
 }

@@ -85,8 +85,7 @@ static bool write_trace(const Options *options, Scope *scope, const Writer *writ
     Ids needed = writer->needs ? writer->needs(trace) : (Ids){0};
     bool ready = choose_type(scope, &request) &&
                  derive_tracks(trace, needed.at, needed.count, scope->work, scope->error);
-    for (Text names = text_of(asked->elide); names.size;)
-        *PUSH(request.elided) = names_find(&trace->names, text_trim(text_cut(&names, ',')));
+    request.elided = scope_elided(scope);
     if (ready)
         writer->write(&request, outputs);
     free(request.elided.at);
