@@ -1,38 +1,63 @@
 #include "ui/shutdown.h"
 
-#include <signal.h>
+#include <pthread.h>
 #include <unistd.h>
 
-/* The program's only mutable global, because a signal handler has no argument. */
+/* Global, because a signal handler has no argument. */
 static struct {
     _Atomic(Output *) outputs;
     atomic_size_t count;
     void (*_Atomic restore)(void);
+    atomic_bool spared;
     atomic_flag ending;
 } pending = {.ending = ATOMIC_FLAG_INIT};
 
-static void clean_up(void)
+static const int ENDING[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU};
+
+sigset_t shutdown_signals(void)
 {
+    sigset_t signals;
+    sigemptyset(&signals);
+    for (size_t i = 0; i < COUNT(ENDING); i++)
+        sigaddset(&signals, ENDING[i]);
+    return signals;
+}
+
+/* Only the first thread to come here goes on. */
+static void remove_temporaries(void)
+{
+    sigset_t signals = shutdown_signals();
+    pthread_sigmask(SIG_BLOCK, &signals, NULL);
+    while (atomic_flag_test_and_set(&pending.ending))
+        pause();
     const Output *outputs = pending.outputs;
     for (size_t i = 0; outputs && i < pending.count; i++)
         if (outputs[i].temporary[0])
             unlink(outputs[i].temporary);
-    void (*restore)(void) = atomic_exchange(&pending.restore, NULL);
+}
+
+static void clean_up(void)
+{
+    remove_temporaries();
+    void (*restore)(void) = pending.restore;
     if (restore)
         restore();
 }
 
-static void end_by_signal(int number)
+void shutdown_by_signal(int number)
 {
     clean_up();
+    sigset_t one;
+    sigemptyset(&one);
+    sigaddset(&one, number);
     signal(number, SIG_DFL);
     raise(number);
+    pthread_sigmask(SIG_UNBLOCK, &one, NULL);
+    _exit(EXIT_IO);
 }
 
 static _Noreturn void end_with(int status, const char *message)
 {
-    while (atomic_flag_test_and_set(&pending.ending))
-        pause();
     clean_up();
     (void)!write(STDERR_FILENO, message, strlen(message));
     _exit(status);
@@ -51,11 +76,21 @@ static void end_by_lost_input(int number)
              "ranklet: an input shrank while it was read; try again once it is complete\n");
 }
 
+static void end_by_exhaustion(void)
+{
+    if (pending.spared) {
+        remove_temporaries();
+        _exit(EXIT_EXHAUSTED);
+    }
+    end_with(EXIT_IO, "ranklet: out of memory; read a part of the trace with --only and --rank, "
+                      "--lane or --time\n");
+}
+
 void shutdown_prepare(void)
 {
-    static const int ENDING[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU};
+    memory_on_exhaustion(end_by_exhaustion);
     for (size_t i = 0; i < COUNT(ENDING); i++)
-        if (signal(ENDING[i], end_by_signal) == SIG_IGN)
+        if (signal(ENDING[i], shutdown_by_signal) == SIG_IGN)
             signal(ENDING[i], SIG_IGN);
     signal(SIGBUS, end_by_lost_input);
     /* Both then show up as a failed write. */
@@ -74,9 +109,7 @@ void shutdown_guard_terminal(void (*restore)(void))
     pending.restore = restore;
 }
 
-void memory_exhausted(void)
+void shutdown_rely_on_spare(bool relies)
 {
-    end_with(EXIT_IO,
-             "ranklet: out of memory; read a part of the trace with --only and --rank, --lane or "
-             "--time\n");
+    pending.spared = relies;
 }

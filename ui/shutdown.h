@@ -3,11 +3,21 @@
 
 #include "base/output.h"
 
+#include <signal.h>
+
 enum { EXIT_FOUND = 1, EXIT_USAGE = 2, EXIT_IO = 3 };
+/* Only a spare process sees this one. */
+enum { EXIT_EXHAUSTED = 75 };
 
 void shutdown_prepare(void);
 /* Undoes it all and ends, whatever other threads are doing. */
 _Noreturn void shutdown_now(int status);
+_Noreturn void shutdown_by_signal(int number);
+/* Those that end the program in that way. */
+sigset_t shutdown_signals(void);
+/* While so, a lack of memory ends this process with EXIT_EXHAUSTED, silently, and leaves the
+ * terminal as it is. */
+void shutdown_rely_on_spare(bool relies);
 /* The temporary files of these outputs are to be removed. NULL ends that. */
 void shutdown_watch(Output *outputs, size_t count);
 /* `restore` must be safe in a signal handler. NULL ends that. */

@@ -9,6 +9,21 @@ struct ArenaChunk {
     max_align_t bytes[];
 };
 
+/* Global, because no allocation has a context. It is set once, before there are threads. */
+static void (*ending)(void);
+
+void memory_on_exhaustion(void (*end)(void))
+{
+    ending = end;
+}
+
+void memory_exhausted(void)
+{
+    if (ending)
+        ending();
+    abort();
+}
+
 void memory_expect(size_t bytes)
 {
     enum { WORTH_A_LOOK = 8 << 20 };

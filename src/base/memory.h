@@ -26,7 +26,9 @@
 __extension__ typedef __int128 Wide;
 __extension__ typedef unsigned __int128 UnsignedWide;
 
-/* The front end defines this, since only it can restore the terminal and tell the user. */
+/* Says how the process ends when memory runs out, on whichever thread that is. Without this, or if
+ * `end` returns, it aborts. */
+void memory_on_exhaustion(void (*end)(void));
 _Noreturn void memory_exhausted(void);
 /* Ends that way if so much more does not fit. Under a control group an allocation never fails: the
  * kernel kills the process once the memory is used. */

@@ -1,5 +1,6 @@
-/* Fails each allocation of a command in turn. The linker sends the allocators here. */
+/* Fails each allocation of a command in turn. */
 #include "tests/unit/check.h"
+#include "tests/unit/failing.h"
 #include "ui/cli/commands.h"
 #include "ui/shutdown.h"
 
@@ -8,35 +9,6 @@
 #include <unistd.h>
 
 enum { NOT_REACHED = 100 };
-
-/* The allocation that brings this to 0 fails. */
-static atomic_long countdown;
-
-void *__real_malloc(size_t size), *__wrap_malloc(size_t size);
-void *__real_calloc(size_t count, size_t size), *__wrap_calloc(size_t count, size_t size);
-void *__real_realloc(void *old, size_t size), *__wrap_realloc(void *old, size_t size);
-int __real_posix_memalign(void **into, size_t alignment, size_t size);
-int __wrap_posix_memalign(void **into, size_t alignment, size_t size);
-
-void *__wrap_malloc(size_t size)
-{
-    return --countdown ? __real_malloc(size) : NULL;
-}
-
-void *__wrap_calloc(size_t count, size_t size)
-{
-    return --countdown ? __real_calloc(count, size) : NULL;
-}
-
-void *__wrap_realloc(void *old, size_t size)
-{
-    return --countdown ? __real_realloc(old, size) : NULL;
-}
-
-int __wrap_posix_memalign(void **into, size_t alignment, size_t size)
-{
-    return --countdown ? __real_posix_memalign(into, alignment, size) : -1;
-}
 
 static int run_command(const char *command, const char *input, long failing)
 {
@@ -51,13 +23,14 @@ static int run_command(const char *command, const char *input, long failing)
     Options options;
     Session session;
     Error error;
-    countdown = failing;
+    shutdown_prepare();
+    failing_after(failing);
     if (!options_parse(&options, count, words, &error) ||
         !session_begin(&session, &options, &error))
         return command_fail(&error);
     int status =
         text_starts(text_of(command), "sort") ? command_sort(&session) : command_print(&session);
-    return countdown > 0 && status == EXIT_SUCCESS ? NOT_REACHED : status;
+    return failing_left() > 0 && status == EXIT_SUCCESS ? NOT_REACHED : status;
 }
 
 /* Returns false once the command needs fewer allocations than that. */

@@ -13,11 +13,10 @@ $(UNITS:%=unit-%): unit-%: $(UNIT_PREFIX)%
 $(UNITS:%=$(UNIT_PREFIX)%): %: %.o $(call objects,$(CORE) $(UNIT_SUPPORT))
 	$(CC) $(CFLAGS) $(LDFLAGS) $(UNIT_LDFLAGS) -o $@ $^ $(shell $(PKG_CONFIG) --libs cmocka) $(LIBRARIES)
 
-$(addprefix $(UNIT_PREFIX),$(filter-out allocation,$(UNITS))): $(call objects,tests/unit/exhausted.c)
 $(UNIT_PREFIX)regressions: $(call objects,tests/fuzz/exercise.c)
 
-# This one ends as the program does, so it takes the real command line.
-$(UNIT_PREFIX)allocation: \
-	$(call objects,ui/shutdown.c $(addprefix ui/cli/,commands.c options.c save.c session.c sort.c))
-$(UNIT_PREFIX)allocation: \
+# These take the program's front end, and allocators that can be made to fail.
+FAILING_UNITS := $(addprefix $(UNIT_PREFIX),allocation recovery stopping)
+$(FAILING_UNITS): $(call objects,tests/unit/failing.c $(filter-out ui/main.c,$(FRONT)))
+$(FAILING_UNITS): \
 	UNIT_LDFLAGS := -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=posix_memalign

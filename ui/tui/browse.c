@@ -1,7 +1,9 @@
 #include "ui/tui/browse.h"
 
 #include "ui/cli/commands.h"
+#include "ui/shutdown.h"
 #include "ui/tui/browser.h"
+#include "ui/tui/spare.h"
 
 /* A trace that loads this fast has its findings in the first frame. */
 #define SMALL_SECONDS 0.02
@@ -98,6 +100,7 @@ static void run(Browser *browser)
             continue;
         if (key_is(&key, "Hangup"))
             return;
+        memento_note_key(browser->memento);
         if (browser->question) {
             question_key(browser, &key);
         } else if (refresh_panes(browser, false)) {
@@ -105,6 +108,29 @@ static void run(Browser *browser)
             action_key(browser, &key);
         }
     }
+}
+
+/* In a new copy of the process, after memory ran out in the last. */
+static void recover(Browser *browser)
+{
+    enum { MOST_LOSSES = 2 };
+    unsigned losses = memento_count_loss(browser->memento);
+    if (losses > MOST_LOSSES) {
+        shutdown_rely_on_spare(false);
+        memory_exhausted();
+    }
+    memento_read(browser->memento, browser);
+    retreat(browser, losses);
+    /* It may be the findings that do not fit. */
+    browser->resting = losses > 1;
+    browser->small &= !browser->resting;
+    browser->settled = browser->state;
+    browser->typed_ahead.count = 0;
+    screen_take_over(browser->screen);
+    screen_use_mouse(browser->screen, browser->mouse);
+    complain(browser,
+             "Out of memory, so that was given up. Choose fewer ranks or a shorter window, "
+             "or read a part with --only.");
 }
 
 static void end(Browser *browser)
@@ -141,7 +167,11 @@ int browse(Session *session)
     bool loaded = load(browser, &error);
     if (loaded && !browser->quit) {
         begin(browser);
+        browser->memento = memento_new();
+        if (spare_stand_by())
+            recover(browser);
         run(browser);
+        memento_free(browser->memento);
     }
     bool failed = !loaded && !browser->quit;
     screen_close(screen);

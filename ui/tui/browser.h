@@ -4,6 +4,7 @@
 #include "ui/cli/save.h"
 #include "ui/tui/actions.h"
 #include "ui/tui/kept.h"
+#include "ui/tui/memento.h"
 #include "ui/tui/pane.h"
 #include "ui/tui/prompt.h"
 
@@ -46,6 +47,7 @@ struct Browser {
 
     State state, settled; /* `settled` is the last one that was shown */
     States undo, redo, back;
+    Memento *memento;
     Pane panes[MOST_VIEWS];
     Ids tabs; /* the views that have data */
 
@@ -151,6 +153,8 @@ typedef struct {
 Plan plan_of(Browser *browser);
 /* Brings the panes up to date with the state. Returns false if it gave way to a key. */
 bool refresh_panes(Browser *browser, bool may_give_way);
+/* Goes back to what was last shown. After more than one setback in a row, it shows less. */
+void retreat(Browser *browser, unsigned setbacks);
 /* Returns whether there was anything left to work out. */
 bool refresh_at_leisure(Browser *browser);
 /* The track of the band under the cursor, and the state there or NO_ROW. */

@@ -279,15 +279,13 @@ static void run_update(Browser *browser, void *context)
     update(browser, true);
 }
 
-/* What was stopped is given up. If there was no screen before it, the overview is shown. */
-static void give_up(Browser *browser, int stops)
+void retreat(Browser *browser, unsigned setbacks)
 {
     state_restore(browser, &browser->settled);
-    browser->second_choice = stops > 1 ? SECOND_CHOICES - 1 : browser->settled_choice;
-    browser->marked &= stops == 1;
-    if (stops > 1)
+    browser->second_choice = setbacks > 1 ? SECOND_CHOICES - 1 : browser->settled_choice;
+    browser->marked &= setbacks == 1;
+    if (setbacks > 1)
         browser->state.view = view_index(&SUMMARY_VIEW);
-    say(browser, "Stopped.");
 }
 
 static void settle(Browser *browser)
@@ -298,18 +296,20 @@ static void settle(Browser *browser)
     pane_settle(browser_pane(browser));
     pane_settle(&browser->second);
     pane_settle(&browser->messages);
+    memento_write(browser->memento, browser);
 }
 
 bool refresh_panes(Browser *browser, bool may_give_way)
 {
     browser->look = screen_look(browser->screen);
-    for (int stops = 1;
+    for (unsigned stops = 1;
          update(browser, false) &&
          !job_run(browser, may_give_way ? JOB_GIVES_WAY : JOB_SHOWN, "Working", run_update, NULL);
          stops++) {
         if (may_give_way || browser->quit)
             return false;
-        give_up(browser, stops);
+        retreat(browser, stops);
+        say(browser, "Stopped.");
     }
     browser->state.row = browser_pane(browser)->row;
     browser->state.top = browser_pane(browser)->top;

@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <poll.h>
 #include <stdio.h>
+#include <sys/ioctl.h>
 #include <termios.h>
 #include <unistd.h>
 
@@ -161,6 +162,16 @@ void screen_show(Screen *screen, const Canvas *canvas, bool finished)
 void screen_redraw(Screen *screen)
 {
     canvas_free(&screen->shown);
+}
+
+void screen_take_over(Screen *screen)
+{
+    struct winsize size;
+    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_row && size.ws_col)
+        resize_term(size.ws_row, size.ws_col);
+    flushinp();
+    send(TEXT("\033[?1000l\033[?1006l\033[m"));
+    screen_redraw(screen);
 }
 
 void screen_use_mouse(Screen *screen, bool on)

@@ -21,6 +21,8 @@ Look screen_look(const Screen *screen);
 /* Sends only what differs from the last canvas. A finished frame is sent as one update. */
 void screen_show(Screen *screen, const Canvas *canvas, bool finished);
 void screen_redraw(Screen *screen);
+/* After another process has had the terminal. Keys that wait are dropped. */
+void screen_take_over(Screen *screen);
 void screen_use_mouse(Screen *screen, bool on);
 /* Asks the terminal to put the text on the clipboard. There is no telling whether it does. */
 void screen_send_clipboard(Screen *screen, Text text);

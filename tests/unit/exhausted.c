@@ -1,6 +1,0 @@
-#include "base/memory.h"
-
-void memory_exhausted(void)
-{
-    abort();
-}

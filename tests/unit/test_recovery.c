@@ -1,0 +1,151 @@
+/* Fails each allocation of a visit to the browser in turn, and then pays the visit again. */
+#include "tests/unit/check.h"
+#include "tests/unit/failing.h"
+#include "ui/shutdown.h"
+#include "ui/tui/browse.h"
+
+#include <poll.h>
+#include <pty.h>
+#include <stdio.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { PATIENCE_SECONDS = 60 };
+
+typedef struct {
+    char directory[32], exported[64];
+    int terminal;
+    pid_t process;
+    Buffer shown;
+    double start;
+} Visit;
+
+static int run_browser(const char *directory, const char *input)
+{
+    char *words[] = {(char *)"ranklet", (char *)"-i", (char *)"lanes", (char *)"--jobs=2",
+                     (char *)input};
+    Options options;
+    Session session;
+    Error error;
+    setenv("TERM", "vt100", 1);
+    shutdown_prepare();
+    if (chdir(directory) != 0 || !options_parse(&options, COUNT(words), words, &error) ||
+        !session_begin(&session, &options, &error))
+        return EXIT_FAILURE;
+    return browse(&session);
+}
+
+/* Returns false once the browser has closed the terminal. */
+static bool look(Visit *visit)
+{
+    enum { BYTES = 1 << 16 };
+    if (work_seconds() - visit->start > PATIENCE_SECONDS) {
+        kill(visit->process, SIGKILL);
+        fail_msg("the browser is stuck after: %s", buffer_terminated(&visit->shown));
+    }
+    if (poll(&(struct pollfd){visit->terminal, POLLIN, 0}, 1, 1) <= 0)
+        return true;
+    /* It has room already, so that the test's own allocations are not counted. */
+    ssize_t size = read(visit->terminal, buffer_room(&visit->shown, BYTES), BYTES);
+    visit->shown.count += (size_t)MAX(size, 0);
+    return size > 0;
+}
+
+static void see(Visit *visit, const char *text)
+{
+    while (!text_find(buffer_text(&visit->shown), text))
+        assert_true(look(visit));
+}
+
+static void press(const Visit *visit, const char *keys)
+{
+    assert_int_equal(write(visit->terminal, keys, strlen(keys)), strlen(keys));
+}
+
+static Visit begin(const char *input)
+{
+    Visit visit = {.directory = "/tmp/ranklet-test-XXXXXX", .start = work_seconds()};
+    assert_non_null(mkdtemp(visit.directory));
+    snprintf(visit.exported, sizeof visit.exported, "%s/out.csv", visit.directory);
+    RESERVE(visit.shown, 1 << 20);
+    failing_after(0);
+    fflush(NULL);
+    visit.process = forkpty(&visit.terminal, NULL, NULL, &(struct winsize){24, 120, 0, 0});
+    assert_true(visit.process >= 0);
+    if (!visit.process)
+        _exit(run_browser(visit.directory, input));
+    see(&visit, "help");
+    return visit;
+}
+
+static bool has_exported(const Visit *visit)
+{
+    return access(visit->exported, F_OK) == 0;
+}
+
+/* Returns what was exported, which must be the only file. */
+static Buffer end(Visit *visit)
+{
+    while (!has_exported(visit))
+        assert_true(look(visit));
+    press(visit, "Q");
+    while (look(visit))
+        ;
+    int status;
+    assert_int_equal(waitpid(visit->process, &status, 0), visit->process);
+    assert_int_equal(status, 0);
+    Buffer exported = fixture_read(visit->exported);
+    assert_int_equal(remove_tree(visit->directory), 2);
+    close(visit->terminal);
+    buffer_free(&visit->shown);
+    return exported;
+}
+
+/* `failed` says whether the keys needed that many allocations. */
+static Buffer visit_failing(const char *input, const char *keys, long failing, bool *failed)
+{
+    Visit visit = begin(input);
+    failing_after(failing);
+    press(&visit, keys);
+    while (failing_left() > 0 && !has_exported(&visit))
+        assert_true(look(&visit));
+    *failed = failing_after(0) <= 0;
+    if (*failed)
+        see(&visit, "Out of memory");
+    if (!has_exported(&visit))
+        press(&visit, keys);
+    return end(&visit);
+}
+
+/* The keys must end with an export to out.csv, which must not depend on where they begin. */
+static void check_keys(const char *keys)
+{
+    Buffer text = fixture_read("tests/fuzz/seeds/paraver/hybrid");
+    Text rest = buffer_text(&text);
+    MemoryFile input = memory_file(text_cut(&rest, '\f'));
+    bool failed;
+    Buffer expected = visit_failing(input.path, keys, LONG_MAX, &failed);
+    assert_true(expected.count > 50);
+    long failing = 0;
+    do {
+        Buffer found = visit_failing(input.path, keys, ++failing, &failed);
+        assert_string_equal(buffer_terminated(&found), buffer_terminated(&expected));
+        buffer_free(&found);
+    } while (failed);
+    assert_true(failing > 50);
+    close(input.file);
+    buffer_free(&expected);
+    buffer_free(&text);
+}
+
+TEST(derived_tracks_and_a_picture)
+{
+    check_keys("2:counters\rxout.csv\r");
+}
+
+TEST(a_filter_and_a_sort)
+{
+    check_keys("3fduration>0\r:sort name\rxout.csv\r");
+}
+
+RUN_TESTS(cmocka_unit_test(derived_tracks_and_a_picture), cmocka_unit_test(a_filter_and_a_sort))
