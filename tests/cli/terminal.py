@@ -5,6 +5,7 @@ import re
 import shlex
 import subprocess
 import time
+from pathlib import Path
 
 from support import RANKLET, Case
 
@@ -75,6 +76,13 @@ class ScreenCase(Case):
         self.tmux("delete-buffer")
         self.press(key)
         return self.until(lambda: self.tmux("show-buffer"), "anything on the clipboard")
+
+    def printed(self, command):
+        """What a command from the clipboard prints."""
+        path = f"{Path(RANKLET).parent}:{os.environ['PATH']}"
+        return subprocess.run(
+            ["bash", "-c", command], capture_output=True, cwd=self.dir, env={"PATH": path}
+        ).stdout
 
     def export(self, name):
         self.press("x", name, "Enter")

@@ -1,10 +1,6 @@
 """For each pane, the command that Y gives prints what x exported."""
 
-import os
-import subprocess
-from pathlib import Path
-
-from support import DATA, RANKLET
+from support import DATA
 from terminal import ScreenCase
 
 
@@ -16,12 +12,8 @@ class Reproduce(ScreenCase):
             with self.subTest(pane=pane, extension=extension):
                 exported = self.export(f"{pane}.{extension}")
                 command = self.clipboard("Y")
-                path = f"{Path(RANKLET).parent}:{os.environ['PATH']}"
-                printed = subprocess.run(
-                    ["bash", "-c", command], capture_output=True, cwd=self.dir, env={"PATH": path}
-                )
                 self.assertGreater(len(exported), 20)
-                self.assertEqual(printed.stdout, exported, command)
+                self.assertEqual(self.printed(command), exported, command)
 
     def test_a_trace(self):
         self.browse(DATA / "hybrid.prv")
@@ -38,6 +30,28 @@ class Reproduce(ScreenCase):
         self.check("matrix", "", "txt csv svg")
         for pane in "messages waits where efficiency path problems lanes types communicators".split():
             self.check(pane)
+
+    def test_what_was_kept_is_all_there_is(self):
+        kept = "--only", "--rank", "1-2", "--time", "20ms..60ms"
+        self.browse("profile", "-i", *kept, DATA / "hybrid.prv")
+        before = self.export("before.csv")
+        self.press("]", "+", "R", "0", "F")
+        self.assertEqual(self.export("after.csv"), before)
+        self.match(r"2 of 4 ranks +40(\.0+)? ms of 140 ms +ranks 1-2 +20 ?ms\.\.60 ?ms")
+        self.assertIn("--rank 1-2 --time 20ms..60ms --only", self.clipboard("Y"))
+        self.check("timeline", "", "txt paje")
+        self.check("summary", "", "txt")
+
+    def test_narrower_than_what_was_kept(self):
+        self.browse("--only", "--rank", "1-2", "--time", "10%..60%", DATA / "hybrid.prv")
+        self.check("profile", "R")
+        self.check("stack", "r 2 Enter T 30%..31% Enter")
+        self.assertIn("--keep-rank 1-2 --keep-time 10%..60%", self.clipboard("Y"))
+        self.check("messages", "T 0%..90% Enter")
+        self.check("states", "0 r THREAD Enter")
+        self.command("timeline")
+        self.press("Tab")
+        self.assertEqual(self.export("below.csv"), self.printed(self.clipboard("Y")))
 
     def test_a_campaign(self):
         self.browse(DATA / "campaign.log")

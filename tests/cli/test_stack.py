@@ -15,6 +15,44 @@ class Logged(Case):
         self.log = self.write("run.log", mpich(LOG))
 
 
+class AwkwardNames(Case):
+    NAMES = ["map<int, int>::find", "a", "b", "a,b", "MPID_STATE_X", "X", "p:q", "p;q"]
+
+    def setUp(self):
+        super().setUp()
+        steps = (f'push {i} S a "{name}" | pop {i + 1} S a' for i, name in enumerate(self.NAMES))
+        self.trace = self.write("t.paje", paje("|".join(steps)))
+
+    def hidden(self, *lists):
+        options = [f"--elide={names}" for names in lists]
+        stack, calls = (self.rows("name", view, self.trace, *options) for view in ("stack", "calls"))
+        self.assertCountEqual(stack, calls)
+        return [name for name in self.NAMES if (name,) not in stack]
+
+    def test_elide(self):
+        find = self.NAMES[0]
+        self.assertEqual(self.hidden(find), [find])
+        self.assertEqual(self.hidden("b", find, "missing, X"), [find, "b", "X"])
+        self.assertEqual(self.hidden("a,b"), ["a", "b"])
+        self.assertEqual(self.hidden("a\\,b"), ["a,b"])
+        self.assertEqual(self.hidden("MPID_STATE_X"), ["MPID_STATE_X"])
+
+    def test_elide_takes_mpichs_old_names(self):
+        log = self.write("run.log", mpich("0 >MPID_STATE_A | 1 <MPID_STATE_A | 2 >B | 3 <B"))
+        self.assertEqual(self.rows("name", "stack", log, "--elide", "MPID_STATE_A"), [("B",)])
+
+    def test_root(self):
+        for root, name in (("p:q", "p:q"), ("p\\;q", "p;q"), (self.NAMES[0], self.NAMES[0])):
+            self.assertEqual(self.rows("name", "calls", self.trace, "--root", root), [(name,)])
+
+    def test_derive_and_type(self):
+        trace = self.write("v.paje", paje('vtype W P "a;b" | let 0 W a 3 | let 0 V a 5 | let 1 W a 3'))
+        formulas = "--derive", "load = 2 * `a;b`; other = Load"
+        for name, value in (("load", 6), ("Load", 5), ("OTHER", 5)):
+            rows = self.rows("value", "counters", trace, *formulas, "--type", name)
+            self.assertEqual(set(rows), {(value,)})
+
+
 class Stack(Logged):
     def outline(self, *options):
         rows = self.rows("depth name", "stack", self.log, *options)

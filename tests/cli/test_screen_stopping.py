@@ -1,0 +1,123 @@
+"""Esc and q during long work, and a lack of memory."""
+
+import os
+import shlex
+import signal
+import unittest
+from pathlib import Path
+
+from support import DATA, RANKLET
+from terminal import ScreenCase
+from traces import paje, paraver
+
+SANITIZED = any(name in Path(RANKLET).read_bytes() for name in (b"__asan_init", b"__tsan_init"))
+# On each of the names below, it backtracks for nearly as long as is allowed.
+SLOW = "(a+)+$"
+
+
+class Stopping(ScreenCase):
+    size = (140, 30)
+
+    def open(self, view):
+        steps = (f"set {i} S a {'a' * 18}{i}" for i in range(100_000))
+        self.browse(view, "-i", self.write("t.paje", paje("|".join(steps))))
+
+    def begin(self, *keys):
+        self.press(*keys)
+        self.see("Esc stops")
+
+    def test_a_filter_is_given_up(self):
+        self.open("states")
+        self.expect("j j", "3 of 100,000")
+        self.begin(f":match {SLOW}", "Enter")
+        self.match(r"Working… \[.*\] +\d+%")
+        self.expect("j Escape", "Stopped.")
+        self.see("3 of 100,000")
+        self.assertNotIn("match", self.screen())
+        self.press(":match a99$", "Enter")
+        self.see("1 of 1 (of 100,000)")
+
+    def test_a_search_is_given_up(self):
+        self.open("states")
+        self.press("/", SLOW, "Enter")
+        self.see("Esc stops")
+        self.expect("Escape", "Stopped.")
+        self.see("1 of 100,000")
+
+    def test_the_timeline_is_given_up(self):
+        self.open("timeline")
+        self.begin(f":match {SLOW}", "Enter")
+        self.expect("Escape", "Stopped.")
+        self.see("Stack: rank-0")
+
+    def test_q_leaves(self):
+        self.open("states")
+        self.begin(f":match {SLOW}", "Enter")
+        self.expect("q", "[exit 0]")
+
+    def test_q_comes_back_if_it_can(self):
+        self.open("profile")
+        self.expect("Enter", "States:")
+        self.begin(f":match {SLOW}", "Enter")
+        self.expect("q", "Profile:")
+
+    def test_capital_q_leaves_a_step_that_is_stuck(self):
+        os.mkfifo(self.dir / "nobody.csv")
+        self.browse("states", "-i", DATA / "stencil.paje")
+        self.begin("x", "nobody.csv", "Enter")
+        self.expect("j Q", "[exit 0]")
+
+    def test_q_leaves_a_stalled_load(self):
+        os.mkfifo(self.dir / "stalled")
+        self.start(f"{shlex.quote(RANKLET)} stalled")
+        self.see("q quits")
+        self.expect("j q", "[exit 0]")
+
+
+class Memory(ScreenCase):
+    size = (140, 30)
+
+    @unittest.skipIf(SANITIZED, "a sanitizer needs all of the address space")
+    def test_an_export_that_does_not_fit(self):
+        states = "".join(f"1:0:1:1:1:{i}:{i + 1}:{1 + i % 3}\n" for i in range(3_000_000))
+        self.write("t.prv", paraver("", end=3_000_000) + states)
+        self.browse("states", "-i", "-j2", "t.prv", before="ulimit -v 100000;")
+        self.expect("r 0 Enter > > > j", "2 of 3,000,000")
+        for _ in range(4):
+            self.expect("x all.csv Enter", "Out of memory")
+            self.assertEqual({path.name for path in self.dir.iterdir()}, {"t.prv", "tmux"})
+            self.expect("j k", "2 of 3,000,000")
+            self.see_no("Out of memory")
+        self.see("rank 0")
+        self.expect("T ..1000 Enter", "of 1,000")
+        self.assertEqual(self.export("part.csv"), self.printed(self.clipboard("Y")))
+        self.expect("Q", "[exit 0]")
+
+    def kill_the_copy(self):
+        spare = (self.dir / "pid").read_text().strip()
+        children = Path(f"/proc/{spare}/task/{spare}/children")
+        os.kill(int(self.until(children.read_text, "a copy")), signal.SIGKILL)
+
+    def open(self):
+        script = f"echo $$ > pid; exec {shlex.join([RANKLET, str(DATA / 'stencil.paje')])}"
+        self.start(f"sh -c {shlex.quote(script)}")
+        self.see("? help")
+
+    def test_the_place_and_the_way_back_outlast_the_kernels_kill(self):
+        self.open()
+        self.expect("5 r 3 Enter Enter j", " 2 of ")
+        before = self.screen().splitlines()[:-3]
+        self.kill_the_copy()
+        self.see("Out of memory")
+        self.assertEqual(self.screen().splitlines()[:3], before[:3])
+        self.expect("Escape", "Profile:")
+        self.press("u", "u")
+        self.see_no("rank 3 ")
+
+    def test_it_shows_less_and_then_gives_up(self):
+        self.open()
+        self.expect("3", "States:")
+        for text in ("Out of memory", "Looking for what", "[exit 3]"):
+            self.kill_the_copy()
+            self.see(text)
+        self.see("ranklet: out of memory")
