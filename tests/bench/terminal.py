@@ -32,7 +32,7 @@ class Browser:
         return self
 
     def __exit__(self, *_):
-        self.process.kill()
+        self.process.terminate()
         self.process.wait()
         os.close(self.terminal)
 
@@ -55,7 +55,10 @@ class Browser:
         return time.perf_counter()
 
     def ticks(self):
-        fields = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(")")[2].split()
+        """Of the copy that browses, where there is one."""
+        pid = self.process.pid
+        pid = Path(f"/proc/{pid}/task/{pid}/children").read_text().strip() or pid
+        fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
         return fields[11:13]
 
     def settle(self):

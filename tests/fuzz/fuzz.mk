@@ -42,6 +42,5 @@ $(FUZZ_TARGETS:%=fuzz-short-%): fuzz-short-%: fuzzers
 $(FUZZ_TARGETS:%=$(BUILD)/fuzz-%): $(BUILD)/fuzzer
 	ln -sf fuzzer $@
 
-$(BUILD)/fuzzer: \
-		$(call objects,$(CORE) $(wildcard tests/fuzz/*.c) tests/unit/fixture.c tests/unit/exhausted.c)
+$(BUILD)/fuzzer: $(call objects,$(CORE) $(wildcard tests/fuzz/*.c) tests/unit/fixture.c)
 	$(CC) $(CFLAGS) -fsanitize=fuzzer -o $@ $^ $(LIBRARIES)
