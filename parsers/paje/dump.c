@@ -91,7 +91,7 @@ static void group_links(Plan *plan, const Strand *strand)
 {
     const Extract *extract = &plan->dump.extract;
     const Track *track = strand->track;
-    for (size_t row = strand->first; row < strand->last; row++) {
+    for (size_t row = strand->first; row < strand->last && !work_stopped(extract->work); row++) {
         if (!extract_has_message(extract, track, row))
             continue;
         LaneId holder = message_holder(track, row);

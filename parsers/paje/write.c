@@ -183,7 +183,8 @@ static void find_repeated_keys(PajeOutput *paje)
 {
     ARRAY(Keyed) hashes = {0};
     EACH (strand, paje->extract.strands) {
-        for (size_t row = strand->first; strand->type->kind == KIND_MESSAGE && row < strand->last;
+        for (size_t row = strand->first; strand->type->kind == KIND_MESSAGE && row < strand->last &&
+                                         !work_stopped(paje->extract.work);
              row++) {
             Text bytes = series_bytes(&strand->track->rows, row);
             if (bytes.size)
@@ -195,7 +196,7 @@ static void find_repeated_keys(PajeOutput *paje)
     sort_keyed(hashes.at, hashes.count);
     /* One key may serve several types and holders. */
     Dict met = {0};
-    for (size_t i = 0; i < hashes.count; i++) {
+    for (size_t i = 0; i < hashes.count && !work_stopped(paje->extract.work); i++) {
         Keyed entry = hashes.at[i];
         bool shared = (i && hashes.at[i - 1].key == entry.key) ||
                       (i + 1 < hashes.count && hashes.at[i + 1].key == entry.key);
@@ -217,7 +218,8 @@ static void extend_by_strand(PajeOutput *paje, const Strand *strand)
     const Track *track = strand->track;
     size_t last = strand->first < strand->last ? strand->last - 1 : strand->carried;
     if (strand->type->kind == KIND_MESSAGE) {
-        for (size_t row = strand->first; row < strand->last; row++)
+        for (size_t row = strand->first; row < strand->last && !work_stopped(paje->extract.work);
+             row++)
             if (extract_has_message(&paje->extract, track, row))
                 extend(
                     paje, message_holder(track, row),

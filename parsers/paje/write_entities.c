@@ -120,14 +120,15 @@ static void write_types_of_strand(PajeOutput *paje, const Strand *strand, uint8_
     const Track *track = strand->track;
     uint32_t parent = paje->lane_types[track->lane];
     if (strand->type->kind == KIND_MESSAGE) {
-        for (size_t row = strand->first; row < strand->last; row++)
+        for (size_t row = strand->first; row < strand->last && !work_stopped(extract->work); row++)
             if (extract_has_message(extract, track, row))
                 write_type(paje, paje_link_use(paje, track, row));
     } else if (strand->type->kind != KIND_EVENT || strand->type->meaning == MEANING_TEXT) {
         if (extract->wanted[track->type])
             write_type(paje, (TypeUse){track->type, parent});
     } else {
-        for (size_t row = strand->first; row < strand->last; row++) {
+        for (size_t row = strand->first; row < strand->last && !work_stopped(extract->work);
+             row++) {
             int64_t shape = series_get(&track->rows, row, EVENT_SHAPE);
             if (shapes_met[shape])
                 continue;

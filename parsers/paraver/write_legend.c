@@ -79,7 +79,8 @@ static void find_precisions(Legend *legend)
         TypeId type = strand->track->type;
         int *precision = &legend->precisions[type];
         list(legend, TABLE_OF_TYPE + type, 0, TEXT(""));
-        for (size_t row = strand->first; row < strand->last; row++) {
+        for (size_t row = strand->first; row < strand->last && !work_stopped(legend->extract->work);
+             row++) {
             double value = fabs(counter_value(strand, row));
             largest[type] = fmax(largest[type], value);
             while (*precision < MOST_PRECISION && value < 1e15 &&
