@@ -1,6 +1,5 @@
 #include "ui/shutdown.h"
 
-#include <pthread.h>
 #include <unistd.h>
 
 /* Global, because a signal handler has no argument. */
@@ -63,9 +62,18 @@ static _Noreturn void end_with(int status, const char *message)
     _exit(status);
 }
 
-void shutdown_now(int status)
+static void end_quietly(int number)
 {
-    end_with(status, "");
+    (void)number;
+    end_with(EXIT_SUCCESS, "");
+}
+
+void shutdown_in(pthread_t thread)
+{
+    sigaction(SIGUSR1, &(struct sigaction){.sa_handler = end_quietly}, NULL);
+    pthread_kill(thread, SIGUSR1);
+    pthread_join(thread, NULL);
+    end_with(EXIT_SUCCESS, "");
 }
 
 /* The Paje sort maps its input, so a part that is gone shows up as a bus error. */

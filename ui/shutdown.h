@@ -3,6 +3,7 @@
 
 #include "base/output.h"
 
+#include <pthread.h>
 #include <signal.h>
 
 enum { EXIT_FOUND = 1, EXIT_USAGE = 2, EXIT_IO = 3 };
@@ -10,8 +11,9 @@ enum { EXIT_FOUND = 1, EXIT_USAGE = 2, EXIT_IO = 3 };
 enum { EXIT_EXHAUSTED = 75 };
 
 void shutdown_prepare(void);
-/* Undoes it all and ends, whatever other threads are doing. */
-_Noreturn void shutdown_now(int status);
+/* Ends with success. The thread is interrupted to do that itself, so that it can make no file after
+ * the others are removed. */
+_Noreturn void shutdown_in(pthread_t thread);
 _Noreturn void shutdown_by_signal(int number);
 /* Those that end the program in that way. */
 sigset_t shutdown_signals(void);

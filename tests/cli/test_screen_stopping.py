@@ -18,9 +18,9 @@ SLOW = "(a+)+$"
 class Stopping(ScreenCase):
     size = (140, 30)
 
-    def open(self, view):
+    def open(self, view, **options):
         steps = (f"set {i} S a {'a' * 18}{i}" for i in range(100_000))
-        self.browse(view, "-i", self.write("t.paje", paje("|".join(steps))))
+        self.browse(view, "-i", self.write("t.paje", paje("|".join(steps))), **options)
 
     def begin(self, *keys):
         self.press(*keys)
@@ -51,7 +51,8 @@ class Stopping(ScreenCase):
         self.see("Stack: rank-0")
 
     def test_q_leaves(self):
-        self.open("states")
+        # It does not wait for the step, so its threads are not joined.
+        self.open("states", before="TSAN_OPTIONS=report_thread_leaks=0")
         self.begin(f":match {SLOW}", "Enter")
         self.expect("q", "[exit 0]")
 

@@ -12,6 +12,13 @@
 
 enum { PATIENCE_SECONDS = 60 };
 
+/* A copy ends without joining its threads, and ThreadSanitizer would sleep a second each time. */
+const char *__tsan_default_options(void);
+const char *__tsan_default_options(void)
+{
+    return "atexit_sleep_ms=0 report_thread_leaks=0";
+}
+
 typedef struct {
     char directory[32], exported[64];
     int terminal;

@@ -97,8 +97,10 @@ static bool means_quit(const Job *job, const Key *key)
     const Browser *browser = job->browser;
     if (job->kind >= JOB_GIVES_WAY || comes_as_text(browser))
         return false;
-    bool again = browser->typed_ahead.count && key_is(&LAST(browser->typed_ahead), "q");
-    bool at_top = job->kind != JOB_WRITING && !browser->back.count && !browser->typed_ahead.count;
+    size_t count = browser->typed_ahead.count;
+    const Key *waiting = count ? browser->typed_ahead.at : NULL;
+    bool again = waiting && key_is(&waiting[count - 1], "q");
+    bool at_top = job->kind != JOB_WRITING && !browser->back.count && !waiting;
     return key_is(key, "Q") || (key_is(key, "q") && (again || at_top || job->kind == JOB_LOADING));
 }
 
@@ -151,7 +153,7 @@ bool job_run(Browser *browser, JobKind kind, const char *title,
         watch(&job);
         if (browser->quit && !is_done(&job, TICK)) {
             screen_close(browser->screen);
-            shutdown_now(EXIT_SUCCESS);
+            shutdown_in(thread);
         }
         pthread_join(thread, NULL);
     } else {

@@ -68,7 +68,7 @@ unsigned spare_stand_by(void)
         shutdown_rely_on_spare(true);
         prctl(PR_SET_PDEATHSIG, SIGTERM);
         if (getppid() != spare)
-            shutdown_now(EXIT_IO);
+            shutdown_by_signal(SIGTERM);
     }
     sigprocmask(SIG_SETMASK, &before, NULL);
     return lost;
