@@ -64,48 +64,63 @@ void sort_keyed(Keyed *entries, size_t count)
     sort_keyed_until_stopped(entries, count, &(Work){0});
 }
 
+/* So few take about a millisecond. */
+enum { RUN_ITEMS = 1 << 14 };
+
 typedef struct {
     size_t size;
     Comparison *compare;
     void *context;
     Work *work;
     char *spare; /* for half of the items */
-} Merging;
+} Sorter;
 
-static void merge_halves(const Merging *merging, char *to, const char *right, const char *end)
+static void merge(const Sorter *sorter, char *items, size_t half, size_t count)
 {
-    size_t size = merging->size, bytes = (size_t)(right - to);
-    const char *left = memcpy(merging->spare, to, bytes), *left_end = left + bytes;
-    for (; left < left_end && right < end && !work_stopped(merging->work); to += size) {
-        const char **least = merging->compare(left, right, merging->context) <= 0 ? &left : &right;
-        memcpy(to, *least, size);
-        *least += size;
+    size_t size = sorter->size;
+    char *left = sorter->spare, *left_end = left, *right = items + half * size;
+    for (size_t i = 0; i < half; i += RUN_ITEMS) {
+        if (work_stopped(sorter->work))
+            return;
+        left_end = mempcpy(left_end, items + i * size, MIN(half - i, RUN_ITEMS) * size);
     }
-    memcpy(to, left, (size_t)(left_end - left));
+    const char *end = items + count * size;
+    for (size_t i = 0; left < left_end && right < end && work_step(sorter->work, i); i++) {
+        char **next = sorter->compare(left, right, sorter->context) <= 0 ? &left : &right;
+        items = mempcpy(items, *next, size);
+        *next += size;
+    }
+    memcpy(items, left, (size_t)(left_end - left));
 }
 
-static void sort_by_merging(const Merging *merging, char *items, size_t count)
+static void sort_by_merging(const Sorter *sorter, char *items, size_t count)
 {
-    enum { QUICKLY_SORTED = 1 << 14 };
-    if (count <= QUICKLY_SORTED) {
-        qsort_r(items, count, merging->size, merging->compare, merging->context);
+    if (work_stopped(sorter->work))
+        return;
+    if (count <= RUN_ITEMS) {
+        qsort_r(items, count, sorter->size, sorter->compare, sorter->context);
         return;
     }
-    char *middle = items + count / 2 * merging->size;
-    sort_by_merging(merging, items, count / 2);
-    if (!work_stopped(merging->work))
-        sort_by_merging(merging, middle, count - count / 2);
-    if (!work_stopped(merging->work))
-        merge_halves(merging, items, middle, items + count * merging->size);
+    size_t half = count / 2;
+    char *right = items + half * sorter->size;
+    sort_by_merging(sorter, items, half);
+    sort_by_merging(sorter, right, count - half);
+    if (sorter->compare(right - sorter->size, right, sorter->context) > 0)
+        merge(sorter, items, half, count);
+    else
+        sorter->work->done += count;
 }
 
 bool sort_until_stopped(void *items, size_t count, size_t size, Comparison *compare, void *context,
                         Work *work)
 {
-    if (count > 1) {
-        Merging merging = {size, compare, context, work, memory_resize(NULL, count / 2, size)};
-        sort_by_merging(&merging, items, count);
-        free(merging.spare);
-    }
+    if (count < 2)
+        return !work_stopped(work);
+    Sorter sorter = {size, compare, context, work,
+                     count > RUN_ITEMS ? memory_resize(NULL, count / 2, size) : NULL};
+    for (size_t run = count; run > RUN_ITEMS; run /= 2)
+        work->total += count;
+    sort_by_merging(&sorter, items, count);
+    free(sorter.spare);
     return !work_stopped(work);
 }

@@ -15,7 +15,8 @@ void sort_keyed_until_stopped(Keyed *entries, size_t count, Work *work);
 
 typedef int Comparison(const void *a, const void *b, void *context);
 
-/* qsort_r that gives up at a stop, leaving the items in any order. Returns whether it finished. */
+/* qsort_r that gives up at a stop, leaving the items in any order. Returns whether it finished.
+ * It adds itself to the work's total, so several can run at once. */
 bool sort_until_stopped(void *items, size_t count, size_t size, Comparison *compare, void *context,
                         Work *work);
 

@@ -1,5 +1,6 @@
 #include "table/group.h"
 
+#include "base/sort.h"
 #include "table/doubt.h"
 #include "table/sweep.h"
 
@@ -108,16 +109,16 @@ static void gather(Grouping *grouping, Table *result)
 {
     Groups *all = &grouping->groups[0];
     for (Groups *part = all + 1; part < all + result->work->jobs; part++) {
-        for (size_t at = 0; at < part->rows.count; at += grouping->width) {
+        for (size_t at = 0; at < part->rows.count && !work_stopped(result->work);
+             at += grouping->width) {
             Cell *sums = group_of(grouping, all, part->rows.at + at);
             for (size_t i = grouping->keys.count; i < grouping->width; i++)
                 add_to(&sums[i], part->rows.at[at + i]);
         }
     }
-    if (all->rows.count)
-        qsort_r(all->rows.at, all->rows.count / grouping->width, grouping->width * sizeof(Cell),
-                by_keys, grouping);
-    for (size_t at = 0; at < all->rows.count; at += grouping->width)
+    sort_until_stopped(all->rows.at, all->rows.count / grouping->width,
+                       grouping->width * sizeof(Cell), by_keys, grouping, result->work);
+    for (size_t at = 0; at < all->rows.count && !work_stopped(result->work); at += grouping->width)
         add_distinct(grouping, all->rows.at + at, result);
     result->arena = all->text;
     all->text = (Arena){0};

@@ -167,8 +167,9 @@ typedef struct Trace {
     ARRAY(const char *) files;
     ARRAY(LeftOut) left_out;
     ARRAY(Fact) facts;
-    ARRAY(Fact) originals; /* parts of the input that a writer of the same format repeats */
-    Text source_root;      /* what the sites' paths have in front of the part that matters */
+    ARRAY(Fact) originals;   /* parts of the input that a writer of the same format repeats */
+    Text source_root;        /* what the sites' paths have in front of the part that matters */
+    const char *name_prefix; /* what the reader takes off the front of names, or NULL */
     Ids extra_fields[KIND_CONTAINER]; /* their names, for each kind of record */
     uint32_t label_tables;
     Dict lookups; /* see trace.c */
@@ -264,5 +265,6 @@ typedef ARRAY(Track *) TrackList;
 TrackList trace_tracks(const Trace *trace);
 /* The lane's state track of the highest priority, or NULL. */
 Track *trace_main_track(const Trace *trace, LaneId lane);
-/* Makes window totals independent of the window's size, from now on. */
+/* Makes window totals independent of the window's size, from now on. After a stop, `indexed` is
+ * false and a second call does the rest. */
 void trace_index(Trace *trace, Work *work);

@@ -74,7 +74,7 @@ static void add_legend(const Timeline *timeline, Ids *names, const Wide *totals,
     const Trace *trace = timeline->scope->trace;
     Picture *picture = timeline->picture;
     Window window = timeline->scope->selection.window;
-    SORT_WITH(*names, by_total, (&(Ranking){trace, totals}));
+    SORT_UNTIL_STOPPED(*names, by_total, (&(Ranking){trace, totals}), timeline->scope->work);
     EACH (name, *names) {
         if (timeline->wanted && !timeline->wanted[*name])
             continue;

@@ -213,7 +213,7 @@ void view_each_row(Table *table, uint64_t most, void (*visit)(void *context, con
     if (count == table->count)
         order_all(table);
     Cell *cells = NEW(Cell, table->width);
-    for (uint64_t ordinal = 0; ordinal < count; ordinal++) {
+    for (uint64_t ordinal = 0; ordinal < count && !work_stopped(table->work); ordinal++) {
         RowId id;
         Arena scratch = {0};
         table_rows(table, ordinal, 1, &id);

@@ -1,4 +1,5 @@
 /* Changing what a pane shows: its selection, order, grouping and folds. */
+#include "base/list.h"
 #include "table/merge.h"
 #include "ui/tui/handlers.h"
 
@@ -172,6 +173,24 @@ void fold(Browser *browser, int unused)
     *list = list_toggled(browser, *list, key);
 }
 
+typedef struct {
+    Relative which;
+    RowId id;
+    bool found;
+} Kin;
+
+/* Hidden rows are passed over, and there may be millions. */
+static void find_kin(Browser *browser, void *context)
+{
+    Kin *kin = context;
+    const Pane *pane = browser_pane(browser);
+    const Table *table = pane->table;
+    do
+        kin->found = pane->view->outline->relative(table, kin->id, kin->which, &kin->id);
+    while (kin->found && !work_stopped(table->work) &&
+           !mask_has(&table->streams.at[row_stream(kin->id)].mask, row_position(kin->id)));
+}
+
 void relative(Browser *browser, int which)
 {
     Pane *pane = browser_pane(browser);
@@ -186,19 +205,16 @@ void relative(Browser *browser, int which)
     }
     if (which == RELATIVE_LONGEST_CHILD && pane_is_folded(pane, &row)) {
         fold(browser, 0);
-        if (!refresh(browser, false) || !tree_row(browser, &row))
+        if (!refresh_panes(browser, false) || !tree_row(browser, &row))
             return;
     }
-    RowId id = row.id;
-    bool found;
-    do
-        found = pane->view->outline->relative(pane->table, id, (Relative)which, &id);
-    while (found && !mask_has(&pane->table->streams.at[row_stream(id)].mask, row_position(id)));
-    if (!found) {
-        say(browser, "There is no such call.");
+    Kin kin = {(Relative)which, row.id, false};
+    bool finished = job_run(browser, JOB_SHOWN, "Searching", find_kin, &kin);
+    if (!finished || !kin.found) {
+        say(browser, finished ? "There is no such call." : "Stopped.");
         return;
     }
-    pane->row = merge_ordinal(pane->table, id);
+    pane->row = merge_ordinal(pane->table, kin.id);
     move_cursor_to_row(browser);
 }
 
@@ -209,10 +225,15 @@ void hide_name(Browser *browser, int unused)
     Name name = tree_row(browser, &row) ? cell_as_name(row_cell(&row, "name")) : NO_NAME;
     if (!name)
         return;
-    const char *text = trace_text(browser->session->trace, name).at;
+    Text text = trace_text(browser->session->trace, name);
+    const char *hidden = browser_own(browser)->elide;
+    Buffer item = {0};
+    list_add_spelled(&item, text, ',');
     state_remember(browser);
-    browser_own(browser)->elide = list_toggled(browser, browser_own(browser)->elide, text);
-    say(browser, "Calls of %s are hidden; u brings them back.", text);
+    browser_own(browser)->elide = intern(browser, "%s%s%s", hidden ? hidden : "", hidden ? "," : "",
+                                         buffer_terminated(&item));
+    buffer_free(&item);
+    say(browser, "Calls of %s are hidden; u brings them back.", text.at);
 }
 
 void toggle_mouse(Browser *browser, int unused)

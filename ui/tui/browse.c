@@ -1,19 +1,47 @@
 #include "ui/tui/browse.h"
 
 #include "ui/cli/commands.h"
+#include "ui/shutdown.h"
 #include "ui/tui/browser.h"
+#include "ui/tui/spare.h"
 
 /* A trace that loads this fast has its findings in the first frame. */
 #define SMALL_SECONDS 0.02
 
-static void load(Browser *browser, void *error)
+static void read_trace(Browser *browser, void *error)
+{
+    (void)!session_load(browser->session, error);
+}
+
+static void index_trace(Browser *browser, void *unused)
+{
+    (void)unused;
+    trace_index(browser->session->trace, &browser->session->work);
+}
+
+static bool load(Browser *browser, Error *error)
 {
     Session *session = browser->session;
+    const Options *options = session->options;
     double start = work_seconds();
-    if (!session_load(session, error))
-        return;
-    trace_index(session->trace, &session->work);
-    browser->small = work_seconds() - start < SMALL_SECONDS;
+    bool finished = job_run(browser, JOB_LOADING,
+                            intern(browser, "Loading %s", options->files.at[0]), read_trace, error);
+    if (!session->trace || (!session->other && options->view == &DIFF_VIEW)) {
+        if (!finished)
+            error_set(error, ERROR_IO, "stopped before there was anything to show");
+        return false;
+    }
+    /* A mistake on the command line is told there, and not in a pane. */
+    Scope scope = session_scope(session, &options->request, error);
+    bool valid = scope_open(&scope);
+    scope_close(&scope);
+    finished = finished && valid && !browser->quit &&
+               job_run(browser, JOB_SHOWN, "Indexing", index_trace, NULL);
+    browser->small = finished && work_seconds() - start < SMALL_SECONDS;
+    if (!finished)
+        say(browser, session->trace->partial ? "Stopped. This is the part that had been read."
+                                             : "Stopped, but all had been read.");
+    return valid;
 }
 
 static const View *first_view(const Session *session)
@@ -25,9 +53,10 @@ static void begin(Browser *browser)
 {
     const Session *session = browser->session;
     State *state = &browser->state;
+    browser->kept = kept_of(session);
     for (size_t i = 0; VIEWS[i]; i++) {
         const View *view = browser->panes[i].view = VIEWS[i];
-        browser->panes[i].followed = (Cursor){NO_LANE, session->trace->kept.from, -1};
+        browser->panes[i].followed = (Cursor){NO_LANE, browser->kept.time.from, -1};
         state->own[i].derive = session->options->request.derive;
         if (view == &DIFF_VIEW
                 ? session->other != NULL
@@ -56,7 +85,7 @@ static bool next_key(Browser *browser, Key *key)
     }
     if (screen_key(browser->screen, 0, -1, key))
         return true;
-    if (!(browser->question ? question_refresh(browser, true) : refresh(browser, false)) ||
+    if (!(browser->question ? question_refresh(browser, true) : refresh_panes(browser, false)) ||
         browser->typed_ahead.count)
         return false;
     draw(browser);
@@ -71,13 +100,37 @@ static void run(Browser *browser)
             continue;
         if (key_is(&key, "Hangup"))
             return;
+        memento_note_key(browser->memento);
         if (browser->question) {
             question_key(browser, &key);
-        } else if (refresh(browser, false)) {
+        } else if (refresh_panes(browser, false)) {
             browser->message[0] = '\0';
             action_key(browser, &key);
         }
     }
+}
+
+/* In a new copy of the process, after memory ran out in the last. */
+static void recover(Browser *browser)
+{
+    enum { MOST_LOSSES = 2 };
+    unsigned losses = memento_count_loss(browser->memento);
+    if (losses > MOST_LOSSES) {
+        shutdown_rely_on_spare(false);
+        memory_exhausted();
+    }
+    memento_read(browser->memento, browser);
+    retreat(browser, losses);
+    /* It may be the findings that do not fit. */
+    browser->resting = losses > 1;
+    browser->small &= !browser->resting;
+    browser->settled = browser->state;
+    browser->typed_ahead.count = 0;
+    screen_take_over(browser->screen);
+    screen_use_mouse(browser->screen, browser->mouse);
+    complain(browser,
+             "Out of memory, so that was given up. Choose fewer ranks or a shorter window, "
+             "or read a part with --only.");
 }
 
 static void end(Browser *browser)
@@ -111,16 +164,14 @@ int browse(Session *session)
     browser->session = session;
     browser->screen = screen;
     names_init(&browser->texts);
-    job_run(browser, JOB_LOADING, intern(browser, "Loading %s", options->files.at[0]), load,
-            &error);
-    /* A mistake on the command line is told there, and not in a pane. */
-    Scope scope = session_scope(session, &options->request, &error);
-    bool loaded =
-        session->trace && (session->other || options->view != &DIFF_VIEW) && scope_open(&scope);
-    scope_close(&scope);
+    bool loaded = load(browser, &error);
     if (loaded && !browser->quit) {
         begin(browser);
+        browser->memento = memento_new();
+        if (spare_stand_by())
+            recover(browser);
         run(browser);
+        memento_free(browser->memento);
     }
     bool failed = !loaded && !browser->quit;
     screen_close(screen);

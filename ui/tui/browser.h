@@ -3,6 +3,8 @@
 
 #include "ui/cli/save.h"
 #include "ui/tui/actions.h"
+#include "ui/tui/kept.h"
+#include "ui/tui/memento.h"
 #include "ui/tui/pane.h"
 #include "ui/tui/prompt.h"
 
@@ -34,22 +36,25 @@ typedef struct {
 
 struct Browser {
     Session *session;
+    Kept kept;
     Screen *screen;
     Look look;
     Canvas canvas;
     Names texts; /* for the text of requests, which any saved state may point to */
     ARRAY(Key) typed_ahead;
     bool quit, mouse, small;
+    bool resting; /* nothing is worked out at leisure, until a pane or a selection is chosen */
 
     State state, settled; /* `settled` is the last one that was shown */
     States undo, redo, back;
+    Memento *memento;
     Pane panes[MOST_VIEWS];
     Ids tabs; /* the views that have data */
 
     /* Around the timeline */
     Overview overview;
     Pane second, messages; /* what is under the cursor */
-    size_t second_choice;
+    size_t second_choice, settled_choice;
     bool in_second;
     bool marked;
     Time mark;
@@ -58,6 +63,7 @@ struct Browser {
     Prompt prompt;
     State before_prompt;
     bool answered;          /* the text as it stands has taken effect */
+    bool accepted;          /* Enter is being acted on, so keys are commands again */
     const Action *deferred; /* to run once the prompt is closed */
     History histories[QUESTION_COUNT];
     const char *search, *export_path, *export_format;
@@ -91,6 +97,11 @@ static inline bool on_timeline(const Browser *browser)
     return VIEWS[browser->state.view] == &TIMELINE_VIEW;
 }
 
+static inline bool is_typing(const Browser *browser)
+{
+    return browser->question && !browser->accepted;
+}
+
 /* state.c */
 
 PRINTF(2) void say(Browser *browser, const char *format, ...);
@@ -99,9 +110,13 @@ void complain(Browser *browser, const char *message);
 PRINTF(2) const char *intern(Browser *browser, const char *format, ...);
 size_t view_index(const View *view);
 Request state_request(Browser *browser, size_t view);
+/* The selection, with what was kept in place of what it leaves open. */
+Request state_selection(const Browser *browser);
 Window state_window(Browser *browser);
 const char *spell_window(Browser *browser, Time from, Time to);
 const char *spell_marked(Browser *browser);
+/* A pattern that matches this name and no other. */
+const char *spell_exactly(Browser *browser, Text name);
 void state_set_window(Browser *browser, Time from, Time to);
 /* Call before a change that `u` can undo. */
 void state_remember(Browser *browser);
@@ -116,14 +131,15 @@ void state_reveal_cursor(Browser *browser);
 /* job.c */
 
 typedef enum {
-    JOB_SHOWN,     /* shows progress, and Esc stops it */
-    JOB_LOADING,   /* the same, counted in bytes */
-    JOB_GIVES_WAY, /* any key stops it */
-    JOB_UNNOTICED, /* the same, and it shows nothing */
+    JOB_SHOWN,      /* shows progress, and Esc stops it */
+    JOB_LOADING,    /* the same, counted in bytes */
+    JOB_WRITING,    /* the same as the first, but one q waits for the file */
+    JOB_GIVES_WAY,  /* any key stops it */
+    JOB_AT_LEISURE, /* the same, and Esc sets `resting` */
 } JobKind;
 
 /* Runs on another thread, while this one touches nothing but the screen. Returns false if it was
- * stopped. */
+ * stopped. If the user quits and it does not stop at once, the program ends here. */
 bool job_run(Browser *browser, JobKind kind, const char *title,
              void (*run)(Browser *browser, void *context), void *context);
 
@@ -136,7 +152,9 @@ typedef struct {
 
 Plan plan_of(Browser *browser);
 /* Brings the panes up to date with the state. Returns false if it gave way to a key. */
-bool refresh(Browser *browser, bool may_give_way);
+bool refresh_panes(Browser *browser, bool may_give_way);
+/* Goes back to what was last shown. After more than one setback in a row, it shows less. */
+void retreat(Browser *browser, unsigned setbacks);
 /* Returns whether there was anything left to work out. */
 bool refresh_at_leisure(Browser *browser);
 /* The track of the band under the cursor, and the state there or NO_ROW. */
@@ -163,10 +181,12 @@ void describe_cursor(Browser *browser, Buffer *text);
 /* questions.c */
 
 void question_key(Browser *browser, const Key *key);
-/* Like refresh, with the answer so far in effect. */
+/* Like refresh_panes, with the answer so far in effect. */
 bool question_refresh(Browser *browser, bool may_give_way);
 
 /* actions.c */
 
 void action_key(Browser *browser, const Key *key);
+/* Whether the key may open a prompt, in any pane. */
+bool action_may_ask(const Key *key);
 bool action_applies(const Browser *browser, const Action *action);

@@ -11,15 +11,28 @@ struct Question {
     void (*answer)(Browser *browser, const char *text, Error *complaint);
 };
 
+/* A whole name, as Tab completes it, stands for itself even if it reads as a pattern or an
+ * expression. */
+static const char *as_meant(Browser *browser, const char *text)
+{
+    bool special = text && strpbrk(text, "\\^$[]|()?*+{}<>=~!");
+    return special && names_find(&browser->session->trace->names, text_of(text))
+               ? spell_exactly(browser, text_of(text))
+               : text;
+}
+
 static void answer_ranks(Browser *browser, const char *text, Error *complaint)
 {
     const Trace *trace = browser->session->trace;
     bool ranks = text && trace->ranks && strspn(text, "0123456789,-:^ ") == strlen(text) &&
                  strcmp(text, "^") != 0;
     Selection selection;
-    if (select_from(&selection, trace, ranks ? text : NULL, ranks ? NULL : text, NULL, complaint)) {
-        browser->state.shared.rank = ranks ? text : NULL;
-        browser->state.shared.lane = ranks ? NULL : text;
+    Request typed = {.rank = ranks ? text : NULL, .lane = ranks ? NULL : as_meant(browser, text)},
+            whole = typed;
+    options_confine(browser->session->options, &whole);
+    if (select_from(&selection, trace, whole.rank, whole.lane, NULL, complaint)) {
+        browser->state.shared.rank = typed.rank;
+        browser->state.shared.lane = typed.lane;
         browser->state.suspended = false;
     }
     select_free(&selection);
@@ -53,6 +66,9 @@ static void answer_filter(Browser *browser, const char *text, Error *complaint)
 {
     Request *shared = &browser->state.shared;
     const Table *table = browser_pane(browser)->table;
+    text = as_meant(browser, text);
+    if (text && text[0] == '!')
+        text = intern(browser, "!%s", as_meant(browser, text + 1));
     bool expression =
         text && expression_is_meant(text_of(text), table ? &table->vocabulary : &(Vocabulary){0});
     bool negated = text && !expression && text[0] == '!';
@@ -70,8 +86,8 @@ static void answer_filter(Browser *browser, const char *text, Error *complaint)
 
 static void answer_search(Browser *browser, const char *text, Error *complaint)
 {
-    browser->search = text ? text : browser->search;
-    if (text && refresh(browser, false))
+    browser->search = text ? as_meant(browser, text) : browser->search;
+    if (text && refresh_panes(browser, is_typing(browser)))
         search_from(browser, false, complaint);
 }
 
@@ -233,7 +249,7 @@ static void answer_time(Browser *browser, const char *text, Error *complaint)
     *cursor = (Cursor){cursor->lane != NO_LANE ? cursor->lane
                        : lanes->count          ? lanes->at[0]
                                                : NO_LANE,
-                       CLAMP(time, trace->kept.from, trace->kept.to), cursor->depth};
+                       CLAMP(time, browser->kept.time.from, browser->kept.time.to), cursor->depth};
     browser_own(browser)->sort = NULL;
     state_reveal_cursor(browser);
 }
@@ -321,7 +337,7 @@ bool question_refresh(Browser *browser, bool may_give_way)
 {
     if (!browser->answered && browser->question->live)
         answer(browser);
-    if (!refresh(browser, may_give_way))
+    if (!refresh_panes(browser, may_give_way))
         return false;
     const Pane *pane = browser_pane(browser);
     if (browser->question == &QUESTIONS[ASK_FILTER] && browser->prompt.text.count &&
@@ -341,9 +357,11 @@ static void accept(Browser *browser)
     const Question *question = browser->question;
     Prompt *prompt = &browser->prompt;
     browser->message[0] = '\0';
+    browser->accepted = true;
     const char *text = answer(browser);
     if (question == &QUESTIONS[ASK_FILTER])
         question_refresh(browser, false);
+    browser->accepted = false;
     if (prompt->complaint.kind &&
         (question != &QUESTIONS[ASK_SEARCH] || prompt->complaint.position))
         return;

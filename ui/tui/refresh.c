@@ -85,7 +85,7 @@ Window cursor_extent(Browser *browser)
     const Track *track = cursor_state(browser, &row);
     if (row != NO_ROW)
         return (Window){state_start(track, row), state_end(track, row), false};
-    Window gap = browser->session->trace->kept;
+    Window gap = browser->kept.time;
     size_t next = track ? series_find(&track->rows, browser->state.cursor.time + 1) : 0;
     if (track && next < track->rows.count)
         gap.to = state_start(track, next);
@@ -96,27 +96,13 @@ Window cursor_extent(Browser *browser)
     return gap;
 }
 
-static const char *lane_pattern(Browser *browser, LaneId lane)
-{
-    const Trace *trace = browser->session->trace;
-    Text name = trace_text(trace, trace->lanes.at[lane].name);
-    Buffer pattern = {0};
-    for (size_t i = 0; i < name.size; i++)
-        buffer_format(&pattern,
-                      is_word(name.at[i]) || name.at[i] & 0x80 ? "%c"
-                      : name.at[i] < ' '                       ? "."
-                                                               : "\\%c",
-                      name.at[i]);
-    const char *kept = intern(browser, "^%s$", buffer_terminated(&pattern));
-    buffer_free(&pattern);
-    return kept;
-}
-
 static Request request_at_cursor(Browser *browser, const View *view)
 {
     Cursor cursor = browser->state.cursor;
+    const Trace *trace = browser->session->trace;
     Request timeline = browser_pane(browser)->scope.request,
-            request = {.lane = lane_pattern(browser, cursor.lane)};
+            request = {.lane = spell_exactly(browser,
+                                             trace_text(trace, trace->lanes.at[cursor.lane].name))};
     Window extent = cursor_extent(browser);
     if (view == &WHERE_VIEW || browser->marked)
         request = (Request){.rank = timeline.rank, .lane = timeline.lane};
@@ -128,6 +114,7 @@ static Request request_at_cursor(Browser *browser, const View *view)
     } else {
         request.time = spell_window(browser, extent.from, extent.to);
     }
+    options_confine(browser->session->options, &request);
     return request;
 }
 
@@ -184,7 +171,7 @@ static bool update_overview(Browser *browser, const Pane *pane, bool working)
     overview->known =
         useful_find(&useful, pane->scope.trace, &pane->scope.selection, work, &(Error){0});
     if (overview->known)
-        useful_over_time(&useful, pane->scope.trace->kept, columns, MOST_STRIP_LANES, work,
+        useful_over_time(&useful, browser->kept.time, columns, MOST_STRIP_LANES, work,
                          overview->shares.at);
     useful_free(&useful);
     overview->shares.count = work_stopped(work) ? 0 : columns;
@@ -292,32 +279,42 @@ static void run_update(Browser *browser, void *context)
     update(browser, true);
 }
 
-/* What was stopped is given up. If there was no screen before it, the overview is shown. */
-static void give_up(Browser *browser, int stops)
+void retreat(Browser *browser, unsigned setbacks)
 {
     state_restore(browser, &browser->settled);
-    if (stops > 1 || !browser_pane(browser)->view->table)
-        browser->second_choice = SECOND_CHOICES - 1;
-    if (stops > 1)
+    browser->second_choice = setbacks > 1 ? SECOND_CHOICES - 1 : browser->settled_choice;
+    browser->marked &= setbacks == 1;
+    if (setbacks > 1)
         browser->state.view = view_index(&SUMMARY_VIEW);
-    say(browser, "Stopped.");
 }
 
-bool refresh(Browser *browser, bool may_give_way)
+static void settle(Browser *browser)
+{
+    browser->resting &= request_equal(&browser->settled.shared, &browser->state.shared);
+    browser->settled = browser->state;
+    browser->settled_choice = browser->second_choice;
+    pane_settle(browser_pane(browser));
+    pane_settle(&browser->second);
+    pane_settle(&browser->messages);
+    memento_write(browser->memento, browser);
+}
+
+bool refresh_panes(Browser *browser, bool may_give_way)
 {
     browser->look = screen_look(browser->screen);
-    for (int stops = 1;
+    for (unsigned stops = 1;
          update(browser, false) &&
          !job_run(browser, may_give_way ? JOB_GIVES_WAY : JOB_SHOWN, "Working", run_update, NULL);
          stops++) {
         if (may_give_way || browser->quit)
             return false;
-        give_up(browser, stops);
+        retreat(browser, stops);
+        say(browser, "Stopped.");
     }
     browser->state.row = browser_pane(browser)->row;
     browser->state.top = browser_pane(browser)->top;
     if (!browser->question)
-        browser->settled = browser->state;
+        settle(browser);
     return true;
 }
 
@@ -329,14 +326,16 @@ static void find_findings(Browser *browser, void *context)
 bool refresh_at_leisure(Browser *browser)
 {
     Pane *pane = browser_pane(browser), full = {.view = pane->view};
-    if (!pane->built || !pane->scope.hurried)
+    if (!pane->built || !pane->scope.hurried || browser->resting)
         return false;
-    if (job_run(browser, JOB_UNNOTICED, "", find_findings, &full)) {
+    if (job_run(browser, JOB_AT_LEISURE, "Working", find_findings, &full)) {
         pane_free(pane);
         *pane = full;
         pane->scope.error = &pane->error;
     } else {
         pane_free(&full);
+        if (browser->resting)
+            say(browser, "Stopped. Press 1 to go on looking.");
     }
     return true;
 }

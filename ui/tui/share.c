@@ -81,7 +81,7 @@ bool export_to(Browser *browser, const char *path, bool replace)
     }
     if (!replace && is_in_the_way(browser, saving.medium, path))
         return false;
-    job_run(browser, JOB_SHOWN, "Writing", save_pane, &saving);
+    job_run(browser, JOB_WRITING, "Writing", save_pane, &saving);
     browser->export_format = saving.saved ? medium_name(saving.medium) : NULL;
     browser->export_view = browser_focus(browser)->view;
     bool has_rows =
@@ -133,7 +133,6 @@ void copy_command(Browser *browser, int unused)
     Request request = exported_request(browser, options.format);
     /* Only diff takes the second run. */
     options.files.count -= browser->session->other && view != &DIFF_VIEW;
-    options.only = request.rank || request.lane || request.time ? options.only : NULL;
     Buffer command = {0};
     options_spell(&options, view, &request, &command);
     screen_send_clipboard(browser->screen, buffer_text(&command));
