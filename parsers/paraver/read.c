@@ -1,9 +1,6 @@
 #include "parsers/paraver/files.h"
 #include "parsers/paraver/paraver.h"
 
-/* Extrae sets it when the program begins, and clears it at the end. */
-enum { APPLICATION_TYPE = 40000001 };
-
 static bool probe(Text head)
 {
     head = text_trim(head);
@@ -69,9 +66,6 @@ static void end(void *reader)
     Paraver *paraver = reader;
     if (!paraver->builder->failed)
         extrae_end(paraver);
-    const uint64_t *application =
-        dict_find(&paraver->ids, SPACE_TYPES, KEY((uint32_t){APPLICATION_TYPE}));
-    paraver->builder->application_type = application ? (TypeId)*application : NO_TYPE;
     for (ParaverWorker *worker = paraver->workers;
          worker < paraver->workers + paraver->builder->work->jobs; worker++) {
         scan_numbers_free(&worker->numbers);

@@ -105,17 +105,31 @@ static inline void read_state(const Line *line)
     batch_add(line->batch, RECORD_INTERVAL, lane, PARAVER_STATES, values, TEXT(""));
 }
 
+/* Extrae sets this event type when a process begins, and clears it when the process ends. */
+enum { APPLICATION_TYPE = 40000001 };
+/* Above a cached shape that has it. */
+#define HAS_APPLICATION ((uint64_t)1 << 32)
+
+__attribute__((noinline)) static void count_running(const Line *line)
+{
+    for (size_t field = FIELD_REST; field < line->count; field += 2)
+        if (line->fields[field] == APPLICATION_TYPE)
+            line->batch->builder->running += line->fields[field + 1] ? 1 : -1;
+}
+
 /* The key is the types' numbers, followed by the values' signs if any is negative. */
-__attribute__((noinline)) static uint32_t new_shape(const Line *line, Text key, size_t pairs)
+__attribute__((noinline)) static uint64_t new_shape(const Line *line, Text key, size_t pairs)
 {
     Trace *trace = batch_turn(line->batch);
     uint32_t *shape = NEW_RAW(uint32_t, pairs);
+    uint64_t id = 0;
     for (size_t i = 0; i < pairs; i++) {
+        id |= line->worker->shape.at[i] == APPLICATION_TYPE ? HAS_APPLICATION : 0;
         TypeId type = extrae_event_type(line->paraver, line->worker->shape.at[i]);
         trace->types.at[type].used = true;
         shape[i] = 2 * type + (line->signs && line->signs[FIELD_REST + 2 * i + 1]);
     }
-    uint32_t id = trace_list(trace, shape, pairs);
+    id |= trace_list(trace, shape, pairs);
     free(shape);
     *dict_put(&line->worker->cache, SPACE_SHAPES + (line->signs != NULL), key) = id;
     return id;
@@ -129,7 +143,10 @@ static inline uint32_t shape_of(const Line *line, size_t pairs)
     Text key = {(const char *)numbers, (line->signs ? 2 : 1) * pairs * sizeof *numbers};
     const uint64_t *known =
         dict_find(&line->worker->cache, SPACE_SHAPES + (line->signs != NULL), key);
-    return RARELY(!known) ? new_shape(line, key, pairs) : (uint32_t)*known;
+    uint64_t shape = RARELY(!known) ? new_shape(line, key, pairs) : *known;
+    if (RARELY(shape & HAS_APPLICATION))
+        count_running(line);
+    return (uint32_t)shape;
 }
 
 static inline void end_events(const Line *line, Record *record, uint32_t shape, size_t count,

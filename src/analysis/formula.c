@@ -198,6 +198,7 @@ HOT static void derive_lane(void *context, size_t lane, size_t worker)
 static bool derive_lanes(Deriving *deriving, Error *error)
 {
     Trace *trace = deriving->trace;
+    PoolMark mark = pool_mark(&trace->pool);
     deriving->made = NEW(Track *, trace->lanes.count);
     work_each(deriving->work, trace->lanes.count, derive_lane, deriving);
     bool whole = work_finished(deriving->work, error);
@@ -208,8 +209,10 @@ static bool derive_lanes(Deriving *deriving, Error *error)
             track_free(deriving->made[lane]);
     }
     free((void *)deriving->made);
-    if (!whole)
+    if (!whole) {
+        pool_rewind(&trace->pool, mark);
         return false;
+    }
     trace_add_type(trace, KIND_COUNTER, deriving->formula->name);
     Type *type = &LAST(trace->types);
     type->origin = ORIGIN_FORMULA;

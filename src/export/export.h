@@ -5,14 +5,16 @@
 #include "export/canvas.h"
 #include "views/view.h"
 
+enum { REMARK_BYTES = 512 };
+
 typedef struct {
     const View *view;
     Scope *scope;
     Table *table; /* NULL if the view has none */
     Look look;
     Output *output;
-    bool wraps;       /* long lines of prose, at the look's width */
-    char remark[512]; /* what the user should know about the files once they are written */
+    bool wraps;                /* long lines of prose, at the look's width */
+    char remark[REMARK_BYTES]; /* what the user should know about the files once they are written */
 } Export;
 
 typedef struct {

@@ -17,7 +17,6 @@ void builder_init(Builder *builder, Work *work, const Keep *keep)
                          .block_bytes = BLOCK_BYTES,
                          .earliest = INT64_MAX,
                          .latest = INT64_MIN,
-                         .application_type = NO_TYPE,
                          .shards = 1};
     while (builder->shards < work->jobs && builder->shards < MOST_LANE_SHARDS)
         builder->shards *= 2;

@@ -63,7 +63,7 @@ struct Builder {
     Time reach;      /* the latest at which one ends, or 0 */
     Time lag;        /* the most that a record has been earlier than one before it in the file */
     Time stated_end; /* by a header, or 0 */
-    TypeId application_type; /* of events that are not 0 while the program runs, or NO_TYPE */
+    _Atomic int64_t running; /* processes that the file has begun and not ended */
     bool ends_in_half_line;
     CutNotes cut;
 

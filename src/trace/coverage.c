@@ -1,7 +1,5 @@
 #include "trace/coverage.h"
 
-#include "trace/events.h"
-
 /* A count below this proves nothing, and one part in this many is within what tracers do anyway. */
 enum { MANY = 100 };
 
@@ -44,44 +42,18 @@ void coverage_mark_lanes(Builder *builder)
     free(work_types);
 }
 
-/* Whether the events leave a call, a function or the application itself under way. */
-static bool ends_midway(const Builder *builder, const Track *track)
+/* Whether some lane's states last until the file stops, but not until the stated end. In a run that
+ * hung, they do last until the end. */
+static bool has_interrupted_lane(const Builder *builder)
 {
-    const Trace *trace = builder->trace;
-    size_t frames = 0;
-    bool in_call = false, in_application = false;
-    for (size_t row = 0; row < track->rows.count; row++) {
-        for (Events events = events_of(trace, track, row); events_next(&events);) {
-            Meaning meaning = trace->types.at[events.type].meaning;
-            if (meaning == MEANING_FRAME)
-                frames = events.value ? frames + 1 : frames - (frames > 0);
-            in_call = meaning == MEANING_MPI_CALL ? events.value != 0 : in_call;
-            in_application =
-                events.type == builder->application_type ? events.value != 0 : in_application;
-        }
-    }
-    return frames || in_call || in_application;
-}
-
-/* Of the lanes whose states last until the file stops but not until the stated end, the events of
- * the one that has most. In a run that hung, the states do last until the end. */
-static const Track *find_interrupted(const Builder *builder)
-{
-    const Trace *trace = builder->trace;
-    const Track *busiest = NULL;
-    EACH (lane, trace->lanes) {
+    EACH (lane, builder->trace->lanes) {
         Time reach = INT64_MIN;
         EACH (entry, lane->tracks)
-            if (trace->types.at[entry->type].kind == KIND_STATE && entry->track->rows.count)
-                reach = MAX(reach, entry->track->reach);
-        if (reach < builder->latest || reach >= builder->stated_end)
-            continue;
-        EACH (entry, lane->tracks)
-            if (trace->types.at[entry->type].kind == KIND_EVENT &&
-                (!busiest || entry->track->size > busiest->size))
-                busiest = entry->track;
+            reach = MAX(reach, entry->track->reach);
+        if (reach >= builder->latest && reach < builder->stated_end)
+            return true;
     }
-    return busiest;
+    return false;
 }
 
 /* Tracers state the time of their last record as the end, or a little more. A short file proves
@@ -97,10 +69,8 @@ static bool stops_short(const Builder *builder)
         return true;
     if (lines < MANY || coverage->some_lanes || coverage->one_type)
         return false;
-    if (silence * MANY > end && silence * lines >= MANY * reach)
-        return true;
-    const Track *events = builder->window_known ? NULL : find_interrupted(builder);
-    return events && ends_midway(builder, events);
+    return (silence * MANY > end && silence * lines >= MANY * reach) ||
+           (builder->running > 0 && has_interrupted_lane(builder));
 }
 
 /* In a file that is in time order, all that began before the last record is known. */

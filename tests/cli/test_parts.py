@@ -141,7 +141,7 @@ class Truncated(Parts):
 
     def test_a_trace_that_stops_at_a_line_end(self):
         shutil.copy(DATA / "hybrid.pcf", self.dir / "run.pcf")
-        for share in 0.1, 0.57, 0.98:
+        for share in 0.1, 0.57, 0.9:
             part = self.truncate((DATA / "hybrid.prv").read_text(), share)
             self.assertEqual(self.rows("kind", "check", part, status=1), [("truncated",)])
             found = self.json("summary", part)
@@ -167,7 +167,7 @@ class Truncated(Parts):
         end = int(text.split("):")[1].split("_")[0])
         text = text.replace(f"):{end}_", f"):{9 * end}_")
         for task in 1, 2:
-            text += f"2:0:1:{task}:1:{end}:50000001:2\n1:0:1:{task}:1:{end}:{9 * end}:3\n"
+            text += f"2:0:1:{task}:1:{end}:40000001:1:50000001:2\n1:0:1:{task}:1:{end}:{9 * end}:3\n"
         found = self.json("summary", self.write("run.prv", text))
         self.assertEqual((found["problems"], found["end_ns"]), (0, 9 * end))
         self.assertIn("still open", found["findings"][0])

@@ -1,8 +1,12 @@
 """Esc and q during long work, and a lack of memory."""
 
+import fcntl
+import gzip
+import json
 import os
 import shlex
 import signal
+import termios
 import unittest
 from pathlib import Path
 
@@ -73,6 +77,50 @@ class Stopping(ScreenCase):
         self.start(f"{shlex.quote(RANKLET)} stalled")
         self.see("q quits")
         self.expect("j q", "[exit 0]")
+
+    def test_esc_leaves_a_pipe_that_has_given_nothing(self):
+        os.mkfifo(self.dir / "stalled")
+        self.start(f"{shlex.quote(RANKLET)} stalled")
+        self.see("Esc stops")
+        self.expect("Escape", "stopped before there was anything to show")
+
+    def test_esc_gives_up_an_export_to_a_pipe_that_nobody_reads(self):
+        os.mkfifo(self.dir / "nobody.csv")
+        self.browse("states", "-i", DATA / "stencil.paje")
+        self.begin("x", "nobody.csv", "Enter")
+        self.expect("Escape", "Stopped")
+        self.expect("j", "2 of ")
+
+
+class StoppedLoad(ScreenCase):
+    size = (140, 30)
+
+    def stop_after(self, data):
+        """The pipe stays open, and says no more."""
+        os.mkfifo(self.dir / "stalled")
+        self.start(f"{shlex.quote(RANKLET)} states -i stalled")
+        pipe = self.enterContext(open(self.dir / "stalled", "wb"))
+        pipe.write(data)
+        pipe.flush()
+        self.until(lambda: fcntl.ioctl(pipe, termios.FIONREAD, bytes(4)) == bytes(4), "it read")
+        self.see("Esc stops")
+        self.expect("Escape", "PARTIAL")
+
+    def test_what_a_stalled_pipe_gave_is_shown_and_marked_in_every_export(self):
+        states = "|".join(f"1:0:1:1:1:{t}:{t + 10}:1" for t in range(0, 500, 10))
+        self.stop_after((paraver(states, (1,), end=1000) + "1:0:1:1:1:500:510:1").encode())
+        self.see("of 50")
+        rows = self.export("a.csv").decode().splitlines()
+        self.assertEqual({row.rsplit(",", 1)[1] for row in rows}, {"partial", "true"})
+        self.assertTrue(all(row["partial"] for row in json.loads(self.export("a.json"))))
+        self.assertIn(b"Partial: loading was stopped", self.export("a.md"))
+        self.export("a.prv")
+        found = self.json("summary", "a.prv")
+        self.assertEqual((found["partial"], found["end_ns"]), (True, 490))
+        self.assertIn(("parallel_efficiency", 1), self.rows("metric value", "efficiency", "a.prv"))
+
+    def test_a_compressed_pipe(self):
+        self.stop_after(gzip.compress((DATA / "hybrid.prv").read_bytes(), 0)[:100000])
 
 
 class Memory(ScreenCase):

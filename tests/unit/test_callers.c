@@ -59,7 +59,7 @@ TEST(callers_are_as_found_from_every_call)
                 *PUSH(tracks) = trace_main_track(trace, *lane);
         CallTree trees[3];
         for (size_t i = 0; i < COUNT(trees); i++)
-            trees[i] = calls_of(trace, &tracks, trace_window(trace), NULL, &work);
+            trees[i] = calls_of(trace, &tracks, trace->kept, NULL, &work);
         assert_true(trees[0].count > 100);
         uint64_t deepest = dice_roll(&dice, 6);
         assert_true(callers_of(trace, &trees[1], DEPTH_LIMIT, &work, &(Error){0}));

@@ -24,6 +24,7 @@ typedef struct {
     Error error;
     uint64_t rows;
     bool saved;
+    char remark[REMARK_BYTES];
 } Saving;
 
 static void save_pane(Browser *browser, void *context)
@@ -44,6 +45,7 @@ static void save_pane(Browser *browser, void *context)
                     (saving->medium.writer || !view->table ||
                      (export.table = view_table(export.view, &scope))) &&
                     save(browser->session, &export, saving->medium, saving->path);
+    memcpy(saving->remark, export.remark, sizeof export.remark);
     saving->rows = export.table ? export.table->count : 0;
     table_free(export.table);
     scope_close(&scope);
@@ -89,6 +91,8 @@ bool export_to(Browser *browser, const char *path, bool replace)
     if (!saving.saved)
         complain(browser, saving.error.kind == ERROR_STOPPED ? "Stopped; nothing was written."
                                                              : saving.error.message);
+    else if (saving.remark[0])
+        say(browser, "Wrote %s. %s.", path, saving.remark);
     else if (has_rows)
         say(browser, "Wrote %s row%s to %s.", units_count(saving.rows).text,
             saving.rows == 1 ? "" : "s", path);
