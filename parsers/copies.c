@@ -93,7 +93,8 @@ static void mark_copy(const Search *search, size_t copy, size_t original, const 
     Inputs *inputs = search->inputs;
     input_leave_out(
         &inputs->at[copy],
-        text_format(&inputs->arena, "it is %s %s", relation, inputs->at[original].path).at, true);
+        text_format(&inputs->arena, "it is %s %s", relation, inputs->at[original].path).at,
+        LOSS_NONE);
     search->contents[copy].readable = false;
 }
 

@@ -1,5 +1,6 @@
 #include "parsers/inputs.h"
 
+#include "base/codec.h"
 #include "base/sort.h"
 
 #include <dirent.h>
@@ -51,29 +52,30 @@ static Input *add_file(Inputs *inputs, const char *path, const struct stat *stat
     return &LAST(*inputs);
 }
 
-static void leave_out(Inputs *inputs, const char *path, const char *reason, bool harmless)
+static void leave_out(Inputs *inputs, const char *path, const char *reason, Loss loss)
 {
     input_leave_out(add_file(inputs, path, &(struct stat){0}, true),
-                    text_keep(&inputs->arena, text_of(reason)).at, harmless);
+                    text_keep(&inputs->arena, text_of(reason)).at, loss);
 }
 
 static void add_entry(Inputs *inputs, const char *path, int depth)
 {
     struct stat status;
     if (text_starts(path_name(text_of(path)), "."))
-        leave_out(inputs, path, "it is hidden", true);
+        leave_out(inputs, path, "it is hidden", LOSS_NONE);
     else if (stat(path, &status) != 0)
-        leave_out(inputs, path, strerror(errno), false);
+        leave_out(inputs, path, strerror(errno), LOSS_POSSIBLE);
     else if (S_ISDIR(status.st_mode) && depth >= DEEPEST_DIRECTORY)
-        leave_out(inputs, path, "the directory lies too deep; name it to have it read", false);
+        leave_out(inputs, path, "the directory lies too deep; name it to have it read",
+                  LOSS_POSSIBLE);
     else if (!is_new(inputs, &status))
         return;
     else if (S_ISREG(status.st_mode))
         add_file(inputs, path, &status, true);
     else if (!S_ISDIR(status.st_mode))
-        leave_out(inputs, path, "it is a pipe, a socket or a device", true);
+        leave_out(inputs, path, "it is a pipe, a socket or a device", LOSS_NONE);
     else if (!add_directory(inputs, path, depth))
-        leave_out(inputs, path, strerror(errno), false);
+        leave_out(inputs, path, strerror(errno), LOSS_POSSIBLE);
 }
 
 bool inputs_add(Inputs *inputs, const char *path, Error *error)
@@ -89,6 +91,52 @@ bool inputs_add(Inputs *inputs, const char *path, Error *error)
     else if (!add_directory(inputs, path, 0))
         return FAIL(error, ERROR_IO, "%s: %s", path, strerror(errno));
     return true;
+}
+
+enum { BY_ID, BY_EXTENSION, BY_FIRST_WORD };
+
+static Text extension_of(const char *path)
+{
+    return path_extension(codec_stem(text_of(path)));
+}
+
+static Text first_word_of(const char *path)
+{
+    Text name = path_name(text_of(path)), word = {name.at, 0};
+    while (word.size < name.size && is_letter(name.at[word.size]))
+        word.size++;
+    return word;
+}
+
+/* A damaged log is named like the others, and a job script or a licence is not. */
+static bool is_named_alike(const Dict *read, const char *path)
+{
+    return dict_find(read, BY_EXTENSION, extension_of(path)) ||
+           dict_find(read, BY_FIRST_WORD, first_word_of(path));
+}
+
+void inputs_report(const Inputs *inputs, Trace *trace, bool is_whole)
+{
+    Dict read = {0};
+    FileId id;
+    EACH (file, trace->files) {
+        if (path_identify(*file, &id))
+            dict_put(&read, BY_ID, KEY(id));
+        dict_put(&read, BY_EXTENSION, extension_of(*file));
+        dict_put(&read, BY_FIRST_WORD, first_word_of(*file));
+    }
+    EACH (input, *inputs) {
+        /* A file that is no trace by itself may have been read as another's companion. */
+        if (!input->reason || (path_identify(input->path, &id) && dict_find(&read, BY_ID, KEY(id))))
+            continue;
+        *PUSH(trace->left_out) = (LeftOut){text_keep(&trace->arena, text_of(input->path)).at,
+                                           text_keep(&trace->arena, text_of(input->reason)).at};
+        if (!is_whole && (input->loss == LOSS_POSSIBLE || (input->loss == LOSS_IF_NAMED_ALIKE &&
+                                                           is_named_alike(&read, input->path))))
+            problems_add(&trace->problems, PROBLEM_LEFT_OUT, NO_PLACE, "%s: %s", input->path,
+                         input->reason);
+    }
+    dict_free(&read);
 }
 
 void inputs_free(Inputs *inputs)

@@ -1,9 +1,11 @@
 /* The files that some paths lead to: directories are listed, and no content is there twice. */
 #pragma once
 
-#include "base/dict.h"
 #include "base/path.h"
-#include "base/work.h"
+#include "trace/trace.h"
+
+/* Whether leaving a file out may lose records of the run. */
+typedef enum { LOSS_NONE, LOSS_IF_NAMED_ALIKE, LOSS_POSSIBLE } Loss;
 
 typedef struct {
     const char *path;
@@ -11,7 +13,7 @@ typedef struct {
     bool regular;       /* so it can be read more than once */
     uint64_t size;      /* on disk */
     const char *reason; /* why it is left out, or NULL */
-    bool harmless;      /* leaving it out loses no record */
+    Loss loss;
 } Input;
 
 typedef struct {
@@ -23,10 +25,13 @@ typedef struct {
 
 /* Fails if a directory that the user named cannot be listed. */
 USE_RESULT bool inputs_add(Inputs *inputs, const char *path, Error *error);
+/* Names those that are left out in the trace. Unless `is_whole` says that one file held the whole
+ * run, those that may be parts of it are problems. */
+void inputs_report(const Inputs *inputs, Trace *trace, bool is_whole);
 void inputs_free(Inputs *inputs);
 
-static inline void input_leave_out(Input *input, const char *reason, bool harmless)
+static inline void input_leave_out(Input *input, const char *reason, Loss loss)
 {
     input->reason = reason;
-    input->harmless = harmless;
+    input->loss = loss;
 }

@@ -38,12 +38,12 @@ static void refuse(Loader *loader, const Source *source, Input *input)
 {
     bool empty = !text_trim(source->head).size;
     if (empty && (input->found || loader->inputs.count > 1))
-        input_leave_out(input, "it is empty", true);
+        input_leave_out(input, "it is empty", LOSS_NONE);
     else if (input->found)
         input_leave_out(input,
                         loader->options->format ? "it is not of the format that was asked for"
                                                 : "its format is not recognised",
-                        false);
+                        LOSS_IF_NAMED_ALIKE);
     else if (empty)
         builder_fail(&loader->builder, "%s: the file is empty", source->path);
     else
@@ -80,7 +80,7 @@ static void read_input(Loader *loader, Input *input)
 {
     Builder *builder = &loader->builder;
     if (work_stopped(builder->work) && loader->format) {
-        input_leave_out(input, "loading was stopped before it", false);
+        input_leave_out(input, "loading was stopped before it", LOSS_POSSIBLE);
         builder_miss_file(builder);
         return;
     }
@@ -92,38 +92,16 @@ static void read_input(Loader *loader, Input *input)
         builder_fail(builder, "%s", error.message);
     } else {
         Text reason = text_after(text_of(error.message), strlen(input->path) + strlen(": "));
-        input_leave_out(input, text_keep(&loader->inputs.arena, reason).at, false);
+        input_leave_out(input, text_keep(&loader->inputs.arena, reason).at, LOSS_POSSIBLE);
     }
     source_close(&source);
-}
-
-/* A file that is no trace by itself may have been read as another's companion. */
-static void name_left_out(const Loader *loader)
-{
-    Trace *trace = loader->builder.trace;
-    Dict read = {0};
-    FileId id;
-    EACH (file, trace->files)
-        if (path_identify(*file, &id))
-            dict_put(&read, 0, KEY(id));
-    EACH (input, loader->inputs) {
-        if (!input->reason || (path_identify(input->path, &id) && dict_find(&read, 0, KEY(id))))
-            continue;
-        *PUSH(trace->left_out) = (LeftOut){text_keep(&trace->arena, text_of(input->path)).at,
-                                           text_keep(&trace->arena, text_of(input->reason)).at};
-        /* Where one file holds the whole run, the others cannot be parts of it. */
-        if (!input->harmless && !loader->format->one_file)
-            problems_add(&trace->problems, PROBLEM_LEFT_OUT, NO_PLACE, "%s: %s", input->path,
-                         input->reason);
-    }
-    dict_free(&read);
 }
 
 static void fail_on_nothing(Loader *loader, const char *path)
 {
     const Input *example = NULL;
     EACH (input, loader->inputs)
-        if (input->reason && (!example || (example->harmless && !input->harmless)))
+        if (input->reason && (!example || input->loss > example->loss))
             example = input;
     if (example)
         builder_fail(&loader->builder, "%s: no trace or log is in there (%s: %s)", path,
@@ -168,7 +146,7 @@ static Trace *attempt(const Paths *paths, const LoadOptions *options, Work *work
             read_input(&loader, input);
     if (loader.format) {
         loader.format->end(loader.reader);
-        name_left_out(&loader);
+        inputs_report(&loader.inputs, builder->trace, loader.format->one_file);
     } else {
         fail_on_nothing(&loader, paths->at[0]);
     }

@@ -126,12 +126,14 @@ class LeftOut(Case):
         self.write("run/a/b/c/d/dbg-1.log", process(1, 11))
         self.write("run/notes", "what I did\n")
         self.write("run/dbg-2.log.bz2", "BZh9")
+        self.write("run/dbg-3.log", "garbled\n")
         self.write("run/job.err", "")
         self.write("run/.swap", "x")
         (self.dir / "run" / "gone").symlink_to("nowhere")
         causes = {
             "run/a/b/c/d": "too deep",
             "run/notes": "not recognised",
+            "run/dbg-3.log": "not recognised",
             "run/dbg-2.log.bz2": "bzip2",
             "run/gone": "No such file",
             "run/job.err": "empty",
@@ -143,6 +145,10 @@ class LeftOut(Case):
             self.assertIn(cause, reasons[name])
             self.assertIn(f"left out {name}: ", told)
         self.assertEqual(self.rows("kind count", "check", "run", status=1), [("left_out", 4)])
+        for name in "a/b/c/d/dbg-1.log", "dbg-2.log.bz2", "dbg-3.log", "gone":
+            (self.dir / "run" / name).unlink()
+        shutil.rmtree(self.dir / "run" / "a")
+        self.assertIn("run/notes", self.run_ranklet("check", "run").err)
 
     def test_what_lies_beside_a_whole_trace_is_named_but_is_no_problem(self):
         for name, text in ("run.prv", PRV), ("run.pcf", PCF), ("job.sh", "mpirun\n"):
