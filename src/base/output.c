@@ -112,13 +112,23 @@ bool output_commit(Output *output, Error *error)
     return destination_commit(&output->destination, output->temporary, error);
 }
 
+static void *close_file(void *file)
+{
+    close(*(int *)file);
+    free(file);
+    return NULL;
+}
+
 void output_close(Output *output)
 {
-    if (output->file >= 0)
-        close(output->file);
-    output->file = -1;
     if (output->temporary[0])
         unlink(output->temporary);
+    /* It is the close that frees the blocks of a file without a name. */
+    if (output->file >= 0 && output->temporary[0] && output->work && work_stopped(output->work))
+        work_in_background(close_file, memcpy(NEW(int, 1), &output->file, sizeof(int)));
+    else if (output->file >= 0)
+        close(output->file);
+    output->file = -1;
     output->temporary[0] = '\0';
     if (output->encoder)
         output->encoder->end(output->encoding);

@@ -61,6 +61,15 @@ void work_each(Work *work, size_t count, WorkItem *run, void *context)
         &(Crew){.work = work, .run = run, .context = context, .count = count, .stoppable = true});
 }
 
+void work_in_background(void *(*run)(void *context), void *context)
+{
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, run, context) == 0)
+        pthread_detach(thread);
+    else
+        run(context);
+}
+
 void work_begin(Work *work, uint64_t total)
 {
     work->done = 0;

@@ -20,6 +20,9 @@ typedef void WorkItem(void *context, size_t item, size_t worker);
 void work_all(Work *work, size_t count, WorkItem *run, void *context);
 /* Runs items until a stop, and reports them as progress. */
 void work_each(Work *work, size_t count, WorkItem *run, void *context);
+/* Runs on a thread that nobody waits for. It is for giving back gigabytes after a stop, which takes
+ * longer than the user should wait. */
+void work_in_background(void *(*run)(void *context), void *context);
 void work_begin(Work *work, uint64_t total);
 
 static inline bool work_stopped(Work *work)

@@ -4,9 +4,12 @@
 #include "table/doubt.h"
 #include "table/sweep.h"
 
+/* A table cannot be stopped while it grows, so keys are dealt out to many small ones. */
+enum { TABLE_BITS = 6 };
+
 /* Each row is the keys, the count and the sums. */
 typedef struct {
-    Dict ids;
+    Dict ids[1 << TABLE_BITS];
     ARRAY(Cell) rows, keys;
     Buffer key;
     Arena text;
@@ -30,7 +33,9 @@ static Cell *group_of(const Grouping *grouping, Groups *groups, const Cell *keys
         buffer_add(&groups->key, loose ? KEY(keys[i].size) : KEY(keys[i]));
         buffer_add(&groups->key, loose ? cell_as_text(keys[i]) : TEXT(""));
     }
-    uint64_t *id = dict_put(&groups->ids, 0, buffer_text(&groups->key));
+    DictEntry probe = dict_probe(0, buffer_text(&groups->key));
+    uint64_t *id = dict_put(&groups->ids[dict_hash(&probe) >> (64 - TABLE_BITS)], 0,
+                            buffer_text(&groups->key));
     if (!*id) {
         *id = groups->rows.count + 1;
         for (size_t i = 0; i < grouping->width; i++) {
@@ -162,6 +167,23 @@ static Table *run(Grouping *grouping, Table *table)
     return result;
 }
 
+static void *free_grouping(void *context)
+{
+    Grouping *grouping = context;
+    for (Groups *groups = grouping->groups; groups < grouping->groups + MOST_JOBS; groups++) {
+        for (size_t i = 0; i < COUNT(groups->ids); i++)
+            dict_free(&groups->ids[i]);
+        free(groups->rows.at);
+        free(groups->keys.at);
+        buffer_free(&groups->key);
+        arena_free(&groups->text);
+    }
+    free(grouping->keys.at);
+    free(grouping->sums.at);
+    free(grouping);
+    return NULL;
+}
+
 Table *group_table(Table *table, Text keys, Window window, Error *error)
 {
     Grouping *grouping = NEW(Grouping, 1);
@@ -176,15 +198,9 @@ Table *group_table(Table *table, Text keys, Window window, Error *error)
         *PUSH(grouping->keys) = (uint32_t)column;
     }
     Table *result = column < 0 ? NULL : run(grouping, table);
-    for (Groups *groups = grouping->groups; groups < grouping->groups + MOST_JOBS; groups++) {
-        dict_free(&groups->ids);
-        free(groups->rows.at);
-        free(groups->keys.at);
-        buffer_free(&groups->key);
-        arena_free(&groups->text);
-    }
-    free(grouping->keys.at);
-    free(grouping->sums.at);
-    free(grouping);
+    if (work_stopped(table->work))
+        work_in_background(free_grouping, grouping);
+    else
+        free_grouping(grouping);
     return result;
 }
