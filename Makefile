@@ -38,17 +38,21 @@ LANGUAGE := -std=c17 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Isrc -I. \
 		$(shell $(PKG_CONFIG) --cflags $(PACKAGES) 2>/dev/null))
 LIBRARIES = $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lm -pthread
 
-CORE := $(sort $(wildcard src/*/*.c parsers/*.c parsers/*/*.c))
-FRONT := $(sort $(wildcard ui/*.c ui/*/*.c))
+CORE := $(sort $(shell find src parsers -name '*.c'))
+FRONT := $(sort $(shell find ui -name '*.c'))
 SOURCES := $(CORE) $(FRONT) $(sort $(wildcard tests/*/*.c))
-HEADERS := $(wildcard $(addsuffix *.h,$(sort $(dir $(SOURCES)))))
+HEADERS := $(sort $(shell find src parsers ui tests -name '*.h'))
+PRODUCT := $(CORE) $(FRONT) $(filter-out tests/%,$(HEADERS))
 PROGRAM := $(BUILD)/ranklet
 objects = $(patsubst %.c,$(BUILD)/%.o,$1)
+
+# Goes before a command, which is then shown as a word and its target, or whole with V=1.
+brief = $(if $(filter 1,$(V)),,@printf '  %-5s %s\n' $1 $(or $2,$@);)
 
 export RANKLET = $(abspath $(PROGRAM))
 
 .PHONY: all core static demo screenshots clean deps deps-dev install uninstall dist \
-	test test-cli test-builds test-arm conformance sanitize bench lint tidy format
+	test test-cli test-builds test-arm conformance sanitize bench lint circles tidy format
 
 # Building
 
@@ -56,11 +60,11 @@ all: $(PROGRAM)
 core: $(call objects,$(CORE))
 
 $(PROGRAM): $(call objects,$(CORE) $(FRONT))
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
+	$(call brief,LINK)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
 
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
-	$(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -pthread -MMD -MP -c -o $@ $<
+	$(call brief,CC,$<)$(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -pthread -MMD -MP -c -o $@ $<
 
 -include $(SOURCES:%.c=$(BUILD)/%.d)
 
@@ -168,14 +172,17 @@ bench: $(PROGRAM)
 
 lint:
 	@clang-format --dry-run --Werror $(SOURCES) $(HEADERS)
-	@$(PYTHON) tests/lint/layers.py $(CORE) $(FRONT) $(filter-out tests/%,$(HEADERS))
-	$(MAKE) BUILD=$(BUILD)/lint CFLAGS='-O2 -Werror' tidy
+	@$(PYTHON) tests/lint/layers.py $(PRODUCT)
+	@$(MAKE) BUILD=$(BUILD)/lint CFLAGS='-O2 -Werror' circles tidy
+
+circles: $(call objects,$(CORE) $(FRONT))
+	@$(PYTHON) tests/lint/circles.py $(BUILD) $(PRODUCT)
 
 tidy: $(SOURCES:%.c=$(BUILD)/%.tidy)
 
 # By way of the object, which knows the headers that the file includes.
 $(SOURCES:%.c=$(BUILD)/%.tidy): $(BUILD)/%.tidy: %.c $(BUILD)/%.o .clang-tidy
-	clang-tidy --quiet $< -- $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) -fno-caret-diagnostics
+	$(call brief,TIDY,$<)clang-tidy --quiet $< -- $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) -fno-caret-diagnostics
 	@touch $@
 
 format:

@@ -1,6 +1,6 @@
 #include "parsers/cut_note.h"
 
-#include "trace/coverage.h"
+#include "load/coverage.h"
 
 #define PREFIX "# ranklet cut: "
 #define WINDOW "window "

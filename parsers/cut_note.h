@@ -2,7 +2,7 @@
  * other tools pass over them. */
 #pragma once
 
-#include "parsers/extract.h"
+#include "parsers/write/extract.h"
 
 /* Whether the comment is one of these. It needs the turn. */
 bool cut_note_read(Builder *builder, Text comment);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/output.h"
-#include "trace/builder.h"
+#include "load/builder.h"
 
 typedef struct {
     const char *format; /* NULL recognises it */

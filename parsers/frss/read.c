@@ -1,9 +1,9 @@
 /* The memory lines that FRSS prints among a job's other output. */
 #include "base/varint.h"
+#include "load/runs.h"
 #include "parsers/format.h"
 #include "parsers/frss/readings.h"
 #include "parsers/plain.h"
-#include "trace/runs.h"
 #include "trace/samples.h"
 
 /* A rank's latest line. */

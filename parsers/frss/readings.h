@@ -1,10 +1,10 @@
 /* What the lines of one block say, before it is that block's turn to be stored. */
 #pragma once
 
+#include "load/builder.h"
 #include "parsers/frss/pattern.h"
 #include "parsers/frss/shapes.h"
 #include "parsers/local_names.h"
-#include "trace/builder.h"
 
 /* A number that is missing is -1. */
 typedef struct {

@@ -1,6 +1,6 @@
 #include "parsers/mpich/one_run.h"
 
-#include "trace/runs.h"
+#include "load/runs.h"
 
 /* A spawned process logs the same world and rank as one of its parents. */
 static bool has_spawned(const Trace *trace)

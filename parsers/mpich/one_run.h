@@ -1,7 +1,7 @@
 /* Tells the logs of one run from those of two: in one run, a rank is one process. */
 #pragma once
 
-#include "trace/builder.h"
+#include "load/builder.h"
 
 /* The thread that a lane stands for. */
 typedef struct {

@@ -1,6 +1,6 @@
 #include "parsers/paje/one_run.h"
 
-#include "trace/runs.h"
+#include "load/runs.h"
 
 /* Spaces of Paje.owners. A file is stored as its index plus one. */
 enum { FILE_BY_TRACK, SIZE_BY_TRACK, FILE_BY_NAMES };

@@ -43,4 +43,4 @@ $(FUZZ_TARGETS:%=$(BUILD)/fuzz-%): $(BUILD)/fuzzer
 	ln -sf fuzzer $@
 
 $(BUILD)/fuzzer: $(call objects,$(CORE) $(wildcard tests/fuzz/*.c) tests/unit/fixture.c)
-	$(CC) $(CFLAGS) -fsanitize=fuzzer -o $@ $^ $(LIBRARIES)
+	$(call brief,LINK)$(CC) $(CFLAGS) -fsanitize=fuzzer -o $@ $^ $(LIBRARIES)

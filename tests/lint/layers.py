@@ -4,9 +4,13 @@ import re
 import sys
 from pathlib import Path
 
-LAYERS = ["ui", "parsers", "export", "views", "analysis", "table", "query", "trace", "base"]
+LAYERS = ["ui", "parsers", "export", "views", "analysis", "table", "query", "load", "trace", "base"]
 MAY_USE = {layer: LAYERS[index:] for index, layer in enumerate(LAYERS)}
-MAY_USE["parsers"] = ["parsers", "trace", "base"]
+MAY_USE["parsers"] = ["parsers", "load", "trace", "base"]
+for above in "export", "views", "analysis", "table", "query":
+    MAY_USE[above].remove("load")
+# All that the front end may know of formats. Any other header is some format's or producer's own.
+PUBLIC = re.compile(r"parsers/(format|input/\w+)\.h")
 INCLUDE = re.compile(r'\s*#\s*include\s*(["<])(.*?)[">]')
 CURSES = re.compile(r"(.*/)?(n?curses|term|termcap|panel|menu|form)\.h")
 
@@ -20,6 +24,8 @@ def fault(path, quote, header):
         return f"{header} must be named from its layer, as in base/text.h"
     elif used not in MAY_USE[layer]:
         return f"{layer} may not include {header}"
+    elif used == "parsers" and layer != "parsers" and not PUBLIC.fullmatch(header):
+        return f"{header} belongs to a format or a producer, which only parsers/ may know"
     return None
 
 

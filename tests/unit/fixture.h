@@ -2,7 +2,7 @@
 #pragma once
 
 #include "export/export.h"
-#include "parsers/load.h"
+#include "parsers/input/load.h"
 
 typedef struct {
     uint64_t state;

@@ -1,9 +1,9 @@
 /* The quick ways to find a track, a place in it and an order, against the plain ones. */
 #include "base/sort.h"
+#include "load/tiers.h"
 #include "tests/unit/check.h"
 #include "tests/unit/samples.h"
 #include "trace/cursor.h"
-#include "trace/tiers.h"
 
 TEST(tiers_find_what_was_added_in_any_order)
 {

@@ -11,7 +11,7 @@ $(UNITS:%=unit-%): unit-%: $(UNIT_PREFIX)%
 	$(RUN) $<
 
 $(UNITS:%=$(UNIT_PREFIX)%): %: %.o $(call objects,$(CORE) $(UNIT_SUPPORT))
-	$(CC) $(CFLAGS) $(LDFLAGS) $(UNIT_LDFLAGS) -o $@ $^ $(shell $(PKG_CONFIG) --libs cmocka) $(LIBRARIES)
+	$(call brief,LINK)$(CC) $(CFLAGS) $(LDFLAGS) $(UNIT_LDFLAGS) -o $@ $^ $(shell $(PKG_CONFIG) --libs cmocka) $(LIBRARIES)
 
 $(UNIT_PREFIX)regressions: $(call objects,tests/fuzz/exercise.c)
 

@@ -1,7 +1,7 @@
 /* The command line. One table gives its parsing, --help, the manual page and shell completion. */
 #pragma once
 
-#include "parsers/load.h"
+#include "parsers/input/load.h"
 #include "views/view.h"
 
 #define VERSION "1.0.0"

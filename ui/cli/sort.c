@@ -1,5 +1,5 @@
 /* The sort command. */
-#include "parsers/copies.h"
+#include "parsers/input/copies.h"
 #include "parsers/paje/paje.h"
 #include "ui/cli/commands.h"
 #include "ui/cli/medium.h"

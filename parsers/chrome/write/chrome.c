@@ -1,0 +1,301 @@
+/* The JSON trace format of Chrome, which Perfetto reads. A rank is a process. A lane is a thread,
+ * with one more for each further type of state, since the slices of a thread must nest. */
+#include "base/escape.h"
+#include "parsers/write/walk.h"
+#include "trace/extras.h"
+#include "trace/frames.h"
+
+enum { MICROSECOND_DECIMALS = 6 };
+
+typedef struct {
+    Extract extract;
+    const Text *names;
+    Text *lane_threads, *strand_threads; /* the "pid" and "tid" members */
+    uint8_t *redundant;                  /* by event type: written as states or as a counter */
+    uint64_t *first_flows;               /* by strand */
+    int64_t unranked;                    /* the process of lanes without a rank */
+    size_t threads;
+} Chrome;
+
+static inline void add_time(const Chrome *chrome, Buffer *out, Time time)
+{
+    number_add_decimal(out,
+                       (Decimal){time, chrome->extract.trace->decimals - MICROSECOND_DECIMALS});
+}
+
+/* Leaves the object open, and ends with the key of its name. */
+static inline Buffer *begin_event(const Chrome *chrome, Piece *piece, Text phase, Text thread,
+                                  Time time)
+{
+    Buffer *out = piece_line(piece, time);
+    buffer_add(out, TEXT(",\n{\"ph\":"));
+    buffer_add(out, phase);
+    buffer_add(out, thread);
+    buffer_add(out, TEXT(",\"ts\":"));
+    add_time(chrome, out, time);
+    buffer_add(out, TEXT(",\"name\":"));
+    return out;
+}
+
+static inline void add_category(const Chrome *chrome, Buffer *out, const Strand *strand)
+{
+    buffer_add(out, TEXT(",\"cat\":"));
+    buffer_add(out, chrome->names[strand->type->name]);
+}
+
+/* `count` is of the arguments so far. */
+static void begin_argument(Buffer *out, size_t *count, Text key)
+{
+    buffer_add(out, (*count)++ ? TEXT(",") : TEXT(",\"args\":{"));
+    buffer_add(out, key);
+    buffer_byte(out, ':');
+}
+
+static void add_site(const Chrome *chrome, Buffer *out, size_t *count, int64_t id)
+{
+    Site site = chrome->extract.trace->sites.at[id];
+    if (!id)
+        return;
+    begin_argument(out, count, TEXT("\"file\""));
+    buffer_add(out, chrome->names[site.file]);
+    begin_argument(out, count, TEXT("\"line\""));
+    number_add(out, site.line);
+}
+
+static inline void end_event(const Chrome *chrome, Buffer *out, size_t count, Text bytes)
+{
+    for (Extras extras = extras_of(chrome->extract.trace, bytes); extras_next(&extras);) {
+        begin_argument(out, &count, chrome->names[extras.name]);
+        escape_json(out, extras.value);
+    }
+    buffer_add(out, count ? TEXT("}}") : TEXT("}"));
+}
+
+static void write_state(const void *writer, Piece *piece, const Strand *strand, const Step *step)
+{
+    if (!step->entering)
+        return;
+    const Chrome *chrome = writer;
+    const Series *rows = &strand->track->rows;
+    size_t row = step->state.row, count = 0;
+    int64_t flags = series_get(rows, row, STATE_FLAGS);
+    Buffer *out =
+        begin_event(chrome, piece, TEXT("\"X\""),
+                    chrome->strand_threads[strand - chrome->extract.strands.at], step->time);
+    buffer_add(out, chrome->names[step->state.name]);
+    add_category(chrome, out, strand);
+    buffer_add(out, TEXT(",\"dur\":"));
+    add_time(chrome, out, step->state.end - step->time);
+    if (flags & FLAG_STATUS && !(flags & FLAG_SET)) {
+        begin_argument(out, &count, TEXT("\"status\""));
+        buffer_string(out, (flags & FLAG_STATUS) == STATUS_OPEN ? "\"open\"" : "\"unclosed\"");
+    }
+    if (strand->type->detail == DETAIL_SITE)
+        add_site(chrome, out, &count, series_get(rows, row, STATE_DETAIL));
+    end_event(chrome, out, count, series_bytes(rows, row));
+}
+
+static bool next_event(const Chrome *chrome, Events *events)
+{
+    while (extract_next_event(&chrome->extract, events))
+        if (!chrome->redundant[events->type])
+            return true;
+    return false;
+}
+
+/* A number that a double cannot hold is written as a string. */
+static void add_value(const Chrome *chrome, Buffer *out, const Events *events)
+{
+    Name label = event_label(events);
+    Wide number = events_number(events), limit = (Wide)1 << 53;
+    Text quote = number > limit || number < -limit ? TEXT("\"") : TEXT("");
+    if (label) {
+        buffer_add(out, chrome->names[label]);
+    } else if (events->text.at) {
+        escape_json(out, events->text);
+    } else {
+        buffer_add(out, quote);
+        event_add_number(out, events);
+        buffer_add(out, quote);
+    }
+}
+
+/* The numeric events of one line are the arguments of one instant, named after the first. */
+static void write_events(const void *writer, Piece *piece, const Strand *strand, size_t row,
+                         Time time)
+{
+    const Chrome *chrome = writer;
+    const Trace *trace = chrome->extract.trace;
+    Events events = events_of(trace, strand->track, row);
+    if (!next_event(chrome, &events))
+        return;
+    size_t count = 0;
+    Buffer *out = begin_event(chrome, piece, TEXT("\"i\",\"s\":\"t\""),
+                              chrome->lane_threads[strand->track->lane], time);
+    if (events.text.at) {
+        add_value(chrome, out, &events);
+        add_category(chrome, out, strand);
+    } else {
+        buffer_add(out, chrome->names[trace->types.at[events.type].name]);
+        do {
+            begin_argument(out, &count, chrome->names[trace->types.at[events.type].name]);
+            add_value(chrome, out, &events);
+        } while (next_event(chrome, &events));
+    }
+    if (strand->type->detail == DETAIL_SITE)
+        add_site(chrome, out, &count, series_get(&strand->track->rows, row, EVENT_DETAIL));
+    end_event(chrome, out, count, event_extras(&events));
+}
+
+/* Counters belong to a process, so the lane's name tells those of its threads apart. */
+static void write_counter(const void *writer, Piece *piece, const Strand *strand, size_t row,
+                          Time time)
+{
+    const Chrome *chrome = writer;
+    LaneId lane = strand->track->lane;
+    Buffer *out = begin_event(chrome, piece, TEXT("\"C\""), chrome->lane_threads[lane], time);
+    buffer_add(out, chrome->names[strand->type->name]);
+    buffer_add(out, TEXT(",\"id\":"));
+    buffer_add(out, chrome->names[chrome->extract.trace->lanes.at[lane].name]);
+    buffer_add(out, TEXT(",\"args\":{\"value\":"));
+    counter_add_value(out, strand, row);
+    buffer_add(out, TEXT("}}"));
+}
+
+static Buffer *begin_flow(const Chrome *chrome, Piece *piece, const Strand *strand, size_t row,
+                          Text phase, LaneId lane, Time time)
+{
+    Name name = (Name)series_get(&strand->track->rows, row, MESSAGE_NAME);
+    Buffer *out = begin_event(chrome, piece, phase, chrome->lane_threads[lane], time);
+    buffer_add(out, chrome->names[name ? name : strand->type->name]);
+    add_category(chrome, out, strand);
+    buffer_add(out, TEXT(",\"id\":"));
+    number_add(out, chrome->first_flows[strand - chrome->extract.strands.at] + row - strand->first);
+    return out;
+}
+
+static void write_send(const void *writer, Piece *piece, const Strand *strand, size_t row,
+                       Time time)
+{
+    const Series *rows = &strand->track->rows;
+    Buffer *out = begin_flow(writer, piece, strand, row, TEXT("\"s\""), strand->track->lane, time);
+    int64_t flags = series_get(rows, row, MESSAGE_FLAGS);
+    size_t count = 0;
+    if (flags & HAS_BYTES) {
+        begin_argument(out, &count, TEXT("\"bytes\""));
+        number_add(out, series_get(rows, row, MESSAGE_BYTES));
+    }
+    if (flags & HAS_TAG) {
+        begin_argument(out, &count, TEXT("\"tag\""));
+        number_add(out, series_get(rows, row, MESSAGE_TAG));
+    }
+    Text bytes = series_bytes(rows, row);
+    extras_take_text(&bytes);
+    end_event(writer, out, count, bytes);
+}
+
+static void write_arrival(const void *writer, Piece *piece, const Strand *strand, size_t row,
+                          Time time)
+{
+    LaneId lane = (LaneId)series_get(&strand->track->rows, row, MESSAGE_TO);
+    buffer_byte(begin_flow(writer, piece, strand, row, TEXT("\"f\",\"bp\":\"e\""), lane, time),
+                '}');
+}
+
+static void add_metadata(Buffer *out, const char *kind, Text owner, Text name, size_t index)
+{
+    buffer_format(out,
+                  "%s{\"ph\":\"M\"%s,\"name\":\"%s_name\",\"args\":{\"name\":", index ? ",\n" : "",
+                  owner.at, kind);
+    escape_json(out, name);
+    buffer_format(out, "}},\n{\"ph\":\"M\"%s,\"name\":\"%s_sort_index\",", owner.at, kind);
+    buffer_format(out, "\"args\":{\"sort_index\":%zu}}", index);
+}
+
+static Text add_thread(Chrome *chrome, Dict *processes, Output *output, LaneId id, Text name)
+{
+    Arena *arena = &chrome->extract.arena;
+    int32_t rank = chrome->extract.trace->lanes.at[id].rank;
+    long process = rank == NO_RANK ? (long)chrome->unranked : rank;
+    Text thread = text_format(arena, ",\"pid\":%ld,\"tid\":%zu", process, chrome->threads + 1);
+    if (!(*dict_put(processes, 0, KEY(process)))++)
+        add_metadata(&output->pending, "process", thread,
+                     rank == NO_RANK ? TEXT("no rank") : text_format(arena, "rank %d", rank),
+                     chrome->threads);
+    add_metadata(&output->pending, "thread", thread, name, ++chrome->threads);
+    output_drain(output);
+    return thread;
+}
+
+static void add_threads(Chrome *chrome, TypeId asked, Output *output)
+{
+    Extract *extract = &chrome->extract;
+    const Trace *trace = extract->trace;
+    Dict processes = {0};
+    size_t next = 0;
+    uint64_t flows = 1;
+    EACH (id, trace->order) {
+        if (!extract->involved[*id])
+            continue;
+        Text name = trace_text(trace, trace->lanes.at[*id].name);
+        chrome->lane_threads[*id] = add_thread(chrome, &processes, output, *id, name);
+        for (; next < extract->strands.count && extract->strands.at[next].track->lane == *id;
+             next++) {
+            const Strand *strand = &extract->strands.at[next];
+            chrome->strand_threads[next] = chrome->lane_threads[*id];
+            if (strand->type->kind == KIND_STATE && asked == NO_TYPE && !strand->main)
+                chrome->strand_threads[next] =
+                    add_thread(chrome, &processes, output, *id,
+                               text_format(&extract->arena, "%s: %s", name.at,
+                                           trace_text(trace, strand->type->name).at));
+            chrome->first_flows[next] = flows;
+            flows += strand->type->kind == KIND_MESSAGE ? strand->last - strand->first : 0;
+        }
+    }
+    dict_free(&processes);
+}
+
+static void find_redundant(Chrome *chrome)
+{
+    const Trace *trace = chrome->extract.trace;
+    for (TypeId made = 0; made < trace->types.count; made++) {
+        const Type *type = &trace->types.at[made];
+        if (!chrome->extract.wanted[made] || type->origin == ORIGIN_RECORDED)
+            continue;
+        if (type->origin == ORIGIN_EVENTS)
+            chrome->redundant[type->source] = true;
+        else
+            for (TypeId id = 0; id < trace->types.count; id++)
+                chrome->redundant[id] |= frames_feed(trace, id, type);
+    }
+}
+
+static void write_chrome(const WriteRequest *request, Output *outputs)
+{
+    static const Walker WALKER = {write_state, write_events, write_counter, write_send,
+                                  write_arrival};
+    const Trace *trace = request->trace;
+    Chrome chrome = {.extract = extract_new(request, EXTRACT_DERIVED),
+                     .lane_threads = NEW(Text, trace->lanes.count),
+                     .redundant = NEW(uint8_t, trace->types.count)};
+    chrome.names = extract_spell_names(&chrome.extract, escape_json);
+    chrome.strand_threads = NEW(Text, chrome.extract.strands.count);
+    chrome.first_flows = NEW(uint64_t, chrome.extract.strands.count);
+    EACH (lane, trace->lanes)
+        chrome.unranked = MAX(chrome.unranked, (int64_t)lane->rank + 1);
+    find_redundant(&chrome);
+    output_write(outputs, TEXT("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n"));
+    add_threads(&chrome, request->type, outputs);
+    walk(&chrome.extract, &WALKER, &chrome, outputs);
+    Coverage coverage = extract_coverage(&chrome.extract);
+    output_write(outputs, coverage_is_part(&coverage)
+                              ? TEXT("\n],\"otherData\":{\"partial\":true}}\n")
+                              : TEXT("\n]}\n"));
+    free(chrome.lane_threads);
+    free(chrome.strand_threads);
+    free(chrome.first_flows);
+    free(chrome.redundant);
+    extract_free(&chrome.extract);
+}
+
+const Writer CHROME_WRITER = {"chrome", {".json"}, extract_needs, write_chrome};

@@ -1,0 +1,160 @@
+#include "parsers/input/copies.h"
+
+#include "base/source.h"
+#include "parsers/format.h"
+
+/* What is known of a file's content, after any decompression. */
+typedef struct {
+    uint64_t size, hash;
+} Digest;
+
+typedef struct {
+    Digest head, whole;
+    uint64_t name; /* a hash of what its path says about its records, if anything */
+    bool readable, is_whole;
+} Content;
+
+typedef struct {
+    Inputs *inputs;
+    Work *work;
+    Content *contents;
+} Search;
+
+static uint64_t hash_of(Text text)
+{
+    DictEntry probe = dict_probe(0, text);
+    return dict_hash(&probe);
+}
+
+/* Line by line, so that it does not depend on where blocks end. */
+static void digest_lines(Digest *digest, Text text, uint64_t most)
+{
+    while (text.size && digest->size < most) {
+        Text line = text_cut(&text, '\n');
+        digest->hash = hash_mix(digest->hash, hash_of(line));
+        digest->size += line.size + 1;
+    }
+}
+
+/* Of the lines that begin in the first `most` bytes. An unreadable file's is empty. */
+static Digest digest_file(const char *path, uint64_t most, Work *work)
+{
+    Source source;
+    Block block = {0};
+    Digest digest = {0};
+    bool readable = source_open(&source, path, work, &(Error){0});
+    while (readable && digest.size < most && source_next(&source, &block)) {
+        readable = !block.error.kind;
+        digest_lines(&digest, block.text, most);
+    }
+    buffer_free(&block.storage);
+    source_close(&source);
+    return readable && !work_stopped(work) ? digest : (Digest){0};
+}
+
+/* The directory's own name and the file's. */
+static Text last_two_names(Text path)
+{
+    Text directory = path_directory(path);
+    directory.size -= directory.size > 0;
+    return text_between(path_name(directory).at, text_end(path));
+}
+
+static void read_head(void *context, size_t item, size_t worker)
+{
+    (void)worker;
+    const Search *search = context;
+    const Input *input = &search->inputs->at[item];
+    Content *content = &search->contents[item];
+    if (input->reason || !input->regular)
+        return;
+    Source source;
+    content->readable =
+        source_open(&source, input->path, search->work, &(Error){0}) && text_trim(source.head).size;
+    const Format *format = content->readable ? format_recognise(source.head) : NULL;
+    if (content->readable)
+        content->head = (Digest){source.head.size, hash_of(source.head)};
+    if (format && format->reads_path)
+        content->name = hash_of(last_two_names(codec_stem(text_of(input->path))));
+    source_close(&source);
+}
+
+static Digest whole_digest(const Search *search, size_t item)
+{
+    Content *content = &search->contents[item];
+    if (!content->is_whole)
+        content->whole = digest_file(search->inputs->at[item].path, UINT64_MAX, search->work);
+    content->is_whole = true;
+    return content->whole;
+}
+
+static void mark_copy(const Search *search, size_t copy, size_t original, const char *relation)
+{
+    Inputs *inputs = search->inputs;
+    input_leave_out(
+        &inputs->at[copy],
+        text_format(&inputs->arena, "it is %s %s", relation, inputs->at[original].path).at,
+        LOSS_NONE);
+    search->contents[copy].readable = false;
+}
+
+/* One name, with and without compression. The file may have grown since it was packed, or the
+ * packing may be unfinished. Returns the one that stays, or the later if both do. */
+static size_t compare_twins(const Search *search, size_t first, size_t second)
+{
+    Digest a = whole_digest(search, first), b = whole_digest(search, second);
+    size_t longer = b.size > a.size ? second : first, shorter = first + second - longer;
+    Digest part = b.size > a.size ? a : b;
+    Digest start = a.size == b.size
+                       ? a
+                       : digest_file(search->inputs->at[longer].path, part.size, search->work);
+    if (!part.size || start.size != part.size || start.hash != part.hash)
+        return second;
+    mark_copy(search, shorter, longer, a.size == b.size ? "a copy of" : "a copy of the start of");
+    return longer;
+}
+
+static void find_twins(const Search *search)
+{
+    Dict stems = {0};
+    for (size_t i = 0; i < search->inputs->count; i++) {
+        if (!search->contents[i].readable)
+            continue;
+        uint64_t *twin = dict_put(&stems, 0, codec_stem(text_of(search->inputs->at[i].path)));
+        *twin = 1 + (*twin ? compare_twins(search, *twin - 1, i) : i);
+    }
+    dict_free(&stems);
+}
+
+/* Only files that begin alike are read to their end. */
+static void find_equals(const Search *search)
+{
+    enum { HEADS, WHOLES };
+    Dict met = {0};
+    for (size_t i = 0; i < search->inputs->count; i++)
+        *dict_put(&met, HEADS, KEY(search->contents[i].head)) += search->contents[i].readable;
+    for (size_t i = 0; i < search->inputs->count; i++) {
+        const Content *content = &search->contents[i];
+        if (!content->readable || *dict_put(&met, HEADS, KEY(content->head)) < 2)
+            continue;
+        Digest whole = whole_digest(search, i);
+        uint64_t key[] = {whole.size, whole.hash, content->name};
+        uint64_t *first = dict_put(&met, WHOLES, KEY(key));
+        if (*first && whole.size)
+            mark_copy(search, i, *first - 1, "a copy of");
+        else
+            *first = i + 1;
+    }
+    dict_free(&met);
+}
+
+void copies_leave_out(Inputs *inputs, Work *work)
+{
+    if (inputs->count < 2)
+        return;
+    Search search = {inputs, work, NEW(Content, inputs->count)};
+    work_each(work, inputs->count, read_head, &search);
+    find_twins(&search);
+    find_equals(&search);
+    free(search.contents);
+}

@@ -1,0 +1,194 @@
+/* The types, containers and values of a trace that is being written. A Paje trace keeps its own
+ * identifiers, since producers put meaning into them. */
+#include "parsers/paje/write/writer.h"
+
+/* Spaces of PajeOutput.taken. Each type that is written has one more, for its values. */
+enum { TAKEN_TYPES, TAKEN_LANES, TAKEN_VALUES, TAKEN_BY_TYPE };
+
+/* The word for the text, made unique in its space. */
+static Text claim(PajeOutput *paje, uint32_t space, Text wish)
+{
+    Buffer word = {0};
+    paje_add_word(&word, wish);
+    for (uint64_t uses; (uses = (*dict_put(&paje->taken, space, buffer_text(&word)))++);)
+        paje_add_suffix(&word, 0, uses);
+    Text kept = text_keep(&paje->extract.arena, buffer_text(&word));
+    buffer_free(&word);
+    return kept;
+}
+
+static Buffer *begin_line(PajeOutput *paje, PajeEvent event, Colour colour)
+{
+    output_drain(paje->output);
+    number_add(&paje->output->pending, event + (colour ? VARIANT_STEP : 0));
+    return &paje->output->pending;
+}
+
+static void end_line(Buffer *out, Text name, Colour colour)
+{
+    buffer_add(out, name);
+    for (int shift = 16; colour && shift >= 0; shift -= 8) {
+        buffer_string(out, shift == 16 ? " \"" : " ");
+        number_add_decimal(out, (Decimal){((colour >> shift & 255) * 1000 + 127) / 255, 3});
+    }
+    buffer_string(out, colour ? "\"\n" : "\n");
+}
+
+/* Defines it, unless that was done before. Returns its index. */
+static uint32_t write_type(PajeOutput *paje, TypeUse use)
+{
+    static const PajeEvent EVENTS[] = {PajeDefineStateType, PajeDefineEventType,
+                                       PajeDefineVariableType, PajeDefineLinkType,
+                                       PajeDefineContainerType};
+    uint64_t *known = dict_put(&paje->uses, 0, KEY(use));
+    if (*known)
+        return (uint32_t)*known;
+    const Trace *trace = paje->extract.trace;
+    const Type *type =
+        use.type == NO_TYPE ? &(Type){.kind = KIND_CONTAINER} : &trace->types.at[use.type];
+    *known = paje->types.count;
+    Text wish = paje->native && type->alias
+                    ? trace_text(trace, type->alias)
+                    : text_format(&paje->extract.arena, "T%zu", paje->types.count);
+    *PUSH(paje->types) = claim(paje, TAKEN_TYPES, wish);
+    Colour colour = type->kind == KIND_COUNTER ? trace->names.list.at[type->name].colour : 0;
+    Buffer *out = begin_line(paje, EVENTS[type->kind], colour);
+    buffer_add(out, LAST(paje->types));
+    buffer_add(out, paje->types.at[use.parent]);
+    if (type->kind == KIND_MESSAGE) {
+        buffer_add(out, paje->types.at[use.from]);
+        buffer_add(out, paje->types.at[use.to]);
+    }
+    Text name = use.type == NO_TYPE ? TEXT(" Lane") : paje->names[type->name];
+    /* pj_dump keeps the name 0 for the root's type. */
+    end_line(out, text_is(name, " 0") ? TEXT(" 0~1") : name, colour);
+    return (uint32_t)*known;
+}
+
+/* As the file declares them, whether or not the extract uses them. */
+static void write_declared_types(PajeOutput *paje)
+{
+    const Trace *trace = paje->extract.trace;
+    uint32_t *written = NEW(uint32_t, trace->types.count + 1), *by_type = written + 1;
+    for (TypeId id = 0; id < trace->types.count; id++) {
+        const Type *type = &trace->types.at[id];
+        TypeId needed[] = {type->parent, type->link_from, type->link_to};
+        uint32_t found[COUNT(needed)];
+        bool ready = type->declared && (type->kind == KIND_CONTAINER || paje->extract.wanted[id]);
+        for (size_t i = 0; i < COUNT(needed); i++) {
+            found[i] = written[(TypeId)(needed[i] + 1)];
+            ready &= found[i] || needed[i] == NO_TYPE;
+        }
+        if (ready)
+            by_type[id] = write_type(paje, (TypeUse){id, found[0], found[1], found[2]});
+    }
+    free(written);
+}
+
+static void write_container(PajeOutput *paje, LaneId id)
+{
+    const Trace *trace = paje->extract.trace;
+    const Lane *lane = &trace->lanes.at[id];
+    Arena *arena = &paje->extract.arena;
+    Window window = paje->extract.window;
+    Text wish = paje->native            ? trace_text(trace, lane->alias)
+                : lane->rank == NO_RANK ? text_format(arena, "lane-%u", lane->position)
+                                        : text_format(arena, "rank-%d", lane->rank);
+    paje->lanes[id] = claim(paje, TAKEN_LANES, wish);
+    Buffer *out = begin_line(paje, PajeCreateContainer, 0);
+    paje_add_time(paje, out, CLAMP(lane->start, window.from, window.to));
+    buffer_add(out, paje->lanes[id]);
+    buffer_add(out, paje->types.at[paje->lane_types[id]]);
+    buffer_add(out, paje->lanes[paje_slot(paje, lane->parent)]);
+    end_line(out, paje->names[paje->native ? lane->label : lane->name], 0);
+}
+
+static void write_types_of_lanes(PajeOutput *paje)
+{
+    const Trace *trace = paje->extract.trace;
+    EACH (id, trace->order) {
+        const Lane *lane = &trace->lanes.at[*id];
+        if (paje_has_container(paje, *id))
+            paje->lane_types[*id] = write_type(
+                paje, (TypeUse){lane->type, paje->lane_types[paje_slot(paje, lane->parent)]});
+    }
+}
+
+static void write_types_of_strand(PajeOutput *paje, const Strand *strand, uint8_t *shapes_met)
+{
+    const Extract *extract = &paje->extract;
+    const Track *track = strand->track;
+    uint32_t parent = paje->lane_types[track->lane];
+    if (strand->type->kind == KIND_MESSAGE) {
+        for (size_t row = strand->first; row < strand->last && !work_stopped(extract->work); row++)
+            if (extract_has_message(extract, track, row))
+                write_type(paje, paje_link_use(paje, track, row));
+    } else if (strand->type->kind != KIND_EVENT || strand->type->meaning == MEANING_TEXT) {
+        if (extract->wanted[track->type])
+            write_type(paje, (TypeUse){track->type, parent});
+    } else {
+        for (size_t row = strand->first; row < strand->last && !work_stopped(extract->work);
+             row++) {
+            int64_t shape = series_get(&track->rows, row, EVENT_SHAPE);
+            if (shapes_met[shape])
+                continue;
+            shapes_met[shape] = true;
+            for (Events events = events_of(extract->trace, track, row);
+                 extract_next_event(extract, &events);)
+                write_type(paje, (TypeUse){events.type, parent});
+        }
+    }
+}
+
+/* StarPU's tasks are known by having their name as their identifier, so no other state may. */
+static Text state_identifier(PajeOutput *paje, const Type *type, Name name)
+{
+    const Trace *trace = paje->extract.trace;
+    if (paje->values[name].size)
+        return paje->values[name];
+    if (type->twins && type->workers && !trace_role(trace, name))
+        claim(paje, TAKEN_VALUES, trace_text(trace, name));
+    return paje->values[name] = claim(paje, TAKEN_VALUES, trace_text(trace, name));
+}
+
+static void write_value(void *context, const Strand *strand, TypeId type, Text word, Name name)
+{
+    PajeOutput *paje = context;
+    if (!name)
+        return;
+    uint32_t use = write_type(paje, (TypeUse){type, paje->lane_types[strand->track->lane]});
+    Buffer identifier = {0};
+    if (strand->type->kind == KIND_STATE)
+        buffer_add(&identifier, state_identifier(paje, strand->type, name));
+    else
+        paje_add_word(&identifier, word);
+    /* pj_dump refuses a name that is an earlier value's identifier. */
+    bool clashes = dict_find(&paje->taken, TAKEN_BY_TYPE + use, paje->names[name]);
+    if (!(*dict_put(&paje->taken, TAKEN_BY_TYPE + use, buffer_text(&identifier)))++ && !clashes) {
+        Colour colour = paje->extract.trace->names.list.at[name].colour;
+        Buffer *out = begin_line(paje, PajeDefineEntityValue, colour);
+        buffer_add(out, buffer_text(&identifier));
+        buffer_add(out, paje->types.at[use]);
+        end_line(out, paje->names[name], colour);
+    }
+    buffer_free(&identifier);
+}
+
+void paje_write_entities(PajeOutput *paje)
+{
+    const Trace *trace = paje->extract.trace;
+    *PUSH(paje->types) = claim(paje, TAKEN_TYPES, TEXT("0"));
+    paje->lanes[paje_slot(paje, NO_LANE)] = claim(paje, TAKEN_LANES, TEXT("0"));
+    if (paje->native)
+        paje->lanes[PAJE_ROOT] = paje->lanes[paje_slot(paje, NO_LANE)];
+    write_declared_types(paje);
+    write_types_of_lanes(paje);
+    uint8_t *shapes_met = NEW(uint8_t, trace->lists.count);
+    EACH (strand, paje->extract.strands)
+        write_types_of_strand(paje, strand, shapes_met);
+    free(shapes_met);
+    extract_values(&paje->extract, write_value, paje);
+    EACH (id, trace->order)
+        if (paje_has_container(paje, *id))
+            write_container(paje, *id);
+}

@@ -1,0 +1,121 @@
+/* The %EventDef blocks of a trace that is being written, and the words of its lines. */
+#include "base/utf8.h"
+#include "parsers/paje/write/writer.h"
+
+#define ON_CONTAINER "Time Type Container"
+
+static const struct {
+    const char *fields;
+    TypeKind extras; /* the kind of record whose extra fields it takes */
+    const char *variant;
+} EVENTS[PajeUnknown] = {
+    [PajeDefineContainerType] = {"Alias Type Name", KIND_CONTAINER},
+    [PajeDefineStateType] = {"Alias Type Name", KIND_CONTAINER},
+    [PajeDefineEventType] = {"Alias Type Name", KIND_CONTAINER},
+    [PajeDefineVariableType] = {"Alias Type Name", KIND_CONTAINER, "Color"},
+    [PajeDefineLinkType] = {"Alias Type StartContainerType EndContainerType Name", KIND_CONTAINER},
+    [PajeDefineEntityValue] = {"Alias Type Name", KIND_CONTAINER, "Color"},
+    [PajeCreateContainer] = {"Time Alias Type Container Name", KIND_CONTAINER},
+    [PajeDestroyContainer] = {"Time Type Name", KIND_CONTAINER},
+    [PajeSetState] = {ON_CONTAINER " Value", KIND_STATE},
+    [PajePushState] = {ON_CONTAINER " Value", KIND_STATE},
+    [PajePopState] = {ON_CONTAINER, KIND_STATE},
+    [PajeNewEvent] = {ON_CONTAINER " Value", KIND_EVENT},
+    [PajeSetVariable] = {ON_CONTAINER " Value", KIND_COUNTER},
+    [PajeStartLink] = {ON_CONTAINER " Value StartContainer Key", KIND_MESSAGE, "Size Tag"},
+    [PajeEndLink] = {ON_CONTAINER " Value EndContainer Key", KIND_MESSAGE},
+};
+
+/* The first variant is the one in the table. */
+enum { FIRST_EXTRA_VARIANT = 2 };
+
+void paje_add_word(Buffer *out, Text text)
+{
+    bool plain = text.size > 0, quoted = !text.size || text.at[0] == '"';
+    for (size_t i = 0; i < text.size; i++) {
+        uint8_t byte = (uint8_t)text.at[i];
+        plain &= byte > '#' && byte <= '~';
+        quoted |= byte <= ' ' || byte == '#';
+    }
+    buffer_add(out, quoted ? TEXT(" \"") : TEXT(" "));
+    /* pj_dump aborts on an empty word. */
+    if (plain || !text.size)
+        buffer_add(out, plain ? text : TEXT(" "));
+    while (!plain && text.size) {
+        uint32_t character = utf8_harmless(utf8_take(&text));
+        utf8_add(out, quoted && character == '"' ? '\'' : character);
+    }
+    if (quoted)
+        buffer_byte(out, '"');
+}
+
+void paje_add_suffix(Buffer *out, size_t start, uint64_t number)
+{
+    bool quoted = out->at[start + 1] == '"';
+    out->count -= quoted;
+    buffer_byte(out, '~');
+    number_add(out, number);
+    if (quoted)
+        buffer_byte(out, '"');
+}
+
+static void add_fields(Buffer *out, Text fields, bool variable)
+{
+    while (fields.size) {
+        Text field = text_word(&fields);
+        const char *type = text_is(field, "Time")                            ? "date"
+                           : text_is(field, "Color")                         ? "color"
+                           : text_is(field, "Size") || text_is(field, "Tag") ? "int"
+                           : text_is(field, "Value") && variable             ? "double"
+                                                                             : "string";
+        buffer_format(out, "%% %.*s %s\n", WHOLE(field), type);
+    }
+}
+
+static void define_event(PajeOutput *paje, PajeEvent event, uint32_t variant, List extras)
+{
+#define AS_TEXT(name) "Paje" #name,
+    static const char *const NAMES[] = {PAJE_EVENTS(AS_TEXT)};
+    Buffer *out = &paje->output->pending;
+    buffer_format(out, "%%EventDef %s %u\n", NAMES[event], event + VARIANT_STEP * variant);
+    add_fields(out, text_of(EVENTS[event].fields), event == PajeSetVariable);
+    add_fields(out, text_of(variant == 1 ? EVENTS[event].variant : NULL), false);
+    for (size_t i = 0; i < extras.count; i++)
+        buffer_format(out, "%%%.*s string\n", WHOLE(paje->names[extras.at[i]]));
+    buffer_string(out, "%EndEventDef\n");
+    output_drain(paje->output);
+}
+
+/* The trace does not say what its lists are for, so one that could be extra fields is taken so. */
+static void define_extras(PajeOutput *paje, TypeKind kind, uint32_t *next_variant)
+{
+    const Trace *trace = paje->extract.trace;
+    uint8_t *is_field = NEW(uint8_t, trace->names.list.count);
+    EACH (field, trace->extra_fields[kind])
+        is_field[*field] = true;
+    for (size_t id = 1; id < trace->lists.count; id++) {
+        List list = trace->lists.at[id];
+        bool fields = true;
+        for (size_t i = 0; fields && i < list.count; i++)
+            fields = list.at[i] < trace->names.list.count && is_field[list.at[i]];
+        if (fields && !paje->variants[id])
+            paje->variants[id] = (*next_variant)++;
+        for (PajeEvent event = PajeSetState; fields && event < PajeUnknown; event++)
+            if (EVENTS[event].fields && EVENTS[event].extras == kind)
+                define_event(paje, event, paje->variants[id], list);
+    }
+    free(is_field);
+}
+
+void paje_write_event_definitions(PajeOutput *paje)
+{
+    for (PajeEvent event = 0; event < PajeUnknown; event++) {
+        if (EVENTS[event].fields)
+            define_event(paje, event, 0, (List){0});
+        if (EVENTS[event].variant)
+            define_event(paje, event, 1, (List){0});
+    }
+    uint32_t next_variant = FIRST_EXTRA_VARIANT;
+    for (TypeKind kind = 0; kind < KIND_CONTAINER; kind++)
+        define_extras(paje, kind, &next_variant);
+}

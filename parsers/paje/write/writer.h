@@ -1,0 +1,65 @@
+/* The Paje writer's parts. */
+#pragma once
+
+#include "parsers/paje/paje.h"
+#include "parsers/write/walk.h"
+
+/* An event's id is its PajeEvent plus this for each variant, which has more fields. */
+enum { VARIANT_STEP = 20 };
+
+/* Paje ties a type to one type of container, and a link type to one at each end too. So a type of
+ * the trace is defined once for each way in which it is used. */
+typedef struct {
+    TypeId type;
+    uint32_t parent, from, to; /* indices of PajeOutput.types */
+} TypeUse;
+
+/* Each text is a word with a blank in front. */
+typedef struct {
+    Extract extract;
+    Output *output;
+    bool native;
+    Text *names, *values; /* by name: as it is shown, and as the identifier of a state's value */
+    Text *lanes;          /* identifiers, and after the last lane's the root's */
+    uint32_t *lane_types; /* likewise */
+    ARRAY(Text) types;
+    Dict uses, taken, repeated_keys;
+    uint32_t *variants; /* by list of extra fields */
+    Time *ends;         /* by lane */
+    Time unit;          /* the ticks in the last digit that is written */
+    int decimals;       /* of that digit */
+} PajeOutput;
+
+/* NO_LANE is the root. */
+static inline size_t paje_slot(const PajeOutput *paje, LaneId lane)
+{
+    return MIN(lane, paje->extract.trace->lanes.count);
+}
+
+/* The root exists without a line. */
+static inline bool paje_has_container(const PajeOutput *paje, LaneId lane)
+{
+    return paje->extract.involved[lane] && !(paje->native && lane == PAJE_ROOT);
+}
+
+static inline void paje_add_time(const PajeOutput *paje, Buffer *out, Time time)
+{
+    buffer_byte(out, ' ');
+    number_add_fixed(out, (Decimal){time / paje->unit, paje->decimals}, paje->decimals);
+}
+
+static inline TypeUse paje_link_use(const PajeOutput *paje, const Track *track, size_t row)
+{
+    return (TypeUse){track->type, paje->lane_types[paje_slot(paje, message_holder(track, row))],
+                     paje->lane_types[track->lane],
+                     paje->lane_types[series_get(&track->rows, row, MESSAGE_TO)]};
+}
+
+/* The format has no escapes, so what no word can hold is replaced. */
+void paje_add_word(Buffer *out, Text text);
+/* Puts a mark at the end of the word that begins at `start`, inside any quotes. */
+void paje_add_suffix(Buffer *out, size_t start, uint64_t number);
+
+void paje_write_event_definitions(PajeOutput *paje);
+/* Types, containers and values. */
+void paje_write_entities(PajeOutput *paje);

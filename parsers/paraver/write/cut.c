@@ -1,0 +1,191 @@
+/* Part of a Paraver trace as Paraver. The header keeps all threads, so ranks keep their numbers. */
+#include "parsers/paraver/write/writer.h"
+
+typedef struct {
+    Records records;
+    uint64_t *states; /* by name */
+    Text *types;      /* ":number" */
+    Seams *seams;     /* by lane */
+    uint8_t *lives;
+} Cutter;
+
+static void write_state(const void *writer, Piece *piece, const Strand *strand, const Step *step)
+{
+    if (!step->entering)
+        return;
+    const Cutter *cutter = writer;
+    const Track *track = strand->track;
+    size_t row = step->state.row;
+    Time end = step->state.end;
+    if (RARELY(state_flags(track, row) & FLAG_CUT))
+        end = MIN(state_start(track, row) + state_recorded_span(track, row),
+                  piece->extract->window.to);
+    records_write_state(&cutter->records, piece, track->lane,
+                        series_get(&track->rows, row, STATE_DETAIL), (Window){step->time, end},
+                        cutter->states[step->state.name]);
+}
+
+static void write_collective(const Cutter *cutter, Buffer *out, const Track *track, size_t row)
+{
+    for (Events events = events_of(cutter->records.extract.trace, track, row);
+         events_next(&events);)
+        records_add_number(out, (int64_t)events.value);
+}
+
+/* Steps to the next event that the cut has, and gives its value there. */
+static inline bool next_value(const Cutter *cutter, const Track *track, size_t row, Time time,
+                              Events *events, Wide *value)
+{
+    const Extract *extract = &cutter->records.extract;
+    const Straddle *first = &cutter->seams[track->lane].first;
+    while (extract_next_event(extract, events)) {
+        *value = events_number(events);
+        if (time != first->time ||
+            straddle_share(first, extract->window, track, row, events, value))
+            return true;
+    }
+    return false;
+}
+
+static void write_events(const void *writer, Piece *piece, const Strand *strand, size_t row,
+                         Time time)
+{
+    const Cutter *cutter = writer;
+    const Track *track = strand->track;
+    bool collective = track->type == PARAVER_COLLECTIVES;
+    Events events = events_of(cutter->records.extract.trace, track, row);
+    Wide value;
+    if (!next_value(cutter, track, row, time, &events, &value))
+        return;
+    Buffer *out = records_begin(&cutter->records, piece_line(piece, time), collective ? '4' : '2',
+                                series_get(&track->rows, row, EVENT_DETAIL), track->lane, time);
+    if (RARELY(collective)) {
+        write_collective(cutter, out, track, row);
+    } else {
+        do {
+            buffer_add(out, cutter->types[events.type]);
+            records_add_number(out, value);
+        } while (next_value(cutter, track, row, time, &events, &value));
+    }
+    buffer_byte(out, '\n');
+}
+
+static void write_seams(const Cutter *cutter, Piece *piece, Time time, bool opening)
+{
+    if (!piece_has(piece, time))
+        return;
+    EACH (lane, piece->extract->selection->lanes) {
+        const Buffer *lines =
+            opening ? &cutter->seams[*lane].opening : &cutter->seams[*lane].closing;
+        if (lines->count)
+            buffer_add(piece_line(piece, time), buffer_text(lines));
+    }
+}
+
+static void write_openings(const void *writer, Piece *piece)
+{
+    write_seams(writer, piece, piece->extract->window.from, true);
+}
+
+static void write_closings(const void *writer, Piece *piece)
+{
+    write_seams(writer, piece, piece->extract->window.to, false);
+}
+
+static void find_seams(void *context, size_t item, size_t worker)
+{
+    (void)worker;
+    Cutter *cutter = context;
+    LaneId lane = cutter->records.extract.selection->lanes.at[item];
+    seams_find(&cutter->records, cutter->lives, lane, &cutter->seams[lane]);
+}
+
+static void write_header(const Records *records, Text header, Buffer *out)
+{
+    Text date = text_cut(&header, ')');
+    text_cut(&header, ':');
+    text_cut(&header, ':');
+    text_skip_past(&date, "(");
+    buffer_string(out, "#Paraver (");
+    buffer_add(out, date);
+    buffer_byte(out, ')');
+    records_add_end(records, out);
+    buffer_byte(out, ':');
+    buffer_add(out, header);
+    buffer_byte(out, '\n');
+}
+
+static void write_originals(const Records *records, Output *outputs)
+{
+    /* Paraver expects the communicators straight after the header. */
+    static const struct {
+        const char *title;
+        int output;
+    } PARTS[] = {{"communicator", OUTPUT_PRV},
+                 {"comment", OUTPUT_PRV},
+                 {".pcf", OUTPUT_PCF},
+                 {".row", OUTPUT_ROW}};
+    const Trace *trace = records->extract.trace;
+    EACH (original, trace->originals)
+        if (strcmp(original->title, "header") == 0)
+            write_header(records, original->text, &outputs[OUTPUT_PRV].pending);
+    for (size_t i = 0; i < COUNT(PARTS); i++) {
+        EACH (original, trace->originals) {
+            if (strcmp(original->title, PARTS[i].title) != 0)
+                continue;
+            output_write(&outputs[PARTS[i].output], original->text);
+            if (PARTS[i].output == OUTPUT_PRV)
+                output_write(&outputs[OUTPUT_PRV], TEXT("\n"));
+        }
+    }
+}
+
+/* The header is the original's, so lanes keep their ids. */
+static void write_note(const Records *records, Output *output)
+{
+    size_t lanes = records->extract.trace->lanes.count;
+    LaneId *read_as = NEW_RAW(LaneId, lanes);
+    for (LaneId id = 0; id < lanes; id++)
+        read_as[id] = id;
+    records_write_note(records, read_as, lanes, &output->pending);
+    free(read_as);
+}
+
+static void find_numbers(Cutter *cutter)
+{
+    Records *records = &cutter->records;
+    const Trace *trace = records->extract.trace;
+    for (LaneId id = 0; id < trace->lanes.count; id++)
+        if (records->extract.involved[id])
+            records_set_thread(records, id, trace->lanes.at[id].key);
+    for (Name name = 0; name < trace->names.list.count; name++)
+        cutter->states[name] = (uint64_t)trace_number(trace, name);
+    for (TypeId id = 0; id < trace->types.count; id++)
+        cutter->types[id] =
+            text_format(&records->extract.arena, ":%ld", (long)trace->types.at[id].number);
+}
+
+void paraver_write_cut(const WriteRequest *request, Output *outputs)
+{
+    static const Walker WALKER = {write_state, write_events,   NULL,          records_write_message,
+                                  NULL,        write_openings, write_closings};
+    const Trace *trace = request->trace;
+    size_t lanes = trace->lanes.count;
+    Cutter cutter = {records_new(request, 0), NEW(uint64_t, trace->names.list.count),
+                     NEW(Text, trace->types.count), NEW(Seams, lanes)};
+    find_numbers(&cutter);
+    cutter.lives = seams_lives(&cutter.records.extract);
+    work_each(request->work, request->selection->lanes.count, find_seams, &cutter);
+    free(cutter.lives);
+    write_originals(&cutter.records, outputs);
+    write_note(&cutter.records, &outputs[OUTPUT_PRV]);
+    walk(&cutter.records.extract, &WALKER, &cutter, &outputs[OUTPUT_PRV]);
+    for (size_t i = 0; i < lanes; i++) {
+        buffer_free(&cutter.seams[i].opening);
+        buffer_free(&cutter.seams[i].closing);
+    }
+    free(cutter.states);
+    free(cutter.types);
+    free(cutter.seams);
+    records_free(&cutter.records);
+}

@@ -1,0 +1,189 @@
+/* Numbers for another format's names and types, and the .pcf file that explains them. */
+#include "parsers/paraver/write/writer.h"
+
+#include <math.h>
+
+enum { TABLE_STATES, TABLE_MPI, TABLE_FUNCTIONS, TABLE_OF_TYPE };
+/* Paraver gives a meaning to the states before FIRST_FREE_STATE. */
+enum { IDLE_STATE, RUNNING_STATE, FIRST_FREE_STATE = 3 };
+/* Counters lie where Extrae has cumulative ones, so that they are read as levels. */
+enum { FIRST_EVENT_TYPE = 1000, FIRST_COUNTER_TYPE = 45000000, FIRST_MPI_TYPE = 50000001 };
+enum { MOST_PRECISION = 9 };
+
+bool legend_is_main(const Legend *legend, const Strand *strand)
+{
+    return legend->asked != NO_TYPE || strand->main;
+}
+
+uint32_t legend_type(const Legend *legend, TypeId type)
+{
+    bool counter = legend->extract->trace->types.at[type].kind == KIND_COUNTER;
+    return type + (counter ? FIRST_COUNTER_TYPE : FIRST_EVENT_TYPE);
+}
+
+uint32_t legend_mpi_type(Role role)
+{
+    return FIRST_MPI_TYPE + (role == ROLE_MPI ? 2U : role >= ROLE_ALL_TO_ALL ? 1U : 0U);
+}
+
+static void list(Legend *legend, uint32_t table, uint64_t number, Text text)
+{
+    if (!(*dict_put(&legend->listed, table, KEY(number)))++)
+        *PUSH(legend->entries) = (LegendEntry){table, number, text};
+}
+
+static uint32_t number_state(Legend *legend, Name name)
+{
+    const Trace *trace = legend->extract->trace;
+    if (text_is(trace_text(trace, name), "Idle"))
+        return IDLE_STATE;
+    if (trace_role(trace, name) != ROLE_COMPUTE || legend->has_running)
+        return legend->next_state++;
+    legend->has_running = true;
+    return RUNNING_STATE;
+}
+
+/* As the value of an event, a state is one more than its number, since 0 is the exit. */
+static void meet_value(void *context, const Strand *strand, TypeId type, Text word, Name name)
+{
+    Legend *legend = context;
+    const Trace *trace = legend->extract->trace;
+    if (strand->type->kind == KIND_EVENT) {
+        *dict_put(&legend->values, type, word) = ++legend->value_counts[type];
+        list(legend, TABLE_OF_TYPE + type, legend->value_counts[type],
+             name ? trace_text(trace, name) : word);
+        return;
+    }
+    if (!legend->states[name])
+        legend->states[name] = number_state(legend, name) + 1;
+    uint32_t value = legend->states[name];
+    if (!legend_is_main(legend, strand)) {
+        list(legend, TABLE_OF_TYPE + type, value, word);
+        return;
+    }
+    list(legend, TABLE_STATES, value - 1, word);
+    if (trace_role(trace, name) >= ROLE_MPI)
+        list(legend, TABLE_MPI, value, word);
+    if (strand->track->depths > 1)
+        list(legend, TABLE_FUNCTIONS, value, word);
+}
+
+/* Events hold integers. So a counter gets the decimals that it needs, as far as 63 bits allow. */
+static void find_precisions(Legend *legend)
+{
+    double *largest = NEW(double, legend->extract->trace->types.count);
+    EACH (strand, legend->extract->strands) {
+        if (strand->type->kind != KIND_COUNTER)
+            continue;
+        TypeId type = strand->track->type;
+        int *precision = &legend->precisions[type];
+        list(legend, TABLE_OF_TYPE + type, 0, TEXT(""));
+        for (size_t row = strand->first; row < strand->last && !work_stopped(legend->extract->work);
+             row++) {
+            double value = fabs(counter_value(strand, row));
+            largest[type] = fmax(largest[type], value);
+            while (*precision < MOST_PRECISION && value < 1e15 &&
+                   round(value * (double)POWER_OF_TEN[*precision]) /
+                           (double)POWER_OF_TEN[*precision] !=
+                       value)
+                ++*precision;
+        }
+    }
+    for (TypeId type = 0; type < legend->extract->trace->types.count; type++)
+        while (legend->precisions[type] &&
+               largest[type] * (double)POWER_OF_TEN[legend->precisions[type]] > 9e18)
+            legend->precisions[type]--;
+    free(largest);
+}
+
+Legend legend_new(const Extract *extract, TypeId asked)
+{
+    const Trace *trace = extract->trace;
+    Legend legend = {.extract = extract,
+                     .asked = asked,
+                     .states = NEW(uint32_t, trace->names.list.count),
+                     .next_state = FIRST_FREE_STATE,
+                     .value_counts = NEW(uint32_t, trace->types.count),
+                     .precisions = NEW(int, trace->types.count)};
+    list(&legend, TABLE_STATES, IDLE_STATE, TEXT("Idle"));
+    extract_values(extract, meet_value, &legend);
+    find_precisions(&legend);
+    return legend;
+}
+
+void legend_free(Legend *legend)
+{
+    free(legend->states);
+    free(legend->value_counts);
+    free(legend->precisions);
+    free(legend->entries.at);
+    dict_free(&legend->values);
+    dict_free(&legend->listed);
+}
+
+static void add_label(Buffer *out, uint64_t number, Text text)
+{
+    number_add(out, number);
+    buffer_string(out, "    ");
+    spell_harmless(out, text);
+    buffer_byte(out, '\n');
+}
+
+static void begin_table(const Legend *legend, Buffer *out, uint32_t table)
+{
+    static const char *const FIXED[] = {
+        "\nSTATES\n",
+        ("\nEVENT_TYPE\n9    50000001    MPI Point-to-point\n9    50000002    MPI Collective Comm\n"
+         "9    50000003    MPI Other\nVALUES\n0    Outside MPI\n"),
+        "\nEVENT_TYPE\n0    60000019    User function\nVALUES\n0    End\n"};
+    if (table < TABLE_OF_TYPE) {
+        buffer_string(out, FIXED[table]);
+        return;
+    }
+    const Trace *trace = legend->extract->trace;
+    TypeId id = table - TABLE_OF_TYPE;
+    buffer_string(out, "\nEVENT_TYPE\n0    ");
+    add_label(out, legend_type(legend, id), trace_text(trace, trace->types.at[id].name));
+    if (trace->types.at[id].kind != KIND_COUNTER)
+        buffer_string(out, "VALUES\n0    End\n");
+    else if (legend->precisions[id])
+        buffer_format(out, "PRECISION %d\n", legend->precisions[id]);
+}
+
+static void write_colours(const Legend *legend, Buffer *out)
+{
+    const Names *names = &legend->extract->trace->names;
+    buffer_string(out, "\nSTATES_COLOR\n");
+    EACH (entry, legend->entries) {
+        Colour colour = entry->table == TABLE_STATES
+                            ? names->list.at[names_find(names, entry->text)].colour
+                            : 0;
+        if (colour)
+            buffer_format(out, "%lu    {%u,%u,%u}\n", (unsigned long)entry->number,
+                          colour >> 16 & 255, colour >> 8 & 255, colour & 255);
+    }
+}
+
+static int by_table(const void *a, const void *b)
+{
+    const LegendEntry *left = a, *right = b;
+    int order = ORDER(left->table, right->table);
+    return order ? order : ORDER(left->number, right->number);
+}
+
+void legend_write(Legend *legend, Output *pcf)
+{
+    Buffer *out = &pcf->pending;
+    buffer_string(out,
+                  "DEFAULT_OPTIONS\n\nLEVEL               THREAD\nUNITS               NANOSEC\n"
+                  "\nDEFAULT_SEMANTIC\n\nTHREAD_FUNC          State As Is\n");
+    SORT(legend->entries, by_table);
+    EACH (entry, legend->entries) {
+        if (entry == legend->entries.at || entry[-1].table != entry->table)
+            begin_table(legend, out, entry->table);
+        if (entry->text.size)
+            add_label(out, entry->number, entry->text);
+        output_drain(pcf);
+    }
+    write_colours(legend, out);
+}

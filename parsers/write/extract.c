@@ -1,0 +1,295 @@
+#include "parsers/write/extract.h"
+
+#include "base/utf8.h"
+#include "trace/frames.h"
+
+static bool has_functions(const Trace *trace)
+{
+    EACH (type, trace->types)
+        if (type->used && type->meaning == MEANING_FRAME)
+            return true;
+    return false;
+}
+
+Ids extract_needs(const Trace *trace)
+{
+    Ids needed = {0};
+    EACH (type, trace->types)
+        if (type->used && !type->on_request && type->origin != ORIGIN_RECORDED &&
+            type->origin != ORIGIN_FORMULA &&
+            (type->origin != ORIGIN_STACK_EVENTS || has_functions(trace)))
+            *PUSH(needed) = (TypeId)(type - trace->types.at);
+    return needed;
+}
+
+static void want_all(Extract *extract, int options)
+{
+    const Trace *trace = extract->trace;
+    for (TypeId id = 0; id < trace->types.count; id++) {
+        const Type *type = &trace->types.at[id];
+        extract->wanted[id] =
+            type->origin == ORIGIN_RECORDED &&
+            (type->kind != KIND_MESSAGE || !type->aside || options & EXTRACT_ASIDE);
+    }
+    Ids derived = options & EXTRACT_DERIVED ? extract_needs(trace) : (Ids){0};
+    EACH (id, derived)
+        extract->wanted[*id] = true;
+    free(derived.at);
+}
+
+/* Returns whether any events are wanted. */
+static bool want_one(Extract *extract, TypeId asked, int options)
+{
+    const Trace *trace = extract->trace;
+    const Type *type = &trace->types.at[asked];
+    if (type->origin == ORIGIN_RECORDED || options & EXTRACT_DERIVED) {
+        extract->wanted[asked] = true;
+        return type->kind == KIND_EVENT;
+    }
+    for (TypeId id = 0; id < trace->types.count; id++)
+        extract->wanted[id] =
+            trace->types.at[id].kind == KIND_EVENT && frames_feed(trace, id, type);
+    return true;
+}
+
+static Strand strand_of(const Extract *extract, const Track *track)
+{
+    return (Strand){.track = track,
+                    .type = &extract->trace->types.at[track->type],
+                    .first = series_find(&track->rows, extract->window.from),
+                    .last = series_find(&track->rows, window_limit(extract->window)),
+                    .carried = NO_ROW};
+}
+
+static void add_track(Extract *extract, const Track *track, const Track *main)
+{
+    Strand strand = strand_of(extract, track);
+    strand.main = track == main;
+    size_t top =
+        strand.type->kind == KIND_EVENT ? NO_ROW : track_cut(track, extract->window.from, 0).top;
+    if (top != NO_ROW)
+        *(strand.type->kind == KIND_STATE ? &strand.carried : &strand.first) = top;
+    if (strand.first < strand.last || strand.carried != NO_ROW)
+        *PUSH(extract->strands) = strand;
+}
+
+static void note_message(Extract *extract, Strand *strand, size_t row, Window *arrivals)
+{
+    const Track *track = strand->track;
+    Time arrival = message_arrival(track, row);
+    LaneId holder = message_holder(track, row);
+    *arrivals = (Window){MIN(arrivals->from, arrival), MAX(arrivals->to, arrival), true};
+    strand->shortest = MIN(strand->shortest, series_get(&track->rows, row, MESSAGE_SPAN));
+    extract->involved[track->lane] = true;
+    extract->involved[series_get(&track->rows, row, MESSAGE_TO)] = true;
+    if (holder != NO_LANE)
+        extract->involved[holder] = true;
+}
+
+static void add_messages(Extract *extract, const Track *track)
+{
+    Strand strand = strand_of(extract, track);
+    Time from = extract->window.from;
+    strand.first =
+        series_find(&track->rows, from - MIN(track->longest, from - extract->trace->start));
+    while (strand.first < strand.last && !extract_has_message(extract, track, strand.first))
+        strand.first++;
+    if (strand.first >= strand.last)
+        return;
+    size_t base = strand.first / BLOCK_ROWS, blocks = (strand.last - 1) / BLOCK_ROWS - base + 1;
+    strand.arrivals = NEW_RAW(Window, blocks);
+    for (size_t block = 0; block < blocks; block++)
+        strand.arrivals[block] = (Window){INT64_MAX, INT64_MIN, true};
+    for (size_t row = strand.first; row < strand.last && !work_stopped(extract->work); row++)
+        if (extract_has_message(extract, track, row))
+            note_message(extract, &strand, row, &strand.arrivals[row / BLOCK_ROWS - base]);
+    *PUSH(extract->strands) = strand;
+}
+
+Extract extract_new(const WriteRequest *request, int options)
+{
+    const Trace *trace = request->trace;
+    Extract extract = {.trace = trace,
+                       .selection = request->selection,
+                       .window = request->selection->window,
+                       .work = request->work,
+                       .one_type = request->type != NO_TYPE,
+                       .wanted = NEW(uint8_t, trace->types.count),
+                       .involved = NEW(uint8_t, trace->lanes.count)};
+    bool events = request->type == NO_TYPE || want_one(&extract, request->type, options);
+    if (request->type == NO_TYPE)
+        want_all(&extract, options);
+    EACH (id, trace->order) {
+        bool selected = request->selection->has[*id];
+        extract.involved[*id] |= selected;
+        const Track *main = trace_main_track(trace, *id);
+        /* Events of many types may share a track. */
+        EACH (entry, trace->lanes.at[*id].tracks)
+            if (selected &&
+                (trace->types.at[entry->type].kind == KIND_EVENT ? events
+                                                                 : extract.wanted[entry->type]))
+                add_track(&extract, entry->track, main);
+        EACH (entry, trace->lanes.at[*id].sent)
+            if (extract.wanted[entry->type])
+                add_messages(&extract, entry->track);
+    }
+    return extract;
+}
+
+void extract_free(Extract *extract)
+{
+    EACH (strand, extract->strands)
+        free(strand->arrivals);
+    free(extract->strands.at);
+    free(extract->wanted);
+    free(extract->involved);
+    arena_free(&extract->arena);
+}
+
+Coverage extract_coverage(const Extract *extract)
+{
+    Coverage coverage = extract->trace->coverage;
+    coverage.cut_before |= extract->window.from > coverage.window.from;
+    coverage.cut_after |= extract->window.to < coverage.window.to;
+    coverage.some_lanes |= !extract->selection->all_lanes;
+    coverage.one_type |= extract->one_type;
+    coverage.window = extract->window;
+    return coverage;
+}
+
+void extract_add_ancestors(Extract *extract)
+{
+    const Trace *trace = extract->trace;
+    for (size_t i = trace->order.count; i--;) {
+        LaneId id = trace->order.at[i], parent = trace->lanes.at[id].parent;
+        if (parent != NO_LANE)
+            extract->involved[parent] |= extract->involved[id];
+    }
+}
+
+Name event_label(const Events *events)
+{
+    const Type *type = &events->trace->types.at[events->type];
+    return type->meaning == MEANING_TEXT ? trace_alias(events->trace, events->type, events->text)
+                                         : trace_label(events->trace, type, events->value);
+}
+
+void event_add_number(Buffer *buffer, const Events *events)
+{
+    int precision = events->trace->types.at[events->type].precision;
+    number_add_decimal(buffer, (Decimal){events_number(events), precision});
+}
+
+static Decimal counter_digits(const Strand *strand, size_t row)
+{
+    int64_t value = series_get(&strand->track->rows, row, COUNTER_VALUE);
+    bool negative = series_get(&strand->track->rows, row, COUNTER_NEGATIVE);
+    return (Decimal){negative ? (Wide)value : (Wide)(uint64_t)value, strand->type->precision};
+}
+
+double counter_value(const Strand *strand, size_t row)
+{
+    if (!strand->type->real)
+        return decimal_real(counter_digits(strand, row));
+    /* A sum may have overflowed, and no format has a word for that. */
+    double value = bits_real(series_get(&strand->track->rows, row, COUNTER_VALUE));
+    return value == value ? CLAMP(value, -__DBL_MAX__, __DBL_MAX__) : 0;
+}
+
+void counter_add_value(Buffer *buffer, const Strand *strand, size_t row)
+{
+    if (strand->type->real)
+        number_add_real(buffer, counter_value(strand, row));
+    else
+        number_add_decimal(buffer, counter_digits(strand, row));
+}
+
+typedef struct {
+    const Extract *extract;
+    ValueVisitor *visit;
+    void *context;
+    const Strand **met_on; /* by name */
+    Dict met;
+    Buffer word;
+} Survey;
+
+static inline void meet_state(Survey *survey, const Strand *strand, Name name)
+{
+    if (survey->met_on[name] != strand)
+        survey->visit(survey->context, strand, strand->track->type,
+                      trace_text(survey->extract->trace, name), name);
+    survey->met_on[name] = strand;
+}
+
+static void survey_states(Survey *survey, const Strand *strand)
+{
+    const Track *track = strand->track;
+    for (size_t row = strand->carried; row != NO_ROW; row = state_parent(track, row))
+        meet_state(survey, strand, state_name(track, row));
+    for (size_t row = strand->first; row < strand->last && !work_stopped(survey->extract->work);
+         row++)
+        meet_state(survey, strand, state_name(track, row));
+}
+
+static void meet_event(Survey *survey, const Strand *strand, const Events *events)
+{
+    if (!events->text.at && !events->trace->types.at[events->type].label_tables.count)
+        return;
+    if ((*dict_put(&survey->met, events->type,
+                   events->text.at ? events->text : KEY(events->value)))++)
+        return;
+    Name label = event_label(events);
+    survey->word.count = 0;
+    event_add_number(&survey->word, events);
+    if (events->text.at || label)
+        survey->visit(survey->context, strand, events->type,
+                      events->text.at ? events->text : buffer_text(&survey->word), label);
+}
+
+void extract_values(const Extract *extract, ValueVisitor *visit, void *context)
+{
+    Survey survey = {extract, visit, context,
+                     NEW(const Strand *, extract->trace->names.list.count)};
+    work_begin(extract->work, extract->strands.count);
+    EACH (strand, extract->strands) {
+        if (work_stopped(extract->work))
+            break;
+        if (strand->type->kind == KIND_STATE)
+            survey_states(&survey, strand);
+        for (size_t row = strand->first;
+             strand->type->kind == KIND_EVENT && row < strand->last && !work_stopped(extract->work);
+             row++)
+            for (Events events = events_of(extract->trace, strand->track, row);
+                 extract_next_event(extract, &events);)
+                meet_event(&survey, strand, &events);
+        extract->work->done++;
+    }
+    free((void *)survey.met_on);
+    dict_free(&survey.met);
+    buffer_free(&survey.word);
+}
+
+Text *extract_spell_names(Extract *extract, Speller *spell)
+{
+    const Names *names = &extract->trace->names;
+    Text *spelled = arena_get(&extract->arena, names->list.count * sizeof *spelled);
+    Buffer buffer = {0};
+    for (Name name = 0; name < names->list.count; name++) {
+        Text text = names->list.at[name].text;
+        buffer.count = 0;
+        spell(&buffer, text);
+        bool same = text_equal(text, buffer_text(&buffer));
+        spelled[name] = same ? text : text_keep(&extract->arena, buffer_text(&buffer));
+    }
+    buffer_free(&buffer);
+    return spelled;
+}
+
+void spell_harmless(Buffer *buffer, Text text)
+{
+    size_t plain = 0;
+    while (plain < text.size && text.at[plain] >= ' ' && text.at[plain] <= '~')
+        plain++;
+    buffer_add(buffer, (Text){text.at, plain});
+    utf8_add_harmless(buffer, text_after(text, plain));
+}

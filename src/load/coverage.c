@@ -1,0 +1,133 @@
+#include "load/coverage.h"
+
+/* A count below this proves nothing, and one part in this many is within what tracers do anyway. */
+enum { MANY = 100 };
+
+TypeId *coverage_work_types(const Trace *trace)
+{
+    TypeId *best = NEW_RAW(TypeId, trace->types.count + 1);
+    memset(best, 0xff, (trace->types.count + 1) * sizeof *best);
+    for (TypeId id = 0; id < trace->types.count; id++) {
+        const Type *type = &trace->types.at[id];
+        TypeId *own = &best[(TypeId)(type->parent + 1)];
+        if (type->kind == KIND_STATE && type->origin == ORIGIN_RECORDED &&
+            (*own == NO_TYPE || type->priority > trace->types.at[*own].priority))
+            *own = id;
+    }
+    return best;
+}
+
+static bool has_records(const Lane *lane)
+{
+    EACH (entry, lane->tracks)
+        if (entry->track->size || entry->track->rows.count)
+            return true;
+    return false;
+}
+
+void coverage_mark_lanes(Builder *builder)
+{
+    Trace *trace = builder->trace;
+    TypeId *work_types = coverage_work_types(trace);
+    EACH (note, builder->cut.lanes) {
+        for (LaneId id = note->first; id <= note->last && id < trace->lanes.count; id++) {
+            Lane *lane = &trace->lanes.at[id];
+            TypeId type = work_types[(TypeId)(lane->type + 1)];
+            if (note->role == ROLE_NONE)
+                lane->absent = !has_records(lane);
+            else if (type != NO_TYPE && !lane->dropped)
+                builder_track(builder, id, type, RECORD_CHANGE)->trimmed_roles |= 1U << note->role;
+        }
+    }
+    free(work_types);
+}
+
+/* Whether some lane's states last until the file stops, but not until the stated end. In a run that
+ * hung, they do last until the end. */
+static bool has_interrupted_lane(const Builder *builder)
+{
+    EACH (lane, builder->trace->lanes) {
+        Time reach = INT64_MIN;
+        EACH (entry, lane->tracks)
+            reach = MAX(reach, entry->track->reach);
+        if (reach >= builder->latest && reach < builder->stated_end)
+            return true;
+    }
+    return false;
+}
+
+/* Tracers state the time of their last record as the end, or a little more. A short file proves
+ * nothing by stopping early, and neither does a cut that was asked to leave records out. */
+static bool stops_short(const Builder *builder)
+{
+    const Coverage *coverage = &builder->trace->coverage;
+    Wide lines = place_line(builder->next_place), end = builder->stated_end,
+         reach = MAX(builder->latest, builder->reach), silence = end - reach;
+    if (builder->latest >= end)
+        return false;
+    if (builder->ends_in_half_line)
+        return true;
+    if (lines < MANY || coverage->some_lanes || coverage->one_type)
+        return false;
+    return (silence * MANY > end && silence * lines >= MANY * reach) ||
+           (builder->running > 0 && has_interrupted_lane(builder));
+}
+
+/* In a file that is in time order, all that began before the last record is known. */
+static void end_early(Builder *builder, int64_t scale)
+{
+    Trace *trace = builder->trace;
+    trace->coverage.cut_after = true;
+    if (builder->earliest > builder->latest)
+        return;
+    trace->coverage.ragged |= builder->lag > (builder->latest - builder->earliest) / MANY;
+    trace->kept.to = CLAMP(builder->latest * scale, trace->kept.from, trace->kept.to);
+    trace->end = MAX(builder->reach * scale, MAX(builder->latest * scale, trace->kept.to));
+    EACH (lane, trace->lanes)
+        lane->end = MIN(lane->end, trace->end);
+}
+
+static Time ticks_of(const Trace *trace, Decimal time)
+{
+    Wide ticks = 0;
+    (void)!decimal_scale(time, trace->decimals - trace->unit_decimals, &ticks);
+    return (Time)CLAMP(ticks, -TIME_LIMIT, TIME_LIMIT);
+}
+
+void coverage_take_window(const Builder *builder)
+{
+    Trace *trace = builder->trace;
+    Time from = ticks_of(trace, builder->cut.from), to = ticks_of(trace, builder->cut.to);
+    if (builder->cut.has_window)
+        trace->whole = (Window){from, MAX(from, to), true};
+}
+
+static void apply_only(const Builder *builder, int64_t scale)
+{
+    Trace *trace = builder->trace;
+    Wide from = (Wide)builder->window.from * scale, to = (Wide)builder->window.to * scale;
+    trace->kept = trace_clip(trace, (Time)CLAMP(from, -TIME_LIMIT, TIME_LIMIT),
+                             (Time)CLAMP(to, -TIME_LIMIT, TIME_LIMIT));
+}
+
+void coverage_finish(Builder *builder, int64_t scale)
+{
+    Trace *trace = builder->trace;
+    trace->whole = (Window){trace->start, trace->end, true};
+    coverage_take_window(builder);
+    trace->start = MIN(trace->start, trace->whole.from);
+    trace->end = MAX(trace->end, trace->whole.to);
+    trace->kept = trace->whole;
+    if (!trace->partial && builder->stated_end && stops_short(builder)) {
+        trace->partial = true;
+        problems_add(&trace->problems, PROBLEM_TRUNCATED, builder->next_place,
+                     "the records stop at %s, but the header says that the trace lasts until %s",
+                     units_time((Wide)builder->latest * scale, trace->decimals).text,
+                     units_time(trace->whole.to, trace->decimals).text);
+    }
+    if (trace->partial)
+        end_early(builder, scale);
+    trace->coverage.window = trace->kept;
+    if (builder->window_known)
+        apply_only(builder, scale);
+}

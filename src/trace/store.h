@@ -1,6 +1,0 @@
-/* Appends a batch's records to their tracks. */
-#pragma once
-
-#include "trace/builder.h"
-
-void store_shard(Batch *batch, size_t shard);

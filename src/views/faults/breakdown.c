@@ -1,0 +1,165 @@
+/* Outcomes for each value of some columns of the trials. */
+#include "table/doubt.h"
+#include "table/group.h"
+#include "views/faults/figures.h"
+
+typedef struct {
+    Table *table;
+    size_t keys;     /* columns, apart from the outcome */
+    bool by_outcome; /* which then has rows instead of columns */
+    bool by_mode;    /* unasked: it is the first key, but the last column */
+    Tally all;
+} Breakdown;
+
+static void add_columns(const Breakdown *breakdown, const Table *groups)
+{
+    Table *table = breakdown->table;
+    for (size_t i = breakdown->by_mode; i < breakdown->keys + breakdown->by_outcome; i++) {
+        Column key = groups->columns[i];
+        table_add_columns(table,
+                          &(Column){text_keep(&table->arena, text_of(key.name)).at, key.unit,
+                                    key.flags & (COLUMN_COLOURED | COLUMN_NEEDED | COLUMN_SPARSE),
+                                    key.choices},
+                          1);
+    }
+    const Column rated[] = {{"count", UNIT_COUNT, 0},
+                            {breakdown->by_outcome ? "rate" : "failure_rate", UNIT_SHARE, 0},
+                            {"ci_low", UNIT_SHARE, 0},
+                            {"ci_high", UNIT_SHARE, 0}};
+    table_add_columns(table, rated, COUNT(rated));
+    if (breakdown->by_outcome)
+        return;
+    for (Outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
+        table_add_columns(table,
+                          &(Column){outcome_text(outcome), UNIT_COUNT,
+                                    outcome_is_possible(table->trace, outcome) ? 0 : COLUMN_DETAIL},
+                          1);
+    table_add_columns(table, &(Column){"sdc_rate", UNIT_SHARE, COLUMN_DETAIL}, 1);
+}
+
+/* Returns the cells after the keys. */
+static Cell *add_row(const Breakdown *breakdown, const Cell *keys)
+{
+    Table *table = breakdown->table;
+    Cell *cells = table_add_row(table);
+    if (breakdown->by_mode)
+        cells[table->width - 1] = keys[0];
+    for (size_t i = breakdown->by_mode; i < breakdown->keys; i++)
+        *cells++ = keys[i].tag == CELL_TEXT
+                       ? cell_text(text_keep(&table->arena, cell_as_text(keys[i])))
+                       : keys[i];
+    return cells;
+}
+
+static void add_group(const Breakdown *breakdown, const Cell *keys, const Tally *tally)
+{
+    uint64_t decided = tally_decided(tally);
+    Cell *cells = add_row(breakdown, keys);
+    cells[0] = cell_number(tally->trials);
+    crashes_fill_rate(cells + 1, rate_of(decided - tally->outcomes[OUTCOME_MASKED], decided));
+    for (Outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
+        cells[4 + outcome] = cell_number(tally->outcomes[outcome]);
+    cells[4 + OUTCOME_COUNT] = cell_real(rate_of(tally->outcomes[OUTCOME_SDC], decided).value);
+}
+
+static void add_outcomes(const Breakdown *breakdown, const Cell *keys, const Tally *tally)
+{
+    const Trace *trace = breakdown->table->trace;
+    for (Outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++) {
+        if (!tally->outcomes[outcome])
+            continue;
+        Cell *cells = add_row(breakdown, keys);
+        cells[0] = cell_name(trace, outcome_name(trace, outcome));
+        cells[1] = cell_number(tally->outcomes[outcome]);
+        crashes_fill_rate(cells + 2, rate_of(tally->outcomes[outcome],
+                                             outcome == OUTCOME_NONE ? 0 : tally_decided(tally)));
+    }
+}
+
+/* The last row is of a group without outcomes. That is no gap if a key is unknown, as it is where
+ * nothing was injected. */
+static void add_gap(const Breakdown *breakdown)
+{
+    Table *table = breakdown->table;
+    size_t keys = breakdown->keys - breakdown->by_mode;
+    const Cell *row = &LAST(table->cells) + 1 - table->width;
+    for (size_t i = 0; i < keys; i++)
+        if (!row[i].tag)
+            return;
+    Cell *gap = doubt_add_gap(table, TEXT("in one group, no trial has an outcome. --where "
+                                          "'outcome != none' leaves such groups out."));
+    memcpy(gap, row, (keys + !breakdown->by_outcome) * sizeof *gap);
+    if (breakdown->by_mode)
+        gap[table->width - 1] = row[table->width - 1];
+    if (!breakdown->by_outcome)
+        gap[keys + 4 + OUTCOME_NONE] = row[keys];
+}
+
+static void count_row(Tally *tally, const Cell *outcome_and_count)
+{
+    Outcome outcome = 0;
+    while (!text_is(cell_as_text(outcome_and_count[0]), outcome_text(outcome)))
+        outcome++;
+    tally->trials += outcome_and_count[1].low;
+    tally->outcomes[outcome] += outcome_and_count[1].low;
+}
+
+static bool same_keys(const Breakdown *breakdown, const Cell *a, const Cell *b)
+{
+    for (size_t i = 0; i < breakdown->keys; i++)
+        if (cell_compare(a[i], b[i]))
+            return false;
+    return true;
+}
+
+/* The groups are in the order of their keys, of which the outcome is the last. */
+static void add_rows(Breakdown *breakdown, const Table *groups)
+{
+    Tally tally = {0};
+    for (size_t at = 0; at < groups->cells.count; at += groups->width) {
+        const Cell *row = groups->cells.at + at;
+        count_row(&tally, row + breakdown->keys);
+        count_row(&breakdown->all, row + breakdown->keys);
+        if (at + groups->width < groups->cells.count &&
+            same_keys(breakdown, row, row + groups->width))
+            continue;
+        (breakdown->by_outcome ? add_outcomes : add_group)(breakdown, row, &tally);
+        if (breakdown->table->doubts.wanted && !tally_decided(&tally))
+            add_gap(breakdown);
+        tally = (Tally){0};
+    }
+}
+
+bool crashes_breakdown(const Scope *scope, Table *trials, Table *table)
+{
+    enum { MOST_KEYS = 32 };
+    const char *by = scope->request.by;
+    bool by_mode = crashes_split_by_mode(scope->trace) && !list_has(by, TEXT("mode")) &&
+                   !list_has(by, TEXT("file"));
+    Breakdown breakdown = {.table = table, .keys = by_mode, .by_mode = by_mode};
+    Buffer keys = {0};
+    buffer_string(&keys, by_mode ? "mode," : "");
+    for (Text rest = text_of(by); rest.size && breakdown.keys < MOST_KEYS;) {
+        Text key = text_trim(text_cut(&rest, ','));
+        breakdown.by_outcome |= text_is(key, "outcome");
+        breakdown.keys += !text_is(key, "outcome");
+        if (!text_is(key, "outcome"))
+            buffer_format(&keys, "%.*s,", WHOLE(key));
+    }
+    buffer_string(&keys, "outcome");
+    Table *groups = group_table(trials, buffer_text(&keys), scope->selection.window, scope->error);
+    buffer_free(&keys);
+    if (!groups)
+        return false;
+    add_columns(&breakdown, groups);
+    table_add_columns(table, &CRASHES_MODE, by_mode);
+    add_rows(&breakdown, groups);
+    table_free(groups);
+    if (!tally_decided(&breakdown.all))
+        table_note(table, "%s", crashes_denominator(&breakdown.all, &table->arena).at);
+    else
+        table_note(table,
+                   "Rates are of a group's trials with an outcome, with 95%% Wilson intervals.%s",
+                   breakdown.by_outcome ? "" : " A failure is any outcome but masked.");
+    return true;
+}

@@ -1,0 +1,99 @@
+#include "analysis/latency.h"
+#include "views/faults/crashes.h"
+#include "views/faults/figures.h"
+
+static Target figures_by(const char *key)
+{
+    return (Target){.view = CRASHES_VIEW.name, .by = key};
+}
+
+static Target trials_with(Report *report, Outcome outcome)
+{
+    return (Target){.view = TRIALS_VIEW.name,
+                    .where =
+                        text_format(&report->arena, "outcome == %s", outcome_text(outcome)).at};
+}
+
+static void find_exception(const Trace *trace, const Mask *mask, Report *report)
+{
+    Exceptions exceptions = exceptions_find(trace, mask);
+    const Exception *commonest = NULL;
+    EACH (exception, exceptions)
+        commonest = !commonest && exception->name ? exception : commonest;
+    if (commonest) {
+        int64_t median = latency_percentile(commonest, 50);
+        report_add(report, LINE_FINDING, "",
+                   "The commonest exception is %s, in %s of the trials%s%s.",
+                   trace_text(trace, commonest->name).at, units_count(commonest->count).text,
+                   median < 0 ? "" : ", after a median of ",
+                   median < 0 ? "" : units_time(median, NANOSECOND_DECIMALS).text)
+            ->target = figures_by("exception");
+    }
+    exceptions_free(&exceptions);
+}
+
+static void add_findings(const Scope *scope, const Mask *mask, const Tally *tally, Report *report)
+{
+    uint64_t sdc = tally->outcomes[OUTCOME_SDC], decided = tally_decided(tally);
+    if (!decided) {
+        report_add(report, LINE_FINDING, "", "%s", crashes_denominator(tally, &report->arena).at)
+            ->target = trials_with(report, OUTCOME_NONE);
+        return;
+    }
+    report_add(report, LINE_FINDING, "",
+               "Silent data corruption in %s of %s trials with an outcome: %s at 95%% confidence.",
+               units_count(sdc).text, units_count(decided).text,
+               crashes_rate_label(rate_of(sdc, decided)).text)
+        ->target = figures_by("outcome");
+    if (tally->detected)
+        report_add(report, LINE_FINDING, "", "Detectors caught %s of those: %s.",
+                   units_count(tally->detected).text,
+                   crashes_rate_label(rate_of(tally->detected, sdc)).text)
+            ->target = figures_by("detector");
+    if (!scope->hurried)
+        find_exception(scope->trace, mask, report);
+    if (tally->outcomes[OUTCOME_NONE] * 10 > tally->trials)
+        report_add(report, LINE_FINDING, "",
+                   "%s of %s trials have no outcome, and are left out of the rates.",
+                   units_count(tally->outcomes[OUTCOME_NONE]).text, units_count(tally->trials).text)
+            ->target = trials_with(report, OUTCOME_NONE);
+}
+
+static void add_figures(const Trace *trace, const Tally *tally, Report *report)
+{
+    report_add(report, LINE_HEADING, "", "Outcomes");
+    report_add(report, LINE_FACT, "Trials", "%s, of which %s with an outcome",
+               units_count(tally->trials).text, units_count(tally_decided(tally)).text)
+        ->target = (Target){.view = TRIALS_VIEW.name};
+    if (tally->activated)
+        report_add(report, LINE_FACT, "Activated", "%s, of which %s failed",
+                   units_count(tally->activated).text,
+                   units_percent(rate_of(tally->activated_failures, tally->activated).value).text)
+            ->target = (Target){.view = CRASHES_VIEW.name, .where = "fate == activated"};
+    for (Outcome outcome = 0; tally_decided(tally) && outcome < OUTCOME_NONE; outcome++) {
+        if (!outcome_is_possible(trace, outcome))
+            continue;
+        Rate rate = rate_of(tally->outcomes[outcome], tally_decided(tally));
+        ReportLine *line = report_add(report, LINE_SHARE, outcome_text(outcome), "%s (%s to %s)",
+                                      units_count(tally->outcomes[outcome]).text,
+                                      units_percent(rate.low).text, units_percent(rate.high).text);
+        line->name = outcome_name(trace, outcome);
+        line->share = rate.value;
+        line->target = trials_with(report, outcome);
+    }
+}
+
+bool crashes_report(Scope *scope, Report *report)
+{
+    if (!trace_has_campaign(scope->trace))
+        return true;
+    Table *trials = trials_filtered(scope, false);
+    if (!trials)
+        return false;
+    Tally tally = outcomes_tally(scope->trace, trials_mask(trials));
+    add_findings(scope, trials_mask(trials), &tally, report);
+    crashes_report_parts(scope->trace, trials_mask(trials), report);
+    add_figures(scope->trace, &tally, report);
+    table_free(trials);
+    return true;
+}

@@ -1,0 +1,118 @@
+#include "views/figures/profile.h"
+
+enum { TYPE, NAME, OCCURRENCES, TOTAL, SELF, SHARE, SHORTEST, MEAN, LONGEST };
+
+static const Column KEYS[] = {{"rank", UNIT_NUMBER, COLUMN_OPTIONAL | COLUMN_LEADING},
+                              {"lane", UNIT_TEXT, COLUMN_LEADING}};
+
+static const Column COLUMNS[] = {
+    {"type", UNIT_TEXT, 0},    {"name", UNIT_TEXT, COLUMN_SUBJECT | COLUMN_COLOURED},
+    {"count", UNIT_COUNT, 0},  {"total_ns", UNIT_SPAN, 0},
+    {"self_ns", UNIT_SPAN, 0}, {"share", UNIT_SHARE, COLUMN_BAR},
+    {"min_ns", UNIT_SPAN, 0},  {"mean_ns", UNIT_SPAN, 0},
+    {"max_ns", UNIT_SPAN, 0},
+};
+
+bool scope_profile(Scope *scope, ProfileKey key, Profile *profile)
+{
+    Ids types = {0};
+    bool known = scope_types(scope, KIND_STATE, &types);
+    TrackList tracks = scope_tracks(scope, &types);
+    *profile = profile_of(scope->trace, &tracks, scope->selection.window, key, scope->work);
+    free((void *)tracks.at);
+    free(types.at);
+    return known;
+}
+
+static void add_row(Table *table, const ProfileEntry *entry, ProfileKey key)
+{
+    const Trace *trace = table->trace;
+    Cell *row = table_add_row(table);
+    row[TYPE] = cell_name(trace, entry->type);
+    row[NAME] = cell_name(trace, entry->name);
+    row[OCCURRENCES] = cell_number(entry->count);
+    row[TOTAL] = cell_time(trace, entry->total);
+    row[SELF] = cell_time(trace, entry->self);
+    row[SHARE] = cell_real(profile_share(entry));
+    if (entry->timed) {
+        row[SHORTEST] = cell_time(trace, entry->shortest);
+        row[MEAN] = cell_time(trace, (entry->sum + entry->timed / 2) / entry->timed);
+        row[LONGEST] = cell_time(trace, entry->longest);
+    }
+    if (key >= PROFILE_BY_RANK)
+        row[COUNT(COLUMNS)] = cell_rank(trace, entry->lane);
+    if (key == PROFILE_BY_LANE)
+        row[COUNT(COLUMNS) + 1] = cell_lane(trace, entry->lane);
+}
+
+static void note_uncovered(Table *table, const Profile *profile)
+{
+    const Trace *trace = table->trace;
+    for (size_t first = 0, next; first < profile->count; first = next) {
+        Wide uncovered = 0, available = 0;
+        for (next = first;
+             next < profile->count && profile->at[next].type == profile->at[first].type; next++) {
+            const ProfileEntry *entry = &profile->at[next];
+            uncovered += entry->name ? 0 : entry->self;
+            available += next == first || entry->group != entry[-1].group ? entry->available : 0;
+        }
+        if (uncovered)
+            table_note(table, "%s: no state covers %s, which is %s of its lanes' time.",
+                       trace_text(trace, profile->at[first].type).at,
+                       units_time(uncovered, trace->decimals).text,
+                       units_percent((double)uncovered / (double)available).text);
+    }
+}
+
+static bool read_key(const Scope *scope, ProfileKey *key)
+{
+    *key = PROFILE_ALL;
+    for (Text keys = text_of(scope->request.by); keys.size;) {
+        Text word = text_trim(text_cut(&keys, ','));
+        if (text_is(word, "lane") || text_is(word, "rank"))
+            *key = MAX(*key, text_is(word, "lane") ? PROFILE_BY_LANE : PROFILE_BY_RANK);
+        else if (!text_is(word, "name") && !text_is(word, "type"))
+            return FAIL(scope->error, ERROR_USAGE,
+                        "a profile goes by name, rank or lane, not by '%.*s'", SHOWN(word));
+    }
+    return scope_allows_ranks(scope, *key == PROFILE_BY_RANK);
+}
+
+static bool make_table(Scope *scope, Table *table)
+{
+    ProfileKey key;
+    if (!read_key(scope, &key))
+        return false;
+    table_add_columns(table, COLUMNS, COUNT(COLUMNS));
+    table_add_columns(table, KEYS, key);
+    Profile profile;
+    bool made = scope_profile(scope, key, &profile);
+    EACH (entry, profile)
+        if (entry->name && !work_stopped(scope->work))
+            add_row(table, entry, key);
+    note_uncovered(table, &profile);
+    free(profile.at);
+    return made;
+}
+
+static void open_name(const Row *row, Target *target)
+{
+    const Trace *trace = row->table->trace;
+    const char *type = trace_text(trace, cell_as_name(row_cell(row, "type"))).at;
+    *target = (Target){.view = "states",
+                       .type = type,
+                       .where = row_condition(row, "name,rank,lane"),
+                       .sort = "-duration"};
+}
+
+const View PROFILE_VIEW = {
+    .name = "profile",
+    .title = "Profile",
+    .purpose = "count and time for each name",
+    .kind = KIND_STATE,
+    .keys = "name rank lane",
+    .groups = true,
+    .has = trace_has_states,
+    .table = make_table,
+    .open = open_name,
+};

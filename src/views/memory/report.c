@@ -1,0 +1,108 @@
+#include "views/memory/report.h"
+
+#include "views/memory/figures.h"
+
+const char NO_SAMPLES[] =
+    "No line has a rank with its RSS or HWM; --memory-pattern reads lines of other shapes.";
+
+const char *memory_figure_title(Figure figure)
+{
+    static const char *const TITLES[FIGURE_COUNT] = {"Last RSS", "Peak HWM", "Growth"};
+    return TITLES[figure];
+}
+
+Text memory_spread_text(const Footprints *footprints, Figure figure, Arena *arena)
+{
+    const Spread *spread = &footprints->spreads[figure];
+    return text_format(arena, "min %s, mean %s, max %s on rank %d", units_bytes(spread->least).text,
+                       units_bytes(spread->mean).text, units_bytes(spread->most).text,
+                       footprints->trace->lanes.at[spread->most_lane].rank);
+}
+
+static Target samples_of(Report *report, int32_t rank)
+{
+    return (Target){.view = MEMORY_VIEW.name,
+                    .by = "sample",
+                    .rank = text_format(&report->arena, "%d", rank).at};
+}
+
+/* Such as "Rank 3" or "4 ranks (0-2,8)". Frees the list. */
+static const char *name_ranks(Ids *ranks, Report *report)
+{
+    enum { LONGEST = 40 };
+    Buffer list = {0};
+    select_spell_ranks(&list, ranks);
+    Text shown = buffer_text(&list);
+    if (shown.size > LONGEST)
+        shown = text_between(shown.at, (const char *)memrchr(shown.at, ',', LONGEST) + 1);
+    Text name = ranks->count == 1 ? text_format(&report->arena, "Rank %.*s", WHOLE(shown))
+                                  : text_format(&report->arena, "%s ranks (%.*s%s)",
+                                                units_count(ranks->count).text, WHOLE(shown),
+                                                shown.size < list.count ? "..." : "");
+    buffer_free(&list);
+    free(ranks->at);
+    return name.at;
+}
+
+static void find_growth(const Footprints *footprints, Report *report)
+{
+    const Lane *lanes = footprints->trace->lanes.at;
+    LaneId fastest = footprints->order.at[0];
+    const Footprint *footprint = &footprints->lanes[fastest];
+    report_add(report, LINE_FINDING, "",
+               "Rank %d grows unlike the others: by %s, to %s, where the median growth is %s.",
+               lanes[fastest].rank, units_bytes(footprint->figures[FIGURE_GROWTH]).text,
+               units_bytes(footprint->figures[FIGURE_RSS]).text,
+               units_bytes(footprints->usual_growth).text)
+        ->target = samples_of(report, lanes[fastest].rank);
+    Ids others = {0};
+    for (size_t i = 1; i < footprints->growing; i++)
+        *PUSH(others) = (uint32_t)lanes[footprints->order.at[i]].rank;
+    if (others.count)
+        report_add(report, LINE_FINDING, "", "%s also grew unlike the others.",
+                   name_ranks(&others, report))
+            ->target = (Target){.view = MEMORY_VIEW.name, .where = "odd"};
+}
+
+static void find_unfinished(const Footprints *footprints, Report *report)
+{
+    const Trace *trace = footprints->trace;
+    Ids ranks = {0};
+    EACH (lane, footprints->order)
+        if (!trace->memory.at[*lane].finished)
+            *PUSH(ranks) = (uint32_t)trace->lanes.at[*lane].rank;
+    report_add(report, LINE_FINDING, "",
+               "%s never finished: with no End line, %s killed or the log is cut short.",
+               name_ranks(&ranks, report), footprints->unfinished == 1 ? "it was" : "they were")
+        ->target = (Target){.view = MEMORY_VIEW.name, .where = "not finished"};
+}
+
+static void add_figures(const Footprints *footprints, Report *report)
+{
+    report_add(report, LINE_HEADING, "", "Memory per rank");
+    for (Figure figure = 0; figure < FIGURE_COUNT; figure++)
+        if (footprints->spreads[figure].ranks)
+            report_add(report, LINE_FACT, memory_figure_title(figure), "%s",
+                       memory_spread_text(footprints, figure, &report->arena).at)
+                ->target = (Target){.view = MEMORY_VIEW.name};
+    report_add(report, LINE_FACT, "Finished", "%s of %s",
+               units_count(footprints->order.count - footprints->unfinished).text,
+               units_count(footprints->order.count).text);
+}
+
+bool memory_report(Scope *scope, Report *report)
+{
+    if (!trace_has_memory(scope->trace))
+        return true;
+    Footprints footprints = footprints_find(scope->trace, &scope->selection, false, scope->work);
+    if (!scope->trace->samples.count)
+        report_add(report, LINE_FINDING, "", "%s", NO_SAMPLES);
+    if (footprints.growing)
+        find_growth(&footprints, report);
+    if (footprints.unfinished)
+        find_unfinished(&footprints, report);
+    if (footprints.order.count)
+        add_figures(&footprints, report);
+    footprints_free(&footprints);
+    return true;
+}

@@ -1,0 +1,180 @@
+#include "trace/events.h"
+#include "views/records/listing.h"
+
+enum { RANK, LANE, TIME, TYPE, TYPE_ID, NAME, VALUE, CPU, FILE_NAME, LINE, EXTRAS };
+
+static const Column COLUMNS[] = {
+    {"rank", UNIT_NUMBER, COLUMN_OPTIONAL},
+    {"lane", UNIT_TEXT, 0},
+    {"time_ns", UNIT_INSTANT, 0},
+    {"type", UNIT_TEXT, COLUMN_SUBJECT},
+    {"type_id", UNIT_NUMBER, COLUMN_OPTIONAL},
+    {"name", UNIT_TEXT, COLUMN_SUBJECT},
+    {"value", UNIT_NUMBER, COLUMN_OPTIONAL},
+    {"cpu", UNIT_NUMBER, COLUMN_DETAIL},
+    {"file", UNIT_TEXT, COLUMN_OPTIONAL},
+    {"line", UNIT_NUMBER, COLUMN_OPTIONAL},
+};
+
+/* The cells that all events of a row share. */
+static inline void fill_shared(const Fetch *fetch, const Track *track, size_t row, Cell *shared)
+{
+    const Trace *trace = fetch->table->trace;
+    Detail kind = trace->types.at[track->type].detail;
+    int64_t detail = fetch->wanted >> CPU ? series_get(&track->rows, row, EVENT_DETAIL) : 0;
+    shared[RANK] = cell_rank(trace, track->lane);
+    shared[LANE] = cell_lane(trace, track->lane);
+    shared[TIME] = cell_time(trace, series_get(&track->rows, row, EVENT_TIME));
+    shared[CPU] = kind == DETAIL_CPU && detail ? cell_number((uint64_t)detail) : NO_CELL;
+    shared[FILE_NAME] =
+        kind == DETAIL_SITE ? listing_file(trace, detail, trace->source_root) : NO_CELL;
+    shared[LINE] = kind == DETAIL_SITE ? listing_line(trace, detail) : NO_CELL;
+}
+
+static void fill_text(const Fetch *fetch, Events *events, Cell *cells)
+{
+    const Trace *trace = fetch->table->trace;
+    Text text = events_take_text(events);
+    Name name = trace_alias(trace, events->type, text);
+    Cell value = cell_parsed(text);
+    cells[NAME] = name ? cell_name(trace, name) : cell_text(text);
+    cells[VALUE] = cell_kind(value) == CELL_NUMBER ? value : NO_CELL;
+}
+
+static inline void fill_event(const Fetch *fetch, ColumnSet wanted, Events *events, Cell *cells)
+{
+    const Trace *trace = fetch->table->trace;
+    const Type *type = &trace->types.at[events->type];
+    if (wanted >> TYPE & 1)
+        cells[TYPE] = cell_name(trace, type->name);
+    if (wanted >> TYPE_ID & 1)
+        cells[TYPE_ID] = cell_known(type->number);
+    if (RARELY(type->meaning == MEANING_TEXT)) {
+        fill_text(fetch, events, cells);
+        return;
+    }
+    if (wanted >> NAME & 1)
+        cells[NAME] = type->label_tables.count
+                          ? cell_name(trace, trace_label(trace, type, events->value))
+                          : NO_CELL;
+    if (wanted >> VALUE & 1)
+        cells[VALUE] = cell_decimal(events_number(events), type->precision);
+}
+
+HOT static void fetch_events(Fetch *fetch, const Stream *stream, uint64_t item, size_t count,
+                             Cell *cells)
+{
+    const Table *table = fetch->table;
+    const Track *track = stream->track;
+    const ColumnSet wanted = fetch->wanted, own = column_bit(CPU) - column_bit(TYPE);
+    bool shares = wanted & (column_bit(EXTRAS) - 1) & ~own,
+         extras = listing_wants_from(fetch, EXTRAS);
+    size_t *hint = &fetch->hints[(size_t)(stream - table->streams.at) % FETCH_HINTS];
+    size_t row = events_row(track, item, *hint), skip = item - events_before(track, row),
+           width = table->width;
+    for (; count; row++) {
+        Cell shared[EXTRAS];
+        if (shares)
+            fill_shared(fetch, track, row, shared);
+        for (Events events = events_of(table->trace, track, row); count && events_next(&events);) {
+            if (RARELY(skip)) {
+                skip--;
+                continue;
+            }
+            if (shares)
+                memcpy(cells, shared, sizeof shared);
+            fill_event(fetch, wanted, &events, cells);
+            if (extras)
+                listing_fill_extras(fetch, KIND_EVENT, EXTRAS,
+                                    events.text.at ? text_between(events.at, events.end) : TEXT(""),
+                                    cells);
+            cells += width;
+            count--;
+        }
+        *hint = row;
+    }
+}
+
+static Time event_time(const Stream *stream, uint64_t item, size_t *hint)
+{
+    *hint = events_row(stream->track, item, *hint);
+    return series_get(&stream->track->rows, *hint, EVENT_TIME);
+}
+
+static uint64_t find_event(const Stream *stream, Time time)
+{
+    return events_before(stream->track, series_find(&stream->track->rows, time));
+}
+
+static const RowKind EVENTS = {fetch_events, event_time, find_event, NULL};
+
+typedef struct {
+    Table *table;
+    const uint8_t *wanted; /* by type */
+} Choice;
+
+/* Only shapes are read, and no values. */
+static void hide_other_types(void *context, size_t index, size_t worker)
+{
+    (void)worker;
+    const Choice *choice = context;
+    Stream *stream = &choice->table->streams.at[index];
+    const Track *track = stream->track;
+    if (choice->wanted[track->type] || !stream->mask.size)
+        return;
+    mask_open(&stream->mask);
+    mask_hide(&stream->mask, 0, stream->mask.size);
+    for (size_t row = events_row(track, stream->first, 0), position = 0;
+         position < stream->mask.size; row++) {
+        List shape = choice->table->trace->lists.at[series_get(&track->rows, row, EVENT_SHAPE)];
+        for (size_t i = 0; i < shape.count; i++, position++)
+            stream->mask.words[position / 64] |= (uint64_t)choice->wanted[shape.at[i] / 2]
+                                                 << position % 64;
+    }
+    mask_count(&stream->mask);
+}
+
+static bool make_table(Scope *scope, Table *table)
+{
+    const Trace *trace = scope->trace;
+    Window window = scope->selection.window;
+    Ids types = {0};
+    bool known = scope_types(scope, KIND_EVENT, &types);
+    uint8_t *wanted = NEW(uint8_t, trace->types.count);
+    EACH (type, types)
+        wanted[*type] = true;
+    /* A type without a name is a track that holds events of many types. */
+    for (TypeId id = 0; scope->request.type && id < trace->types.count; id++)
+        if (trace->types.at[id].kind == KIND_EVENT && !trace->types.at[id].name)
+            *PUSH(types) = id;
+    TrackList tracks = scope_tracks(scope, &types);
+    EACH (track, tracks) {
+        const Series *rows = &(*track)->rows;
+        table_add_stream(table, *track, events_before(*track, series_find(rows, window.from)),
+                         events_before(*track, series_find(rows, window_limit(window))), NULL, 0);
+    }
+    work_each(scope->work, table->streams.count, hide_other_types, &(Choice){table, wanted});
+    table_add_columns(table, COLUMNS, COUNT(COLUMNS));
+    listing_add_extras(table, KIND_EVENT);
+    table->kind = &EVENTS;
+    table->merged = true;
+    free((void *)tracks.at);
+    free(types.at);
+    free(wanted);
+    return known;
+}
+
+static bool has_events(const Trace *trace)
+{
+    return trace_has_kind(trace, KIND_EVENT);
+}
+
+const View EVENTS_VIEW = {
+    .name = "events",
+    .title = "Events",
+    .purpose = "every event, in time order",
+    .kind = KIND_EVENT,
+    .keys = "- type type,name rank",
+    .has = has_events,
+    .table = make_table,
+};

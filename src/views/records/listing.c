@@ -1,0 +1,70 @@
+#include "views/records/listing.h"
+
+#include "trace/extras.h"
+
+Time listing_time(const Stream *stream, uint64_t item, size_t *hint)
+{
+    (void)hint;
+    return series_get(&stream->track->rows, item, 0);
+}
+
+uint64_t listing_find(const Stream *stream, Time time)
+{
+    return series_find(&stream->track->rows, time);
+}
+
+Stream *listing_add_intervals(Table *table, const Track *track, Window window)
+{
+    Cut cut = track_cut(track, window.from, 0);
+    size_t count = cut.top == NO_ROW ? 0 : state_depth(track, cut.top) + 1;
+    uint64_t *carried = count ? NEW_RAW(uint64_t, count) : NULL;
+    for (size_t row = cut.top, i = count; i; row = state_parent(track, row))
+        carried[--i] = row;
+    Stream *stream = table_add_stream(
+        table, track, cut.row, series_find(&track->rows, window_limit(window)), carried, count);
+    free(carried);
+    return stream;
+}
+
+void listing_add_extras(Table *table, TypeKind kind)
+{
+    EACH (field, table->trace->extra_fields[kind]) {
+        const char *name = trace_text(table->trace, *field).at;
+        if (table_column(table, name) >= 0)
+            name = text_format(&table->arena, "extra_%s", name).at;
+        table_add_columns(table, &(Column){name, UNIT_NUMBER, COLUMN_OPTIONAL}, 1);
+    }
+}
+
+void listing_fill_extras(const Fetch *fetch, TypeKind kind, size_t first, Text bytes, Cell *cells)
+{
+    const Table *table = fetch->table;
+    const Ids *fields = &table->trace->extra_fields[kind];
+    size_t count = table->width - first, next = 0;
+    memset(cells + first, 0, count * sizeof *cells);
+    for (Extras extras = extras_of(table->trace, bytes); count && extras_next(&extras);) {
+        /* Fields mostly come in the order of the columns. */
+        for (size_t tried = 0; tried < count; tried++) {
+            size_t column = next;
+            next = next + 1 == count ? 0 : next + 1;
+            if (fields->at[column] != extras.name)
+                continue;
+            if (!cells[first + column].tag)
+                cells[first + column] = cell_parsed(extras.value);
+            break;
+        }
+    }
+}
+
+Cell listing_file(const Trace *trace, int64_t site, Text root)
+{
+    Name file = trace->sites.at[site].file;
+    Text path = trace_text(trace, file);
+    bool inside = root.size && path.size > root.size && memcmp(path.at, root.at, root.size) == 0;
+    return inside ? cell_text(text_after(path, root.size)) : cell_name(trace, file);
+}
+
+Cell listing_line(const Trace *trace, int64_t site)
+{
+    return site ? cell_number(trace->sites.at[site].line) : NO_CELL;
+}

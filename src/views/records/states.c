@@ -1,0 +1,99 @@
+#include "views/records/listing.h"
+
+enum { RANK, LANE, TYPE, NAME, DEPTH, START, END, DURATION, CPU, COMMUNICATOR, EXTRAS };
+
+static const Column COLUMNS[] = {
+    {"rank", UNIT_NUMBER, COLUMN_OPTIONAL},
+    {"lane", UNIT_TEXT, 0},
+    {"type", UNIT_TEXT, 0},
+    {"name", UNIT_TEXT, COLUMN_SUBJECT | COLUMN_COLOURED},
+    {"depth", UNIT_NUMBER, 0},
+    {"start_ns", UNIT_INSTANT, 0},
+    {"end_ns", UNIT_INSTANT, 0},
+    {"duration_ns", UNIT_SPAN, COLUMN_SUMMED},
+    {"cpu", UNIT_NUMBER, COLUMN_DETAIL},
+    {"communicator", UNIT_NUMBER, COLUMN_DETAIL},
+};
+
+static inline void fill_times(const Fetch *fetch, const Track *track, size_t row, Cell *cells)
+{
+    const Trace *trace = fetch->table->trace;
+    int64_t flags = track->rows.columns > FLAT_COLUMNS ? state_flags(track, row) : 0;
+    Time span = flags & FLAG_CUT ? state_recorded_span(track, row)
+                                 : series_get(&track->rows, row, STATE_SPAN);
+    bool timed = (flags & FLAG_STATUS) != STATUS_UNCLOSED;
+    cells[DURATION] = timed ? cell_time(trace, span) : NO_CELL;
+    if (WANTS(fetch, START) || WANTS(fetch, END)) {
+        Time start = state_start(track, row);
+        cells[START] = cell_time(trace, start);
+        cells[END] = timed ? cell_time(trace, start + span) : NO_CELL;
+    }
+}
+
+HOT static void fetch_states(Fetch *fetch, const Stream *stream, uint64_t item, size_t count,
+                             Cell *cells)
+{
+    const Trace *trace = fetch->table->trace;
+    const Track *track = stream->track;
+    const Type *type = &trace->types.at[track->type];
+    for (size_t row = item; row < item + count; row++, cells += fetch->table->width) {
+        if (fetch->wanted & (column_bit(NAME) - 1)) {
+            cells[RANK] = cell_rank(trace, track->lane);
+            cells[LANE] = cell_lane(trace, track->lane);
+            cells[TYPE] = cell_name(trace, type->name);
+        }
+        if (WANTS(fetch, NAME))
+            cells[NAME] = cell_name(trace, state_name(track, row));
+        if (WANTS(fetch, DEPTH))
+            cells[DEPTH] = cell_number(state_depth(track, row));
+        if (WANTS(fetch, START) || WANTS(fetch, END) || WANTS(fetch, DURATION))
+            fill_times(fetch, track, row, cells);
+        if (WANTS(fetch, CPU) || WANTS(fetch, COMMUNICATOR)) {
+            int64_t detail = series_get(&track->rows, row, STATE_DETAIL);
+            cells[CPU] =
+                type->detail == DETAIL_CPU && detail ? cell_number((uint64_t)detail) : NO_CELL;
+            cells[COMMUNICATOR] = type->detail == DETAIL_COLLECTIVE
+                                      ? cell_known(collective_communicator(detail))
+                                      : NO_CELL;
+        }
+        if (listing_wants_from(fetch, EXTRAS))
+            listing_fill_extras(fetch, KIND_STATE, EXTRAS, series_bytes(&track->rows, row), cells);
+    }
+}
+
+static const RowKind STATES = {fetch_states, listing_time, listing_find, NULL};
+
+static bool make_table(Scope *scope, Table *table)
+{
+    Ids types = {0};
+    bool known = scope_types(scope, KIND_STATE, &types);
+    TrackList tracks = scope_tracks(scope, &types);
+    EACH (track, tracks)
+        listing_add_intervals(table, *track, scope->selection.window);
+    table_add_columns(table, COLUMNS, COUNT(COLUMNS));
+    listing_add_extras(table, KIND_STATE);
+    table->kind = &STATES;
+    table->merged = true;
+    free((void *)tracks.at);
+    free(types.at);
+    return known;
+}
+
+static void open_state(const Row *row, Target *target)
+{
+    const Trace *trace = row->table->trace;
+    const Track *track = row->table->streams.at[row_stream(row->id)].track;
+    if (track != trace_main_track(trace, track->lane))
+        target->type = trace_text(trace, trace->types.at[track->type].name).at;
+}
+
+const View STATES_VIEW = {
+    .name = "states",
+    .title = "States",
+    .purpose = "every state, by its start",
+    .kind = KIND_STATE,
+    .keys = "- name rank,name lane",
+    .has = trace_has_states,
+    .table = make_table,
+    .open = open_state,
+};

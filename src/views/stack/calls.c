@@ -1,0 +1,265 @@
+#include "views/stack/calls.h"
+
+#include "analysis/callers.h"
+#include "base/list.h"
+#include "views/records/listing.h"
+#include "views/stack/stack.h"
+
+#include <stdio.h>
+
+enum { PATH, DEPTH, NAME, OCCURRENCES, TOTAL, SELF, SHARE, FILE_NAME, LINE, WEIGHT };
+
+static const Column COLUMNS[] = {
+    {"path", UNIT_TEXT, COLUMN_DETAIL},
+    {"depth", UNIT_NUMBER, COLUMN_DETAIL},
+    {"name", UNIT_TEXT, COLUMN_SUBJECT | COLUMN_INDENTED | COLUMN_COLOURED},
+    {"count", UNIT_COUNT, 0},
+    {"total_ns", UNIT_SPAN, 0},
+    {"self_ns", UNIT_SPAN, COLUMN_SUMMED},
+    {"share", UNIT_SHARE, COLUMN_BAR},
+    {"file", UNIT_TEXT, COLUMN_OPTIONAL},
+    {"line", UNIT_NUMBER, COLUMN_OPTIONAL},
+    {"weight_ns", UNIT_SPAN, COLUMN_DETAIL},
+};
+
+/* A sampled frame has its place in its name, so that call sites stay apart in a flame graph. */
+void calls_add_frame(Buffer *path, const Trace *trace, const CallNode *node)
+{
+    Site site = trace->sites.at[node->site];
+    buffer_add(path, trace_text(trace, node->name));
+    if (node->site)
+        buffer_format(path, " (%s:%u)", trace_text(trace, site.file).at, site.line);
+}
+
+/* The folded format has no way to escape a semicolon. */
+static Text with_colons(Buffer *frame)
+{
+    EACH (byte, *frame)
+        *byte = *byte == ';' ? ':' : *byte;
+    return buffer_text(frame);
+}
+
+Text calls_path(const Table *table, uint32_t id, bool exact, Arena *arena)
+{
+    const CallNode *nodes = calls_nodes(table);
+    Ids steps = {0};
+    Buffer path = {0}, frame = {0};
+    for (; id != CALL_ROOT; id = nodes[id].parent)
+        *PUSH(steps) = id;
+    while (steps.count) {
+        frame.count = 0;
+        calls_add_frame(&frame, table->trace, &nodes[steps.at[--steps.count]]);
+        if (exact)
+            list_add_spelled(&path, buffer_text(&frame), ';');
+        else
+            buffer_add(&path, with_colons(&frame));
+        buffer_string(&path, steps.count ? ";" : "");
+    }
+    Text kept = text_keep(arena, buffer_text(&path));
+    buffer_free(&path);
+    buffer_free(&frame);
+    free(steps.at);
+    return kept;
+}
+
+static void fetch_nodes(Fetch *fetch, const Stream *stream, uint64_t item, size_t count,
+                        Cell *cells)
+{
+    (void)stream;
+    const Trace *trace = fetch->table->trace;
+    const CallNode *nodes = calls_nodes(fetch->table);
+    for (uint32_t id = (uint32_t)item; count--; id++, cells += COUNT(COLUMNS)) {
+        const CallNode *node = &nodes[id];
+        cells[PATH] = WANTS(fetch, PATH)
+                          ? cell_text(calls_path(fetch->table, id, false, fetch->scratch))
+                          : NO_CELL;
+        cells[DEPTH] = cell_number(node->depth);
+        cells[NAME] = cell_name(trace, node->name);
+        cells[OCCURRENCES] = cell_number(node->count);
+        cells[TOTAL] = cell_time(trace, node->total);
+        cells[SELF] = cell_time(trace, node->self);
+        cells[SHARE] = cell_real((double)node->total / (double)MAX(nodes[CALL_ROOT].total, 1));
+        cells[FILE_NAME] = listing_file(trace, node->site, trace->source_root);
+        cells[LINE] = listing_line(trace, node->site);
+        cells[WEIGHT] = cell_time(trace, node->folded ? node->total : node->self);
+    }
+}
+
+static const RowKind NODES = {.fetch = fetch_nodes, .free = free};
+
+/* The child that the step names, else one that the path column spells so, else CALL_ROOT. */
+static uint32_t find_child(const Trace *trace, const CallNode *nodes, uint32_t parent, Text step)
+{
+    Buffer wanted = {0}, frame = {0};
+    list_add_meant(&wanted, step, ';');
+    uint32_t found = CALL_ROOT;
+    bool exact = false;
+    for (uint32_t child = parent + 1; child < nodes[parent].after && !exact;
+         child = nodes[child].after) {
+        frame.count = 0;
+        calls_add_frame(&frame, trace, &nodes[child]);
+        exact = text_equal(buffer_text(&frame), buffer_text(&wanted));
+        if (exact || (found == CALL_ROOT && text_equal(with_colons(&frame), step)))
+            found = child;
+    }
+    buffer_free(&wanted);
+    buffer_free(&frame);
+    return found;
+}
+
+static bool find_root(const Scope *scope, const CallNode *nodes, uint32_t *root)
+{
+    bool found = true;
+    *root = CALL_ROOT;
+    for (Text rest = text_of(scope->request.root); rest.size && found;) {
+        *root = find_child(scope->trace, nodes, *root, list_cut(&rest, ';'));
+        found = *root != CALL_ROOT;
+    }
+    return found || FAIL(scope->error, ERROR_UNAVAILABLE,
+                         "no call in the selection has the path '%.200s'", scope->request.root);
+}
+
+typedef struct {
+    char text[24];
+} NodeKey;
+
+/* A turned tree is made only as deep as it is shown, so a node's place in it is no lasting name. */
+static NodeKey key_of(const CallNode *nodes, uint32_t id)
+{
+    NodeKey key;
+    if (nodes[id].origin)
+        snprintf(key.text, sizeof key.text, "%u.%d", nodes[id].origin, nodes[id].depth);
+    else
+        snprintf(key.text, sizeof key.text, "%u", id);
+    return key;
+}
+
+/* One level below all that can be shown, which tells whether a folded node has anything in it. */
+static uint64_t deepest_needed(const Request *request, uint64_t depth)
+{
+    uint64_t level = 0;
+    for (Text path = text_of(request->root); path.size; level++) {
+        text_cut(&path, ';');
+        depth = MAX(depth, level);
+    }
+    for (Text keys = text_of(request->unfold); keys.size;) {
+        Text key = text_trim(text_cut(&keys, ','));
+        if (text_skip_past(&key, ".") && number_unsigned(key, &level) && level < DEPTH_LIMIT)
+            depth = MAX(depth, level + 1);
+    }
+    return MIN(depth, DEPTH_LIMIT) + 1;
+}
+
+static void fold_nodes(const Scope *scope, Table *table, uint64_t depth)
+{
+    CallNode *nodes = table->own;
+    Stream *stream = table->streams.at;
+    mask_open(&stream->mask);
+    for (uint32_t id = (uint32_t)stream->first;
+         id < stream->first + stream->mask.size && !work_stopped(scope->work);) {
+        NodeKey key = key_of(nodes, id);
+        Text spelled = text_of(key.text);
+        bool folded = nodes[id].folded =
+            list_has(scope->request.fold, spelled) ||
+            (nodes[id].depth >= depth && !list_has(scope->request.unfold, spelled));
+        if (folded)
+            mask_hide(&stream->mask, stream_position(stream, id + 1),
+                      stream_position(stream, nodes[id].after));
+        id = folded ? nodes[id].after : id + 1;
+    }
+    mask_count(&stream->mask);
+}
+
+/* Totals are never added across types, so of several stacks the main one is taken. */
+static void keep_main_type(const Trace *trace, Ids *types)
+{
+    const Type *main = NULL;
+    EACH (id, *types)
+        main =
+            !main || trace->types.at[*id].priority > main->priority ? &trace->types.at[*id] : main;
+    size_t kept = 0;
+    EACH (id, *types)
+        if (main && trace->types.at[*id].name == main->name)
+            types->at[kept++] = *id;
+    types->count = kept;
+}
+
+static bool make_table(Scope *scope, Table *table)
+{
+    table_add_columns(table, COLUMNS, COUNT(COLUMNS));
+    Ids types = {0};
+    uint64_t depth = UINT64_MAX;
+    uint32_t root;
+    bool made = scope_count(scope, "depth", scope->request.depth, &depth) &&
+                scope_stack_types(scope, &types);
+    size_t stacks = types.count;
+    keep_main_type(scope->trace, &types);
+    if (types.count < stacks)
+        table_note(table, "These are the calls of type %s; choose another with --type.",
+                   trace_text(scope->trace, scope->trace->types.at[types.at[0]].name).at);
+    TrackList tracks = scope_tracks(scope, &types);
+    uint8_t *elided = stack_elided(scope);
+    CallTree tree = calls_of(scope->trace, &tracks, scope->selection.window, elided, scope->work);
+    made = made &&
+           (!scope->request.bottom_up ||
+            callers_of(scope->trace, &tree, deepest_needed(&scope->request, depth), scope->work,
+                       scope->error)) &&
+           find_root(scope, tree.at, &root);
+    table->kind = &NODES;
+    table->own = tree.at;
+    if (made) {
+        table->total =
+            table_add_stream(table, NULL, MAX(root, 1), tree.at[root].after, NULL, 0)->mask.size;
+        if (scope->request.depth || scope->request.fold)
+            fold_nodes(scope, table, depth);
+    }
+    free(elided);
+    free((void *)tracks.at);
+    free(types.at);
+    return made;
+}
+
+static void open_calls(const Row *row, Target *target)
+{
+    *target = (Target){.view = "stack",
+                       .where = row_condition(row, row->cells[LINE].tag ? "name,line" : "name"),
+                       .sort = "-duration"};
+}
+
+static bool find_relative(const Table *table, RowId id, Relative which, RowId *found)
+{
+    const Stream *stream = table->streams.at;
+    const CallNode *nodes = calls_nodes(table);
+    uint32_t own = (uint32_t)stream_item(stream, id), parent = nodes[own].parent;
+    uint32_t other = which == RELATIVE_PARENT     ? parent
+                     : which == RELATIVE_NEXT     ? nodes[own].after
+                     : which == RELATIVE_PREVIOUS ? own - 1
+                                                  : own + 1;
+    while (which == RELATIVE_PREVIOUS && other != parent && nodes[other].parent != parent)
+        other = nodes[other].parent;
+    *found = other - stream->first;
+    return other >= stream->first && *found < stream->mask.size &&
+           (which == RELATIVE_PARENT ||
+            nodes[other].parent == (which >= RELATIVE_LONGEST_CHILD ? own : parent));
+}
+
+static const char *spell_key(const Table *table, RowId id, Arena *arena)
+{
+    NodeKey key = key_of(calls_nodes(table), (uint32_t)stream_item(table->streams.at, id));
+    return text_keep(arena, text_of(key.text)).at;
+}
+
+static const Outline OUTLINE = {find_relative, spell_key};
+
+const View CALLS_VIEW = {
+    .name = "calls",
+    .title = "Calls",
+    .purpose = "the merged call tree, and its flame graph",
+    .kind = KIND_STATE,
+    .has = trace_has_states,
+    .table = make_table,
+    .picture = flame_draw,
+    .open = open_calls,
+    .inspect = flame_inspect,
+    .outline = &OUTLINE,
+};

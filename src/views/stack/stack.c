@@ -1,0 +1,244 @@
+#include "views/stack/stack.h"
+
+#include "trace/events.h"
+#include "views/records/listing.h"
+
+enum {
+    RANK,
+    LANE,
+    DEPTH,
+    NAME,
+    START,
+    END,
+    DURATION,
+    SELF,
+    STATUS,
+    FILE_NAME,
+    LINE,
+    REPEATS,
+    TYPE,
+    EXTRAS
+};
+
+static const Column COLUMNS[] = {
+    {"rank", UNIT_NUMBER, COLUMN_OPTIONAL},
+    {"lane", UNIT_TEXT, 0},
+    {"depth", UNIT_NUMBER, COLUMN_DETAIL},
+    {"name", UNIT_TEXT, COLUMN_SUBJECT | COLUMN_INDENTED | COLUMN_COLOURED},
+    {"start_ns", UNIT_INSTANT, 0},
+    {"end_ns", UNIT_INSTANT, COLUMN_DETAIL},
+    {"duration_ns", UNIT_SPAN, COLUMN_SUMMED},
+    {"self_ns", UNIT_SPAN, 0},
+    {"status", UNIT_TEXT, 0, "closed open unclosed stray sampled"},
+    {"file", UNIT_TEXT, COLUMN_OPTIONAL},
+    {"line", UNIT_NUMBER, COLUMN_OPTIONAL},
+    {"repeats", UNIT_COUNT, COLUMN_DETAIL},
+    {"type", UNIT_TEXT, COLUMN_DETAIL},
+};
+
+static const Text STATUSES[] = {
+    {"closed", 6}, {"open", 4}, {"unclosed", 8}, {"stray", 5}, {"sampled", 7}};
+
+/* How many notes have a number of calls before them, plus `weight` times their own row, below
+ * the limit. */
+static size_t notes_below(const Track *track, uint64_t limit, uint64_t weight)
+{
+    size_t low = 0, high = track->notes ? track->notes->count : 0;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if ((uint64_t)series_get(track->notes, middle, NOTE_BEFORE) + weight * middle < limit)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+StackItem stack_item(const Track *track, uint64_t item)
+{
+    size_t notes = notes_below(track, item, 1);
+    bool is_note = track->notes && notes < track->notes->count &&
+                   (uint64_t)series_get(track->notes, notes, NOTE_BEFORE) + notes == item;
+    return (StackItem){is_note ? notes : item - notes, is_note};
+}
+
+uint64_t stack_item_of_call(const Track *track, size_t row)
+{
+    return row + notes_below(track, row + 1, 0);
+}
+
+uint64_t stack_items_before(const Track *track, Time time)
+{
+    return series_find(&track->rows, time) + (track->notes ? series_find(track->notes, time) : 0);
+}
+
+Time stack_self_time(const Track *track, size_t row)
+{
+    return series_get(&track->rows, row, STATE_SPAN) -
+           series_get(&track->rows, row, STATE_INNER) * track->rows.scale;
+}
+
+static void fill_site(const Table *table, int64_t site, Cell *cells)
+{
+    cells[FILE_NAME] = listing_file(table->trace, site, ((const Stack *)table->own)->source_root);
+    cells[LINE] = listing_line(table->trace, site);
+}
+
+/* The lane's lines are its events that have sites. */
+static void fill_line(const Table *table, LaneId lane, size_t row, Cell *cells)
+{
+    const Trace *trace = table->trace;
+    EACH (entry, trace->lanes.at[lane].tracks) {
+        const Type *type = &trace->types.at[entry->type];
+        if (type->kind != KIND_EVENT || type->detail != DETAIL_SITE ||
+            row >= entry->track->rows.count)
+            continue;
+        Events events = events_of(trace, entry->track, row);
+        cells[NAME] = events_next(&events) ? cell_text(events_take_text(&events)) : NO_CELL;
+        fill_site(table, series_get(&entry->track->rows, row, EVENT_DETAIL), cells);
+    }
+}
+
+static void fill_note(const Table *table, const Track *track, size_t row, Cell *cells)
+{
+    size_t around = state_or_parent(track, (size_t)series_get(track->notes, row, NOTE_INSIDE) - 1);
+    Name stray = (Name)series_get(track->notes, row, NOTE_NAME);
+    int64_t detail = series_get(track->notes, row, NOTE_DETAIL);
+    memset(cells + DEPTH, 0, (table->width - DEPTH) * sizeof *cells);
+    cells[DEPTH] = cell_number(around == NO_ROW ? 0 : state_depth(track, around) + 1);
+    cells[START] = cell_time(table->trace, series_get(track->notes, row, NOTE_TIME));
+    if (!stray) {
+        fill_line(table, track->lane, (size_t)detail, cells);
+        return;
+    }
+    cells[NAME] = cell_name(table->trace, stray);
+    cells[STATUS] = cell_text(STATUSES[STATUS_STRAY]);
+    fill_site(table, detail, cells);
+}
+
+static int by_row(const void *row, const void *repeat)
+{
+    return ORDER(*(const size_t *)row, ((const Repeat *)repeat)->row);
+}
+
+static inline void fill_call(const Fetch *fetch, const Stream *stream, size_t row, Cell *cells)
+{
+    const Table *table = fetch->table;
+    const Trace *trace = table->trace;
+    const Track *track = stream->track;
+    const Repeats *repeats = &((const Stack *)table->own)->repeats[stream - table->streams.at];
+    const Repeat *run =
+        repeats->count ? bsearch(&row, repeats->at, repeats->count, sizeof *run, by_row) : NULL;
+    int64_t flags = state_flags(track, row);
+    bool timed = (flags & FLAG_STATUS) != STATUS_UNCLOSED;
+    Time start = state_start(track, row), span = flags & FLAG_CUT
+                                                     ? state_recorded_span(track, row)
+                                                     : series_get(&track->rows, row, STATE_SPAN);
+    cells[DEPTH] = cell_number(state_depth(track, row));
+    cells[NAME] = cell_name(trace, state_name(track, row));
+    cells[START] = cell_time(trace, start);
+    cells[END] =
+        timed ? cell_time(trace, run ? state_end(track, run->last) : start + span) : NO_CELL;
+    cells[DURATION] = timed ? cell_time(trace, run ? run->total : span) : NO_CELL;
+    if (!listing_wants_from(fetch, SELF))
+        return;
+    /* --only forgets the children that lie outside its window. */
+    bool whole = timed && state_start(track, row) >= trace->kept.from &&
+                 state_end(track, run ? run->last : row) <= trace->kept.to;
+    cells[SELF] = whole ? cell_time(trace, run ? run->self : stack_self_time(track, row)) : NO_CELL;
+    cells[STATUS] =
+        cell_text(STATUSES[flags & FLAG_SAMPLED ? STATUS_SAMPLED : flags & FLAG_STATUS]);
+    fill_site(table,
+              trace->types.at[track->type].detail == DETAIL_SITE
+                  ? series_get(&track->rows, row, STATE_DETAIL)
+                  : 0,
+              cells);
+    cells[REPEATS] = run ? cell_number(run->count) : NO_CELL;
+    cells[TYPE] = cell_name(trace, trace->types.at[track->type].name);
+    if (listing_wants_from(fetch, EXTRAS))
+        listing_fill_extras(fetch, KIND_STATE, EXTRAS, series_bytes(&track->rows, row), cells);
+}
+
+HOT static void fetch_items(Fetch *fetch, const Stream *stream, uint64_t item, size_t count,
+                            Cell *cells)
+{
+    const Table *table = fetch->table;
+    const Track *track = stream->track;
+    for (size_t note = notes_below(track, item, 1); count--; item++, cells += table->width) {
+        cells[RANK] = cell_rank(table->trace, track->lane);
+        cells[LANE] = cell_lane(table->trace, track->lane);
+        if (track->notes && note < track->notes->count &&
+            (uint64_t)series_get(track->notes, note, NOTE_BEFORE) + note == item)
+            fill_note(table, track, note++, cells);
+        else
+            fill_call(fetch, stream, item - note, cells);
+    }
+}
+
+static Time item_time(const Stream *stream, uint64_t item, size_t *hint)
+{
+    (void)hint;
+    StackItem found = stack_item(stream->track, item);
+    return series_get(found.is_note ? stream->track->notes : &stream->track->rows, found.row, 0);
+}
+
+static uint64_t find_item(const Stream *stream, Time time)
+{
+    return stack_items_before(stream->track, time);
+}
+
+static void free_stack(void *own)
+{
+    Stack *stack = own;
+    for (size_t i = 0; i < stack->streams; i++)
+        free(stack->repeats[i].at);
+    free(stack->repeats);
+    free(stack);
+}
+
+static const RowKind ITEMS = {fetch_items, item_time, find_item, free_stack};
+
+static void add_track(Table *table, const Track *track, Window window)
+{
+    Stream *stream = listing_add_intervals(table, track, window);
+    for (size_t i = 0; i < stream->carried_count; i++)
+        stream->carried[i] = stack_item_of_call(track, stream->carried[i]);
+    stream->first = stack_items_before(track, window.from);
+    uint64_t end = stack_items_before(track, window_limit(window));
+    stream->mask = mask_all(stream->carried_count + MAX(end, stream->first) - stream->first);
+}
+
+static bool make_table(Scope *scope, Table *table)
+{
+    Ids types = {0};
+    bool known = scope_stack_types(scope, &types);
+    TrackList tracks = scope_tracks(scope, &types);
+    EACH (track, tracks)
+        add_track(table, *track, scope->selection.window);
+    table_add_columns(table, COLUMNS, COUNT(COLUMNS));
+    listing_add_extras(table, KIND_STATE);
+    table->columns[REPEATS].flags = scope->request.collapse ? COLUMN_SPARSE : COLUMN_DETAIL;
+    table->columns[TYPE].flags = types.count > 1 ? 0 : COLUMN_DETAIL;
+    Stack *stack = table->own = NEW(Stack, 1);
+    *stack =
+        (Stack){scope->request.srcdir ? text_of(scope->request.srcdir) : scope->trace->source_root,
+                tracks.count, NEW(Repeats, tracks.count)};
+    table->kind = &ITEMS;
+    table_count(table);
+    table->total = table->shown;
+    if (scope->trace->separate_clocks)
+        table_note(table, "Each process has its own clock origin.");
+    free((void *)tracks.at);
+    free(types.at);
+    return known && stack_fold(scope, table);
+}
+
+const View STACK_VIEW = {
+    .name = "stack",
+    .title = "Stack",
+    .purpose = "the calls of each lane, indented, in time order",
+    .kind = KIND_STATE,
+    .has = trace_has_states,
+    .table = make_table,
+    .outline = &STACK_OUTLINE,
+};

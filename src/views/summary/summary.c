@@ -1,0 +1,268 @@
+#include "base/utf8.h"
+#include "views/faults/crashes.h"
+#include "views/figures/profile.h"
+#include "views/memory/report.h"
+#include "views/part.h"
+#include "views/summary/findings.h"
+
+enum {
+    FORMAT,
+    START,
+    END,
+    RANKS,
+    LANES,
+    STATES,
+    EVENTS,
+    MESSAGES,
+    PROBLEMS,
+    FINDINGS,
+    TIME_UNIT,
+    PARTIAL
+};
+
+static const Column COLUMNS[] = {
+    {"format", UNIT_TEXT, 0},        {"start_ns", UNIT_INSTANT, 0}, {"end_ns", UNIT_INSTANT, 0},
+    {"ranks", UNIT_COUNT, 0},        {"lanes", UNIT_COUNT, 0},      {"states", UNIT_COUNT, 0},
+    {"events", UNIT_COUNT, 0},       {"messages", UNIT_COUNT, 0},   {"problems", UNIT_COUNT, 0},
+    {"findings", UNIT_SENTENCES, 0}, {"time_unit", UNIT_TEXT, 0},   {"partial", UNIT_FLAG, 0},
+};
+
+typedef struct {
+    Report report;
+    Cell cells[COUNT(COLUMNS)];
+} Summary;
+
+static void fetch_summary(Fetch *fetch, const Stream *stream, uint64_t item, size_t count,
+                          Cell *cells)
+{
+    (void)stream;
+    (void)item;
+    (void)count;
+    const Summary *summary = fetch->table->own;
+    memcpy(cells, summary->cells, sizeof summary->cells);
+}
+
+static void free_summary(void *own)
+{
+    report_free(&((Summary *)own)->report);
+    free(own);
+}
+
+static const RowKind SUMMARY = {.fetch = fetch_summary, .free = free_summary};
+
+/* As many as that view would list. */
+static Cell count_rows(const Scope *scope, const View *view)
+{
+    Scope plain = *scope;
+    plain.request = (Request){0};
+    Table *table = table_new(scope->trace, scope->work);
+    bool made = view->table(&plain, table);
+    table_count(table);
+    Cell count = made ? cell_number(table->shown) : NO_CELL;
+    table_free(table);
+    return count;
+}
+
+static size_t count_ranks(const Scope *scope)
+{
+    if (scope->selection.all_lanes)
+        return scope->trace->ranks;
+    Dict ranks = {0};
+    EACH (lane, scope->selection.lanes)
+        if (scope->trace->lanes.at[*lane].rank != NO_RANK)
+            dict_put(&ranks, 0, KEY(scope->trace->lanes.at[*lane].rank));
+    size_t count = ranks.count;
+    dict_free(&ranks);
+    return count;
+}
+
+static void fill_counts(const Scope *scope, Cell *cells)
+{
+    const Trace *trace = scope->trace;
+    cells[FORMAT] = cell_text(text_of(trace->format));
+    cells[START] = cell_time(trace, scope->selection.window.from);
+    cells[END] = cell_time(trace, scope->selection.window.to);
+    cells[RANKS] = cell_number(count_ranks(scope));
+    cells[LANES] = cell_number(scope->selection.lanes.count);
+    cells[STATES] = count_rows(scope, &STATES_VIEW);
+    cells[EVENTS] = count_rows(scope, &EVENTS_VIEW);
+    cells[MESSAGES] = count_rows(scope, &MESSAGES_VIEW);
+    cells[PROBLEMS] = cell_number(trace->problems.total);
+    cells[TIME_UNIT] = cell_text(text_of(units_time_name(trace->unit_decimals)));
+    cells[PARTIAL] = cell_number(trace->trimmed || coverage_is_part(&trace->coverage));
+}
+
+static void add_counts(Report *report, const char *label, const Cell *cells, size_t first,
+                       size_t last, const char *view)
+{
+    Buffer text = {0};
+    for (size_t column = first; column <= last; column++) {
+        const char *name = COLUMNS[column].name;
+        if (cells[column].low)
+            buffer_format(&text, "%s%s %.*s", text.count ? ", " : "",
+                          units_count(cells[column].low).text,
+                          (int)strlen(name) - (cells[column].low == 1), name);
+    }
+    if (text.count)
+        report_add(report, LINE_FACT, label, "%s", buffer_terminated(&text))->target.view = view;
+    buffer_free(&text);
+}
+
+static void add_left_out(const Trace *trace, Report *report)
+{
+    enum { MOST_NAMED = 3 };
+    size_t count = trace->left_out.count;
+    for (size_t i = 0; i < MIN(count, MOST_NAMED); i++)
+        report_add(report, LINE_FACT, "Left out", "%s: %s", trace->left_out.at[i].path,
+                   trace->left_out.at[i].reason)
+            ->target.view = "files";
+    if (count > MOST_NAMED)
+        report_add(report, LINE_FACT, "Left out", "%zu more, which the files view lists",
+                   count - MOST_NAMED)
+            ->target.view = "files";
+}
+
+static void add_facts(const Scope *scope, const Cell *cells, Report *report)
+{
+    const Trace *trace = scope->trace;
+    Window window = scope->selection.window;
+    report_add(report, LINE_HEADING, "", "Input");
+    report_add(report, LINE_FACT, "File", "%s (%s)", trace->title, trace->format);
+    if (trace->order.count)
+        report_add(report, LINE_FACT, "Time", "%s, from %s to %s",
+                   units_time(window.to - window.from, trace->decimals).text,
+                   units_time_exact(window.from, trace->decimals).text,
+                   units_time_exact(window.to, trace->decimals).text)
+            ->target.view = "timeline";
+    add_counts(report, "Lanes", cells, RANKS, LANES, "lanes");
+    add_counts(report, "Records", cells, STATES, MESSAGES, "types");
+    EACH (fact, trace->facts)
+        report_add(report, LINE_FACT, fact->title, "%s", fact->text.at);
+    if (coverage_is_part(&trace->coverage))
+        report_add(report, LINE_FACT, "Part", "%s", part_describe(trace, &report->arena).at);
+    add_left_out(trace, report);
+}
+
+static void add_warnings(const Trace *trace, Report *report)
+{
+    enum { MOST_KINDS = 3 };
+    size_t shown = 0;
+    for (ProblemKind kind = 0; kind < PROBLEM_KIND_COUNT; kind++) {
+        uint64_t count = problems_count(&trace->problems, kind);
+        if (!count || shown++ >= MOST_KINDS)
+            continue;
+        const Problem *first = trace->problems.kinds[kind].first;
+        Text where = place_line(first->place) ? text_format(&report->arena, ", first at line %lu",
+                                                            (unsigned long)place_line(first->place))
+                                              : TEXT("");
+        report_add(report, LINE_WARNING, "", "%s problem%s of kind %s%s: %s.",
+                   units_count(count).text, count == 1 ? "" : "s", problem_name(kind), where.at,
+                   first->message)
+            ->target.view = "problems";
+    }
+    if (shown > MOST_KINDS)
+        report_add(report, LINE_WARNING, "", "There are %zu more kinds of problem.",
+                   shown - MOST_KINDS)
+            ->target.view = "problems";
+    if (trace->trimmed)
+        report_add(report, LINE_WARNING, "",
+                   "Only the selection was kept in memory, so waits and the critical path are "
+                   "unavailable.");
+}
+
+static void add_shares(const Trace *trace, const Profile *profile, Name type, Report *report)
+{
+    enum { MOST_SHARES = 6 };
+    size_t shown = 0;
+    EACH (entry, *profile) {
+        if (entry->type != type || !entry->self || shown++ >= MOST_SHARES)
+            continue;
+        if (shown == 1)
+            report_add(report, LINE_HEADING, "", "Time by %s", trace_text(trace, type).at);
+        ReportLine *line = report_add(
+            report, LINE_SHARE, entry->name ? trace_text(trace, entry->name).at : "(no state)",
+            "%s in %s", units_time(entry->self, trace->decimals).text,
+            units_count(entry->count).text);
+        line->share = profile_share(entry);
+        line->name = entry->name;
+        line->target = (Target){.view = "profile", .type = trace_text(trace, type).at};
+    }
+}
+
+/* The chosen type; else the MPI calls, which say more than Paraver's states; else the main type. */
+static bool add_profile(const Scope *scope, Report *report)
+{
+    const Trace *trace = scope->trace;
+    Scope chosen = *scope;
+    const Type *main = NULL;
+    EACH (type, trace->types) {
+        bool listed = type->kind == KIND_STATE && type->used &&
+                      (!type->aside || type->origin == ORIGIN_MPI_EVENTS);
+        if (listed &&
+            (!main || type->priority > main->priority || type->origin == ORIGIN_MPI_EVENTS))
+            main = type;
+    }
+    if (!main)
+        return true;
+    chosen.request.type =
+        scope->request.type ? scope->request.type : trace_text(trace, main->name).at;
+    Profile profile;
+    bool made = scope_profile(&chosen, PROFILE_ALL, &profile);
+    if (profile.count)
+        add_shares(trace, &profile, profile.at[0].type, report);
+    free(profile.at);
+    return made;
+}
+
+static Cell join_findings(Table *table, const Report *report)
+{
+    Buffer text = {0};
+    EACH (line, report->lines) {
+        if (line->kind != LINE_FINDING)
+            continue;
+        if (text.count)
+            buffer_byte(&text, SENTENCE_END);
+        utf8_add_harmless(&text, line->text);
+    }
+    Cell cell = cell_text(text_keep(&table->arena, buffer_text(&text)));
+    buffer_free(&text);
+    return cell;
+}
+
+static bool make_table(Scope *scope, Table *table)
+{
+    Summary *summary = table->own = NEW(Summary, 1);
+    Report *report = &summary->report;
+    table->kind = &SUMMARY;
+    table_add_columns(table, COLUMNS, COUNT(COLUMNS));
+    table->columns[FORMAT].choices = "paraver paje gpu-qin mpich nvbitfi sassifi frss";
+    table->columns[TIME_UNIT].choices = "s ms us ns ps fs";
+    table_add_stream(table, NULL, 0, 1, NULL, 0);
+    fill_counts(scope, summary->cells);
+    add_warnings(scope->trace, report);
+    /* In the browser, filters are for the trials behind the findings. */
+    scope->filtered = scope->trace->trials.count;
+    bool made = crashes_report(scope, report) && memory_report(scope, report) &&
+                (scope->hurried || (findings_of_ending(scope, report) &&
+                                    findings_of_time(scope, report) && add_profile(scope, report)));
+    if (made && scope->hurried && trace_has_states(scope->trace))
+        report_add(report, LINE_FACT, "", "Looking for what made the run slow…");
+    add_facts(scope, summary->cells, report);
+    summary->cells[FINDINGS] = join_findings(table, report);
+    return made;
+}
+
+static const Report *report_of(const Table *table)
+{
+    return &((const Summary *)table->own)->report;
+}
+
+const View SUMMARY_VIEW = {
+    .name = "summary",
+    .title = "Overview",
+    .purpose = "what is in the trace, and what made the run slow",
+    .kind = KIND_STATE,
+    .groups = true,
+    .table = make_table,
+    .report = report_of,
+};

@@ -1,0 +1,179 @@
+/* What the cells of the timeline show. All of it comes from the records of the window. */
+#include "analysis/counters.h"
+#include "trace/index.h"
+#include "trace/level.h"
+#include "views/timeline/timeline.h"
+
+#include <math.h>
+
+typedef struct {
+    const Timeline *timeline;
+    Time *edges; /* of the columns */
+    Tally *tallies;
+} Filling;
+
+static inline bool has_column(const Filling *filling, size_t column)
+{
+    return column < filling->timeline->picture->columns &&
+           !work_stopped(filling->timeline->scope->work);
+}
+
+static inline Name shown_name(const Timeline *timeline, const Track *track, int depth, Name name)
+{
+    name = name || depth >= 0 ? name : timeline->scope->trace->types.at[track->type].gap;
+    return !timeline->wanted || timeline->wanted[name] ? name : NO_NAME;
+}
+
+/* Names that a filter hides do not compete, so that a rare one can be found. */
+static inline Name take_most(const Timeline *timeline, const Track *track, int depth, Tally *tally)
+{
+    Name gap = depth < 0 ? timeline->scope->trace->types.at[track->type].gap : NO_NAME;
+    if (gap && tally->listed[gap]) {
+        tally->self[gap] += tally->self[NO_NAME];
+        tally->self[NO_NAME] = 0;
+    }
+    for (size_t i = 0; timeline->wanted && i < tally->names.count; i++)
+        if (!shown_name(timeline, track, depth, tally->names.at[i]))
+            tally->self[tally->names.at[i]] = 0;
+    Name most = tally_most(tally, &timeline->scope->trace->names);
+    tally_clear(tally);
+    return shown_name(timeline, track, depth, most);
+}
+
+HOT static void fill_names(const Filling *filling, Track *const *tracks, size_t count, Band *band,
+                           Tally *tally)
+{
+    const Time *edges = filling->edges;
+    Cut *cuts = NEW_RAW(Cut, count);
+    for (size_t i = 0; i < count; i++)
+        cuts[i] = track_cut(tracks[i], edges[0], 0);
+    for (size_t column = 0; has_column(filling, column); column++) {
+        /* Zoomed in beyond the tick, a cell shows the tick in which it lies. */
+        Time to = MAX(edges[column + 1], edges[column] + 1);
+        for (size_t i = 0; i < count; i++) {
+            Cut next = track_cut(tracks[i], to, cuts[i].row);
+            tally_self(tally, tracks[i], cuts[i], next);
+            cuts[i] = to == edges[column + 1] ? next : cuts[i];
+        }
+        band->names[column] = take_most(filling->timeline, tracks[0], band->depth, tally);
+    }
+    free(cuts);
+}
+
+typedef enum { LEVEL_DURATION, LEVEL_VALUE, LEVEL_RATE } Level;
+
+static inline double level_of(const Timeline *timeline, const Track *track, size_t row, Level level)
+{
+    const Trace *trace = timeline->scope->trace;
+    double span = (double)series_get(&track->rows, row, STATE_SPAN);
+    if (level == LEVEL_DURATION)
+        return (row + 1 < state_after(track, row) ||
+                !shown_name(timeline, track, -1, state_name(track, row)))
+                   ? NAN
+                   : span;
+    double value = cell_as_real(counter_value(&trace->types.at[track->type], track, row));
+    return level == LEVEL_RATE ? value / span * pow(10, trace->decimals) : value;
+}
+
+/* The mean over the time of each cell that has a value. */
+HOT static void fill_levels(const Filling *filling, const Track *track, Level level, float *levels)
+{
+    const Time *edges = filling->edges;
+    Work *work = filling->timeline->scope->work;
+    for (size_t column = 0, near = 0; has_column(filling, column); column++) {
+        Window cell = {edges[column], MAX(edges[column + 1], edges[column] + 1), false};
+        Cut cut = track_cut(track, cell.from, near);
+        near = series_find_near(&track->rows, cell.to, cut.row);
+        double sum = 0, time = 0;
+        for (size_t row = MIN(cut.top, cut.row); row < near && !work_stopped(work);
+             row = MAX(row + 1, cut.row)) {
+            double overlap =
+                (double)window_clip(cell, state_start(track, row), state_end(track, row));
+            double value = overlap > 0 ? level_of(filling->timeline, track, row, level) : NAN;
+            sum += isnan(value) ? 0 : value * overlap;
+            time += isnan(value) ? 0 : overlap;
+        }
+        levels[column] = time > 0 ? (float)(sum / time) : NAN;
+    }
+}
+
+static void fill_counter(const Filling *filling, const Track *track, float *levels)
+{
+    bool increases =
+        filling->timeline->scope->trace->types.at[track->type].meaning == MEANING_INCREASE;
+    fill_levels(filling, track, increases ? LEVEL_RATE : LEVEL_VALUE, levels);
+}
+
+static void fill_heat(const Filling *filling, const Strip *strip, Band *band)
+{
+    const Timeline *timeline = filling->timeline;
+    if (!timeline->colouring.count)
+        fill_levels(filling, strip->track, LEVEL_DURATION, band->levels);
+    EACH (type, timeline->colouring)
+        if (trace_track(timeline->scope->trace, strip->lane, *type))
+            fill_counter(filling, trace_track(timeline->scope->trace, strip->lane, *type),
+                         band->levels);
+}
+
+static void mark_events(const Filling *filling, Band *band)
+{
+    const Trace *trace = filling->timeline->scope->trace;
+    size_t columns = filling->timeline->picture->columns;
+    EACH (entry, trace->lanes.at[band->lane].tracks) {
+        if (trace->types.at[entry->type].kind != KIND_EVENT)
+            continue;
+        size_t row = series_find(&entry->track->rows, filling->edges[0]);
+        for (size_t column = 0; column < columns; column++) {
+            Time limit = column + 1 < columns
+                             ? filling->edges[column + 1]
+                             : window_limit(filling->timeline->scope->selection.window);
+            size_t next = series_find_near(&entry->track->rows, limit, row);
+            band->marks[column] |= next > row ? MARK_EVENT : 0;
+            row = next;
+        }
+    }
+}
+
+static void fill_band(void *context, size_t index, size_t worker)
+{
+    const Filling *filling = context;
+    const Timeline *timeline = filling->timeline;
+    const Strip *strip = &timeline->strips.at[timeline->picture->scroll + index];
+    Band *band = &timeline->picture->bands.at[index];
+    if (band->kind == BAND_HEAT)
+        fill_heat(filling, strip, band);
+    else if (band->kind == BAND_AREA)
+        fill_counter(filling, strip->track, band->levels);
+    else if (strip->summed)
+        fill_names(filling, timeline->tracks.at + strip->first, strip->count, band,
+                   &filling->tallies[worker]);
+    else if (strip->track)
+        fill_names(filling, strip->depth < 0 ? &strip->track : &strip->track->levels[strip->depth],
+                   1, band, &filling->tallies[worker]);
+    if (band->marks && strip->depth < 0 &&
+        (strip->marks_events || list_has(timeline->scope->request.show, TEXT("events"))))
+        mark_events(filling, band);
+}
+
+void timeline_fill(const Timeline *timeline)
+{
+    const Picture *picture = timeline->picture;
+    Scope *scope = timeline->scope;
+    Filling filling = {timeline, NEW_RAW(Time, picture->columns + 1),
+                       tallies_new(scope->work->jobs, scope->trace->names.list.count)};
+    for (size_t column = 0; column <= picture->columns; column++)
+        filling.edges[column] = window_part(scope->selection.window, column, picture->columns);
+    for (size_t i = 0; i < picture->bands.count; i++) {
+        const Strip *strip = &timeline->strips.at[picture->scroll + i];
+        Track *level = strip->depth < 0
+                           ? NULL
+                           : level_of_track(strip->track, (size_t)strip->depth, scope->work);
+        if (level && scope->trace->indexed && index_cost(level)) {
+            work_begin(scope->work, index_cost(level));
+            index_build(level, filling.tallies, scope->work);
+        }
+    }
+    work_each(scope->work, picture->bands.count, fill_band, &filling);
+    tallies_free(filling.tallies, scope->work->jobs);
+    free(filling.edges);
+}

@@ -1,0 +1,126 @@
+/* How the lanes of the timeline spend the window: for the legend, and to find the odd ones. */
+#include "base/sort.h"
+#include "trace/index.h"
+#include "views/timeline/timeline.h"
+
+#include <math.h>
+
+typedef struct {
+    uint32_t track;
+    Name name;
+    Time time;
+} Share;
+
+typedef struct {
+    ARRAY(Share) shares;
+    char apart[64];
+} Part;
+
+typedef struct {
+    const Timeline *timeline;
+    Tally *tallies;
+    Part parts[MOST_JOBS];
+} Survey;
+
+static void survey_track(void *context, size_t index, size_t worker)
+{
+    Survey *survey = context;
+    const Scope *scope = survey->timeline->scope;
+    const Track *track = survey->timeline->tracks.at[index];
+    Tally *tally = &survey->tallies[worker];
+    Cut from = track_cut(track, scope->selection.window.from, NO_ROW);
+    tally_self(tally, track, from, track_cut(track, scope->selection.window.to, NO_ROW));
+    EACH (name, tally->names)
+        if (tally->self[*name])
+            *PUSH(survey->parts[worker].shares) =
+                (Share){(uint32_t)index, *name ? *name : scope->trace->types.at[track->type].gap,
+                        tally->self[*name]};
+    tally_clear(tally);
+}
+
+/* Totals are never added across types, so the figures are for the main one. */
+static Name main_type(const Timeline *timeline)
+{
+    const Type *types = timeline->scope->trace->types.at, *main = NULL;
+    EACH (track, timeline->tracks)
+        main = !main || types[(*track)->type].priority > main->priority ? &types[(*track)->type]
+                                                                        : main;
+    return main ? main->name : NO_NAME;
+}
+
+static bool is_of(const Timeline *timeline, size_t track, Name type)
+{
+    return timeline->scope->trace->types.at[timeline->tracks.at[track]->type].name == type;
+}
+
+typedef struct {
+    const Trace *trace;
+    const Wide *totals;
+} Ranking;
+
+static int by_total(const void *a, const void *b, void *context)
+{
+    const Ranking *ranking = context;
+    Name left = *(const Name *)a, right = *(const Name *)b;
+    int order = ORDER(ranking->totals[right], ranking->totals[left]);
+    return order
+               ? order
+               : text_compare(trace_text(ranking->trace, left), trace_text(ranking->trace, right));
+}
+
+static void add_legend(const Timeline *timeline, Ids *names, const Wide *totals, size_t lanes)
+{
+    enum { MOST_FIGURES = 256 };
+    const Trace *trace = timeline->scope->trace;
+    Picture *picture = timeline->picture;
+    Window window = timeline->scope->selection.window;
+    SORT_UNTIL_STOPPED(*names, by_total, (&(Ranking){trace, totals}), timeline->scope->work);
+    EACH (name, *names) {
+        if (timeline->wanted && !timeline->wanted[*name])
+            continue;
+        double share = (double)totals[*name] / (double)(window.to - window.from) / (double)lanes;
+        Text figure = picture->legend.count < MOST_FIGURES
+                          ? picture_text(picture, units_percent(share).text)
+                          : TEXT("");
+        *PUSH(picture->legend) =
+            (Swatch){*name, 0, *name ? short_name(trace, *name) : TEXT("no state"), figure};
+    }
+}
+
+void timeline_survey(Timeline *timeline)
+{
+    const Scope *scope = timeline->scope;
+    size_t jobs = scope->work->jobs, lanes = 0;
+    Survey *survey = NEW(Survey, 1);
+    *survey = (Survey){timeline, tallies_new(jobs, scope->trace->names.list.count)};
+    work_each(scope->work, timeline->tracks.count, survey_track, survey);
+    Name type = main_type(timeline);
+    for (size_t i = 0; i < timeline->tracks.count; i++)
+        lanes += is_of(timeline, i, type);
+    Wide *totals = NEW(Wide, scope->trace->names.list.count);
+    Ids names = {0};
+    for (Part *part = survey->parts; part < survey->parts + jobs; part++) {
+        EACH (share, part->shares) {
+            if (!totals[share->name] && is_of(timeline, share->track, type))
+                *PUSH(names) = share->name;
+            totals[share->name] += is_of(timeline, share->track, type) ? share->time : 0;
+        }
+    }
+    timeline->oddness = NEW(double, timeline->tracks.count);
+    for (Part *part = survey->parts; part < survey->parts + jobs; part++) {
+        /* The distance from the mean lane, less what is the same for all. */
+        EACH (share, part->shares) {
+            double mean = (double)totals[share->name] / (double)lanes;
+            timeline->oddness[share->track] += fabs((double)share->time - mean) - mean;
+        }
+        free(part->shares.at);
+    }
+    if (!scope->request.colour_by)
+        add_legend(timeline, &names, totals, lanes);
+    if (type)
+        timeline->picture->title = trace_text(scope->trace, type);
+    free(names.at);
+    free(totals);
+    tallies_free(survey->tallies, jobs);
+    free(survey);
+}

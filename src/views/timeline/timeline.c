@@ -1,0 +1,337 @@
+#include "views/timeline/timeline.h"
+
+#include "analysis/path.h"
+#include "base/utf8.h"
+#include "trace/derive.h"
+#include "views/records/counters.h"
+
+#include <math.h>
+
+/* A Paraver trace may have events only, and then the most telling of them stand in for states. */
+static TypeId stand_in(const Trace *trace)
+{
+    EACH (lane, trace->lanes)
+        EACH (entry, lane->tracks)
+            if (trace->types.at[entry->type].kind == KIND_STATE &&
+                trace->types.at[entry->type].origin == ORIGIN_RECORDED && entry->track->rows.count)
+                return NO_TYPE;
+    for (TypeId id = 0; id < trace->types.count; id++)
+        if (trace->types.at[id].kind == KIND_EVENT && trace->types.at[id].used &&
+            trace->types.at[id].label_tables.count)
+            return id;
+    return NO_TYPE;
+}
+
+static bool choose_tracks(Timeline *timeline)
+{
+    Scope *scope = timeline->scope;
+    Trace *trace = scope->trace;
+    TypeId events = scope->request.type ? NO_TYPE : stand_in(trace),
+           samples = trace_type_from(trace, ORIGIN_SAMPLES);
+    if (events != NO_TYPE) {
+        TypeId made = trace->types.at[events].meaning == MEANING_MPI_CALL
+                          ? trace_type_from(trace, ORIGIN_MPI_EVENTS)
+                          : derive_type(trace, events, KIND_STATE);
+        *PUSH(timeline->types) = made;
+    }
+    if ((scope->request.type &&
+         !select_types(&timeline->types, trace, scope->request.type, KIND_STATE, scope->error)) ||
+        !derive_tracks(trace, timeline->types.at, timeline->types.count, scope->work,
+                       scope->error) ||
+        !derive_tracks(trace, &samples, samples != NO_TYPE, scope->work, scope->error))
+        return false;
+    EACH (lane, scope->selection.lanes) {
+        Track *track = timeline->types.count ? NULL : trace_main_track(trace, *lane);
+        EACH (type, timeline->types)
+            track = track ? track : trace_track(trace, *lane, *type);
+        if (track)
+            *PUSH(timeline->tracks) = track;
+    }
+    return true;
+}
+
+static bool choose_colouring(Timeline *timeline)
+{
+    const char *what = timeline->scope->request.colour_by;
+    if (!what || strcmp(what, "duration") == 0)
+        return true;
+    CounterChoice choice;
+    bool known = counters_choose(timeline->scope, what, &choice) &&
+                 counters_make_formulas(timeline->scope, &choice);
+    timeline->colouring = choice.types;
+    formulas_free(&choice.formulas);
+    return known;
+}
+
+static Text group_label(const Timeline *timeline, const Strip *strip)
+{
+    const Trace *trace = timeline->scope->trace;
+    const Lane *lane = &trace->lanes.at[strip->lane];
+    const char *by = timeline->scope->request.by;
+    if (strcmp(by, "rank") == 0 && lane->rank != NO_RANK)
+        return text_format(&timeline->picture->arena, "rank %d", lane->rank);
+    if (strcmp(by, "node") == 0 && lane->node)
+        return trace_text(trace, lane->node);
+    return trace_text(trace, strcmp(by, "container") == 0 && lane->depth
+                                 ? trace->lanes.at[lane->parent].name
+                                 : lane->name);
+}
+
+static Text label_of(const Timeline *timeline, const Strip *strip)
+{
+    const Trace *trace = timeline->scope->trace;
+    Arena *arena = &timeline->picture->arena;
+    if (strip->summed)
+        return group_label(timeline, strip);
+    if (strip->depth >= 0)
+        return text_format(arena, "depth %d", strip->depth);
+    if (strip->kind != BAND_AREA)
+        return lane_title(trace, strip->lane, arena);
+    Text name = trace_text(trace, trace->types.at[strip->track->type].name);
+    return strip->count
+               ? text_format(arena, "%s %s", lane_title(trace, strip->lane, arena).at, name.at)
+               : name;
+}
+
+static size_t indent_of(const Timeline *timeline, const Strip *strip)
+{
+    return strip->count ? 0
+                        : timeline->scope->trace->lanes.at[strip->lane].depth +
+                              (strip->depth >= 0 || strip->kind == BAND_AREA);
+}
+
+static bool holds_lane(const Timeline *timeline, const Strip *strip, LaneId lane)
+{
+    for (size_t i = 0; strip->summed && i < strip->count; i++)
+        if (timeline->tracks.at[strip->first + i]->lane == lane)
+            return true;
+    return strip->lane == lane;
+}
+
+/* Returns how many strips are shown. */
+static size_t scroll_to_focus(const Timeline *timeline)
+{
+    Picture *picture = timeline->picture;
+    size_t count = picture->all_bands = timeline->strips.count;
+    size_t room = picture->scrolls || picture->vector ? MAX(picture->height, 1) << picture->halved
+                                                      : count,
+           first = 0, last = 0;
+    while (first < count && !holds_lane(timeline, &timeline->strips.at[first], picture->focus))
+        first++;
+    for (last = first; last + 1 < count && timeline->strips.at[last + 1].lane == picture->focus;)
+        last++;
+    if (first < count)
+        picture->scroll = CLAMP(picture->scroll, first + 1 - MIN(first + 1, room), last);
+    picture->scroll = MIN(picture->scroll, count - MIN(count, room));
+    if (picture->vector && count > room)
+        picture->note = text_format(&picture->arena, "The first %zu of %zu rows.", room, count);
+    return MIN(count, room);
+}
+
+static void add_bands(Timeline *timeline)
+{
+    enum { MEASURED = 512 };
+    Picture *picture = timeline->picture;
+    size_t shown = scroll_to_focus(timeline), widest = 0, count = timeline->strips.count;
+    /* The gutter stays the same while the picture scrolls or zooms. */
+    for (size_t i = 0; i < count; i += 1 + count / MEASURED)
+        widest = MAX(widest, utf8_width(label_of(timeline, &timeline->strips.at[i])) +
+                                 indent_of(timeline, &timeline->strips.at[i]));
+    if (timeline->tracks.count && !timeline->strips.at[count - 1].summed)
+        widest = MAX(widest, utf8_width(lane_title(picture->trace, LAST(timeline->tracks)->lane,
+                                                   &picture->arena)));
+    picture_lay_out(picture, widest, SIZE_MAX);
+    for (size_t i = 0; i < shown; i++) {
+        const Strip *strip = &timeline->strips.at[picture->scroll + i];
+        bool heat = timeline->scope->request.colour_by && strip->kind == BAND_NAMES &&
+                    strip->track && strip->depth < 0;
+        Band *band =
+            picture_add_band(picture, heat ? BAND_HEAT : strip->kind, label_of(timeline, strip));
+        band->height = picture->scrolls && !picture->halved && 2 * count <= picture->height ? 2 : 1;
+        band->indent = indent_of(timeline, strip);
+        band->lane = strip->lane;
+        band->track = strip->track;
+        band->depth = strip->depth;
+        band->fold = strip->fold;
+        band->count = strip->count;
+        band->last_lane = strip->count && timeline->tracks.count
+                              ? timeline->tracks.at[strip->first + strip->count - 1]->lane
+                              : strip->lane;
+        band->first_lane = strip->count && timeline->tracks.count
+                               ? timeline->tracks.at[strip->first]->lane
+                               : strip->lane;
+        band->colour =
+            strip->kind == BAND_AREA
+                ? colour_of_name(picture->trace, picture->trace->types.at[strip->track->type].name)
+                : 0;
+    }
+    picture_time_axis(picture, timeline->scope->selection.window);
+}
+
+typedef struct {
+    double low, high;
+} Range;
+
+static void widen(Range *range, const Picture *picture, const Band *band)
+{
+    for (size_t column = 0; column < picture->columns; column++) {
+        range->low = fmin(range->low, band->levels[column]);
+        range->high = fmax(range->high, band->levels[column]);
+    }
+}
+
+static void normalise(const Picture *picture, Band *band, Range range, bool logarithmic)
+{
+    for (size_t column = 0; column < picture->columns; column++) {
+        double level = band->levels[column];
+        double share = logarithmic ? log(level / range.low) / log(range.high / range.low)
+                                   : (level - range.low) / (range.high - range.low);
+        band->levels[column] = isnan(level) ? NAN : isfinite(share) ? (float)share : level != 0;
+    }
+}
+
+/* Heat has one scale, and so have the curves of one counter. */
+static void scale_levels(const Timeline *timeline)
+{
+    Picture *picture = timeline->picture;
+    const Trace *trace = picture->trace;
+    Range *ranges = NEW(Range, trace->types.count), heat = {INFINITY, -INFINITY};
+    bool durations = !timeline->colouring.count;
+    EACH (band, picture->bands)
+        if (band->levels)
+            widen(band->kind == BAND_HEAT ? &heat : &ranges[band->track->type], picture, band);
+    EACH (band, picture->bands)
+        if (band->levels)
+            normalise(picture, band, band->kind == BAND_HEAT ? heat : ranges[band->track->type],
+                      band->kind == BAND_HEAT && durations);
+    free(ranges);
+    if (heat.low > heat.high)
+        return;
+    bool rate =
+        !durations && trace->types.at[timeline->colouring.at[0]].meaning == MEANING_INCREASE;
+    picture->coldest = durations
+                           ? picture_text(picture, units_time((Wide)heat.low, trace->decimals).text)
+                           : text_format(&picture->arena, "%.3g", heat.low);
+    picture->hottest =
+        durations ? text_format(&picture->arena, "%s duration (log scale)",
+                                units_time((Wide)heat.high, trace->decimals).text)
+                  : text_format(&picture->arena, "%.3g %s%s", heat.high,
+                                timeline->scope->request.colour_by, rate ? " per second" : "");
+}
+
+/* In each column, the lane that has the path in the middle of it is marked. */
+static bool mark_path(const Timeline *timeline)
+{
+    Scope *scope = timeline->scope;
+    Picture *picture = timeline->picture;
+    const Waits *waits = waits_of(scope->trace, scope->work, scope->error);
+    if (!waits) {
+        picture->note = text_format(&picture->arena, "The critical path is unavailable: %s.",
+                                    scope->error->message);
+        return scope->error->kind == ERROR_UNAVAILABLE;
+    }
+    const Lane *lanes = scope->trace->lanes.at;
+    Path path = path_of(scope->trace, waits, scope->selection.window, scope->work);
+    const Leg *leg = path.at;
+    for (size_t column = 0; path.count && column < picture->columns; column++) {
+        Time middle = window_part(scope->selection.window, 2 * column + 1, 2 * picture->columns);
+        while (leg < &LAST(path) && leg->to <= middle)
+            leg++;
+        uint32_t position = lanes[leg->lane].position;
+        EACH (band, picture->bands)
+            if (band->marks && band->depth < 0 && lanes[band->first_lane].position <= position &&
+                position <= lanes[band->last_lane].position)
+                band->marks[column] |= MARK_PATH;
+    }
+    free(path.at);
+    return true;
+}
+
+/* Lanes of other types than the main one show names that the survey has no figure for. */
+static void complete_legend(Picture *picture)
+{
+    uint8_t *listed = NEW(uint8_t, picture->trace->names.list.count);
+    listed[NO_NAME] = true;
+    EACH (swatch, picture->legend)
+        listed[swatch->name] = true;
+    EACH (band, picture->bands) {
+        for (size_t column = 0; band->names && column < picture->columns; column++) {
+            Name name = band->names[column];
+            if (!listed[name])
+                *PUSH(picture->legend) =
+                    (Swatch){name, 0, short_name(picture->trace, name), TEXT("")};
+            listed[name] = true;
+        }
+    }
+    free(listed);
+}
+
+static void draw(Timeline *timeline)
+{
+    if (!timeline->strips.count) {
+        picture_lay_out(timeline->picture, 0, SIZE_MAX);
+        timeline->picture->note = TEXT("Nothing is selected.");
+        return;
+    }
+    add_bands(timeline);
+    timeline_fill(timeline);
+    scale_levels(timeline);
+    complete_legend(timeline->picture);
+}
+
+static bool make_picture(Scope *scope, Table *table, Picture *picture)
+{
+    (void)table;
+    if (scope->request.where)
+        return FAIL(scope->error, ERROR_USAGE,
+                    "the timeline has no columns for --where; choose names with --match, or filter "
+                    "the states view");
+    Timeline timeline = {.scope = scope, .picture = picture};
+    bool made = choose_tracks(&timeline) && choose_colouring(&timeline) &&
+                scope_names(scope, &timeline.wanted);
+    if (made)
+        timeline_survey(&timeline);
+    made = made && work_finished(scope->work, scope->error) && timeline_plan(&timeline);
+    if (made)
+        draw(&timeline);
+    made = made && (!list_has(scope->request.show, TEXT("path")) || mark_path(&timeline));
+    if (scope->trace->separate_clocks && !picture->note.size)
+        picture->note =
+            TEXT("Each process has its own clock origin, so the lanes do not line up exactly.");
+    void *arrays[] = {timeline.types.at, (void *)timeline.tracks.at,
+                      timeline.oddness,  timeline.strips.at,
+                      timeline.wanted,   timeline.colouring.at};
+    for (size_t i = 0; i < COUNT(arrays); i++)
+        free(arrays[i]);
+    return made;
+}
+
+void timeline_draw_curves(Scope *scope, const TrackList *tracks, Picture *picture)
+{
+    Timeline timeline = {.scope = scope, .picture = picture};
+    EACH (track, *tracks)
+        *PUSH(timeline.strips) = (Strip){
+            .kind = BAND_AREA, .lane = (*track)->lane, .track = *track, .depth = -1, .count = 1};
+    draw(&timeline);
+    if (!picture->note.size)
+        picture->note =
+            TEXT("The curves of one counter share a scale. Hardware counters are drawn as rates.");
+    free(timeline.strips.at);
+}
+
+static bool has_timeline(const Trace *trace)
+{
+    return trace->order.count;
+}
+
+const View TIMELINE_VIEW = {
+    .name = "timeline",
+    .title = "Timeline",
+    .purpose = "what each lane did, as a picture",
+    .kind = KIND_STATE,
+    .keys = "auto lane rank node container",
+    .groups = true,
+    .layout = LAYOUT_PICTURE,
+    .has = has_timeline,
+    .picture = make_picture,
+};
