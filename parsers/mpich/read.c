@@ -1,9 +1,9 @@
 #include "base/varint.h"
 #include "parsers/format.h"
-#include "parsers/mpi.h"
 #include "parsers/mpich/line.h"
 #include "parsers/mpich/one_run.h"
 #include "parsers/plain.h"
+#include "parsers/roles.h"
 
 enum { CALLS, LINES, OUTPUT };
 enum { SPACE_OWNERS, SPACE_SITES, SPACE_THREADS, SPACE_PROCESSES, SPACE_NUMBERS };
@@ -54,8 +54,8 @@ static void *begin(Builder *builder, const LoadOptions *options)
     trace_add_type(trace, KIND_EVENT, TEXT("Log line"));
     trace_add_type(trace, KIND_EVENT, TEXT("Other text"));
     Type *types = trace->types.at;
-    types[CALLS].stack = types[CALLS].inside_mpi = types[CALLS].workers = types[LINES].lenient =
-        types[OUTPUT].lenient = true;
+    types[CALLS].stack = types[CALLS].inside_mpi = types[LINES].lenient = types[OUTPUT].lenient =
+        true;
     types[CALLS].detail = types[LINES].detail = DETAIL_SITE;
     types[LINES].meaning = types[OUTPUT].meaning = MEANING_TEXT;
     log->shapes[LINES] = trace_list(trace, &(uint32_t){2 * LINES}, 1);
@@ -150,7 +150,7 @@ static uint64_t find_site(Trace *trace, const LogLine *line, Text name, Operatio
     (void)!number_unsigned(line->line, &number);
     Name id = operation == OP_NOTE ? NO_NAME : trace_name(trace, name);
     if (id)
-        mpi_assign_role(trace, id);
+        roles_give_mpi(trace, id);
     return ((uint64_t)id << SITE_BITS | trace_site(trace, line->file, (uint32_t)number))
                << OP_BITS |
            operation;

@@ -3,17 +3,9 @@
 
 #include "parsers/format.h"
 #include "parsers/paje/header.h"
+#include "parsers/paje/producers/producer.h"
 
 enum { PAJE_ROOT = 0, ID_SLOTS = 256, PHRASE_BITS = 12, PHRASES = 1 << PHRASE_BITS };
-
-typedef enum {
-    PRODUCER_UNKNOWN,
-    PRODUCER_SIMGRID,
-    PRODUCER_STARPU,
-    PRODUCER_EZTRACE,
-    PRODUCER_AKYPUERA,
-    PRODUCER_PRV2PAJE
-} Producer;
 
 /* All that a line's words stand for, apart from its time and what differs from line to line. */
 typedef struct {
@@ -21,8 +13,8 @@ typedef struct {
     TypeId type;
     Name name;
     int64_t bytes, tag;
-    uint8_t known; /* HAS_BYTES and HAS_TAG */
-    bool tag_in_key;
+    uint8_t known;                                 /* HAS_BYTES and HAS_TAG */
+    bool (*read_link_key)(Text key, int64_t *tag); /* NULL unless the key holds the tag */
 } Subject;
 
 typedef struct {
@@ -59,7 +51,7 @@ typedef struct {
 
 /* What the file that is being read says for itself; see one_run.h. */
 typedef struct {
-    Producer producer;
+    const PajeProducer *producer; /* NULL until there is a sign of one */
     int stated_decimals;
     TypeId first_type; /* earlier ones are from earlier files */
     bool shares_type, redefines_type;
@@ -72,8 +64,8 @@ typedef struct {
     const LoadOptions *options;
     PajeHeader header;
     Dict ids;
-    Producer producer;
-    int stated_decimals; /* the unit that a comment names, or -1 */
+    const PajeProducer *producer; /* NULL until there is a sign of one */
+    int stated_decimals;          /* the unit that a comment names, or -1 */
     bool unit_fixed;
     ARRAY(Include) includes;
     Dict files; /* that have been read */
@@ -115,8 +107,6 @@ int32_t producer_rank(const Paje *paje, const Lane *lane);
 void producer_describe_link(const Paje *paje, Subject *subject);
 void producer_fix_unit(Paje *paje);
 void producer_end(Paje *paje);
-/* The tag in one of SimGrid's link keys. This needs no turn. */
-bool producer_key_tag(Text key, int64_t *tag);
 
 /* Writes the files with their lines in time order. */
 USE_RESULT bool paje_sort(const char *const *paths, size_t count, Output *output, Work *work,

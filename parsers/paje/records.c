@@ -77,9 +77,9 @@ static inline void fill_link(const PajeLine *line, const Subject *subject, int64
         values[MESSAGE_FLAGS] |= values[MESSAGE_BYTES] >= 0 ? HAS_BYTES : 0;
     if (definition->tag_word
             ? number_signed(word_at(line, definition->tag_word), &values[MESSAGE_TAG])
-            : subject->tag_in_key && definition->event == PajeStartLink &&
-                  producer_key_tag(word_at(line, definition->word_of[PAJE_KEY]),
-                                   &values[MESSAGE_TAG]))
+            : subject->read_link_key && definition->event == PajeStartLink &&
+                  subject->read_link_key(word_at(line, definition->word_of[PAJE_KEY]),
+                                         &values[MESSAGE_TAG]))
         values[MESSAGE_FLAGS] |= HAS_TAG;
 }
 

@@ -2,16 +2,8 @@
 #pragma once
 
 #include "parsers/format.h"
+#include "parsers/paraver/producers/producer.h"
 
-/* Types that every Paraver trace has. */
-enum {
-    PARAVER_STATES,
-    PARAVER_EVENTS,
-    PARAVER_MESSAGES,
-    PARAVER_MPI,
-    PARAVER_STACK,
-    PARAVER_COLLECTIVES
-};
 enum { COLLECTIVE_FIELDS = 5, COMMON_STATES = 64 };
 
 /* Lane.key is the application, task and thread, this many bits apart. */

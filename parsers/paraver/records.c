@@ -1,6 +1,7 @@
 /* The record lines of a Paraver trace. */
 #include "base/varint.h"
 #include "parsers/paraver/paraver.h"
+#include "parsers/paraver/producers/conventions.h"
 
 enum { FIELD_KIND, FIELD_CPU, FIELD_ADDRESS, FIELD_TIME = 5, FIELD_REST };
 enum {
@@ -105,9 +106,7 @@ static inline void read_state(const Line *line)
     batch_add(line->batch, RECORD_INTERVAL, lane, PARAVER_STATES, values, TEXT(""));
 }
 
-/* Extrae sets this event type when a process begins, and clears it when the process ends. */
-enum { APPLICATION_TYPE = 40000001 };
-/* Above a cached shape that has it. */
+/* Above a cached shape that has the application event. */
 #define HAS_APPLICATION ((uint64_t)1 << 32)
 
 __attribute__((noinline)) static void count_running(const Line *line)

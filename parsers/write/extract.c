@@ -2,6 +2,7 @@
 
 #include "base/utf8.h"
 #include "trace/frames.h"
+#include "trace/main_type.h"
 
 static bool has_functions(const Trace *trace)
 {
@@ -25,8 +26,8 @@ Ids extract_needs(const Trace *trace)
 static void want_all(Extract *extract, int options)
 {
     const Trace *trace = extract->trace;
-    for (TypeId id = 0; id < trace->types.count; id++) {
-        const Type *type = &trace->types.at[id];
+    for (TypeId id = 0; id < trace_type_count(trace); id++) {
+        const Type *type = trace_type(trace, id);
         extract->wanted[id] =
             type->origin == ORIGIN_RECORDED &&
             (type->kind != KIND_MESSAGE || !type->aside || options & EXTRACT_ASIDE);
@@ -41,21 +42,21 @@ static void want_all(Extract *extract, int options)
 static bool want_one(Extract *extract, TypeId asked, int options)
 {
     const Trace *trace = extract->trace;
-    const Type *type = &trace->types.at[asked];
+    const Type *type = trace_type(trace, asked);
     if (type->origin == ORIGIN_RECORDED || options & EXTRACT_DERIVED) {
         extract->wanted[asked] = true;
         return type->kind == KIND_EVENT;
     }
-    for (TypeId id = 0; id < trace->types.count; id++)
+    for (TypeId id = 0; id < trace_type_count(trace); id++)
         extract->wanted[id] =
-            trace->types.at[id].kind == KIND_EVENT && frames_feed(trace, id, type);
+            trace_type(trace, id)->kind == KIND_EVENT && frames_feed(trace, id, type);
     return true;
 }
 
 static Strand strand_of(const Extract *extract, const Track *track)
 {
     return (Strand){.track = track,
-                    .type = &extract->trace->types.at[track->type],
+                    .type = trace_type(extract->trace, track->type),
                     .first = series_find(&track->rows, extract->window.from),
                     .last = series_find(&track->rows, window_limit(extract->window)),
                     .carried = NO_ROW};
@@ -114,7 +115,7 @@ Extract extract_new(const WriteRequest *request, int options)
                        .window = request->selection->window,
                        .work = request->work,
                        .one_type = request->type != NO_TYPE,
-                       .wanted = NEW(uint8_t, trace->types.count),
+                       .wanted = NEW(uint8_t, trace_type_count(trace)),
                        .involved = NEW(uint8_t, trace->lanes.count)};
     bool events = request->type == NO_TYPE || want_one(&extract, request->type, options);
     if (request->type == NO_TYPE)
@@ -122,12 +123,12 @@ Extract extract_new(const WriteRequest *request, int options)
     EACH (id, trace->order) {
         bool selected = request->selection->has[*id];
         extract.involved[*id] |= selected;
-        const Track *main = trace_main_track(trace, *id);
+        const Track *main = main_type_track(trace, *id);
         /* Events of many types may share a track. */
-        EACH (entry, trace->lanes.at[*id].tracks)
+        EACH (entry, *trace_lane_tracks(trace, *id))
             if (selected &&
-                (trace->types.at[entry->type].kind == KIND_EVENT ? events
-                                                                 : extract.wanted[entry->type]))
+                (trace_type(trace, entry->type)->kind == KIND_EVENT ? events
+                                                                    : extract.wanted[entry->type]))
                 add_track(&extract, entry->track, main);
         EACH (entry, trace->lanes.at[*id].sent)
             if (extract.wanted[entry->type])
@@ -169,14 +170,14 @@ void extract_add_ancestors(Extract *extract)
 
 Name event_label(const Events *events)
 {
-    const Type *type = &events->trace->types.at[events->type];
+    const Type *type = trace_type(events->trace, events->type);
     return type->meaning == MEANING_TEXT ? trace_alias(events->trace, events->type, events->text)
                                          : trace_label(events->trace, type, events->value);
 }
 
 void event_add_number(Buffer *buffer, const Events *events)
 {
-    int precision = events->trace->types.at[events->type].precision;
+    int precision = trace_type(events->trace, events->type)->precision;
     number_add_decimal(buffer, (Decimal){events_number(events), precision});
 }
 
@@ -233,7 +234,7 @@ static void survey_states(Survey *survey, const Strand *strand)
 
 static void meet_event(Survey *survey, const Strand *strand, const Events *events)
 {
-    if (!events->text.at && !events->trace->types.at[events->type].label_tables.count)
+    if (!events->text.at && !trace_type(events->trace, events->type)->label_tables.count)
         return;
     if ((*dict_put(&survey->met, events->type,
                    events->text.at ? events->text : KEY(events->value)))++)
@@ -249,7 +250,7 @@ static void meet_event(Survey *survey, const Strand *strand, const Events *event
 void extract_values(const Extract *extract, ValueVisitor *visit, void *context)
 {
     Survey survey = {extract, visit, context,
-                     NEW(const Strand *, extract->trace->names.list.count)};
+                     NEW(const Strand *, trace_name_count(extract->trace))};
     work_begin(extract->work, extract->strands.count);
     EACH (strand, extract->strands) {
         if (work_stopped(extract->work))
@@ -271,11 +272,11 @@ void extract_values(const Extract *extract, ValueVisitor *visit, void *context)
 
 Text *extract_spell_names(Extract *extract, Speller *spell)
 {
-    const Names *names = &extract->trace->names;
-    Text *spelled = arena_get(&extract->arena, names->list.count * sizeof *spelled);
+    size_t count = trace_name_count(extract->trace);
+    Text *spelled = arena_get(&extract->arena, count * sizeof *spelled);
     Buffer buffer = {0};
-    for (Name name = 0; name < names->list.count; name++) {
-        Text text = names->list.at[name].text;
+    for (Name name = 0; name < count; name++) {
+        Text text = trace_text(extract->trace, name);
         buffer.count = 0;
         spell(&buffer, text);
         bool same = text_equal(text, buffer_text(&buffer));

@@ -12,7 +12,7 @@ typedef struct {
     size_t carried;   /* the innermost state that began before the window, or NO_ROW */
     Window *arrivals; /* of the messages in each block, from the one that holds `first` */
     Time shortest;    /* message, or 0; it is negative where clocks are skewed */
-    bool main;        /* see trace_main_track */
+    bool main;        /* see trace/main_type.h */
 } Strand;
 
 typedef struct {
@@ -73,7 +73,7 @@ static inline Time message_arrival(const Track *track, size_t row)
 static inline bool extract_next_event(const Extract *extract, Events *events)
 {
     while (events_next(events)) {
-        if (extract->trace->types.at[events->type].meaning == MEANING_TEXT)
+        if (trace_type(extract->trace, events->type)->meaning == MEANING_TEXT)
             events_take_text(events);
         if (extract->wanted[events->type])
             return true;

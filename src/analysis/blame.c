@@ -65,7 +65,7 @@ Blames blames_of(const Trace *trace, const Waits *waits, const Ids *lanes, Windo
     Tracing tracing = {waits, NEW(double *, waits->lanes)};
     for (size_t kind = 0; kind < WAIT_KINDS; kind++)
         tracing.blames.of_kind[kind] =
-            (Blame){0, NEW(double, trace->names.list.count), NEW(double, waits->lanes)};
+            (Blame){0, NEW(double, trace_name_count(trace)), NEW(double, waits->lanes)};
     ARRAY(Keyed) latest_first = {0};
     for (size_t lane = 0; lane < waits->lanes; lane++) {
         const WaitList *list = &waits->of_lane[lane];

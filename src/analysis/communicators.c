@@ -56,7 +56,7 @@ static void list_arrivals(void *context, size_t lane, size_t worker)
         Name name = (Name)names[row % BLOCK_ROWS];
         if (trace_role(gathering->trace, name) < ROLE_ALL_TO_ALL)
             continue;
-        int64_t detail = gathering->trace->types.at[track->type].detail == DETAIL_COLLECTIVE
+        int64_t detail = trace_type(gathering->trace, track->type)->detail == DETAIL_COLLECTIVE
                              ? series_get(&track->rows, row, STATE_DETAIL)
                              : 0;
         *PUSH(gathering->of_lane[lane]) =

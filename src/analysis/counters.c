@@ -32,8 +32,7 @@ static inline CounterTotal *total_for(Part *part, const CounterTotal *key, Name 
     return &part->totals.at[*id - 1];
 }
 
-static inline Name owner_of(const Trace *trace, const Track *states, Time from, Time to,
-                            Cursor *cursor, Tally *tally)
+static inline Name owner_of(const Track *states, Time from, Time to, Cursor *cursor, Tally *tally)
 {
     /* A reading that takes no time belongs to the state that ends there. */
     from -= from == to;
@@ -42,7 +41,7 @@ static inline Name owner_of(const Trace *trace, const Track *states, Time from, 
         (first.row == states->rows.count || state_start(states, first.row) >= to))
         return state_name(states, first.top);
     tally_self(tally, states, start, track_cut_after(states, to, first));
-    Name most = tally_most(tally, &trace->names);
+    Name most = tally_most(tally);
     tally_clear(tally);
     return most;
 }
@@ -59,15 +58,14 @@ static inline void add_step(Adding *adding, size_t worker, CounterTotal key, con
                             size_t row, const Track *states, Cursor *cursor)
 {
     const Trace *trace = adding->trace;
-    const Type *type = &trace->types.at[track->type];
+    const Type *type = trace_type(trace, track->type);
     Window window = adding->question->selection->window;
     Time start = state_start(track, row), end = state_end(track, row),
          from = MAX(start, window.from), to = MIN(end, window.to);
-    Name gap = states ? trace->types.at[states->type].gap : NO_NAME;
+    Name gap = states ? trace_type(trace, states->type)->gap : NO_NAME;
     Cell value = counter_value(type, track, row);
     if (type->meaning == MEANING_INCREASE) {
-        key.state =
-            states ? owner_of(trace, states, from, to, cursor, &adding->tallies[worker]) : NO_NAME;
+        key.state = states ? owner_of(states, from, to, cursor, &adding->tallies[worker]) : NO_NAME;
         key.state = key.state ? key.state : gap;
         CounterTotal *total = total_for(&adding->parts[worker], &key, type->name);
         Wide digits = cell_as_decimal(value).digits;
@@ -93,8 +91,8 @@ HOT static void add_lane(void *context, size_t item, size_t worker)
     const CounterQuestion *question = adding->question;
     LaneId id = question->selection->lanes.at[item];
     const Lane *lane = &adding->trace->lanes.at[id];
-    const Track *states = choice_track(lane, adding->state_places);
-    EACH (entry, lane->tracks) {
+    const Track *states = choice_track(adding->trace, id, adding->state_places);
+    EACH (entry, *trace_lane_tracks(adding->trace, id)) {
         const Track *track = entry->track;
         if (!adding->counter_places[entry->type])
             continue;
@@ -128,13 +126,14 @@ CounterTotals counters_total(const Trace *trace, const CounterQuestion *question
                        work,
                        choice_places(trace, &question->counters),
                        choice_places(trace, &question->states),
-                       tallies_new(work->jobs, trace->names.list.count)};
+                       tallies_new(trace, work->jobs)};
     work_each(work, question->selection->lanes.count, add_lane, adding);
     for (Part *part = adding->parts + 1; part < adding->parts + work->jobs; part++) {
         EACH (more, part->totals) {
             if (work_stopped(work))
                 break;
-            CounterTotal *total = total_for(adding->parts, more, trace->types.at[more->type].name);
+            CounterTotal *total =
+                total_for(adding->parts, more, trace_type(trace, more->type)->name);
             total->count += more->count;
             total->sum += more->sum;
             total->weighted += more->weighted;
@@ -156,7 +155,7 @@ CounterTotals counters_total(const Trace *trace, const CounterQuestion *question
 
 Cell counter_total_value(const Trace *trace, const CounterTotal *total)
 {
-    const Type *type = &trace->types.at[total->type];
+    const Type *type = trace_type(trace, total->type);
     if (type->meaning == MEANING_INCREASE)
         return cell_decimal(total->sum, type->precision);
     return total->time ? cell_real(total->weighted / (double)total->time) : NO_CELL;

@@ -34,7 +34,7 @@ USE_RESULT bool formulas_parse(Formulas *formulas, const Trace *trace, const cha
 void formula_free(Formula *formula);
 void formulas_free(Formulas *formulas);
 /* The counter type that holds the formula's values, made if need be; NO_TYPE on failure. */
-TypeId formula_type(const Formula *formula, Trace *trace, Work *work, Error *error);
+TypeId formula_type(const Formula *formula, const Trace *trace, Work *work, Error *error);
 
 typedef struct {
     TypeId type;

@@ -19,7 +19,7 @@ static void measure_lane(void *context, size_t item, size_t worker)
 /* A track that is NULL counts as useful throughout. */
 static Time *measure(const Useful *useful, Window window, Work *work)
 {
-    Measuring measuring = {useful, window, tallies_new(work->jobs, useful->trace->names.list.count),
+    Measuring measuring = {useful, window, tallies_new(useful->trace, work->jobs),
                            NEW(Time, useful->tracks.count)};
     work_each(work, useful->tracks.count, measure_lane, &measuring);
     tallies_free(measuring.tallies, work->jobs);
@@ -95,8 +95,8 @@ static bool split_hybrid(Efficiency *efficiency, Window window, Work *work)
     return (calls || useful->trace->ranks == 1) && mpi.parallel > 0;
 }
 
-bool efficiency_of(Efficiency *efficiency, Trace *trace, const Selection *selection, Work *work,
-                   Error *error)
+bool efficiency_of(Efficiency *efficiency, const Trace *trace, const Selection *selection,
+                   Work *work, Error *error)
 {
     *efficiency = (Efficiency){0};
     Window window = selection->window;

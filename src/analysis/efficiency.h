@@ -19,6 +19,6 @@ typedef struct {
 } Efficiency;
 
 /* It must be freed even if this fails. */
-USE_RESULT bool efficiency_of(Efficiency *efficiency, Trace *trace, const Selection *selection,
-                              Work *work, Error *error);
+USE_RESULT bool efficiency_of(Efficiency *efficiency, const Trace *trace,
+                              const Selection *selection, Work *work, Error *error);
 void efficiency_free(Efficiency *efficiency);

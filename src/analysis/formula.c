@@ -1,5 +1,6 @@
 #include "analysis/counters.h"
 
+#include "trace/derivation.h"
 #include "trace/derive.h"
 
 static const char *const BUILT_IN[] = {"ipc = PAPI_TOT_INS / PAPI_TOT_CYC"};
@@ -17,8 +18,8 @@ static void list_operands(Formula *formula, const Trace *trace)
 {
     formula->columns[formula->count++] = (Column){"duration_ns", UNIT_SPAN, 0};
     for (int mentioned = 1; mentioned >= 0; mentioned--) {
-        for (TypeId id = 0; id < trace->types.count; id++) {
-            const Type *type = &trace->types.at[id];
+        for (TypeId id = 0; id < trace_type_count(trace); id++) {
+            const Type *type = trace_type(trace, id);
             for (int alias = 0;
                  type->kind == KIND_COUNTER && type->used && !type->on_request && alias < 2;
                  alias++) {
@@ -97,12 +98,12 @@ void formulas_free(Formulas *formulas)
 }
 
 typedef struct {
-    Trace *trace;
+    const Trace *trace;
     const Formula *formula;
     Work *work;
     TypeId type;
-    Ids columns;  /* those that the expression uses */
-    Track **made; /* by lane */
+    Ids columns; /* those that the expression uses */
+    Derivation *derivation;
 } Deriving;
 
 typedef struct {
@@ -147,7 +148,7 @@ static bool take_step(const Deriving *deriving, Operand *operands, Pending *pend
         start = MAX(start, from);
         end = MIN(end, to);
         pending->cells[pending->count * deriving->formula->count + deriving->columns.at[i]] =
-            counter_value(&deriving->trace->types.at[track->type], track, operands[i].row);
+            counter_value(trace_type(deriving->trace, track->type), track, operands[i].row);
     }
     pending->cells[pending->count * deriving->formula->count + FORMULA_DURATION] =
         cell_time(deriving->trace, end - start);
@@ -163,10 +164,10 @@ static bool take_step(const Deriving *deriving, Operand *operands, Pending *pend
 static const Track *operand_track(const Trace *trace, LaneId lane, TypeId type)
 {
     const Track *own = trace_track(trace, lane, type);
-    EACH (entry, trace->lanes.at[lane].tracks) {
-        const Type *other = &trace->types.at[entry->type];
+    EACH (entry, *trace_lane_tracks(trace, lane)) {
+        const Type *other = trace_type(trace, entry->type);
         own = !own && other->kind == KIND_COUNTER && !other->on_request &&
-                      other->name == trace->types.at[type].name
+                      other->name == trace_type(trace, type)->name
                   ? entry->track
                   : own;
     }
@@ -175,15 +176,15 @@ static const Track *operand_track(const Trace *trace, LaneId lane, TypeId type)
 
 HOT static void derive_lane(void *context, size_t lane, size_t worker)
 {
-    (void)worker;
     const Deriving *deriving = context;
-    Trace *trace = deriving->trace;
+    const Trace *trace = deriving->trace;
     Operand operands[MOST_TABLE_COLUMNS];
     for (size_t i = 0; i < deriving->columns.count; i++)
         operands[i] = (Operand){operand_track(trace, (LaneId)lane,
                                               deriving->formula->operands[deriving->columns.at[i]]),
                                 0};
-    Pending pending = {track_new(&trace->pool, (LaneId)lane, deriving->type, COUNTER_VALUE + 1, 2),
+    Pending pending = {derivation_add_track(deriving->derivation, worker, (LaneId)lane,
+                                            deriving->type, COUNTER_VALUE + 1),
                        NEW_RAW(Cell, BATCH_ROWS * deriving->formula->count)};
     while (!work_stopped(deriving->work) && take_step(deriving, operands, &pending))
         if (pending.count == BATCH_ROWS)
@@ -191,43 +192,39 @@ HOT static void derive_lane(void *context, size_t lane, size_t worker)
     flush(deriving, &pending);
     free(pending.cells);
     series_seal(&pending.track->rows);
-    deriving->made[lane] = pending.track;
 }
 
-/* The trace gets the type and its tracks only if all were made. */
+/* The formula's type, which is added if need be. */
+static TypeId find_type(const Formula *formula, const Trace *trace)
+{
+    Name source = trace_cache_name(trace, formula->source, ROLE_NONE);
+    for (TypeId id = (TypeId)trace_type_count(trace); id < trace_type_count(trace); id++)
+        if (trace_type(trace, id)->origin == ORIGIN_FORMULA &&
+            trace_type(trace, id)->alias == source)
+            return id;
+    Type type = type_new(KIND_COUNTER, trace_cache_name(trace, formula->name, ROLE_NONE));
+    type.origin = ORIGIN_FORMULA;
+    type.alias = source;
+    type.real = true;
+    return trace_cache_type(trace, type);
+}
+
 static bool derive_lanes(Deriving *deriving, Error *error)
 {
-    Trace *trace = deriving->trace;
-    PoolMark mark = pool_mark(&trace->pool);
-    deriving->made = NEW(Track *, trace->lanes.count);
+    const Trace *trace = deriving->trace;
+    deriving->derivation = derivation_begin(trace);
     work_each(deriving->work, trace->lanes.count, derive_lane, deriving);
-    bool whole = work_finished(deriving->work, error);
-    for (size_t lane = 0; lane < trace->lanes.count; lane++) {
-        if (whole && deriving->made[lane]->rows.count)
-            tracks_add(&trace->lanes.at[lane].tracks, deriving->made[lane]);
-        else
-            track_free(deriving->made[lane]);
-    }
-    free((void *)deriving->made);
-    if (!whole) {
-        pool_rewind(&trace->pool, mark);
-        return false;
-    }
-    trace_add_type(trace, KIND_COUNTER, deriving->formula->name);
-    Type *type = &LAST(trace->types);
-    type->origin = ORIGIN_FORMULA;
-    type->alias = trace_name(trace, deriving->formula->source);
-    type->real = type->used = type->ready = type->aside = type->on_request = true;
+    if (!derivation_end(deriving->derivation, deriving->work))
+        return work_finished(deriving->work, error);
+    cache_set_readiness(trace->cache, deriving->type, TRACKS_MADE);
     return true;
 }
 
-TypeId formula_type(const Formula *formula, Trace *trace, Work *work, Error *error)
+TypeId formula_type(const Formula *formula, const Trace *trace, Work *work, Error *error)
 {
-    Name source = names_find(&trace->names, formula->source);
-    for (TypeId id = 0; id < trace->types.count; id++)
-        if (trace->types.at[id].origin == ORIGIN_FORMULA && trace->types.at[id].alias == source)
-            return id;
-    Deriving deriving = {trace, formula, work, (TypeId)trace->types.count};
+    Deriving deriving = {trace, formula, work, find_type(formula, trace)};
+    if (cache_readiness(trace->cache, deriving.type) == TRACKS_MADE)
+        return deriving.type;
     Ids operands = {0};
     for (uint32_t column = FORMULA_COUNTERS; column < formula->count; column++) {
         if (expression_columns(formula->expression) >> column & 1) {

@@ -1,5 +1,7 @@
 #include "analysis/path.h"
 
+#include "trace/main_type.h"
+
 /* When the lane was last seen doing something, up to the time. */
 static Time last_active(const Trace *trace, const Track *track, Time time)
 {
@@ -31,7 +33,7 @@ static LaneId last_lane(const Trace *trace, const Waits *waits, Time time)
         bool goes_on = calls->rows.count && state_start(calls, calls->rows.count - 1) > time;
         Time active = goes_on ? time
                               : MAX(last_active(trace, calls, time),
-                                    last_active(trace, trace_main_track(trace, *lane), time));
+                                    last_active(trace, main_type_track(trace, *lane), time));
         /* A wait with no known cause is no place to start, while another lane is at work. */
         const WaitList *own = &waits->of_lane[*lane];
         if (own->count && LAST(*own).cause == NO_LANE)

@@ -45,11 +45,11 @@ static void add_track(void *context, size_t item, size_t worker)
     Profiling *profiling = context;
     const Trace *trace = profiling->trace;
     const Track *track = profiling->tracks->at[item];
-    const Type *type = &trace->types.at[track->type];
+    const Type *type = trace_type(trace, track->type);
     const Lane *lane = &trace->lanes.at[track->lane];
     Part *part = &profiling->parts[worker];
     Tally *tally = &part->tally;
-    tally_prepare(tally, trace->names.list.count);
+    tally_prepare(tally, trace);
     tally_stats(tally, track, profiling->window);
     uint64_t group = profiling->key == PROFILE_BY_LANE   ? lane->position
                      : profiling->key == PROFILE_BY_RANK ? (uint32_t)lane->rank

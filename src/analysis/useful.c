@@ -2,7 +2,7 @@
 
 #include "trace/derive.h"
 
-bool mpi_prepare(Trace *trace, Work *work, Error *error)
+bool mpi_prepare(const Trace *trace, Work *work, Error *error)
 {
     TypeId type = trace_type_from(trace, ORIGIN_MPI_EVENTS);
     return derive_tracks(trace, &type, type != NO_TYPE, work, error);
@@ -30,12 +30,12 @@ static bool is_recorded_states(const Type *type)
 
 Track *mpi_track(const Trace *trace, LaneId lane)
 {
-    const Tracks *tracks = &trace->lanes.at[lane].tracks;
+    const Tracks *tracks = trace_lane_tracks(trace, lane);
     EACH (entry, *tracks)
-        if (trace->types.at[entry->type].origin == ORIGIN_MPI_EVENTS)
+        if (trace_type(trace, entry->type)->origin == ORIGIN_MPI_EVENTS)
             return entry->track->rows.count ? entry->track : NULL;
     EACH (entry, *tracks) {
-        const Type *type = &trace->types.at[entry->type];
+        const Type *type = trace_type(trace, entry->type);
         /* A type with a name for its gaps has fixed states, and MPI calls are not among them. */
         if (is_recorded_states(type) && !type->gap &&
             (type->inside_mpi || has_role(trace, entry->track, ROLE_MPI, ROLE_TO_ROOT)))
@@ -47,8 +47,8 @@ Track *mpi_track(const Trace *trace, LaneId lane)
 /* Of the types in which the producer records computing, only the best counts. */
 static Track *computing_track(const Trace *trace, LaneId lane, int priority)
 {
-    EACH (entry, trace->lanes.at[lane].tracks) {
-        const Type *type = &trace->types.at[entry->type];
+    EACH (entry, *trace_lane_tracks(trace, lane)) {
+        const Type *type = trace_type(trace, entry->type);
         if (is_recorded_states(type) && type->priority == priority &&
             has_role(trace, entry->track, ROLE_COMPUTE, ROLE_COMPUTE))
             return entry->track;
@@ -58,8 +58,10 @@ static Track *computing_track(const Trace *trace, LaneId lane, int priority)
 
 static bool find_priority(const Trace *trace, int *priority)
 {
-    enum { HIGHEST = 3 };
-    for (*priority = HIGHEST; *priority >= 0; --*priority)
+    *priority = 0;
+    EACH (type, trace->types)
+        *priority = MAX(*priority, type->priority);
+    for (; *priority >= 0; --*priority)
         EACH (lane, trace->order)
             if (computing_track(trace, *lane, *priority))
                 return true;
@@ -73,7 +75,8 @@ bool useful_can_tell(const Trace *trace, Error *error)
                 "the input is incomplete and not in time order, so any lane may lack records");
 }
 
-bool useful_find(Useful *useful, Trace *trace, const Selection *selection, Work *work, Error *error)
+bool useful_find(Useful *useful, const Trace *trace, const Selection *selection, Work *work,
+                 Error *error)
 {
     int priority;
     *useful = (Useful){.trace = trace, .outside_mpi = !find_priority(trace, &priority)};
@@ -100,7 +103,7 @@ bool useful_is(const Useful *useful, const Track *track, Name name)
     Role role = trace_role(useful->trace, name);
     if (!useful->outside_mpi)
         return role == ROLE_COMPUTE;
-    return !name || (!useful->trace->types.at[track->type].inside_mpi && role < ROLE_IDLE);
+    return !name || (!trace_type(useful->trace, track->type)->inside_mpi && role < ROLE_IDLE);
 }
 
 Time useful_time(const Useful *useful, const Track *track, Window window, size_t *near,
@@ -150,7 +153,7 @@ void useful_over_time(const Useful *useful, Window window, size_t parts, size_t 
                    window,
                    parts,
                    MIN(most, useful->tracks.count),
-                   tallies_new(work->jobs, useful->trace->names.list.count),
+                   tallies_new(useful->trace, work->jobs),
                    NEW(Wide, work->jobs * parts)};
     work_each(work, strip.lanes, add_lane, &strip);
     for (size_t part = 0; part < parts; part++) {

@@ -11,15 +11,15 @@ typedef struct {
 } Useful;
 
 /* Makes the MPI tracks if they come from events. */
-USE_RESULT bool mpi_prepare(Trace *trace, Work *work, Error *error);
+USE_RESULT bool mpi_prepare(const Trace *trace, Work *work, Error *error);
 /* The lane's track of MPI calls, or NULL. */
 Track *mpi_track(const Trace *trace, LaneId lane);
 
 /* Fails as unavailable if the trace cannot tell. It must be freed even then. */
 /* Fails if nothing is known to be complete, so that no share of any time can be given. */
 USE_RESULT bool useful_can_tell(const Trace *trace, Error *error);
-USE_RESULT bool useful_find(Useful *useful, Trace *trace, const Selection *selection, Work *work,
-                            Error *error);
+USE_RESULT bool useful_find(Useful *useful, const Trace *trace, const Selection *selection,
+                            Work *work, Error *error);
 void useful_free(Useful *useful);
 
 /* For the innermost state, or NO_NAME where there is none. */

@@ -207,9 +207,8 @@ static void find_calls(void *context, size_t lane, size_t worker)
         matching->calls[lane].nearest = find_nearest_calls(matching->trace, track, matching->work);
 }
 
-static void free_waits(void *value)
+static void free_waits(Waits *waits)
 {
-    Waits *waits = value;
     for (size_t lane = 0; lane < waits->lanes; lane++)
         free(waits->of_lane[lane].at);
     free(waits->of_lane);
@@ -251,7 +250,7 @@ static Waits *find_waits(const Trace *trace, Work *work)
     work_each(work, trace->lanes.count, find_calls, matching);
     EACH (lane, trace->lanes)
         EACH (entry, lane->sent)
-            if (!trace->types.at[entry->type].aside)
+            if (!trace_type(trace, entry->type)->aside)
                 *PUSH(matching->sent) = entry->track;
     work_each(work, matching->sent.count, match_messages, matching);
     communicators_find_waits(waits, trace, work, matching->found);
@@ -289,17 +288,18 @@ static bool can_tell(const Trace *trace, Error *error)
     return useful_can_tell(trace, error);
 }
 
-const Waits *waits_of(Trace *trace, Work *work, Error *error)
+const Waits *waits_of(const Trace *trace, Work *work, Error *error)
 {
     if (!can_tell(trace, error) || !mpi_prepare(trace, work, error))
         return NULL;
-    Waits *waits = trace->memo.value ? trace->memo.value : find_waits(trace, work);
-    if (!trace->memo.value && !work_finished(work, error)) {
+    Cache *cache = trace->cache;
+    Waits *waits = cache->waits ? cache->waits : find_waits(trace, work);
+    if (!cache->waits && !work_finished(work, error)) {
         free_waits(waits);
         waits = NULL;
     }
-    trace->memo.value = waits;
-    trace->memo.free = free_waits;
+    cache->waits = waits;
+    cache->free_waits = free_waits;
     for (size_t lane = 0; waits && lane < waits->lanes; lane++)
         if (waits->calls[lane])
             return waits;

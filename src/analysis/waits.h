@@ -17,7 +17,7 @@ typedef struct {
 
 typedef ARRAY(Wait) WaitList;
 
-typedef struct {
+struct Waits {
     size_t lanes;
     WaitList *of_lane;   /* in time order */
     Track **calls;       /* by lane; NULL if it makes none */
@@ -26,10 +26,10 @@ typedef struct {
     uint64_t at_edges;   /* point-to-point calls under way at an end of a part */
     bool assumed_all;    /* collectives were taken to be over all ranks */
     bool inferred_roots;
-} Waits;
+};
 
 /* They are kept with the trace. Returns NULL on failure. */
-const Waits *waits_of(Trace *trace, Work *work, Error *error);
+const Waits *waits_of(const Trace *trace, Work *work, Error *error);
 
 /* The first of the list that ends after the time. */
 size_t waits_after(const WaitList *list, Time time);

@@ -73,7 +73,7 @@ static void finish(Writing *writing)
 
 static inline bool is_plain(const Table *table, Cell cell)
 {
-    return cell_as_name(cell) && table->trace->names.list.at[cell_as_name(cell)].plain;
+    return cell_as_name(cell) && trace_name_info(table->trace, cell_as_name(cell))->plain;
 }
 
 static inline void add_field(const Table *table, size_t column, Cell cell, char separator,

@@ -1,5 +1,7 @@
 #include "load/coverage.h"
 
+#include "trace/main_type.h"
+
 /* A count below this proves nothing, and one part in this many is within what tracers do anyway. */
 enum { MANY = 100 };
 
@@ -11,7 +13,7 @@ TypeId *coverage_work_types(const Trace *trace)
         const Type *type = &trace->types.at[id];
         TypeId *own = &best[(TypeId)(type->parent + 1)];
         if (type->kind == KIND_STATE && type->origin == ORIGIN_RECORDED &&
-            (*own == NO_TYPE || type->priority > trace->types.at[*own].priority))
+            main_type_prefers(trace, id, *own))
             *own = id;
     }
     return best;

@@ -163,9 +163,9 @@ static bool add_called(Ids *types, const Trace *trace, const char *name, TypeKin
 {
     size_t before = types->count;
     for (int loosely = 0; loosely < 2 && types->count == before; loosely++)
-        for (TypeId id = 0; id < trace->types.count; id++)
-            if (trace->types.at[id].kind == kind && !trace->types.at[id].on_request &&
-                is_called(trace, &trace->types.at[id], name, loosely))
+        for (TypeId id = 0; id < trace_type_count(trace); id++)
+            if (trace_type(trace, id)->kind == kind && !trace_type(trace, id)->on_request &&
+                is_called(trace, trace_type(trace, id), name, loosely))
                 *PUSH(*types) = id;
     return types->count > before;
 }
@@ -177,23 +177,24 @@ static bool add_sources(Ids *types, const Trace *trace, const char *name)
     if (!add_called(&made, trace, name, KIND_STATE))
         add_called(&made, trace, name, KIND_COUNTER);
     EACH (id, made) {
-        const Type *type = &trace->types.at[*id];
-        for (TypeId event = 0; type->origin >= ORIGIN_EVENTS &&
-                               type->origin <= ORIGIN_STACK_EVENTS && event < trace->types.count;
+        const Type *type = trace_type(trace, *id);
+        for (TypeId event = 0;
+             type->origin >= ORIGIN_EVENTS && type->origin <= ORIGIN_STACK_EVENTS &&
+             event < trace_type_count(trace);
              event++)
-            if (trace->types.at[event].kind == KIND_EVENT && frames_feed(trace, event, type))
+            if (trace_type(trace, event)->kind == KIND_EVENT && frames_feed(trace, event, type))
                 *PUSH(*types) = event;
     }
     free(made.at);
     return types->count;
 }
 
-static bool add_derived(Ids *types, Trace *trace, const char *name, TypeKind kind)
+static bool add_derived(Ids *types, const Trace *trace, const char *name, TypeKind kind)
 {
     Ids sources = {0};
     add_called(&sources, trace, name, KIND_EVENT);
     EACH (source, sources) {
-        if (kind == KIND_COUNTER && trace->types.at[*source].meaning == MEANING_TEXT)
+        if (kind == KIND_COUNTER && trace_type(trace, *source)->meaning == MEANING_TEXT)
             continue;
         TypeId made = derive_type(trace, *source, kind);
         *PUSH(*types) = made;
@@ -218,12 +219,12 @@ static bool fail_on_type(const Trace *trace, const char *name, TypeKind kind, Er
                 KINDS[kind], name, SHOWN(nearest.best));
 }
 
-bool select_types(Ids *types, Trace *trace, const char *name, TypeKind kind, Error *error)
+bool select_types(Ids *types, const Trace *trace, const char *name, TypeKind kind, Error *error)
 {
     if (!name) {
-        for (TypeId id = 0; id < trace->types.count; id++)
-            if (trace->types.at[id].kind == kind && trace->types.at[id].used &&
-                !trace->types.at[id].aside)
+        for (TypeId id = 0; id < trace_type_count(trace); id++)
+            if (trace_type(trace, id)->kind == kind && trace_type(trace, id)->used &&
+                !trace_type(trace, id)->aside)
                 *PUSH(*types) = id;
         return true;
     }

@@ -30,7 +30,7 @@ void select_free(Selection *selection);
 
 /* Adds the types of that kind which the name or number stands for. Event types serve as states and
  * as counters too. Without a name, adds those that are listed by default. */
-USE_RESULT bool select_types(Ids *types, Trace *trace, const char *name, TypeKind kind,
+USE_RESULT bool select_types(Ids *types, const Trace *trace, const char *name, TypeKind kind,
                              Error *error);
 
 /* Such as "0-3,8". Sorts the ranks. */

@@ -33,7 +33,7 @@ static int by_text(const void *a, const void *b, void *trace)
 static void rank_names(Table *table)
 {
     Sorting *sorting = &table->sorting;
-    size_t count = table->trace->names.list.count;
+    size_t count = trace_name_count(table->trace);
     if (sorting->name_order || sorting->column < 0 ||
         table->columns[sorting->column].unit != UNIT_TEXT || table->shown < count)
         return;

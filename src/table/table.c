@@ -37,7 +37,7 @@ Table *table_new(const Trace *trace, Work *work)
     table->work = work;
     table->kind = &STORED;
     table->sorting.column = -1;
-    table->vocabulary = (Vocabulary){.names = trace->names.list.count};
+    table->vocabulary = (Vocabulary){.names = trace_name_count(trace)};
     return table;
 }
 
@@ -110,7 +110,7 @@ void table_count(Table *table)
     EACH (stream, table->streams)
         table->shown += stream->mask.count;
     table->count = table->shown;
-    table->vocabulary.names = table->trace->names.list.count;
+    table->vocabulary.names = trace_name_count(table->trace);
     merge_forget(table);
     order_forget(table);
 }

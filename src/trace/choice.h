@@ -6,4 +6,4 @@
 /* By type: its place in the list, from 1, or else 0. The caller frees it. */
 uint32_t *choice_places(const Trace *trace, const Ids *types);
 /* The lane's track whose type has the first place, or NULL. */
-const Track *choice_track(const Lane *lane, const uint32_t *places);
+const Track *choice_track(const Trace *trace, LaneId lane, const uint32_t *places);

@@ -1,11 +1,12 @@
-/* States and counters that are made from events or samples when they are first needed. */
+/* Tracks of states and counters that are made from events or samples when they are first needed.
+ * They go into the trace's cache. */
 #pragma once
 
 #include "trace/trace.h"
 
 /* The type that reads the events of `source` as states or as a counter. It is added if need be. */
-TypeId derive_type(Trace *trace, TypeId source, TypeKind kind);
+TypeId derive_type(const Trace *trace, TypeId source, TypeKind kind);
 /* Makes the tracks of these types, unless they are made already. A stop is a failure, and leaves
  * each type whole or not made at all. */
-USE_RESULT bool derive_tracks(Trace *trace, const TypeId *types, size_t count, Work *work,
+USE_RESULT bool derive_tracks(const Trace *trace, const TypeId *types, size_t count, Work *work,
                               Error *error);

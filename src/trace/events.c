@@ -20,3 +20,25 @@ size_t events_row(const Track *track, uint64_t event, size_t near)
     }
     return low;
 }
+
+const Track *events_track(const Trace *trace, LaneId lane, TypeId type)
+{
+    const Tracks *tracks = &trace->lanes.at[lane].tracks;
+    const Track *own = type == NO_TYPE ? NULL : tracks_find(tracks, type);
+    for (uint32_t i = 0; !own && i < tracks->count; i++) {
+        const Type *about = &trace->types.at[tracks->at[i].type];
+        if (about->kind == KIND_EVENT && !about->name && !about->aside)
+            return tracks->at[i].track;
+    }
+    return own;
+}
+
+uint64_t events_row_count(const Trace *trace, TypeId type)
+{
+    uint64_t rows = 0;
+    for (LaneId lane = 0; lane < trace->lanes.count; lane++) {
+        const Track *events = events_track(trace, lane, type);
+        rows += events ? events->rows.count : 0;
+    }
+    return rows;
+}

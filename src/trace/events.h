@@ -55,6 +55,12 @@ static inline Wide events_number(const Events *events)
     return events->negative ? (Wide)(int64_t)events->value : (Wide)events->value;
 }
 
+/* The track that holds a lane's events of a type: its own, or one that all types share, which is
+ * also what NO_TYPE asks for. NULL if there is none. */
+const Track *events_track(const Trace *trace, LaneId lane, TypeId type);
+/* The rows of those tracks, on all lanes. */
+uint64_t events_row_count(const Trace *trace, TypeId type);
+
 /* How many events come before the row, which may be the one after the last. */
 static inline uint64_t events_before(const Track *track, size_t row)
 {

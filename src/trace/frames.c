@@ -49,7 +49,7 @@ typedef struct {
 
 static Named look_up(Framer *framer, Events *events, bool as_frame)
 {
-    Trace *trace = framer->trace;
+    const Trace *trace = framer->trace;
     const Type *type = &trace->types.at[events->type];
     Name name = type->meaning == MEANING_TEXT ? trace_alias(trace, events->type, events->text)
                                               : trace_label(trace, type, events->value);
@@ -67,9 +67,8 @@ static Named look_up(Framer *framer, Events *events, bool as_frame)
                           : "Value");
         number_add_decimal(&text, (Decimal){events_number(events), type->precision});
     }
-    name = trace_name(trace, text.count ? buffer_text(&text) : TEXT("(empty)"));
-    if (type->meaning == MEANING_MPI_CALL)
-        trace->names.list.at[name].role = ROLE_MPI;
+    name = trace_cache_name(trace, text.count ? buffer_text(&text) : TEXT("(empty)"),
+                            type->meaning == MEANING_MPI_CALL ? ROLE_MPI : ROLE_NONE);
     pthread_mutex_unlock(framer->naming);
     buffer_free(&text);
     return (Named){name, 0};
@@ -251,7 +250,7 @@ HOT static void read_rows(Framer *framer, const Track *track, const Type *made)
 void frames_read(Framer *framer, const Track *events, Track *states)
 {
     nest_begin(&framer->nest, states);
-    read_rows(framer, events, &framer->trace->types.at[states->type]);
+    read_rows(framer, events, trace_type(framer->trace, states->type));
     nest_end(&framer->nest, framer->trace->lanes.at[states->lane].end);
 }
 

@@ -10,7 +10,7 @@ typedef struct {
 } Shape;
 
 typedef struct {
-    Trace *trace;
+    const Trace *trace;
     Work *work;
     pthread_mutex_t *naming; /* guards new names */
     const Shape *shapes;     /* by list */

@@ -6,26 +6,14 @@
 
 enum { CHECKPOINT_ROWS = 128, ROWS_PER_NAME = 8, CHECKPOINTS_PER_CHUNK = 8 };
 
-typedef struct {
-    size_t row;
-    size_t at; /* where its values begin; they end where the next one's begin */
-} Mark;
-
-typedef ARRAY(Mark) Marks;
-
-struct Index {
-    Ids names; /* in order of first use, so a checkpoint has sums for some of the first */
-    Marks checkpoints, chunks;
-    ARRAY(Time) sums;
-    ARRAY(Stat) stats;
-};
-
-void tally_prepare(Tally *tally, size_t names)
+void tally_prepare(Tally *tally, const Trace *trace)
 {
+    size_t names = trace_name_count(trace);
     if (tally->room >= names)
         return;
     tally_free(tally);
-    *tally = (Tally){.listed = NEW(uint8_t, names),
+    *tally = (Tally){.trace = trace,
+                     .listed = NEW(uint8_t, names),
                      .self = NEW(Time, names),
                      .stats = NEW(Stat, names),
                      .covered = NEW(Time, names),
@@ -52,11 +40,11 @@ void tally_free(Tally *tally)
     *tally = (Tally){0};
 }
 
-Tally *tallies_new(size_t jobs, size_t names)
+Tally *tallies_new(const Trace *trace, size_t jobs)
 {
     Tally *tallies = NEW(Tally, jobs);
     for (size_t worker = 0; worker < jobs; worker++)
-        tally_prepare(&tallies[worker], names);
+        tally_prepare(&tallies[worker], trace);
     return tallies;
 }
 
@@ -67,7 +55,7 @@ void tallies_free(Tally *tallies, size_t jobs)
     free(tallies);
 }
 
-Name tally_most(const Tally *tally, const Names *names)
+Name tally_most(const Tally *tally)
 {
     Name most = NO_NAME;
     Time longest = 0;
@@ -75,7 +63,7 @@ Name tally_most(const Tally *tally, const Names *names)
         Time time = tally->self[*name];
         if (time > longest ||
             (time == longest && time &&
-             text_compare(names->list.at[*name].text, names->list.at[most].text) < 0)) {
+             text_compare(trace_text(tally->trace, *name), trace_text(tally->trace, most)) < 0)) {
             most = *name;
             longest = time;
         }
@@ -143,9 +131,9 @@ static const Mark *nearest_checkpoint(const Index *index, size_t row)
 }
 
 /* Adds the sums of all rows before `row`, by way of a checkpoint. */
-static void add_prefix(Tally *tally, const Track *track, const Mark *mark, size_t row, Time sign)
+static void add_prefix(Tally *tally, const Track *track, const Index *index, const Mark *mark,
+                       size_t row, Time sign)
 {
-    const Index *index = track->index;
     for (size_t i = 0; i < mark[1].at - mark->at; i++)
         add_self(tally, index->names.at[i], index->sums.at[mark->at + i] * sign);
     add_rows(tally, track, MIN(mark->row, row), MAX(mark->row, row),
@@ -165,15 +153,17 @@ static size_t add_remains(Tally *tally, const Track *track, size_t row, Time tim
 void tally_self(Tally *tally, const Track *track, Cut from, Cut to)
 {
     const Mark *first = NULL, *last = NULL;
-    if (track->index && to.row - from.row > CHECKPOINT_ROWS) {
-        first = nearest_checkpoint(track->index, from.row);
-        last = nearest_checkpoint(track->index, to.row);
+    const Index *index =
+        to.row - from.row > CHECKPOINT_ROWS ? cache_index(tally->trace->cache, track) : NULL;
+    if (index) {
+        first = nearest_checkpoint(index, from.row);
+        last = nearest_checkpoint(index, to.row);
     }
     if (first == last) {
         add_rows(tally, track, from.row, to.row, 1);
     } else {
-        add_prefix(tally, track, last, to.row, 1);
-        add_prefix(tally, track, first, from.row, -1);
+        add_prefix(tally, track, index, last, to.row, 1);
+        add_prefix(tally, track, index, first, from.row, -1);
     }
     /* Above the innermost state that runs through both cuts, the remains cancel out. */
     while (from.top != to.top) {
@@ -263,7 +253,7 @@ static void add_chunk(Tally *tally, const Index *index, const Mark *chunk)
 /* Rows that need no clipping, and no clipping of the gaps before them. */
 static void add_whole_rows(Tally *tally, const Track *track, size_t row, size_t end, Window window)
 {
-    const Index *index = track->index;
+    const Index *index = cache_index(tally->trace->cache, track);
     const Mark *chunk = index ? &index->chunks.at[find_mark(&index->chunks, row) + 1] : NULL;
     if (chunk && chunk->row < end && chunk[1].row <= end) {
         scan_stats(tally, track, row, chunk->row, window);
@@ -360,32 +350,59 @@ static void build_chunks(Index *index, const Track *track, Tally *tally, Work *w
     *PUSH(index->chunks) = (Mark){SIZE_MAX, index->stats.count};
 }
 
-uint64_t index_cost(const Track *track)
-{
-    return track->index || track->rows.count <= CHECKPOINT_ROWS ? 0 : track->rows.count;
-}
+typedef struct {
+    TrackList tracks;
+    Index **built; /* for each of them */
+    Tally *scratch;
+    Work *work;
+} Indexing;
 
-void index_build(Track *track, Tally *scratch, Work *work)
+static void build_index(void *context, size_t item, size_t worker)
 {
-    if (!index_cost(track) || work_stopped(work))
+    const Indexing *indexing = context;
+    if (work_stopped(indexing->work))
         return;
     Index *index = NEW(Index, 1);
-    build_checkpoints(index, track, scratch, work);
-    build_chunks(index, track, scratch, work);
-    if (work_stopped(work))
-        index_free(index);
+    build_checkpoints(index, indexing->tracks.at[item], &indexing->scratch[worker], indexing->work);
+    build_chunks(index, indexing->tracks.at[item], &indexing->scratch[worker], indexing->work);
+    if (work_stopped(indexing->work))
+        checkpoints_free(index);
     else
-        track->index = index;
+        indexing->built[item] = index;
 }
 
-void index_free(Index *index)
+void index_tracks(const Trace *trace, const TrackList *tracks, Work *work)
 {
-    if (!index)
+    Indexing indexing = {.work = work};
+    uint64_t rows = 0;
+    EACH (track, *tracks) {
+        if ((*track)->rows.count <= CHECKPOINT_ROWS || cache_index(trace->cache, *track))
+            continue;
+        rows += (*track)->rows.count;
+        *PUSH(indexing.tracks) = *track;
+    }
+    if (!rows)
         return;
-    free(index->names.at);
-    free(index->checkpoints.at);
-    free(index->chunks.at);
-    free(index->sums.at);
-    free(index->stats.at);
-    free(index);
+    indexing.built = NEW(Index *, indexing.tracks.count);
+    indexing.scratch = tallies_new(trace, work->jobs);
+    work_begin(work, rows);
+    work_all(work, indexing.tracks.count, build_index, &indexing);
+    for (size_t i = 0; i < indexing.tracks.count; i++)
+        if (indexing.built[i])
+            cache_add_index(trace->cache, indexing.tracks.at[i], indexing.built[i]);
+    tallies_free(indexing.scratch, work->jobs);
+    free((void *)indexing.built);
+    free((void *)indexing.tracks.at);
+}
+
+void index_all_tracks(const Trace *trace, Work *work)
+{
+    TrackList tracks = {0};
+    for (LaneId lane = 0; lane < trace->lanes.count; lane++)
+        EACH (entry, *trace_lane_tracks(trace, lane))
+            if (trace_type(trace, entry->type)->kind == KIND_STATE)
+                *PUSH(tracks) = entry->track;
+    index_tracks(trace, &tracks, work);
+    free((void *)tracks.at);
+    trace->cache->indexed = !work_stopped(work);
 }

@@ -2,22 +2,11 @@
  * window; without one, the window is scanned. */
 #pragma once
 
-#include "base/work.h"
-#include "trace/selection.h"
-
-/* What the states of one name add up to. Lengths are clipped to the window. */
-typedef struct {
-    Name name;
-    bool seen;
-    uint64_t count;
-    uint64_t timed; /* of `count`, those that have a duration */
-    Wide sum;       /* of the durations */
-    Time total;     /* the same, with a name nested in itself counted once */
-    Time shortest, longest;
-} Stat;
+#include "trace/trace.h"
 
 /* Working space for one thread. NO_NAME stands for the time that no state covers. */
 typedef struct {
+    const Trace *trace;
     Ids names; /* all that may have a value below */
     uint8_t *listed;
     Time *self;
@@ -27,7 +16,7 @@ typedef struct {
     char apart[64]; /* from the next thread's */
 } Tally;
 
-void tally_prepare(Tally *tally, size_t names);
+void tally_prepare(Tally *tally, const Trace *trace);
 void tally_clear(Tally *tally);
 void tally_free(Tally *tally);
 
@@ -37,14 +26,14 @@ void tally_self(Tally *tally, const Track *track, Cut from, Cut to);
 void tally_stats(Tally *tally, const Track *track, Window window);
 
 /* The name with the most self time. Of equals, the first as text. */
-Name tally_most(const Tally *tally, const Names *names);
+Name tally_most(const Tally *tally);
 
 /* One for each thread. */
-Tally *tallies_new(size_t jobs, size_t names);
+Tally *tallies_new(const Trace *trace, size_t jobs);
 void tallies_free(Tally *tallies, size_t jobs);
 
-/* How many rows index_build will count as done. */
-uint64_t index_cost(const Track *track);
-/* A stop leaves the track without an index. */
-void index_build(Track *track, Tally *scratch, Work *work);
-void index_free(Index *index);
+/* Gives each of these tracks of states an index in the cache, unless it is short or has one. After
+ * a stop, some have none. */
+void index_tracks(const Trace *trace, const TrackList *tracks, Work *work);
+/* The same for all tracks of states, and from now on for those that are derived. */
+void index_all_tracks(const Trace *trace, Work *work);

@@ -1,5 +1,7 @@
 #include "trace/level.h"
 
+#include "trace/index.h"
+
 static void copy_states(Track *level, const Track *track, size_t depth, Work *work)
 {
     work_begin(work, track->rows.count);
@@ -17,21 +19,27 @@ static void copy_states(Track *level, const Track *track, size_t depth, Work *wo
     series_seal(&level->rows);
 }
 
-Track *level_of_track(Track *track, size_t depth, Work *work)
+static Track *add_level(Cache *cache, const Track *track, size_t depth, Work *work)
+{
+    PoolMark mark = pool_mark(&cache->pool);
+    Track *level = track_new(&cache->pool, track->lane, track->type, STATE_NAME + 1, 2);
+    level->level = (uint32_t)depth + 1;
+    copy_states(level, track, depth, work);
+    if (!work_stopped(work)) {
+        cache_add_level(cache, level);
+        return level;
+    }
+    track_free(level);
+    pool_rewind(&cache->pool, mark);
+    return NULL;
+}
+
+void level_make(const Trace *trace, const Track *track, size_t depth, Work *work)
 {
     if (track->depths == 1)
-        return track;
-    if (!track->levels)
-        track->levels = NEW(Track *, track->depths);
-    if (track->levels[depth])
-        return track->levels[depth];
-    Pool *pool = track->rows.pool;
-    PoolMark mark = pool_mark(pool);
-    Track *level = track_new(pool, track->lane, track->type, STATE_NAME + 1, 2);
-    copy_states(level, track, depth, work);
-    if (!work_stopped(work))
-        return track->levels[depth] = level;
-    track_free(level);
-    pool_rewind(pool, mark);
-    return NULL;
+        return;
+    Track *level = cache_level(trace->cache, track, depth);
+    level = level ? level : add_level(trace->cache, track, depth, work);
+    if (level && trace->cache->indexed)
+        index_tracks(trace, &(TrackList){&level, 1, 1}, work);
 }

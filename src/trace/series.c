@@ -112,12 +112,13 @@ void series_put_block(Series *series, size_t block, const int64_t *rows, size_t 
 {
     while (series->blocks.count <= block)
         *PUSH(series->blocks) = (SeriesBlock){0};
-    series->blocks.at[block] = (SeriesBlock){rows[0], pack(series, rows, count, bytes)};
+    series->blocks.at[block] =
+        (SeriesBlock){rows[0], (uintptr_t)pack(series, rows, count, bytes) - series->base};
 }
 
 void series_shift_block(Series *series, size_t block, int column, int64_t change)
 {
-    uint8_t *data = series->blocks.at[block].data;
+    uint8_t *data = series_block_data(series, block);
     uint8_t *base = data + (load32(data + 4 * (size_t)column) >> 16);
     store64(base, load64(base) + (uint64_t)change);
 }

@@ -11,7 +11,7 @@ enum { BLOCK_ROWS = 64, MOST_COLUMNS = 15, ROW_PADDING = 2 };
 
 typedef struct {
     Time first;
-    uint8_t *data;
+    uintptr_t offset; /* of its bytes, from Series.base */
 } SeriesBlock;
 
 typedef struct {
@@ -22,14 +22,27 @@ typedef struct {
     uint8_t tail_room;
     Buffer tail_bytes;
     int64_t scale;
+    /* Neither the blocks nor their bytes hold an address. So both can be written to a file, and
+     * used wherever that is mapped by setting `base`. */
     ARRAY(SeriesBlock) blocks;
+    uintptr_t base;
     Pool *pool;
     PoolShare share;
 } Series;
 
 static inline Series series_new(Pool *pool, int columns, int timed)
 {
-    return (Series){.columns = (uint8_t)columns, .timed = (uint8_t)timed, .scale = 1, .pool = pool};
+    return (Series){.columns = (uint8_t)columns,
+                    .timed = (uint8_t)timed,
+                    .scale = 1,
+                    .base = (uintptr_t)pool,
+                    .pool = pool};
+}
+
+static inline uint8_t *series_block_data(const Series *series, size_t block)
+{
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the blocks lie in many allocations */
+    return (uint8_t *)(series->base + series->blocks.at[block].offset);
 }
 
 void series_free(Series *series);
@@ -70,7 +83,7 @@ typedef struct {
 
 static inline Packed series_packed(const Series *series, size_t block, int column)
 {
-    const uint8_t *data = series->blocks.at[block].data;
+    const uint8_t *data = series_block_data(series, block);
     uint32_t layout = load32(data + 4 * (size_t)column);
     const uint8_t *at = data + (layout >> 16);
     size_t width = layout & 0xff;
@@ -99,7 +112,7 @@ static inline int64_t series_get(const Series *series, size_t row, int column)
 static inline Text series_bytes(const Series *series, size_t row)
 {
     Packed ends = series_packed(series, row / BLOCK_ROWS, series->columns);
-    const char *data = (const char *)series->blocks.at[row / BLOCK_ROWS].data;
+    const char *data = (const char *)series_block_data(series, row / BLOCK_ROWS);
     size_t slot = row % BLOCK_ROWS;
     return text_between(data + (slot ? (uint64_t)packed_get(&ends, slot - 1) : ends.base),
                         data + packed_get(&ends, slot));
@@ -147,7 +160,7 @@ static inline Text series_read_bytes(const SeriesReader *reader, size_t row)
     size_t slot = row % BLOCK_ROWS;
     if (!slot)
         return series_bytes(series, row);
-    const char *data = (const char *)series->blocks.at[reader->block].data;
+    const char *data = (const char *)series_block_data(series, reader->block);
     return text_between(data + reader->rows[slot - 1][series->columns],
                         data + reader->rows[slot][series->columns]);
 }
@@ -155,7 +168,7 @@ static inline Text series_read_bytes(const SeriesReader *reader, size_t row)
 /* Gives back the memory of the blocks before this one, which are never read again. */
 static inline void series_release_before(Series *series, size_t block)
 {
-    pool_return_before(series->pool, &series->share, series->blocks.at[block].data);
+    pool_return_before(series->pool, &series->share, series_block_data(series, block));
 }
 
 /* Copies a row out without unpacking its block. */

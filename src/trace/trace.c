@@ -1,7 +1,5 @@
 #include "trace/trace.h"
 
-#include "trace/index.h"
-
 #include <stdio.h>
 
 /* Key spaces in Trace.lookups. Label tables and types take turns above the fixed ones. */
@@ -28,6 +26,9 @@ Trace *trace_new(void)
     Trace *trace = NEW_RAW(Trace, 1);
     *trace = (Trace){.decimals = NANOSECOND_DECIMALS,
                      .unit_decimals = NANOSECOND_DECIMALS,
+                     .summary_type = NO_TYPE,
+                     .stand_in = NO_TYPE,
+                     .cache = cache_new(),
                      .pool = POOL_INITIALIZER};
     names_init(&trace->names);
     *PUSH(trace->sites) = (Site){0};
@@ -46,8 +47,7 @@ void trace_free(Trace *trace)
 {
     if (!trace)
         return;
-    if (trace->memo.value)
-        trace->memo.free(trace->memo.value);
+    cache_free(trace->cache);
     EACH (lane, trace->lanes) {
         free_tracks(&lane->tracks);
         free_tracks(&lane->sent);
@@ -109,13 +109,7 @@ Name trace_name_format(Trace *trace, const char *format, ...)
 
 TypeId trace_add_type(Trace *trace, TypeKind kind, Text name)
 {
-    *PUSH(trace->types) = (Type){.name = trace_name(trace, name),
-                                 .kind = kind,
-                                 .source = NO_TYPE,
-                                 .parent = NO_TYPE,
-                                 .link_from = NO_TYPE,
-                                 .link_to = NO_TYPE,
-                                 .number = -1};
+    *PUSH(trace->types) = type_new(kind, trace_name(trace, name));
     return (TypeId)trace->types.count - 1;
 }
 
@@ -221,18 +215,6 @@ uint32_t trace_frame_site(const Trace *trace, Name label)
     return (uint32_t)(look_up(trace, SPACE_FRAME, KEY(label)) >> 32);
 }
 
-void tracks_add(Tracks *tracks, Track *track)
-{
-    if (tracks->count == tracks->room) {
-        tracks->room = tracks->room * 2 + 2;
-        tracks->at = memory_resize(tracks->at, tracks->room, sizeof *tracks->at);
-    }
-    uint32_t slot = tracks->count++;
-    for (; slot && tracks->at[slot - 1].type > track->type; slot--)
-        tracks->at[slot] = tracks->at[slot - 1];
-    tracks->at[slot] = (TypedTrack){track->type, track};
-}
-
 TrackList trace_tracks(const Trace *trace)
 {
     TrackList list = {0};
@@ -245,49 +227,27 @@ TrackList trace_tracks(const Trace *trace)
     return list;
 }
 
-Track *trace_main_track(const Trace *trace, LaneId lane)
+Name trace_find_name(const Trace *trace, Text text)
 {
-    Track *best = NULL;
-    int best_priority = 0;
-    EACH (entry, trace->lanes.at[lane].tracks) {
-        const Type *type = &trace->types.at[entry->type];
-        if (type->kind != KIND_STATE || (type->origin != ORIGIN_RECORDED && type->priority <= 0))
-            continue;
-        if (!best || type->priority > best_priority) {
-            best = entry->track;
-            best_priority = type->priority;
-        }
-    }
-    return best;
+    Name own = names_find(&trace->names, text);
+    Name cached = own ? NO_NAME : names_find(&trace->cache->names, text);
+    return cached ? cached - 1 + (Name)trace->names.list.count : own;
 }
 
-typedef struct {
-    TrackList tracks;
-    Tally *scratch;
-    Work *work;
-} Indexing;
-
-static void index_track(void *context, size_t item, size_t worker)
+Name trace_cache_name(const Trace *trace, Text text, Role role)
 {
-    Indexing *indexing = context;
-    index_build(indexing->tracks.at[item], &indexing->scratch[worker], indexing->work);
+    Name known = trace_find_name(trace, text);
+    if (known || !text.size)
+        return known;
+    Names *names = &trace->cache->names;
+    Name added = names_add(names, text);
+    names->list.at[added].role = (uint8_t)role;
+    return trace_find_name(trace, text);
 }
 
-void trace_index(Trace *trace, Work *work)
+TypeId trace_cache_type(const Trace *trace, Type type)
 {
-    Indexing indexing = {.scratch = tallies_new(work->jobs, trace->names.list.count), .work = work};
-    uint64_t cost = 0;
-    EACH (lane, trace->lanes) {
-        EACH (entry, lane->tracks) {
-            if (trace->types.at[entry->type].kind != KIND_STATE || !index_cost(entry->track))
-                continue;
-            cost += index_cost(entry->track);
-            *PUSH(indexing.tracks) = entry->track;
-        }
-    }
-    work_begin(work, cost);
-    work_all(work, indexing.tracks.count, index_track, &indexing);
-    tallies_free(indexing.scratch, work->jobs);
-    free((void *)indexing.tracks.at);
-    trace->indexed = !work_stopped(work);
+    type.used = type.aside = type.on_request = true;
+    *PUSH(trace->cache->types) = type;
+    return (TypeId)trace_type_count(trace) - 1;
 }

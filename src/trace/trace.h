@@ -1,87 +1,16 @@
-/* The model that every format is read into. */
+/* The model that every format is read into.
+ *
+ * Only the loader changes a trace. Everything above it gets a const Trace, and keeps what it works
+ * out in the cache. Ids of names and types may be the cache's too, so code above the loader reads
+ * them through trace_type, trace_text and their like, and not from the arrays. */
 #pragma once
 
 #include "base/work.h"
+#include "trace/cache.h"
 #include "trace/problems.h"
 #include "trace/selection.h"
 
 enum { LANE_LIMIT = 1 << 22, NO_RANK = -1 };
-
-typedef enum { KIND_STATE, KIND_EVENT, KIND_COUNTER, KIND_MESSAGE, KIND_CONTAINER } TypeKind;
-
-typedef enum { DETAIL_NONE, DETAIL_CPU, DETAIL_SITE, DETAIL_COLLECTIVE } Detail;
-
-/* DETAIL_COLLECTIVE is one more than the communicator's id, doubled, plus one at the root. */
-static inline int64_t collective_communicator(int64_t detail)
-{
-    return detail / 2 - 1;
-}
-
-/* What the events of a type say. */
-typedef enum {
-    MEANING_VALUE,  /* holds until the next; 0 is outside */
-    MEANING_NESTED, /* pushes; 0 pops */
-    MEANING_FRAME,  /* the same, and is part of the function stack */
-    MEANING_FRAME_LINE,
-    MEANING_MPI_CALL,
-    MEANING_COMMUNICATOR,
-    MEANING_ROOT,
-    MEANING_CALLER, /* Type.level frames above an MPI call */
-    MEANING_CALLER_LINE,
-    MEANING_INCREASE, /* of a counter, since the lane's previous reading */
-    MEANING_READING,  /* of a counter */
-    MEANING_TEXT,     /* the value is text */
-} Meaning;
-
-/* Where the tracks of a type come from. All but the recorded ones are made when first needed. */
-typedef enum {
-    ORIGIN_RECORDED,
-    ORIGIN_EVENTS, /* of Type.source */
-    ORIGIN_MPI_EVENTS,
-    ORIGIN_STACK_EVENTS,
-    ORIGIN_SAMPLES,
-    ORIGIN_FORMULA,
-} Origin;
-
-typedef struct {
-    Name name;
-    TypeKind kind;
-    Origin origin;
-    Meaning meaning;
-    Detail detail;
-    TypeId source;
-    TypeId parent, link_from, link_to; /* container types; NO_TYPE is the root's */
-    Name alias;                        /* the file's own identifier */
-    int64_t number;                    /* the same, if it is a number; else -1 */
-    Name gap;                          /* what uncovered time counts as, if anything */
-    int level;                         /* of a caller; of MPI calls, 1 if they are collective */
-    int precision;                     /* values are to be divided by 10^precision */
-    int priority;                      /* a lane's main type is its highest */
-    Ids label_tables;
-    Dimension dimension;
-    bool used;       /* some lane has it, or will once it is made */
-    bool declared;   /* its parent is known */
-    bool ready;      /* its tracks are made */
-    bool aside;      /* listed only when asked for */
-    bool on_request; /* exists only because it was asked for */
-    bool stack;      /* is a function stack */
-    bool workers;    /* its lanes are those that do the computing */
-    bool inside_mpi; /* all its states are inside MPI, whatever their roles */
-    bool twins;      /* its producer writes some states twice */
-    bool lenient;    /* unbalanced and unordered records are normal */
-    bool real;       /* a counter whose values are doubles */
-    bool too_deep;   /* its tracks could not be made whole */
-} Type;
-
-typedef struct {
-    TypeId type;
-    Track *track;
-} TypedTrack;
-
-typedef struct {
-    TypedTrack *at; /* by type */
-    uint32_t count, room;
-} Tracks;
 
 typedef struct {
     Tracks tracks, sent;
@@ -97,6 +26,7 @@ typedef struct {
     bool created, destroyed; /* whether `start` and `end` are from the file */
     bool hidden;             /* a root with nothing on it */
     bool dropped;            /* its records were not kept */
+    bool numbered;           /* its label is only a number, which says no more than its rank */
     bool absent;             /* a cut has left it out, and only names it */
 } Lane;
 
@@ -156,6 +86,9 @@ typedef struct Trace {
     bool partial; /* the input is truncated, or its load was stopped */
     bool separate_clocks;
     size_t ranks; /* distinct ones */
+    /* What the producer wants shown first, or NO_TYPE; see main_type.h. */
+    TypeId summary_type;
+    TypeId stand_in; /* events, or states made from them, to draw if no state is recorded */
 
     Names names;
     ARRAY(Type) types;
@@ -178,12 +111,7 @@ typedef struct Trace {
     ARRAY(struct RankMemory) memory;
     ARRAY(struct Campaign) campaigns; /* one for each file of trials */
 
-    /* What an analysis keeps so as not to work it out again. */
-    struct {
-        void *value;
-        void (*free)(void *value);
-    } memo;
-    bool indexed;
+    Cache *cache;
     Arena arena;
     Pool pool;
 } Trace;
@@ -191,15 +119,42 @@ typedef struct Trace {
 Trace *trace_new(void);
 void trace_free(Trace *trace);
 
+static inline size_t trace_type_count(const Trace *trace)
+{
+    return trace->types.count + trace->cache->types.count;
+}
+
+static inline const Type *trace_type(const Trace *trace, TypeId id)
+{
+    return RARELY(id >= trace->types.count) ? &trace->cache->types.at[id - trace->types.count]
+                                            : &trace->types.at[id];
+}
+
+/* Both lists begin with NO_NAME, which counts once. */
+static inline size_t trace_name_count(const Trace *trace)
+{
+    return trace->names.list.count + trace->cache->names.list.count - 1;
+}
+
+static inline const NameInfo *trace_name_info(const Trace *trace, Name name)
+{
+    size_t own = trace->names.list.count;
+    return RARELY(name >= own) ? &trace->cache->names.list.at[name - own + 1]
+                               : &trace->names.list.at[name];
+}
+
 static inline Text trace_text(const Trace *trace, Name name)
 {
-    return trace->names.list.at[name].text;
+    return trace_name_info(trace, name)->text;
 }
 
 static inline Role trace_role(const Trace *trace, Name name)
 {
-    return trace->names.list.at[name].role;
+    return trace_name_info(trace, name)->role;
 }
+
+/* NO_NAME if there is none. */
+Name trace_find_name(const Trace *trace, Text text);
 
 static inline Name trace_name(Trace *trace, Text text)
 {
@@ -244,27 +199,23 @@ void trace_set_frame(Trace *trace, Name label, Name function, uint32_t site);
 Name trace_frame_function(const Trace *trace, Name label);
 uint32_t trace_frame_site(const Trace *trace, Name label);
 
-static inline Track *tracks_find(const Tracks *tracks, TypeId type)
+/* A lane's tracks, in order of type: the recorded ones and those that have been derived so far. */
+static inline const Tracks *trace_lane_tracks(const Trace *trace, LaneId lane)
 {
-    const TypedTrack *found = tracks->at;
-    for (uint32_t left = tracks->count; left > 1; left -= left / 2)
-        found += found[left / 2].type <= type ? left / 2 : 0;
-    return tracks->count && found->type == type ? found->track : NULL;
+    const Tracks *derived = trace->cache->tracks;
+    return derived && derived[lane].count ? &derived[lane] : &trace->lanes.at[lane].tracks;
 }
-
-void tracks_add(Tracks *tracks, Track *track);
 
 static inline Track *trace_track(const Trace *trace, LaneId lane, TypeId type)
 {
-    return tracks_find(&trace->lanes.at[lane].tracks, type);
+    return tracks_find(trace_lane_tracks(trace, lane), type);
 }
 
-typedef ARRAY(Track *) TrackList;
-
-/* Every track, messages included. The caller frees the list. */
+/* Every recorded track, messages included. The caller frees the list. */
 TrackList trace_tracks(const Trace *trace);
-/* The lane's state track of the highest priority, or NULL. */
-Track *trace_main_track(const Trace *trace, LaneId lane);
-/* Makes window totals independent of the window's size, from now on. After a stop, `indexed` is
- * false and a second call does the rest. */
-void trace_index(Trace *trace, Work *work);
+
+/* What a query needs beyond the file's own names and types goes into the cache. */
+
+/* The role is given only to a name that is new. */
+Name trace_cache_name(const Trace *trace, Text text, Role role);
+TypeId trace_cache_type(const Trace *trace, Type type);

@@ -1,7 +1,5 @@
 #include "trace/track.h"
 
-#include "trace/index.h"
-
 Track *track_new(Pool *pool, LaneId lane, TypeId type, int columns, int timed)
 {
     Track *track = NEW_RAW(Track, 1);
@@ -23,10 +21,6 @@ void track_free(Track *track)
     if (track->notes)
         series_free(track->notes);
     free(track->notes);
-    index_free(track->index);
-    for (size_t depth = 0; track->levels && depth < track->depths; depth++)
-        track_free(track->levels[depth]);
-    free((void *)track->levels);
     free(track);
 }
 
@@ -85,4 +79,13 @@ Cut track_cut_after(const Track *track, Time time, Cut earlier)
 size_t track_at(const Track *track, Time time)
 {
     return still_running(track, row_before(series_find(&track->rows, time + 1)), time);
+}
+
+void tracks_append(Tracks *tracks, Track *track)
+{
+    if (tracks->count == tracks->room) {
+        tracks->room = tracks->room * 2 + 2;
+        tracks->at = memory_resize(tracks->at, tracks->room, sizeof *tracks->at);
+    }
+    tracks->at[tracks->count++] = (TypedTrack){track->type, track};
 }

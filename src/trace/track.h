@@ -79,7 +79,6 @@ enum {
     NOTE_COLUMNS,
 };
 
-typedef struct Index Index;
 typedef struct Outside Outside;
 typedef struct Eager Eager;
 
@@ -99,12 +98,34 @@ typedef struct Track {
     Time longest;           /* message */
     size_t last_open;       /* the innermost state that was never left, or NO_ROW */
     Series *notes;
-    Index *index;
-    struct Track **levels; /* see level.h */
+    uint32_t level; /* 0, or in a track of the states at one depth, that depth plus one */
 } Track;
 
 Track *track_new(Pool *pool, LaneId lane, TypeId type, int columns, int timed);
 void track_free(Track *track);
+
+typedef ARRAY(Track *) TrackList;
+
+typedef struct {
+    TypeId type;
+    Track *track;
+} TypedTrack;
+
+typedef struct {
+    TypedTrack *at; /* by type */
+    uint32_t count, room;
+} Tracks;
+
+static inline Track *tracks_find(const Tracks *tracks, TypeId type)
+{
+    const TypedTrack *found = tracks->at;
+    for (uint32_t left = tracks->count; left > 1; left -= left / 2)
+        found += found[left / 2].type <= type ? left / 2 : 0;
+    return tracks->count && found->type == type ? found->track : NULL;
+}
+
+/* The caller sees to the order. */
+void tracks_append(Tracks *tracks, Track *track);
 
 static inline Time state_start(const Track *track, size_t row)
 {

@@ -28,7 +28,7 @@ static bool lacks_records(const View *view, const Table *table)
         return false;
     return table_flagged(table, COLUMN_NEEDED | COLUMN_FIGURES) ||
            (view->kind == KIND_STATE ? !trace_has_states(trace)
-                                     : view->kind != KIND_CONTAINER && !trace->types.count);
+                                     : view->kind != KIND_CONTAINER && !trace_type_count(trace));
 }
 
 /* A note on something unavailable, of which no gap says what rows it concerns. */

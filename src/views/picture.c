@@ -96,27 +96,28 @@ Colour colour_of_series(size_t index)
 
 Role display_role(const Trace *trace, Name name)
 {
-    if (name && !trace->names.list.at[name].is_gap)
-        return trace_role(trace, name);
-    EACH (type, trace->types)
+    /* Few names stand for the gaps of a type, and only those need a search of the file's types. */
+    bool marked = !name || trace_name_info(trace, name)->is_gap;
+    for (size_t id = marked ? 0 : trace->types.count; id < trace_type_count(trace); id++) {
+        const Type *type = trace_type(trace, (TypeId)id);
         if (type->gap == name && type->origin != ORIGIN_RECORDED)
             return type->origin == ORIGIN_MPI_EVENTS ? ROLE_COMPUTE : ROLE_IDLE;
+    }
     return trace_role(trace, name);
 }
 
 Colour colour_of_name(const Trace *trace, Name name)
 {
-    const NameInfo *info = &trace->names.list.at[name];
+    const NameInfo *info = trace_name_info(trace, name);
     if (info->colour)
         return info->colour;
     Role role = display_role(trace, name);
     DictEntry probe = dict_probe(0, info->text);
-    size_t hash =
-        role == ROLE_ALL_TO_ALL ? !text_ends(info->text, "educe") : dict_hash(&probe) >> 8;
+    size_t hash = role == ROLE_ALL_TO_ALL ? !info->reduces : dict_hash(&probe) >> 8;
     if (ROLE_COLOURS[role][0])
         return ROLE_COLOURS[role][hash % 2] | HAS_COLOUR;
     /* The first colour is for computing, unless it is one task among several. */
-    bool computing = role == ROLE_COMPUTE && (text_ends(info->text, "ing") || role != info->role);
+    bool computing = role == ROLE_COMPUTE && (!info->is_task || role != info->role);
     return colour_of_series(computing ? 0 : 1 + hash % (COUNT(PALETTE) - 1));
 }
 

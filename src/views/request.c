@@ -23,9 +23,9 @@ bool scope_types(Scope *scope, TypeKind kind, Ids *types)
 
 bool scope_stack_types(Scope *scope, Ids *types)
 {
-    Trace *trace = scope->trace;
-    for (TypeId id = 0; !scope->request.type && id < trace->types.count; id++)
-        if (trace->types.at[id].stack && trace->types.at[id].used)
+    const Trace *trace = scope->trace;
+    for (TypeId id = 0; !scope->request.type && id < trace_type_count(trace); id++)
+        if (trace_type(trace, id)->stack && trace_type(trace, id)->used)
             *PUSH(*types) = id;
     if (!types->count)
         return scope_types(scope, KIND_STATE, types);
@@ -38,12 +38,12 @@ TrackList scope_tracks(const Scope *scope, const Ids *types)
     TrackList tracks = {0};
     /* In the order of `types`, since the ids of those made on request depend on what came before.
      */
-    uint32_t *places = NEW(uint32_t, trace->types.count);
+    uint32_t *places = NEW(uint32_t, trace_type_count(trace));
     for (size_t i = 0; i < types->count; i++)
         places[types->at[i]] = (uint32_t)i + 1;
     EACH (lane, scope->selection.lanes) {
         size_t first = tracks.count;
-        EACH (entry, trace->lanes.at[*lane].tracks) {
+        EACH (entry, *trace_lane_tracks(trace, *lane)) {
             if (!places[entry->type])
                 continue;
             Track **slot = PUSH(tracks);
@@ -93,9 +93,9 @@ static Name name_spelled(const Trace *trace, Text item)
     Buffer meant = {0};
     list_add_meant(&meant, item, ',');
     Text text = buffer_text(&meant);
-    Name name = names_find(&trace->names, text);
+    Name name = trace_find_name(trace, text);
     if (!name && trace->name_prefix && text_take(&text, trace->name_prefix))
-        name = names_find(&trace->names, text);
+        name = trace_find_name(trace, text);
     buffer_free(&meant);
     return name;
 }
@@ -137,7 +137,7 @@ static bool sift_names(const Scope *scope, const char *source, bool keep, uint8_
         return true;
     Pattern *pattern = pattern_new(text_of(source), scope->error);
     for (Name name = 0;
-         pattern && name < scope->trace->names.list.count && !work_stopped(scope->work); name++)
+         pattern && name < trace_name_count(scope->trace) && !work_stopped(scope->work); name++)
         wanted[name] =
             wanted[name] && pattern_match(pattern, trace_text(scope->trace, name), 0) == keep;
     bool sound =
@@ -148,7 +148,7 @@ static bool sift_names(const Scope *scope, const char *source, bool keep, uint8_
 
 bool scope_names(const Scope *scope, uint8_t **wanted)
 {
-    size_t count = scope->trace->names.list.count;
+    size_t count = trace_name_count(scope->trace);
     *wanted = scope->request.match || scope->request.exclude
                   ? memset(NEW_RAW(uint8_t, count), 1, count)
                   : NULL;

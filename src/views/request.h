@@ -18,8 +18,8 @@ typedef struct {
 
 /* A request, worked out against a trace. */
 typedef struct {
-    Trace *trace;
-    Trace *other; /* the second run of a comparison, or NULL */
+    const Trace *trace;
+    const Trace *other; /* the second run of a comparison, or NULL */
     Work *work;
     Request request;
     Selection selection;

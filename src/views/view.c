@@ -283,6 +283,6 @@ Text lane_title(const Trace *trace, LaneId lane, Arena *arena)
     const Lane *own = &trace->lanes.at[lane];
     Text name = trace_text(trace, own->name);
     bool stands_for_rank =
-        own->rank != NO_RANK && trace->ranks == trace->order.count && text_starts(name, "THREAD ");
+        own->rank != NO_RANK && trace->ranks == trace->order.count && own->numbered;
     return stands_for_rank ? text_format(arena, "rank %d", own->rank) : name;
 }

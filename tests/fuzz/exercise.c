@@ -1,4 +1,5 @@
 #include "tests/fuzz/exercise.h"
+#include "trace/index.h"
 
 #include "parsers/paje/paje.h"
 #include "tests/unit/fixture.h"
@@ -70,7 +71,7 @@ static void use_trace(Dice *dice, Trace *trace, Work *work)
     Buffer printed = {0};
     Arena arena = {0};
     if (dice_roll(dice, 2))
-        trace_index(trace, work);
+        index_all_tracks(trace, work);
     for (int turn = 0; turn < 4; turn++) {
         Error error = {0};
         const View *view = VIEWS[dice_roll(dice, views)];

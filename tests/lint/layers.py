@@ -11,6 +11,9 @@ for above in "export", "views", "analysis", "table", "query":
     MAY_USE[above].remove("load")
 # All that the front end may know of formats. Any other header is some format's or producer's own.
 PUBLIC = re.compile(r"parsers/(format|input/\w+)\.h")
+# Code that runs after the load, and what it must not index: see trace/trace.h.
+QUERIES = re.compile(r"ui/|src/(?!load|trace|base)|parsers/.*\b(write|dump)/")
+ARRAYS = re.compile(r"(trace|other)\)?->(types|names\.list)\.at\b(?!\))")
 INCLUDE = re.compile(r'\s*#\s*include\s*(["<])(.*?)[">]')
 CURSES = re.compile(r"(.*/)?(n?curses|term|termcap|panel|menu|form)\.h")
 
@@ -31,6 +34,8 @@ def fault(path, quote, header):
 
 def faults(path):
     for number, line in enumerate(Path(path).read_text().splitlines(), 1):
+        if ARRAYS.search(line) and QUERIES.match(path):
+            yield f"{path}:{number}: the id may be the cache's; use trace_type or trace_name_info"
         if (include := INCLUDE.match(line)) and (found := fault(path, *include.groups())):
             yield f"{path}:{number}: {found}"
 

@@ -2,6 +2,7 @@
 #include "analysis/callers.h"
 #include "tests/unit/check.h"
 #include "tests/unit/samples.h"
+#include "trace/main_type.h"
 
 static uint32_t child_named(const CallTree *tree, uint32_t parent, Name name)
 {
@@ -55,8 +56,8 @@ TEST(callers_are_as_found_from_every_call)
         Trace *trace = must_load(buffer_text(&text), 0, NULL, &work);
         TrackList tracks = {0};
         EACH (lane, trace->order)
-            if (trace_main_track(trace, *lane))
-                *PUSH(tracks) = trace_main_track(trace, *lane);
+            if (main_type_track(trace, *lane))
+                *PUSH(tracks) = main_type_track(trace, *lane);
         CallTree trees[3];
         for (size_t i = 0; i < COUNT(trees); i++)
             trees[i] = calls_of(trace, &tracks, trace->kept, NULL, &work);

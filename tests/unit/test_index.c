@@ -57,10 +57,11 @@ static void check_stat(Stat found, Stat expected)
     assert_int_equal(found.timed ? found.shortest : 0, expected.shortest);
 }
 
-static void check_window(const Track *track, Window window, size_t names, size_t near)
+static void check_window(const Trace *trace, const Track *track, Window window, size_t names,
+                         size_t near)
 {
     Expected *expected = scan_plainly(track, window, names);
-    Tally *tallies = tallies_new(2, names);
+    Tally *tallies = tallies_new(trace, 2);
     tally_stats(&tallies[0], track, window);
     tally_self(&tallies[1], track, track_cut(track, window.from, near),
                track_cut(track, window.to, near));
@@ -91,9 +92,9 @@ static size_t check_tracks(Dice *dice, const Trace *trace)
     EACH (track, tracks) {
         if (trace->types.at[(*track)->type].kind != KIND_STATE)
             continue;
-        indexed += (*track)->index != NULL;
+        indexed += cache_index(trace->cache, *track) != NULL;
         for (int round = 0; round < 6; round++)
-            check_window(*track, round ? random_window(dice, trace) : trace->kept,
+            check_window(trace, *track, round ? random_window(dice, trace) : trace->kept,
                          trace->names.list.count, dice_roll(dice, (*track)->rows.count + 1));
     }
     free((void *)tracks.at);
@@ -112,7 +113,7 @@ static void check_sampler(Sampler *sample)
                 *PUSH(derived) = id;
         assert_true(derive_tracks(trace, derived.at, derived.count, &work, &(Error){0}));
         assert_int_equal(check_tracks(&dice, trace), 0);
-        trace_index(trace, &work);
+        index_all_tracks(trace, &work);
         assert_true(check_tracks(&dice, trace) > 0);
         free(derived.at);
         trace_free(trace);

@@ -2,6 +2,7 @@
 #include "analysis/serial.h"
 #include "tests/unit/check.h"
 #include "tests/unit/samples.h"
+#include "trace/main_type.h"
 
 static Name name_at(const Track *track, Time time)
 {
@@ -74,8 +75,8 @@ static Useful random_useful(Dice *dice, Trace *trace)
         Lane *lane = &trace->lanes.at[*id];
         lane->start += dice_roll(dice, 3) ? 0 : (Time)dice_roll(dice, 300);
         lane->end -= dice_roll(dice, 3) ? 0 : (Time)dice_roll(dice, 300);
-        if (trace_main_track(trace, *id))
-            *PUSH(useful.tracks) = trace_main_track(trace, *id);
+        if (main_type_track(trace, *id))
+            *PUSH(useful.tracks) = main_type_track(trace, *id);
     }
     return useful;
 }

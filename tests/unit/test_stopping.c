@@ -3,6 +3,7 @@
 #include "tests/unit/check.h"
 #include "tests/unit/failing.h"
 #include "trace/derive.h"
+#include "trace/index.h"
 
 enum { CALLS = 3000 };
 
@@ -25,8 +26,8 @@ static Buffer lopsided(void)
 
 static bool print(Trace *trace, Work *work, const View *view, Request request, Buffer *into)
 {
-    if (!trace->indexed)
-        trace_index(trace, work);
+    if (!trace->cache->indexed)
+        index_all_tracks(trace, work);
     Error error = {0};
     Scope scope = {.trace = trace, .work = work, .request = request, .error = &error};
     return fixture_export(scope, view, view->table ? "csv" : "text", into) && !work_stopped(work);
@@ -76,7 +77,7 @@ TEST(a_stopped_derivation_leaves_early_and_keeps_no_memory)
     Buffer text = lopsided();
     Trace *trace = must_load(buffer_text(&text), 0, NULL, &work);
     TypeId stack = trace_type_from(trace, ORIGIN_STACK_EVENTS);
-    Pool before = trace->pool;
+    Pool before = trace->cache->pool;
     Error error;
     failing_raises(&work.stop);
     failing_after(10);
@@ -84,11 +85,11 @@ TEST(a_stopped_derivation_leaves_early_and_keeps_no_memory)
     failing_raises(NULL);
     assert_int_equal(error.kind, ERROR_STOPPED);
     assert_in_range(work.done, 1, work.total / 2);
-    assert_false(trace->types.at[stack].ready);
+    assert_int_equal(cache_readiness(trace->cache, stack), TRACKS_MISSING);
     for (LaneId lane = 0; lane < trace->lanes.count; lane++)
         assert_null(trace_track(trace, lane, stack));
-    assert_ptr_equal(trace->pool.next, before.next);
-    assert_int_equal(trace->pool.slabs.count, before.slabs.count);
+    assert_ptr_equal(trace->cache->pool.next, before.next);
+    assert_int_equal(trace->cache->pool.slabs.count, before.slabs.count);
     trace_free(trace);
     buffer_free(&text);
 }

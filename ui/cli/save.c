@@ -42,7 +42,7 @@ static bool choose_type(Scope *scope, WriteRequest *request)
 
 static bool write_trace(const Options *options, Scope *scope, const Writer *writer, Output *outputs)
 {
-    Trace *trace = scope->trace;
+    const Trace *trace = scope->trace;
     const Request *asked = &scope->request;
     uint64_t decimals = 6;
     if (!trace->lanes.count)

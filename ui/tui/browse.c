@@ -1,5 +1,6 @@
 #include "ui/tui/browse.h"
 
+#include "trace/index.h"
 #include "ui/cli/commands.h"
 #include "ui/shutdown.h"
 #include "ui/tui/browser.h"
@@ -16,7 +17,7 @@ static void read_trace(Browser *browser, void *error)
 static void index_trace(Browser *browser, void *unused)
 {
     (void)unused;
-    trace_index(browser->session->trace, &browser->session->work);
+    index_all_tracks(browser->session->trace, &browser->session->work);
 }
 
 static bool load(Browser *browser, Error *error)

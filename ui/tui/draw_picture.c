@@ -190,7 +190,7 @@ bool inspect_cursor(Pane *pane, Arena *arena, Spot *spot)
 static void describe_wait(const Trace *trace, Cursor cursor, Window extent, Arena *arena,
                           Buffer *text)
 {
-    const Waits *waits = trace->memo.value;
+    const Waits *waits = trace->cache->waits;
     const WaitList *list = waits ? &waits->of_lane[cursor.lane] : NULL;
     size_t index = list ? waits_after(list, extent.from) : 0;
     if (list && index < list->count && list->at[index].from == extent.from)
@@ -213,7 +213,7 @@ static void describe_timeline(Browser *browser, Arena *arena, Buffer *text)
                   units_instant(cursor.time, trace->decimals, (window.to - window.from) / 1000,
                                 MAX(-window.from, window.to))
                       .text);
-    const Type *type = track ? &trace->types.at[track->type] : NULL;
+    const Type *type = track ? trace_type(trace, track->type) : NULL;
     if (type && type->kind == KIND_COUNTER) {
         buffer_format(text, ": %s ", trace_text(trace, type->name).at);
         cell_add_readable(text, row == NO_ROW ? NO_CELL : counter_value(type, track, row),

@@ -212,7 +212,7 @@ static Text why_empty(const Browser *browser, const Pane *pane)
         return pane == &browser->second ? TEXT("None.") : TEXT("There is nothing here.");
     TypeId calls = trace_type_from(trace, ORIGIN_MPI_EVENTS);
     bool elsewhere = (pane->view == &STATES_VIEW || pane->view == &PROFILE_VIEW) &&
-                     !pane->request.type && calls != NO_TYPE && trace->types.at[calls].used;
+                     !pane->request.type && calls != NO_TYPE && trace_type(trace, calls)->used;
     return elsewhere ? TEXT("No row passes the filter. MPI calls are another type: press t.")
                      : TEXT("No row passes the filter.");
 }

@@ -136,7 +136,7 @@ static void open_band(Browser *browser, const Band *band, Arena *arena, Target *
         buffer_free(&spelled);
         free(ranks.at);
     } else if (band->track) {
-        bool counter = trace->types.at[band->track->type].kind == KIND_COUNTER;
+        bool counter = trace_type(trace, band->track->type)->kind == KIND_COUNTER;
         *target = (Target){.view = counter ? "counters" : "stack",
                            .has_time = true,
                            .time = browser->state.cursor.time};

@@ -2,6 +2,8 @@
 
 #include "table/merge.h"
 #include "table/order.h"
+#include "trace/index.h"
+#include "trace/main_type.h"
 
 enum { MEASURED_ROWS = 128, SPARE_ROWS = 64 };
 
@@ -157,8 +159,8 @@ void pane_build(Pane *pane, Session *session, const Request *request, bool hurri
     pane->scope = session_scope(session, request, &pane->error);
     pane->scope.hurried = hurried;
     /* An index that was stopped is finished by the first pane that needs it. */
-    if (!hurried && !session->trace->indexed)
-        trace_index(session->trace, &session->work);
+    if (!hurried && !session->trace->cache->indexed)
+        index_all_tracks(session->trace, &session->work);
     if (scope_open(&pane->scope) && pane->view->table && !work_stopped(&session->work)) {
         do
             pane->table = view_table(pane->view, &pane->scope);
@@ -297,7 +299,7 @@ void pane_follow(Pane *pane, Cursor cursor)
     for (size_t i = 0; i < table->streams.count; i++) {
         const Track *track = table->streams.at[i].track;
         if (track->lane == cursor.lane && table->streams.at[i].mask.count &&
-            (own == SIZE_MAX || track == trace_main_track(table->trace, cursor.lane)))
+            (own == SIZE_MAX || track == main_type_track(table->trace, cursor.lane)))
             own = i;
     }
     if (own != SIZE_MAX)

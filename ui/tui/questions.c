@@ -16,7 +16,7 @@ struct Question {
 static const char *as_meant(Browser *browser, const char *text)
 {
     bool special = text && strpbrk(text, "\\^$[]|()?*+{}<>=~!");
-    return special && names_find(&browser->session->trace->names, text_of(text))
+    return special && trace_find_name(browser->session->trace, text_of(text))
                ? spell_exactly(browser, text_of(text))
                : text;
 }
@@ -49,16 +49,15 @@ static void offer_filter(Browser *browser)
 {
     offer_columns(browser);
     const Table *table = browser_pane(browser)->table;
-    const Names *names = &browser->session->trace->names;
     for (size_t i = 0; table && i < browser_pane(browser)->ids.count * table->width; i++) {
         Name name = table->columns[i % table->width].flags & COLUMN_SUBJECT
                         ? cell_as_name(browser_pane(browser)->cells.at[i])
                         : NO_NAME;
         bool known = !name || table->trace != browser->session->trace;
         EACH (choice, browser->prompt.choices)
-            known |= text_equal(choice->text, names->list.at[name].text);
+            known |= text_equal(choice->text, trace_text(table->trace, name));
         if (!known)
-            prompt_offer(&browser->prompt, names->list.at[name].text, TEXT(""));
+            prompt_offer(&browser->prompt, trace_text(table->trace, name), TEXT(""));
     }
 }
 

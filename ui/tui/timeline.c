@@ -124,8 +124,8 @@ static void walk_to_state(Browser *browser, void *context)
     int depth = browser->state.cursor.depth;
     Scope naming = *scope;
     naming.error = &(Error){0};
-    bool sifts =
-        scope->trace->types.at[track->type].kind == KIND_COUNTER || scope_names(&naming, &wanted);
+    bool sifts = trace_type(scope->trace, track->type)->kind == KIND_COUNTER ||
+                 scope_names(&naming, &wanted);
     work_begin(scope->work, walk->direction > 0 ? track->rows.count - walk->row : walk->row);
     for (size_t passed = 0;
          sifts && walk->row < track->rows.count && work_step(scope->work, passed); passed++) {

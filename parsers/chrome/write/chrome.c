@@ -136,9 +136,9 @@ static void write_events(const void *writer, Piece *piece, const Strand *strand,
         add_value(chrome, out, &events);
         add_category(chrome, out, strand);
     } else {
-        buffer_add(out, chrome->names[trace->types.at[events.type].name]);
+        buffer_add(out, chrome->names[trace_type(trace, events.type)->name]);
         do {
-            begin_argument(out, &count, chrome->names[trace->types.at[events.type].name]);
+            begin_argument(out, &count, chrome->names[trace_type(trace, events.type)->name]);
             add_value(chrome, out, &events);
         } while (next_event(chrome, &events));
     }
@@ -258,14 +258,14 @@ static void add_threads(Chrome *chrome, TypeId asked, Output *output)
 static void find_redundant(Chrome *chrome)
 {
     const Trace *trace = chrome->extract.trace;
-    for (TypeId made = 0; made < trace->types.count; made++) {
-        const Type *type = &trace->types.at[made];
+    for (TypeId made = 0; made < trace_type_count(trace); made++) {
+        const Type *type = trace_type(trace, made);
         if (!chrome->extract.wanted[made] || type->origin == ORIGIN_RECORDED)
             continue;
         if (type->origin == ORIGIN_EVENTS)
             chrome->redundant[type->source] = true;
         else
-            for (TypeId id = 0; id < trace->types.count; id++)
+            for (TypeId id = 0; id < trace_type_count(trace); id++)
                 chrome->redundant[id] |= frames_feed(trace, id, type);
     }
 }
@@ -277,7 +277,7 @@ static void write_chrome(const WriteRequest *request, Output *outputs)
     const Trace *trace = request->trace;
     Chrome chrome = {.extract = extract_new(request, EXTRACT_DERIVED),
                      .lane_threads = NEW(Text, trace->lanes.count),
-                     .redundant = NEW(uint8_t, trace->types.count)};
+                     .redundant = NEW(uint8_t, trace_type_count(trace))};
     chrome.names = extract_spell_names(&chrome.extract, escape_json);
     chrome.strand_threads = NEW(Text, chrome.extract.strands.count);
     chrome.first_flows = NEW(uint64_t, chrome.extract.strands.count);

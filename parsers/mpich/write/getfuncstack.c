@@ -46,7 +46,7 @@ static void begin_line(Printer *printer, size_t depth, char sign, Name name)
 static void end_line(const Printer *printer, int64_t site)
 {
     size_t width = printer->out->count - printer->line_start;
-    if (site && printer->trace->types.at[printer->track->type].detail == DETAIL_SITE) {
+    if (site && trace_type(printer->trace, printer->track->type)->detail == DETAIL_SITE) {
         buffer_repeat(printer->out, ' ', TEXT_WIDTH + 1 - MIN(width, TEXT_WIDTH));
         buffer_add(printer->out, printer->listing->sites[site]);
     }
@@ -132,9 +132,9 @@ static Text text_of_event(const Trace *trace, const Track *track, size_t row)
 
 static const Track *text_track(const Trace *trace, LaneId lane)
 {
-    EACH (entry, trace->lanes.at[lane].tracks)
-        if (trace->types.at[entry->type].kind == KIND_EVENT &&
-            trace->types.at[entry->type].meaning == MEANING_TEXT)
+    EACH (entry, *trace_lane_tracks(trace, lane))
+        if (trace_type(trace, entry->type)->kind == KIND_EVENT &&
+            trace_type(trace, entry->type)->meaning == MEANING_TEXT)
             return entry->track;
     return NULL;
 }
@@ -229,7 +229,7 @@ static void print_part(void *context, size_t index, size_t worker, Buffer *out)
     const Listing *listing = context;
     const Trace *trace = listing->extract.trace;
     const Part *part = &listing->parts.at[index];
-    const Type *type = &trace->types.at[part->track->type];
+    const Type *type = trace_type(trace, part->track->type);
     Printer printer = {listing, trace, part->track, out};
     if (part->first && listing->headings)
         buffer_format(out, "%.*s: %.*s\n",
@@ -275,9 +275,9 @@ static void add_lanes(Listing *listing, const WriteRequest *request)
     const Trace *trace = request->trace;
     Ids stacks = needs(trace);
     EACH (id, request->selection->lanes) {
-        const Tracks *tracks = &trace->lanes.at[*id].tracks;
+        const Tracks *tracks = trace_lane_tracks(trace, *id);
         EACH (entry, *tracks) {
-            const Type *type = &trace->types.at[entry->type];
+            const Type *type = trace_type(trace, entry->type);
             bool chosen = request->type != NO_TYPE ? entry->type == request->type
                           : stacks.count           ? type->stack
                                                    : type->origin == ORIGIN_RECORDED;
@@ -309,7 +309,7 @@ static void write_listing(const WriteRequest *request, Output *outputs)
     const Trace *trace = request->trace;
     Listing listing = {.extract = {.trace = trace, .window = request->selection->window},
                        .sites = NEW(Text, trace->sites.count),
-                       .elided = NEW(uint8_t, trace->names.list.count),
+                       .elided = NEW(uint8_t, trace_name_count(trace)),
                        .headings = !is_format(trace, &MPICH)};
     listing.names = extract_spell_names(&listing.extract, spell_harmless);
     EACH (name, request->elided)

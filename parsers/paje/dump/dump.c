@@ -1,6 +1,6 @@
 /* The rows of PajeNG's pj_dump: container by container, and in each type by type. */
-#include "parsers/paje/dump/dump.h"
 #include "base/sort.h"
+#include "parsers/paje/dump/rows.h"
 
 enum { PIECE_ROWS = 4096 };
 
@@ -43,8 +43,8 @@ static int by_identifier(const Trace *trace, TypeId a, TypeId b)
 {
     if (a == NO_TYPE || b == NO_TYPE)
         return ORDER(a, b);
-    return by_bytes(trace_text(trace, trace->types.at[a].alias),
-                    trace_text(trace, trace->types.at[b].alias));
+    return by_bytes(trace_text(trace, trace_type(trace, a)->alias),
+                    trace_text(trace, trace_type(trace, b)->alias));
 }
 
 /* Siblings stand together, the one to be dumped first at the end. Lanes of other formats have no

@@ -1,4 +1,4 @@
-#include "parsers/paje/dump/dump.h"
+#include "parsers/paje/dump/rows.h"
 #include "parsers/paje/paje.h"
 #include "trace/extras.h"
 
@@ -109,7 +109,7 @@ static inline void begin_row(const Dump *dump, Buffer *out, Text kind, LaneId la
     buffer_add(out, kind);
     buffer_add(out, lane_column(dump, lane));
     buffer_add(out, type == NO_TYPE ? TEXT(", 0")
-                                    : dump->names[dump->extract.trace->types.at[type].name]);
+                                    : dump->names[trace_type(dump->extract.trace, type)->name]);
 }
 
 static inline void end_row(const Dump *dump, Buffer *out, Text bytes)

@@ -1,4 +1,4 @@
-#include "parsers/paje/sort/sort.h"
+#include "parsers/paje/sort/input.h"
 
 #include <errno.h>
 #include <sys/mman.h>

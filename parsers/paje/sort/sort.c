@@ -2,7 +2,7 @@
  *
  * Each stretch of a file is keyed and sorted alone. A piece of the output then gathers one range
  * of times from all stretches. */
-#include "parsers/paje/sort/sort.h"
+#include "parsers/paje/sort/input.h"
 
 #include <math.h>
 

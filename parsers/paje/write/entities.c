@@ -1,6 +1,4 @@
-/* The types, containers and values of a trace that is being written. A Paje trace keeps its own
- * identifiers, since producers put meaning into them. */
-#include "parsers/paje/write/writer.h"
+#include "parsers/paje/write/entities.h"
 
 /* Spaces of PajeOutput.taken. Each type that is written has one more, for its values. */
 enum { TAKEN_TYPES, TAKEN_LANES, TAKEN_VALUES, TAKEN_BY_TYPE };
@@ -45,13 +43,13 @@ static uint32_t write_type(PajeOutput *paje, TypeUse use)
         return (uint32_t)*known;
     const Trace *trace = paje->extract.trace;
     const Type *type =
-        use.type == NO_TYPE ? &(Type){.kind = KIND_CONTAINER} : &trace->types.at[use.type];
+        use.type == NO_TYPE ? &(Type){.kind = KIND_CONTAINER} : trace_type(trace, use.type);
     *known = paje->types.count;
     Text wish = paje->native && type->alias
                     ? trace_text(trace, type->alias)
                     : text_format(&paje->extract.arena, "T%zu", paje->types.count);
     *PUSH(paje->types) = claim(paje, TAKEN_TYPES, wish);
-    Colour colour = type->kind == KIND_COUNTER ? trace->names.list.at[type->name].colour : 0;
+    Colour colour = type->kind == KIND_COUNTER ? trace_name_info(trace, type->name)->colour : 0;
     Buffer *out = begin_line(paje, EVENTS[type->kind], colour);
     buffer_add(out, LAST(paje->types));
     buffer_add(out, paje->types.at[use.parent]);
@@ -69,9 +67,9 @@ static uint32_t write_type(PajeOutput *paje, TypeUse use)
 static void write_declared_types(PajeOutput *paje)
 {
     const Trace *trace = paje->extract.trace;
-    uint32_t *written = NEW(uint32_t, trace->types.count + 1), *by_type = written + 1;
-    for (TypeId id = 0; id < trace->types.count; id++) {
-        const Type *type = &trace->types.at[id];
+    uint32_t *written = NEW(uint32_t, trace_type_count(trace) + 1), *by_type = written + 1;
+    for (TypeId id = 0; id < trace_type_count(trace); id++) {
+        const Type *type = trace_type(trace, id);
         TypeId needed[] = {type->parent, type->link_from, type->link_to};
         uint32_t found[COUNT(needed)];
         bool ready = type->declared && (type->kind == KIND_CONTAINER || paje->extract.wanted[id]);
@@ -140,13 +138,13 @@ static void write_types_of_strand(PajeOutput *paje, const Strand *strand, uint8_
     }
 }
 
-/* StarPU's tasks are known by having their name as their identifier, so no other state may. */
+/* Tasks may be known by having their name as their identifier, so no other state may. */
 static Text state_identifier(PajeOutput *paje, const Type *type, Name name)
 {
     const Trace *trace = paje->extract.trace;
     if (paje->values[name].size)
         return paje->values[name];
-    if (type->twins && type->workers && !trace_role(trace, name))
+    if (type->has_tasks && !trace_role(trace, name))
         claim(paje, TAKEN_VALUES, trace_text(trace, name));
     return paje->values[name] = claim(paje, TAKEN_VALUES, trace_text(trace, name));
 }
@@ -165,7 +163,7 @@ static void write_value(void *context, const Strand *strand, TypeId type, Text w
     /* pj_dump refuses a name that is an earlier value's identifier. */
     bool clashes = dict_find(&paje->taken, TAKEN_BY_TYPE + use, paje->names[name]);
     if (!(*dict_put(&paje->taken, TAKEN_BY_TYPE + use, buffer_text(&identifier)))++ && !clashes) {
-        Colour colour = paje->extract.trace->names.list.at[name].colour;
+        Colour colour = trace_name_info(paje->extract.trace, name)->colour;
         Buffer *out = begin_line(paje, PajeDefineEntityValue, colour);
         buffer_add(out, buffer_text(&identifier));
         buffer_add(out, paje->types.at[use]);

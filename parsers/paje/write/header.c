@@ -1,6 +1,4 @@
-/* The %EventDef blocks of a trace that is being written, and the words of its lines. */
-#include "base/utf8.h"
-#include "parsers/paje/write/writer.h"
+#include "parsers/paje/write/header.h"
 
 #define ON_CONTAINER "Time Type Container"
 
@@ -28,36 +26,6 @@ static const struct {
 
 /* The first variant is the one in the table. */
 enum { FIRST_EXTRA_VARIANT = 2 };
-
-void paje_add_word(Buffer *out, Text text)
-{
-    bool plain = text.size > 0, quoted = !text.size || text.at[0] == '"';
-    for (size_t i = 0; i < text.size; i++) {
-        uint8_t byte = (uint8_t)text.at[i];
-        plain &= byte > '#' && byte <= '~';
-        quoted |= byte <= ' ' || byte == '#';
-    }
-    buffer_add(out, quoted ? TEXT(" \"") : TEXT(" "));
-    /* pj_dump aborts on an empty word. */
-    if (plain || !text.size)
-        buffer_add(out, plain ? text : TEXT(" "));
-    while (!plain && text.size) {
-        uint32_t character = utf8_harmless(utf8_take(&text));
-        utf8_add(out, quoted && character == '"' ? '\'' : character);
-    }
-    if (quoted)
-        buffer_byte(out, '"');
-}
-
-void paje_add_suffix(Buffer *out, size_t start, uint64_t number)
-{
-    bool quoted = out->at[start + 1] == '"';
-    out->count -= quoted;
-    buffer_byte(out, '~');
-    number_add(out, number);
-    if (quoted)
-        buffer_byte(out, '"');
-}
 
 static void add_fields(Buffer *out, Text fields, bool variable)
 {
@@ -90,14 +58,14 @@ static void define_event(PajeOutput *paje, PajeEvent event, uint32_t variant, Li
 static void define_extras(PajeOutput *paje, TypeKind kind, uint32_t *next_variant)
 {
     const Trace *trace = paje->extract.trace;
-    uint8_t *is_field = NEW(uint8_t, trace->names.list.count);
+    uint8_t *is_field = NEW(uint8_t, trace_name_count(trace));
     EACH (field, trace->extra_fields[kind])
         is_field[*field] = true;
     for (size_t id = 1; id < trace->lists.count; id++) {
         List list = trace->lists.at[id];
         bool fields = true;
         for (size_t i = 0; fields && i < list.count; i++)
-            fields = list.at[i] < trace->names.list.count && is_field[list.at[i]];
+            fields = list.at[i] < trace_name_count(trace) && is_field[list.at[i]];
         if (fields && !paje->variants[id])
             paje->variants[id] = (*next_variant)++;
         for (PajeEvent event = PajeSetState; fields && event < PajeUnknown; event++)

@@ -1,7 +1,9 @@
 /* The timed lines of a Paje trace that is being written. */
-#include "parsers/paje/write/writer.h"
+#include "parsers/paje/write/output.h"
 
 #include "parsers/cut_note.h"
+#include "parsers/paje/write/entities.h"
+#include "parsers/paje/write/header.h"
 #include "trace/extras.h"
 
 /* Bytes of extra fields hold one group for each line that made the record. */
@@ -297,7 +299,7 @@ static void write_paje(const WriteRequest *request, Output *outputs)
     PajeOutput paje = {.extract = extract_new(request, EXTRACT_DERIVED | EXTRACT_ASIDE),
                        .output = outputs,
                        .native = is_format(trace, &PAJE),
-                       .values = NEW(Text, trace->names.list.count),
+                       .values = NEW(Text, trace_name_count(trace)),
                        .lanes = NEW(Text, trace->lanes.count + 1),
                        .lane_types = NEW(uint32_t, trace->lanes.count + 1),
                        .variants = NEW(uint32_t, trace->lists.count),

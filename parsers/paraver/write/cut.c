@@ -1,8 +1,9 @@
-/* Part of a Paraver trace as Paraver. The header keeps all threads, so ranks keep their numbers. */
-#include "parsers/paraver/write/writer.h"
+#include "parsers/paraver/write/cut.h"
+
+#include "parsers/paraver/write/seams.h"
 
 typedef struct {
-    Records records;
+    Lines lines;
     uint64_t *states; /* by name */
     Text *types;      /* ":number" */
     Seams *seams;     /* by lane */
@@ -20,28 +21,27 @@ static void write_state(const void *writer, Piece *piece, const Strand *strand, 
     if (RARELY(state_flags(track, row) & FLAG_CUT))
         end = MIN(state_start(track, row) + state_recorded_span(track, row),
                   piece->extract->window.to);
-    records_write_state(&cutter->records, piece, track->lane,
-                        series_get(&track->rows, row, STATE_DETAIL), (Window){step->time, end},
-                        cutter->states[step->state.name]);
+    lines_write_state(&cutter->lines, piece, track->lane,
+                      series_get(&track->rows, row, STATE_DETAIL), (Window){step->time, end},
+                      cutter->states[step->state.name]);
 }
 
 static void write_collective(const Cutter *cutter, Buffer *out, const Track *track, size_t row)
 {
-    for (Events events = events_of(cutter->records.extract.trace, track, row);
-         events_next(&events);)
-        records_add_number(out, (int64_t)events.value);
+    for (Events events = events_of(cutter->lines.extract.trace, track, row); events_next(&events);)
+        lines_add_number(out, (int64_t)events.value);
 }
 
 /* Steps to the next event that the cut has, and gives its value there. */
 static inline bool next_value(const Cutter *cutter, const Track *track, size_t row, Time time,
                               Events *events, Wide *value)
 {
-    const Extract *extract = &cutter->records.extract;
-    const Straddle *first = &cutter->seams[track->lane].first;
+    const Extract *extract = &cutter->lines.extract;
+    const ReadingInterval *first = &cutter->seams[track->lane].first;
     while (extract_next_event(extract, events)) {
         *value = events_number(events);
         if (time != first->time ||
-            straddle_share(first, extract->window, track, row, events, value))
+            increases_share(first, extract->window, track, row, events, value))
             return true;
     }
     return false;
@@ -53,18 +53,18 @@ static void write_events(const void *writer, Piece *piece, const Strand *strand,
     const Cutter *cutter = writer;
     const Track *track = strand->track;
     bool collective = track->type == PARAVER_COLLECTIVES;
-    Events events = events_of(cutter->records.extract.trace, track, row);
+    Events events = events_of(cutter->lines.extract.trace, track, row);
     Wide value;
     if (!next_value(cutter, track, row, time, &events, &value))
         return;
-    Buffer *out = records_begin(&cutter->records, piece_line(piece, time), collective ? '4' : '2',
-                                series_get(&track->rows, row, EVENT_DETAIL), track->lane, time);
+    Buffer *out = lines_begin(&cutter->lines, piece_line(piece, time), collective ? '4' : '2',
+                              series_get(&track->rows, row, EVENT_DETAIL), track->lane, time);
     if (RARELY(collective)) {
         write_collective(cutter, out, track, row);
     } else {
         do {
             buffer_add(out, cutter->types[events.type]);
-            records_add_number(out, value);
+            lines_add_number(out, value);
         } while (next_value(cutter, track, row, time, &events, &value));
     }
     buffer_byte(out, '\n');
@@ -96,11 +96,11 @@ static void find_seams(void *context, size_t item, size_t worker)
 {
     (void)worker;
     Cutter *cutter = context;
-    LaneId lane = cutter->records.extract.selection->lanes.at[item];
-    seams_find(&cutter->records, cutter->lives, lane, &cutter->seams[lane]);
+    LaneId lane = cutter->lines.extract.selection->lanes.at[item];
+    seams_find(&cutter->lines, cutter->lives, lane, &cutter->seams[lane]);
 }
 
-static void write_header(const Records *records, Text header, Buffer *out)
+static void write_header(const Lines *lines, Text header, Buffer *out)
 {
     Text date = text_cut(&header, ')');
     text_cut(&header, ':');
@@ -109,13 +109,13 @@ static void write_header(const Records *records, Text header, Buffer *out)
     buffer_string(out, "#Paraver (");
     buffer_add(out, date);
     buffer_byte(out, ')');
-    records_add_end(records, out);
+    lines_add_end(lines, out);
     buffer_byte(out, ':');
     buffer_add(out, header);
     buffer_byte(out, '\n');
 }
 
-static void write_originals(const Records *records, Output *outputs)
+static void write_originals(const Lines *lines, Output *outputs)
 {
     /* Paraver expects the communicators straight after the header. */
     static const struct {
@@ -125,10 +125,10 @@ static void write_originals(const Records *records, Output *outputs)
                  {"comment", OUTPUT_PRV},
                  {".pcf", OUTPUT_PCF},
                  {".row", OUTPUT_ROW}};
-    const Trace *trace = records->extract.trace;
+    const Trace *trace = lines->extract.trace;
     EACH (original, trace->originals)
         if (strcmp(original->title, "header") == 0)
-            write_header(records, original->text, &outputs[OUTPUT_PRV].pending);
+            write_header(lines, original->text, &outputs[OUTPUT_PRV].pending);
     for (size_t i = 0; i < COUNT(PARTS); i++) {
         EACH (original, trace->originals) {
             if (strcmp(original->title, PARTS[i].title) != 0)
@@ -141,45 +141,45 @@ static void write_originals(const Records *records, Output *outputs)
 }
 
 /* The header is the original's, so lanes keep their ids. */
-static void write_note(const Records *records, Output *output)
+static void write_note(const Lines *lines, Output *output)
 {
-    size_t lanes = records->extract.trace->lanes.count;
+    size_t lanes = lines->extract.trace->lanes.count;
     LaneId *read_as = NEW_RAW(LaneId, lanes);
     for (LaneId id = 0; id < lanes; id++)
         read_as[id] = id;
-    records_write_note(records, read_as, lanes, &output->pending);
+    lines_write_note(lines, read_as, lanes, &output->pending);
     free(read_as);
 }
 
 static void find_numbers(Cutter *cutter)
 {
-    Records *records = &cutter->records;
-    const Trace *trace = records->extract.trace;
+    Lines *lines = &cutter->lines;
+    const Trace *trace = lines->extract.trace;
     for (LaneId id = 0; id < trace->lanes.count; id++)
-        if (records->extract.involved[id])
-            records_set_thread(records, id, trace->lanes.at[id].key);
-    for (Name name = 0; name < trace->names.list.count; name++)
+        if (lines->extract.involved[id])
+            lines_set_thread(lines, id, trace->lanes.at[id].key);
+    for (Name name = 0; name < trace_name_count(trace); name++)
         cutter->states[name] = (uint64_t)trace_number(trace, name);
-    for (TypeId id = 0; id < trace->types.count; id++)
+    for (TypeId id = 0; id < trace_type_count(trace); id++)
         cutter->types[id] =
-            text_format(&records->extract.arena, ":%ld", (long)trace->types.at[id].number);
+            text_format(&lines->extract.arena, ":%ld", (long)trace_type(trace, id)->number);
 }
 
-void paraver_write_cut(const WriteRequest *request, Output *outputs)
+void cut_write(const WriteRequest *request, Output *outputs)
 {
-    static const Walker WALKER = {write_state, write_events,   NULL,          records_write_message,
+    static const Walker WALKER = {write_state, write_events,   NULL,          lines_write_message,
                                   NULL,        write_openings, write_closings};
     const Trace *trace = request->trace;
     size_t lanes = trace->lanes.count;
-    Cutter cutter = {records_new(request, 0), NEW(uint64_t, trace->names.list.count),
-                     NEW(Text, trace->types.count), NEW(Seams, lanes)};
+    Cutter cutter = {lines_new(request, 0), NEW(uint64_t, trace_name_count(trace)),
+                     NEW(Text, trace_type_count(trace)), NEW(Seams, lanes)};
     find_numbers(&cutter);
-    cutter.lives = seams_lives(&cutter.records.extract);
+    cutter.lives = seams_lives(&cutter.lines.extract);
     work_each(request->work, request->selection->lanes.count, find_seams, &cutter);
     free(cutter.lives);
-    write_originals(&cutter.records, outputs);
-    write_note(&cutter.records, &outputs[OUTPUT_PRV]);
-    walk(&cutter.records.extract, &WALKER, &cutter, &outputs[OUTPUT_PRV]);
+    write_originals(&cutter.lines, outputs);
+    write_note(&cutter.lines, &outputs[OUTPUT_PRV]);
+    walk(&cutter.lines.extract, &WALKER, &cutter, &outputs[OUTPUT_PRV]);
     for (size_t i = 0; i < lanes; i++) {
         buffer_free(&cutter.seams[i].opening);
         buffer_free(&cutter.seams[i].closing);
@@ -187,5 +187,5 @@ void paraver_write_cut(const WriteRequest *request, Output *outputs)
     free(cutter.states);
     free(cutter.types);
     free(cutter.seams);
-    records_free(&cutter.records);
+    lines_free(&cutter.lines);
 }

@@ -1,5 +1,6 @@
-/* Numbers for another format's names and types, and the .pcf file that explains them. */
-#include "parsers/paraver/write/writer.h"
+#include "parsers/paraver/write/legend.h"
+
+#include "parsers/paraver/producers/conventions.h"
 
 #include <math.h>
 
@@ -7,7 +8,7 @@ enum { TABLE_STATES, TABLE_MPI, TABLE_FUNCTIONS, TABLE_OF_TYPE };
 /* Paraver gives a meaning to the states before FIRST_FREE_STATE. */
 enum { IDLE_STATE, RUNNING_STATE, FIRST_FREE_STATE = 3 };
 /* Counters lie where Extrae has cumulative ones, so that they are read as levels. */
-enum { FIRST_EVENT_TYPE = 1000, FIRST_COUNTER_TYPE = 45000000, FIRST_MPI_TYPE = 50000001 };
+enum { FIRST_EVENT_TYPE = 1000, FIRST_COUNTER_TYPE = 45000000 };
 enum { MOST_PRECISION = 9 };
 
 bool legend_is_main(const Legend *legend, const Strand *strand)
@@ -17,7 +18,7 @@ bool legend_is_main(const Legend *legend, const Strand *strand)
 
 uint32_t legend_type(const Legend *legend, TypeId type)
 {
-    bool counter = legend->extract->trace->types.at[type].kind == KIND_COUNTER;
+    bool counter = trace_type(legend->extract->trace, type)->kind == KIND_COUNTER;
     return type + (counter ? FIRST_COUNTER_TYPE : FIRST_EVENT_TYPE);
 }
 
@@ -71,7 +72,7 @@ static void meet_value(void *context, const Strand *strand, TypeId type, Text wo
 /* Events hold integers. So a counter gets the decimals that it needs, as far as 63 bits allow. */
 static void find_precisions(Legend *legend)
 {
-    double *largest = NEW(double, legend->extract->trace->types.count);
+    double *largest = NEW(double, trace_type_count(legend->extract->trace));
     EACH (strand, legend->extract->strands) {
         if (strand->type->kind != KIND_COUNTER)
             continue;
@@ -89,7 +90,7 @@ static void find_precisions(Legend *legend)
                 ++*precision;
         }
     }
-    for (TypeId type = 0; type < legend->extract->trace->types.count; type++)
+    for (TypeId type = 0; type < trace_type_count(legend->extract->trace); type++)
         while (legend->precisions[type] &&
                largest[type] * (double)POWER_OF_TEN[legend->precisions[type]] > 9e18)
             legend->precisions[type]--;
@@ -101,10 +102,10 @@ Legend legend_new(const Extract *extract, TypeId asked)
     const Trace *trace = extract->trace;
     Legend legend = {.extract = extract,
                      .asked = asked,
-                     .states = NEW(uint32_t, trace->names.list.count),
+                     .states = NEW(uint32_t, trace_name_count(trace)),
                      .next_state = FIRST_FREE_STATE,
-                     .value_counts = NEW(uint32_t, trace->types.count),
-                     .precisions = NEW(int, trace->types.count)};
+                     .value_counts = NEW(uint32_t, trace_type_count(trace)),
+                     .precisions = NEW(int, trace_type_count(trace))};
     list(&legend, TABLE_STATES, IDLE_STATE, TEXT("Idle"));
     extract_values(extract, meet_value, &legend);
     find_precisions(&legend);
@@ -143,8 +144,8 @@ static void begin_table(const Legend *legend, Buffer *out, uint32_t table)
     const Trace *trace = legend->extract->trace;
     TypeId id = table - TABLE_OF_TYPE;
     buffer_string(out, "\nEVENT_TYPE\n0    ");
-    add_label(out, legend_type(legend, id), trace_text(trace, trace->types.at[id].name));
-    if (trace->types.at[id].kind != KIND_COUNTER)
+    add_label(out, legend_type(legend, id), trace_text(trace, trace_type(trace, id)->name));
+    if (trace_type(trace, id)->kind != KIND_COUNTER)
         buffer_string(out, "VALUES\n0    End\n");
     else if (legend->precisions[id])
         buffer_format(out, "PRECISION %d\n", legend->precisions[id]);
@@ -152,11 +153,11 @@ static void begin_table(const Legend *legend, Buffer *out, uint32_t table)
 
 static void write_colours(const Legend *legend, Buffer *out)
 {
-    const Names *names = &legend->extract->trace->names;
+    const Trace *trace = legend->extract->trace;
     buffer_string(out, "\nSTATES_COLOR\n");
     EACH (entry, legend->entries) {
         Colour colour = entry->table == TABLE_STATES
-                            ? names->list.at[names_find(names, entry->text)].colour
+                            ? trace_name_info(trace, trace_find_name(trace, entry->text))->colour
                             : 0;
         if (colour)
             buffer_format(out, "%lu    {%u,%u,%u}\n", (unsigned long)entry->number,

@@ -1,16 +1,6 @@
-/* Finds what a lane's events have left under way at the two ends of a cut. */
-#include "parsers/paraver/write/writer.h"
+#include "parsers/paraver/write/seams.h"
 
-/* Extrae's types whose value describes one instant, and does not last until the next. */
-static const struct {
-    int64_t first, last;
-    bool of_call; /* comes with the entry into an MPI call */
-} MEASUREMENTS[] = {
-    {30000000, 32999999, false}, {40000050, 40000050, false}, {50000300, 50000307, false},
-    {50100001, 50100004, true},  {70000001, 70000100, true},  {80000001, 80000100, true},
-};
-
-enum { COUNTER_SET_TYPE = 41999999, CURRENT_CPU_TYPE = 40000033 };
+#include "parsers/paraver/producers/conventions.h"
 
 typedef enum {
     LIFE_INSTANT,
@@ -31,7 +21,7 @@ typedef struct {
 } Entered;
 
 typedef struct {
-    const Records *records;
+    const Lines *lines;
     const Trace *trace;
     const Track *track;
     const uint8_t *lives;
@@ -46,11 +36,10 @@ typedef ARRAY(Entered) EnteredList;
 
 static Life life_of(const Type *type)
 {
-    for (size_t i = 0; i < COUNT(MEASUREMENTS); i++)
-        if (type->number >= MEASUREMENTS[i].first && type->number <= MEASUREMENTS[i].last)
-            return MEASUREMENTS[i].of_call ? LIFE_OF_CALL : LIFE_INSTANT;
-    if (type->meaning == MEANING_READING || type->precision || type->number == COUNTER_SET_TYPE ||
-        type->number == CURRENT_CPU_TYPE)
+    Lasting lasting = conventions_of_type((uint32_t)type->number).lasting;
+    if (lasting == LASTS_AN_INSTANT || lasting == LASTS_AS_ITS_CALL)
+        return lasting == LASTS_AS_ITS_CALL ? LIFE_OF_CALL : LIFE_INSTANT;
+    if (type->meaning == MEANING_READING || type->precision || lasting == LASTS_UNTIL_NEXT)
         return type->meaning == MEANING_INCREASE ? LIFE_INSTANT : LIFE_SETTING;
     static const Life LIVES[MEANING_TEXT + 1] = {
         [MEANING_VALUE] = LIFE_VALUE,   [MEANING_NESTED] = LIFE_FRAME,
@@ -120,15 +109,14 @@ static EnteredList under_way(const Scan *scan)
 
 static void add_pair(const Scan *scan, Buffer *out, TypeId type, Wide value)
 {
-    records_add_number(out, scan->trace->types.at[type].number);
-    records_add_number(out, value);
+    lines_add_number(out, trace_type(scan->trace, type)->number);
+    lines_add_number(out, value);
 }
 
 static void begin_line(const Scan *scan, Buffer *out, const Entered *entered, Time time, Wide value)
 {
-    records_begin(scan->records, out, '2',
-                  series_get(&scan->track->rows, entered->row, EVENT_DETAIL), scan->track->lane,
-                  time);
+    lines_begin(scan->lines, out, '2', series_get(&scan->track->rows, entered->row, EVENT_DETAIL),
+                scan->track->lane, time);
     add_pair(scan, out, entered->type, value);
 }
 
@@ -187,26 +175,26 @@ static void find_closing(Scan *scan, Time time, Buffer *out)
 
 uint8_t *seams_lives(const Extract *extract)
 {
-    uint8_t *lives = NEW(uint8_t, extract->trace->types.count);
-    for (TypeId id = 0; id < extract->trace->types.count; id++)
+    uint8_t *lives = NEW(uint8_t, trace_type_count(extract->trace));
+    for (TypeId id = 0; id < trace_type_count(extract->trace); id++)
         if (extract->wanted[id])
-            lives[id] = (uint8_t)life_of(&extract->trace->types.at[id]);
+            lives[id] = (uint8_t)life_of(trace_type(extract->trace, id));
     return lives;
 }
 
-void seams_find(const Records *records, const uint8_t *lives, LaneId lane, Seams *seams)
+void seams_find(const Lines *lines, const uint8_t *lives, LaneId lane, Seams *seams)
 {
-    const Trace *trace = records->extract.trace;
-    Window window = records->extract.window;
-    Scan scan = {records, trace, trace_track(trace, lane, PARAVER_EVENTS), lives};
+    const Trace *trace = lines->extract.trace;
+    Window window = lines->extract.window;
+    Scan scan = {lines, trace, trace_track(trace, lane, PARAVER_EVENTS), lives};
     seams->first.row = NO_ROW;
     if (!scan.track || window.from >= window.to)
         return;
     find_opening(&scan, window.from, &seams->opening);
     if (window.from > trace->whole.from)
-        seams->first = straddle_at(trace, scan.track, window.from);
+        seams->first = increases_find_interval(trace, scan.track, window.from);
     if (!window.closed) {
-        straddle_close(records, scan.track, &seams->closing);
+        increases_close(lines, scan.track, &seams->closing);
         find_closing(&scan, window.to, &seams->closing);
     }
     dict_free(&scan.slots);

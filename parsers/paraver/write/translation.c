@@ -1,6 +1,7 @@
-/* A trace of another format as Paraver. Each lane's main states become state records, flattened to
- * the innermost, and all else becomes events. */
-#include "parsers/paraver/write/writer.h"
+#include "parsers/paraver/write/translation.h"
+
+#include "parsers/paraver/producers/conventions.h"
+#include "parsers/paraver/write/legend.h"
 
 #include <math.h>
 
@@ -8,17 +9,17 @@
 enum { LARGEST_KEPT_RANK = 1 << 20 };
 
 typedef struct {
-    Records records;
+    Lines lines;
     Legend legend;
     uint8_t *main; /* by strand */
 } Translator;
 
-static void write_event(const Records *records, Piece *piece, LaneId lane, Time time, uint32_t type,
+static void write_event(const Lines *lines, Piece *piece, LaneId lane, Time time, uint32_t type,
                         Wide value)
 {
-    Buffer *out = records_begin(records, piece_line(piece, time), '2', 0, lane, time);
-    records_add_number(out, type);
-    records_add_number(out, value);
+    Buffer *out = lines_begin(lines, piece_line(piece, time), '2', 0, lane, time);
+    lines_add_number(out, type);
+    lines_add_number(out, value);
     buffer_byte(out, '\n');
 }
 
@@ -29,37 +30,37 @@ static bool is_mpi_call(const Trace *trace, const Level *state)
 }
 
 /* Paraver lets an empty state run on through a gap after it, so such a gap is written as Idle. */
-static bool ends_with_empty_state(const Records *records, const Track *track, const Step *step)
+static bool ends_with_empty_state(const Lines *lines, const Track *track, const Step *step)
 {
-    return records->extract.trace->decimals > records->decimals ||
+    return lines->extract.trace->decimals > lines->decimals ||
            state_start(track, state_after(track, step->state.row) - 1) == step->time;
 }
 
 static void write_innermost(const Translator *translator, Piece *piece, const Track *track,
                             const Step *step)
 {
-    const Records *records = &translator->records;
+    const Lines *lines = &translator->lines;
     const Level *top = piece->stack.count ? &LAST(piece->stack) : NULL;
     Window span = {step->time, top ? MIN(top->end, step->next) : step->next};
     if (top && (span.to > span.from || (step->entering && top->end == span.from)))
-        records_write_state(records, piece, track->lane, 0, span,
-                            translator->legend.states[top->name] - 1);
-    else if (span.to > span.from && ends_with_empty_state(records, track, step))
-        records_write_state(records, piece, track->lane, 0, span, 0);
+        lines_write_state(lines, piece, track->lane, 0, span,
+                          translator->legend.states[top->name] - 1);
+    else if (span.to > span.from && ends_with_empty_state(lines, track, step))
+        lines_write_state(lines, piece, track->lane, 0, span, 0);
 }
 
 static void write_step(const void *writer, Piece *piece, const Strand *strand, const Step *step)
 {
     const Translator *translator = writer;
-    const Records *records = &translator->records;
-    const Trace *trace = records->extract.trace;
+    const Lines *lines = &translator->lines;
+    const Trace *trace = lines->extract.trace;
     const uint32_t *values = translator->legend.states;
     const Level *top = piece->stack.count ? &LAST(piece->stack) : NULL;
     LaneId lane = strand->track->lane;
-    if (!translator->main[strand - records->extract.strands.at]) {
+    if (!translator->main[strand - lines->extract.strands.at]) {
         /* What is entered at the same instant replaces it anyway. */
-        if (step->entering || step->next > step->time || step->time == records->extract.window.to)
-            write_event(records, piece, lane, step->time,
+        if (step->entering || step->next > step->time || step->time == lines->extract.window.to)
+            write_event(lines, piece, lane, step->time,
                         legend_type(&translator->legend, strand->track->type),
                         top ? values[top->name] : 0);
         return;
@@ -67,22 +68,22 @@ static void write_step(const void *writer, Piece *piece, const Strand *strand, c
     write_innermost(translator, piece, strand->track, step);
     uint32_t value = step->entering ? values[step->state.name] : 0;
     if (is_mpi_call(trace, &step->state))
-        write_event(records, piece, lane, step->time,
+        write_event(lines, piece, lane, step->time,
                     legend_mpi_type(trace_role(trace, step->state.name)), value);
     else if (strand->track->depths > 1)
-        write_event(records, piece, lane, step->time, USER_FUNCTION_TYPE, value);
+        write_event(lines, piece, lane, step->time, USER_FUNCTION_TYPE, value);
 }
 
 static void write_events(const void *writer, Piece *piece, const Strand *strand, size_t row,
                          Time time)
 {
     const Translator *translator = writer;
-    const Extract *extract = &translator->records.extract;
+    const Extract *extract = &translator->lines.extract;
     for (Events events = events_of(extract->trace, strand->track, row);
          extract_next_event(extract, &events);) {
         const uint64_t *number =
             events.text.at ? dict_find(&translator->legend.values, events.type, events.text) : NULL;
-        write_event(&translator->records, piece, strand->track->lane, time,
+        write_event(&translator->lines, piece, strand->track->lane, time,
                     legend_type(&translator->legend, events.type),
                     number ? *number : events_number(&events));
     }
@@ -95,15 +96,15 @@ static void write_counter(const void *writer, Piece *piece, const Strand *strand
     TypeId type = strand->track->type;
     double scaled =
         counter_value(strand, row) * (double)POWER_OF_TEN[translator->legend.precisions[type]];
-    write_event(&translator->records, piece, strand->track->lane, time,
+    write_event(&translator->lines, piece, strand->track->lane, time,
                 legend_type(&translator->legend, type), llround(CLAMP(scaled, -9.2e18, 9.2e18)));
 }
 
 typedef ARRAY(Keyed) Threads; /* the task, from 0, and the lane */
 
-static bool has_records(const Lane *lane)
+static bool has_records(const Trace *trace, LaneId lane)
 {
-    return lane->tracks.count || lane->sent.count;
+    return trace_lane_tracks(trace, lane)->count || trace->lanes.at[lane].sent.count;
 }
 
 /* A rank is a task. Each lane without a rank gets a task of its own, after those. */
@@ -118,7 +119,7 @@ static Threads list_threads(const Extract *extract)
     Threads threads = {0};
     EACH (id, trace->order) {
         const Lane *lane = &trace->lanes.at[*id];
-        if (extract->involved[*id] && (has_records(lane) || receives[*id]))
+        if (extract->involved[*id] && (has_records(trace, *id) || receives[*id]))
             *PUSH(threads) = (Keyed){
                 lane->rank == NO_RANK ? (int64_t)INT32_MAX + 1 + lane->position : lane->rank, *id};
     }
@@ -142,9 +143,9 @@ static void add_thread_label(Buffer *labels, Text name)
 }
 
 /* A task that has no lane gets an idle thread, since Paraver refuses one with none. */
-static void write_tasks(Records *records, const Threads *threads, Output *outputs)
+static void write_tasks(Lines *lines, const Threads *threads, Output *outputs)
 {
-    const Trace *trace = records->extract.trace;
+    const Trace *trace = lines->extract.trace;
     Buffer *out = &outputs[OUTPUT_PRV].pending, labels = {0};
     size_t tasks = threads->count ? (size_t)LAST(*threads).key + 1 : 1, next = 0, total = 0;
     LaneId *read_as = NEW_RAW(LaneId, trace->lanes.count);
@@ -155,7 +156,7 @@ static void write_tasks(Records *records, const Threads *threads, Output *output
         for (; next < threads->count && (size_t)threads->at[next].key == task; next++) {
             LaneId lane = (LaneId)threads->at[next].item;
             read_as[lane] = (LaneId)(total + count);
-            records_set_thread(records, lane, paraver_address(1, task + 1, ++count));
+            lines_set_thread(lines, lane, paraver_address(1, task + 1, ++count));
             add_thread_label(&labels, trace_text(trace, trace->lanes.at[lane].name));
         }
         if (!count)
@@ -164,7 +165,7 @@ static void write_tasks(Records *records, const Threads *threads, Output *output
         total += MAX(count, 1);
     }
     buffer_string(out, ")\n");
-    records_write_note(records, read_as, total, out);
+    lines_write_note(lines, read_as, total, out);
     free(read_as);
     buffer_format(&outputs[OUTPUT_ROW].pending, "LEVEL THREAD SIZE %zu\n", total);
     output_write(&outputs[OUTPUT_ROW], buffer_text(&labels));
@@ -172,32 +173,32 @@ static void write_tasks(Records *records, const Threads *threads, Output *output
 }
 
 /* The date is fixed, so that equal input gives equal output. */
-static void write_header(Records *records, Output *outputs)
+static void write_header(Lines *lines, Output *outputs)
 {
     Buffer *out = &outputs[OUTPUT_PRV].pending;
-    Threads threads = list_threads(&records->extract);
+    Threads threads = list_threads(&lines->extract);
     buffer_string(out, "#Paraver (01/01/1970 at 00:00)");
-    records_add_end(records, out);
-    write_tasks(records, &threads, outputs);
-    if (records->origin)
+    lines_add_end(lines, out);
+    write_tasks(lines, &threads, outputs);
+    if (lines->origin)
         buffer_format(out, "# %s was added to every time, since Paraver has none below 0\n",
-                      units_time_exact(-records->origin, records->extract.trace->decimals).text);
+                      units_time_exact(-lines->origin, lines->extract.trace->decimals).text);
     free(threads.at);
 }
 
-void paraver_write_translation(const WriteRequest *request, Output *outputs)
+void translation_write(const WriteRequest *request, Output *outputs)
 {
-    static const Walker WALKER = {write_step, write_events, write_counter, records_write_message};
-    Translator translator = {records_new(request, EXTRACT_DERIVED)};
-    const Extract *extract = &translator.records.extract;
+    static const Walker WALKER = {write_step, write_events, write_counter, lines_write_message};
+    Translator translator = {lines_new(request, EXTRACT_DERIVED)};
+    const Extract *extract = &translator.lines.extract;
     translator.legend = legend_new(extract, request->type);
     translator.main = NEW(uint8_t, extract->strands.count);
     for (size_t i = 0; i < extract->strands.count; i++)
         translator.main[i] = legend_is_main(&translator.legend, &extract->strands.at[i]);
-    write_header(&translator.records, outputs);
+    write_header(&translator.lines, outputs);
     legend_write(&translator.legend, &outputs[OUTPUT_PCF]);
     walk(extract, &WALKER, &translator, &outputs[OUTPUT_PRV]);
     free(translator.main);
     legend_free(&translator.legend);
-    records_free(&translator.records);
+    lines_free(&translator.lines);
 }

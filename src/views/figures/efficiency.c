@@ -48,7 +48,7 @@ static bool make_table(Scope *scope, Table *table)
         const Track *first = efficiency.useful.tracks.at[0];
         table_note(table, "Useful time is %s (type %s), averaged over the %s lanes that have any.",
                    useful_description(&efficiency.useful),
-                   trace_text(scope->trace, scope->trace->types.at[first->type].name).at,
+                   trace_text(scope->trace, trace_type(scope->trace, first->type)->name).at,
                    units_count(efficiency.useful.tracks.count).text);
     }
     if (known && trace_is_debug_log(scope->trace))

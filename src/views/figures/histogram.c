@@ -87,7 +87,7 @@ HOT static void add_track(void *context, size_t item, size_t worker)
     Bin bin = {.group = binning->key == BY_LANE   ? lane->position
                         : binning->key == BY_RANK ? (uint32_t)lane->rank
                                                   : 0,
-               .type = trace->types.at[track->type].name,
+               .type = trace_type(trace, track->type)->name,
                .lane = track->lane,
                .count = 1};
     Cut cut = track_cut(track, window.from, 0);

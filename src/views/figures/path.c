@@ -54,7 +54,7 @@ static void add_steps(Steps *steps, const Scope *scope, const Leg *leg, Progress
         *PUSH(*steps) = (Step){leg->from, leg->to, leg->lane, NO_NAME};
         return;
     }
-    Name gap = scope->trace->types.at[track->type].gap;
+    Name gap = trace_type(scope->trace, track->type)->gap;
     Stretches walk = cursor_stretches(&progress->cursor, track, leg->from, leg->to);
     while (!work_stopped(scope->work) && stretches_next(&walk))
         *PUSH(*steps) =
@@ -69,7 +69,7 @@ static Steps steps_of(const Scope *scope, const Waits *waits, const Ids *types)
     uint32_t *places = choice_places(trace, types);
     for (size_t lane = 0; lane < trace->lanes.count; lane++)
         lanes[lane].track =
-            types->count ? choice_track(&trace->lanes.at[lane], places) : waits->calls[lane];
+            types->count ? choice_track(trace, (LaneId)lane, places) : waits->calls[lane];
     Steps steps = {0};
     Path path = path_of(trace, waits, scope->selection.window, scope->work);
     EACH (leg, path)
@@ -87,7 +87,7 @@ static void note_makeup(Table *table, const Steps *steps, Time length, bool by_l
 {
     enum { MOST_PARTS = 4 };
     const Trace *trace = table->trace;
-    size_t count = by_lane ? trace->lanes.count : trace->names.list.count;
+    size_t count = by_lane ? trace->lanes.count : trace_name_count(trace);
     Keyed *parts = NEW(Keyed, count);
     EACH (step, *steps) {
         size_t id = by_lane ? step->lane : step->name;

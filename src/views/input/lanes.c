@@ -24,7 +24,7 @@ static bool make_table(Scope *scope, Table *table)
         row[DEPTH] = cell_number(lane->depth);
         row[PARENT] = lane->depth ? cell_lane(trace, lane->parent) : NO_CELL;
         row[TYPE] =
-            lane->type == NO_TYPE ? NO_CELL : cell_name(trace, trace->types.at[lane->type].name);
+            lane->type == NO_TYPE ? NO_CELL : cell_name(trace, trace_type(trace, lane->type)->name);
         row[NODE] = cell_name(trace, lane->node);
         row[START] = cell_time(trace, lane->start);
         row[END] = cell_time(trace, lane->end);

@@ -31,7 +31,7 @@ static void open_type(const Row *row, Target *target)
 
 static bool has_types(const Trace *trace)
 {
-    return trace->types.count;
+    return trace_type_count(trace);
 }
 
 const View TYPES_VIEW = {

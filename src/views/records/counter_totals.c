@@ -87,8 +87,8 @@ static Cell apply_formula(const Trace *trace, const Formula *formula, const Coun
     for (size_t column = FORMULA_COUNTERS; column < formula->count; column++) {
         for (const CounterTotal *total = first; total < end; total++) {
             if (!(expression_columns(formula->expression) >> column & 1) ||
-                trace->types.at[formula->operands[column]].name !=
-                    trace->types.at[total->type].name)
+                trace_type(trace, formula->operands[column])->name !=
+                    trace_type(trace, total->type)->name)
                 continue;
             operands[column] = counter_total_value(trace, total);
             operands[FORMULA_DURATION] = cell_time(trace, total->time);
@@ -104,7 +104,7 @@ static void add_group(const Totalling *totalling, const CounterTotal *first,
     const Trace *trace = totalling->scope->trace;
     for (const CounterTotal *total = first; total < end; total++)
         if (totalling->listed[total->type])
-            add_row(totalling, total, cell_name(trace, trace->types.at[total->type].name),
+            add_row(totalling, total, cell_name(trace, trace_type(trace, total->type)->name),
                     cell_number(total->count), counter_total_value(trace, total));
     EACH (formula, totalling->choice.formulas) {
         Cell value = apply_formula(trace, *formula, first, end);

@@ -22,7 +22,7 @@ static bool drop_unwanted(const Scope *scope, Ids *types)
     bool valid = scope_names(scope, &wanted);
     size_t kept = 0;
     EACH (id, *types)
-        if (!wanted || wanted[scope->trace->types.at[*id].name])
+        if (!wanted || wanted[trace_type(scope->trace, *id)->name])
             types->at[kept++] = *id;
     types->count = kept;
     free(wanted);
@@ -84,7 +84,7 @@ HOT static void fetch_steps(Fetch *fetch, const Stream *stream, uint64_t item, s
 {
     const Trace *trace = fetch->table->trace;
     const Track *track = stream->track;
-    const Type *type = &trace->types.at[track->type];
+    const Type *type = trace_type(trace, track->type);
     for (size_t row = item; row < item + count; row++, cells += fetch->table->width) {
         cells[RANK] = cell_rank(trace, track->lane);
         cells[LANE] = cell_lane(trace, track->lane);

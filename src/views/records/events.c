@@ -20,7 +20,7 @@ static const Column COLUMNS[] = {
 static inline void fill_shared(const Fetch *fetch, const Track *track, size_t row, Cell *shared)
 {
     const Trace *trace = fetch->table->trace;
-    Detail kind = trace->types.at[track->type].detail;
+    Detail kind = trace_type(trace, track->type)->detail;
     int64_t detail = fetch->wanted >> CPU ? series_get(&track->rows, row, EVENT_DETAIL) : 0;
     shared[RANK] = cell_rank(trace, track->lane);
     shared[LANE] = cell_lane(trace, track->lane);
@@ -44,7 +44,7 @@ static void fill_text(const Fetch *fetch, Events *events, Cell *cells)
 static inline void fill_event(const Fetch *fetch, ColumnSet wanted, Events *events, Cell *cells)
 {
     const Trace *trace = fetch->table->trace;
-    const Type *type = &trace->types.at[events->type];
+    const Type *type = trace_type(trace, events->type);
     if (wanted >> TYPE & 1)
         cells[TYPE] = cell_name(trace, type->name);
     if (wanted >> TYPE_ID & 1)
@@ -140,12 +140,12 @@ static bool make_table(Scope *scope, Table *table)
     Window window = scope->selection.window;
     Ids types = {0};
     bool known = scope_types(scope, KIND_EVENT, &types);
-    uint8_t *wanted = NEW(uint8_t, trace->types.count);
+    uint8_t *wanted = NEW(uint8_t, trace_type_count(trace));
     EACH (type, types)
         wanted[*type] = true;
     /* A type without a name is a track that holds events of many types. */
-    for (TypeId id = 0; scope->request.type && id < trace->types.count; id++)
-        if (trace->types.at[id].kind == KIND_EVENT && !trace->types.at[id].name)
+    for (TypeId id = 0; scope->request.type && id < trace_type_count(trace); id++)
+        if (trace_type(trace, id)->kind == KIND_EVENT && !trace_type(trace, id)->name)
             *PUSH(types) = id;
     TrackList tracks = scope_tracks(scope, &types);
     EACH (track, tracks) {

@@ -48,7 +48,7 @@ static inline void fill_details(const Fetch *fetch, const Track *track, size_t r
     const Trace *trace = fetch->table->trace;
     const Series *rows = &track->rows;
     bool logical = series_get(rows, row, MESSAGE_FLAGS) & HAS_LOGICAL,
-         cpus = trace->types.at[track->type].detail == DETAIL_CPU;
+         cpus = trace_type(trace, track->type)->detail == DETAIL_CPU;
     uint64_t from_cpu = cpus ? (uint64_t)series_get(rows, row, MESSAGE_FROM_DETAIL) : 0;
     uint64_t to_cpu = cpus ? (uint64_t)series_get(rows, row, MESSAGE_TO_DETAIL) : 0;
     cells[LOGICAL_SEND] =
@@ -84,7 +84,7 @@ HOT static void fetch_messages(Fetch *fetch, const Stream *stream, uint64_t item
         cells[BYTES] =
             flags & HAS_BYTES ? cell_number(series_get(rows, row, MESSAGE_BYTES)) : NO_CELL;
         cells[TAG] = flags & HAS_TAG ? cell_number(series_get(rows, row, MESSAGE_TAG)) : NO_CELL;
-        cells[TYPE] = cell_name(trace, trace->types.at[track->type].name);
+        cells[TYPE] = cell_name(trace, trace_type(trace, track->type)->name);
         cells[NAME] = cell_name(trace, (Name)series_get(rows, row, MESSAGE_NAME));
         if (listing_wants_from(fetch, LOGICAL_SEND))
             fill_details(fetch, track, row, send, send + span, cells);

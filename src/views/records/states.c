@@ -1,3 +1,4 @@
+#include "trace/main_type.h"
 #include "views/records/listing.h"
 
 enum { RANK, LANE, TYPE, NAME, DEPTH, START, END, DURATION, CPU, COMMUNICATOR, EXTRAS };
@@ -35,7 +36,7 @@ HOT static void fetch_states(Fetch *fetch, const Stream *stream, uint64_t item, 
 {
     const Trace *trace = fetch->table->trace;
     const Track *track = stream->track;
-    const Type *type = &trace->types.at[track->type];
+    const Type *type = trace_type(trace, track->type);
     for (size_t row = item; row < item + count; row++, cells += fetch->table->width) {
         if (fetch->wanted & (column_bit(NAME) - 1)) {
             cells[RANK] = cell_rank(trace, track->lane);
@@ -83,8 +84,8 @@ static void open_state(const Row *row, Target *target)
 {
     const Trace *trace = row->table->trace;
     const Track *track = row->table->streams.at[row_stream(row->id)].track;
-    if (track != trace_main_track(trace, track->lane))
-        target->type = trace_text(trace, trace->types.at[track->type].name).at;
+    if (track != main_type_track(trace, track->lane))
+        target->type = trace_text(trace, trace_type(trace, track->type)->name).at;
 }
 
 const View STATES_VIEW = {

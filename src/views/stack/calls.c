@@ -2,6 +2,7 @@
 
 #include "analysis/callers.h"
 #include "base/list.h"
+#include "trace/main_type.h"
 #include "views/records/listing.h"
 #include "views/stack/stack.h"
 
@@ -173,13 +174,10 @@ static void fold_nodes(const Scope *scope, Table *table, uint64_t depth)
 /* Totals are never added across types, so of several stacks the main one is taken. */
 static void keep_main_type(const Trace *trace, Ids *types)
 {
-    const Type *main = NULL;
-    EACH (id, *types)
-        main =
-            !main || trace->types.at[*id].priority > main->priority ? &trace->types.at[*id] : main;
+    TypeId main = main_type_among(trace, types);
     size_t kept = 0;
     EACH (id, *types)
-        if (main && trace->types.at[*id].name == main->name)
+        if (trace_type(trace, *id)->name == trace_type(trace, main)->name)
             types->at[kept++] = *id;
     types->count = kept;
 }
@@ -196,7 +194,7 @@ static bool make_table(Scope *scope, Table *table)
     keep_main_type(scope->trace, &types);
     if (types.count < stacks)
         table_note(table, "These are the calls of type %s; choose another with --type.",
-                   trace_text(scope->trace, scope->trace->types.at[types.at[0]].name).at);
+                   trace_text(scope->trace, trace_type(scope->trace, types.at[0])->name).at);
     TrackList tracks = scope_tracks(scope, &types);
     uint8_t *elided = stack_elided(scope);
     CallTree tree = calls_of(scope->trace, &tracks, scope->selection.window, elided, scope->work);

@@ -167,7 +167,7 @@ static bool take_key(Text *list, RowKey *key, Error *error)
 
 uint8_t *stack_elided(const Scope *scope)
 {
-    uint8_t *elided = scope->request.elide ? NEW(uint8_t, scope->trace->names.list.count) : NULL;
+    uint8_t *elided = scope->request.elide ? NEW(uint8_t, trace_name_count(scope->trace)) : NULL;
     Ids names = scope_elided(scope);
     for (size_t i = 0; elided && i < names.count; i++)
         elided[names.at[i]] = true;

@@ -88,8 +88,8 @@ static void fill_site(const Table *table, int64_t site, Cell *cells)
 static void fill_line(const Table *table, LaneId lane, size_t row, Cell *cells)
 {
     const Trace *trace = table->trace;
-    EACH (entry, trace->lanes.at[lane].tracks) {
-        const Type *type = &trace->types.at[entry->type];
+    EACH (entry, *trace_lane_tracks(trace, lane)) {
+        const Type *type = trace_type(trace, entry->type);
         if (type->kind != KIND_EVENT || type->detail != DETAIL_SITE ||
             row >= entry->track->rows.count)
             continue;
@@ -149,12 +149,12 @@ static inline void fill_call(const Fetch *fetch, const Stream *stream, size_t ro
     cells[STATUS] =
         cell_text(STATUSES[flags & FLAG_SAMPLED ? STATUS_SAMPLED : flags & FLAG_STATUS]);
     fill_site(table,
-              trace->types.at[track->type].detail == DETAIL_SITE
+              trace_type(trace, track->type)->detail == DETAIL_SITE
                   ? series_get(&track->rows, row, STATE_DETAIL)
                   : 0,
               cells);
     cells[REPEATS] = run ? cell_number(run->count) : NO_CELL;
-    cells[TYPE] = cell_name(trace, trace->types.at[track->type].name);
+    cells[TYPE] = cell_name(trace, trace_type(trace, track->type)->name);
     if (listing_wants_from(fetch, EXTRAS))
         listing_fill_extras(fetch, KIND_STATE, EXTRAS, series_bytes(&track->rows, row), cells);
 }

@@ -2,6 +2,7 @@
 
 #include "base/sort.h"
 #include "trace/choice.h"
+#include "trace/main_type.h"
 
 static const Column COLUMNS[] = {
     {"ranks", UNIT_TEXT, 0},
@@ -10,14 +11,6 @@ static const Column COLUMNS[] = {
     {"lane", UNIT_TEXT, COLUMN_DETAIL},
     {"start_ns", UNIT_INSTANT, COLUMN_DETAIL | COLUMN_SPARSE},
 };
-
-static int by_priority(const void *a, const void *b, void *trace)
-{
-    TypeId left = *(const TypeId *)a, right = *(const TypeId *)b;
-    const Type *types = ((const Trace *)trace)->types.at;
-    int order = ORDER(types[right].priority, types[left].priority);
-    return order ? order : ORDER(left, right);
-}
 
 static int by_size(const void *a, const void *b, void *trace)
 {
@@ -36,10 +29,10 @@ bool where_find(Scope *scope, Places *places)
     Ids types = {0}, names = {0};
     Dict ids = {0};
     bool known = scope_stack_types(scope, &types);
-    SORT_WITH(types, by_priority, (void *)trace);
+    main_type_order(trace, &types);
     uint32_t *preferred = choice_places(trace, &types);
     EACH (lane, scope->selection.lanes) {
-        const Track *track = choice_track(&trace->lanes.at[*lane], preferred);
+        const Track *track = choice_track(trace, *lane, preferred);
         if (!track || work_stopped(scope->work))
             continue;
         size_t top = window.closed ? track->last_open : track_at(track, window.to);

@@ -101,7 +101,7 @@ static void measure_waiting(Diagnosis *diagnosis)
 static void diagnose(Diagnosis *diagnosis)
 {
     Scope *scope = diagnosis->scope;
-    Trace *trace = scope->trace;
+    const Trace *trace = scope->trace;
     Window window = scope->selection.window;
     bool ranked = !diagnosis->efficiency.threaded;
     EACH (track, diagnosis->efficiency.useful.tracks)
@@ -137,7 +137,7 @@ static void tell(const Diagnosis *diagnosis, Report *report)
 
 bool findings_of_time(Scope *scope, Report *report)
 {
-    Trace *trace = scope->trace;
+    const Trace *trace = scope->trace;
     if (trace_is_debug_log(trace) || !trace_has_states(trace))
         return true;
     Diagnosis diagnosis = {.scope = scope, .arena = &report->arena};

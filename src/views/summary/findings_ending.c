@@ -29,13 +29,13 @@ static Name open_call(const Trace *trace, const Whereabouts *place)
 
 static bool may_be_stuck(const Scope *scope)
 {
-    /* Making Paraver's whole stack is slow, and its MPI calls tell as much. */
+    /* Making a whole stack from events is slow, and the MPI calls tell as much. */
     TypeId mpi = trace_type_from(scope->trace, ORIGIN_MPI_EVENTS);
     EACH (lane, scope->selection.lanes)
-        EACH (entry, scope->trace->lanes.at[*lane].tracks)
+        EACH (entry, *trace_lane_tracks(scope->trace, *lane))
             if (entry->track->last_open != NO_ROW &&
                 (entry->type == mpi ||
-                 scope->trace->types.at[entry->type].origin == ORIGIN_RECORDED))
+                 trace_type(scope->trace, entry->type)->origin == ORIGIN_RECORDED))
                 return true;
     return false;
 }
@@ -101,7 +101,7 @@ static void tell(const Trace *trace, const Stops *stops, Report *report)
 
 bool findings_of_ending(Scope *scope, Report *report)
 {
-    Trace *trace = scope->trace;
+    const Trace *trace = scope->trace;
     if (!scope->selection.window.closed || trace->coverage.cut_after ||
         !mpi_prepare(trace, scope->work, scope->error) || !may_be_stuck(scope))
         return true;

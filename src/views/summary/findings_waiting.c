@@ -15,8 +15,8 @@ static size_t largest(const double *values, size_t count)
 /* Ids of names depend on the order of reading, so they must not break a tie. */
 static Name largest_name(const Trace *trace, const double *values)
 {
-    Name most = (Name)largest(values, trace->names.list.count);
-    for (Name name = 0; name < trace->names.list.count; name++)
+    Name most = (Name)largest(values, trace_name_count(trace));
+    for (Name name = 0; name < trace_name_count(trace); name++)
         if (values[name] == values[most] &&
             text_compare(trace_text(trace, name), trace_text(trace, most)) < 0)
             most = name;
@@ -81,7 +81,7 @@ void diagnose_waiting(Diagnosis *diagnosis)
 static double *transfer_times(const Diagnosis *diagnosis)
 {
     const Scope *scope = diagnosis->scope;
-    double *times = NEW(double, scope->trace->names.list.count);
+    double *times = NEW(double, trace_name_count(scope->trace));
     TrackList tracks = {0};
     EACH (lane, diagnosis->callers) {
         *PUSH(tracks) = diagnosis->waits->calls[*lane];
@@ -105,14 +105,15 @@ static bool blame_transfers(Diagnosis *diagnosis, double loss)
     const Trace *trace = diagnosis->scope->trace;
     double *times = transfer_times(diagnosis), share = 0,
            available = diagnosis->length * (double)diagnosis->callers.count;
-    for (size_t name = 0; name < trace->names.list.count; name++)
+    for (size_t name = 0; name < trace_name_count(trace); name++)
         share += MAX(times[name], 0) / available;
     Name top = largest_name(trace, times);
     TypeId type = diagnosis->waits->calls[diagnosis->callers.at[0]]->type;
     if (share >= loss / 2)
         diagnosis_add(
             diagnosis, MIN(share, loss),
-            (Target){.view = "profile", .type = trace_text(trace, trace->types.at[type].name).at},
+            (Target){.view = "profile",
+                     .type = trace_text(trace, trace_type(trace, type)->name).at},
             "MPI calls take %.0f%% of the %s besides the waiting that can be traced to a late "
             "rank, "
             "above all %s (%s).",
@@ -139,7 +140,7 @@ static void blame_other_states(Diagnosis *diagnosis, double loss)
                                   top->name ? "the state " : "no recorded state",
                                   trace_text(scope->trace, top->name).at)
                     : TEXT("");
-    Name type = scope->trace->types.at[useful->tracks.at[0]->type].name;
+    Name type = trace_type(scope->trace, useful->tracks.at[0]->type)->name;
     diagnosis_add(
         diagnosis, loss, (Target){.view = "profile", .type = trace_text(scope->trace, type).at},
         "No %s computes for more than %s of the %s%s.", diagnosis->lanes,

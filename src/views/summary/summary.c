@@ -1,4 +1,5 @@
 #include "base/utf8.h"
+#include "trace/main_type.h"
 #include "views/faults/crashes.h"
 #include "views/figures/profile.h"
 #include "views/memory/report.h"
@@ -189,23 +190,15 @@ static void add_shares(const Trace *trace, const Profile *profile, Name type, Re
     }
 }
 
-/* The chosen type; else the MPI calls, which say more than Paraver's states; else the main type. */
 static bool add_profile(const Scope *scope, Report *report)
 {
     const Trace *trace = scope->trace;
     Scope chosen = *scope;
-    const Type *main = NULL;
-    EACH (type, trace->types) {
-        bool listed = type->kind == KIND_STATE && type->used &&
-                      (!type->aside || type->origin == ORIGIN_MPI_EVENTS);
-        if (listed &&
-            (!main || type->priority > main->priority || type->origin == ORIGIN_MPI_EVENTS))
-            main = type;
-    }
-    if (!main)
+    TypeId main = main_type_for_summary(trace);
+    if (main == NO_TYPE)
         return true;
-    chosen.request.type =
-        scope->request.type ? scope->request.type : trace_text(trace, main->name).at;
+    chosen.request.type = scope->request.type ? scope->request.type
+                                              : trace_text(trace, trace_type(trace, main)->name).at;
     Profile profile;
     bool made = scope_profile(&chosen, PROFILE_ALL, &profile);
     if (profile.count)

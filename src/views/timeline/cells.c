@@ -20,14 +20,14 @@ static inline bool has_column(const Filling *filling, size_t column)
 
 static inline Name shown_name(const Timeline *timeline, const Track *track, int depth, Name name)
 {
-    name = name || depth >= 0 ? name : timeline->scope->trace->types.at[track->type].gap;
+    name = name || depth >= 0 ? name : trace_type(timeline->scope->trace, track->type)->gap;
     return !timeline->wanted || timeline->wanted[name] ? name : NO_NAME;
 }
 
 /* Names that a filter hides do not compete, so that a rare one can be found. */
 static inline Name take_most(const Timeline *timeline, const Track *track, int depth, Tally *tally)
 {
-    Name gap = depth < 0 ? timeline->scope->trace->types.at[track->type].gap : NO_NAME;
+    Name gap = depth < 0 ? trace_type(timeline->scope->trace, track->type)->gap : NO_NAME;
     if (gap && tally->listed[gap]) {
         tally->self[gap] += tally->self[NO_NAME];
         tally->self[NO_NAME] = 0;
@@ -35,7 +35,7 @@ static inline Name take_most(const Timeline *timeline, const Track *track, int d
     for (size_t i = 0; timeline->wanted && i < tally->names.count; i++)
         if (!shown_name(timeline, track, depth, tally->names.at[i]))
             tally->self[tally->names.at[i]] = 0;
-    Name most = tally_most(tally, &timeline->scope->trace->names);
+    Name most = tally_most(tally);
     tally_clear(tally);
     return shown_name(timeline, track, depth, most);
 }
@@ -71,7 +71,7 @@ static inline double level_of(const Timeline *timeline, const Track *track, size
                 !shown_name(timeline, track, -1, state_name(track, row)))
                    ? NAN
                    : span;
-    double value = cell_as_real(counter_value(&trace->types.at[track->type], track, row));
+    double value = cell_as_real(counter_value(trace_type(trace, track->type), track, row));
     return level == LEVEL_RATE ? value / span * pow(10, trace->decimals) : value;
 }
 
@@ -100,7 +100,7 @@ HOT static void fill_levels(const Filling *filling, const Track *track, Level le
 static void fill_counter(const Filling *filling, const Track *track, float *levels)
 {
     bool increases =
-        filling->timeline->scope->trace->types.at[track->type].meaning == MEANING_INCREASE;
+        trace_type(filling->timeline->scope->trace, track->type)->meaning == MEANING_INCREASE;
     fill_levels(filling, track, increases ? LEVEL_RATE : LEVEL_VALUE, levels);
 }
 
@@ -119,8 +119,8 @@ static void mark_events(const Filling *filling, Band *band)
 {
     const Trace *trace = filling->timeline->scope->trace;
     size_t columns = filling->timeline->picture->columns;
-    EACH (entry, trace->lanes.at[band->lane].tracks) {
-        if (trace->types.at[entry->type].kind != KIND_EVENT)
+    EACH (entry, *trace_lane_tracks(trace, band->lane)) {
+        if (trace_type(trace, entry->type)->kind != KIND_EVENT)
             continue;
         size_t row = series_find(&entry->track->rows, filling->edges[0]);
         for (size_t column = 0; column < columns; column++) {
@@ -148,7 +148,10 @@ static void fill_band(void *context, size_t index, size_t worker)
         fill_names(filling, timeline->tracks.at + strip->first, strip->count, band,
                    &filling->tallies[worker]);
     else if (strip->track)
-        fill_names(filling, strip->depth < 0 ? &strip->track : &strip->track->levels[strip->depth],
+        fill_names(filling,
+                   &(Track *){strip->depth < 0 ? strip->track
+                                               : level_find(timeline->scope->trace, strip->track,
+                                                            (size_t)strip->depth)},
                    1, band, &filling->tallies[worker]);
     if (band->marks && strip->depth < 0 &&
         (strip->marks_events || list_has(timeline->scope->request.show, TEXT("events"))))
@@ -160,18 +163,13 @@ void timeline_fill(const Timeline *timeline)
     const Picture *picture = timeline->picture;
     Scope *scope = timeline->scope;
     Filling filling = {timeline, NEW_RAW(Time, picture->columns + 1),
-                       tallies_new(scope->work->jobs, scope->trace->names.list.count)};
+                       tallies_new(scope->trace, scope->work->jobs)};
     for (size_t column = 0; column <= picture->columns; column++)
         filling.edges[column] = window_part(scope->selection.window, column, picture->columns);
     for (size_t i = 0; i < picture->bands.count; i++) {
         const Strip *strip = &timeline->strips.at[picture->scroll + i];
-        Track *level = strip->depth < 0
-                           ? NULL
-                           : level_of_track(strip->track, (size_t)strip->depth, scope->work);
-        if (level && scope->trace->indexed && index_cost(level)) {
-            work_begin(scope->work, index_cost(level));
-            index_build(level, filling.tallies, scope->work);
-        }
+        if (strip->depth >= 0)
+            level_make(scope->trace, strip->track, (size_t)strip->depth, scope->work);
     }
     work_each(scope->work, picture->bands.count, fill_band, &filling);
     tallies_free(filling.tallies, scope->work->jobs);

@@ -1,6 +1,7 @@
 /* How the lanes of the timeline spend the window: for the legend, and to find the odd ones. */
 #include "base/sort.h"
 #include "trace/index.h"
+#include "trace/main_type.h"
 #include "views/timeline/timeline.h"
 
 #include <math.h>
@@ -33,7 +34,7 @@ static void survey_track(void *context, size_t index, size_t worker)
     EACH (name, tally->names)
         if (tally->self[*name])
             *PUSH(survey->parts[worker].shares) =
-                (Share){(uint32_t)index, *name ? *name : scope->trace->types.at[track->type].gap,
+                (Share){(uint32_t)index, *name ? *name : trace_type(scope->trace, track->type)->gap,
                         tally->self[*name]};
     tally_clear(tally);
 }
@@ -41,16 +42,14 @@ static void survey_track(void *context, size_t index, size_t worker)
 /* Totals are never added across types, so the figures are for the main one. */
 static Name main_type(const Timeline *timeline)
 {
-    const Type *types = timeline->scope->trace->types.at, *main = NULL;
-    EACH (track, timeline->tracks)
-        main = !main || types[(*track)->type].priority > main->priority ? &types[(*track)->type]
-                                                                        : main;
-    return main ? main->name : NO_NAME;
+    const Trace *trace = timeline->scope->trace;
+    TypeId main = main_type_of_tracks(trace, &timeline->tracks);
+    return main == NO_TYPE ? NO_NAME : trace_type(trace, main)->name;
 }
 
 static bool is_of(const Timeline *timeline, size_t track, Name type)
 {
-    return timeline->scope->trace->types.at[timeline->tracks.at[track]->type].name == type;
+    return trace_type(timeline->scope->trace, timeline->tracks.at[track]->type)->name == type;
 }
 
 typedef struct {
@@ -92,12 +91,12 @@ void timeline_survey(Timeline *timeline)
     const Scope *scope = timeline->scope;
     size_t jobs = scope->work->jobs, lanes = 0;
     Survey *survey = NEW(Survey, 1);
-    *survey = (Survey){timeline, tallies_new(jobs, scope->trace->names.list.count)};
+    *survey = (Survey){timeline, tallies_new(scope->trace, jobs)};
     work_each(scope->work, timeline->tracks.count, survey_track, survey);
     Name type = main_type(timeline);
     for (size_t i = 0; i < timeline->tracks.count; i++)
         lanes += is_of(timeline, i, type);
-    Wide *totals = NEW(Wide, scope->trace->names.list.count);
+    Wide *totals = NEW(Wide, trace_name_count(scope->trace));
     Ids names = {0};
     for (Part *part = survey->parts; part < survey->parts + jobs; part++) {
         EACH (share, part->shares) {

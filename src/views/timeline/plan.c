@@ -16,7 +16,7 @@ static bool is_listed(const char *list, const Lane *lane)
 
 static bool is_curve(const Trace *trace, const TypedTrack *entry)
 {
-    const Type *type = &trace->types.at[entry->type];
+    const Type *type = trace_type(trace, entry->type);
     return type->kind == KIND_COUNTER &&
            (type->origin == ORIGIN_RECORDED || type->origin == ORIGIN_SAMPLES);
 }
@@ -29,7 +29,7 @@ static bool add_details(Timeline *timeline, LaneId id, Track *states, bool level
     for (uint32_t depth = 0; nested && levels && depth < MIN(states->depths, MOST_LEVELS); depth++)
         *PUSH(timeline->strips) =
             (Strip){.kind = BAND_NAMES, .lane = id, .track = states, .depth = (int)depth};
-    EACH (entry, trace->lanes.at[id].tracks) {
+    EACH (entry, *trace_lane_tracks(trace, id)) {
         more |= !curves && is_curve(trace, entry);
         if (curves && is_curve(trace, entry))
             *PUSH(timeline->strips) =
@@ -41,7 +41,7 @@ static bool add_details(Timeline *timeline, LaneId id, Track *states, bool level
 static bool has_events(const Trace *trace, const Lane *lane)
 {
     EACH (entry, lane->tracks)
-        if (trace->types.at[entry->type].kind == KIND_EVENT)
+        if (trace_type(trace, entry->type)->kind == KIND_EVENT)
             return true;
     return false;
 }

@@ -3,34 +3,32 @@
 #include "analysis/path.h"
 #include "base/utf8.h"
 #include "trace/derive.h"
+#include "trace/main_type.h"
 #include "views/records/counters.h"
 
 #include <math.h>
 
-/* A Paraver trace may have events only, and then the most telling of them stand in for states. */
+/* The producer's choice of what to draw, if the trace has no states. */
 static TypeId stand_in(const Trace *trace)
 {
     EACH (lane, trace->lanes)
         EACH (entry, lane->tracks)
-            if (trace->types.at[entry->type].kind == KIND_STATE &&
-                trace->types.at[entry->type].origin == ORIGIN_RECORDED && entry->track->rows.count)
+            if (trace_type(trace, entry->type)->kind == KIND_STATE &&
+                trace_type(trace, entry->type)->origin == ORIGIN_RECORDED &&
+                entry->track->rows.count)
                 return NO_TYPE;
-    for (TypeId id = 0; id < trace->types.count; id++)
-        if (trace->types.at[id].kind == KIND_EVENT && trace->types.at[id].used &&
-            trace->types.at[id].label_tables.count)
-            return id;
-    return NO_TYPE;
+    return trace->stand_in;
 }
 
 static bool choose_tracks(Timeline *timeline)
 {
     Scope *scope = timeline->scope;
-    Trace *trace = scope->trace;
+    const Trace *trace = scope->trace;
     TypeId events = scope->request.type ? NO_TYPE : stand_in(trace),
            samples = trace_type_from(trace, ORIGIN_SAMPLES);
     if (events != NO_TYPE) {
-        TypeId made = trace->types.at[events].meaning == MEANING_MPI_CALL
-                          ? trace_type_from(trace, ORIGIN_MPI_EVENTS)
+        TypeId made = trace_type(trace, events)->kind == KIND_STATE
+                          ? events
                           : derive_type(trace, events, KIND_STATE);
         *PUSH(timeline->types) = made;
     }
@@ -41,7 +39,7 @@ static bool choose_tracks(Timeline *timeline)
         !derive_tracks(trace, &samples, samples != NO_TYPE, scope->work, scope->error))
         return false;
     EACH (lane, scope->selection.lanes) {
-        Track *track = timeline->types.count ? NULL : trace_main_track(trace, *lane);
+        Track *track = timeline->types.count ? NULL : main_type_track(trace, *lane);
         EACH (type, timeline->types)
             track = track ? track : trace_track(trace, *lane, *type);
         if (track)
@@ -87,7 +85,7 @@ static Text label_of(const Timeline *timeline, const Strip *strip)
         return text_format(arena, "depth %d", strip->depth);
     if (strip->kind != BAND_AREA)
         return lane_title(trace, strip->lane, arena);
-    Text name = trace_text(trace, trace->types.at[strip->track->type].name);
+    Text name = trace_text(trace, trace_type(trace, strip->track->type)->name);
     return strip->count
                ? text_format(arena, "%s %s", lane_title(trace, strip->lane, arena).at, name.at)
                : name;
@@ -160,10 +158,10 @@ static void add_bands(Timeline *timeline)
         band->first_lane = strip->count && timeline->tracks.count
                                ? timeline->tracks.at[strip->first]->lane
                                : strip->lane;
-        band->colour =
-            strip->kind == BAND_AREA
-                ? colour_of_name(picture->trace, picture->trace->types.at[strip->track->type].name)
-                : 0;
+        band->colour = strip->kind == BAND_AREA
+                           ? colour_of_name(picture->trace,
+                                            trace_type(picture->trace, strip->track->type)->name)
+                           : 0;
     }
     picture_time_axis(picture, timeline->scope->selection.window);
 }
@@ -195,7 +193,7 @@ static void scale_levels(const Timeline *timeline)
 {
     Picture *picture = timeline->picture;
     const Trace *trace = picture->trace;
-    Range *ranges = NEW(Range, trace->types.count), heat = {INFINITY, -INFINITY};
+    Range *ranges = NEW(Range, trace_type_count(trace)), heat = {INFINITY, -INFINITY};
     bool durations = !timeline->colouring.count;
     EACH (band, picture->bands)
         if (band->levels)
@@ -208,7 +206,7 @@ static void scale_levels(const Timeline *timeline)
     if (heat.low > heat.high)
         return;
     bool rate =
-        !durations && trace->types.at[timeline->colouring.at[0]].meaning == MEANING_INCREASE;
+        !durations && trace_type(trace, timeline->colouring.at[0])->meaning == MEANING_INCREASE;
     picture->coldest = durations
                            ? picture_text(picture, units_time((Wide)heat.low, trace->decimals).text)
                            : text_format(&picture->arena, "%.3g", heat.low);
@@ -250,7 +248,7 @@ static bool mark_path(const Timeline *timeline)
 /* Lanes of other types than the main one show names that the survey has no figure for. */
 static void complete_legend(Picture *picture)
 {
-    uint8_t *listed = NEW(uint8_t, picture->trace->names.list.count);
+    uint8_t *listed = NEW(uint8_t, trace_name_count(picture->trace));
     listed[NO_NAME] = true;
     EACH (swatch, picture->legend)
         listed[swatch->name] = true;

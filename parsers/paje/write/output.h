@@ -1,4 +1,4 @@
-/* The Paje writer's parts. */
+/* A Paje file that is being written, and how its words and times are spelled. */
 #pragma once
 
 #include "parsers/paje/paje.h"
@@ -59,7 +59,3 @@ static inline TypeUse paje_link_use(const PajeOutput *paje, const Track *track, 
 void paje_add_word(Buffer *out, Text text);
 /* Puts a mark at the end of the word that begins at `start`, inside any quotes. */
 void paje_add_suffix(Buffer *out, size_t start, uint64_t number);
-
-void paje_write_event_definitions(PajeOutput *paje);
-/* Types, containers and values. */
-void paje_write_entities(PajeOutput *paje);

@@ -1,0 +1,49 @@
+/* What a program that writes Paje means by its records. The format itself names no time unit, no
+ * rank and no MPI call. A new producer is a file in this folder and a row in table.c. */
+#pragma once
+
+#include "load/builder.h"
+
+/* A type that the producer defines, by its name or its alias. */
+typedef struct {
+    const char *name;
+    bool is_sign; /* no other producer has it, so it tells who wrote the file */
+    int priority; /* above 0 if its states say what a worker does; see trace/main_type.h */
+} KnownType;
+
+/* What a link's value says about its message. */
+typedef struct {
+    int64_t bytes, tag;
+    uint8_t known; /* HAS_BYTES and HAS_TAG */
+} LinkValue;
+
+/* A hook that is NULL does what UNKNOWN_PRODUCER's does, if that has one. */
+typedef struct PajeProducer {
+    const char *name;
+    int unit_decimals;      /* its times are in 10^-this seconds */
+    const char *comment;    /* a word that it writes in a comment before the header */
+    const KnownType *types; /* ends with a NULL name */
+
+    /* The rank in the container's own name or alias, or NO_RANK. */
+    int32_t (*rank)(Text name, Text alias);
+    /* Completes a type that the file has defined. */
+    void (*describe_type)(const Trace *trace, Type *type);
+    /* The role of a state whose name is none of the usual ones. */
+    Role (*role)(const Type *type, Text name, Text alias);
+    LinkValue (*read_link_value)(Text value);
+    /* Finds a message's tag in the key of its link. Any thread may call it at any time. */
+    bool (*read_link_key)(Text key, int64_t *tag);
+    /* Mends what can be mended only once the whole trace is read. */
+    void (*finish)(Builder *builder);
+} PajeProducer;
+
+/* The number between a prefix and a suffix, or NO_RANK. Without a suffix, a word must end there. */
+static inline int32_t producer_number_between(Text text, const char *prefix, const char *suffix)
+{
+    uint64_t number;
+    bool found = text_take(&text, prefix) && number_take_unsigned(&text, &number) &&
+                 number <= INT32_MAX &&
+                 (suffix ? text_starts(text, suffix)
+                         : !text.size || !is_word(text.at[0]) || text.at[0] == '_');
+    return found ? (int32_t)number : NO_RANK;
+}

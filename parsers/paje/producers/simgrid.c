@@ -1,0 +1,96 @@
+/* SimGrid, a simulator. Its traces describe the simulated platform as well as the program. */
+#include "base/sort.h"
+#include "parsers/paje/producers/producer.h"
+#include "trace/extras.h"
+
+/* What a receive of any tag writes in its key, which then matches that of no send. */
+enum { WILDCARD_TAG = -444 };
+
+static const KnownType TYPES[] = {
+    {.name = "MPI_STATE", .is_sign = true, .priority = 2},
+    {.name = "HOST", .is_sign = true},
+    {0},
+};
+
+static bool is_platform_type(const Trace *trace, TypeId id)
+{
+    Text name = id == NO_TYPE ? TEXT("0") : trace_text(trace, trace->types.at[id].name);
+    return text_is(name, "HOST") || text_is(name, "LINK") || text_is(name, "ROUTER") ||
+           (name.size && is_digit(name.at[name.size - 1]));
+}
+
+/* A link between two parts of the platform is a cable, and not a message. */
+static void describe_type(const Trace *trace, Type *type)
+{
+    type->aside = type->kind == KIND_MESSAGE && is_platform_type(trace, type->link_from) &&
+                  is_platform_type(trace, type->link_to) &&
+                  !text_ends(trace_text(trace, type->name), "_LINK");
+}
+
+/* A key is "source_destination_tag_serial". */
+static bool read_link_key(Text key, int64_t *tag)
+{
+    size_t at = 0;
+    for (int passed = 0; passed < 2 && at < key.size;)
+        passed += key.at[at++] == '_';
+    key = text_after(key, at);
+    return number_take_signed(&key, tag) && text_starts(key, "_");
+}
+
+static bool is_wildcard_or_start(const Half *half)
+{
+    Text bytes = record_bytes(half->record);
+    int64_t tag;
+    return read_link_key(extras_take_text(&bytes), &tag) &&
+           (half->record->kind == RECORD_LINK_START || tag == WILDCARD_TAG);
+}
+
+/* The key's "source_destination". */
+static Text route_of(const Half *half)
+{
+    Text bytes = record_bytes(half->record), key = extras_take_text(&bytes), rest = key;
+    text_cut(&rest, '_');
+    return text_between(key.at, text_end(text_cut(&rest, '_')));
+}
+
+static int by_route(const void *a, const void *b)
+{
+    const Half *left = *(Half *const *)a, *right = *(Half *const *)b;
+    int order = text_compare(route_of(left), route_of(right));
+    order = order ? order : ORDER(left->record->kind, right->record->kind);
+    order = order ? order
+                  : ORDER(left->record->values[MESSAGE_SEND], right->record->values[MESSAGE_SEND]);
+    return order ? order : ORDER(left->place, right->place);
+}
+
+/* MPI delivers the messages between two ranks in order. So where as many wildcard receives are left
+ * as sends, they pair off in that order. */
+static void pair_wildcards(Builder *builder)
+{
+    Halves halves = links_waiting(&builder->links);
+    size_t count = 0;
+    EACH (half, halves)
+        if (is_wildcard_or_start(*half))
+            halves.at[count++] = *half;
+    halves.count = count;
+    SORT(halves, by_route);
+    for (size_t first = 0, last; first < count; first = last) {
+        size_t starts = 0;
+        for (last = first;
+             last < count && text_equal(route_of(halves.at[last]), route_of(halves.at[first]));
+             last++)
+            starts += halves.at[last]->record->kind == RECORD_LINK_START;
+        for (size_t i = first; 2 * starts == last - first && i < first + starts; i++)
+            builder_join(builder, halves.at[i], halves.at[i + starts]);
+    }
+    free((void *)halves.at);
+}
+
+const PajeProducer SIMGRID_PRODUCER = {
+    .name = "SimGrid",
+    .comment = "SimGrid",
+    .types = TYPES,
+    .describe_type = describe_type,
+    .read_link_key = read_link_key,
+    .finish = pair_wildcards,
+};

@@ -1,0 +1,43 @@
+/* The numbers that Extrae gives to states, event types and MPI calls. Other producers of Paraver
+ * use the same ones, since the tools around the format expect them. */
+#pragma once
+
+#include "trace/trace.h"
+
+enum { STATE_IDLE, STATE_RUNNING, STATE_NOT_CREATED };
+enum {
+    APPLICATION_TYPE = 40000001, /* is set when a process begins, and cleared when it ends */
+    FIRST_MPI_TYPE = 50000001,   /* point-to-point calls, then collectives, then all others */
+    MPI_COLLECTIVE_TYPE = 50000002,
+    USER_FUNCTION_TYPE = 60000019,
+};
+
+/* How long an event says something, where its meaning does not tell. */
+typedef enum {
+    LASTS_BY_MEANING,
+    LASTS_AN_INSTANT,  /* a sample or another measurement */
+    LASTS_AS_ITS_CALL, /* it comes with the entry into an MPI call */
+    LASTS_UNTIL_NEXT,  /* a setting, of which 0 is one more value */
+} Lasting;
+
+/* A range of event types. */
+typedef struct {
+    uint32_t first, last;
+    Meaning meaning;
+    Lasting lasting;
+    const char *name; /* of a counter that formulas need, for a trace with no label for it */
+} Convention;
+
+/* A number that has no convention gets a plain one. */
+Convention conventions_of_type(uint32_t number);
+/* Each is NULL for a number that has no usual name. */
+const char *conventions_state_name(uint64_t number);
+const char *conventions_mpi_name(uint64_t value);
+enum { CONVENTIONS_MPI_VALUES = 42 }; /* no value from this one on has a usual name */
+
+/* The label of a function or a source line, without the shortening that Extrae adds. */
+Text conventions_full_label(Text label);
+/* The site that a label such as "71 (balance.F90, epoch2d)" names, or 0. */
+uint32_t conventions_site(Trace *trace, Text label);
+/* A counter's name without the description in its label. */
+Text conventions_counter_name(Text label);

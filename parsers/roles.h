@@ -1,0 +1,15 @@
+/* Says what the names of states and lanes stand for. What is here holds for more than one producer.
+ */
+#pragma once
+
+#include "trace/trace.h"
+
+/* ROLE_NONE unless the name is that of an MPI call, in any producer's spelling. */
+Role roles_of_mpi_call(Text name);
+/* The same for the words that many producers use for computing and for idling. */
+Role roles_of_usual_state(Text name);
+void roles_give(Trace *trace, Name name, Role role);
+/* Gives the name its role if it is that of an MPI call, and returns whether it is. */
+bool roles_give_mpi(Trace *trace, Name name);
+/* Marks the lanes that have Paraver's default label, such as "THREAD 1.3.1". */
+void roles_mark_numbered_lanes(Trace *trace);

@@ -1,0 +1,87 @@
+#include "trace/cache.h"
+
+#include <assert.h>
+
+enum { SPACE_INDEXES, SPACE_LEVELS };
+
+typedef struct {
+    LaneId lane;
+    TypeId type;
+    uint32_t level;
+} TrackKey;
+
+static TrackKey key_of(const Track *track)
+{
+    return (TrackKey){track->lane, track->type, track->level};
+}
+
+Cache *cache_new(void)
+{
+    Cache *cache = NEW_RAW(Cache, 1);
+    *cache = (Cache){.pool = POOL_INITIALIZER};
+    names_init(&cache->names);
+    return cache;
+}
+
+void cache_free(Cache *cache)
+{
+    if (cache->waits)
+        cache->free_waits(cache->waits);
+    EACH (index, cache->indexes)
+        checkpoints_free(*index);
+    EACH (track, cache->owned)
+        track_free(*track);
+    for (size_t lane = 0; lane < cache->lanes; lane++)
+        free(cache->tracks[lane].at);
+    free(cache->tracks);
+    free((void *)cache->indexes.at);
+    free((void *)cache->owned.at);
+    free(cache->readiness.at);
+    free(cache->types.at);
+    dict_free(&cache->places);
+    names_free(&cache->names);
+    pool_free(&cache->pool);
+    free(cache);
+}
+
+Readiness cache_readiness(const Cache *cache, TypeId type)
+{
+    return type < cache->readiness.count ? (Readiness)cache->readiness.at[type] : TRACKS_MISSING;
+}
+
+void cache_set_readiness(Cache *cache, TypeId type, Readiness readiness)
+{
+    while (cache->readiness.count <= type)
+        *PUSH(cache->readiness) = TRACKS_MISSING;
+    cache->readiness.at[type] = (uint8_t)readiness;
+}
+
+const Index *cache_index(const Cache *cache, const Track *track)
+{
+    TrackKey key = key_of(track);
+    const uint64_t *place = dict_find(&cache->places, SPACE_INDEXES, KEY(key));
+    return place ? cache->indexes.at[*place] : NULL;
+}
+
+Track *cache_level(const Cache *cache, const Track *track, size_t depth)
+{
+    TrackKey key = {track->lane, track->type, (uint32_t)depth + 1};
+    const uint64_t *place = dict_find(&cache->places, SPACE_LEVELS, KEY(key));
+    return place ? cache->owned.at[*place] : NULL;
+}
+
+void cache_add_index(Cache *cache, const Track *track, Index *index)
+{
+    assert(!cache_index(cache, track));
+    TrackKey key = key_of(track);
+    *PUSH(cache->indexes) = index;
+    *dict_put(&cache->places, SPACE_INDEXES, KEY(key)) = cache->indexes.count - 1;
+}
+
+void cache_add_level(Cache *cache, Track *level)
+{
+    assert(level->level && !cache_level(cache, level, level->level - 1));
+    TrackKey key = key_of(level);
+    *PUSH(cache->owned) = level;
+    *dict_put(&cache->places, SPACE_LEVELS, KEY(key)) = cache->owned.count - 1;
+}

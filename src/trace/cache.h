@@ -1,0 +1,46 @@
+/* All that is worked out from a trace after it is loaded, and kept for the next question.
+ *
+ * The trace itself never changes again. Nothing here is needed for a right answer: an empty cache
+ * gives the same results, more slowly. One job at a time adds to the cache, from one thread, and
+ * only what is complete; that job's workers may read it meanwhile. */
+#pragma once
+
+#include "trace/checkpoints.h"
+#include "trace/type.h"
+
+typedef enum { TRACKS_MISSING, TRACKS_MADE, TRACKS_TOO_DEEP } Readiness;
+
+typedef struct Waits Waits;
+
+typedef struct {
+    /* Their ids go on from the trace's own, so trace_type and trace_text take either. */
+    ARRAY(Type) types;
+    Names names;
+
+    ARRAY(uint8_t) readiness; /* by type; one that is not there is missing */
+    Tracks *tracks;           /* by lane, with the recorded ones too; NULL until any is derived */
+    size_t lanes;
+    TrackList owned; /* derived tracks, and the levels of nested ones */
+    Pool pool;       /* for their rows */
+
+    Dict places; /* in `owned` and `indexes`, by what a level or an index is of */
+    ARRAY(Index *) indexes;
+    bool indexed; /* every track of states has its index, and new ones are to get theirs */
+
+    /* They are found in a layer above, which also says how to free them. */
+    Waits *waits;
+    void (*free_waits)(Waits *waits);
+} Cache;
+
+Cache *cache_new(void);
+void cache_free(Cache *cache);
+
+Readiness cache_readiness(const Cache *cache, TypeId type);
+void cache_set_readiness(Cache *cache, TypeId type, Readiness readiness);
+
+/* Each is NULL if it has not been added. */
+const Index *cache_index(const Cache *cache, const Track *track);
+Track *cache_level(const Cache *cache, const Track *track, size_t depth);
+/* The cache owns what is added. */
+void cache_add_index(Cache *cache, const Track *track, Index *index);
+void cache_add_level(Cache *cache, Track *level);

@@ -1,0 +1,73 @@
+#include "trace/derivation.h"
+
+#include "base/sort.h"
+
+Derivation *derivation_begin(const Trace *trace)
+{
+    Derivation *derivation = NEW(Derivation, 1);
+    derivation->trace = trace;
+    derivation->mark = pool_mark(&trace->cache->pool);
+    return derivation;
+}
+
+Track *derivation_add_track(Derivation *derivation, size_t worker, LaneId lane, TypeId type,
+                            int columns)
+{
+    Track *track = track_new(&derivation->trace->cache->pool, lane, type, columns, 2);
+    *PUSH(derivation->of_worker[worker]) = track;
+    return track;
+}
+
+static int by_type(const void *a, const void *b)
+{
+    return ORDER(((const TypedTrack *)a)->type, ((const TypedTrack *)b)->type);
+}
+
+/* A lane's list in the cache begins as a copy of its recorded tracks. */
+static void add_to_lane(const Trace *trace, Track *track)
+{
+    Cache *cache = trace->cache;
+    if (!cache->tracks) {
+        cache->tracks = NEW(Tracks, trace->lanes.count);
+        cache->lanes = trace->lanes.count;
+    }
+    Tracks *tracks = &cache->tracks[track->lane];
+    if (!tracks->count)
+        EACH (entry, trace->lanes.at[track->lane].tracks)
+            tracks_append(tracks, entry->track);
+    tracks_append(tracks, track);
+    *PUSH(cache->owned) = track;
+}
+
+static void order_lanes(const Cache *cache)
+{
+    for (Tracks *tracks = cache->tracks; tracks && tracks < cache->tracks + cache->lanes;
+         tracks++) {
+        uint32_t ordered = 1;
+        while (ordered < tracks->count && tracks->at[ordered - 1].type < tracks->at[ordered].type)
+            ordered++;
+        if (ordered < tracks->count)
+            SORT(*tracks, by_type);
+    }
+}
+
+bool derivation_end(Derivation *derivation, Work *work)
+{
+    const Trace *trace = derivation->trace;
+    bool whole = !work_stopped(work);
+    for (size_t worker = 0; worker < work->jobs; worker++) {
+        EACH (track, derivation->of_worker[worker]) {
+            if (whole && ((*track)->rows.count || trace_type(trace, (*track)->type)->gap))
+                add_to_lane(trace, *track);
+            else
+                track_free(*track);
+        }
+        free((void *)derivation->of_worker[worker].at);
+    }
+    if (whole)
+        order_lanes(trace->cache);
+    else
+        pool_rewind(&trace->cache->pool, derivation->mark);
+    free(derivation);
+    return whole;
+}

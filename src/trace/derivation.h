@@ -1,0 +1,19 @@
+/* Tracks that are being made for the cache, which nobody sees until all of them are complete. */
+#pragma once
+
+#include "trace/trace.h"
+
+typedef struct {
+    const Trace *trace;
+    PoolMark mark;
+    TrackList of_worker[MOST_JOBS];
+} Derivation;
+
+Derivation *derivation_begin(const Trace *trace);
+/* An empty track, which belongs to the derivation. One that stays empty is dropped, unless its type
+ * has a name for the time that nothing covers. */
+Track *derivation_add_track(Derivation *derivation, size_t worker, LaneId lane, TypeId type,
+                            int columns);
+/* Puts the tracks into the cache, or if the work was stopped, takes them all back. Returns whether
+ * they were kept. */
+bool derivation_end(Derivation *derivation, Work *work);
