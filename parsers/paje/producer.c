@@ -48,6 +48,8 @@ void producer_meet_type(Paje *paje, TypeId id)
             type->priority = MAX(type->priority, known->priority);
         }
     }
+    if (type->kind == KIND_COUNTER && text_starts(trace_text(trace, type->alias), INCREASE_PREFIX))
+        type->meaning = MEANING_INCREASE;
     if (producer_of(paje)->describe_type)
         producer_of(paje)->describe_type(trace, type);
 }

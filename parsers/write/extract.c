@@ -197,6 +197,12 @@ double counter_value(const Strand *strand, size_t row)
     return value == value ? CLAMP(value, -__DBL_MAX__, __DBL_MAX__) : 0;
 }
 
+Wide counter_whole_value(const Strand *strand, size_t row)
+{
+    return strand->type->real ? (Wide)CLAMP(counter_value(strand, row), -2e19, 2e19)
+                              : counter_digits(strand, row).digits;
+}
+
 void counter_add_value(Buffer *buffer, const Strand *strand, size_t row)
 {
     if (strand->type->real)

@@ -94,6 +94,15 @@ void event_add_number(Buffer *buffer, const Events *events);
 void counter_add_value(Buffer *buffer, const Strand *strand, size_t row);
 double counter_value(const Strand *strand, size_t row);
 
+/* Whether each step is a whole number that has been counted during it. */
+static inline bool counter_is_increase(const Type *type)
+{
+    return type->kind == KIND_COUNTER && type->meaning == MEANING_INCREASE && !type->precision;
+}
+
+/* For such a counter. */
+Wide counter_whole_value(const Strand *strand, size_t row);
+
 /* `word` is an event's value as the file has it. For a state it is the name's text. */
 typedef void ValueVisitor(void *context, const Strand *strand, TypeId type, Text word, Name name);
 /* Meets the name of each state once a strand, and each event value that is text or has a label

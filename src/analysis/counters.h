@@ -3,9 +3,13 @@
 
 #include "query/expression.h"
 
+#include <math.h>
+
 static inline Cell counter_value(const Type *type, const Track *track, size_t row)
 {
     int64_t bits = series_get(&track->rows, row, COUNTER_VALUE);
+    if (type->real && type->meaning == MEANING_INCREASE)
+        return cell_number(llround(CLAMP(bits_real(bits), -9e18, 9e18)));
     if (type->real)
         return cell_real(bits_real(bits));
     return cell_decimal(series_get(&track->rows, row, COUNTER_NEGATIVE) ? (Wide)bits

@@ -77,6 +77,13 @@ class Cuts(Parts):
             described = [found[key] for key in ("start_ns", "end_ns", "ranks", "partial")]
             self.assertEqual(described, [50 * 10**6, 60 * 10**6, 2, True])
 
+    def test_counters_add_up_to_the_same_in_paje(self):
+        totals = [["counters", "--by", "rank", "--columns", "rank,name,value"]]
+        for selection in [], ["--time", "80%..90%"]:
+            part = self.cut(DATA / "hybrid.prv", "part.paje", *selection)
+            self.same(DATA / "hybrid.prv", part, selection, totals)
+        self.same(part, self.cut(part, "less.paje", "--time", "..50%"), ["--time", "..50%"], totals)
+
     def test_a_whole_conversion_is_no_part(self):
         self.assertFalse(self.json("summary", self.cut(DATA / "hybrid.prv", "all.prv"))["partial"])
 

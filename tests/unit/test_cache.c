@@ -69,13 +69,25 @@ TEST(views_change_only_the_cache)
     }
 }
 
+static const char *end_of_block(const Series *series, size_t block)
+{
+    size_t rows = series_block_rows(series, block);
+    const char *end = text_end(series_bytes(series, block * BLOCK_ROWS + rows - 1));
+    end = MAX(end, (const char *)series_block_data(series, block) + 4 * (series->columns + 1UL));
+    for (int column = 0; column <= series->columns; column++) {
+        Packed packed = series_packed(series, block, column);
+        if (packed.width || packed.base)
+            end = MAX(end, (const char *)packed.bits + (rows * packed.width + 7) / 8);
+    }
+    return end;
+}
+
 /* Appends the blocks to the image, as a file would hold them, and wipes the originals. */
 static void move_blocks(Series *series, Buffer *image)
 {
     for (size_t block = 0; block < series->blocks.count; block++) {
-        size_t last = block * BLOCK_ROWS + series_block_rows(series, block) - 1;
         char *data = (char *)series_block_data(series, block);
-        Text bytes = text_between(data, text_end(series_bytes(series, last)));
+        Text bytes = text_between(data, end_of_block(series, block));
         series->blocks.at[block].offset = image->count;
         buffer_add(image, bytes);
         memset(data, 0xff, bytes.size);

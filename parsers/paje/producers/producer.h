@@ -4,6 +4,9 @@
 
 #include "load/builder.h"
 
+/* Paje has no word for a counter whose steps add up, so we begin the alias of one with this. */
+#define INCREASE_PREFIX "increase-"
+
 /* A type that the producer defines, by its name or its alias. */
 typedef struct {
     const char *name;

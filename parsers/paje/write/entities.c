@@ -45,9 +45,11 @@ static uint32_t write_type(PajeOutput *paje, TypeUse use)
     const Type *type =
         use.type == NO_TYPE ? &(Type){.kind = KIND_CONTAINER} : trace_type(trace, use.type);
     *known = paje->types.count;
-    Text wish = paje->native && type->alias
-                    ? trace_text(trace, type->alias)
-                    : text_format(&paje->extract.arena, "T%zu", paje->types.count);
+    Text wish =
+        paje->native && type->alias
+            ? trace_text(trace, type->alias)
+            : text_format(&paje->extract.arena, "%s%zu",
+                          counter_is_increase(type) ? INCREASE_PREFIX : "T", paje->types.count);
     *PUSH(paje->types) = claim(paje, TAKEN_TYPES, wish);
     Colour colour = type->kind == KIND_COUNTER ? trace_name_info(trace, type->name)->colour : 0;
     Buffer *out = begin_line(paje, EVENTS[type->kind], colour);

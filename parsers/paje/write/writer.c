@@ -100,15 +100,38 @@ static void write_events(const void *writer, Piece *piece, const Strand *strand,
     }
 }
 
+/* The increases that begin at one instant, each with its share of the window. A variable has one
+ * value at a time, so they are written as one. */
+static Wide sum_increases(const Extract *extract, const Strand *strand, size_t last)
+{
+    const Track *track = strand->track;
+    Time start = state_start(track, last);
+    Wide sum = 0;
+    for (size_t row = last + 1; row-- > strand->first && state_start(track, row) == start;) {
+        Time length = state_end(track, row) - start;
+        Wide value = counter_whole_value(strand, row);
+        sum +=
+            length ? value * window_clip(extract->window, start, start + length) / length : value;
+    }
+    return sum;
+}
+
 static void write_variable(const void *writer, Piece *piece, const Strand *strand, size_t row,
                            Time time)
 {
     const Track *track = strand->track;
+    bool increases = counter_is_increase(strand->type);
+    if (increases && row + 1 < strand->last &&
+        state_start(track, row + 1) == state_start(track, row))
+        return;
     Text group = series_bytes(&track->rows, row);
     Buffer *out =
         begin_on_lane(writer, piece, PajeSetVariable, time, track->type, track->lane, group);
     buffer_byte(out, ' ');
-    counter_add_value(out, strand, row);
+    if (increases)
+        number_add(out, sum_increases(piece->extract, strand, row));
+    else
+        counter_add_value(out, strand, row);
     end_record(writer, out, group);
 }
 

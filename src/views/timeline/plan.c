@@ -14,11 +14,14 @@ static bool is_listed(const char *list, const Lane *lane)
            list_has(list, (Text){key, (size_t)snprintf(key, sizeof key, "%u", lane->position)});
 }
 
+/* Other counters may be in the cache, but what is drawn must not depend on what was asked before.
+ */
 static bool is_curve(const Trace *trace, const TypedTrack *entry)
 {
     const Type *type = trace_type(trace, entry->type);
-    return type->kind == KIND_COUNTER &&
-           (type->origin == ORIGIN_RECORDED || type->origin == ORIGIN_SAMPLES);
+    return type->kind == KIND_COUNTER && (type->origin == ORIGIN_RECORDED ||
+                                          (type->origin == ORIGIN_SAMPLES &&
+                                           entry->type == trace_type_from(trace, ORIGIN_SAMPLES)));
 }
 
 /* Returns whether there are more details than these. */
