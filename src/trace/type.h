@@ -3,68 +3,82 @@
 
 #include "trace/track.h"
 
+/* A container type has no records: it is the type of a lane. */
 typedef enum { KIND_STATE, KIND_EVENT, KIND_COUNTER, KIND_MESSAGE, KIND_CONTAINER } TypeKind;
 
-typedef enum { DETAIL_NONE, DETAIL_CPU, DETAIL_SITE, DETAIL_COLLECTIVE } Detail;
+/* Each row has one spare column, its detail. This says what a type keeps there. */
+typedef enum {
+    DETAIL_NONE,
+    DETAIL_CPU,        /* the number of the CPU that it ran on */
+    DETAIL_SITE,       /* a place in the source code: an index of Trace.sites */
+    DETAIL_COLLECTIVE, /* 2 * (communicator + 1), plus 1 at the root; 0 if neither is known */
+} Detail;
 
-/* DETAIL_COLLECTIVE is one more than the communicator's id, doubled, plus one at the root. */
 static inline int64_t collective_communicator(int64_t detail)
 {
     return detail / 2 - 1;
 }
 
-/* What the events of a type say. */
+/* How the events of a type are to be read. The producer says so, and frames.c and steps.c make
+ * states and counters from them accordingly. */
 typedef enum {
-    MEANING_VALUE,  /* holds until the next; 0 is outside */
-    MEANING_NESTED, /* pushes; 0 pops */
-    MEANING_FRAME,  /* the same, and is part of the function stack */
-    MEANING_FRAME_LINE,
-    MEANING_MPI_CALL,
-    MEANING_COMMUNICATOR,
-    MEANING_ROOT,
-    MEANING_CALLER, /* Type.level frames above an MPI call */
-    MEANING_CALLER_LINE,
-    MEANING_INCREASE, /* of a counter, since the lane's previous reading */
-    MEANING_READING,  /* of a counter */
-    MEANING_TEXT,     /* the value is text */
+    MEANING_VALUE,        /* holds until the next; 0 means that none holds */
+    MEANING_NESTED,       /* enters a state inside the present one; 0 leaves it */
+    MEANING_FRAME,        /* the same, for a function on the lane's stack */
+    MEANING_FRAME_LINE,   /* the source line of the function that is entered at that instant */
+    MEANING_MPI_CALL,     /* enters an MPI call, which ends any other; 0 leaves it */
+    MEANING_COMMUNICATOR, /* of the collective that is entered at that instant */
+    MEANING_ROOT,         /* is not 0 if this rank is that collective's root */
+    MEANING_CALLER,       /* a function that was on the stack above that call; see Type.level */
+    MEANING_CALLER_LINE,  /* its source line */
+    MEANING_INCREASE,     /* of a counter, since the lane's previous reading */
+    MEANING_READING,      /* of a counter, which holds until the next */
+    MEANING_TEXT,         /* the value is text, and not a number */
 } Meaning;
 
-/* Where the tracks of a type come from. All but the recorded ones are made when first needed. */
+/* Where the tracks of a type come from. All but the recorded ones are derived: they are made when
+ * they are first needed, and kept in the cache. */
 typedef enum {
     ORIGIN_RECORDED,
-    ORIGIN_EVENTS, /* of Type.source */
-    ORIGIN_MPI_EVENTS,
-    ORIGIN_STACK_EVENTS,
-    ORIGIN_SAMPLES,
-    ORIGIN_FORMULA,
+    ORIGIN_EVENTS,       /* those of Type.source */
+    ORIGIN_MPI_EVENTS,   /* all that have MEANING_MPI_CALL */
+    ORIGIN_STACK_EVENTS, /* those, with functions and callers */
+    ORIGIN_SAMPLES,      /* one column of Trace.samples */
+    ORIGIN_FORMULA,      /* other counters */
 } Origin;
 
 typedef struct {
     Name name;
     TypeKind kind;
     Origin origin;
-    Meaning meaning;
-    Detail detail;
-    TypeId source;
-    TypeId parent, link_from, link_to; /* container types; NO_TYPE is the root's */
-    Name alias;                        /* the file's own identifier */
+    TypeId source;   /* for ORIGIN_EVENTS */
+    bool used;       /* some lane has it, or will once it is derived */
+    bool on_request; /* a query has added it to the cache, so it is never listed */
+
+    /* What the file says */
+    Name alias;                        /* its identifier there */
     int64_t number;                    /* the same, if it is a number; else -1 */
-    Name gap;                          /* what uncovered time counts as, if anything */
-    int level;                         /* of a caller; of MPI calls, 1 if they are collective */
+    TypeId parent, link_from, link_to; /* the types of lane that it is for; NO_TYPE is the root's */
+    bool declared;                     /* those three are known */
+    Ids label_tables;                  /* that name its values; a later one comes first */
     int precision;                     /* values are to be divided by 10^precision */
-    int priority;                      /* a lane's main type is its highest */
-    Ids label_tables;
-    Dimension dimension;
-    bool used;       /* some lane has it, or will once it is made */
-    bool declared;   /* its parent is known */
-    bool aside;      /* listed only when asked for */
-    bool on_request; /* exists only because it was asked for, and lies in the cache */
-    bool stack;      /* is a function stack */
-    bool has_tasks;  /* a state with no alias but its name is a task */
-    bool inside_mpi; /* all its states are inside MPI, whatever their roles */
-    bool twins;      /* its producer writes some states twice */
-    bool lenient;    /* unbalanced and unordered records are normal */
-    bool real;       /* a counter whose values are doubles */
+    bool real;                         /* a counter whose values are doubles */
+    Detail detail;
+
+    /* What the producer means */
+    Meaning meaning;
+    /* For a caller, how many frames above the call it is. For MPI calls, 1 if they are collective.
+     * For ORIGIN_SAMPLES, the column. */
+    int level;
+    Dimension dimension; /* of a counter's values */
+    Name gap;            /* what time in none of its states counts as, if anything */
+    int priority;        /* see main_type.h */
+    bool aside;          /* views leave it out unless --type names it */
+    bool stack;          /* its states are a function stack */
+    bool inside_mpi;     /* all its states are inside MPI, whatever their roles */
+    bool has_tasks;      /* a state with no alias but its name is a task */
+    bool twins;          /* some states are written twice: bare, and then with their details */
+    bool lenient;        /* its records are not in time order even in a sound file */
 } Type;
 
 static inline Type type_new(TypeKind kind, Name name)
