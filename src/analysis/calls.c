@@ -1,82 +1,91 @@
 #include "analysis/calls.h"
 
-#include "base/sort.h"
+#include "base/aggregator.h"
+#include "trace/overlap.h"
+
+/* The parent of the root, which is each worker's first node. */
+#define NO_NODE UINT32_MAX
 
 typedef struct {
-    Dict ids;
-    CallTree nodes;
-    Ids path; /* the node at each depth */
-    char apart[64];
-} Growing;
-
-typedef struct {
-    const Trace *trace;
     const TrackList *tracks;
     Window window;
     const uint8_t *elided;
     Work *work;
-    Growing parts[MOST_JOBS];
-} Merging;
+    Aggregator nodes;
+} Growing;
 
-static inline uint32_t child_of(Growing *tree, uint32_t parent, Name name, uint32_t site)
+static inline CallNode *child_of(Subtotals *nodes, uint32_t parent, Name name, uint32_t site,
+                                 size_t depth)
 {
     uint64_t key = (uint64_t)site << 32 | name;
-    const uint64_t *known = dict_find(&tree->ids, parent, KEY(key));
-    if (known)
-        return (uint32_t)*known;
-    *dict_put(&tree->ids, parent, KEY(key)) = tree->nodes.count;
-    uint16_t depth = parent == CALL_ROOT ? 0 : (uint16_t)(tree->nodes.at[parent].depth + 1);
-    *PUSH(tree->nodes) = (CallNode){.parent = parent, .name = name, .site = site, .depth = depth};
-    return (uint32_t)tree->nodes.count - 1;
+    bool is_new;
+    CallNode *node = subtotals_row(nodes, parent, KEY(key), &is_new);
+    if (is_new)
+        *node = (CallNode){.parent = parent, .name = name, .site = site, .depth = (uint16_t)depth};
+    return node;
 }
 
-/* Returns false if the call is elided. */
-static inline bool add_call(const Merging *merging, Growing *tree, const Track *track, size_t row)
+static inline uint32_t id_of(const Subtotals *nodes, const CallNode *node)
 {
-    Name name = state_name(track, row);
+    return (uint32_t)(node - (const CallNode *)nodes->rows);
+}
+
+/* `path` has the node at each depth of the call before this one. */
+static inline void add_call(Subtotals *nodes, uint32_t *path, const Track *track, size_t row,
+                            Name name, Window window)
+{
     int64_t flags = state_flags(track, row);
-    if (merging->elided && merging->elided[name])
-        return false;
     size_t depth = state_depth(track, row);
-    uint32_t parent = depth ? tree->path.at[depth - 1] : CALL_ROOT;
-    uint32_t id = tree->path.at[depth] =
-        child_of(tree, parent, name,
-                 flags & FLAG_SAMPLED ? (uint32_t)series_get(&track->rows, row, STATE_DETAIL) : 0);
-    Time start = state_start(track, row),
-         time =
-             window_clip(merging->window, start, start + series_get(&track->rows, row, STATE_SPAN));
-    tree->nodes.at[id].count +=
-        !(flags & FLAG_TWIN) &&
-        (time || start >= merging->window.from || state_end(track, row) > merging->window.from);
-    tree->nodes.at[id].total += time;
-    return true;
+    uint32_t site =
+        flags & FLAG_SAMPLED ? (uint32_t)series_get(&track->rows, row, STATE_DETAIL) : 0;
+    CallNode *node = child_of(nodes, depth ? path[depth - 1] : CALL_ROOT, name, site, depth);
+    path[depth] = id_of(nodes, node);
+    Time start = state_start(track, row), end = start + series_get(&track->rows, row, STATE_SPAN);
+    node->count += !(flags & FLAG_TWIN) && (start >= window.from || end > window.from);
+    node->total += window_clip(window, start, end);
+}
+
+/* An empty call at the start of the window may lie in one that ends there. That one is outside the
+ * window, and is not counted, but the path leads through it. */
+static Overlap calls_and_their_callers(const Track *track, Window window)
+{
+    Cut cut = track_cut(track, window.from, 0);
+    size_t caller = cut.row < track->rows.count ? state_parent(track, cut.row) : NO_ROW;
+    if (caller != NO_ROW && state_end(track, caller) <= cut.time)
+        cut.top = caller;
+    return overlap_from_cut(track, cut, window);
 }
 
 HOT static void add_track(void *context, size_t item, size_t worker)
 {
-    Merging *merging = context;
-    const Track *track = merging->tracks->at[item];
-    Growing *tree = &merging->parts[worker];
-    RESERVE(tree->path, track->depths);
-    Cut cut = track_cut(track, merging->window.from, 0);
-    /* An empty call at the start of the window may lie in one that ends there. */
-    size_t holder = cut.row < track->rows.count ? state_parent(track, cut.row) : NO_ROW;
-    if (holder != NO_ROW && state_end(track, holder) <= cut.time)
-        cut.top = holder;
-    size_t next = cut.row, around = cut.top == NO_ROW ? 0 : state_depth(track, cut.top) + 1;
-    size_t *rows = NEW_RAW(size_t, around);
-    for (size_t row = cut.top, depth = around; depth; row = state_parent(track, row))
-        rows[--depth] = row;
-    for (size_t depth = 0; depth < around; depth++) {
-        if (!add_call(merging, tree, track, rows[depth])) {
-            next = state_after(track, rows[depth]);
-            break;
-        }
+    const Growing *growing = context;
+    const Track *track = growing->tracks->at[item];
+    Subtotals *nodes = &growing->nodes.of_worker[worker];
+    uint32_t *path = NEW(uint32_t, track->depths);
+    Overlap overlap = calls_and_their_callers(track, growing->window);
+    for (size_t row; overlap_next(&overlap, &row) && !work_stopped(growing->work);) {
+        Name name = state_name(track, row);
+        if (growing->elided && growing->elided[name])
+            overlap_skip_to(&overlap, state_after(track, row));
+        else
+            add_call(nodes, path, track, row, name, growing->window);
     }
-    free(rows);
-    for (size_t end = series_find(&track->rows, window_limit(merging->window));
-         next < end && !work_stopped(merging->work);)
-        next = add_call(merging, tree, track, next) ? next + 1 : state_after(track, next);
+    overlap_free(&overlap);
+    free(path);
+}
+
+/* The context has, for each of this worker's nodes so far, its number in the merged tree. */
+static void merge_node(void *context, Subtotals *into, const void *row)
+{
+    Ids *merged = context;
+    const CallNode *more = row;
+    bool is_root = more->parent == NO_NODE;
+    merged->count = is_root ? 0 : merged->count;
+    CallNode *node = child_of(into, is_root ? NO_NODE : merged->at[more->parent], more->name,
+                              more->site, more->depth);
+    node->count += more->count;
+    node->total += more->total;
+    *PUSH(*merged) = id_of(into, node);
 }
 
 typedef struct {
@@ -138,39 +147,21 @@ CallTree calls_in_order(const Trace *trace, const CallTree *grown, Work *work)
     return tree;
 }
 
-static void free_growing(Growing *tree)
-{
-    dict_free(&tree->ids);
-    free(tree->nodes.at);
-    free(tree->path.at);
-}
-
-static void graft(Growing *into, const Growing *from, Work *work)
-{
-    uint32_t *ids = NEW(uint32_t, from->nodes.count);
-    for (size_t id = 1; id < from->nodes.count && !work_stopped(work); id++) {
-        const CallNode *node = &from->nodes.at[id];
-        ids[id] = child_of(into, ids[node->parent], node->name, node->site);
-        into->nodes.at[ids[id]].count += node->count;
-        into->nodes.at[ids[id]].total += node->total;
-    }
-    free(ids);
-}
-
 CallTree calls_of(const Trace *trace, const TrackList *tracks, Window window, const uint8_t *elided,
                   Work *work)
 {
-    Merging *merging = NEW(Merging, 1);
-    *merging = (Merging){trace, tracks, window, elided, work};
+    Growing growing = {.tracks = tracks,
+                       .window = window,
+                       .elided = elided,
+                       .work = work,
+                       .nodes = aggregator_new(sizeof(CallNode), work)};
     for (size_t worker = 0; worker < work->jobs; worker++)
-        *PUSH(merging->parts[worker].nodes) = (CallNode){0};
-    work_each(work, tracks->count, add_track, merging);
-    for (size_t worker = 1; worker < work->jobs; worker++) {
-        graft(merging->parts, &merging->parts[worker], work);
-        free_growing(&merging->parts[worker]);
-    }
-    CallTree tree = calls_in_order(trace, &merging->parts[0].nodes, work);
-    free_growing(merging->parts);
-    free(merging);
+        child_of(&growing.nodes.of_worker[worker], NO_NODE, NO_NAME, 0, 0);
+    work_each(work, tracks->count, add_track, &growing);
+    Ids merged = {0};
+    const Subtotals *all = aggregator_merge(&growing.nodes, merge_node, &merged);
+    CallTree tree = calls_in_order(trace, &(CallTree){all->rows, all->count, all->room}, work);
+    aggregator_free(&growing.nodes);
+    free(merged.at);
     return tree;
 }

@@ -1,15 +1,11 @@
 #include "analysis/counters.h"
 
-#include "base/sort.h"
+#include "analysis/split.h"
+#include "base/aggregator.h"
 #include "trace/choice.h"
 #include "trace/cursor.h"
 #include "trace/index.h"
-
-typedef struct {
-    Dict ids;
-    CounterTotals totals;
-    char apart[64];
-} Part;
+#include "trace/overlap.h"
 
 typedef struct {
     const Trace *trace;
@@ -17,21 +13,33 @@ typedef struct {
     Work *work;
     uint32_t *counter_places, *state_places;
     Tally *tallies;
-    Part parts[MOST_JOBS];
+    Aggregator totals;
 } Adding;
 
-static inline CounterTotal *total_for(Part *part, const CounterTotal *key, Name counter)
+/* It goes by the counter's name, since several types may share one. */
+static inline CounterTotal *total_for(Subtotals *totals, const CounterTotal *key, Name counter)
 {
     uint64_t words[] = {key->group, key->state};
-    uint64_t *id = dict_put(&part->ids, counter, KEY(words));
-    if (RARELY(!*id)) {
-        *PUSH(part->totals) = (CounterTotal){
+    bool is_new;
+    CounterTotal *total = subtotals_row(totals, counter, KEY(words), &is_new);
+    if (is_new)
+        *total = (CounterTotal){
             .type = key->type, .state = key->state, .lane = key->lane, .group = key->group};
-        *id = part->totals.count;
-    }
-    return &part->totals.at[*id - 1];
+    return total;
 }
 
+static void merge_total(void *context, Subtotals *into, const void *row)
+{
+    const Trace *trace = context;
+    const CounterTotal *more = row;
+    CounterTotal *total = total_for(into, more, trace->types.at[more->type].name);
+    total->count += more->count;
+    total->sum += more->sum;
+    total->weighted += more->weighted;
+    total->time += more->time;
+}
+
+/* The state with the most self time between the two times. */
 static inline Name owner_of(const Trace *trace, const Track *states, Time from, Time to,
                             Cursor *cursor, Tally *tally)
 {
@@ -47,9 +55,10 @@ static inline Name owner_of(const Trace *trace, const Track *states, Time from, 
     return most;
 }
 
-static inline void add_level(Part *part, CounterTotal key, Name counter, double value, Time time)
+static inline void add_level(Subtotals *totals, CounterTotal key, Name counter, double value,
+                             Time time)
 {
-    CounterTotal *total = total_for(part, &key, counter);
+    CounterTotal *total = total_for(totals, &key, counter);
     total->count++;
     total->weighted += value * (double)time;
     total->time += time;
@@ -60,6 +69,7 @@ static inline void add_step(Adding *adding, size_t worker, CounterTotal key, con
 {
     const Trace *trace = adding->trace;
     const Type *type = &trace->types.at[track->type];
+    Subtotals *totals = &adding->totals.of_worker[worker];
     Window window = adding->question->selection->window;
     Time start = state_start(track, row), end = state_end(track, row),
          from = MAX(start, window.from), to = MIN(end, window.to);
@@ -69,20 +79,19 @@ static inline void add_step(Adding *adding, size_t worker, CounterTotal key, con
         key.state =
             states ? owner_of(trace, states, from, to, cursor, &adding->tallies[worker]) : NO_NAME;
         key.state = key.state ? key.state : gap;
-        CounterTotal *total = total_for(&adding->parts[worker], &key, type->name);
+        CounterTotal *total = total_for(totals, &key, type->name);
         Wide digits = cell_as_decimal(value).digits;
         total->count++;
         /* NOLINTNEXTLINE(*DivideZero): a step that the window cuts has a length */
         total->sum += to - from == end - start ? digits : digits * (to - from) / (end - start);
         total->time += to - from;
     } else if (!states) {
-        add_level(&adding->parts[worker], key, type->name, cell_as_real(value), to - from);
+        add_level(totals, key, type->name, cell_as_real(value), to - from);
     } else {
         Stretches walk = cursor_stretches(cursor, states, from, to);
         while (!work_stopped(adding->work) && stretches_next(&walk)) {
             key.state = walk.row == NO_ROW ? gap : stretches_name(&walk);
-            add_level(&adding->parts[worker], key, type->name, cell_as_real(value),
-                      walk.to - walk.from);
+            add_level(totals, key, type->name, cell_as_real(value), walk.to - walk.from);
         }
     }
 }
@@ -94,20 +103,19 @@ HOT static void add_lane(void *context, size_t item, size_t worker)
     LaneId id = question->selection->lanes.at[item];
     const Lane *lane = &adding->trace->lanes.at[id];
     const Track *states = choice_track(lane, adding->state_places);
+    Split split = question->by_lane   ? SPLIT_BY_LANE
+                  : question->by_rank ? SPLIT_BY_RANK
+                                      : SPLIT_NONE;
     EACH (entry, lane->tracks) {
         const Track *track = entry->track;
         if (!adding->counter_places[entry->type])
             continue;
-        CounterTotal key = {.type = entry->type,
-                            .lane = id,
-                            .group = question->by_lane   ? lane->position
-                                     : question->by_rank ? (uint32_t)lane->rank
-                                                         : 0};
-        Cut cut = track_cut(track, question->selection->window.from, 0);
+        CounterTotal key = {.type = entry->type, .lane = id, .group = split_group(split, lane)};
         Cursor cursor = {0};
-        size_t end = series_find(&track->rows, window_limit(question->selection->window));
-        for (size_t row = MIN(cut.top, cut.row); row < end && !work_stopped(adding->work); row++)
+        Overlap overlap = overlap_of_intervals(track, question->selection->window);
+        for (size_t row; overlap_next(&overlap, &row) && !work_stopped(adding->work);)
             add_step(adding, worker, key, track, row, states, &cursor);
+        overlap_free(&overlap);
     }
 }
 
@@ -122,35 +130,21 @@ static int by_group(const void *a, const void *b, void *trace)
 
 CounterTotals counters_total(const Trace *trace, const CounterQuestion *question, Work *work)
 {
-    Adding *adding = NEW(Adding, 1);
-    *adding = (Adding){trace,
-                       question,
-                       work,
-                       choice_places(trace, &question->counters),
-                       choice_places(trace, &question->states),
-                       tallies_new(work->jobs, trace->names.list.count)};
-    work_each(work, question->selection->lanes.count, add_lane, adding);
-    for (Part *part = adding->parts + 1; part < adding->parts + work->jobs; part++) {
-        EACH (more, part->totals) {
-            if (work_stopped(work))
-                break;
-            CounterTotal *total = total_for(adding->parts, more, trace->types.at[more->type].name);
-            total->count += more->count;
-            total->sum += more->sum;
-            total->weighted += more->weighted;
-            total->time += more->time;
-        }
-        free(part->totals.at);
-        dict_free(&part->ids);
-    }
-    CounterTotals totals = adding->parts[0].totals;
-    if (!SORT_UNTIL_STOPPED(totals, by_group, (void *)trace, work))
-        totals.count = 0;
-    dict_free(&adding->parts[0].ids);
-    tallies_free(adding->tallies, work->jobs);
-    free(adding->counter_places);
-    free(adding->state_places);
-    free(adding);
+    Adding adding = {.trace = trace,
+                     .question = question,
+                     .work = work,
+                     .counter_places = choice_places(trace, &question->counters),
+                     .state_places = choice_places(trace, &question->states),
+                     .tallies = tallies_new(work->jobs, trace->names.list.count),
+                     .totals = aggregator_new(sizeof(CounterTotal), work)};
+    work_each(work, question->selection->lanes.count, add_lane, &adding);
+    aggregator_merge(&adding.totals, merge_total, (void *)trace);
+    aggregator_sort(&adding.totals, by_group, (void *)trace);
+    CounterTotals totals;
+    AGGREGATOR_FINISH(&adding.totals, totals);
+    tallies_free(adding.tallies, work->jobs);
+    free(adding.counter_places);
+    free(adding.state_places);
     return totals;
 }
 

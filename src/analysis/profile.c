@@ -1,33 +1,33 @@
 #include "analysis/profile.h"
 
-#include "base/sort.h"
-
-typedef struct {
-    Tally tally;
-    Dict ids;
-    Profile entries;
-    char apart[64];
-} Part;
+#include "base/aggregator.h"
 
 typedef struct {
     const Trace *trace;
     const TrackList *tracks;
     Window window;
-    ProfileKey key;
+    Split split;
     Work *work;
-    Part parts[MOST_JOBS];
+    Tally *tallies;
+    Aggregator entries;
 } Profiling;
 
-static ProfileEntry *add_entry(Part *part, const ProfileEntry *more)
+static inline ProfileEntry *entry_for(Subtotals *entries, Name type, uint64_t group, Name name)
 {
-    uint64_t key[] = {more->group, more->name};
-    uint64_t *id = dict_put(&part->ids, more->type, KEY(key));
-    if (!*id) {
-        *PUSH(part->entries) = *more;
-        *id = part->entries.count;
-        return &LAST(part->entries);
-    }
-    ProfileEntry *entry = &part->entries.at[*id - 1];
+    uint64_t key[] = {group, name};
+    bool is_new;
+    ProfileEntry *entry = subtotals_row(entries, type, KEY(key), &is_new);
+    if (is_new)
+        *entry = (ProfileEntry){
+            .type = type, .name = name, .lane = NO_LANE, .group = group, .shortest = INT64_MAX};
+    return entry;
+}
+
+static void add_entry(void *context, Subtotals *into, const void *row)
+{
+    (void)context;
+    const ProfileEntry *more = row;
+    ProfileEntry *entry = entry_for(into, more->type, more->group, more->name);
     entry->lane = MIN(entry->lane, more->lane);
     entry->count += more->count;
     entry->timed += more->timed;
@@ -37,7 +37,6 @@ static ProfileEntry *add_entry(Part *part, const ProfileEntry *more)
     entry->available += more->available;
     entry->shortest = MIN(entry->shortest, more->shortest);
     entry->longest = MAX(entry->longest, more->longest);
-    return entry;
 }
 
 static void add_track(void *context, size_t item, size_t worker)
@@ -46,27 +45,46 @@ static void add_track(void *context, size_t item, size_t worker)
     const Trace *trace = profiling->trace;
     const Track *track = profiling->tracks->at[item];
     const Type *type = &trace->types.at[track->type];
-    const Lane *lane = &trace->lanes.at[track->lane];
-    Part *part = &profiling->parts[worker];
-    Tally *tally = &part->tally;
+    Subtotals *entries = &profiling->entries.of_worker[worker];
+    Tally *tally = &profiling->tallies[worker];
     tally_prepare(tally, trace->names.list.count);
     tally_stats(tally, track, profiling->window);
-    uint64_t group = profiling->key == PROFILE_BY_LANE   ? lane->position
-                     : profiling->key == PROFILE_BY_RANK ? (uint32_t)lane->rank
-                                                         : 0;
-    ProfileEntry entry = {
-        .type = type->name, .lane = track->lane, .group = group, .shortest = INT64_MAX};
-    /* The entry without a name also counts the lanes. */
-    entry.available = profiling->window.to - profiling->window.from;
-    add_entry(part, &entry);
+    uint64_t group = split_group(profiling->split, &trace->lanes.at[track->lane]);
+    /* A lane's time is available to names that it lacks too, so it is summed in just one entry. */
+    ProfileEntry *nameless = entry_for(entries, type->name, group, NO_NAME);
+    nameless->lane = MIN(nameless->lane, track->lane);
+    nameless->available += profiling->window.to - profiling->window.from;
     EACH (name, tally->names) {
         const Stat *stat = &tally->stats[*name];
         if (stat->seen && stat->count && !work_stopped(profiling->work))
-            add_entry(part, &(ProfileEntry){type->name, *name ? *name : type->gap, track->lane,
-                                            group, stat->count, stat->timed, stat->sum, stat->total,
-                                            tally->self[*name], stat->shortest, stat->longest, 0});
+            add_entry(NULL, entries,
+                      &(ProfileEntry){.type = type->name,
+                                      .name = *name ? *name : type->gap,
+                                      .lane = track->lane,
+                                      .group = group,
+                                      .count = stat->count,
+                                      .timed = stat->timed,
+                                      .sum = stat->sum,
+                                      .total = stat->total,
+                                      .self = tally->self[*name],
+                                      .shortest = stat->shortest,
+                                      .longest = stat->longest});
     }
     tally_clear(tally);
+}
+
+/* Copies the available time from the nameless entries, and drops those that held nothing else. */
+static void share_available(Subtotals *all, Work *work)
+{
+    ProfileEntry *entries = all->rows;
+    for (size_t i = 0; i < all->count && !work_stopped(work); i++)
+        entries[i].available =
+            entry_for(all, entries[i].type, entries[i].group, NO_NAME)->available;
+    size_t kept = 0;
+    for (size_t i = 0; i < all->count && !work_stopped(work); i++)
+        if (entries[i].count)
+            entries[kept++] = entries[i];
+    all->count = kept;
 }
 
 static int by_importance(const void *a, const void *b, void *trace)
@@ -81,37 +99,21 @@ static int by_importance(const void *a, const void *b, void *trace)
                  : text_compare(trace_text(trace, left->name), trace_text(trace, right->name));
 }
 
-Profile profile_of(const Trace *trace, const TrackList *tracks, Window window, ProfileKey key,
+Profile profile_of(const Trace *trace, const TrackList *tracks, Window window, Split split,
                    Work *work)
 {
-    Profiling *profiling = NEW(Profiling, 1);
-    *profiling = (Profiling){trace, tracks, window, key, work};
-    work_each(work, tracks->count, add_track, profiling);
-    Part *all = profiling->parts;
-    for (Part *part = all + 1; part < all + work->jobs; part++) {
-        EACH (entry, part->entries)
-            if (!work_stopped(work))
-                add_entry(all, entry);
-        free(part->entries.at);
-    }
-    Profile profile = {0};
-    EACH (entry, all->entries) {
-        if (!entry->count || work_stopped(work))
-            continue;
-        *PUSH(profile) = *entry;
-        LAST(profile).available = add_entry(all, &(ProfileEntry){.type = entry->type,
-                                                                 .lane = NO_LANE,
-                                                                 .group = entry->group,
-                                                                 .shortest = INT64_MAX})
-                                      ->available;
-    }
-    if (!SORT_UNTIL_STOPPED(profile, by_importance, (void *)trace, work))
-        profile.count = 0;
-    for (Part *part = all; part < all + work->jobs; part++) {
-        tally_free(&part->tally);
-        dict_free(&part->ids);
-    }
-    free(all->entries.at);
-    free(profiling);
+    Profiling profiling = {.trace = trace,
+                           .tracks = tracks,
+                           .window = window,
+                           .split = split,
+                           .work = work,
+                           .tallies = NEW(Tally, work->jobs),
+                           .entries = aggregator_new(sizeof(ProfileEntry), work)};
+    work_each(work, tracks->count, add_track, &profiling);
+    tallies_free(profiling.tallies, work->jobs);
+    share_available(aggregator_merge(&profiling.entries, add_entry, NULL), work);
+    aggregator_sort(&profiling.entries, by_importance, (void *)trace);
+    Profile profile;
+    AGGREGATOR_FINISH(&profiling.entries, profile);
     return profile;
 }

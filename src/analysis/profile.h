@@ -1,16 +1,14 @@
 /* Count and time for each name. */
 #pragma once
 
+#include "analysis/split.h"
 #include "trace/index.h"
-#include "trace/trace.h"
-
-typedef enum { PROFILE_ALL, PROFILE_BY_RANK, PROFILE_BY_LANE } ProfileKey;
 
 typedef struct {
     Name type;
     Name name;      /* NO_NAME is the time that nothing covers, if the type has no name for that */
     LaneId lane;    /* the first of those that it stands for */
-    uint64_t group; /* orders the ranks or lanes */
+    uint64_t group; /* see split_group */
     uint64_t count, timed;
     Wide sum, total, self;
     Time shortest, longest;
@@ -20,7 +18,7 @@ typedef struct {
 typedef ARRAY(ProfileEntry) Profile;
 
 /* Ordered by type, group and falling self time. A stop leaves it empty. The caller frees it. */
-Profile profile_of(const Trace *trace, const TrackList *tracks, Window window, ProfileKey key,
+Profile profile_of(const Trace *trace, const TrackList *tracks, Window window, Split split,
                    Work *work);
 
 static inline double profile_share(const ProfileEntry *entry)

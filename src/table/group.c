@@ -1,51 +1,44 @@
 #include "table/group.h"
 
-#include "base/sort.h"
+#include "base/aggregator.h"
 #include "table/doubt.h"
 #include "table/sweep.h"
 
-/* A table cannot be stopped while it grows, so keys are dealt out to many small ones. */
-enum { TABLE_BITS = 6 };
-
-/* Each row is the keys, the count and the sums. */
+/* One worker's room for the keys of the row at hand. */
 typedef struct {
-    Dict ids[1 << TABLE_BITS];
-    ARRAY(Cell) rows, keys;
-    Buffer key;
-    Arena text;
+    ARRAY(Cell) cells;
+    Buffer bytes;
     char apart[64];
-} Groups;
+} KeyScratch;
 
 typedef struct {
     const Table *table;
-    Ids keys, sums;
-    size_t width;
+    Ids keys, sums;             /* columns of the table */
+    size_t width;               /* of a group's row: the keys, the count and the sums */
     int start, duration, count; /* columns, or -1 */
     Window window;
-    Groups groups[MOST_JOBS];
+    Aggregator groups;
+    KeyScratch scratch[MOST_JOBS];
 } Grouping;
 
-static Cell *group_of(const Grouping *grouping, Groups *groups, const Cell *keys)
+/* Text that is not one of the trace's names may last only as long as its batch, so it is hashed by
+ * its bytes, and copied. */
+static Cell *group_of(const Grouping *grouping, Subtotals *groups, Buffer *bytes, const Cell *keys)
 {
-    groups->key.count = 0;
+    bytes->count = 0;
     for (size_t i = 0; i < grouping->keys.count; i++) {
         bool loose = keys[i].tag == CELL_TEXT;
-        buffer_add(&groups->key, loose ? KEY(keys[i].size) : KEY(keys[i]));
-        buffer_add(&groups->key, loose ? cell_as_text(keys[i]) : TEXT(""));
+        buffer_add(bytes, loose ? KEY(keys[i].size) : KEY(keys[i]));
+        buffer_add(bytes, loose ? cell_as_text(keys[i]) : TEXT(""));
     }
-    DictEntry probe = dict_probe(0, buffer_text(&groups->key));
-    uint64_t *id = dict_put(&groups->ids[dict_hash(&probe) >> (64 - TABLE_BITS)], 0,
-                            buffer_text(&groups->key));
-    if (!*id) {
-        *id = groups->rows.count + 1;
-        for (size_t i = 0; i < grouping->width; i++) {
-            Cell cell = i < grouping->keys.count ? keys[i] : NO_CELL;
-            *PUSH(groups->rows) = cell.tag == CELL_TEXT
-                                      ? cell_text(text_keep(&groups->text, cell_as_text(cell)))
-                                      : cell;
-        }
+    bool is_new;
+    Cell *row = subtotals_row(groups, 0, buffer_text(bytes), &is_new);
+    for (size_t i = 0; is_new && i < grouping->width; i++) {
+        Cell cell = i < grouping->keys.count ? keys[i] : NO_CELL;
+        row[i] =
+            cell.tag == CELL_TEXT ? cell_text(text_keep(&groups->text, cell_as_text(cell))) : cell;
     }
-    return groups->rows.at + *id - 1;
+    return row;
 }
 
 static void add_to(Cell *sum, Cell value)
@@ -57,6 +50,7 @@ static void add_to(Cell *sum, Cell value)
         *sum = sum->tag ? cell_calculate('+', *sum, value) : value;
 }
 
+/* A duration counts only as far as it lies in the window. */
 static Cell summand(const Grouping *grouping, const Cell *row, size_t column)
 {
     if ((int)column != grouping->duration || grouping->start < 0 || !row[column].tag)
@@ -69,16 +63,17 @@ static Cell summand(const Grouping *grouping, const Cell *row, size_t column)
 static void group_batch(void *context, const RowBatch *batch)
 {
     Grouping *grouping = context;
-    Groups *groups = &grouping->groups[batch->rows.worker];
-    RESERVE(groups->keys, grouping->keys.count);
-    Cell *keys = groups->keys.at;
+    Subtotals *groups = &grouping->groups.of_worker[batch->rows.worker];
+    KeyScratch *scratch = &grouping->scratch[batch->rows.worker];
+    RESERVE(scratch->cells, grouping->keys.count);
+    Cell *keys = scratch->cells.at;
     for (size_t i = 0; i < batch->rows.count; i++) {
         if (!mask_has(batch->mask, batch->position + i))
             continue;
         const Cell *row = batch->rows.cells + i * batch->rows.stride;
         for (size_t key = 0; key < grouping->keys.count; key++)
             keys[key] = row[grouping->keys.at[key]];
-        Cell *sums = group_of(grouping, groups, keys) + grouping->keys.count;
+        Cell *sums = group_of(grouping, groups, &scratch->bytes, keys) + grouping->keys.count;
         add_to(sums++, grouping->count < 0 ? cell_number(1) : row[grouping->count]);
         EACH (column, grouping->sums)
             add_to(sums++, summand(grouping, row, *column));
@@ -94,7 +89,8 @@ static int by_keys(const void *a, const void *b, void *context)
     return order;
 }
 
-/* One text may have come both as a name and loose, and one number with more or fewer decimals. */
+/* Equal keys may have had different bytes: a text can come as a name or not, and a number with
+ * more or fewer decimals. Sorting has made such rows neighbours, and here they are joined. */
 static void add_distinct(Grouping *grouping, const Cell *row, Table *result)
 {
     Cell *last = result->cells.count ? &LAST(result->cells) + 1 - grouping->width : NULL;
@@ -110,23 +106,29 @@ static void add_distinct(Grouping *grouping, const Cell *row, Table *result)
     }
 }
 
-static void gather(Grouping *grouping, Table *result)
+static void merge_group(void *context, Subtotals *into, const void *row)
 {
-    Groups *all = &grouping->groups[0];
-    for (Groups *part = all + 1; part < all + result->work->jobs; part++) {
-        for (size_t at = 0; at < part->rows.count && !work_stopped(result->work);
-             at += grouping->width) {
-            Cell *sums = group_of(grouping, all, part->rows.at + at);
-            for (size_t i = grouping->keys.count; i < grouping->width; i++)
-                add_to(&sums[i], part->rows.at[at + i]);
-        }
-    }
-    sort_until_stopped(all->rows.at, all->rows.count / grouping->width,
-                       grouping->width * sizeof(Cell), by_keys, grouping, result->work);
-    for (size_t at = 0; at < all->rows.count && !work_stopped(result->work); at += grouping->width)
-        add_distinct(grouping, all->rows.at + at, result);
+    Grouping *grouping = context;
+    const Cell *more = row;
+    Cell *sums = group_of(grouping, into, &grouping->scratch[0].bytes, more);
+    for (size_t i = grouping->keys.count; i < grouping->width; i++)
+        add_to(&sums[i], more[i]);
+}
+
+static void add_groups(Grouping *grouping, Table *table, ColumnSet wanted, Table *result)
+{
+    grouping->width = result->width;
+    grouping->groups = aggregator_new(grouping->width * sizeof(Cell), table->work);
+    /* All keys end up with the first worker, so it borrows the arena in which they must last. */
+    grouping->groups.of_worker[0].text = result->arena;
+    sweep_table(table, wanted, group_batch, grouping);
+    Subtotals *all = aggregator_merge(&grouping->groups, merge_group, grouping);
     result->arena = all->text;
     all->text = (Arena){0};
+    aggregator_sort(&grouping->groups, by_keys, grouping);
+    for (size_t i = 0; i < all->count && !work_stopped(table->work); i++)
+        add_distinct(grouping, (const Cell *)all->rows + i * grouping->width, result);
+    aggregator_free(&grouping->groups);
 }
 
 static void add_column(Table *result, Column column, ColumnSet *wanted, size_t index)
@@ -152,10 +154,7 @@ static Table *run(Grouping *grouping, Table *table)
         add_column(result, table->columns[column], &wanted, column);
         *PUSH(grouping->sums) = column;
     }
-    grouping->width = result->width;
-    grouping->groups[0].text = result->arena;
-    sweep_table(table, wanted | keys, group_batch, grouping);
-    gather(grouping, result);
+    add_groups(grouping, table, wanted | keys, result);
     EACH (note, table->notes)
         table_note(result, "%s", note->at);
     result->unavailable = table->unavailable;
@@ -167,21 +166,15 @@ static Table *run(Grouping *grouping, Table *table)
     return result;
 }
 
-static void *free_grouping(void *context)
+static void free_grouping(Grouping *grouping)
 {
-    Grouping *grouping = context;
-    for (Groups *groups = grouping->groups; groups < grouping->groups + MOST_JOBS; groups++) {
-        for (size_t i = 0; i < COUNT(groups->ids); i++)
-            dict_free(&groups->ids[i]);
-        free(groups->rows.at);
-        free(groups->keys.at);
-        buffer_free(&groups->key);
-        arena_free(&groups->text);
+    for (size_t worker = 0; worker < MOST_JOBS; worker++) {
+        free(grouping->scratch[worker].cells.at);
+        buffer_free(&grouping->scratch[worker].bytes);
     }
     free(grouping->keys.at);
     free(grouping->sums.at);
     free(grouping);
-    return NULL;
 }
 
 Table *group_table(Table *table, Text keys, Window window, Error *error)
@@ -198,9 +191,6 @@ Table *group_table(Table *table, Text keys, Window window, Error *error)
         *PUSH(grouping->keys) = (uint32_t)column;
     }
     Table *result = column < 0 ? NULL : run(grouping, table);
-    if (work_stopped(table->work))
-        work_in_background(free_grouping, grouping);
-    else
-        free_grouping(grouping);
+    free_grouping(grouping);
     return result;
 }

@@ -1,5 +1,7 @@
 #include "trace/index.h"
 
+#include "trace/overlap.h"
+
 /* Self time is a signed sum: a state adds its duration to its own name and takes it from its
  * parent's. Running sums of that are kept at checkpoints, which are spaced by the number of names
  * so that they cost at most a byte a state. What cannot be subtracted is kept per chunk. */
@@ -275,32 +277,19 @@ static void add_whole_rows(Tally *tally, const Track *track, size_t row, size_t 
         scan_stats(tally, track, row, end, window);
 }
 
-/* The states that run through the cut, outermost first. */
-typedef ARRAY(size_t) Chain;
-
-static Chain chain_at(const Track *track, Cut cut)
-{
-    Chain chain = {0};
-    if (cut.top == NO_ROW)
-        return chain;
-    size_t count = state_depth(track, cut.top) + 1;
-    RESERVE(chain, count);
-    chain.count = count;
-    for (size_t row = cut.top; count; row = state_parent(track, row))
-        chain.at[--count] = row;
-    return chain;
-}
-
 void tally_stats(Tally *tally, const Track *track, Window window)
 {
     Cut from = track_cut(track, window.from, 0), to = track_cut(track, window.to, from.row);
     if (track->depths > 1)
         tally_self(tally, track, from, to);
-    Chain entering = chain_at(track, from), leaving = chain_at(track, to);
-    EACH (row, entering)
+    Overlap overlap = overlap_from_cut(track, from, window);
+    EACH (row, overlap.carried)
         add_stat(tally, state_name(track, *row), window.from,
                  MIN(state_end(track, *row), window.to));
-    size_t next = from.row, whole = next, end = series_find(&track->rows, window_limit(window));
+    /* States that run past the end of the window must be clipped, so chunks serve only between
+     * them. Rows from `next` up to `whole` are still to be scanned. */
+    RowList leaving = overlap_stack(track, to.top);
+    size_t next = overlap.first, whole = next, end = overlap.end;
     EACH (row, leaving) {
         /* A new scan climbs the stack, which pays only before more rows than it is deep. */
         if (*row > whole + track->depths) {
@@ -317,7 +306,7 @@ void tally_stats(Tally *tally, const Track *track, Window window)
         add_stat(tally, NO_NAME, root_end, window.to);
     for (size_t i = 0; track->depths == 1 && i < tally->names.count; i++)
         tally->self[tally->names.at[i]] = tally->stats[tally->names.at[i]].total;
-    free(entering.at);
+    overlap_free(&overlap);
     free(leaving.at);
 }
 

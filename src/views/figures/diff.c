@@ -40,7 +40,7 @@ static bool add_run(Scope *scope, size_t run, Table *table, Dict *rows)
     const Trace *trace = scope->trace;
     Time length = scope->selection.window.to - scope->selection.window.from;
     Profile profile;
-    bool made = scope_profile(scope, PROFILE_ALL, &profile);
+    bool made = scope_profile(scope, SPLIT_NONE, &profile);
     EACH (entry, profile) {
         if (!entry->name || work_stopped(scope->work))
             continue;

@@ -1,10 +1,8 @@
-#include "base/sort.h"
+/* The histogram view: states by their duration, as a table and as a heat map. */
+#include "analysis/histogram.h"
 #include "views/heat.h"
 
-#include <math.h>
-
 enum { NAME, FROM, TO, OCCURRENCES, TOTAL, TYPE, RANK, LANE };
-enum { BY_NAME, BY_RANK, BY_LANE, LINEAR_BINS = 40, MOST_BINS = 4096 };
 
 static const Column COLUMNS[] = {
     {"name", UNIT_TEXT, COLUMN_SUBJECT | COLUMN_COLOURED},
@@ -17,195 +15,57 @@ static const Column COLUMNS[] = {
     {"lane", UNIT_TEXT, COLUMN_LEADING},
 };
 
-typedef struct {
-    uint64_t group;
-    Name type, name;
-    uint32_t bin;
-    LaneId lane;
-    uint64_t count;
-    Wide total;
-} Bin;
-
-typedef struct {
-    Dict ids;
-    ARRAY(Bin) bins;
-    Time shortest, longest; /* of those that take any time */
-    char apart[64];
-} Bins;
-
-typedef struct {
-    const Scope *scope;
-    TrackList tracks;
-    uint8_t *wanted; /* by name, or NULL */
-    size_t key;
-    ARRAY(Time) edges; /* empty while the range is being found */
-    Bins parts[MOST_JOBS];
-} Binning;
-
-static inline void add_bin(Bins *bins, const Bin *more)
-{
-    uint64_t key[] = {more->group << 32 | more->bin, more->name};
-    uint64_t *id = dict_put(&bins->ids, more->type, KEY(key));
-    if (RARELY(!*id)) {
-        *PUSH(bins->bins) = (Bin){more->group, more->type, more->name, more->bin, more->lane, 0, 0};
-        *id = bins->bins.count;
-    }
-    bins->bins.at[*id - 1].count += more->count;
-    bins->bins.at[*id - 1].total += more->total;
-}
-
-/* A state goes in the bin of its whole duration; only its total is clipped to the window. */
-static inline void add_state(Binning *binning, Bins *bins, const Track *track, size_t row, Bin bin)
-{
-    int64_t flags = state_flags(track, row);
-    bin.name = state_name(track, row);
-    if (flags & FLAG_TWIN || (flags & FLAG_STATUS) == STATUS_UNCLOSED ||
-        (binning->wanted && !binning->wanted[bin.name]))
-        return;
-    Time span = series_get(&track->rows, row, STATE_SPAN),
-         duration = flags & FLAG_CUT ? state_recorded_span(track, row) : span;
-    if (!binning->edges.count) {
-        bins->shortest =
-            duration && (!bins->shortest || duration < bins->shortest) ? duration : bins->shortest;
-        bins->longest = MAX(bins->longest, duration);
-        return;
-    }
-    for (uint32_t left = (uint32_t)binning->edges.count - 1; left > 1; left -= left / 2)
-        bin.bin += binning->edges.at[bin.bin + left / 2] <= duration ? left / 2 : 0;
-    Time start = state_start(track, row);
-    bin.total = window_clip(binning->scope->selection.window, start, start + span);
-    add_bin(bins, &bin);
-}
-
-HOT static void add_track(void *context, size_t item, size_t worker)
-{
-    Binning *binning = context;
-    const Trace *trace = binning->scope->trace;
-    const Track *track = binning->tracks.at[item];
-    const Lane *lane = &trace->lanes.at[track->lane];
-    Window window = binning->scope->selection.window;
-    Bin bin = {.group = binning->key == BY_LANE   ? lane->position
-                        : binning->key == BY_RANK ? (uint32_t)lane->rank
-                                                  : 0,
-               .type = trace->types.at[track->type].name,
-               .lane = track->lane,
-               .count = 1};
-    Cut cut = track_cut(track, window.from, 0);
-    for (size_t row = cut.top; row != NO_ROW; row = state_parent(track, row))
-        add_state(binning, &binning->parts[worker], track, row, bin);
-    for (size_t row = cut.row, end = series_find(&track->rows, window_limit(window));
-         row < end && !work_stopped(binning->scope->work); row++)
-        add_state(binning, &binning->parts[worker], track, row, bin);
-}
-
-static void add_even_edges(Binning *binning, Time first, Time step, Time longest)
-{
-    for (Time edge = MAX(first, step); LAST(binning->edges) <= longest; edge += step)
-        *PUSH(binning->edges) = edge;
-}
-
-/* They go 1, 2, 5, 10, unless a number of bins is wanted. */
-static void add_growing_edges(Binning *binning, Time shortest, Time longest, uint64_t wanted)
-{
-    Time edge = 1;
-    while (units_round_step(edge + 1) <= shortest)
-        edge = units_round_step(edge + 1);
-    double factor = wanted ? pow((double)(longest + 1) / (double)edge, 1 / (double)wanted) : 0;
-    while (LAST(binning->edges) <= longest) {
-        *PUSH(binning->edges) = edge;
-        Wide next = wanted ? (Wide)ceil((double)edge * factor) : units_round_step(edge + 1);
-        edge = (Time)CLAMP(next, edge + 1, INT64_MAX);
-    }
-}
-
-static void choose_edges(Binning *binning, uint64_t wanted)
-{
-    Time shortest = TIME_LIMIT, longest = 0;
-    for (Bins *part = binning->parts; part < binning->parts + MOST_JOBS; part++) {
-        shortest = part->shortest ? MIN(shortest, part->shortest) : shortest;
-        longest = MAX(longest, part->longest);
-    }
-    shortest = MIN(shortest, longest);
-    *PUSH(binning->edges) = 0;
-    if (binning->scope->request.linear) {
-        Time step = units_round_step(longest / (Time)(wanted ? wanted : LINEAR_BINS) + 1);
-        add_even_edges(binning, 0, step, longest);
-    } else if (!wanted && longest / 10 < shortest) {
-        /* Three bins to a decade would hide the very imbalance that the heat map is for. */
-        Time step = units_round_step(MAX(longest - shortest, longest / 10) / LINEAR_BINS + 1);
-        add_even_edges(binning, shortest - shortest % step, step, longest);
-    } else {
-        add_growing_edges(binning, shortest, longest, wanted);
-    }
-}
-
-static int by_name_and_bin(const void *a, const void *b, void *trace)
-{
-    const Bin *left = a, *right = b;
-    int order = ORDER(left->group, right->group);
-    order = order || left->type == right->type
-                ? order
-                : text_compare(trace_text(trace, left->type), trace_text(trace, right->type));
-    order = order || left->name == right->name
-                ? order
-                : text_compare(trace_text(trace, left->name), trace_text(trace, right->name));
-    return order ? order : ORDER(left->bin, right->bin);
-}
-
-static void add_rows(Table *table, Binning *binning)
+static void add_rows(Table *table, const Histogram *histogram)
 {
     const Trace *trace = table->trace;
-    for (Bins *part = binning->parts + 1; part < binning->parts + MOST_JOBS; part++)
-        EACH (bin, part->bins)
-            if (!work_stopped(table->work))
-                add_bin(binning->parts, bin);
-    SORT_UNTIL_STOPPED(binning->parts[0].bins, by_name_and_bin, (void *)trace, table->work);
-    EACH (bin, binning->parts[0].bins) {
+    EACH (entry, histogram->entries) {
         if (work_stopped(table->work))
             break;
-        Cell cells[] = {cell_name(trace, bin->name),
-                        cell_time(trace, binning->edges.at[bin->bin]),
-                        cell_time(trace, binning->edges.at[bin->bin + 1]),
-                        cell_number(bin->count),
-                        cell_time(trace, bin->total),
-                        cell_name(trace, bin->type),
-                        cell_rank(trace, bin->lane),
-                        cell_lane(trace, bin->lane)};
+        Cell cells[] = {[NAME] = cell_name(trace, entry->name),
+                        [FROM] = cell_time(trace, histogram->edges.at[entry->bin]),
+                        [TO] = cell_time(trace, histogram->edges.at[entry->bin + 1]),
+                        [OCCURRENCES] = cell_number(entry->count),
+                        [TOTAL] = cell_time(trace, entry->total),
+                        [TYPE] = cell_name(trace, entry->type),
+                        [RANK] = cell_rank(trace, entry->lane),
+                        [LANE] = cell_lane(trace, entry->lane)};
         memcpy(table_add_row(table), cells, table->width * sizeof *cells);
     }
-    /* The picture needs the empty bins too. */
-    *PUSH(binning->edges) = -1;
-    table->own = (void *)text_keep(&table->arena, (Text){(const char *)binning->edges.at,
-                                                         binning->edges.count * sizeof(Time)})
-                     .at;
+}
+
+/* The picture needs the empty bins too, so table->own has all edges, and then -1. */
+static void keep_edges(Table *table, const Histogram *histogram)
+{
+    size_t count = histogram->edges.count;
+    Time *edges = table->own = arena_get(&table->arena, (count + 1) * sizeof *edges);
+    memcpy(edges, histogram->edges.at, count * sizeof *edges);
+    edges[count] = -1;
 }
 
 static bool make_table(Scope *scope, Table *table)
 {
-    Binning *binning = NEW(Binning, 1);
-    binning->scope = scope;
+    HistogramQuestion question = {.window = scope->selection.window,
+                                  .linear = scope->request.linear};
     Ids types = {0};
-    uint64_t wanted = 0;
-    bool known = scope_key(scope, HISTOGRAM_VIEW.keys, &binning->key) &&
-                 scope_count(scope, "bins", scope->request.bins, &wanted) &&
-                 scope_allows_ranks(scope, binning->key == BY_RANK) &&
-                 scope_types(scope, KIND_STATE, &types) && scope_names(scope, &binning->wanted);
+    uint8_t *wanted = NULL;
+    size_t key; /* the view's keys are in the order of Split */
+    bool known = scope_key(scope, HISTOGRAM_VIEW.keys, &key) &&
+                 scope_count(scope, "bins", scope->request.bins, &question.bins) &&
+                 scope_allows_ranks(scope, key == SPLIT_BY_RANK) &&
+                 scope_types(scope, KIND_STATE, &types) && scope_names(scope, &wanted);
     if (known) {
-        table_add_columns(table, COLUMNS, RANK + binning->key);
-        binning->tracks = scope_tracks(scope, &types);
-        work_each(scope->work, binning->tracks.count, add_track, binning);
-        choose_edges(binning, MIN(wanted, MOST_BINS));
-        work_each(scope->work, binning->tracks.count, add_track, binning);
-        add_rows(table, binning);
+        table_add_columns(table, COLUMNS, RANK + key);
+        TrackList tracks = scope_tracks(scope, &types);
+        question.tracks = &tracks;
+        question.split = (Split)key;
+        question.wanted = wanted;
+        Histogram histogram = histogram_of(scope->trace, &question, scope->work);
+        add_rows(table, &histogram);
+        keep_edges(table, &histogram);
+        histogram_free(&histogram);
+        free((void *)tracks.at);
     }
-    for (Bins *part = binning->parts; part < binning->parts + MOST_JOBS; part++) {
-        dict_free(&part->ids);
-        free(part->bins.at);
-    }
-    free((void *)binning->tracks.at);
-    free(binning->wanted);
-    free(binning->edges.at);
-    free(binning);
+    free(wanted);
     free(types.at);
     return known;
 }

@@ -13,18 +13,18 @@ static const Column COLUMNS[] = {
     {"max_ns", UNIT_SPAN, 0},
 };
 
-bool scope_profile(Scope *scope, ProfileKey key, Profile *profile)
+bool scope_profile(Scope *scope, Split split, Profile *profile)
 {
     Ids types = {0};
     bool known = scope_types(scope, KIND_STATE, &types);
     TrackList tracks = scope_tracks(scope, &types);
-    *profile = profile_of(scope->trace, &tracks, scope->selection.window, key, scope->work);
+    *profile = profile_of(scope->trace, &tracks, scope->selection.window, split, scope->work);
     free((void *)tracks.at);
     free(types.at);
     return known;
 }
 
-static void add_row(Table *table, const ProfileEntry *entry, ProfileKey key)
+static void add_row(Table *table, const ProfileEntry *entry, Split split)
 {
     const Trace *trace = table->trace;
     Cell *row = table_add_row(table);
@@ -39,9 +39,9 @@ static void add_row(Table *table, const ProfileEntry *entry, ProfileKey key)
         row[MEAN] = cell_time(trace, (entry->sum + entry->timed / 2) / entry->timed);
         row[LONGEST] = cell_time(trace, entry->longest);
     }
-    if (key >= PROFILE_BY_RANK)
+    if (split >= SPLIT_BY_RANK)
         row[COUNT(COLUMNS)] = cell_rank(trace, entry->lane);
-    if (key == PROFILE_BY_LANE)
+    if (split == SPLIT_BY_LANE)
         row[COUNT(COLUMNS) + 1] = cell_lane(trace, entry->lane);
 }
 
@@ -64,32 +64,32 @@ static void note_uncovered(Table *table, const Profile *profile)
     }
 }
 
-static bool read_key(const Scope *scope, ProfileKey *key)
+static bool read_split(const Scope *scope, Split *split)
 {
-    *key = PROFILE_ALL;
+    *split = SPLIT_NONE;
     for (Text keys = text_of(scope->request.by); keys.size;) {
         Text word = text_trim(text_cut(&keys, ','));
         if (text_is(word, "lane") || text_is(word, "rank"))
-            *key = MAX(*key, text_is(word, "lane") ? PROFILE_BY_LANE : PROFILE_BY_RANK);
+            *split = MAX(*split, text_is(word, "lane") ? SPLIT_BY_LANE : SPLIT_BY_RANK);
         else if (!text_is(word, "name") && !text_is(word, "type"))
             return FAIL(scope->error, ERROR_USAGE,
                         "a profile goes by name, rank or lane, not by '%.*s'", SHOWN(word));
     }
-    return scope_allows_ranks(scope, *key == PROFILE_BY_RANK);
+    return scope_allows_ranks(scope, *split == SPLIT_BY_RANK);
 }
 
 static bool make_table(Scope *scope, Table *table)
 {
-    ProfileKey key;
-    if (!read_key(scope, &key))
+    Split split;
+    if (!read_split(scope, &split))
         return false;
     table_add_columns(table, COLUMNS, COUNT(COLUMNS));
-    table_add_columns(table, KEYS, key);
+    table_add_columns(table, KEYS, split);
     Profile profile;
-    bool made = scope_profile(scope, key, &profile);
+    bool made = scope_profile(scope, split, &profile);
     EACH (entry, profile)
         if (entry->name && !work_stopped(scope->work))
-            add_row(table, entry, key);
+            add_row(table, entry, split);
     note_uncovered(table, &profile);
     free(profile.at);
     return made;

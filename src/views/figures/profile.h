@@ -5,4 +5,4 @@
 #include "views/view.h"
 
 /* The caller frees the profile, even after a failure. */
-USE_RESULT bool scope_profile(Scope *scope, ProfileKey key, Profile *profile);
+USE_RESULT bool scope_profile(Scope *scope, Split split, Profile *profile);

@@ -112,7 +112,7 @@ static bool make_table(Scope *scope, Table *table)
                 counters_make_formulas(scope, &choice);
     TrackList tracks = scope_tracks(scope, &choice.types);
     EACH (track, tracks)
-        listing_add_intervals(table, *track, scope->selection.window);
+        listing_add_rows(table, *track, overlap_of_intervals(*track, scope->selection.window));
     table_add_columns(table, COLUMNS, COUNT(COLUMNS));
     listing_add_extras(table, KIND_COUNTER);
     table->kind = &STEPS;

@@ -149,9 +149,9 @@ static bool make_table(Scope *scope, Table *table)
             *PUSH(types) = id;
     TrackList tracks = scope_tracks(scope, &types);
     EACH (track, tracks) {
-        const Series *rows = &(*track)->rows;
-        table_add_stream(table, *track, events_before(*track, series_find(rows, window.from)),
-                         events_before(*track, series_find(rows, window_limit(window))), NULL, 0);
+        Overlap rows = overlap_of_events(*track, window);
+        table_add_stream(table, *track, events_before(*track, rows.first),
+                         events_before(*track, rows.end), NULL, 0);
     }
     work_each(scope->work, table->streams.count, hide_other_types, &(Choice){table, wanted});
     table_add_columns(table, COLUMNS, COUNT(COLUMNS));

@@ -13,17 +13,11 @@ uint64_t listing_find(const Stream *stream, Time time)
     return series_find(&stream->track->rows, time);
 }
 
-Stream *listing_add_intervals(Table *table, const Track *track, Window window)
+void listing_add_rows(Table *table, const Track *track, Overlap overlap)
 {
-    Cut cut = track_cut(track, window.from, 0);
-    size_t count = cut.top == NO_ROW ? 0 : state_depth(track, cut.top) + 1;
-    uint64_t *carried = count ? NEW_RAW(uint64_t, count) : NULL;
-    for (size_t row = cut.top, i = count; i; row = state_parent(track, row))
-        carried[--i] = row;
-    Stream *stream = table_add_stream(
-        table, track, cut.row, series_find(&track->rows, window_limit(window)), carried, count);
-    free(carried);
-    return stream;
+    table_add_stream(table, track, overlap.first, overlap.end, overlap.carried.at,
+                     overlap.carried.count);
+    overlap_free(&overlap);
 }
 
 void listing_add_extras(Table *table, TypeKind kind)

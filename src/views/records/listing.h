@@ -1,14 +1,15 @@
 /* What the tables of records have in common. */
 #pragma once
 
+#include "trace/overlap.h"
 #include "views/view.h"
 
 /* For a RowKind whose items are the rows of a track. */
 Time listing_time(const Stream *stream, uint64_t item, size_t *hint);
 uint64_t listing_find(const Stream *stream, Time time);
 
-/* Adds the states or steps of the track that overlap the window. */
-Stream *listing_add_intervals(Table *table, const Track *track, Window window);
+/* Adds those rows of the track as a stream, and frees the overlap. */
+void listing_add_rows(Table *table, const Track *track, Overlap overlap);
 
 /* Adds a column for each extra field that such records have. They must be the last columns. */
 void listing_add_extras(Table *table, TypeKind kind);

@@ -93,20 +93,6 @@ HOT static void fetch_messages(Fetch *fetch, const Stream *stream, uint64_t item
 
 static const RowKind MESSAGES = {fetch_messages, listing_time, listing_find, NULL};
 
-static void add_track(Table *table, const Track *track, Window window)
-{
-    const Series *rows = &track->rows;
-    ARRAY(uint64_t) under_way = {0};
-    size_t first = series_find(rows, window.from);
-    for (size_t row = series_find(rows, window.from - track->longest); row < first; row++)
-        if (series_get(rows, row, MESSAGE_SEND) + series_get(rows, row, MESSAGE_SPAN) >=
-            window.from)
-            *PUSH(under_way) = row;
-    table_add_stream(table, track, first, series_find(rows, window_limit(window)), under_way.at,
-                     under_way.count);
-    free(under_way.at);
-}
-
 typedef struct {
     Table *table;
     const uint8_t *selected;
@@ -128,17 +114,28 @@ static void hide_unselected(void *context, size_t index, size_t worker)
     mask_count(&stream->mask);
 }
 
-bool messages_table(Scope *scope, Table *table)
+bool messages_tracks(Scope *scope, TrackList *tracks)
 {
     const Trace *trace = scope->trace;
     Ids types = {0};
     bool known = scope_types(scope, KIND_MESSAGE, &types);
     uint32_t *wanted = choice_places(trace, &types);
+    *tracks = (TrackList){0};
     EACH (lane, trace->order)
         EACH (entry, trace->lanes.at[*lane].sent)
             if (wanted[entry->type])
-                add_track(table, entry->track, scope->selection.window);
+                *PUSH(*tracks) = entry->track;
     free(wanted);
+    free(types.at);
+    return known;
+}
+
+static bool make_table(Scope *scope, Table *table)
+{
+    TrackList tracks;
+    bool known = messages_tracks(scope, &tracks);
+    EACH (track, tracks)
+        listing_add_rows(table, *track, overlap_of_messages(*track, scope->selection.window));
     if (!scope->selection.all_lanes)
         work_each(scope->work, table->streams.count, hide_unselected,
                   &(Choice){table, scope->selection.has});
@@ -146,7 +143,7 @@ bool messages_table(Scope *scope, Table *table)
     listing_add_extras(table, KIND_MESSAGE);
     table->kind = &MESSAGES;
     table->merged = true;
-    free(types.at);
+    free((void *)tracks.at);
     return known;
 }
 
@@ -162,5 +159,5 @@ const View MESSAGES_VIEW = {
     .kind = KIND_MESSAGE,
     .keys = "- from_rank to_rank bytes tag",
     .has = trace_has_messages,
-    .table = messages_table,
+    .table = make_table,
 };

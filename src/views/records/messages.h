@@ -3,5 +3,7 @@
 
 #include "views/view.h"
 
-USE_RESULT bool messages_table(Scope *scope, Table *table);
+/* The tracks of the chosen types on all lanes, since any may send to a selected one. The caller
+ * frees the list, even after a failure. */
+USE_RESULT bool messages_tracks(Scope *scope, TrackList *tracks);
 bool trace_has_messages(const Trace *trace);

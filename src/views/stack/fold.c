@@ -1,5 +1,6 @@
 /* Folding the stack view, and moving about in its tree. Nothing here flattens the tree: a hidden
  * call is stepped over, whatever it holds. */
+#include "trace/overlap.h"
 #include "views/stack/stack.h"
 
 /* Names a call: its lane's position, which of the lane's tracks it is in, and its row there. */
@@ -123,17 +124,11 @@ static size_t fold_call(Folder *folder, size_t row, size_t end)
 
 static void walk_calls(Folder *folder)
 {
-    const Stream *stream = folder->stream;
-    const Track *track = stream->track;
-    Window window = folder->folding->window;
-    size_t next = 0, end = series_find(&track->rows, window_limit(window));
-    for (size_t i = 0; i < stream->carried_count; i++) {
-        size_t row = stack_item(track, stream->carried[i]).row;
-        next = row >= next ? fold_call(folder, row, end) : next;
-    }
-    for (next = MAX(next, series_find(&track->rows, window.from));
-         next < end && !work_stopped(folder->folding->table->work);)
-        next = fold_call(folder, next, end);
+    Work *work = folder->folding->table->work;
+    Overlap overlap = overlap_of_intervals(folder->stream->track, folder->folding->window);
+    for (size_t row; overlap_next(&overlap, &row) && !work_stopped(work);)
+        overlap_skip_to(&overlap, fold_call(folder, row, overlap.end));
+    overlap_free(&overlap);
 }
 
 static void fold_stream(void *context, size_t index, size_t worker)

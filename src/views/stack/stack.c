@@ -200,12 +200,13 @@ static const RowKind ITEMS = {fetch_items, item_time, find_item, free_stack};
 
 static void add_track(Table *table, const Track *track, Window window)
 {
-    Stream *stream = listing_add_intervals(table, track, window);
-    for (size_t i = 0; i < stream->carried_count; i++)
-        stream->carried[i] = stack_item_of_call(track, stream->carried[i]);
-    stream->first = stack_items_before(track, window.from);
-    uint64_t end = stack_items_before(track, window_limit(window));
-    stream->mask = mask_all(stream->carried_count + MAX(end, stream->first) - stream->first);
+    Overlap items = overlap_of_intervals(track, window);
+    /* The notes between the calls are items too, and shift the numbers. */
+    EACH (row, items.carried)
+        *row = stack_item_of_call(track, *row);
+    items.first = stack_items_before(track, window.from);
+    items.end = stack_items_before(track, window_limit(window));
+    listing_add_rows(table, track, items);
 }
 
 static bool make_table(Scope *scope, Table *table)

@@ -90,7 +90,7 @@ static double *transfer_times(const Diagnosis *diagnosis)
                 (double)window_clip(scope->selection.window, wait->from, wait->until);
     }
     Profile profile =
-        profile_of(scope->trace, &tracks, scope->selection.window, PROFILE_ALL, scope->work);
+        profile_of(scope->trace, &tracks, scope->selection.window, SPLIT_NONE, scope->work);
     EACH (entry, profile)
         if (trace_role(scope->trace, entry->name) >= ROLE_MPI)
             times[entry->name] += (double)entry->self;
@@ -126,8 +126,8 @@ static void blame_other_states(Diagnosis *diagnosis, double loss)
 {
     const Scope *scope = diagnosis->scope;
     const Useful *useful = &diagnosis->efficiency.useful;
-    Profile profile = profile_of(scope->trace, &useful->tracks, scope->selection.window,
-                                 PROFILE_ALL, scope->work);
+    Profile profile =
+        profile_of(scope->trace, &useful->tracks, scope->selection.window, SPLIT_NONE, scope->work);
     const ProfileEntry *top = NULL;
     EACH (entry, profile)
         if ((!entry->name || display_role(scope->trace, entry->name) != ROLE_COMPUTE) &&

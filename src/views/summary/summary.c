@@ -207,7 +207,7 @@ static bool add_profile(const Scope *scope, Report *report)
     chosen.request.type =
         scope->request.type ? scope->request.type : trace_text(trace, main->name).at;
     Profile profile;
-    bool made = scope_profile(&chosen, PROFILE_ALL, &profile);
+    bool made = scope_profile(&chosen, SPLIT_NONE, &profile);
     if (profile.count)
         add_shares(trace, &profile, profile.at[0].type, report);
     free(profile.at);
