@@ -2,6 +2,7 @@
 
 #include "base/utf8.h"
 #include "trace/frames.h"
+#include "trace/overlap.h"
 
 static bool has_functions(const Trace *trace)
 {
@@ -52,23 +53,29 @@ static bool want_one(Extract *extract, TypeId asked, int options)
     return true;
 }
 
-static Strand strand_of(const Extract *extract, const Track *track)
+/* Frees the overlap. */
+static Strand strand_of(const Extract *extract, const Track *track, Overlap rows)
 {
-    return (Strand){.track = track,
-                    .type = &extract->trace->types.at[track->type],
-                    .first = series_find(&track->rows, extract->window.from),
-                    .last = series_find(&track->rows, window_limit(extract->window)),
-                    .carried = NO_ROW};
+    Strand strand = {.track = track,
+                     .type = &extract->trace->types.at[track->type],
+                     .first = rows.first,
+                     .last = rows.end,
+                     .carried = NO_ROW};
+    if (rows.carried.count && strand.type->kind == KIND_STATE)
+        strand.carried = LAST(rows.carried);
+    else if (rows.carried.count)
+        strand.first = rows.carried.at[0];
+    overlap_free(&rows);
+    return strand;
 }
 
 static void add_track(Extract *extract, const Track *track, const Track *main)
 {
-    Strand strand = strand_of(extract, track);
+    Strand strand = strand_of(extract, track,
+                              extract->trace->types.at[track->type].kind == KIND_EVENT
+                                  ? overlap_of_events(track, extract->window)
+                                  : overlap_of_intervals(track, extract->window));
     strand.main = track == main;
-    size_t top =
-        strand.type->kind == KIND_EVENT ? NO_ROW : track_cut(track, extract->window.from, 0).top;
-    if (top != NO_ROW)
-        *(strand.type->kind == KIND_STATE ? &strand.carried : &strand.first) = top;
     if (strand.first < strand.last || strand.carried != NO_ROW)
         *PUSH(extract->strands) = strand;
 }
@@ -88,10 +95,7 @@ static void note_message(Extract *extract, Strand *strand, size_t row, Window *a
 
 static void add_messages(Extract *extract, const Track *track)
 {
-    Strand strand = strand_of(extract, track);
-    Time from = extract->window.from;
-    strand.first =
-        series_find(&track->rows, from - MIN(track->longest, from - extract->trace->start));
+    Strand strand = strand_of(extract, track, overlap_of_messages(track, extract->window));
     while (strand.first < strand.last && !extract_has_message(extract, track, strand.first))
         strand.first++;
     if (strand.first >= strand.last)
