@@ -4,8 +4,6 @@
 
 #include "analysis/waits.h"
 
-enum { WAIT_KINDS = WAIT_COLLECTIVE + 1 };
-
 /* In ticks, by the wait that began it. */
 typedef struct {
     double total;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/alignment.h"
-#include "analysis/waits.h"
+#include "analysis/wait_list.h"
 
 /* The members of a communicator, lined up, and what has been found about their collectives. */
 typedef struct {

@@ -1,6 +1,10 @@
-/* Sorts the collective calls of the ranks by communicator, and finds the waits in each. */
+#include "analysis/communicators.h"
+
 #include "analysis/collective.h"
 #include "base/sort.h"
+
+/* A communicator with fewer calls than this is matched sooner than threads could be started. */
+enum { PARALLEL_CALLS = 4096 };
 
 typedef ARRAY(Arrival) Arrivals;
 
@@ -8,14 +12,15 @@ typedef ARRAY(Member) Members;
 
 typedef struct {
     const Trace *trace;
-    Waits *waits;
+    Track *const *calls;
     Work *work;
     Dict sizes;     /* of the communicators, by id */
     size_t callers; /* lanes that make MPI calls */
     Arrivals *of_lane;
     WaitList *found;
     Party party;
-    size_t first; /* of the party's collectives */
+    size_t first; /* of those that are being matched */
+    bool assumed_all;
 } Gathering;
 
 static int by_communicator(const void *a, const void *b)
@@ -24,6 +29,7 @@ static int by_communicator(const void *a, const void *b)
     return ORDER(left->communicator, right->communicator);
 }
 
+/* The calls on each communicator stay in time order. */
 static void order_by_communicator(Arrivals *arrivals)
 {
     bool ordered = true;
@@ -47,7 +53,7 @@ static void list_arrivals(void *context, size_t lane, size_t worker)
 {
     (void)worker;
     const Gathering *gathering = context;
-    const Track *track = gathering->waits->calls[lane];
+    const Track *track = gathering->calls[lane];
     int64_t names[BLOCK_ROWS];
     for (size_t row = 0; track && row < track->rows.count && !work_stopped(gathering->work);
          row++) {
@@ -87,7 +93,7 @@ static bool is_complete(const Gathering *gathering, const Member *members, size_
     return !size || *size <= count;
 }
 
-static void count_parties(Gathering *gathering)
+static void count_members(Gathering *gathering)
 {
     EACH (communicator, gathering->trace->communicators) {
         if (work_stopped(gathering->work))
@@ -95,8 +101,8 @@ static void count_parties(Gathering *gathering)
         uint64_t *size = dict_put(&gathering->sizes, 0, KEY(communicator->id));
         *size = MAX(*size, communicator->ranks.count);
     }
-    for (size_t lane = 0; lane < gathering->waits->lanes; lane++)
-        gathering->callers += gathering->waits->calls[lane] != NULL;
+    for (size_t lane = 0; lane < gathering->trace->lanes.count; lane++)
+        gathering->callers += gathering->calls[lane] != NULL;
 }
 
 /* Counts the calls that lie outside the span, and notes whether any call names its root. */
@@ -118,15 +124,17 @@ static void match_communicator(Gathering *gathering, Member *members, size_t cou
                          ? alignment_find(gathering->trace, members, count)
                          : (Alignment){0};
     size_t length = span.end - span.first;
-    gathering->waits->assumed_all |= members[0].at->communicator < 0 && length;
+    gathering->assumed_all |= members[0].at->communicator < 0 && length;
     gathering->party.members = members;
     gathering->party.count = count;
     gathering->first = span.first;
     survey(&gathering->party, span);
-    for (size_t call = 0; length * count < 4096 && call < length; call++)
-        match_call(gathering, call, 0);
-    if (length * count >= 4096)
+    if (length * count >= PARALLEL_CALLS) {
         work_each(work, length, match_call, gathering);
+        return;
+    }
+    for (size_t call = 0; call < length; call++)
+        match_call(gathering, call, 0);
 }
 
 static int by_communicator_and_lane(const void *a, const void *b, void *context)
@@ -137,18 +145,19 @@ static int by_communicator_and_lane(const void *a, const void *b, void *context)
     return order ? order : ORDER(left->lane, right->lane);
 }
 
-void communicators_find_waits(Waits *waits, const Trace *trace, Work *work, WaitList *found)
+CollectiveNotes communicators_find_waits(const Trace *trace, Track *const *calls, Work *work,
+                                         WaitList *found)
 {
     Gathering gathering = {.trace = trace,
-                           .waits = waits,
+                           .calls = calls,
                            .work = work,
-                           .of_lane = NEW(Arrivals, waits->lanes),
+                           .of_lane = NEW(Arrivals, trace->lanes.count),
                            .found = found,
                            .party = {.trace = trace}};
-    count_parties(&gathering);
-    work_each(work, waits->lanes, list_arrivals, &gathering);
+    count_members(&gathering);
+    work_each(work, trace->lanes.count, list_arrivals, &gathering);
     Members members = {0};
-    for (LaneId lane = 0; lane < waits->lanes && !work_stopped(work); lane++) {
+    for (LaneId lane = 0; lane < trace->lanes.count && !work_stopped(work); lane++) {
         EACH (arrival, gathering.of_lane[lane]) {
             if (arrival == gathering.of_lane[lane].at || by_communicator(arrival, arrival - 1))
                 *PUSH(members) = (Member){arrival, 0, lane};
@@ -162,12 +171,13 @@ void communicators_find_waits(Waits *waits, const Trace *trace, Work *work, Wait
             next++;
         match_communicator(&gathering, members.at + first, next - first, work);
     }
-    waits->violations += gathering.party.violations;
-    waits->unplaced = gathering.party.unplaced;
-    waits->inferred_roots = gathering.party.inferred_roots;
-    for (size_t lane = 0; lane < waits->lanes; lane++)
+    for (size_t lane = 0; lane < trace->lanes.count; lane++)
         free(gathering.of_lane[lane].at);
     free(gathering.of_lane);
     free(members.at);
     dict_free(&gathering.sizes);
+    return (CollectiveNotes){.violations = gathering.party.violations,
+                             .unplaced = gathering.party.unplaced,
+                             .assumed_all = gathering.assumed_all,
+                             .inferred_roots = gathering.party.inferred_roots};
 }

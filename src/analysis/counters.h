@@ -1,7 +1,7 @@
-/* Counter values, the formulas over them, and their totals per state. */
+/* Counter values, and their totals per state. */
 #pragma once
 
-#include "query/expression.h"
+#include "query/cell.h"
 
 static inline Cell counter_value(const Type *type, const Track *track, size_t row)
 {
@@ -12,29 +12,6 @@ static inline Cell counter_value(const Type *type, const Track *track, size_t ro
                                                                         : (Wide)(uint64_t)bits,
                         type->precision);
 }
-
-/* A formula's first column is the time that its counters are for. */
-enum { FORMULA_DURATION, FORMULA_COUNTERS };
-
-typedef struct {
-    Text name;
-    Expression *expression;
-    TypeId operands[MOST_TABLE_COLUMNS]; /* by the expression's columns */
-    Column columns[MOST_TABLE_COLUMNS];
-    size_t count;
-    Text source;
-} Formula;
-
-typedef ARRAY(Formula *) Formulas;
-
-/* Parses "name = expression" between semicolons, and adds those that are built in and that the
- * trace has the counters for. They must be freed even if this fails. */
-USE_RESULT bool formulas_parse(Formulas *formulas, const Trace *trace, const char *sources,
-                               Error *error);
-void formula_free(Formula *formula);
-void formulas_free(Formulas *formulas);
-/* The counter type that holds the formula's values, made if need be; NO_TYPE on failure. */
-TypeId formula_type(const Formula *formula, Trace *trace, Work *work, Error *error);
 
 typedef struct {
     TypeId type;

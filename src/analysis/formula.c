@@ -1,5 +1,6 @@
-#include "analysis/counters.h"
+#include "analysis/formula.h"
 
+#include "analysis/counters.h"
 #include "trace/derive.h"
 
 static const char *const BUILT_IN[] = {"ipc = PAPI_TOT_INS / PAPI_TOT_CYC"};

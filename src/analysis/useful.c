@@ -103,6 +103,16 @@ bool useful_is(const Useful *useful, const Track *track, Name name)
     return !name || (!useful->trace->types.at[track->type].inside_mpi && role < ROLE_IDLE);
 }
 
+Role useful_apparent_role(const Trace *trace, Name name)
+{
+    if (name && !trace->names.list.at[name].is_gap)
+        return trace_role(trace, name);
+    EACH (type, trace->types)
+        if (type->gap == name && type->origin != ORIGIN_RECORDED)
+            return type->origin == ORIGIN_MPI_EVENTS ? ROLE_COMPUTE : ROLE_IDLE;
+    return trace_role(trace, name);
+}
+
 Time useful_time(const Useful *useful, const Track *track, Window window, size_t *near,
                  Tally *tally)
 {

@@ -15,15 +15,18 @@ USE_RESULT bool mpi_prepare(Trace *trace, Work *work, Error *error);
 /* The lane's track of MPI calls, or NULL. */
 Track *mpi_track(const Trace *trace, LaneId lane);
 
-/* Fails as unavailable if the trace cannot tell. It must be freed even then. */
 /* Fails if nothing is known to be complete, so that no share of any time can be given. */
 USE_RESULT bool useful_can_tell(const Trace *trace, Error *error);
+/* Fails as unavailable if the trace cannot tell. It must be freed even then. */
 USE_RESULT bool useful_find(Useful *useful, Trace *trace, const Selection *selection, Work *work,
                             Error *error);
 void useful_free(Useful *useful);
 
 /* For the innermost state, or NO_NAME where there is none. */
 bool useful_is(const Useful *useful, const Track *track, Name name);
+/* The name's role, except that the gaps between MPI calls count as computing, and those between
+ * other derived states as idle. */
+Role useful_apparent_role(const Trace *trace, Name name);
 /* `near` is a row to search from, and is left at the end of the window. The tally is left clear. */
 Time useful_time(const Useful *useful, const Track *track, Window window, size_t *near,
                  Tally *tally);

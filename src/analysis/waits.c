@@ -1,5 +1,6 @@
 #include "analysis/waits.h"
 
+#include "analysis/communicators.h"
 #include "analysis/useful.h"
 #include "base/sort.h"
 
@@ -103,6 +104,8 @@ static Call call_completing(const Trace *trace, const Track *track, size_t row, 
     return (Call){time, time, NO_NAME, ROLE_NONE};
 }
 
+/* The receiver waits if it blocks before the send begins, and the sender waits if it blocks until
+ * the receive is posted. */
 static inline void match_message(Matching *matching, size_t worker, const Track *track, size_t row)
 {
     const Trace *trace = matching->trace;
@@ -159,6 +162,8 @@ static bool outweighs(const Wait *a, const Wait *b)
     return a->kind != b->kind ? a->kind < b->kind : a->cause < b->cause;
 }
 
+/* Puts a lane's waits in time order. A call that waited for several others keeps its longest wait,
+ * and a wait that begins inside another is dropped, so that none overlap. */
 static void keep_longest(void *context, size_t lane, size_t worker)
 {
     (void)worker;
@@ -183,7 +188,8 @@ static void keep_longest(void *context, size_t lane, size_t worker)
     *list = kept;
 }
 
-/* Saves each message a climb through the whole stack. */
+/* For each row, the innermost MPI call that is it or holds it. Without this, each message would
+ * climb through the whole of a deep stack. */
 static size_t *find_nearest_calls(const Trace *trace, const Track *track, Work *work)
 {
     size_t *nearest = NEW_RAW(size_t, track->rows.count);
@@ -217,7 +223,8 @@ static void free_waits(void *value)
     free(waits);
 }
 
-/* What such a call waited for may lie outside. A receive at the start has its message. */
+/* Whether the call under way at an edge of a part may have waited for something beyond that edge.
+ * A receive at the start has not, since a cut keeps the messages that arrive in it. */
 static bool is_in_doubt(const Trace *trace, const Calls *calls, Time edge, bool start)
 {
     size_t after = series_find(&calls->track->rows, start ? edge + 1 : edge);
@@ -241,6 +248,17 @@ static uint64_t count_at_edges(const Matching *matching)
     return count;
 }
 
+static void match_collectives(Matching *matching)
+{
+    Waits *waits = matching->waits;
+    CollectiveNotes notes =
+        communicators_find_waits(matching->trace, waits->calls, matching->work, matching->found);
+    waits->violations += notes.violations;
+    waits->unplaced = notes.unplaced;
+    waits->assumed_all = notes.assumed_all;
+    waits->inferred_roots = notes.inferred_roots;
+}
+
 static Waits *find_waits(const Trace *trace, Work *work)
 {
     Waits *waits = NEW(Waits, 1);
@@ -254,7 +272,7 @@ static Waits *find_waits(const Trace *trace, Work *work)
             if (!trace->types.at[entry->type].aside)
                 *PUSH(matching->sent) = entry->track;
     work_each(work, matching->sent.count, match_messages, matching);
-    communicators_find_waits(waits, trace, work, matching->found);
+    match_collectives(matching);
     waits->at_edges = work_stopped(work) ? 0 : count_at_edges(matching);
     for (size_t worker = 0; worker < work->jobs; worker++) {
         EACH (wait, matching->found[worker])
@@ -306,17 +324,4 @@ const Waits *waits_of(Trace *trace, Work *work, Error *error)
     if (waits)
         error_set(error, ERROR_UNAVAILABLE, "the trace has no MPI calls");
     return NULL;
-}
-
-size_t waits_after(const WaitList *list, Time time)
-{
-    size_t low = 0, high = list->count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (list->at[middle].until <= time)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
 }

@@ -6,14 +6,6 @@ typedef struct MergeHead {
     RowId id;
 } Head;
 
-void merge_forget(Table *table)
-{
-    free(table->merging.heap.at);
-    free(table->merging.hints);
-    free(table->merging.before);
-    table->merging = (Merging){0};
-}
-
 static const uint64_t *rows_before(Table *table)
 {
     if (!table->merging.before) {

@@ -8,4 +8,3 @@ void merge_rows(Table *table, uint64_t first, size_t count, RowId *ids);
 uint64_t merge_ordinal(Table *table, RowId id);
 /* How many shown rows of a merged table are earlier than the time. */
 uint64_t merge_ordinal_at(const Table *table, Time time);
-void merge_forget(Table *table);

@@ -7,21 +7,18 @@
 /* Each pass over the table finds this many rows next to those already sorted. */
 enum { PAGE_ROWS = 4096, FEW_ROWS = 8 * PAGE_ROWS, NEAR_ROWS = 1024 };
 
-void order_forget(Table *table)
-{
-    Sorting *sorting = &table->sorting;
-    free(sorting->entries.at);
-    free(sorting->name_order);
-    for (size_t worker = 0; worker < MOST_JOBS; worker++)
-        arena_free(&sorting->scratch[worker]);
-    *sorting = (Sorting){.column = sorting->column, .descending = sorting->descending};
-}
-
 void order_by(Table *table, int column, bool descending)
 {
-    order_forget(table);
+    table_forget_sorting(table);
     table->sorting.column = column;
     table->sorting.descending = descending;
+}
+
+bool order_is_known(const Table *table, uint64_t first, size_t count)
+{
+    const Sorting *sorting = &table->sorting;
+    return sorting->column < 0 || !count ||
+           (first >= sorting->first && first + count <= sorting->first + sorting->entries.count);
 }
 
 static int by_text(const void *a, const void *b, void *trace)
@@ -238,7 +235,7 @@ static void restart(Sorting *sorting, uint64_t first)
 
 void order_all(Table *table)
 {
-    if (table_is_near(table, 0, table->count))
+    if (order_is_known(table, 0, table->count))
         return;
     restart(&table->sorting, 0);
     extend(table, 1, table->count);
@@ -263,18 +260,24 @@ static void reach(Table *table, uint64_t first, uint64_t end)
         extend(table, 1, after + PAGE_ROWS);
 }
 
-void order_rows(Table *table, uint64_t first, size_t count, RowId *ids)
+static void sorted_rows(Table *table, uint64_t first, size_t count, RowId *ids)
 {
     const Sorting *sorting = &table->sorting;
-    if (!table_is_near(table, first, count))
+    if (!order_is_known(table, first, count))
         reach(table, first, first + count);
     /* Only a stop leaves them unknown, and then any rows will do. */
-    if (!table_is_near(table, first, count)) {
+    if (!order_is_known(table, first, count)) {
         merge_rows(table, first, count, ids);
         return;
     }
     for (size_t i = 0; i < count; i++)
         ids[i] = sorting->entries.at[first - sorting->first + i].id;
+}
+
+void order_rows(Table *table, uint64_t first, size_t count, RowId *ids)
+{
+    if (count)
+        (table->sorting.column < 0 ? merge_rows : sorted_rows)(table, first, count, ids);
 }
 
 static bool search_nearby(Table *table, const Expression *condition, bool backwards,
@@ -286,7 +289,7 @@ static bool search_nearby(Table *table, const Expression *condition, bool backwa
     uint8_t holds[NEAR_ROWS];
     Arena scratch = {0};
     Cell *cells = NEW(Cell, BATCH_ROWS * table->width);
-    table_rows(table, first, count, ids);
+    order_rows(table, first, count, ids);
     for (size_t from = 0; from < count; from += BATCH_ROWS) {
         CellRows rows = {cells, table->width, MIN(count - from, BATCH_ROWS), 0};
         table_fetch(&(Fetch){table, expression_columns(condition), &scratch, {0}}, ids + from,
@@ -306,9 +309,9 @@ static bool search_nearby(Table *table, const Expression *condition, bool backwa
 static SortEntry entry_at(Table *table, uint64_t ordinal)
 {
     RowId id;
-    table_rows(table, ordinal, 1, &id);
+    order_rows(table, ordinal, 1, &id);
     const Sorting *sorting = &table->sorting;
-    if (sorting->column >= 0 && table_is_near(table, ordinal, 1))
+    if (sorting->column >= 0 && order_is_known(table, ordinal, 1))
         return sorting->entries.at[ordinal - sorting->first];
     return (SortEntry){NO_CELL, table->merged ? table_time(table, id) : 0, id};
 }
@@ -322,7 +325,7 @@ static uint64_t ordinal_of(Table *table, SortEntry entry)
     free(following.entries.at);
     if (work_stopped(table->work))
         return table->count;
-    if (!table_is_near(table, following.passed - 1, 1)) {
+    if (!order_is_known(table, following.passed - 1, 1)) {
         restart(sorting, following.passed - 1);
         *PUSH(sorting->entries) = entry;
     }

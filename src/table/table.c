@@ -1,8 +1,5 @@
 #include "table/table.h"
 
-#include "table/merge.h"
-#include "table/order.h"
-
 #include <stdio.h>
 
 uint64_t stream_position(const Stream *stream, uint64_t item)
@@ -41,6 +38,24 @@ Table *table_new(const Trace *trace, Work *work)
     return table;
 }
 
+static void forget_merging(Table *table)
+{
+    free(table->merging.heap.at);
+    free(table->merging.hints);
+    free(table->merging.before);
+    table->merging = (Merging){0};
+}
+
+void table_forget_sorting(Table *table)
+{
+    Sorting *sorting = &table->sorting;
+    free(sorting->entries.at);
+    free(sorting->name_order);
+    for (size_t worker = 0; worker < MOST_JOBS; worker++)
+        arena_free(&sorting->scratch[worker]);
+    *sorting = (Sorting){.column = sorting->column, .descending = sorting->descending};
+}
+
 void table_free(Table *table)
 {
     if (!table)
@@ -49,8 +64,8 @@ void table_free(Table *table)
         mask_free(&stream->mask);
     if (table->kind->free)
         table->kind->free(table->own);
-    merge_forget(table);
-    order_forget(table);
+    forget_merging(table);
+    table_forget_sorting(table);
     free(table->columns);
     free(table->streams.at);
     free(table->cells.at);
@@ -111,8 +126,8 @@ void table_count(Table *table)
         table->shown += stream->mask.count;
     table->count = table->shown;
     table->vocabulary.names = table->trace->names.list.count;
-    merge_forget(table);
-    order_forget(table);
+    forget_merging(table);
+    table_forget_sorting(table);
 }
 
 int table_column(const Table *table, const char *name)
@@ -162,17 +177,4 @@ Time table_time(const Table *table, RowId id)
     return table->kind->time
                ? table->kind->time(stream, stream_item(stream, row_position(id)), &(size_t){0})
                : 0;
-}
-
-void table_rows(Table *table, uint64_t first, size_t count, RowId *ids)
-{
-    if (count)
-        (table->sorting.column < 0 ? merge_rows : order_rows)(table, first, count, ids);
-}
-
-bool table_is_near(const Table *table, uint64_t first, size_t count)
-{
-    const Sorting *sorting = &table->sorting;
-    return sorting->column < 0 || !count ||
-           (first >= sorting->first && first + count <= sorting->first + sorting->entries.count);
 }

@@ -72,17 +72,19 @@ typedef struct {
     RowId id;
 } SortEntry;
 
+/* The part of the sorted order that is known so far. order.c fills it in. */
 typedef struct {
     int column; /* -1 leaves the rows in their own order */
     bool descending;
     uint64_t first; /* the ordinal of the first of `entries` */
     ARRAY(SortEntry) entries;
-    uint32_t *name_order;
+    uint32_t *name_order; /* by name, its place in the alphabet; or NULL */
     Arena scratch[MOST_JOBS];
 } Sorting;
 
+/* Where merge.c has got to in the rows' own order. */
 typedef struct {
-    uint64_t ordinal;
+    uint64_t ordinal; /* of the row on top of the heap */
     bool ready;
     ARRAY(struct MergeHead) heap;
     size_t *hints;
@@ -141,6 +143,8 @@ Stream *table_add_stream(Table *table, const Track *track, uint64_t first, uint6
 PRINTF(2) void table_note(Table *table, const char *format, ...);
 /* Must follow any change of streams or masks. */
 void table_count(Table *table);
+/* Drops the rows that have been sorted so far, but not the choice of column. */
+void table_forget_sorting(Table *table);
 
 /* -1 if there is none. */
 int table_column(const Table *table, const char *name);
@@ -152,8 +156,3 @@ Ids table_columns(const Table *table, unsigned without);
 /* Fills `width` cells for each id. */
 void table_fetch(Fetch *fetch, const RowId *ids, size_t count, Cell *cells);
 Time table_time(const Table *table, RowId id);
-
-/* Puts the ids of rows from ordinal `first` on in `ids`. There must be that many. This is quick if
- * they follow the last ones asked for. It may only be slow if table_is_near says no. */
-void table_rows(Table *table, uint64_t first, size_t count, RowId *ids);
-bool table_is_near(const Table *table, uint64_t first, size_t count);

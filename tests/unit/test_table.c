@@ -50,7 +50,7 @@ static void check_page(Trial *trial, uint64_t first)
 {
     RowId ids[300];
     size_t count = 1 + dice_roll(&trial->dice, MIN(COUNT(ids), trial->rows.count - first));
-    table_rows(trial->table, first, count, ids);
+    order_rows(trial->table, first, count, ids);
     for (size_t i = 0; i < count; i++)
         assert_int_equal(ids[i], trial->rows.at[first + i].id);
     if (trial->table->sorting.column < 0)

@@ -1,7 +1,9 @@
-/* Outcomes for each value of some columns of the trials. */
+#include "views/faults/breakdown.h"
+
 #include "table/doubt.h"
 #include "table/group.h"
-#include "views/faults/figures.h"
+#include "views/faults/parts.h"
+#include "views/faults/rates.h"
 
 typedef struct {
     Table *table;
@@ -56,7 +58,7 @@ static void add_group(const Breakdown *breakdown, const Cell *keys, const Tally 
     uint64_t decided = tally_decided(tally);
     Cell *cells = add_row(breakdown, keys);
     cells[0] = cell_number(tally->trials);
-    crashes_fill_rate(cells + 1, rate_of(decided - tally->outcomes[OUTCOME_MASKED], decided));
+    rates_fill(cells + 1, rate_of(decided - tally->outcomes[OUTCOME_MASKED], decided));
     for (Outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
         cells[4 + outcome] = cell_number(tally->outcomes[outcome]);
     cells[4 + OUTCOME_COUNT] = cell_real(rate_of(tally->outcomes[OUTCOME_SDC], decided).value);
@@ -71,8 +73,8 @@ static void add_outcomes(const Breakdown *breakdown, const Cell *keys, const Tal
         Cell *cells = add_row(breakdown, keys);
         cells[0] = cell_name(trace, outcome_name(trace, outcome));
         cells[1] = cell_number(tally->outcomes[outcome]);
-        crashes_fill_rate(cells + 2, rate_of(tally->outcomes[outcome],
-                                             outcome == OUTCOME_NONE ? 0 : tally_decided(tally)));
+        rates_fill(cells + 2, rate_of(tally->outcomes[outcome],
+                                      outcome == OUTCOME_NONE ? 0 : tally_decided(tally)));
     }
 }
 
@@ -156,7 +158,7 @@ bool crashes_breakdown(const Scope *scope, Table *trials, Table *table)
     add_rows(&breakdown, groups);
     table_free(groups);
     if (!tally_decided(&breakdown.all))
-        table_note(table, "%s", crashes_denominator(&breakdown.all, &table->arena).at);
+        table_note(table, "%s", rates_denominator(&breakdown.all, &table->arena).at);
     else
         table_note(table,
                    "Rates are of a group's trials with an outcome, with 95%% Wilson intervals.%s",

@@ -1,6 +1,11 @@
 #include "table/doubt.h"
+#include "trace/trials.h"
 #include "views/bars.h"
-#include "views/faults/figures.h"
+#include "views/faults/breakdown.h"
+#include "views/faults/parts.h"
+#include "views/faults/picture.h"
+#include "views/faults/tables.h"
+#include "views/faults/trials.h"
 
 static void ask_outcome(const Row *row, Buffer *where)
 {
@@ -56,14 +61,46 @@ static const struct Grouping {
     const char *title, *axis;
     bool needs_debugger;
 } GROUPINGS[] = {
-    {"outcome", crashes_by_outcome, ask_outcome, "Outcomes of fault injection", "Share of trials",
-     false},
-    {"exception", crashes_by_exception, ask_exception, "Crashes by exception", "Trials", false},
-    {"latency", crashes_by_latency, ask_latency, "Crash latency", "Trials", true},
-    {"detector", crashes_by_detector, ask_detector, "Detected silent data corruption",
-     "Share of SDC trials", true},
-    {"site", crashes_by_site, ask_site, "Detector hits in SDC trials", "Lines printed", true},
-    {NULL, NULL, ask_breakdown, NULL, "Share of the group's trials", false},
+    {
+        .key = "outcome",
+        .fill = crashes_by_outcome,
+        .ask = ask_outcome,
+        .title = "Outcomes of fault injection",
+        .axis = "Share of trials",
+    },
+    {
+        .key = "exception",
+        .fill = crashes_by_exception,
+        .ask = ask_exception,
+        .title = "Crashes by exception",
+        .axis = "Trials",
+    },
+    {
+        .key = "latency",
+        .fill = crashes_by_latency,
+        .ask = ask_latency,
+        .title = "Crash latency",
+        .axis = "Trials",
+        .needs_debugger = true,
+    },
+    {
+        .key = "detector",
+        .fill = crashes_by_detector,
+        .ask = ask_detector,
+        .title = "Detected silent data corruption",
+        .axis = "Share of SDC trials",
+        .needs_debugger = true,
+    },
+    {
+        .key = "site",
+        .fill = crashes_by_site,
+        .ask = ask_site,
+        .title = "Detector hits in SDC trials",
+        .axis = "Lines printed",
+        .needs_debugger = true,
+    },
+    /* Any other keys are columns of the trials. */
+    {.ask = ask_breakdown, .axis = "Share of the group's trials"},
 };
 
 static const struct Grouping *grouping_of(const Scope *scope)
@@ -74,7 +111,8 @@ static const struct Grouping *grouping_of(const Scope *scope)
     return grouping;
 }
 
-/* A --where that neither kind of row understands is blamed as far into it as either got. */
+/* Applies a --where to the figures, since it does not fit the trials. If it fits neither, the
+ * mistake that is reported is the one further into it, as that is likelier what was meant. */
 static bool filter_own_rows(const Scope *scope, const Table *trials, Table *table)
 {
     Scope own = *scope;

@@ -1,12 +1,16 @@
-/* The unlike parts of a campaign, which are never pooled without saying so. */
-#include "views/faults/figures.h"
+#include "views/faults/parts.h"
+
+#include "views/faults/rates.h"
 
 static const struct {
     const char *column, *plural;
 } TRAITS[TRAIT_COUNT] = {
-    {"application", "applications"}, {"mode", "modes"},
-    {"group", "instruction groups"}, {"model", "bit-flip models"},
-    {"faults", "numbers of faults"}, {"file", "files"},
+    [TRAIT_APPLICATION] = {"application", "applications"},
+    [TRAIT_MODE] = {"mode", "modes"},
+    [TRAIT_GROUP] = {"group", "instruction groups"},
+    [TRAIT_MODEL] = {"model", "bit-flip models"},
+    [TRAIT_FAULTS] = {"faults", "numbers of faults"},
+    [TRAIT_FILE] = {"file", "files"},
 };
 
 const Column CRASHES_MODE = {"mode", UNIT_TEXT, COLUMN_LEADING};
@@ -90,7 +94,7 @@ static ReportLine *report_part(const Trace *trace, const Part *part, Traits trai
                           "unavailable: no trial has an outcome (0 of %s)",
                           units_count(part->tally.trials).text);
     return report_add(report, LINE_FACT, title, "%s, in %s of %s",
-                      crashes_rate_label(rate_of(sdc, decided)).text, units_count(sdc).text,
+                      rates_label(rate_of(sdc, decided)).text, units_count(sdc).text,
                       units_count(decided).text);
 }
 
@@ -99,7 +103,7 @@ void crashes_report_parts(const Trace *trace, const Mask *mask, Report *report)
     enum { MOST_PARTS = 24 };
     Parts parts = find_parts(trace, mask);
     Pooling pooling = find_pooling(&parts, 0, &report->arena);
-    Target target = {.view = CRASHES_VIEW.name, .by = pooling.columns};
+    Target target = {.view = "crashes", .by = pooling.columns};
     if (pooling.traits) {
         report_add(report, LINE_FINDING, "", "These figures pool the trials of %s.", pooling.counts)
             ->target = target;

@@ -1,7 +1,8 @@
-/* Rates as bars with their intervals, and latencies as histograms and cumulative curves. */
+#include "views/faults/picture.h"
+
 #include "analysis/latency.h"
 #include "base/utf8.h"
-#include "views/faults/figures.h"
+#include "views/faults/trials.h"
 
 #include <math.h>
 

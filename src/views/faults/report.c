@@ -1,6 +1,9 @@
+#include "views/faults/report.h"
+
 #include "analysis/latency.h"
-#include "views/faults/crashes.h"
-#include "views/faults/figures.h"
+#include "views/faults/parts.h"
+#include "views/faults/rates.h"
+#include "views/faults/trials.h"
 
 static Target figures_by(const char *key)
 {
@@ -36,19 +39,19 @@ static void add_findings(const Scope *scope, const Mask *mask, const Tally *tall
 {
     uint64_t sdc = tally->outcomes[OUTCOME_SDC], decided = tally_decided(tally);
     if (!decided) {
-        report_add(report, LINE_FINDING, "", "%s", crashes_denominator(tally, &report->arena).at)
+        report_add(report, LINE_FINDING, "", "%s", rates_denominator(tally, &report->arena).at)
             ->target = trials_with(report, OUTCOME_NONE);
         return;
     }
     report_add(report, LINE_FINDING, "",
                "Silent data corruption in %s of %s trials with an outcome: %s at 95%% confidence.",
                units_count(sdc).text, units_count(decided).text,
-               crashes_rate_label(rate_of(sdc, decided)).text)
+               rates_label(rate_of(sdc, decided)).text)
         ->target = figures_by("outcome");
     if (tally->detected)
         report_add(report, LINE_FINDING, "", "Detectors caught %s of those: %s.",
                    units_count(tally->detected).text,
-                   crashes_rate_label(rate_of(tally->detected, sdc)).text)
+                   rates_label(rate_of(tally->detected, sdc)).text)
             ->target = figures_by("detector");
     if (!scope->hurried)
         find_exception(scope->trace, mask, report);

@@ -1,9 +1,9 @@
-/* Outcomes, exceptions and detectors as tables. */
+#include "views/faults/tables.h"
+
 #include "analysis/latency.h"
 #include "table/doubt.h"
-#include "views/faults/figures.h"
-
-#include <stdio.h>
+#include "views/faults/parts.h"
+#include "views/faults/rates.h"
 
 /* In the order of processCrash.py. */
 static const unsigned DETECTOR_SETS[] = {DETECTOR_LOOP,
@@ -21,46 +21,12 @@ static const Column RATED[] = {{"count", UNIT_COUNT, 0},
 static const Column EXCEPTION_KEYS[] = {{"code", UNIT_NUMBER, COLUMN_SPARSE},
                                         {"name", UNIT_TEXT, 0}};
 
-void crashes_fill_rate(Cell *cells, Rate rate)
-{
-    cells[0] = cell_real(rate.value);
-    cells[1] = cell_real(rate.low);
-    cells[2] = cell_real(rate.high);
-}
-
-Label crashes_rate_label(Rate rate)
-{
-    Label label;
-    snprintf(label.text, sizeof label.text, "%.8s (%.8s to %.8s)", units_percent(rate.value).text,
-             units_percent(rate.low).text, units_percent(rate.high).text);
-    return label;
-}
-
-Text crashes_denominator(const Tally *tally, Arena *arena)
-{
-    uint64_t none = tally->outcomes[OUTCOME_NONE];
-    if (!tally->trials)
-        return TEXT("There are no trials, so there are no rates.");
-    if (!tally_decided(tally))
-        return text_format(arena, "No trial has an outcome (0 of %s), so there are no rates.",
-                           units_count(none).text);
-    return text_format(
-        arena, "Rates are of the %s with an outcome, with 95%% Wilson intervals%s%s%s.",
-        tally_decided(tally) == 1
-            ? "one trial"
-            : text_format(arena, "%s trials", units_count(tally_decided(tally)).text).at,
-        none ? "; " : "", none ? units_count(none).text : "",
-        !none       ? ""
-        : none == 1 ? " without one is left out"
-                    : " without one are left out");
-}
-
 static Cell *add_rated(Table *table, Cell key, uint64_t count, uint64_t tried)
 {
     Cell *cells = table_add_row(table);
     cells[0] = key;
     cells[1] = cell_number(count);
-    crashes_fill_rate(cells + 2, rate_of(count, tried));
+    rates_fill(cells + 2, rate_of(count, tried));
     return cells;
 }
 
@@ -103,7 +69,7 @@ void crashes_by_outcome(const Mask *mask, Table *table)
     table_note(table, "%s",
                modes.count > 1 && tally_decided(&tally)
                    ? "Rates are of a mode's trials with an outcome, with 95% Wilson intervals."
-                   : crashes_denominator(&tally, &table->arena).at);
+                   : rates_denominator(&tally, &table->arena).at);
     free(modes.at);
 }
 
@@ -122,7 +88,7 @@ void crashes_by_detector(const Mask *mask, Table *table)
     }
     table_note(table, "Coverage: some detector caught %s of %s SDC trials, %s.",
                units_count(tally.detected).text, units_count(sdc).text,
-               crashes_rate_label(rate_of(tally.detected, sdc)).text);
+               rates_label(rate_of(tally.detected, sdc)).text);
     table_note(table,
                "Rows overlap: a trial counts for each detector and each combination that it has.");
 }

@@ -1,8 +1,7 @@
+/* The diff view: the profiles of two runs side by side. */
+#include "analysis/diff.h"
 #include "analysis/efficiency.h"
-#include "base/sort.h"
 #include "views/figures/profile.h"
-
-#include <math.h>
 
 enum { TYPE, NAME, TOTAL, CHANGE = TOTAL + 2, RATIO, PER_LANE, OCCURRENCES = PER_LANE + 2 };
 
@@ -19,50 +18,36 @@ static const Column COLUMNS[] = {
     {"b_count", UNIT_COUNT, COLUMN_DETAIL},
 };
 
-static Cell *row_for(Table *table, Dict *rows, Text type, Text name)
+static void add_row(Table *table, const DiffEntry *entry)
 {
-    uint64_t *type_id = dict_put(rows, 0, type);
-    *type_id = *type_id ? *type_id : rows->count;
-    uint64_t *id = dict_put(rows, (uint32_t)*type_id, name);
-    if (!*id) {
-        *id = table->cells.count + 1;
-        Cell *row = table_add_row(table);
-        row[TYPE] = cell_text(type);
-        row[NAME] = cell_text(name);
-        for (size_t column = TOTAL; column < COUNT(COLUMNS); column++)
-            row[column] = cell_number(0);
+    Cell *row = table_add_row(table);
+    row[TYPE] = entry->type;
+    row[NAME] = entry->name;
+    row[CHANGE] = entry->change;
+    row[RATIO] = entry->ratio;
+    for (size_t run = 0; run < DIFF_RUNS; run++) {
+        row[TOTAL + run] = entry->total[run];
+        row[PER_LANE + run] = entry->per_lane[run];
+        row[OCCURRENCES + run] = entry->count[run];
     }
-    return table->cells.at + *id - 1;
 }
 
-static bool add_run(Scope *scope, size_t run, Table *table, Dict *rows)
+static bool add_rows(Table *table, Scope *scopes[DIFF_RUNS])
 {
-    const Trace *trace = scope->trace;
-    Time length = scope->selection.window.to - scope->selection.window.from;
-    Profile profile;
-    bool made = scope_profile(scope, SPLIT_NONE, &profile);
-    EACH (entry, profile) {
-        if (!entry->name || work_stopped(scope->work))
-            continue;
-        Cell *row =
-            row_for(table, rows, trace_text(trace, entry->type), trace_text(trace, entry->name));
-        row[TOTAL + run] = cell_time(trace, entry->total);
-        row[PER_LANE + run] =
-            cell_time(trace, length ? entry->total / (entry->available / length) : 0);
-        row[OCCURRENCES + run] = cell_number(entry->count);
+    DiffRun runs[DIFF_RUNS] = {0};
+    bool made = true;
+    for (size_t run = 0; made && run < DIFF_RUNS; run++) {
+        runs[run] = (DiffRun){.trace = scopes[run]->trace, .window = scopes[run]->selection.window};
+        made = scope_profile(scopes[run], SPLIT_NONE, &runs[run].profile);
     }
-    free(profile.at);
+    Diff diff = made ? diff_of(runs, table->work) : (Diff){0};
+    for (size_t run = 0; run < DIFF_RUNS; run++)
+        free(runs[run].profile.at);
+    EACH (entry, diff)
+        if (!work_stopped(table->work))
+            add_row(table, entry);
+    free(diff.at);
     return made;
-}
-
-static int by_change(const void *a, const void *b, void *context)
-{
-    (void)context;
-    const Cell *left = a, *right = b;
-    double first = fabs(cell_as_real(left[CHANGE])), second = fabs(cell_as_real(right[CHANGE]));
-    int order = ORDER(second, first);
-    order = order ? order : cell_compare(left[TYPE], right[TYPE]);
-    return order ? order : cell_compare(left[NAME], right[NAME]);
 }
 
 static void note_run(Table *table, const Scope *scope, char letter)
@@ -117,24 +102,12 @@ static bool make_table(Scope *scope, Table *table)
                    .work = scope->work,
                    .request = scope->request,
                    .error = scope->error};
-    Dict rows = {0};
-    bool made =
-        scope_open(&other) && add_run(scope, 0, table, &rows) && add_run(&other, 1, table, &rows);
-    for (size_t at = 0; at < table->cells.count && !work_stopped(scope->work);
-         at += COUNT(COLUMNS)) {
-        Cell *row = table->cells.at + at;
-        row[CHANGE] = cell_calculate('-', row[TOTAL + 1], row[TOTAL]);
-        row[RATIO] = cell_calculate('/', row[TOTAL + 1], row[TOTAL]);
-    }
-    if (made)
-        sort_until_stopped(table->cells.at, table->cells.count / COUNT(COLUMNS),
-                           sizeof(Cell) * COUNT(COLUMNS), by_change, NULL, scope->work);
+    bool made = scope_open(&other) && add_rows(table, (Scope *[]){scope, &other});
     if (made) {
         note_run(table, scope, 'A');
         note_run(table, &other, 'B');
         note_efficiency(table, (const Scope *[]){scope, &other});
     }
-    dict_free(&rows);
     scope_close(&other);
     return made;
 }

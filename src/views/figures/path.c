@@ -1,7 +1,5 @@
-#include "analysis/path.h"
-#include "base/sort.h"
-#include "trace/choice.h"
-#include "trace/cursor.h"
+/* The path view: the critical path, as a row for each state on it. */
+#include "analysis/path_steps.h"
 #include "views/figures/waits.h"
 
 enum { RANK, LANE, NAME, START, END, DURATION };
@@ -15,20 +13,12 @@ static const Column COLUMNS[] = {
     {"duration_ns", UNIT_SPAN, COLUMN_SUMMED},
 };
 
-typedef struct {
-    Time from, to;
-    LaneId lane;
-    Name name;
-} Step;
-
-typedef ARRAY(Step) Steps;
-
 static void fetch_steps(Fetch *fetch, const Stream *stream, uint64_t item, size_t count,
                         Cell *cells)
 {
     (void)stream;
     const Trace *trace = fetch->table->trace;
-    const Step *step = (const Step *)fetch->table->own + item;
+    const PathStep *step = (const PathStep *)fetch->table->own + item;
     for (; count--; step++, cells += COUNT(COLUMNS)) {
         cells[RANK] = cell_rank(trace, step->lane);
         cells[LANE] = cell_lane(trace, step->lane);
@@ -41,71 +31,25 @@ static void fetch_steps(Fetch *fetch, const Stream *stream, uint64_t item, size_
 
 static const RowKind STEPS = {.fetch = fetch_steps, .free = free};
 
-/* How far the path has got on one lane. */
-typedef struct {
-    const Track *track; /* NULL if the lane has no states to name its steps */
-    Cursor cursor;
-} Progress;
-
-static void add_steps(Steps *steps, const Scope *scope, const Leg *leg, Progress *progress)
-{
-    const Track *track = progress->track;
-    if (!track) {
-        *PUSH(*steps) = (Step){leg->from, leg->to, leg->lane, NO_NAME};
-        return;
-    }
-    Name gap = scope->trace->types.at[track->type].gap;
-    Stretches walk = cursor_stretches(&progress->cursor, track, leg->from, leg->to);
-    while (!work_stopped(scope->work) && stretches_next(&walk))
-        *PUSH(*steps) =
-            (Step){walk.from, walk.to, leg->lane, walk.row == NO_ROW ? gap : stretches_name(&walk)};
-}
-
-/* The states on the path are those of the chosen types, or else the MPI calls. */
-static Steps steps_of(const Scope *scope, const Waits *waits, const Ids *types)
-{
-    const Trace *trace = scope->trace;
-    Progress *lanes = NEW(Progress, trace->lanes.count);
-    uint32_t *places = choice_places(trace, types);
-    for (size_t lane = 0; lane < trace->lanes.count; lane++)
-        lanes[lane].track =
-            types->count ? choice_track(&trace->lanes.at[lane], places) : waits->calls[lane];
-    Steps steps = {0};
-    Path path = path_of(trace, waits, scope->selection.window, scope->work);
-    EACH (leg, path)
-        if (scope->selection.has[leg->lane] && !work_stopped(scope->work))
-            add_steps(&steps, scope, leg, &lanes[leg->lane]);
-    steps.count = work_stopped(scope->work) ? 0 : steps.count;
-    free(path.at);
-    free(places);
-    free(lanes);
-    return steps;
-}
-
 /* Names the largest parts of the path, by lane or by name. */
-static void note_makeup(Table *table, const Steps *steps, Time length, bool by_lane)
+static void note_makeup(Table *table, const PathSteps *steps, Time length, bool by_lane)
 {
     enum { MOST_PARTS = 4 };
     const Trace *trace = table->trace;
-    size_t count = by_lane ? trace->lanes.count : trace->names.list.count;
-    Keyed *parts = NEW(Keyed, count);
-    EACH (step, *steps) {
-        size_t id = by_lane ? step->lane : step->name;
-        parts[id] = (Keyed){parts[id].key - (step->to - step->from), id};
-    }
-    sort_keyed(parts, count);
+    PathShares shares = path_steps_shares(trace, steps, by_lane);
     Buffer note = {0};
-    for (size_t i = 0; i < MIN(count, MOST_PARTS) && parts[i].key; i++) {
-        Text title = by_lane         ? lane_title(trace, (LaneId)parts[i].item, &table->arena)
-                     : parts[i].item ? trace_text(trace, (Name)parts[i].item)
-                                     : TEXT("no state");
+    for (size_t i = 0; i < MIN(shares.count, MOST_PARTS); i++) {
+        PathShare share = shares.at[i];
+        Text title = by_lane    ? lane_title(trace, share.id, &table->arena)
+                     : share.id ? trace_text(trace, share.id)
+                                : TEXT("no state");
         buffer_format(&note, "%s%.*s %s", i ? ", " : "", SHOWN(title),
-                      units_percent((double)-parts[i].key / (double)length).text);
+                      units_percent((double)share.time / (double)length).text);
     }
     if (note.count)
         table_note(table, "By %s: %s.", by_lane ? "rank" : "name", buffer_terminated(&note));
     buffer_free(&note);
-    free(parts);
+    free(shares.at);
 }
 
 static bool make_table(Scope *scope, Table *table)
@@ -118,7 +62,9 @@ static bool make_table(Scope *scope, Table *table)
     const Waits *waits = !scope->request.type || scope_types(scope, KIND_STATE, &types)
                              ? waits_of(scope->trace, scope->work, scope->error)
                              : NULL;
-    Steps steps = waits ? steps_of(scope, waits, &types) : (Steps){0};
+    PathSteps steps =
+        waits ? path_steps_of(scope->trace, waits, &scope->selection, &types, scope->work)
+              : (PathSteps){0};
     table->kind = &STEPS;
     table->own = steps.at;
     table_add_stream(table, NULL, 0, steps.count, NULL, 0);

@@ -1,6 +1,7 @@
+/* The waits view: who waited for whom, in which call, for how long. */
 #include "views/figures/waits.h"
 
-#include "base/sort.h"
+#include "analysis/wait_sums.h"
 #include "table/doubt.h"
 
 enum {
@@ -33,56 +34,13 @@ static const Column COLUMNS[] = {
 
 const char *wait_kind_name(WaitKind kind)
 {
-    static const char *const KINDS[] = {"late_sender", "late_receiver", "collective"};
+    static const char *const KINDS[WAIT_KINDS] = {[WAIT_LATE_SENDER] = "late_sender",
+                                                  [WAIT_LATE_RECEIVER] = "late_receiver",
+                                                  [WAIT_COLLECTIVE] = "collective"};
     return KINDS[kind];
 }
 
-typedef struct {
-    Wait longest;
-    uint64_t count;
-    Time total;
-} Sum;
-
-typedef ARRAY(Sum) Sums;
-
-typedef struct {
-    const Scope *scope;
-    const Waits *waits;
-    bool by_communicator;
-    Sums *of_lane;
-} Summing;
-
-static void sum_lane(void *context, size_t item, size_t worker)
-{
-    (void)worker;
-    const Summing *summing = context;
-    Window window = summing->scope->selection.window;
-    const WaitList *list = &summing->waits->of_lane[summing->scope->selection.lanes.at[item]];
-    Sums *sums = &summing->of_lane[item];
-    Dict ids = {0};
-    for (size_t i = waits_after(list, window.from);
-         i < list->count && list->at[i].from < window.to && !work_stopped(summing->scope->work);
-         i++) {
-        Wait wait = list->at[i];
-        wait.from = MAX(wait.from, window.from);
-        wait.until = MIN(wait.until, window.to);
-        uint32_t key[] = {wait.name, wait.cause,
-                          summing->by_communicator ? (uint32_t)wait.communicator : 0};
-        uint64_t *id = dict_put(&ids, wait.kind, KEY(key));
-        if (!*id) {
-            *PUSH(*sums) = (Sum){wait, 0, 0};
-            *id = sums->count;
-        }
-        Sum *sum = &sums->at[*id - 1];
-        sum->count++;
-        sum->total += wait.until - wait.from;
-        if (wait.until - wait.from > sum->longest.until - sum->longest.from)
-            sum->longest = wait;
-    }
-    dict_free(&ids);
-}
-
-static void add_row(Table *table, const Sum *sum)
+static void add_row(Table *table, const WaitSum *sum)
 {
     const Trace *trace = table->trace;
     const Wait *wait = &sum->longest;
@@ -136,21 +94,11 @@ static bool make_table(Scope *scope, Table *table)
     const Waits *waits = waits_of(scope->trace, scope->work, scope->error);
     if (!waits)
         return false;
-    size_t lanes = scope->selection.lanes.count;
-    Summing summing = {scope, waits, by_communicator, NEW(Sums, lanes)};
-    work_each(scope->work, lanes, sum_lane, &summing);
-    ARRAY(Keyed) order = {0};
-    for (size_t lane = 0; lane < lanes; lane++)
-        for (size_t i = 0; i < summing.of_lane[lane].count; i++)
-            *PUSH(order) = (Keyed){-summing.of_lane[lane].at[i].total, lane << 32 | i};
-    sort_keyed_until_stopped(order.at, order.count, scope->work);
-    EACH (entry, order)
+    WaitSums sums = wait_sums_of(waits, &scope->selection, by_communicator, scope->work);
+    EACH (sum, sums)
         if (!work_stopped(scope->work))
-            add_row(table, &summing.of_lane[entry->item >> 32].at[(uint32_t)entry->item]);
-    for (size_t lane = 0; lane < lanes; lane++)
-        free(summing.of_lane[lane].at);
-    free(summing.of_lane);
-    free(order.at);
+            add_row(table, sum);
+    free(sums.at);
     waits_add_notes(table, waits);
     if (waits->unplaced)
         doubt_add_gap(table, table->notes.at[0])[KIND] = cell_text(TEXT("collective"));

@@ -1,4 +1,5 @@
 #include "views/memory/figures.h"
+#include "views/memory/picture.h"
 #include "views/records/listing.h"
 
 enum { BY_RANK, BY_SAMPLE, BY_FIGURE };
@@ -37,11 +38,6 @@ typedef struct {
     Footprints footprints;
     Ids lanes; /* of each stream of samples */
 } Memory;
-
-bool trace_has_memory(const Trace *trace)
-{
-    return trace->samples.columns;
-}
 
 static Cell sample_cell(const Trace *trace, size_t row, size_t column)
 {

@@ -1,4 +1,5 @@
-/* RSS over time: the least, the mean and the most across ranks, and the ranks that stand out. */
+#include "views/memory/picture.h"
+
 #include "views/memory/figures.h"
 
 #include <math.h>

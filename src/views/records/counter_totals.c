@@ -1,7 +1,9 @@
-/* The counters view with --by: totals per counter, and per state, function, rank or lane. */
+#include "views/records/counter_totals.h"
+
+#include "analysis/counters.h"
 #include "trace/choice.h"
 #include "trace/derive.h"
-#include "views/records/counters.h"
+#include "views/records/counter_choice.h"
 
 typedef struct {
     Scope *scope;
@@ -129,11 +131,11 @@ static void add_columns(const Totalling *totalling)
     table_add_columns(totalling->table, FIGURES, COUNT(FIGURES));
 }
 
-bool counters_totals_table(Scope *scope, Table *table)
+bool counter_totals_table(Scope *scope, Table *table)
 {
     Totalling totalling = {.scope = scope, .table = table, .question.selection = &scope->selection};
     bool made = read_keys(&totalling) &&
-                counters_choose(scope, scope->request.type, &totalling.choice) &&
+                counter_choice_find(scope, scope->request.type, &totalling.choice) &&
                 add_operands(&totalling);
     totalling.question.counters = totalling.choice.types;
     CounterTotals totals =
@@ -149,6 +151,6 @@ bool counters_totals_table(Scope *scope, Table *table)
     free(totals.at);
     free(totalling.listed);
     free(totalling.question.states.at);
-    counters_free_choice(&totalling.choice);
+    counter_choice_free(&totalling.choice);
     return made;
 }

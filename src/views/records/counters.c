@@ -1,6 +1,6 @@
-#include "views/records/counters.h"
-
-#include "trace/derive.h"
+#include "analysis/counters.h"
+#include "views/records/counter_choice.h"
+#include "views/records/counter_totals.h"
 #include "views/records/listing.h"
 #include "views/timeline/timeline.h"
 
@@ -14,70 +14,6 @@ static const Column COLUMNS[] = {
     {"end_ns", UNIT_INSTANT, 0},
     {"value", UNIT_COUNT, 0},
 };
-
-/* Counters that --match and --exclude would hide are never made. */
-static bool drop_unwanted(const Scope *scope, Ids *types)
-{
-    uint8_t *wanted;
-    bool valid = scope_names(scope, &wanted);
-    size_t kept = 0;
-    EACH (id, *types)
-        if (!wanted || wanted[scope->trace->types.at[*id].name])
-            types->at[kept++] = *id;
-    types->count = kept;
-    free(wanted);
-    return valid;
-}
-
-/* Then a formula whose name differs only by case is not meant. */
-static bool is_exact(const Trace *trace, const Formulas *formulas, const char *name)
-{
-    bool exact = false;
-    EACH (formula, *formulas)
-        exact |= text_is((*formula)->name, name);
-    EACH (type, trace->types)
-        exact |= type->kind == KIND_COUNTER && !type->on_request &&
-                 text_is(trace_text(trace, type->name), name);
-    return exact;
-}
-
-bool counters_choose(Scope *scope, const char *name, CounterChoice *choice)
-{
-    *choice = (CounterChoice){0};
-    if (!formulas_parse(&choice->formulas, scope->trace, scope->request.derive, scope->error))
-        return false;
-    size_t kept = 0;
-    bool exact = name && is_exact(scope->trace, &choice->formulas, name);
-    EACH (formula, choice->formulas) {
-        if (!name || (exact ? text_is : text_is_folded)((*formula)->name, name))
-            choice->formulas.at[kept++] = *formula;
-        else
-            formula_free(*formula);
-    }
-    choice->formulas.count = kept;
-    return (name && kept) ||
-           (select_types(&choice->types, scope->trace, name, KIND_COUNTER, scope->error) &&
-            (name || scope->request.by || drop_unwanted(scope, &choice->types)) &&
-            derive_tracks(scope->trace, choice->types.at, choice->types.count, scope->work,
-                          scope->error));
-}
-
-bool counters_make_formulas(Scope *scope, CounterChoice *choice)
-{
-    EACH (formula, choice->formulas) {
-        TypeId type = formula_type(*formula, scope->trace, scope->work, scope->error);
-        if (type == NO_TYPE)
-            return false;
-        *PUSH(choice->types) = type;
-    }
-    return true;
-}
-
-void counters_free_choice(CounterChoice *choice)
-{
-    formulas_free(&choice->formulas);
-    free(choice->types.at);
-}
 
 HOT static void fetch_steps(Fetch *fetch, const Stream *stream, uint64_t item, size_t count,
                             Cell *cells)
@@ -106,10 +42,10 @@ static const RowKind STEPS = {fetch_steps, listing_time, listing_find, NULL};
 static bool make_table(Scope *scope, Table *table)
 {
     if (scope->request.by && strcmp(scope->request.by, "-") != 0)
-        return counters_totals_table(scope, table);
+        return counter_totals_table(scope, table);
     CounterChoice choice;
-    bool made = counters_choose(scope, scope->request.type, &choice) &&
-                counters_make_formulas(scope, &choice);
+    bool made = counter_choice_find(scope, scope->request.type, &choice) &&
+                counter_choice_make_formulas(scope, &choice);
     TrackList tracks = scope_tracks(scope, &choice.types);
     EACH (track, tracks)
         listing_add_rows(table, *track, overlap_of_intervals(*track, scope->selection.window));
@@ -118,7 +54,7 @@ static bool make_table(Scope *scope, Table *table)
     table->kind = &STEPS;
     table->merged = true;
     free((void *)tracks.at);
-    counters_free_choice(&choice);
+    counter_choice_free(&choice);
     return made;
 }
 
@@ -126,12 +62,13 @@ static bool make_picture(Scope *scope, Table *table, Picture *picture)
 {
     (void)table;
     CounterChoice choice;
-    bool made = counters_choose(scope, scope->request.type, &choice) &&
-                counters_make_formulas(scope, &choice) && drop_unwanted(scope, &choice.types);
+    bool made = counter_choice_find(scope, scope->request.type, &choice) &&
+                counter_choice_make_formulas(scope, &choice) &&
+                counter_choice_drop_unwanted(scope, &choice.types);
     TrackList tracks = scope_tracks(scope, &choice.types);
     timeline_draw_curves(scope, &tracks, picture);
     free((void *)tracks.at);
-    counters_free_choice(&choice);
+    counter_choice_free(&choice);
     return made;
 }
 

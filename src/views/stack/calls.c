@@ -1,9 +1,9 @@
-#include "views/stack/calls.h"
-
 #include "analysis/callers.h"
 #include "base/list.h"
 #include "views/records/listing.h"
-#include "views/stack/stack.h"
+#include "views/stack/call_paths.h"
+#include "views/stack/flame.h"
+#include "views/stack/fold.h"
 
 #include <stdio.h>
 
@@ -22,56 +22,16 @@ static const Column COLUMNS[] = {
     {"weight_ns", UNIT_SPAN, COLUMN_DETAIL},
 };
 
-/* A sampled frame has its place in its name, so that call sites stay apart in a flame graph. */
-void calls_add_frame(Buffer *path, const Trace *trace, const CallNode *node)
-{
-    Site site = trace->sites.at[node->site];
-    buffer_add(path, trace_text(trace, node->name));
-    if (node->site)
-        buffer_format(path, " (%s:%u)", trace_text(trace, site.file).at, site.line);
-}
-
-/* The folded format has no way to escape a semicolon. */
-static Text with_colons(Buffer *frame)
-{
-    EACH (byte, *frame)
-        *byte = *byte == ';' ? ':' : *byte;
-    return buffer_text(frame);
-}
-
-Text calls_path(const Table *table, uint32_t id, bool exact, Arena *arena)
-{
-    const CallNode *nodes = calls_nodes(table);
-    Ids steps = {0};
-    Buffer path = {0}, frame = {0};
-    for (; id != CALL_ROOT; id = nodes[id].parent)
-        *PUSH(steps) = id;
-    while (steps.count) {
-        frame.count = 0;
-        calls_add_frame(&frame, table->trace, &nodes[steps.at[--steps.count]]);
-        if (exact)
-            list_add_spelled(&path, buffer_text(&frame), ';');
-        else
-            buffer_add(&path, with_colons(&frame));
-        buffer_string(&path, steps.count ? ";" : "");
-    }
-    Text kept = text_keep(arena, buffer_text(&path));
-    buffer_free(&path);
-    buffer_free(&frame);
-    free(steps.at);
-    return kept;
-}
-
 static void fetch_nodes(Fetch *fetch, const Stream *stream, uint64_t item, size_t count,
                         Cell *cells)
 {
     (void)stream;
     const Trace *trace = fetch->table->trace;
-    const CallNode *nodes = calls_nodes(fetch->table);
+    const CallNode *nodes = call_paths_nodes(fetch->table);
     for (uint32_t id = (uint32_t)item; count--; id++, cells += COUNT(COLUMNS)) {
         const CallNode *node = &nodes[id];
         cells[PATH] = WANTS(fetch, PATH)
-                          ? cell_text(calls_path(fetch->table, id, false, fetch->scratch))
+                          ? cell_text(call_paths_spell(fetch->table, id, false, fetch->scratch))
                           : NO_CELL;
         cells[DEPTH] = cell_number(node->depth);
         cells[NAME] = cell_name(trace, node->name);
@@ -97,9 +57,9 @@ static uint32_t find_child(const Trace *trace, const CallNode *nodes, uint32_t p
     for (uint32_t child = parent + 1; child < nodes[parent].after && !exact;
          child = nodes[child].after) {
         frame.count = 0;
-        calls_add_frame(&frame, trace, &nodes[child]);
+        call_paths_add_frame(&frame, trace, &nodes[child]);
         exact = text_equal(buffer_text(&frame), buffer_text(&wanted));
-        if (exact || (found == CALL_ROOT && text_equal(with_colons(&frame), step)))
+        if (exact || (found == CALL_ROOT && text_equal(call_paths_with_colons(&frame), step)))
             found = child;
     }
     buffer_free(&wanted);
@@ -198,7 +158,7 @@ static bool make_table(Scope *scope, Table *table)
         table_note(table, "These are the calls of type %s; choose another with --type.",
                    trace_text(scope->trace, scope->trace->types.at[types.at[0]].name).at);
     TrackList tracks = scope_tracks(scope, &types);
-    uint8_t *elided = stack_elided(scope);
+    uint8_t *elided = fold_elided(scope);
     CallTree tree = calls_of(scope->trace, &tracks, scope->selection.window, elided, scope->work);
     made = made &&
            (!scope->request.bottom_up ||
@@ -229,7 +189,7 @@ static void open_calls(const Row *row, Target *target)
 static bool find_relative(const Table *table, RowId id, Relative which, RowId *found)
 {
     const Stream *stream = table->streams.at;
-    const CallNode *nodes = calls_nodes(table);
+    const CallNode *nodes = call_paths_nodes(table);
     uint32_t own = (uint32_t)stream_item(stream, id), parent = nodes[own].parent;
     uint32_t other = which == RELATIVE_PARENT     ? parent
                      : which == RELATIVE_NEXT     ? nodes[own].after
@@ -245,7 +205,7 @@ static bool find_relative(const Table *table, RowId id, Relative which, RowId *f
 
 static const char *spell_key(const Table *table, RowId id, Arena *arena)
 {
-    NodeKey key = key_of(calls_nodes(table), (uint32_t)stream_item(table->streams.at, id));
+    NodeKey key = key_of(call_paths_nodes(table), (uint32_t)stream_item(table->streams.at, id));
     return text_keep(arena, text_of(key.text)).at;
 }
 

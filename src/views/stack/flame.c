@@ -1,5 +1,6 @@
-/* The flame graph hangs from the top. picture->own is the node of each cell. */
-#include "views/stack/calls.h"
+#include "views/stack/flame.h"
+
+#include "views/stack/call_paths.h"
 
 static void draw_box(Picture *picture, uint32_t *cells, size_t depth, uint32_t id, Name name,
                      size_t from, size_t to)
@@ -21,7 +22,7 @@ bool flame_draw(Scope *scope, Table *table, Picture *picture)
         scope->request.bottom_up ? TEXT("Flame graph, from the leaves") : TEXT("Flame graph");
     if (!table->streams.count || !table->streams.at[0].mask.size)
         return true;
-    const CallNode *nodes = calls_nodes(table);
+    const CallNode *nodes = call_paths_nodes(table);
     const Stream *stream = table->streams.at;
     size_t rows = MAX(picture->height, 1), size = rows * picture->columns * sizeof(uint32_t),
            top = nodes[stream->first].depth;
@@ -51,18 +52,18 @@ bool flame_draw(Scope *scope, Table *table, Picture *picture)
 void flame_inspect(const Row *row, const Picture *picture, size_t band, size_t column, Spot *spot)
 {
     uint32_t id = ((const uint32_t *)picture->own)[band * picture->columns + column];
-    const CallNode *nodes = calls_nodes(row->table), *node = &nodes[id];
+    const CallNode *nodes = call_paths_nodes(row->table), *node = &nodes[id];
     const Trace *trace = row->table->trace;
     if (id == CALL_ROOT)
         return;
     Buffer frame = {0};
-    calls_add_frame(&frame, trace, node);
+    call_paths_add_frame(&frame, trace, node);
     spot->text = text_format(
         row->arena, "%s: %s, %s of all; self %s; %s calls", buffer_terminated(&frame),
         units_time(node->total, trace->decimals).text,
         units_percent((double)node->total / (double)MAX(nodes[CALL_ROOT].total, 1)).text,
         units_time(node->self, trace->decimals).text, units_count(node->count).text);
     spot->target =
-        (Target){.view = "calls", .root = calls_path(row->table, id, true, row->arena).at};
+        (Target){.view = "calls", .root = call_paths_spell(row->table, id, true, row->arena).at};
     buffer_free(&frame);
 }

@@ -1,7 +1,7 @@
-/* Folding the stack view, and moving about in its tree. Nothing here flattens the tree: a hidden
- * call is stepped over, whatever it holds. */
+#include "views/stack/fold.h"
+
 #include "trace/overlap.h"
-#include "views/stack/stack.h"
+#include "views/stack/stack_items.h"
 
 /* Names a call: its lane's position, which of the lane's tracks it is in, and its row there. */
 typedef struct {
@@ -160,7 +160,7 @@ static bool take_key(Text *list, RowKey *key, Error *error)
                 SHOWN(item));
 }
 
-uint8_t *stack_elided(const Scope *scope)
+uint8_t *fold_elided(const Scope *scope)
 {
     uint8_t *elided = scope->request.elide ? NEW(uint8_t, scope->trace->names.list.count) : NULL;
     Ids names = scope_elided(scope);
@@ -170,12 +170,12 @@ uint8_t *stack_elided(const Scope *scope)
     return elided;
 }
 
-bool stack_fold(Scope *scope, Table *table)
+bool fold_stack(Scope *scope, Table *table)
 {
     const Request *request = &scope->request;
     Folding folding = {.table = table,
                        .window = scope->selection.window,
-                       .elided = stack_elided(scope),
+                       .elided = fold_elided(scope),
                        .depth = UINT64_MAX,
                        .collapse = request->collapse};
     bool valid = scope_count(scope, "depth", request->depth, &folding.depth);

@@ -1,7 +1,7 @@
-#include "views/stack/stack.h"
-
 #include "trace/events.h"
 #include "views/records/listing.h"
+#include "views/stack/fold.h"
+#include "views/stack/stack_items.h"
 
 enum {
     RANK,
@@ -38,45 +38,6 @@ static const Column COLUMNS[] = {
 
 static const Text STATUSES[] = {
     {"closed", 6}, {"open", 4}, {"unclosed", 8}, {"stray", 5}, {"sampled", 7}};
-
-/* How many notes have a number of calls before them, plus `weight` times their own row, below
- * the limit. */
-static size_t notes_below(const Track *track, uint64_t limit, uint64_t weight)
-{
-    size_t low = 0, high = track->notes ? track->notes->count : 0;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if ((uint64_t)series_get(track->notes, middle, NOTE_BEFORE) + weight * middle < limit)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-StackItem stack_item(const Track *track, uint64_t item)
-{
-    size_t notes = notes_below(track, item, 1);
-    bool is_note = track->notes && notes < track->notes->count &&
-                   (uint64_t)series_get(track->notes, notes, NOTE_BEFORE) + notes == item;
-    return (StackItem){is_note ? notes : item - notes, is_note};
-}
-
-uint64_t stack_item_of_call(const Track *track, size_t row)
-{
-    return row + notes_below(track, row + 1, 0);
-}
-
-uint64_t stack_items_before(const Track *track, Time time)
-{
-    return series_find(&track->rows, time) + (track->notes ? series_find(track->notes, time) : 0);
-}
-
-Time stack_self_time(const Track *track, size_t row)
-{
-    return series_get(&track->rows, row, STATE_SPAN) -
-           series_get(&track->rows, row, STATE_INNER) * track->rows.scale;
-}
 
 static void fill_site(const Table *table, int64_t site, Cell *cells)
 {
@@ -164,7 +125,7 @@ HOT static void fetch_items(Fetch *fetch, const Stream *stream, uint64_t item, s
 {
     const Table *table = fetch->table;
     const Track *track = stream->track;
-    for (size_t note = notes_below(track, item, 1); count--; item++, cells += table->width) {
+    for (size_t note = stack_notes_before(track, item); count--; item++, cells += table->width) {
         cells[RANK] = cell_rank(table->trace, track->lane);
         cells[LANE] = cell_lane(table->trace, track->lane);
         if (track->notes && note < track->notes->count &&
@@ -231,7 +192,7 @@ static bool make_table(Scope *scope, Table *table)
         table_note(table, "Each process has its own clock origin.");
     free((void *)tracks.at);
     free(types.at);
-    return known && stack_fold(scope, table);
+    return known && fold_stack(scope, table);
 }
 
 const View STACK_VIEW = {

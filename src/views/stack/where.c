@@ -1,7 +1,8 @@
 #include "views/stack/where.h"
 
-#include "base/sort.h"
-#include "trace/choice.h"
+#include "trace/overlap.h"
+
+enum { RANKS, LANES, STACK, FIRST_LANE, START };
 
 static const Column COLUMNS[] = {
     {"ranks", UNIT_TEXT, 0},
@@ -11,62 +12,13 @@ static const Column COLUMNS[] = {
     {"start_ns", UNIT_INSTANT, COLUMN_DETAIL | COLUMN_SPARSE},
 };
 
-static int by_priority(const void *a, const void *b, void *trace)
+bool where_find(Scope *scope, StackGroups *groups)
 {
-    TypeId left = *(const TypeId *)a, right = *(const TypeId *)b;
-    const Type *types = ((const Trace *)trace)->types.at;
-    int order = ORDER(types[right].priority, types[left].priority);
-    return order ? order : ORDER(left, right);
-}
-
-static int by_size(const void *a, const void *b, void *trace)
-{
-    const Whereabouts *left = a, *right = b;
-    const Lane *lanes = ((const Trace *)trace)->lanes.at;
-    int order = ORDER(left->top == NO_ROW, right->top == NO_ROW);
-    order = order ? order : ORDER(left->lanes.count, right->lanes.count);
-    return order ? order
-                 : ORDER(lanes[left->lanes.at[0]].position, lanes[right->lanes.at[0]].position);
-}
-
-bool where_find(Scope *scope, Places *places)
-{
-    const Trace *trace = scope->trace;
-    Window window = scope->selection.window;
-    Ids types = {0}, names = {0};
-    Dict ids = {0};
+    Ids types = {0};
     bool known = scope_stack_types(scope, &types);
-    SORT_WITH(types, by_priority, (void *)trace);
-    uint32_t *preferred = choice_places(trace, &types);
-    EACH (lane, scope->selection.lanes) {
-        const Track *track = choice_track(&trace->lanes.at[*lane], preferred);
-        if (!track || work_stopped(scope->work))
-            continue;
-        size_t top = window.closed ? track->last_open : track_at(track, window.to);
-        names.count = 0;
-        for (size_t row = top; row != NO_ROW; row = state_parent(track, row))
-            *PUSH(names) = state_name(track, row);
-        uint64_t *id =
-            dict_put(&ids, 0, (Text){(const char *)names.at, names.count * sizeof(Name)});
-        if (!*id) {
-            *PUSH(*places) = (Whereabouts){track, top, {0}};
-            *id = places->count;
-        }
-        *PUSH(places->at[*id - 1].lanes) = *lane;
-    }
-    SORT_WITH(*places, by_size, (void *)trace);
-    dict_free(&ids);
-    free(names.at);
+    *groups = stack_groups_of(scope->trace, &scope->selection, &types, scope->work);
     free(types.at);
-    free(preferred);
     return known && work_finished(scope->work, scope->error);
-}
-
-void where_free(Places *places)
-{
-    EACH (place, *places)
-        free(place->lanes.at);
-    free(places->at);
 }
 
 void where_spell_lanes(Buffer *buffer, const Trace *trace, const Ids *lanes)
@@ -85,18 +37,16 @@ void where_spell_lanes(Buffer *buffer, const Trace *trace, const Ids *lanes)
     free(ranks.at);
 }
 
-static Cell stack_cell(Table *table, const Whereabouts *place, Buffer *text)
+static Cell stack_cell(Table *table, const StackGroup *group, Buffer *text)
 {
-    Ids names = {0};
-    for (size_t row = place->top; row != NO_ROW; row = state_parent(place->track, row))
-        *PUSH(names) = state_name(place->track, row);
+    RowList stack = overlap_stack(group->track, group->top);
     text->count = 0;
-    buffer_string(text, names.count ? "" : "(no call)");
-    while (names.count) {
-        buffer_add(text, trace_text(table->trace, names.at[--names.count]));
-        buffer_string(text, names.count ? " > " : "");
+    buffer_string(text, stack.count ? "" : "(no call)");
+    EACH (row, stack) {
+        buffer_string(text, row > stack.at ? " > " : "");
+        buffer_add(text, trace_text(table->trace, state_name(group->track, *row)));
     }
-    free(names.at);
+    free(stack.at);
     return cell_text(text_keep(&table->arena, buffer_text(text)));
 }
 
@@ -104,25 +54,25 @@ static bool make_table(Scope *scope, Table *table)
 {
     const Trace *trace = scope->trace;
     table_add_columns(table, COLUMNS, COUNT(COLUMNS));
-    Places places = {0};
+    StackGroups groups;
     Buffer text = {0};
-    bool known = where_find(scope, &places);
-    EACH (place, places) {
+    bool known = where_find(scope, &groups);
+    EACH (group, groups) {
         Cell *row = table_add_row(table);
         text.count = 0;
-        where_spell_lanes(&text, trace, &place->lanes);
-        row[0] = cell_text(text_keep(&table->arena, buffer_text(&text)));
-        row[1] = cell_number(place->lanes.count);
-        row[2] = stack_cell(table, place, &text);
-        row[3] = cell_lane(trace, place->lanes.at[0]);
-        row[4] = place->top == NO_ROW ? NO_CELL
-                                      : cell_time(trace, state_start(place->track, place->top));
+        where_spell_lanes(&text, trace, &group->lanes);
+        row[RANKS] = cell_text(text_keep(&table->arena, buffer_text(&text)));
+        row[LANES] = cell_number(group->lanes.count);
+        row[STACK] = stack_cell(table, group, &text);
+        row[FIRST_LANE] = cell_lane(trace, group->lanes.at[0]);
+        row[START] = group->top == NO_ROW ? NO_CELL
+                                          : cell_time(trace, state_start(group->track, group->top));
     }
     if (!scope->selection.window.closed)
         table_note(table, "At %s.",
                    units_time_exact(scope->selection.window.to, trace->decimals).text);
     buffer_free(&text);
-    where_free(&places);
+    stack_groups_free(&groups);
     return known;
 }
 

@@ -1,8 +1,10 @@
+/* The summary view: one row of counts for scripts, and a report for people. */
 #include "base/utf8.h"
-#include "views/faults/crashes.h"
+#include "views/faults/report.h"
 #include "views/figures/profile.h"
 #include "views/memory/report.h"
 #include "views/part.h"
+#include "views/summary/ending.h"
 #include "views/summary/findings.h"
 
 enum {
@@ -243,8 +245,8 @@ static bool make_table(Scope *scope, Table *table)
     /* In the browser, filters are for the trials behind the findings. */
     scope->filtered = scope->trace->trials.count;
     bool made = crashes_report(scope, report) && memory_report(scope, report) &&
-                (scope->hurried || (findings_of_ending(scope, report) &&
-                                    findings_of_time(scope, report) && add_profile(scope, report)));
+                (scope->hurried || (ending_report(scope, report) &&
+                                    findings_report(scope, report) && add_profile(scope, report)));
     if (made && scope->hurried && trace_has_states(scope->trace))
         report_add(report, LINE_FACT, "", "Looking for what made the run slow…");
     add_facts(scope, summary->cells, report);

@@ -1,8 +1,8 @@
-/* What the cells of the timeline show. All of it comes from the records of the window. */
+#include "views/timeline/cells.h"
+
 #include "analysis/counters.h"
 #include "trace/index.h"
 #include "trace/level.h"
-#include "views/timeline/timeline.h"
 
 #include <math.h>
 
@@ -155,7 +155,7 @@ static void fill_band(void *context, size_t index, size_t worker)
         mark_events(filling, band);
 }
 
-void timeline_fill(const Timeline *timeline)
+void cells_fill(const Timeline *timeline)
 {
     const Picture *picture = timeline->picture;
     Scope *scope = timeline->scope;

@@ -1,7 +1,7 @@
-/* How the lanes of the timeline spend the window: for the legend, and to find the odd ones. */
+#include "views/timeline/legend.h"
+
 #include "base/sort.h"
 #include "trace/index.h"
-#include "views/timeline/timeline.h"
 
 #include <math.h>
 
@@ -87,7 +87,7 @@ static void add_legend(const Timeline *timeline, Ids *names, const Wide *totals,
     }
 }
 
-void timeline_survey(Timeline *timeline)
+void legend_survey(Timeline *timeline)
 {
     const Scope *scope = timeline->scope;
     size_t jobs = scope->work->jobs, lanes = 0;

@@ -1,6 +1,6 @@
-/* Decides the rows of the timeline, so that any number of lanes fits. */
+#include "views/timeline/plan.h"
+
 #include "base/sort.h"
-#include "views/timeline/timeline.h"
 
 #include <stdio.h>
 
@@ -183,12 +183,12 @@ static void plan_groups(Timeline *timeline, size_t key)
     dict_free(&firsts);
 }
 
-bool timeline_plan(Timeline *timeline)
+bool plan_bands(Timeline *timeline, const char *keys)
 {
     const Picture *picture = timeline->picture;
     const Request *request = &timeline->scope->request;
     size_t key;
-    if (!scope_key(timeline->scope, TIMELINE_VIEW.keys, &key))
+    if (!scope_key(timeline->scope, keys, &key))
         return false;
     if (key >= BY_RANK) {
         plan_groups(timeline, key);

@@ -3,7 +3,10 @@
 #include "analysis/path.h"
 #include "base/utf8.h"
 #include "trace/derive.h"
-#include "views/records/counters.h"
+#include "views/records/counter_choice.h"
+#include "views/timeline/cells.h"
+#include "views/timeline/legend.h"
+#include "views/timeline/plan.h"
 
 #include <math.h>
 
@@ -56,8 +59,8 @@ static bool choose_colouring(Timeline *timeline)
     if (!what || strcmp(what, "duration") == 0)
         return true;
     CounterChoice choice;
-    bool known = counters_choose(timeline->scope, what, &choice) &&
-                 counters_make_formulas(timeline->scope, &choice);
+    bool known = counter_choice_find(timeline->scope, what, &choice) &&
+                 counter_choice_make_formulas(timeline->scope, &choice);
     timeline->colouring = choice.types;
     formulas_free(&choice.formulas);
     return known;
@@ -274,7 +277,7 @@ static void draw(Timeline *timeline)
         return;
     }
     add_bands(timeline);
-    timeline_fill(timeline);
+    cells_fill(timeline);
     scale_levels(timeline);
     complete_legend(timeline->picture);
 }
@@ -290,8 +293,9 @@ static bool make_picture(Scope *scope, Table *table, Picture *picture)
     bool made = choose_tracks(&timeline) && choose_colouring(&timeline) &&
                 scope_names(scope, &timeline.wanted);
     if (made)
-        timeline_survey(&timeline);
-    made = made && work_finished(scope->work, scope->error) && timeline_plan(&timeline);
+        legend_survey(&timeline);
+    made = made && work_finished(scope->work, scope->error) &&
+           plan_bands(&timeline, TIMELINE_VIEW.keys);
     if (made)
         draw(&timeline);
     made = made && (!list_has(scope->request.show, TEXT("path")) || mark_path(&timeline));

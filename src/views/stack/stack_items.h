@@ -2,7 +2,7 @@
  * in which they happened. */
 #pragma once
 
-#include "views/view.h"
+#include "trace/track.h"
 
 typedef struct {
     size_t row;
@@ -18,6 +18,7 @@ typedef struct {
 
 typedef ARRAY(Repeat) Repeats;
 
+/* What a stack table owns. */
 typedef struct {
     Text source_root;
     size_t streams;
@@ -26,13 +27,7 @@ typedef struct {
 
 StackItem stack_item(const Track *track, uint64_t item);
 uint64_t stack_item_of_call(const Track *track, size_t row);
+size_t stack_notes_before(const Track *track, uint64_t item);
 /* How many items are earlier than the time. */
 uint64_t stack_items_before(const Track *track, Time time);
 Time stack_self_time(const Track *track, size_t row);
-
-/* Hides rows as --elide, --depth, --fold, --unfold and --collapse say. */
-USE_RESULT bool stack_fold(Scope *scope, Table *table);
-/* Takes --elide as a flag for each name; NULL if it is not given. */
-uint8_t *stack_elided(const Scope *scope);
-
-extern const Outline STACK_OUTLINE;

@@ -1,0 +1,148 @@
+#include "analysis/detect_waiting.h"
+
+#include "analysis/blame.h"
+#include "analysis/profile.h"
+
+#include <math.h>
+
+/* A lane is the main cause of some waiting if more than this share goes back to it. */
+#define MAIN_CAUSE_SHARE 0.6
+
+static size_t largest(const double *values, size_t count)
+{
+    size_t most = 0;
+    for (size_t i = 0; i < count; i++)
+        most = values[i] > values[most] ? i : most;
+    return most;
+}
+
+/* Ids of names depend on the order of reading, so they must not break a tie. */
+static Name largest_name(const Trace *trace, const double *values)
+{
+    Name most = (Name)largest(values, trace->names.list.count);
+    for (Name name = 0; name < trace->names.list.count; name++)
+        if (values[name] == values[most] &&
+            text_compare(trace_text(trace, name), trace_text(trace, most)) < 0)
+            most = name;
+    return most;
+}
+
+static void add_waiting(Diagnosis *diagnosis, WaitKind kind, const Blame *blame, double loss)
+{
+    LaneId cause = (LaneId)largest(blame->by_cause, diagnosis->trace->lanes.count);
+    bool is_main = blame->by_cause[cause] > blame->total * MAIN_CAUSE_SHARE;
+    diagnosis_add(diagnosis,
+                  (Finding){.kind = FINDING_WAITING,
+                            .loss = loss,
+                            .wait = kind,
+                            .name = largest_name(diagnosis->trace, blame->by_name)},
+                  &cause, is_main);
+}
+
+/* Takes an amount out of the parts, from each by its size. Returns what they could not cover. */
+static double discount(double parts[WAIT_KINDS], double amount)
+{
+    double sum = 0;
+    for (size_t kind = 0; kind < WAIT_KINDS; kind++)
+        sum += parts[kind];
+    for (size_t kind = 0; sum > 0 && kind < WAIT_KINDS; kind++)
+        parts[kind] *= MAX(1 - amount / sum, 0);
+    return MAX(amount - sum, 0);
+}
+
+/* Uneven load shows as waiting too, so its loss is taken off: first from the waiting for the lanes
+ * that were blamed for it, and then from the rest. */
+void detect_waiting(Diagnosis *diagnosis)
+{
+    if (diagnosis->waiting - diagnosis->uneven < NOTABLE_LOSS)
+        return;
+    Blames blames = blames_of(diagnosis->trace, diagnosis->waits, &diagnosis->callers,
+                              diagnosis->selection->window, diagnosis->work);
+    double available = diagnosis->length * (double)diagnosis->callers.count;
+    double for_blamed[WAIT_KINDS] = {0}, for_others[WAIT_KINDS];
+    for (size_t kind = 0; kind < WAIT_KINDS; kind++) {
+        EACH (lane, diagnosis->blamed)
+            for_blamed[kind] += blames.of_kind[kind].by_cause[*lane] / available;
+        for_blamed[kind] = MIN(for_blamed[kind], blames.of_kind[kind].total / available);
+        for_others[kind] = blames.of_kind[kind].total / available - for_blamed[kind];
+    }
+    discount(for_others, discount(for_blamed, diagnosis->uneven));
+    for (size_t kind = 0; kind < WAIT_KINDS; kind++)
+        add_waiting(diagnosis, (WaitKind)kind, &blames.of_kind[kind],
+                    for_blamed[kind] + for_others[kind]);
+    blames_free(&blames);
+}
+
+/* By name, the callers' time in MPI calls less their waiting. The caller frees it. */
+static double *transfer_times(const Diagnosis *diagnosis)
+{
+    double *times = NEW(double, diagnosis->trace->names.list.count);
+    TrackList tracks = {0};
+    EACH (lane, diagnosis->callers) {
+        *PUSH(tracks) = diagnosis->waits->calls[*lane];
+        EACH (wait, diagnosis->waits->of_lane[*lane])
+            times[wait->name] -=
+                (double)window_clip(diagnosis->selection->window, wait->from, wait->until);
+    }
+    Profile profile = profile_of(diagnosis->trace, &tracks, diagnosis->selection->window,
+                                 SPLIT_NONE, diagnosis->work);
+    EACH (entry, profile)
+        if (trace_role(diagnosis->trace, entry->name) >= ROLE_MPI)
+            times[entry->name] += (double)entry->self;
+    free(profile.at);
+    free((void *)tracks.at);
+    return times;
+}
+
+/* Returns false unless MPI calls have at least half of the loss. */
+static bool add_transfers(Diagnosis *diagnosis, double loss)
+{
+    const Trace *trace = diagnosis->trace;
+    double *times = transfer_times(diagnosis), share = 0,
+           available = diagnosis->length * (double)diagnosis->callers.count;
+    for (size_t name = 0; name < trace->names.list.count; name++)
+        share += MAX(times[name], 0) / available;
+    Name top = largest_name(trace, times);
+    TypeId type = diagnosis->waits->calls[diagnosis->callers.at[0]]->type;
+    if (share >= loss / 2)
+        diagnosis_add(diagnosis,
+                      (Finding){.kind = FINDING_TRANSFERS,
+                                .loss = MIN(share, loss),
+                                .type = type,
+                                .name = top,
+                                .ratio = share,
+                                .name_share = times[top] / available},
+                      NULL, 0);
+    free(times);
+    return share >= loss / 2;
+}
+
+static void add_other_states(Diagnosis *diagnosis, double loss)
+{
+    const Useful *useful = &diagnosis->efficiency->useful;
+    Profile profile = profile_of(diagnosis->trace, &useful->tracks, diagnosis->selection->window,
+                                 SPLIT_NONE, diagnosis->work);
+    const ProfileEntry *top = NULL;
+    EACH (entry, profile)
+        if ((!entry->name || useful_apparent_role(diagnosis->trace, entry->name) != ROLE_COMPUTE) &&
+            !useful_is(useful, useful->tracks.at[0], entry->name) &&
+            (!top || entry->self > top->self))
+            top = entry;
+    diagnosis_add(diagnosis,
+                  (Finding){.kind = FINDING_OTHER_STATES,
+                            .loss = loss,
+                            .type = useful->tracks.at[0]->type,
+                            .name = top ? top->name : NO_NAME,
+                            .ratio = diagnosis->efficiency->all.communication,
+                            .name_share = top ? profile_share(top) : NAN},
+                  NULL, 0);
+    free(profile.at);
+}
+
+void detect_overhead(Diagnosis *diagnosis)
+{
+    double loss =
+        1 - diagnosis->efficiency->all.parallel - MAX(diagnosis->uneven, diagnosis->waiting);
+    if (loss >= NOTABLE_LOSS && !(diagnosis->callers.count && add_transfers(diagnosis, loss)))
+        add_other_states(diagnosis, loss);
+}

@@ -1,0 +1,27 @@
+/* Counters that are worked out from others, such as instructions per cycle. */
+#pragma once
+
+#include "query/expression.h"
+
+/* A formula's first column is the time that its counters are for. */
+enum { FORMULA_DURATION, FORMULA_COUNTERS };
+
+typedef struct {
+    Text name;
+    Expression *expression;
+    TypeId operands[MOST_TABLE_COLUMNS]; /* by the expression's columns */
+    Column columns[MOST_TABLE_COLUMNS];
+    size_t count;
+    Text source;
+} Formula;
+
+typedef ARRAY(Formula *) Formulas;
+
+/* Parses "name = expression" between semicolons, and adds those that are built in and that the
+ * trace has the counters for. They must be freed even if this fails. */
+USE_RESULT bool formulas_parse(Formulas *formulas, const Trace *trace, const char *sources,
+                               Error *error);
+void formula_free(Formula *formula);
+void formulas_free(Formulas *formulas);
+/* The counter type that holds the formula's values, made if need be; NO_TYPE on failure. */
+TypeId formula_type(const Formula *formula, Trace *trace, Work *work, Error *error);

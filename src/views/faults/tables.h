@@ -1,0 +1,11 @@
+/* Outcomes, exceptions and detectors as tables. */
+#pragma once
+
+#include "views/view.h"
+
+/* Each fills the table from the trials that the mask shows. */
+void crashes_by_outcome(const Mask *mask, Table *table);
+void crashes_by_exception(const Mask *mask, Table *table);
+void crashes_by_latency(const Mask *mask, Table *table);
+void crashes_by_detector(const Mask *mask, Table *table);
+void crashes_by_site(const Mask *mask, Table *table);

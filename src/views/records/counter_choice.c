@@ -1,0 +1,66 @@
+#include "views/records/counter_choice.h"
+
+#include "trace/derive.h"
+
+bool counter_choice_drop_unwanted(const Scope *scope, Ids *types)
+{
+    uint8_t *wanted;
+    bool valid = scope_names(scope, &wanted);
+    size_t kept = 0;
+    EACH (id, *types)
+        if (!wanted || wanted[scope->trace->types.at[*id].name])
+            types->at[kept++] = *id;
+    types->count = kept;
+    free(wanted);
+    return valid;
+}
+
+/* Whether some counter or formula has just this name, so that case is to matter. */
+static bool is_exact(const Trace *trace, const Formulas *formulas, const char *name)
+{
+    bool exact = false;
+    EACH (formula, *formulas)
+        exact |= text_is((*formula)->name, name);
+    EACH (type, trace->types)
+        exact |= type->kind == KIND_COUNTER && !type->on_request &&
+                 text_is(trace_text(trace, type->name), name);
+    return exact;
+}
+
+bool counter_choice_find(Scope *scope, const char *name, CounterChoice *choice)
+{
+    *choice = (CounterChoice){0};
+    if (!formulas_parse(&choice->formulas, scope->trace, scope->request.derive, scope->error))
+        return false;
+    size_t kept = 0;
+    bool exact = name && is_exact(scope->trace, &choice->formulas, name);
+    EACH (formula, choice->formulas) {
+        if (!name || (exact ? text_is : text_is_folded)((*formula)->name, name))
+            choice->formulas.at[kept++] = *formula;
+        else
+            formula_free(*formula);
+    }
+    choice->formulas.count = kept;
+    return (name && kept) ||
+           (select_types(&choice->types, scope->trace, name, KIND_COUNTER, scope->error) &&
+            (name || scope->request.by || counter_choice_drop_unwanted(scope, &choice->types)) &&
+            derive_tracks(scope->trace, choice->types.at, choice->types.count, scope->work,
+                          scope->error));
+}
+
+bool counter_choice_make_formulas(Scope *scope, CounterChoice *choice)
+{
+    EACH (formula, choice->formulas) {
+        TypeId type = formula_type(*formula, scope->trace, scope->work, scope->error);
+        if (type == NO_TYPE)
+            return false;
+        *PUSH(choice->types) = type;
+    }
+    return true;
+}
+
+void counter_choice_free(CounterChoice *choice)
+{
+    formulas_free(&choice->formulas);
+    free(choice->types.at);
+}

@@ -1,0 +1,18 @@
+/* The counters that a request names, formulas included. */
+#pragma once
+
+#include "analysis/formula.h"
+#include "views/view.h"
+
+typedef struct {
+    Formulas formulas; /* those that are wanted */
+    Ids types;         /* the other counters, with their tracks made */
+} CounterChoice;
+
+/* `name` may be NULL for all. The choice must be freed even if this fails. */
+USE_RESULT bool counter_choice_find(Scope *scope, const char *name, CounterChoice *choice);
+/* Adds the formulas to the types. */
+USE_RESULT bool counter_choice_make_formulas(Scope *scope, CounterChoice *choice);
+/* Takes out the counters that --match and --exclude would hide, so that they are never made. */
+USE_RESULT bool counter_choice_drop_unwanted(const Scope *scope, Ids *types);
+void counter_choice_free(CounterChoice *choice);

@@ -1,0 +1,41 @@
+#include "views/stack/call_paths.h"
+
+#include "base/list.h"
+
+void call_paths_add_frame(Buffer *path, const Trace *trace, const CallNode *node)
+{
+    Site site = trace->sites.at[node->site];
+    buffer_add(path, trace_text(trace, node->name));
+    if (node->site)
+        buffer_format(path, " (%s:%u)", trace_text(trace, site.file).at, site.line);
+}
+
+Text call_paths_with_colons(Buffer *frame)
+{
+    EACH (byte, *frame)
+        *byte = *byte == ';' ? ':' : *byte;
+    return buffer_text(frame);
+}
+
+Text call_paths_spell(const Table *table, uint32_t id, bool exact, Arena *arena)
+{
+    const CallNode *nodes = call_paths_nodes(table);
+    Ids steps = {0};
+    Buffer path = {0}, frame = {0};
+    for (; id != CALL_ROOT; id = nodes[id].parent)
+        *PUSH(steps) = id;
+    while (steps.count) {
+        frame.count = 0;
+        call_paths_add_frame(&frame, table->trace, &nodes[steps.at[--steps.count]]);
+        if (exact)
+            list_add_spelled(&path, buffer_text(&frame), ';');
+        else
+            buffer_add(&path, call_paths_with_colons(&frame));
+        buffer_string(&path, steps.count ? ";" : "");
+    }
+    Text kept = text_keep(arena, buffer_text(&path));
+    buffer_free(&path);
+    buffer_free(&frame);
+    free(steps.at);
+    return kept;
+}
