@@ -3,6 +3,7 @@
 #include "base/utf8.h"
 #include "export/canvas.h"
 #include "table/merge.h"
+#include "table/order.h"
 
 #include <math.h>
 
@@ -56,7 +57,7 @@ static void measure_range(TextLayout *layout, Table *table, uint64_t first, uint
         RowId ids[BATCH_ROWS];
         Arena scratch = {0};
         size_t count = MIN(end - first, BATCH_ROWS);
-        (table_is_near(table, first, count) ? table_rows : merge_rows)(table, first, count, ids);
+        (order_is_known(table, first, count) ? order_rows : merge_rows)(table, first, count, ids);
         table_fetch(&(Fetch){table, layout->wanted, &scratch, {0}}, ids, count, cells);
         layout_measure(layout, cells, count);
         arena_free(&scratch);

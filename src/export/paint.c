@@ -1,5 +1,6 @@
 #include "export/paint.h"
 
+#include "analysis/useful.h"
 #include "base/utf8.h"
 
 #include <math.h>
@@ -69,9 +70,10 @@ static uint64_t look_of(Key *key, const Trace *trace, Name name)
 {
     uint64_t *look = dict_put(&key->looks, 0, KEY(name));
     if (!*look)
-        *look = (uint64_t)free_letter(key, short_name(trace, name), display_role(trace, name))
-                    << 32 |
-                colour_of_name(trace, name);
+        *look =
+            (uint64_t)free_letter(key, short_name(trace, name), useful_apparent_role(trace, name))
+                << 32 |
+            colour_of_name(trace, name);
     return *look;
 }
 

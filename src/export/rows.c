@@ -33,7 +33,7 @@ static void make_piece(void *context, size_t piece, size_t worker, Buffer *buffe
     size_t count = MIN(table->count - first, PIECE_ROWS);
     RowId ids[PIECE_ROWS];
     gate_enter(&writing->order, piece);
-    table_rows(table, first, count, ids);
+    order_rows(table, first, count, ids);
     gate_leave(&writing->order);
     Arena scratch = {0};
     Fetch fetch = {table, writing->wanted, &scratch, {0}};

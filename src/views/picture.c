@@ -1,5 +1,7 @@
 #include "views/picture.h"
 
+#include "analysis/useful.h"
+
 #include <math.h>
 
 enum { NARROWEST_GUTTER = 4, CELLS_PER_TICK = 14, SVG_TICKS = 9 };
@@ -94,22 +96,12 @@ Colour colour_of_series(size_t index)
     return PALETTE[index % COUNT(PALETTE)] | HAS_COLOUR;
 }
 
-Role display_role(const Trace *trace, Name name)
-{
-    if (name && !trace->names.list.at[name].is_gap)
-        return trace_role(trace, name);
-    EACH (type, trace->types)
-        if (type->gap == name && type->origin != ORIGIN_RECORDED)
-            return type->origin == ORIGIN_MPI_EVENTS ? ROLE_COMPUTE : ROLE_IDLE;
-    return trace_role(trace, name);
-}
-
 Colour colour_of_name(const Trace *trace, Name name)
 {
     const NameInfo *info = &trace->names.list.at[name];
     if (info->colour)
         return info->colour;
-    Role role = display_role(trace, name);
+    Role role = useful_apparent_role(trace, name);
     DictEntry probe = dict_probe(0, info->text);
     size_t hash =
         role == ROLE_ALL_TO_ALL ? !text_ends(info->text, "educe") : dict_hash(&probe) >> 8;

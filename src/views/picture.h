@@ -92,8 +92,6 @@ void picture_time_axis(Picture *picture, Window window);
 /* The trace's colour for a name, or else one of a palette that colour-blind people can tell apart.
  */
 Colour colour_of_name(const Trace *trace, Name name);
-/* The role that decides how a name looks: time outside MPI looks like computing. */
-Role display_role(const Trace *trace, Name name);
 Colour colour_of_series(size_t index);
 Colour colour_of_heat(double level);
 /* Whether dark text reads better on it than light text. */

@@ -216,7 +216,7 @@ void view_each_row(Table *table, uint64_t most, void (*visit)(void *context, con
     for (uint64_t ordinal = 0; ordinal < count && !work_stopped(table->work); ordinal++) {
         RowId id;
         Arena scratch = {0};
-        table_rows(table, ordinal, 1, &id);
+        order_rows(table, ordinal, 1, &id);
         table_fetch(&(Fetch){table, UINT64_MAX, &scratch, {0}}, &id, 1, cells);
         visit(context, cells);
         arena_free(&scratch);

@@ -215,7 +215,7 @@ void pane_fetch(Pane *pane, size_t height)
              end = MIN(pane->top + height + SPARE_ROWS, table->count);
     size_t count = end - first;
     RowId *ids = NEW_RAW(RowId, count);
-    table_rows(table, first, count, ids);
+    order_rows(table, first, count, ids);
     if (work_stopped(table->work)) {
         free(ids);
         return;

@@ -1,5 +1,5 @@
 /* What each prompt asks, and what its answer does. */
-#include "analysis/counters.h"
+#include "analysis/formula.h"
 #include "ui/tui/handlers.h"
 
 struct Question {
