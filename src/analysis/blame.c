@@ -4,8 +4,8 @@
 
 typedef struct {
     const Waits *waits;
-    double *
-        *costs; /* by lane and wait: its own length and what it set off; negative once settled */
+    /* By lane and wait: its own length and the waiting that it set off; negative once settled. */
+    double **costs;
     Blames blames;
 } Tracing;
 
@@ -26,7 +26,8 @@ static bool is_shared(const Wait *earlier, const Wait *wait)
     return earlier->cause == wait->lane;
 }
 
-/* What the cause lost by waiting, since this lane last waited, explains as much of this wait. */
+/* The cause may have been late because it had to wait itself since this lane's previous wait. That
+ * share of the cost is passed on to its waits, and the rest is charged here. */
 static void settle(Tracing *tracing, LaneId lane, size_t index)
 {
     enum { MOST_EARLIER = 16 };

@@ -4,7 +4,7 @@
 
 #include "analysis/waits.h"
 
-/* In ticks, by the wait that began it. */
+/* Ticks of waiting, charged to the call and the cause of the wait that began the chain. */
 typedef struct {
     double total;
     double *by_name, *by_cause;

@@ -14,7 +14,7 @@ typedef struct {
     uint32_t after;  /* the node after all its descendants */
     uint32_t origin; /* if turned over: the first node of the upright tree that has these callers */
     uint16_t depth;
-    bool folded; /* they are not shown */
+    bool folded; /* its descendants are not shown */
     uint64_t count;
     Wide total, self;
 } CallNode;

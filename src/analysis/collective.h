@@ -4,7 +4,7 @@
 #include "analysis/alignment.h"
 #include "analysis/wait_list.h"
 
-/* The members of a communicator, lined up, and what has been found about their collectives. */
+/* The collective calls on one communicator, lined up. The counts run on over all communicators. */
 typedef struct {
     const Trace *trace;
     const Member *members;
@@ -12,7 +12,7 @@ typedef struct {
     bool has_roots; /* the trace names them */
     _Atomic uint64_t violations, unplaced;
     atomic_bool inferred_roots;
-} Party;
+} Collectives;
 
 /* Several threads may do this at once, each with a list of its own. */
-void collective_find_waits(Party *party, size_t collective, WaitList *found);
+void collective_find_waits(Collectives *collectives, size_t collective, WaitList *found);

@@ -18,7 +18,7 @@ typedef struct {
     size_t callers; /* lanes that make MPI calls */
     Arrivals *of_lane;
     WaitList *found;
-    Party party;
+    Collectives collectives;
     size_t first; /* of those that are being matched */
     bool assumed_all;
 } Gathering;
@@ -76,7 +76,8 @@ static void list_arrivals(void *context, size_t lane, size_t worker)
 static void match_call(void *context, size_t item, size_t worker)
 {
     Gathering *gathering = context;
-    collective_find_waits(&gathering->party, gathering->first + item, &gathering->found[worker]);
+    collective_find_waits(&gathering->collectives, gathering->first + item,
+                          &gathering->found[worker]);
 }
 
 /* Every rank that takes part must be there once. */
@@ -106,15 +107,16 @@ static void count_members(Gathering *gathering)
 }
 
 /* Counts the calls that lie outside the span, and notes whether any call names its root. */
-static void survey(Party *party, Alignment span)
+static void survey(Collectives *collectives, Alignment span)
 {
-    party->has_roots = false;
-    for (const Member *member = party->members; member < party->members + party->count; member++) {
+    collectives->has_roots = false;
+    for (const Member *member = collectives->members;
+         member < collectives->members + collectives->count; member++) {
         size_t first = MAX(span.first, member->skipped),
                end = MIN(span.end, member->skipped + member->count);
-        party->unplaced += member->count - (MAX(first, end) - first);
-        for (size_t i = 0; i < member->count && !party->has_roots; i++)
-            party->has_roots = member->at[i].root;
+        collectives->unplaced += member->count - (MAX(first, end) - first);
+        for (size_t i = 0; i < member->count && !collectives->has_roots; i++)
+            collectives->has_roots = member->at[i].root;
     }
 }
 
@@ -125,10 +127,10 @@ static void match_communicator(Gathering *gathering, Member *members, size_t cou
                          : (Alignment){0};
     size_t length = span.end - span.first;
     gathering->assumed_all |= members[0].at->communicator < 0 && length;
-    gathering->party.members = members;
-    gathering->party.count = count;
+    gathering->collectives.members = members;
+    gathering->collectives.count = count;
     gathering->first = span.first;
-    survey(&gathering->party, span);
+    survey(&gathering->collectives, span);
     if (length * count >= PARALLEL_CALLS) {
         work_each(work, length, match_call, gathering);
         return;
@@ -153,7 +155,7 @@ CollectiveNotes communicators_find_waits(const Trace *trace, Track *const *calls
                            .work = work,
                            .of_lane = NEW(Arrivals, trace->lanes.count),
                            .found = found,
-                           .party = {.trace = trace}};
+                           .collectives = {.trace = trace}};
     count_members(&gathering);
     work_each(work, trace->lanes.count, list_arrivals, &gathering);
     Members members = {0};
@@ -176,8 +178,8 @@ CollectiveNotes communicators_find_waits(const Trace *trace, Track *const *calls
     free(gathering.of_lane);
     free(members.at);
     dict_free(&gathering.sizes);
-    return (CollectiveNotes){.violations = gathering.party.violations,
-                             .unplaced = gathering.party.unplaced,
+    return (CollectiveNotes){.violations = gathering.collectives.violations,
+                             .unplaced = gathering.collectives.unplaced,
                              .assumed_all = gathering.assumed_all,
-                             .inferred_roots = gathering.party.inferred_roots};
+                             .inferred_roots = gathering.collectives.inferred_roots};
 }

@@ -41,11 +41,12 @@ static void merge_total(void *context, Subtotals *into, const void *row)
 
 /* The state with the most self time between the two times. */
 static inline Name owner_of(const Trace *trace, const Track *states, Time from, Time to,
-                            Cursor *cursor, Tally *tally)
+                            TrackCursor *cursor, Tally *tally)
 {
     /* A reading that takes no time belongs to the state that ends there. */
     from -= from == to;
-    Cut start = cursor_move(cursor, states, from), first = track_cut_after(states, from + 1, start);
+    Cut start = track_cursor_move(cursor, states, from),
+        first = track_cut_after(states, from + 1, start);
     if (first.top != NO_ROW && state_end(states, first.top) >= to &&
         (first.row == states->rows.count || state_start(states, first.row) >= to))
         return state_name(states, first.top);
@@ -65,7 +66,7 @@ static inline void add_level(Subtotals *totals, CounterTotal key, Name counter, 
 }
 
 static inline void add_step(Adding *adding, size_t worker, CounterTotal key, const Track *track,
-                            size_t row, const Track *states, Cursor *cursor)
+                            size_t row, const Track *states, TrackCursor *cursor)
 {
     const Trace *trace = adding->trace;
     const Type *type = &trace->types.at[track->type];
@@ -88,9 +89,9 @@ static inline void add_step(Adding *adding, size_t worker, CounterTotal key, con
     } else if (!states) {
         add_level(totals, key, type->name, cell_as_real(value), to - from);
     } else {
-        Stretches walk = cursor_stretches(cursor, states, from, to);
-        while (!work_stopped(adding->work) && stretches_next(&walk)) {
-            key.state = walk.row == NO_ROW ? gap : stretches_name(&walk);
+        InnermostWalk walk = track_cursor_walk(cursor, states, from, to);
+        while (!work_stopped(adding->work) && innermost_next(&walk)) {
+            key.state = walk.row == NO_ROW ? gap : innermost_name(&walk);
             add_level(totals, key, type->name, cell_as_real(value), walk.to - walk.from);
         }
     }
@@ -111,7 +112,7 @@ HOT static void add_lane(void *context, size_t item, size_t worker)
         if (!adding->counter_places[entry->type])
             continue;
         CounterTotal key = {.type = entry->type, .lane = id, .group = split_group(split, lane)};
-        Cursor cursor = {0};
+        TrackCursor cursor = {0};
         Overlap overlap = overlap_of_intervals(track, question->selection->window);
         for (size_t row; overlap_next(&overlap, &row) && !work_stopped(adding->work);)
             add_step(adding, worker, key, track, row, states, &cursor);

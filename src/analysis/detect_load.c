@@ -10,7 +10,7 @@
 
 void detect_unused_lanes(Diagnosis *diagnosis)
 {
-    const Useful *useful = &diagnosis->efficiency->useful;
+    const UsefulTracks *useful = &diagnosis->efficiency->useful;
     const TrackList *used = &useful->tracks;
     Ids unused = {0};
     size_t next = 0;

@@ -119,7 +119,7 @@ static bool add_transfers(Diagnosis *diagnosis, double loss)
 
 static void add_other_states(Diagnosis *diagnosis, double loss)
 {
-    const Useful *useful = &diagnosis->efficiency->useful;
+    const UsefulTracks *useful = &diagnosis->efficiency->useful;
     Profile profile = profile_of(diagnosis->trace, &useful->tracks, diagnosis->selection->window,
                                  SPLIT_NONE, diagnosis->work);
     const ProfileEntry *top = NULL;

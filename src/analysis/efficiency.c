@@ -1,7 +1,7 @@
 #include "analysis/efficiency.h"
 
 typedef struct {
-    const Useful *useful;
+    const UsefulTracks *useful;
     Window window;
     Tally *tallies;
     Time *times;
@@ -17,7 +17,7 @@ static void measure_lane(void *context, size_t item, size_t worker)
 }
 
 /* A track that is NULL counts as useful throughout. */
-static Time *measure(const Useful *useful, Window window, Work *work)
+static Time *measure(const UsefulTracks *useful, Window window, Work *work)
 {
     Measuring measuring = {useful, window, tallies_new(work->jobs, useful->trace->names.list.count),
                            NEW(Time, useful->tracks.count)};
@@ -37,7 +37,7 @@ static Factors factors_of(const Time *times, size_t count, Window window, Wide *
     return (Factors){mean / length, mean / (double)MAX(*most, 1), (double)*most / length};
 }
 
-static bool has_threads(const Useful *useful)
+static bool has_threads(const UsefulTracks *useful)
 {
     Dict seen = {0};
     bool repeats = false;
@@ -51,10 +51,10 @@ static bool has_threads(const Useful *useful)
 
 /* For each computing thread, the time that its rank is outside MPI. A rank is measured once, on
  * its first lane that makes MPI calls. The caller frees the times. */
-static Time *measure_outside_mpi(const Useful *useful, Window window, Work *work, bool *calls)
+static Time *measure_outside_mpi(const UsefulTracks *useful, Window window, Work *work, bool *calls)
 {
     const Trace *trace = useful->trace;
-    Useful outside = {.trace = trace, .outside_mpi = true};
+    UsefulTracks outside = {.trace = trace, .outside_mpi = true};
     Dict places = {0};            /* in outside.tracks, by rank */
     *PUSH(outside.tracks) = NULL; /* for the ranks that make none */
     EACH (track, useful->tracks)
@@ -82,7 +82,7 @@ static Time *measure_outside_mpi(const Useful *useful, Window window, Work *work
  * Returns false if the ranks communicate in a way that the trace does not show as MPI calls. */
 static bool split_hybrid(Efficiency *efficiency, Window window, Work *work)
 {
-    const Useful *useful = &efficiency->useful;
+    const UsefulTracks *useful = &efficiency->useful;
     bool calls;
     Time *times = measure_outside_mpi(useful, window, work, &calls);
     Factors all = efficiency->all,

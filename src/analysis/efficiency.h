@@ -8,7 +8,7 @@ typedef struct {
 } Factors;
 
 typedef struct {
-    Useful useful;
+    UsefulTracks useful;
     Time *times; /* useful time, for each of useful.tracks */
     Wide total;
     Time most;

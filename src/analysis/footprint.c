@@ -140,22 +140,23 @@ static void index_samples(Footprints *footprints)
 typedef struct {
     Footprints *footprints;
     const Selection *selection;
-} Finding;
+} Pass;
 
+/* Comparing and indexing do not depend on each other, so they run side by side. */
 static void find_part(void *context, size_t part, size_t worker)
 {
     (void)worker;
-    const Finding *finding = context;
+    const Pass *pass = context;
     if (part)
-        index_samples(finding->footprints);
+        index_samples(pass->footprints);
     else
-        compare_ranks(finding->footprints, finding->selection);
+        compare_ranks(pass->footprints, pass->selection);
 }
 
 Footprints footprints_find(const Trace *trace, const Selection *selection, bool indexed, Work *work)
 {
     Footprints footprints = {trace, NEW(Footprint, trace->lanes.count), .least_rss = INT64_MAX};
-    work_all(work, 1U + indexed, find_part, &(Finding){&footprints, selection});
+    work_all(work, 1U + indexed, find_part, &(Pass){&footprints, selection});
     return footprints;
 }
 

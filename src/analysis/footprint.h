@@ -1,4 +1,4 @@
-/* Each rank's use of memory, and how the ranks compare. */
+/* Each rank's memory footprint, and how the ranks compare. */
 #pragma once
 
 #include "trace/samples.h"
@@ -35,7 +35,7 @@ typedef struct {
     size_t *starts, *rows; /* where each lane begins in `rows`; the samples by lane */
 } Footprints;
 
-/* Only if they are indexed can the samples of one rank be looked up. */
+/* footprints_row and footprints_get work only if they are `indexed`. */
 Footprints footprints_find(const Trace *trace, const Selection *selection, bool indexed,
                            Work *work);
 void footprints_free(Footprints *footprints);

@@ -15,36 +15,36 @@ Rate rate_of(uint64_t count, uint64_t tried)
     return (Rate){p, count ? centre - reach : 0, count < tried ? centre + reach : 1};
 }
 
-static void count_sdc(Tally *tally, TrialFlags flags)
+static void count_sdc(OutcomeCounts *counts, TrialFlags flags)
 {
-    tally->detected += flags.asserted || flags.detectors;
+    counts->detected += flags.asserted || flags.detectors;
     for (unsigned set = flags.detectors; set; set = (set - 1) & flags.detectors)
-        tally->detectors[set]++;
+        counts->detectors[set]++;
 }
 
-static inline void count_trial(Tally *tally, TrialFlags flags)
+static inline void count_trial(OutcomeCounts *counts, TrialFlags flags)
 {
     bool activated = flags.fate == FATE_ACTIVATED && flags.outcome != OUTCOME_NONE;
-    tally->trials++;
-    tally->outcomes[flags.outcome]++;
-    tally->activated += activated;
-    tally->activated_failures += activated && flags.outcome != OUTCOME_MASKED;
+    counts->trials++;
+    counts->outcomes[flags.outcome]++;
+    counts->activated += activated;
+    counts->activated_failures += activated && flags.outcome != OUTCOME_MASKED;
     if ((flags.asserted || flags.detectors) && flags.outcome == OUTCOME_SDC)
-        count_sdc(tally, flags);
+        count_sdc(counts, flags);
 }
 
-Tally outcomes_tally(const Trace *trace, const Mask *mask)
+OutcomeCounts outcomes_count(const Trace *trace, const Mask *mask)
 {
-    Tally tally = {0};
+    OutcomeCounts counts = {0};
     for (size_t row = mask_next(mask, 0); row < mask->size; row = mask_next(mask, row + 1))
-        count_trial(&tally, trial_flags(trace, row));
-    return tally;
+        count_trial(&counts, trial_flags(trace, row));
+    return counts;
 }
 
 /* Finds or adds the part that has these traits, as far as they count. */
-static Part *part_like(Parts *parts, Dict *known, const uint32_t *traits, Traits by)
+static CampaignPart *part_like(CampaignParts *parts, Dict *known, const uint32_t *traits, Traits by)
 {
-    Part part = {0};
+    CampaignPart part = {0};
     for (Trait trait = 0; trait < TRAIT_COUNT; trait++)
         part.traits[trait] = by >> trait & 1 ? traits[trait] : 0;
     uint64_t *slot = dict_put(known, 0, KEY(part.traits));
@@ -55,11 +55,11 @@ static Part *part_like(Parts *parts, Dict *known, const uint32_t *traits, Traits
     return &parts->at[*slot - 1];
 }
 
-Parts outcomes_parts(const Trace *trace, const Mask *mask, Traits by)
+CampaignParts outcomes_parts(const Trace *trace, const Mask *mask, Traits by)
 {
-    Parts parts = {0};
+    CampaignParts parts = {0};
     Dict known = {0};
-    Part *part = NULL;
+    CampaignPart *part = NULL;
     uint32_t last_file = 0, last_faults = 0;
     for (size_t row = mask_next(mask, 0); row < mask->size; row = mask_next(mask, row + 1)) {
         TrialFlags flags = trial_flags(trace, row);
@@ -71,7 +71,7 @@ Parts outcomes_parts(const Trace *trace, const Mask *mask, Traits by)
                              (uint32_t[]){of->application, of->mode, of->group, of->model, faults,
                                           of->debugged ? file : 0},
                              by);
-        count_trial(&part->tally, flags);
+        count_trial(&part->counts, flags);
         last_file = file;
         last_faults = faults;
     }
@@ -79,9 +79,9 @@ Parts outcomes_parts(const Trace *trace, const Mask *mask, Traits by)
     return parts;
 }
 
-size_t parts_count(const Parts *parts, Traits by)
+size_t outcomes_count_parts(const CampaignParts *parts, Traits by)
 {
-    Parts coarser = {0};
+    CampaignParts coarser = {0};
     Dict known = {0};
     EACH (part, *parts)
         part_like(&coarser, &known, part->traits, by);

@@ -18,14 +18,14 @@ typedef struct {
     uint64_t detected; /* SDC trials in which some check fired */
     uint64_t
         detectors[DETECTOR_ALL + 1]; /* SDC trials that have all of this set, and perhaps more */
-} Tally;
+} OutcomeCounts;
 
-Tally outcomes_tally(const Trace *trace, const Mask *mask);
+OutcomeCounts outcomes_count(const Trace *trace, const Mask *mask);
 
 /* The trials that have an outcome, and so the denominator of every rate. */
-static inline uint64_t tally_decided(const Tally *tally)
+static inline uint64_t outcomes_decided(const OutcomeCounts *counts)
 {
-    return tally->trials - tally->outcomes[OUTCOME_NONE];
+    return counts->trials - counts->outcomes[OUTCOME_NONE];
 }
 
 /* What makes trials unlike. A GPU-Qin log tells nothing of the kind, so there it is the file. */
@@ -43,18 +43,19 @@ typedef enum {
 typedef unsigned Traits;
 enum { ALL_TRAITS = (1 << TRAIT_COUNT) - 1 };
 
+/* Trials that are alike. */
 typedef struct {
     uint32_t traits[TRAIT_COUNT];
-    Tally tally;
-} Part;
+    OutcomeCounts counts;
+} CampaignPart;
 
 /* In the order of their first trials. */
-typedef ARRAY(Part) Parts;
+typedef ARRAY(CampaignPart) CampaignParts;
 
 /* The trials, split by those traits. The caller frees the list. */
-Parts outcomes_parts(const Trace *trace, const Mask *mask, Traits by);
+CampaignParts outcomes_parts(const Trace *trace, const Mask *mask, Traits by);
 /* How many parts there would be by only those traits. */
-size_t parts_count(const Parts *parts, Traits by);
+size_t outcomes_count_parts(const CampaignParts *parts, Traits by);
 
 typedef struct {
     Hit hit; /* its count is of lines printed */

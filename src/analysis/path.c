@@ -44,17 +44,18 @@ static LaneId last_lane(const Trace *trace, const Waits *waits, Time time)
     return last;
 }
 
-static void add_leg(Path *path, LaneId lane, Time from, Time to)
+static void add_segment(CriticalPath *path, LaneId lane, Time from, Time to)
 {
     if (path->count && LAST(*path).lane == lane)
         LAST(*path).from = from;
     else if (from < to)
-        *PUSH(*path) = (Leg){lane, from, to};
+        *PUSH(*path) = (PathSegment){lane, from, to};
 }
 
+/* What the walk back through time remembers of one lane. */
 typedef struct {
-    size_t ahead; /* its waits from this one on are behind us; SIZE_MAX at first */
-    Time left_at; /* when we last crossed away from it without going back in time */
+    size_t ahead; /* how many of its waits the walk has yet to pass; SIZE_MAX at first */
+    Time left_at; /* when the walk last left it */
 } Visit;
 
 /* The lane's last wait that begins before the time. */
@@ -68,15 +69,16 @@ static const Wait *previous_wait(const WaitList *list, Visit *visit, Time time)
     }
     while (visit->ahead && list->at[visit->ahead - 1].from >= time)
         visit->ahead--;
-    /* Skewed clocks can make ranks wait for each other in a ring. */
+    /* Skewed clocks can make ranks wait for each other in a ring. Back on a lane at the time
+     * at which it left, the walk passes over that wait, so that it does not go round for ever. */
     if (visit->ahead && visit->left_at == time && list->at[visit->ahead - 1].until >= time)
         visit->ahead--;
     return visit->ahead ? &list->at[visit->ahead - 1] : NULL;
 }
 
-Path path_of(const Trace *trace, const Waits *waits, Window window, Work *work)
+CriticalPath path_of(const Trace *trace, const Waits *waits, Window window, Work *work)
 {
-    Path path = {0};
+    CriticalPath path = {0};
     Visit *visits = NEW_RAW(Visit, waits->lanes);
     for (size_t lane = 0; lane < waits->lanes; lane++)
         visits[lane] = (Visit){SIZE_MAX, INT64_MAX};
@@ -86,12 +88,12 @@ Path path_of(const Trace *trace, const Waits *waits, Window window, Work *work)
         bool crosses = wait && wait->cause != NO_LANE;
         Time crossing =
             wait ? CLAMP(crosses ? wait->until : wait->from, window.from, time) : window.from;
-        add_leg(&path, lane, crossing, time);
+        add_segment(&path, lane, crossing, time);
         visits[lane].left_at = time = crossing;
         lane = crosses ? wait->cause : lane;
     }
     for (size_t i = 0; i < path.count / 2; i++) {
-        Leg swapped = path.at[i];
+        PathSegment swapped = path.at[i];
         path.at[i] = path.at[path.count - 1 - i];
         path.at[path.count - 1 - i] = swapped;
     }

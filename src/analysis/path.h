@@ -3,13 +3,14 @@
 
 #include "analysis/waits.h"
 
+/* A time for which the path stays on one lane. */
 typedef struct {
     LaneId lane;
     Time from, to;
-} Leg;
+} PathSegment;
 
-typedef ARRAY(Leg) Path;
+typedef ARRAY(PathSegment) CriticalPath;
 
 /* Covers the window, in time order, with no gap or overlap, unless it is stopped. The caller frees
  * it. */
-Path path_of(const Trace *trace, const Waits *waits, Window window, Work *work);
+CriticalPath path_of(const Trace *trace, const Waits *waits, Window window, Work *work);

@@ -8,22 +8,22 @@
 /* How far the path has got on one lane. */
 typedef struct {
     const Track *track; /* NULL if the lane has no states to name its steps */
-    Cursor cursor;
+    TrackCursor cursor;
 } Progress;
 
-static void add_steps(PathSteps *steps, const Trace *trace, const Leg *leg, Progress *progress,
-                      Work *work)
+static void add_steps(PathSteps *steps, const Trace *trace, const PathSegment *segment,
+                      Progress *progress, Work *work)
 {
     const Track *track = progress->track;
     if (!track) {
-        *PUSH(*steps) = (PathStep){leg->from, leg->to, leg->lane, NO_NAME};
+        *PUSH(*steps) = (PathStep){segment->from, segment->to, segment->lane, NO_NAME};
         return;
     }
     Name gap = trace->types.at[track->type].gap;
-    Stretches walk = cursor_stretches(&progress->cursor, track, leg->from, leg->to);
-    while (!work_stopped(work) && stretches_next(&walk))
-        *PUSH(*steps) = (PathStep){walk.from, walk.to, leg->lane,
-                                   walk.row == NO_ROW ? gap : stretches_name(&walk)};
+    InnermostWalk walk = track_cursor_walk(&progress->cursor, track, segment->from, segment->to);
+    while (!work_stopped(work) && innermost_next(&walk))
+        *PUSH(*steps) = (PathStep){walk.from, walk.to, segment->lane,
+                                   walk.row == NO_ROW ? gap : innermost_name(&walk)};
 }
 
 PathSteps path_steps_of(const Trace *trace, const Waits *waits, const Selection *selection,
@@ -35,10 +35,10 @@ PathSteps path_steps_of(const Trace *trace, const Waits *waits, const Selection 
         lanes[lane].track =
             types->count ? choice_track(&trace->lanes.at[lane], places) : waits->calls[lane];
     PathSteps steps = {0};
-    Path path = path_of(trace, waits, selection->window, work);
-    EACH (leg, path)
-        if (selection->has[leg->lane] && !work_stopped(work))
-            add_steps(&steps, trace, leg, &lanes[leg->lane], work);
+    CriticalPath path = path_of(trace, waits, selection->window, work);
+    EACH (segment, path)
+        if (selection->has[segment->lane] && !work_stopped(work))
+            add_steps(&steps, trace, segment, &lanes[segment->lane], work);
     steps.count = work_stopped(work) ? 0 : steps.count;
     free(path.at);
     free(places);

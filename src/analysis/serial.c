@@ -1,24 +1,24 @@
 #include "analysis/serial.h"
 
 #include "base/sort.h"
-#include "trace/stretches.h"
+#include "trace/innermost.h"
 
 typedef struct {
     Time from, to;
-    Time whole; /* the length of the stretch of computing that it is left of */
+    Time whole; /* the length of the interval of computing from which it remains */
 } Piece;
 
 typedef ARRAY(Piece) Pieces;
 
 typedef struct {
-    const Useful *useful;
+    const UsefulTracks *useful;
     size_t which;
     Work *work;
     Pieces alone;       /* in time order */
-    ARRAY(Keyed) taken; /* the starts and ends of stretches that are yet to be taken out of it */
+    ARRAY(Keyed) taken; /* the starts and ends of intervals that are yet to be taken out of it */
 } Search;
 
-static bool is_busy(const Useful *useful, const Track *track, Name name, bool any_activity)
+static bool is_busy(const UsefulTracks *useful, const Track *track, Name name, bool any_activity)
 {
     Role role = trace_role(useful->trace, name);
     return useful_is(useful, track, name) || (any_activity && role != ROLE_IDLE && name);
@@ -38,7 +38,7 @@ static size_t piece_after(const Pieces *pieces, size_t low, Time time)
 }
 
 /* A jump may climb through every level of nesting, so it has to pass more rows than that. */
-static bool is_worth_a_jump(const Stretches *walk, Time time)
+static bool is_worth_a_jump(const InnermostWalk *walk, Time time)
 {
     size_t row = walk->next + walk->track->depths;
     return row < walk->track->rows.count && state_start(walk->track, row) < time;
@@ -50,15 +50,15 @@ static void note_busy(Search *search, const Track *track, bool any_activity)
 {
     const Lane *lane = &search->useful->trace->lanes.at[track->lane];
     const Pieces *alone = &search->alone;
-    Stretches walk = stretches_of(track, MAX(alone->at[0].from, lane->start),
-                                  MIN(LAST(*alone).to, lane->end), 0);
-    for (size_t next = 0; !work_stopped(search->work) && stretches_next(&walk);) {
+    InnermostWalk walk = innermost_walk(track, MAX(alone->at[0].from, lane->start),
+                                        MIN(LAST(*alone).to, lane->end), 0);
+    for (size_t next = 0; !work_stopped(search->work) && innermost_next(&walk);) {
         next = piece_after(alone, next, walk.from);
         Time from = alone->at[next].from;
         if (walk.to <= from && is_worth_a_jump(&walk, from))
-            walk = stretches_of(track, from, walk.limit, walk.next);
+            walk = innermost_walk(track, from, walk.limit, walk.next);
         else if (walk.to > from &&
-                 is_busy(search->useful, track, stretches_name(&walk), any_activity))
+                 is_busy(search->useful, track, innermost_name(&walk), any_activity))
             *PUSH(search->taken) = (Keyed){walk.from, (uint64_t)walk.to};
     }
 }
@@ -68,16 +68,16 @@ static void take_out(Search *search)
     sort_keyed_until_stopped(search->taken.at, search->taken.count, search->work);
     Pieces left = {0};
     size_t next = 0;
-    Time reach = INT64_MIN; /* of the stretches before `next` */
+    Time reach = INT64_MIN; /* of the intervals before `next` */
     EACH (piece, search->alone) {
         if (work_stopped(search->work))
             break;
         reach = MAX(reach, piece->from);
         for (; next < search->taken.count && search->taken.at[next].key < piece->to; next++) {
-            const Keyed *stretch = &search->taken.at[next];
-            if (stretch->key > reach)
-                *PUSH(left) = (Piece){reach, stretch->key, piece->whole};
-            reach = MAX(reach, (Time)stretch->item);
+            const Keyed *interval = &search->taken.at[next];
+            if (interval->key > reach)
+                *PUSH(left) = (Piece){reach, interval->key, piece->whole};
+            reach = MAX(reach, (Time)interval->item);
         }
         if (reach < piece->to)
             *PUSH(left) = (Piece){reach, piece->to, piece->whole};
@@ -110,15 +110,15 @@ static void add_piece(Serial *serial, const Piece *piece)
     }
 }
 
-/* A stretch of computing is serial if nobody else computes in nearly all of it. Otherwise only the
- * part is in which nobody else is even alive. */
-Serial serial_of(const Useful *useful, size_t which, Window window, Work *work)
+/* An interval of computing is serial if nobody else computes in nearly all of it. Of the other
+ * intervals, only those parts are serial in which nobody else does anything at all. */
+Serial serial_of(const UsefulTracks *useful, size_t which, Window window, Work *work)
 {
     const Track *track = useful->tracks.at[which];
     Search search = {useful, which, work};
-    Stretches walk = stretches_of(track, window.from, window.to, 0);
-    while (!work_stopped(work) && stretches_next(&walk))
-        if (useful_is(useful, track, stretches_name(&walk)))
+    InnermostWalk walk = innermost_walk(track, window.from, window.to, 0);
+    while (!work_stopped(work) && innermost_next(&walk))
+        if (useful_is(useful, track, innermost_name(&walk)))
             *PUSH(search.alone) = (Piece){walk.from, walk.to, walk.to - walk.from};
     subtract_others(&search, false);
     Serial serial = {0};

@@ -5,8 +5,8 @@
 
 typedef struct {
     Time total;
-    Time from, to; /* the longest stretch of it */
+    Time from, to; /* the longest interval of it */
 } Serial;
 
 /* For one of useful->tracks. It means nothing after a stop. */
-Serial serial_of(const Useful *useful, size_t which, Window window, Work *work);
+Serial serial_of(const UsefulTracks *useful, size_t which, Window window, Work *work);

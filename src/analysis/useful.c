@@ -73,10 +73,11 @@ bool useful_can_tell(const Trace *trace, Error *error)
                 "the input is incomplete and not in time order, so any lane may lack records");
 }
 
-bool useful_find(Useful *useful, Trace *trace, const Selection *selection, Work *work, Error *error)
+bool useful_find(UsefulTracks *useful, Trace *trace, const Selection *selection, Work *work,
+                 Error *error)
 {
     int priority;
-    *useful = (Useful){.trace = trace, .outside_mpi = !find_priority(trace, &priority)};
+    *useful = (UsefulTracks){.trace = trace, .outside_mpi = !find_priority(trace, &priority)};
     if (!useful_can_tell(trace, error) || (useful->outside_mpi && !mpi_prepare(trace, work, error)))
         return false;
     EACH (lane, selection->lanes) {
@@ -90,12 +91,12 @@ bool useful_find(Useful *useful, Trace *trace, const Selection *selection, Work 
                 selection->all_lanes ? "the trace" : "the selection");
 }
 
-void useful_free(Useful *useful)
+void useful_free(UsefulTracks *useful)
 {
     free((void *)useful->tracks.at);
 }
 
-bool useful_is(const Useful *useful, const Track *track, Name name)
+bool useful_is(const UsefulTracks *useful, const Track *track, Name name)
 {
     Role role = trace_role(useful->trace, name);
     if (!useful->outside_mpi)
@@ -113,7 +114,7 @@ Role useful_apparent_role(const Trace *trace, Name name)
     return trace_role(trace, name);
 }
 
-Time useful_time(const Useful *useful, const Track *track, Window window, size_t *near,
+Time useful_time(const UsefulTracks *useful, const Track *track, Window window, size_t *near,
                  Tally *tally)
 {
     const Lane *lane = &useful->trace->lanes.at[track->lane];
@@ -131,45 +132,46 @@ Time useful_time(const Useful *useful, const Track *track, Window window, size_t
 }
 
 typedef struct {
-    const Useful *useful;
+    const UsefulTracks *useful;
     Window window;
     size_t parts, lanes;
     Tally *tallies;
     Wide *sums; /* for each thread and part */
-} Strip;
+} PartSums;
 
 static void add_lane(void *context, size_t item, size_t worker)
 {
-    const Strip *strip = context;
+    const PartSums *summing = context;
     const Track *track =
-        strip->useful->tracks.at[item * strip->useful->tracks.count / strip->lanes];
+        summing->useful->tracks.at[item * summing->useful->tracks.count / summing->lanes];
     size_t near = 0;
-    for (size_t part = 0; part < strip->parts; part++) {
-        Time from = window_part(strip->window, part, strip->parts),
-             to = window_part(strip->window, part + 1, strip->parts);
-        strip->sums[worker * strip->parts + part] +=
-            useful_time(strip->useful, track, (Window){from, MAX(to, from + 1), false}, &near,
-                        &strip->tallies[worker]);
+    for (size_t part = 0; part < summing->parts; part++) {
+        Time from = window_part(summing->window, part, summing->parts),
+             to = window_part(summing->window, part + 1, summing->parts);
+        summing->sums[worker * summing->parts + part] +=
+            useful_time(summing->useful, track, (Window){from, MAX(to, from + 1), false}, &near,
+                        &summing->tallies[worker]);
     }
 }
 
-void useful_over_time(const Useful *useful, Window window, size_t parts, size_t most, Work *work,
-                      float *shares)
+void useful_over_time(const UsefulTracks *useful, Window window, size_t parts, size_t most,
+                      Work *work, float *shares)
 {
-    Strip strip = {useful,
-                   window,
-                   parts,
-                   MIN(most, useful->tracks.count),
-                   tallies_new(work->jobs, useful->trace->names.list.count),
-                   NEW(Wide, work->jobs * parts)};
-    work_each(work, strip.lanes, add_lane, &strip);
+    PartSums summing = {useful,
+                        window,
+                        parts,
+                        MIN(most, useful->tracks.count),
+                        tallies_new(work->jobs, useful->trace->names.list.count),
+                        NEW(Wide, work->jobs * parts)};
+    work_each(work, summing.lanes, add_lane, &summing);
     for (size_t part = 0; part < parts; part++) {
         Wide sum = 0;
         for (size_t worker = 0; worker < work->jobs; worker++)
-            sum += strip.sums[worker * parts + part];
+            sum += summing.sums[worker * parts + part];
         Time length = window_part(window, part + 1, parts) - window_part(window, part, parts);
-        shares[part] = (float)((double)sum / (double)MAX(length, 1) / (double)MAX(strip.lanes, 1));
+        shares[part] =
+            (float)((double)sum / (double)MAX(length, 1) / (double)MAX(summing.lanes, 1));
     }
-    tallies_free(strip.tallies, work->jobs);
-    free(strip.sums);
+    tallies_free(summing.tallies, work->jobs);
+    free(summing.sums);
 }

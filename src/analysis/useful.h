@@ -4,11 +4,12 @@
 #include "trace/index.h"
 #include "trace/trace.h"
 
+/* The tracks on which useful time is measured. */
 typedef struct {
     const Trace *trace;
     bool outside_mpi; /* the trace records no computing, so useful is what is not MPI */
     TrackList tracks; /* one for each selected lane that ever computes */
-} Useful;
+} UsefulTracks;
 
 /* Makes the MPI tracks if they come from events. */
 USE_RESULT bool mpi_prepare(Trace *trace, Work *work, Error *error);
@@ -18,19 +19,19 @@ Track *mpi_track(const Trace *trace, LaneId lane);
 /* Fails if nothing is known to be complete, so that no share of any time can be given. */
 USE_RESULT bool useful_can_tell(const Trace *trace, Error *error);
 /* Fails as unavailable if the trace cannot tell. It must be freed even then. */
-USE_RESULT bool useful_find(Useful *useful, Trace *trace, const Selection *selection, Work *work,
-                            Error *error);
-void useful_free(Useful *useful);
+USE_RESULT bool useful_find(UsefulTracks *useful, Trace *trace, const Selection *selection,
+                            Work *work, Error *error);
+void useful_free(UsefulTracks *useful);
 
 /* For the innermost state, or NO_NAME where there is none. */
-bool useful_is(const Useful *useful, const Track *track, Name name);
+bool useful_is(const UsefulTracks *useful, const Track *track, Name name);
 /* The name's role, except that the gaps between MPI calls count as computing, and those between
  * other derived states as idle. */
 Role useful_apparent_role(const Trace *trace, Name name);
 /* `near` is a row to search from, and is left at the end of the window. The tally is left clear. */
-Time useful_time(const Useful *useful, const Track *track, Window window, size_t *near,
+Time useful_time(const UsefulTracks *useful, const Track *track, Window window, size_t *near,
                  Tally *tally);
 /* The useful share of each of `parts` equal parts of the window, over at most `most` evenly spread
  * lanes. */
-void useful_over_time(const Useful *useful, Window window, size_t parts, size_t most, Work *work,
-                      float *shares);
+void useful_over_time(const UsefulTracks *useful, Window window, size_t parts, size_t most,
+                      Work *work, float *shares);

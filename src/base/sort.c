@@ -1,6 +1,7 @@
 #include "base/sort.h"
 
-/* Real input is nearly in order. Gives up, leaving a stable permutation, if this is not. */
+/* Quick for input that is nearly in order, as real input is. Returns false if it has had to move
+ * too much; entries with equal keys are then still in their order. */
 static bool sort_by_insertion(Keyed *entries, size_t count)
 {
     size_t allowance = 4096;
@@ -64,7 +65,7 @@ void sort_keyed(Keyed *entries, size_t count)
     sort_keyed_until_stopped(entries, count, &(Work){0});
 }
 
-/* So few take about a millisecond. */
+/* qsort cannot be stopped, so it is given runs that take only about a millisecond. */
 enum { RUN_ITEMS = 1 << 14 };
 
 typedef struct {

@@ -1,7 +1,7 @@
 #include "table/group.h"
 
 #include "base/aggregator.h"
-#include "table/doubt.h"
+#include "table/caveats.h"
 #include "table/sweep.h"
 
 /* One worker's room for the keys of the row at hand. */
@@ -158,8 +158,8 @@ static Table *run(Grouping *grouping, Table *table)
     EACH (note, table->notes)
         table_note(result, "%s", note->at);
     result->unavailable = table->unavailable;
-    doubt_inherit(result, table, &grouping->keys);
-    result->doubts.sifted = table->doubts.sifted;
+    caveats_inherit(result, table, &grouping->keys);
+    result->caveats.filtered = table->caveats.filtered;
     table_count(result);
     result->total = result->shown;
     result->had_rows = table->had_rows;

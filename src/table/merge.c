@@ -1,6 +1,6 @@
 #include "table/merge.h"
 
-/* A stream's next row. Ties in time go by the id, and so by the stream. */
+/* A partition's next row. Ties in time go by the id, and so by the partition. */
 typedef struct MergeHead {
     Time time;
     RowId id;
@@ -9,9 +9,9 @@ typedef struct MergeHead {
 static const uint64_t *rows_before(Table *table)
 {
     if (!table->merging.before) {
-        uint64_t *before = table->merging.before = NEW(uint64_t, table->streams.count + 1);
-        for (size_t i = 0; i < table->streams.count; i++)
-            before[i + 1] = before[i] + table->streams.at[i].mask.count;
+        uint64_t *before = table->merging.before = NEW(uint64_t, table->partitions.count + 1);
+        for (size_t i = 0; i < table->partitions.count; i++)
+            before[i + 1] = before[i] + table->partitions.at[i].mask.count;
     }
     return table->merging.before;
 }
@@ -20,10 +20,10 @@ static void rows_in_turn(Table *table, uint64_t first, size_t count, RowId *ids)
 {
     const uint64_t *before = rows_before(table);
     size_t index = 0;
-    for (size_t left = table->streams.count; left > 1; left -= left / 2)
+    for (size_t left = table->partitions.count; left > 1; left -= left / 2)
         index += before[index + left / 2] <= first ? left / 2 : 0;
     for (first -= before[index]; count; index++, first = 0) {
-        const Mask *mask = &table->streams.at[index].mask;
+        const Mask *mask = &table->partitions.at[index].mask;
         for (uint64_t position = mask_select(mask, first); count && position < mask->size;
              count--) {
             *ids++ = row_id(index, position);
@@ -32,28 +32,29 @@ static void rows_in_turn(Table *table, uint64_t first, size_t count, RowId *ids)
     }
 }
 
-static uint64_t rank_at(const Table *table, const Stream *stream, Time time)
+static uint64_t rank_at(const Table *table, const Partition *partition, Time time)
 {
-    return mask_rank(&stream->mask, stream_position(stream, table->kind->find(stream, time)));
+    return mask_rank(&partition->mask,
+                     partition_position(partition, table->kind->find(partition, time)));
 }
 
 uint64_t merge_ordinal_at(const Table *table, Time time)
 {
     uint64_t ordinal = 0;
-    EACH (stream, table->streams)
-        ordinal += rank_at(table, stream, time);
+    EACH (partition, table->partitions)
+        ordinal += rank_at(table, partition, time);
     return ordinal;
 }
 
 uint64_t merge_ordinal(Table *table, RowId id)
 {
-    size_t own = row_stream(id);
-    uint64_t ordinal = mask_rank(&table->streams.at[own].mask, row_position(id));
+    size_t own = row_partition(id);
+    uint64_t ordinal = mask_rank(&table->partitions.at[own].mask, row_position(id));
     if (!table->merged)
         return ordinal + rows_before(table)[own];
     Time time = table_time(table, id);
-    for (size_t i = 0; i < table->streams.count; i++)
-        ordinal += i == own ? 0 : rank_at(table, &table->streams.at[i], time + (i < own));
+    for (size_t i = 0; i < table->partitions.count; i++)
+        ordinal += i == own ? 0 : rank_at(table, &table->partitions.at[i], time + (i < own));
     return ordinal;
 }
 
@@ -76,13 +77,14 @@ static inline void sift_down(Merging *merging, size_t slot, Head head)
 
 static inline Head head_at(Table *table, size_t index, uint64_t position)
 {
-    const Stream *stream = &table->streams.at[index];
-    return (Head){
-        table->kind->time(stream, stream_item(stream, position), &table->merging.hints[index]),
-        row_id(index, position)};
+    const Partition *partition = &table->partitions.at[index];
+    return (Head){table->kind->time(partition, partition_item(partition, position),
+                                    &table->merging.hints[index]),
+                  row_id(index, position)};
 }
 
-/* For each stream, how many of its rows are known to come before the wanted one, and how many may.
+/* For each partition, how many of its rows are known to come before the wanted one, and how many
+ * may.
  */
 typedef struct {
     uint64_t *low, *high, *middle;
@@ -93,10 +95,10 @@ typedef struct {
 static void narrow(const Table *table, Bracket *bracket, Time time, uint64_t wanted)
 {
     uint64_t sum = 0;
-    for (size_t i = 0; i < table->streams.count; i++) {
+    for (size_t i = 0; i < table->partitions.count; i++) {
         bracket->middle[i] = bracket->low[i] == bracket->high[i]
                                  ? bracket->low[i]
-                                 : rank_at(table, &table->streams.at[i], time);
+                                 : rank_at(table, &table->partitions.at[i], time);
         sum += bracket->middle[i];
     }
     bool before = sum <= wanted;
@@ -107,20 +109,22 @@ static void narrow(const Table *table, Bracket *bracket, Time time, uint64_t wan
     *(before ? &bracket->early : &bracket->late) = time;
 }
 
-/* Searches the time, by turns in proportion and by halves, until few rows are left to step over. */
+/* Narrows down the wanted row's time until few rows are left to step over. Interpolation is quick
+ * where rows are spread evenly, and halving in every third round bounds the cost where they are
+ * not. */
 static void bracket_row(const Table *table, Bracket *bracket, uint64_t wanted)
 {
-    size_t streams = table->streams.count;
+    size_t partitions = table->partitions.count;
     for (int round = 0;
-         wanted - bracket->low_sum > 2 * streams + 16 && bracket->late - bracket->early > 1;
+         wanted - bracket->low_sum > 2 * partitions + 16 && bracket->late - bracket->early > 1;
          round++) {
         Time length = bracket->late - bracket->early, step = length / 2;
         if (round % 3 < 2)
-            step = (Time)((Wide)length * (wanted - bracket->low_sum - streams) /
+            step = (Time)((Wide)length * (wanted - bracket->low_sum - partitions) /
                           (bracket->high_sum - bracket->low_sum));
         narrow(table, bracket, bracket->early + CLAMP(step, 1, length - 1), wanted);
     }
-    for (size_t i = 0; bracket->late - bracket->early == 1 && i < streams; i++) {
+    for (size_t i = 0; bracket->late - bracket->early == 1 && i < partitions; i++) {
         uint64_t passed = MIN(bracket->high[i] - bracket->low[i], wanted - bracket->low_sum);
         bracket->low[i] += passed;
         bracket->low_sum += passed;
@@ -131,19 +135,19 @@ static void bracket_row(const Table *table, Bracket *bracket, uint64_t wanted)
 static void seek(Table *table, uint64_t wanted)
 {
     Merging *merging = &table->merging;
-    size_t streams = table->streams.count;
-    uint64_t *ranks = NEW(uint64_t, 3 * streams);
-    Bracket bracket = {ranks,        ranks + streams,     ranks + 2 * streams,  0,
+    size_t partitions = table->partitions.count;
+    uint64_t *ranks = NEW(uint64_t, 3 * partitions);
+    Bracket bracket = {ranks,        ranks + partitions,  ranks + 2 * partitions, 0,
                        table->shown, table->trace->start, table->trace->end + 1};
-    for (size_t i = 0; i < streams; i++)
-        bracket.high[i] = table->streams.at[i].mask.count;
+    for (size_t i = 0; i < partitions; i++)
+        bracket.high[i] = table->partitions.at[i].mask.count;
     bracket_row(table, &bracket, wanted);
-    merging->hints = merging->hints ? merging->hints : NEW(size_t, streams);
+    merging->hints = merging->hints ? merging->hints : NEW(size_t, partitions);
     merging->heap.count = 0;
-    for (size_t i = 0; i < streams; i++)
-        if (bracket.low[i] < table->streams.at[i].mask.count)
+    for (size_t i = 0; i < partitions; i++)
+        if (bracket.low[i] < table->partitions.at[i].mask.count)
             *PUSH(merging->heap) =
-                head_at(table, i, mask_select(&table->streams.at[i].mask, bracket.low[i]));
+                head_at(table, i, mask_select(&table->partitions.at[i].mask, bracket.low[i]));
     for (size_t slot = merging->heap.count / 2; slot--;)
         sift_down(merging, slot, merging->heap.at[slot]);
     merging->ordinal = bracket.low_sum;
@@ -155,10 +159,10 @@ static inline RowId take_next(Table *table)
 {
     Merging *merging = &table->merging;
     RowId id = merging->heap.at[0].id;
-    const Mask *mask = &table->streams.at[row_stream(id)].mask;
+    const Mask *mask = &table->partitions.at[row_partition(id)].mask;
     uint64_t position = mask_next(mask, row_position(id) + 1);
     sift_down(merging, 0,
-              position < mask->size ? head_at(table, row_stream(id), position)
+              position < mask->size ? head_at(table, row_partition(id), position)
                                     : merging->heap.at[--merging->heap.count]);
     merging->ordinal++;
     return id;
@@ -167,12 +171,12 @@ static inline RowId take_next(Table *table)
 void merge_rows(Table *table, uint64_t first, size_t count, RowId *ids)
 {
     Merging *merging = &table->merging;
-    if (!table->merged || table->streams.count == 1) {
+    if (!table->merged || table->partitions.count == 1) {
         rows_in_turn(table, first, count, ids);
         return;
     }
     if (!merging->ready || first < merging->ordinal ||
-        first - merging->ordinal > 16 * table->streams.count)
+        first - merging->ordinal > 16 * table->partitions.count)
         seek(table, first);
     while (merging->ordinal < first)
         take_next(table);

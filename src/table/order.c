@@ -4,8 +4,11 @@
 #include "table/merge.h"
 #include "table/sweep.h"
 
-/* Each pass over the table finds this many rows next to those already sorted. */
-enum { PAGE_ROWS = 4096, FEW_ROWS = 8 * PAGE_ROWS, NEAR_ROWS = 1024 };
+enum {
+    PAGE_ROWS = 4096,         /* a pass over the table sorts this many more than were asked for */
+    FEW_ROWS = 8 * PAGE_ROWS, /* a table with no more is sorted whole */
+    NEAR_ROWS = 1024,         /* a search reads this many in order before it makes a pass */
+};
 
 void order_by(Table *table, int column, bool descending)
 {
@@ -63,6 +66,7 @@ static inline int compare_entries(const Sorting *sorting, const SortEntry *a, co
     return order ? order : ORDER(a->id, b->id);
 }
 
+/* One worker's candidates. */
 typedef struct {
     ARRAY(SortEntry) entries;
     bool full; /* then `worst` is the last that can still be among the best */
@@ -77,7 +81,7 @@ typedef struct {
     Table *table;
     const Expression *condition; /* or NULL */
     const SortEntry *bound;      /* or NULL */
-    int sign;
+    int sign;                    /* 1 is forwards, and -1 backwards */
     size_t wanted;
     Best best[MOST_JOBS];
 } Picking;
@@ -102,12 +106,12 @@ static bool ties_lose(const Picking *picking, const RowBatch *batch, const SortE
                       size_t *hint)
 {
     const Table *table = picking->table;
-    const Stream *stream = &table->streams.at[batch->stream];
+    const Partition *partition = &table->partitions.at[batch->partition];
     uint64_t position = batch->position + (picking->sign > 0 ? 0 : batch->rows.count - 1);
-    SortEntry edge = {entry->cell,
-                      table->merged ? table->kind->time(stream, stream_item(stream, position), hint)
-                                    : 0,
-                      row_id(batch->stream, position)};
+    SortEntry edge = {
+        entry->cell,
+        table->merged ? table->kind->time(partition, partition_item(partition, position), hint) : 0,
+        row_id(batch->partition, position)};
     return picking->sign * compare_entries(&table->sorting, &edge, entry) > 0;
 }
 
@@ -116,7 +120,7 @@ static void pick_batch(void *context, const RowBatch *batch)
     Picking *picking = context;
     Table *table = picking->table;
     Sorting *sorting = &table->sorting;
-    const Stream *stream = &table->streams.at[batch->stream];
+    const Partition *partition = &table->partitions.at[batch->partition];
     Best *best = &picking->best[batch->rows.worker];
     uint8_t holds[BATCH_ROWS];
     bool skip_ties =
@@ -132,14 +136,15 @@ static void pick_batch(void *context, const RowBatch *batch)
             sorting->column < 0
                 ? NO_CELL
                 : batch->rows.cells[i * batch->rows.stride + (size_t)sorting->column],
-            0, row_id(batch->stream, position)};
+            0, row_id(batch->partition, position)};
         if ((best->full && picking->wanted &&
              picking->sign * compare_cells(sorting, entry.cell, best->worst.cell) > -skip_ties) ||
             !mask_has(batch->mask, position))
             continue;
-        entry.time = table->merged
-                         ? table->kind->time(stream, stream_item(stream, position), &best->hint)
-                         : 0;
+        entry.time =
+            table->merged
+                ? table->kind->time(partition, partition_item(partition, position), &best->hint)
+                : 0;
         if (picking->bound &&
             picking->sign * compare_entries(sorting, &entry, picking->bound) <= 0) {
             best->passed++;
@@ -176,7 +181,7 @@ static void merge_into(Picking *picking, Best *into, Best *from)
     free(from->entries.at);
 }
 
-/* The caller frees the entries. */
+/* Makes one pass over the table. The caller frees the entries. */
 static Best pick(Table *table, const Expression *condition, const SortEntry *bound, int sign,
                  size_t wanted)
 {

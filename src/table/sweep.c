@@ -1,6 +1,9 @@
 #include "table/sweep.h"
 
+/* A worker takes this many rows at a time. Pieces and batches begin on whole words of a mask, so
+ * workers can hide rows without locks. */
 enum { PIECE_ROWS = 1 << 16 };
+_Static_assert(BATCH_ROWS == 128 && PIECE_ROWS % BATCH_ROWS == 0, "a batch is two words of a mask");
 
 typedef struct {
     Table *table;
@@ -11,23 +14,23 @@ typedef struct {
     Cell *cells;
 } Sweep;
 
-static void fetch_positions(Fetch *fetch, const Stream *stream, uint64_t position, size_t count,
-                            Cell *cells)
+static void fetch_positions(Fetch *fetch, const Partition *partition, uint64_t position,
+                            size_t count, Cell *cells)
 {
     const Table *table = fetch->table;
-    for (; count && position < stream->carried_count; count--, cells += table->width)
-        table->kind->fetch(fetch, stream, stream->carried[position++], 1, cells);
+    for (; count && position < partition->carried_count; count--, cells += table->width)
+        table->kind->fetch(fetch, partition, partition->carried[position++], 1, cells);
     if (count)
-        table->kind->fetch(fetch, stream, stream_item(stream, position), count, cells);
+        table->kind->fetch(fetch, partition, partition_item(partition, position), count, cells);
 }
 
 static void sweep_piece(void *context, size_t piece, size_t worker)
 {
     const Sweep *sweep = context;
     const Table *table = sweep->table;
-    size_t index = row_stream(sweep->pieces.at[piece]);
-    const Stream *stream = &table->streams.at[index];
-    const Mask *mask = &stream->mask;
+    size_t index = row_partition(sweep->pieces.at[piece]);
+    const Partition *partition = &table->partitions.at[index];
+    const Mask *mask = &partition->mask;
     Arena scratch = {0};
     Fetch fetch = {table, sweep->wanted, &scratch, {0}};
     Cell *cells = sweep->cells + worker * BATCH_ROWS * table->width;
@@ -38,7 +41,7 @@ static void sweep_piece(void *context, size_t piece, size_t worker)
         if (mask->words && !mask->words[position / 64] &&
             (count <= 64 || !mask->words[position / 64 + 1]))
             continue;
-        fetch_positions(&fetch, stream, position, count, cells);
+        fetch_positions(&fetch, partition, position, count, cells);
         sweep->visit(
             sweep->context,
             &(RowBatch){{cells, table->width, count, worker}, index, position, mask, &scratch});
@@ -51,8 +54,8 @@ void sweep_table(Table *table, ColumnSet wanted, BatchVisitor *visit, void *cont
 {
     Sweep sweep = {table, wanted, visit, context,
                    .cells = NEW(Cell, table->work->jobs * BATCH_ROWS * table->width)};
-    for (size_t i = 0; i < table->streams.count; i++)
-        for (uint64_t position = 0; position < table->streams.at[i].mask.size;
+    for (size_t i = 0; i < table->partitions.count; i++)
+        for (uint64_t position = 0; position < table->partitions.at[i].mask.size;
              position += PIECE_ROWS)
             *PUSH(sweep.pieces) = row_id(i, position);
     work_each(table->work, sweep.pieces.count, sweep_piece, &sweep);
@@ -72,6 +75,7 @@ static void filter_batch(void *context, const RowBatch *batch)
     expression_test(testing->condition, batch->rows, results);
     for (size_t from = 0; from < batch->rows.count; from += 64) {
         uint64_t word = 0;
+        /* The product gathers the low bits of eight bytes in its top byte. */
         for (size_t i = 0; i < 64; i += 8)
             word |= (load64(results + from + i) * 0x0102040810204080 >> 56) << i;
         batch->mask->words[(batch->position + from) / 64] &= word;
@@ -80,11 +84,11 @@ static void filter_batch(void *context, const RowBatch *batch)
 
 bool sweep_filter(Table *table, const Expression *condition, Error *error)
 {
-    EACH (stream, table->streams)
-        mask_open(&stream->mask);
+    EACH (partition, table->partitions)
+        mask_open(&partition->mask);
     sweep_table(table, expression_columns(condition), filter_batch, &(Testing){condition, 0});
-    EACH (stream, table->streams)
-        mask_count(&stream->mask);
+    EACH (partition, table->partitions)
+        mask_count(&partition->mask);
     table_count(table);
     return work_finished(table->work, error) && expression_check(condition, error);
 }

@@ -5,7 +5,7 @@
 
 typedef struct {
     CellRows rows;
-    size_t stream;
+    size_t partition;
     uint64_t position; /* of the first; the others follow, and some may be hidden */
     const Mask *mask;
     Arena *scratch; /* holds any made-up text until the next batch */

@@ -1,15 +1,16 @@
 #include "table/table.h"
 
+#include <assert.h>
 #include <stdio.h>
 
-uint64_t stream_position(const Stream *stream, uint64_t item)
+uint64_t partition_position(const Partition *partition, uint64_t item)
 {
-    if (item >= stream->first)
-        return MIN(stream->carried_count + (item - stream->first), stream->mask.size);
-    uint64_t low = 0, high = stream->carried_count;
+    if (item >= partition->first)
+        return MIN(partition->carried_count + (item - partition->first), partition->mask.size);
+    uint64_t low = 0, high = partition->carried_count;
     while (low < high) {
         uint64_t middle = low + (high - low) / 2;
-        if (stream->carried[middle] < item)
+        if (partition->carried[middle] < item)
             low = middle + 1;
         else
             high = middle;
@@ -17,10 +18,10 @@ uint64_t stream_position(const Stream *stream, uint64_t item)
     return low;
 }
 
-static void fetch_stored(Fetch *fetch, const Stream *stream, uint64_t item, size_t count,
+static void fetch_stored(Fetch *fetch, const Partition *partition, uint64_t item, size_t count,
                          Cell *cells)
 {
-    (void)stream;
+    (void)partition;
     const Table *table = fetch->table;
     memcpy(cells, table->cells.at + item * table->width, count * table->width * sizeof *cells);
 }
@@ -60,18 +61,18 @@ void table_free(Table *table)
 {
     if (!table)
         return;
-    EACH (stream, table->streams)
-        mask_free(&stream->mask);
+    EACH (partition, table->partitions)
+        mask_free(&partition->mask);
     if (table->kind->free)
         table->kind->free(table->own);
     forget_merging(table);
     table_forget_sorting(table);
     free(table->columns);
-    free(table->streams.at);
+    free(table->partitions.at);
     free(table->cells.at);
     free(table->chosen.at);
     free(table->notes.at);
-    free(table->doubts.gaps.at);
+    free(table->caveats.missing_rows.at);
     arena_free(&table->arena);
     free(table);
 }
@@ -89,24 +90,25 @@ void table_add_columns(Table *table, const Column *columns, size_t count)
 
 Cell *table_add_row(Table *table)
 {
+    assert(table->kind == &STORED);
     RESERVE(table->cells, table->width);
     Cell *row = memset(table->cells.at + table->cells.count, 0, table->width * sizeof(Cell));
     table->cells.count += table->width;
-    if (!table->streams.count)
-        table_add_stream(table, NULL, 0, 1, NULL, 0);
-    table->streams.at[0].mask = mask_all(table->cells.count / table->width);
+    if (!table->partitions.count)
+        table_add_partition(table, NULL, 0, 1, NULL, 0);
+    table->partitions.at[0].mask = mask_all(table->cells.count / table->width);
     return row;
 }
 
-Stream *table_add_stream(Table *table, const Track *track, uint64_t first, uint64_t end,
-                         const uint64_t *carried, size_t carried_count)
+Partition *table_add_partition(Table *table, const Track *track, uint64_t first, uint64_t end,
+                               const uint64_t *carried, size_t carried_count)
 {
     Text copy = carried_count ? text_keep(&table->arena, (Text){(const char *)carried,
                                                                 carried_count * sizeof *carried})
                               : (Text){0};
-    *PUSH(table->streams) = (Stream){track, (void *)copy.at, carried_count, first,
-                                     mask_all(carried_count + MAX(end, first) - first)};
-    return &LAST(table->streams);
+    *PUSH(table->partitions) = (Partition){track, (void *)copy.at, carried_count, first,
+                                           mask_all(carried_count + MAX(end, first) - first)};
+    return &LAST(table->partitions);
 }
 
 void table_note(Table *table, const char *format, ...)
@@ -122,8 +124,8 @@ void table_note(Table *table, const char *format, ...)
 void table_count(Table *table)
 {
     table->shown = 0;
-    EACH (stream, table->streams)
-        table->shown += stream->mask.count;
+    EACH (partition, table->partitions)
+        table->shown += partition->mask.count;
     table->count = table->shown;
     table->vocabulary.names = table->trace->names.list.count;
     forget_merging(table);
@@ -161,20 +163,21 @@ void table_fetch(Fetch *fetch, const RowId *ids, size_t count, Cell *cells)
 {
     const Table *table = fetch->table;
     for (size_t from = 0, run; from < count; from += run) {
-        const Stream *stream = &table->streams.at[row_stream(ids[from])];
+        const Partition *partition = &table->partitions.at[row_partition(ids[from])];
         uint64_t position = row_position(ids[from]);
-        for (run = 1; position >= stream->carried_count && from + run < count &&
+        for (run = 1; position >= partition->carried_count && from + run < count &&
                       ids[from + run] == ids[from] + run;)
             run++;
-        table->kind->fetch(fetch, stream, stream_item(stream, position), run,
+        table->kind->fetch(fetch, partition, partition_item(partition, position), run,
                            cells + from * table->width);
     }
 }
 
 Time table_time(const Table *table, RowId id)
 {
-    const Stream *stream = &table->streams.at[row_stream(id)];
+    const Partition *partition = &table->partitions.at[row_partition(id)];
     return table->kind->time
-               ? table->kind->time(stream, stream_item(stream, row_position(id)), &(size_t){0})
+               ? table->kind->time(partition, partition_item(partition, row_position(id)),
+                                   &(size_t){0})
                : 0;
 }

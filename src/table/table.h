@@ -1,20 +1,20 @@
-/* A table whose rows are made on demand. They come from streams, such as the states of one lane,
- * which follow one another or are merged by time. A filter is a mask on each stream. */
+/* A table whose rows are made on demand. They lie in partitions, which follow one another or are
+ * merged by time. A filter is a mask on each partition. */
 #pragma once
 
 #include "query/expression.h"
 #include "table/mask.h"
 
-/* A stream's index, and below it a position in that stream. */
+/* A partition's index, and below it a position in that partition. */
 typedef uint64_t RowId;
 enum { POSITION_BITS = 38 };
 
-static inline RowId row_id(size_t stream, uint64_t position)
+static inline RowId row_id(size_t partition, uint64_t position)
 {
-    return (uint64_t)stream << POSITION_BITS | position;
+    return (uint64_t)partition << POSITION_BITS | position;
 }
 
-static inline size_t row_stream(RowId id)
+static inline size_t row_partition(RowId id)
 {
     return id >> POSITION_BITS;
 }
@@ -24,23 +24,25 @@ static inline uint64_t row_position(RowId id)
     return id & (((uint64_t)1 << POSITION_BITS) - 1);
 }
 
-/* Its positions stand for the carried items, which began before the window, and then for the items
- * from `first` on. What an item is, is up to the table's kind. */
+/* Some of a table's rows, such as the states of one lane. Its positions stand for the carried
+ * items, which began before the window, and then for the items from `first` on. The table's kind
+ * decides what an item is: mostly it is a row of the track. */
 typedef struct {
     const Track *track;
     uint64_t *carried;
     uint64_t carried_count, first;
     Mask mask;
-} Stream;
+} Partition;
 
-static inline uint64_t stream_item(const Stream *stream, uint64_t position)
+static inline uint64_t partition_item(const Partition *partition, uint64_t position)
 {
-    return position < stream->carried_count ? stream->carried[position]
-                                            : stream->first + position - stream->carried_count;
+    return position < partition->carried_count
+               ? partition->carried[position]
+               : partition->first + position - partition->carried_count;
 }
 
 /* The first position whose item is at least this one. */
-uint64_t stream_position(const Stream *stream, uint64_t item);
+uint64_t partition_position(const Partition *partition, uint64_t item);
 
 typedef struct Table Table;
 
@@ -58,10 +60,11 @@ typedef struct {
 
 typedef struct {
     /* Fills the cells of `count` successive items, one row after another. */
-    void (*fetch)(Fetch *fetch, const Stream *stream, uint64_t item, size_t count, Cell *cells);
-    /* Both are NULL unless items have times. `hint` starts as 0, and is kept for the stream. */
-    Time (*time)(const Stream *stream, uint64_t item, size_t *hint);
-    uint64_t (*find)(const Stream *stream, Time time);
+    void (*fetch)(Fetch *fetch, const Partition *partition, uint64_t item, size_t count,
+                  Cell *cells);
+    /* Both are NULL unless items have times. `hint` starts as 0, and is kept for the partition. */
+    Time (*time)(const Partition *partition, uint64_t item, size_t *hint);
+    uint64_t (*find)(const Partition *partition, Time time);
     void (*free)(void *own);
 } RowKind;
 
@@ -88,7 +91,7 @@ typedef struct {
     bool ready;
     ARRAY(struct MergeHead) heap;
     size_t *hints;
-    uint64_t *before; /* rows in the streams before each, if they follow one another */
+    uint64_t *before; /* rows in the partitions before each, if they follow one another */
 } Merging;
 
 /* Rows that could not be worked out. */
@@ -96,16 +99,16 @@ typedef struct {
     Text reason;
     Cell *cells;    /* those that are empty are unknown */
     bool ruled_out; /* by a filter or by the check's condition */
-} Gap;
+} MissingRows;
 
-/* See doubt.h. */
+/* Why a check that finds nothing may still not pass. caveats.c fills it in. */
 typedef struct {
-    bool wanted;  /* the table is made for a check */
-    bool sifted;  /* a filter has hidden rows for more than the name of their figure */
-    Text missing; /* what a condition lacked */
-    Text slip;    /* a name in a condition that may be misspelt */
-    ARRAY(Gap) gaps;
-} Doubts;
+    bool wanted;        /* the table is made for a check */
+    bool filtered;      /* a filter has hidden rows for more than the name of their figure */
+    Text missing_value; /* what a condition needed, and no row had */
+    Text misspelling;   /* a remark on a name in a condition that may be misspelt */
+    ARRAY(MissingRows) missing_rows;
+} Caveats;
 
 struct Table {
     const Trace *trace;
@@ -115,7 +118,7 @@ struct Table {
     Ids chosen; /* the columns that were asked for, if any were */
     const RowKind *kind;
     void *own; /* for the kind */
-    ARRAY(Stream) streams;
+    ARRAY(Partition) partitions;
     bool merged;       /* by time */
     ARRAY(Cell) cells; /* of a table that is small enough to be stored */
     uint64_t total;    /* rows before the user's filters */
@@ -125,7 +128,7 @@ struct Table {
     ARRAY(Text) notes; /* what a person should know about the figures */
     bool unavailable;  /* it has no figures, and a note says why */
     bool had_rows;     /* before it was filtered and grouped */
-    Doubts doubts;
+    Caveats caveats;
     Sorting sorting;
     Merging merging;
     Arena arena;
@@ -135,13 +138,13 @@ struct Table {
 Table *table_new(const Trace *trace, Work *work);
 void table_free(Table *table);
 void table_add_columns(Table *table, const Column *columns, size_t count);
-/* Returns the cells of a new row, all empty. */
+/* Returns the cells of a new row, all empty. The table must be one that stores its rows. */
 Cell *table_add_row(Table *table);
 /* Adds the items from `first` to `end`, after the carried ones, which are copied. */
-Stream *table_add_stream(Table *table, const Track *track, uint64_t first, uint64_t end,
-                         const uint64_t *carried, size_t carried_count);
+Partition *table_add_partition(Table *table, const Track *track, uint64_t first, uint64_t end,
+                               const uint64_t *carried, size_t carried_count);
 PRINTF(2) void table_note(Table *table, const char *format, ...);
-/* Must follow any change of streams or masks. */
+/* Must follow any change of partitions or masks. */
 void table_count(Table *table);
 /* Drops the rows that have been sorted so far, but not the choice of column. */
 void table_forget_sorting(Table *table);

@@ -2,15 +2,15 @@
  * than the track's rows, however deeply they nest. */
 #pragma once
 
-#include "trace/stretches.h"
+#include "trace/innermost.h"
 
 /* All zero is before the first row. */
 typedef struct {
     Cut cut;
     bool placed;
-} Cursor;
+} TrackCursor;
 
-static inline Cut cursor_move(Cursor *cursor, const Track *track, Time time)
+static inline Cut track_cursor_move(TrackCursor *cursor, const Track *track, Time time)
 {
     cursor->cut = cursor->placed && time >= cursor->cut.time
                       ? track_cut_after(track, time, cursor->cut)
@@ -19,8 +19,9 @@ static inline Cut cursor_move(Cursor *cursor, const Track *track, Time time)
     return cursor->cut;
 }
 
-static inline Stretches cursor_stretches(Cursor *cursor, const Track *track, Time from, Time to)
+static inline InnermostWalk track_cursor_walk(TrackCursor *cursor, const Track *track, Time from,
+                                              Time to)
 {
-    Cut cut = cursor_move(cursor, track, from);
-    return (Stretches){track, to, cut.row, cut.top, from, from, NO_ROW};
+    Cut cut = track_cursor_move(cursor, track, from);
+    return (InnermostWalk){track, to, cut.row, cut.top, from, from, NO_ROW};
 }

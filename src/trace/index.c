@@ -212,7 +212,8 @@ static inline void add_stat(Tally *tally, Name name, Time start, Time end)
     }
 }
 
-/* Marks what the states around `row` cover, and returns the end of the last root before it. */
+/* Prepares for a scan from `row`: notes how far the states around it reach, so that a name nested
+ * in itself counts once. Returns the end of the last root before it. */
 static Time resume(Tally *tally, const Track *track, size_t row, Window window)
 {
     Time root_end = window.from;
@@ -262,7 +263,7 @@ static void add_chunk(Tally *tally, const Index *index, const Mark *chunk)
     }
 }
 
-/* Rows that need no clipping, and no clipping of the gaps before them. */
+/* For rows that lie wholly in the window, as do the gaps before them, so that chunks can serve. */
 static void add_whole_rows(Tally *tally, const Track *track, size_t row, size_t end, Window window)
 {
     const Index *index = track->index;

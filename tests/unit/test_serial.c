@@ -9,7 +9,7 @@ static Name name_at(const Track *track, Time time)
     return row == NO_ROW ? NO_NAME : state_name(track, row);
 }
 
-static bool is_alone(const Useful *useful, size_t which, Time time, bool any_activity)
+static bool is_alone(const UsefulTracks *useful, size_t which, Time time, bool any_activity)
 {
     for (size_t i = 0; i < useful->tracks.count; i++) {
         const Track *track = useful->tracks.at[i];
@@ -25,7 +25,7 @@ static bool is_alone(const Useful *useful, size_t which, Time time, bool any_act
 
 /* Adds the runs of ticks in which the lane is alone. If only computing counts, a short run is
  * looked at again. */
-static void add_runs(const Useful *useful, size_t which, Window stretch, bool any_activity,
+static void add_runs(const UsefulTracks *useful, size_t which, Window stretch, bool any_activity,
                      Serial *serial)
 {
     Time whole = stretch.to - stretch.from;
@@ -51,7 +51,7 @@ static Time next_change(const Track *track, Time time, Time limit)
     return limit;
 }
 
-static Serial serial_plainly(const Useful *useful, size_t which, Window window)
+static Serial serial_plainly(const UsefulTracks *useful, size_t which, Window window)
 {
     const Track *track = useful->tracks.at[which];
     Serial serial = {0};
@@ -64,12 +64,12 @@ static Serial serial_plainly(const Useful *useful, size_t which, Window window)
 }
 
 /* Gives the states random roles, and some lanes a shorter life. */
-static Useful random_useful(Dice *dice, Trace *trace)
+static UsefulTracks random_useful(Dice *dice, Trace *trace)
 {
     static const Role ROLES[] = {ROLE_COMPUTE, ROLE_IDLE, ROLE_IDLE, ROLE_SEND, ROLE_NONE};
     for (Name name = 1; name < trace->names.list.count; name++)
         trace->names.list.at[name].role = (uint8_t)PICK(dice, ROLES);
-    Useful useful = {.trace = trace, .outside_mpi = dice_roll(dice, 2)};
+    UsefulTracks useful = {.trace = trace, .outside_mpi = dice_roll(dice, 2)};
     EACH (id, trace->order) {
         Lane *lane = &trace->lanes.at[*id];
         lane->start += dice_roll(dice, 3) ? 0 : (Time)dice_roll(dice, 300);
@@ -88,7 +88,7 @@ TEST(serial_time_is_as_counted_tick_by_tick)
         Work work = {.jobs = 1};
         Buffer text = (round % 2 ? sample_paje : sample_paraver)(&dice, 600);
         Trace *trace = must_load(buffer_text(&text), 0, NULL, &work);
-        Useful useful = random_useful(&dice, trace);
+        UsefulTracks useful = random_useful(&dice, trace);
         size_t which = dice_roll(&dice, useful.tracks.count);
         Window window =
             trace_clip(trace, (Time)dice_roll(&dice, 100), 300 + (Time)dice_roll(&dice, 500));

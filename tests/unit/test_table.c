@@ -27,14 +27,15 @@ static int by_key(const void *left, const void *right, void *sign)
     return order ? order : ORDER(a->id, b->id);
 }
 
-/* Takes every row of every stream, whatever the masks say. */
+/* Takes every row of every partition, whatever the masks say. */
 static void list_plainly(Trial *trial, int64_t shortest)
 {
     const Table *table = trial->table;
     int start = table_column(table, "start_ns"), duration = table_column(table, "duration_ns");
-    for (size_t stream = 0; stream < table->streams.count; stream++) {
-        for (uint64_t position = 0; position < table->streams.at[stream].mask.size; position++) {
-            RowId id = row_id(stream, position);
+    for (size_t partition = 0; partition < table->partitions.count; partition++) {
+        for (uint64_t position = 0; position < table->partitions.at[partition].mask.size;
+             position++) {
+            RowId id = row_id(partition, position);
             Cell cells[MOST_TABLE_COLUMNS];
             table_fetch(&(Fetch){table, UINT64_MAX}, &id, 1, cells);
             Plain row = {id, table->sorting.column < 0 ? NO_CELL : cells[table->sorting.column],

@@ -1,6 +1,6 @@
 #include "views/faults/breakdown.h"
 
-#include "table/doubt.h"
+#include "table/caveats.h"
 #include "table/group.h"
 #include "views/faults/parts.h"
 #include "views/faults/rates.h"
@@ -10,7 +10,7 @@ typedef struct {
     size_t keys;     /* columns, apart from the outcome */
     bool by_outcome; /* which then has rows instead of columns */
     bool by_mode;    /* unasked: it is the first key, but the last column */
-    Tally all;
+    OutcomeCounts all;
 } Breakdown;
 
 static void add_columns(const Breakdown *breakdown, const Table *groups)
@@ -53,34 +53,34 @@ static Cell *add_row(const Breakdown *breakdown, const Cell *keys)
     return cells;
 }
 
-static void add_group(const Breakdown *breakdown, const Cell *keys, const Tally *tally)
+static void add_group(const Breakdown *breakdown, const Cell *keys, const OutcomeCounts *counts)
 {
-    uint64_t decided = tally_decided(tally);
+    uint64_t decided = outcomes_decided(counts);
     Cell *cells = add_row(breakdown, keys);
-    cells[0] = cell_number(tally->trials);
-    rates_fill(cells + 1, rate_of(decided - tally->outcomes[OUTCOME_MASKED], decided));
+    cells[0] = cell_number(counts->trials);
+    rates_fill(cells + 1, rate_of(decided - counts->outcomes[OUTCOME_MASKED], decided));
     for (Outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
-        cells[4 + outcome] = cell_number(tally->outcomes[outcome]);
-    cells[4 + OUTCOME_COUNT] = cell_real(rate_of(tally->outcomes[OUTCOME_SDC], decided).value);
+        cells[4 + outcome] = cell_number(counts->outcomes[outcome]);
+    cells[4 + OUTCOME_COUNT] = cell_real(rate_of(counts->outcomes[OUTCOME_SDC], decided).value);
 }
 
-static void add_outcomes(const Breakdown *breakdown, const Cell *keys, const Tally *tally)
+static void add_outcomes(const Breakdown *breakdown, const Cell *keys, const OutcomeCounts *counts)
 {
     const Trace *trace = breakdown->table->trace;
     for (Outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++) {
-        if (!tally->outcomes[outcome])
+        if (!counts->outcomes[outcome])
             continue;
         Cell *cells = add_row(breakdown, keys);
         cells[0] = cell_name(trace, outcome_name(trace, outcome));
-        cells[1] = cell_number(tally->outcomes[outcome]);
-        rates_fill(cells + 2, rate_of(tally->outcomes[outcome],
-                                      outcome == OUTCOME_NONE ? 0 : tally_decided(tally)));
+        cells[1] = cell_number(counts->outcomes[outcome]);
+        rates_fill(cells + 2, rate_of(counts->outcomes[outcome],
+                                      outcome == OUTCOME_NONE ? 0 : outcomes_decided(counts)));
     }
 }
 
-/* The last row is of a group without outcomes. That is no gap if a key is unknown, as it is where
- * nothing was injected. */
-static void add_gap(const Breakdown *breakdown)
+/* The last row is of a group without outcomes. A check must count its rates as missing, unless a
+ * key is unknown, as it is where nothing was injected. */
+static void add_missing_row(const Breakdown *breakdown)
 {
     Table *table = breakdown->table;
     size_t keys = breakdown->keys - breakdown->by_mode;
@@ -88,22 +88,23 @@ static void add_gap(const Breakdown *breakdown)
     for (size_t i = 0; i < keys; i++)
         if (!row[i].tag)
             return;
-    Cell *gap = doubt_add_gap(table, TEXT("in one group, no trial has an outcome. --where "
-                                          "'outcome != none' leaves such groups out."));
-    memcpy(gap, row, (keys + !breakdown->by_outcome) * sizeof *gap);
+    Cell *missing =
+        caveats_add_missing_rows(table, TEXT("in one group, no trial has an outcome. --where "
+                                             "'outcome != none' leaves such groups out."));
+    memcpy(missing, row, (keys + !breakdown->by_outcome) * sizeof *missing);
     if (breakdown->by_mode)
-        gap[table->width - 1] = row[table->width - 1];
+        missing[table->width - 1] = row[table->width - 1];
     if (!breakdown->by_outcome)
-        gap[keys + 4 + OUTCOME_NONE] = row[keys];
+        missing[keys + 4 + OUTCOME_NONE] = row[keys];
 }
 
-static void count_row(Tally *tally, const Cell *outcome_and_count)
+static void count_row(OutcomeCounts *counts, const Cell *outcome_and_count)
 {
     Outcome outcome = 0;
     while (!text_is(cell_as_text(outcome_and_count[0]), outcome_text(outcome)))
         outcome++;
-    tally->trials += outcome_and_count[1].low;
-    tally->outcomes[outcome] += outcome_and_count[1].low;
+    counts->trials += outcome_and_count[1].low;
+    counts->outcomes[outcome] += outcome_and_count[1].low;
 }
 
 static bool same_keys(const Breakdown *breakdown, const Cell *a, const Cell *b)
@@ -117,18 +118,18 @@ static bool same_keys(const Breakdown *breakdown, const Cell *a, const Cell *b)
 /* The groups are in the order of their keys, of which the outcome is the last. */
 static void add_rows(Breakdown *breakdown, const Table *groups)
 {
-    Tally tally = {0};
+    OutcomeCounts counts = {0};
     for (size_t at = 0; at < groups->cells.count; at += groups->width) {
         const Cell *row = groups->cells.at + at;
-        count_row(&tally, row + breakdown->keys);
+        count_row(&counts, row + breakdown->keys);
         count_row(&breakdown->all, row + breakdown->keys);
         if (at + groups->width < groups->cells.count &&
             same_keys(breakdown, row, row + groups->width))
             continue;
-        (breakdown->by_outcome ? add_outcomes : add_group)(breakdown, row, &tally);
-        if (breakdown->table->doubts.wanted && !tally_decided(&tally))
-            add_gap(breakdown);
-        tally = (Tally){0};
+        (breakdown->by_outcome ? add_outcomes : add_group)(breakdown, row, &counts);
+        if (breakdown->table->caveats.wanted && !outcomes_decided(&counts))
+            add_missing_row(breakdown);
+        counts = (OutcomeCounts){0};
     }
 }
 
@@ -157,7 +158,7 @@ bool crashes_breakdown(const Scope *scope, Table *trials, Table *table)
     table_add_columns(table, &CRASHES_MODE, by_mode);
     add_rows(&breakdown, groups);
     table_free(groups);
-    if (!tally_decided(&breakdown.all))
+    if (!outcomes_decided(&breakdown.all))
         table_note(table, "%s", rates_denominator(&breakdown.all, &table->arena).at);
     else
         table_note(table,

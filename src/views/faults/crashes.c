@@ -1,4 +1,5 @@
-#include "table/doubt.h"
+/* The crashes view: the figures of a fault-injection campaign, by whatever --by names. */
+#include "table/caveats.h"
 #include "trace/trials.h"
 #include "views/bars.h"
 #include "views/faults/breakdown.h"
@@ -137,15 +138,15 @@ static bool fill(const Scope *scope, Table *trials, Table *table)
         return false;
     if (grouping->needs_debugger && !trials_are_debugged(scope->trace)) {
         /* Only the columns stay, since rows of zeros would pass for measurements. */
-        table->cells.count = table->streams.count = table->notes.count = 0;
+        table->cells.count = table->partitions.count = table->notes.count = 0;
         return FAIL(scope->error, ERROR_UNAVAILABLE,
                     "only GPU-Qin logs have latencies and detectors");
     }
     crashes_note_pooling(trials_mask(trials), scope->request.by, table);
     /* A filter for the trials without an outcome leaves no others, and nothing is amiss in that. */
     if (trials_chosen_by_outcome(scope))
-        table->doubts.gaps.count = 0;
-    doubt_inherit(table, trials, &(Ids){0});
+        table->caveats.missing_rows.count = 0;
+    caveats_inherit(table, trials, &(Ids){0});
     if (trials->shown < trials->total)
         table_note(table, "The filter keeps %s of %s trials.", units_count(trials->shown).text,
                    units_count(trials->total).text);
@@ -155,7 +156,7 @@ static bool fill(const Scope *scope, Table *trials, Table *table)
 
 static bool make_table(Scope *scope, Table *table)
 {
-    Table *trials = trials_filtered(scope, table->doubts.wanted);
+    Table *trials = trials_filtered(scope, table->caveats.wanted);
     bool filled = trials && fill(scope, trials, table);
     table_free(trials);
     scope->filtered = true;

@@ -24,10 +24,10 @@ bool crashes_split_by_mode(const Trace *trace)
 }
 
 /* None if the trials are sure to be alike. */
-static Parts find_parts(const Trace *trace, const Mask *mask)
+static CampaignParts find_parts(const Trace *trace, const Mask *mask)
 {
     bool alike = trace->campaigns.count == 1 && !trace->campaigns.at[0].several_faults;
-    return alike ? (Parts){0} : outcomes_parts(trace, mask, ALL_TRAITS);
+    return alike ? (CampaignParts){0} : outcomes_parts(trace, mask, ALL_TRAITS);
 }
 
 typedef struct {
@@ -35,15 +35,15 @@ typedef struct {
     const char *counts, *columns; /* "2 modes and 3 files", "mode,file" */
 } Pooling;
 
-static Pooling find_pooling(const Parts *parts, Traits apart, Arena *arena)
+static Pooling find_pooling(const CampaignParts *parts, Traits apart, Arena *arena)
 {
     Pooling pooling = {0, "", ""};
     for (Trait trait = 0; trait < TRAIT_COUNT; trait++) {
-        if (parts_count(parts, apart | 1U << trait) == parts_count(parts, apart))
+        if (outcomes_count_parts(parts, apart | 1U << trait) == outcomes_count_parts(parts, apart))
             continue;
         pooling.counts =
             text_format(arena, "%s%s%zu %s", pooling.counts, pooling.traits ? " and " : "",
-                        parts_count(parts, 1U << trait), TRAITS[trait].plural)
+                        outcomes_count_parts(parts, 1U << trait), TRAITS[trait].plural)
                 .at;
         pooling.columns = text_format(arena, "%s%s%s", pooling.columns, pooling.traits ? "," : "",
                                       TRAITS[trait].column)
@@ -59,7 +59,7 @@ void crashes_note_pooling(const Mask *mask, const char *keys, Table *table)
     apart |= table_column(table, CRASHES_MODE.name) >= 0 ? 1U << TRAIT_MODE : 0;
     for (Trait trait = 0; trait < TRAIT_COUNT; trait++)
         apart |= list_has(keys, text_of(TRAITS[trait].column)) ? 1U << trait : 0;
-    Parts parts = find_parts(table->trace, mask);
+    CampaignParts parts = find_parts(table->trace, mask);
     Pooling pooling = find_pooling(&parts, apart, &table->arena);
     if (pooling.traits)
         table_note(table, POOLED "the trials are of %s. --by %s tells them apart.", pooling.counts,
@@ -68,7 +68,8 @@ void crashes_note_pooling(const Mask *mask, const char *keys, Table *table)
 }
 
 /* Such as "bfs, one_bit". */
-static const char *part_title(const Trace *trace, const Part *part, Traits traits, Arena *arena)
+static const char *part_title(const Trace *trace, const CampaignPart *part, Traits traits,
+                              Arena *arena)
 {
     const char *title = "";
     for (Trait trait = 0; trait < TRAIT_COUNT; trait++) {
@@ -85,14 +86,15 @@ static const char *part_title(const Trace *trace, const Part *part, Traits trait
     return title;
 }
 
-static ReportLine *report_part(const Trace *trace, const Part *part, Traits traits, Report *report)
+static ReportLine *report_part(const Trace *trace, const CampaignPart *part, Traits traits,
+                               Report *report)
 {
     const char *title = part_title(trace, part, traits, &report->arena);
-    uint64_t sdc = part->tally.outcomes[OUTCOME_SDC], decided = tally_decided(&part->tally);
+    uint64_t sdc = part->counts.outcomes[OUTCOME_SDC], decided = outcomes_decided(&part->counts);
     if (!decided)
         return report_add(report, LINE_FACT, title,
                           "unavailable: no trial has an outcome (0 of %s)",
-                          units_count(part->tally.trials).text);
+                          units_count(part->counts.trials).text);
     return report_add(report, LINE_FACT, title, "%s, in %s of %s",
                       rates_label(rate_of(sdc, decided)).text, units_count(sdc).text,
                       units_count(decided).text);
@@ -101,7 +103,7 @@ static ReportLine *report_part(const Trace *trace, const Part *part, Traits trai
 void crashes_report_parts(const Trace *trace, const Mask *mask, Report *report)
 {
     enum { MOST_PARTS = 24 };
-    Parts parts = find_parts(trace, mask);
+    CampaignParts parts = find_parts(trace, mask);
     Pooling pooling = find_pooling(&parts, 0, &report->arena);
     Target target = {.view = "crashes", .by = pooling.columns};
     if (pooling.traits) {

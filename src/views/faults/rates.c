@@ -17,19 +17,19 @@ Label rates_label(Rate rate)
     return label;
 }
 
-Text rates_denominator(const Tally *tally, Arena *arena)
+Text rates_denominator(const OutcomeCounts *counts, Arena *arena)
 {
-    uint64_t none = tally->outcomes[OUTCOME_NONE];
-    if (!tally->trials)
+    uint64_t none = counts->outcomes[OUTCOME_NONE];
+    if (!counts->trials)
         return TEXT("There are no trials, so there are no rates.");
-    if (!tally_decided(tally))
+    if (!outcomes_decided(counts))
         return text_format(arena, "No trial has an outcome (0 of %s), so there are no rates.",
                            units_count(none).text);
     return text_format(
         arena, "Rates are of the %s with an outcome, with 95%% Wilson intervals%s%s%s.",
-        tally_decided(tally) == 1
+        outcomes_decided(counts) == 1
             ? "one trial"
-            : text_format(arena, "%s trials", units_count(tally_decided(tally)).text).at,
+            : text_format(arena, "%s trials", units_count(outcomes_decided(counts)).text).at,
         none ? "; " : "", none ? units_count(none).text : "",
         !none       ? ""
         : none == 1 ? " without one is left out"

@@ -9,4 +9,4 @@ void rates_fill(Cell *cells, Rate rate);
 /* Such as "14.9% (10.5% to 20.7%)". */
 Label rates_label(Rate rate);
 /* A sentence on what the rates are shares of. */
-Text rates_denominator(const Tally *tally, Arena *arena);
+Text rates_denominator(const OutcomeCounts *counts, Arena *arena);

@@ -35,11 +35,12 @@ static void find_exception(const Trace *trace, const Mask *mask, Report *report)
     exceptions_free(&exceptions);
 }
 
-static void add_findings(const Scope *scope, const Mask *mask, const Tally *tally, Report *report)
+static void add_findings(const Scope *scope, const Mask *mask, const OutcomeCounts *counts,
+                         Report *report)
 {
-    uint64_t sdc = tally->outcomes[OUTCOME_SDC], decided = tally_decided(tally);
+    uint64_t sdc = counts->outcomes[OUTCOME_SDC], decided = outcomes_decided(counts);
     if (!decided) {
-        report_add(report, LINE_FINDING, "", "%s", rates_denominator(tally, &report->arena).at)
+        report_add(report, LINE_FINDING, "", "%s", rates_denominator(counts, &report->arena).at)
             ->target = trials_with(report, OUTCOME_NONE);
         return;
     }
@@ -48,37 +49,38 @@ static void add_findings(const Scope *scope, const Mask *mask, const Tally *tall
                units_count(sdc).text, units_count(decided).text,
                rates_label(rate_of(sdc, decided)).text)
         ->target = figures_by("outcome");
-    if (tally->detected)
+    if (counts->detected)
         report_add(report, LINE_FINDING, "", "Detectors caught %s of those: %s.",
-                   units_count(tally->detected).text,
-                   rates_label(rate_of(tally->detected, sdc)).text)
+                   units_count(counts->detected).text,
+                   rates_label(rate_of(counts->detected, sdc)).text)
             ->target = figures_by("detector");
     if (!scope->hurried)
         find_exception(scope->trace, mask, report);
-    if (tally->outcomes[OUTCOME_NONE] * 10 > tally->trials)
+    if (counts->outcomes[OUTCOME_NONE] * 10 > counts->trials)
         report_add(report, LINE_FINDING, "",
                    "%s of %s trials have no outcome, and are left out of the rates.",
-                   units_count(tally->outcomes[OUTCOME_NONE]).text, units_count(tally->trials).text)
+                   units_count(counts->outcomes[OUTCOME_NONE]).text,
+                   units_count(counts->trials).text)
             ->target = trials_with(report, OUTCOME_NONE);
 }
 
-static void add_figures(const Trace *trace, const Tally *tally, Report *report)
+static void add_figures(const Trace *trace, const OutcomeCounts *counts, Report *report)
 {
     report_add(report, LINE_HEADING, "", "Outcomes");
     report_add(report, LINE_FACT, "Trials", "%s, of which %s with an outcome",
-               units_count(tally->trials).text, units_count(tally_decided(tally)).text)
+               units_count(counts->trials).text, units_count(outcomes_decided(counts)).text)
         ->target = (Target){.view = TRIALS_VIEW.name};
-    if (tally->activated)
+    if (counts->activated)
         report_add(report, LINE_FACT, "Activated", "%s, of which %s failed",
-                   units_count(tally->activated).text,
-                   units_percent(rate_of(tally->activated_failures, tally->activated).value).text)
+                   units_count(counts->activated).text,
+                   units_percent(rate_of(counts->activated_failures, counts->activated).value).text)
             ->target = (Target){.view = CRASHES_VIEW.name, .where = "fate == activated"};
-    for (Outcome outcome = 0; tally_decided(tally) && outcome < OUTCOME_NONE; outcome++) {
+    for (Outcome outcome = 0; outcomes_decided(counts) && outcome < OUTCOME_NONE; outcome++) {
         if (!outcome_is_possible(trace, outcome))
             continue;
-        Rate rate = rate_of(tally->outcomes[outcome], tally_decided(tally));
+        Rate rate = rate_of(counts->outcomes[outcome], outcomes_decided(counts));
         ReportLine *line = report_add(report, LINE_SHARE, outcome_text(outcome), "%s (%s to %s)",
-                                      units_count(tally->outcomes[outcome]).text,
+                                      units_count(counts->outcomes[outcome]).text,
                                       units_percent(rate.low).text, units_percent(rate.high).text);
         line->name = outcome_name(trace, outcome);
         line->share = rate.value;
@@ -93,10 +95,10 @@ bool crashes_report(Scope *scope, Report *report)
     Table *trials = trials_filtered(scope, false);
     if (!trials)
         return false;
-    Tally tally = outcomes_tally(scope->trace, trials_mask(trials));
-    add_findings(scope, trials_mask(trials), &tally, report);
+    OutcomeCounts counts = outcomes_count(scope->trace, trials_mask(trials));
+    add_findings(scope, trials_mask(trials), &counts, report);
     crashes_report_parts(scope->trace, trials_mask(trials), report);
-    add_figures(scope->trace, &tally, report);
+    add_figures(scope->trace, &counts, report);
     table_free(trials);
     return true;
 }

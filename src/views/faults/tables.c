@@ -1,7 +1,7 @@
 #include "views/faults/tables.h"
 
 #include "analysis/latency.h"
-#include "table/doubt.h"
+#include "table/caveats.h"
 #include "views/faults/parts.h"
 #include "views/faults/rates.h"
 
@@ -30,25 +30,26 @@ static Cell *add_rated(Table *table, Cell key, uint64_t count, uint64_t tried)
     return cells;
 }
 
-static void add_outcomes(Table *table, const Tally *tally, Name mode)
+static void add_outcomes(Table *table, const OutcomeCounts *counts, Name mode)
 {
     enum { MODE = 1 + COUNT(RATED) };
     const Trace *trace = table->trace;
-    uint64_t decided = tally_decided(tally);
+    uint64_t decided = outcomes_decided(counts);
     for (Outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++) {
         if (!outcome_is_possible(trace, outcome))
             continue;
         Cell name = cell_name(trace, outcome_name(trace, outcome));
-        Cell *row =
-            add_rated(table, name, tally->outcomes[outcome], outcome == OUTCOME_NONE ? 0 : decided);
+        Cell *row = add_rated(table, name, counts->outcomes[outcome],
+                              outcome == OUTCOME_NONE ? 0 : decided);
         if (table->width > MODE)
             row[MODE] = cell_name(trace, mode);
-        if (decided || !tally->trials || outcome == OUTCOME_NONE)
+        if (decided || !counts->trials || outcome == OUTCOME_NONE)
             continue;
-        Cell *gap = doubt_add_gap(table, mode ? TEXT("in one mode, no trial has an outcome.")
-                                              : TEXT("no trial has an outcome."));
-        memcpy(gap, row, table->width * sizeof *gap);
-        gap[1] = NO_CELL;
+        Cell *missing =
+            caveats_add_missing_rows(table, mode ? TEXT("in one mode, no trial has an outcome.")
+                                                 : TEXT("no trial has an outcome."));
+        memcpy(missing, row, table->width * sizeof *missing);
+        missing[1] = NO_CELL;
     }
 }
 
@@ -56,39 +57,40 @@ void crashes_by_outcome(const Mask *mask, Table *table)
 {
     const Trace *trace = table->trace;
     bool split = crashes_split_by_mode(trace);
-    Tally tally = outcomes_tally(trace, mask);
+    OutcomeCounts counts = outcomes_count(trace, mask);
     table_add_columns(
         table, &(Column){"outcome", UNIT_TEXT, COLUMN_COLOURED | COLUMN_FIGURES, OUTCOME_WORDS}, 1);
     table_add_columns(table, RATED, COUNT(RATED));
     table_add_columns(table, &CRASHES_MODE, split);
-    Parts modes = split ? outcomes_parts(trace, mask, 1U << TRAIT_MODE) : (Parts){0};
+    CampaignParts modes =
+        split ? outcomes_parts(trace, mask, 1U << TRAIT_MODE) : (CampaignParts){0};
     EACH (mode, modes)
-        add_outcomes(table, &mode->tally, mode->traits[TRAIT_MODE]);
+        add_outcomes(table, &mode->counts, mode->traits[TRAIT_MODE]);
     if (!modes.count)
-        add_outcomes(table, &tally, NO_NAME);
+        add_outcomes(table, &counts, NO_NAME);
     table_note(table, "%s",
-               modes.count > 1 && tally_decided(&tally)
+               modes.count > 1 && outcomes_decided(&counts)
                    ? "Rates are of a mode's trials with an outcome, with 95% Wilson intervals."
-                   : rates_denominator(&tally, &table->arena).at);
+                   : rates_denominator(&counts, &table->arena).at);
     free(modes.at);
 }
 
 void crashes_by_detector(const Mask *mask, Table *table)
 {
-    Tally tally = outcomes_tally(table->trace, mask);
-    uint64_t sdc = tally.outcomes[OUTCOME_SDC];
+    OutcomeCounts counts = outcomes_count(table->trace, mask);
+    uint64_t sdc = counts.outcomes[OUTCOME_SDC];
     table_add_columns(table, &(Column){"detector", UNIT_TEXT, 0, DETECTOR_WORDS}, 1);
     table_add_columns(table, RATED, COUNT(RATED));
     for (size_t i = 0; i < COUNT(DETECTOR_SETS); i++)
         add_rated(table, cell_text(text_of(detectors_text(DETECTOR_SETS[i]))),
-                  tally.detectors[DETECTOR_SETS[i]], sdc);
+                  counts.detectors[DETECTOR_SETS[i]], sdc);
     if (!sdc) {
         table_note(table, "No trial is an SDC, so the coverage is unknown.");
         return;
     }
     table_note(table, "Coverage: some detector caught %s of %s SDC trials, %s.",
-               units_count(tally.detected).text, units_count(sdc).text,
-               rates_label(rate_of(tally.detected, sdc)).text);
+               units_count(counts.detected).text, units_count(sdc).text,
+               rates_label(rate_of(counts.detected, sdc)).text);
     table_note(table,
                "Rows overlap: a trial counts for each detector and each combination that it has.");
 }

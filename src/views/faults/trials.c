@@ -1,3 +1,4 @@
+/* The trials view: a row for each injected fault. */
 #include "views/faults/trials.h"
 
 #include "trace/trials.h"
@@ -137,10 +138,10 @@ static void fill_origin(const Trace *trace, size_t row, Cell *cells)
     cells[LOG_LINE] = cell_number(place_line(place));
 }
 
-static void fetch_trials(Fetch *fetch, const Stream *stream, uint64_t item, size_t count,
+static void fetch_trials(Fetch *fetch, const Partition *partition, uint64_t item, size_t count,
                          Cell *cells)
 {
-    (void)stream;
+    (void)partition;
     const Trace *trace = fetch->table->trace;
     for (size_t i = 0; i < COUNT(PLAIN); i++) {
         size_t column = PLAIN[i].column;
@@ -195,9 +196,9 @@ static bool make_table(Scope *scope, Table *table)
     table->own = outcomes;
     table->kind = &TRIALS;
     add_columns(table);
-    table_add_stream(table, NULL, 0, scope->trace->trials.count, NULL, 0);
-    if (table->doubts.wanted && !has_outcomes(scope->trace))
-        table->doubts.missing = TEXT("no trial has an outcome.");
+    table_add_partition(table, NULL, 0, scope->trace->trials.count, NULL, 0);
+    if (table->caveats.wanted && !has_outcomes(scope->trace))
+        table->caveats.missing_value = TEXT("no trial has an outcome.");
     return true;
 }
 

@@ -16,5 +16,5 @@ Table *trials_filtered(const Scope *scope, bool checked);
 
 static inline const Mask *trials_mask(const Table *trials)
 {
-    return &trials->streams.at[0].mask;
+    return &trials->partitions.at[0].mask;
 }

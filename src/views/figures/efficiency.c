@@ -1,3 +1,4 @@
+/* The efficiency view: the POP metrics, and a picture of useful time over the window. */
 #include "analysis/efficiency.h"
 #include "views/figures/waits.h"
 
@@ -12,7 +13,7 @@ static const char NAMES[] = "parallel_efficiency load_balance communication_effi
 static const Column COLUMNS[] = {{"metric", UNIT_TEXT, COLUMN_SUBJECT | COLUMN_FIGURES, NAMES},
                                  {"value", UNIT_SHARE, COLUMN_BAR | COLUMN_NEEDED}};
 
-static const char *useful_description(const Useful *useful)
+static const char *useful_description(const UsefulTracks *useful)
 {
     return useful->outside_mpi ? "the time outside MPI calls"
                                : "the time in the producer's computing states";
@@ -60,7 +61,7 @@ static bool make_table(Scope *scope, Table *table)
 
 static bool make_picture(Scope *scope, Table *table, Picture *picture)
 {
-    Useful useful = {0};
+    UsefulTracks useful = {0};
     bool known = !table->unavailable &&
                  useful_find(&useful, scope->trace, &scope->selection, scope->work, scope->error);
     picture->title = TEXT("Parallel efficiency over time");

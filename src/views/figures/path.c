@@ -13,10 +13,10 @@ static const Column COLUMNS[] = {
     {"duration_ns", UNIT_SPAN, COLUMN_SUMMED},
 };
 
-static void fetch_steps(Fetch *fetch, const Stream *stream, uint64_t item, size_t count,
+static void fetch_steps(Fetch *fetch, const Partition *partition, uint64_t item, size_t count,
                         Cell *cells)
 {
-    (void)stream;
+    (void)partition;
     const Trace *trace = fetch->table->trace;
     const PathStep *step = (const PathStep *)fetch->table->own + item;
     for (; count--; step++, cells += COUNT(COLUMNS)) {
@@ -67,7 +67,7 @@ static bool make_table(Scope *scope, Table *table)
               : (PathSteps){0};
     table->kind = &STEPS;
     table->own = steps.at;
-    table_add_stream(table, NULL, 0, steps.count, NULL, 0);
+    table_add_partition(table, NULL, 0, steps.count, NULL, 0);
     note_makeup(table, &steps, scope->selection.window.to - scope->selection.window.from, true);
     note_makeup(table, &steps, scope->selection.window.to - scope->selection.window.from, false);
     if (waits)

@@ -1,3 +1,4 @@
+/* The profile view: count and time for each name. */
 #include "views/figures/profile.h"
 
 enum { TYPE, NAME, OCCURRENCES, TOTAL, SELF, SHARE, SHORTEST, MEAN, LONGEST };

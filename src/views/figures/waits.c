@@ -2,7 +2,7 @@
 #include "views/figures/waits.h"
 
 #include "analysis/wait_sums.h"
-#include "table/doubt.h"
+#include "table/caveats.h"
 
 enum {
     RANK,
@@ -101,7 +101,7 @@ static bool make_table(Scope *scope, Table *table)
     free(sums.at);
     waits_add_notes(table, waits);
     if (waits->unplaced)
-        doubt_add_gap(table, table->notes.at[0])[KIND] = cell_text(TEXT("collective"));
+        caveats_add_missing_rows(table, table->notes.at[0])[KIND] = cell_text(TEXT("collective"));
     return true;
 }
 

@@ -1,3 +1,4 @@
+/* The memory view: a row for each rank, each sample or each figure. */
 #include "views/memory/figures.h"
 #include "views/memory/picture.h"
 #include "views/records/listing.h"
@@ -36,7 +37,7 @@ static const int STORED[COUNT(SAMPLE_TABLE)] = {
 
 typedef struct {
     Footprints footprints;
-    Ids lanes; /* of each stream of samples */
+    Ids lanes; /* of each partition of samples */
 } Memory;
 
 static Cell sample_cell(const Trace *trace, size_t row, size_t column)
@@ -96,10 +97,10 @@ static Cell trend_cell(const Footprints *footprints, LaneId lane, Arena *scratch
     return cell_text(text_keep(scratch, (Text){text, size}));
 }
 
-static void fetch_ranks(Fetch *fetch, const Stream *stream, uint64_t item, size_t count,
+static void fetch_ranks(Fetch *fetch, const Partition *partition, uint64_t item, size_t count,
                         Cell *cells)
 {
-    (void)stream;
+    (void)partition;
     const Trace *trace = fetch->table->trace;
     const Footprints *footprints = &((const Memory *)fetch->table->own)->footprints;
     for (size_t i = item; i < item + count; i++, cells += fetch->table->width) {
@@ -119,10 +120,10 @@ static void fetch_ranks(Fetch *fetch, const Stream *stream, uint64_t item, size_
     }
 }
 
-static void fetch_samples(Fetch *fetch, const Stream *stream, uint64_t item, size_t count,
+static void fetch_samples(Fetch *fetch, const Partition *partition, uint64_t item, size_t count,
                           Cell *cells)
 {
-    (void)stream;
+    (void)partition;
     const Trace *trace = fetch->table->trace;
     const Footprints *footprints = &((const Memory *)fetch->table->own)->footprints;
     for (size_t i = item; i < item + count; i++, cells += fetch->table->width) {
@@ -165,7 +166,7 @@ static void list_ranks(const Scope *scope, Table *table)
 {
     const Footprints *footprints = &begin_table(scope, table, &RANKS)->footprints;
     table_add_columns(table, RANK_COLUMNS, COUNT(RANK_COLUMNS));
-    table_add_stream(table, NULL, 0, footprints->order.count, NULL, 0);
+    table_add_partition(table, NULL, 0, footprints->order.count, NULL, 0);
     for (Figure figure = 0; figure < FIGURE_COUNT; figure++)
         if (footprints->spreads[figure].ranks)
             table_note(table, "%s: %s.", memory_figure_title(figure),
@@ -182,7 +183,7 @@ static void list_samples(const Scope *scope, Table *table)
         size_t first = memory->footprints.starts[*lane] + footprint->first;
         if (!footprint->count)
             continue;
-        table_add_stream(table, NULL, first, first + footprint->count, NULL, 0);
+        table_add_partition(table, NULL, first, first + footprint->count, NULL, 0);
         *PUSH(memory->lanes) = *lane;
     }
 }
@@ -235,10 +236,10 @@ static Ids shown_lanes(const Table *table)
     const Memory *memory = table->own;
     Ids lanes = {0};
     for (size_t i = 0; i < memory->lanes.count; i++)
-        if (table->streams.at[i].mask.count)
+        if (table->partitions.at[i].mask.count)
             *PUSH(lanes) = memory->lanes.at[i];
     for (size_t i = 0; table->kind == &RANKS && i < memory->footprints.order.count; i++)
-        if (mask_has(&table->streams.at[0].mask, i))
+        if (mask_has(&table->partitions.at[0].mask, i))
             *PUSH(lanes) = memory->footprints.order.at[i];
     return lanes;
 }

@@ -1,3 +1,4 @@
+/* The counters view: a row for each step of a counter, and the counters' curves. */
 #include "analysis/counters.h"
 #include "views/records/counter_choice.h"
 #include "views/records/counter_totals.h"
@@ -15,11 +16,11 @@ static const Column COLUMNS[] = {
     {"value", UNIT_COUNT, 0},
 };
 
-HOT static void fetch_steps(Fetch *fetch, const Stream *stream, uint64_t item, size_t count,
+HOT static void fetch_steps(Fetch *fetch, const Partition *partition, uint64_t item, size_t count,
                             Cell *cells)
 {
     const Trace *trace = fetch->table->trace;
-    const Track *track = stream->track;
+    const Track *track = partition->track;
     const Type *type = &trace->types.at[track->type];
     for (size_t row = item; row < item + count; row++, cells += fetch->table->width) {
         cells[RANK] = cell_rank(trace, track->lane);
@@ -37,7 +38,7 @@ HOT static void fetch_steps(Fetch *fetch, const Stream *stream, uint64_t item, s
     }
 }
 
-static const RowKind STEPS = {fetch_steps, listing_time, listing_find, NULL};
+static const RowKind STEPS = {.fetch = fetch_steps, .time = listing_time, .find = listing_find};
 
 static bool make_table(Scope *scope, Table *table)
 {

@@ -1,3 +1,4 @@
+/* The events view: a row for each event, though one row of a track may hold several. */
 #include "trace/events.h"
 #include "views/records/listing.h"
 
@@ -61,15 +62,15 @@ static inline void fill_event(const Fetch *fetch, ColumnSet wanted, Events *even
         cells[VALUE] = cell_decimal(events_number(events), type->precision);
 }
 
-HOT static void fetch_events(Fetch *fetch, const Stream *stream, uint64_t item, size_t count,
+HOT static void fetch_events(Fetch *fetch, const Partition *partition, uint64_t item, size_t count,
                              Cell *cells)
 {
     const Table *table = fetch->table;
-    const Track *track = stream->track;
+    const Track *track = partition->track;
     const ColumnSet wanted = fetch->wanted, own = column_bit(CPU) - column_bit(TYPE);
     bool shares = wanted & (column_bit(EXTRAS) - 1) & ~own,
          extras = listing_wants_from(fetch, EXTRAS);
-    size_t *hint = &fetch->hints[(size_t)(stream - table->streams.at) % FETCH_HINTS];
+    size_t *hint = &fetch->hints[(size_t)(partition - table->partitions.at) % FETCH_HINTS];
     size_t row = events_row(track, item, *hint), skip = item - events_before(track, row),
            width = table->width;
     for (; count; row++) {
@@ -95,18 +96,18 @@ HOT static void fetch_events(Fetch *fetch, const Stream *stream, uint64_t item, 
     }
 }
 
-static Time event_time(const Stream *stream, uint64_t item, size_t *hint)
+static Time event_time(const Partition *partition, uint64_t item, size_t *hint)
 {
-    *hint = events_row(stream->track, item, *hint);
-    return series_get(&stream->track->rows, *hint, EVENT_TIME);
+    *hint = events_row(partition->track, item, *hint);
+    return series_get(&partition->track->rows, *hint, EVENT_TIME);
 }
 
-static uint64_t find_event(const Stream *stream, Time time)
+static uint64_t find_event(const Partition *partition, Time time)
 {
-    return events_before(stream->track, series_find(&stream->track->rows, time));
+    return events_before(partition->track, series_find(&partition->track->rows, time));
 }
 
-static const RowKind EVENTS = {fetch_events, event_time, find_event, NULL};
+static const RowKind EVENTS = {.fetch = fetch_events, .time = event_time, .find = find_event};
 
 typedef struct {
     Table *table;
@@ -118,20 +119,20 @@ static void hide_other_types(void *context, size_t index, size_t worker)
 {
     (void)worker;
     const Choice *choice = context;
-    Stream *stream = &choice->table->streams.at[index];
-    const Track *track = stream->track;
-    if (choice->wanted[track->type] || !stream->mask.size)
+    Partition *partition = &choice->table->partitions.at[index];
+    const Track *track = partition->track;
+    if (choice->wanted[track->type] || !partition->mask.size)
         return;
-    mask_open(&stream->mask);
-    mask_hide(&stream->mask, 0, stream->mask.size);
-    for (size_t row = events_row(track, stream->first, 0), position = 0;
-         position < stream->mask.size; row++) {
+    mask_open(&partition->mask);
+    mask_hide(&partition->mask, 0, partition->mask.size);
+    for (size_t row = events_row(track, partition->first, 0), position = 0;
+         position < partition->mask.size; row++) {
         List shape = choice->table->trace->lists.at[series_get(&track->rows, row, EVENT_SHAPE)];
         for (size_t i = 0; i < shape.count; i++, position++)
-            stream->mask.words[position / 64] |= (uint64_t)choice->wanted[shape.at[i] / 2]
-                                                 << position % 64;
+            partition->mask.words[position / 64] |= (uint64_t)choice->wanted[shape.at[i] / 2]
+                                                    << position % 64;
     }
-    mask_count(&stream->mask);
+    mask_count(&partition->mask);
 }
 
 static bool make_table(Scope *scope, Table *table)
@@ -150,10 +151,10 @@ static bool make_table(Scope *scope, Table *table)
     TrackList tracks = scope_tracks(scope, &types);
     EACH (track, tracks) {
         Overlap rows = overlap_of_events(*track, window);
-        table_add_stream(table, *track, events_before(*track, rows.first),
-                         events_before(*track, rows.end), NULL, 0);
+        table_add_partition(table, *track, events_before(*track, rows.first),
+                            events_before(*track, rows.end), NULL, 0);
     }
-    work_each(scope->work, table->streams.count, hide_other_types, &(Choice){table, wanted});
+    work_each(scope->work, table->partitions.count, hide_other_types, &(Choice){table, wanted});
     table_add_columns(table, COLUMNS, COUNT(COLUMNS));
     listing_add_extras(table, KIND_EVENT);
     table->kind = &EVENTS;

@@ -2,21 +2,21 @@
 
 #include "trace/extras.h"
 
-Time listing_time(const Stream *stream, uint64_t item, size_t *hint)
+Time listing_time(const Partition *partition, uint64_t item, size_t *hint)
 {
     (void)hint;
-    return series_get(&stream->track->rows, item, 0);
+    return series_get(&partition->track->rows, item, 0);
 }
 
-uint64_t listing_find(const Stream *stream, Time time)
+uint64_t listing_find(const Partition *partition, Time time)
 {
-    return series_find(&stream->track->rows, time);
+    return series_find(&partition->track->rows, time);
 }
 
 void listing_add_rows(Table *table, const Track *track, Overlap overlap)
 {
-    table_add_stream(table, track, overlap.first, overlap.end, overlap.carried.at,
-                     overlap.carried.count);
+    table_add_partition(table, track, overlap.first, overlap.end, overlap.carried.at,
+                        overlap.carried.count);
     overlap_free(&overlap);
 }
 

@@ -5,10 +5,10 @@
 #include "views/view.h"
 
 /* For a RowKind whose items are the rows of a track. */
-Time listing_time(const Stream *stream, uint64_t item, size_t *hint);
-uint64_t listing_find(const Stream *stream, Time time);
+Time listing_time(const Partition *partition, uint64_t item, size_t *hint);
+uint64_t listing_find(const Partition *partition, Time time);
 
-/* Adds those rows of the track as a stream, and frees the overlap. */
+/* Adds those rows of the track as a partition, and frees the overlap. */
 void listing_add_rows(Table *table, const Track *track, Overlap overlap);
 
 /* Adds a column for each extra field that such records have. They must be the last columns. */

@@ -1,3 +1,4 @@
+/* The messages view: a row for each message with an end on a selected lane. */
 #include "views/records/messages.h"
 #include "trace/choice.h"
 #include "trace/extras.h"
@@ -64,11 +65,11 @@ static inline void fill_details(const Fetch *fetch, const Track *track, size_t r
         listing_fill_extras(fetch, KIND_MESSAGE, EXTRAS, bytes, cells);
 }
 
-HOT static void fetch_messages(Fetch *fetch, const Stream *stream, uint64_t item, size_t count,
-                               Cell *cells)
+HOT static void fetch_messages(Fetch *fetch, const Partition *partition, uint64_t item,
+                               size_t count, Cell *cells)
 {
     const Trace *trace = fetch->table->trace;
-    const Track *track = stream->track;
+    const Track *track = partition->track;
     const Series *rows = &track->rows;
     for (size_t row = item; row < item + count; row++, cells += fetch->table->width) {
         LaneId to = (LaneId)series_get(rows, row, MESSAGE_TO);
@@ -91,7 +92,8 @@ HOT static void fetch_messages(Fetch *fetch, const Stream *stream, uint64_t item
     }
 }
 
-static const RowKind MESSAGES = {fetch_messages, listing_time, listing_find, NULL};
+static const RowKind MESSAGES = {
+    .fetch = fetch_messages, .time = listing_time, .find = listing_find};
 
 typedef struct {
     Table *table;
@@ -103,15 +105,15 @@ static void hide_unselected(void *context, size_t index, size_t worker)
 {
     (void)worker;
     const Choice *choice = context;
-    Stream *stream = &choice->table->streams.at[index];
-    if (choice->selected[stream->track->lane])
+    Partition *partition = &choice->table->partitions.at[index];
+    if (choice->selected[partition->track->lane])
         return;
-    mask_open(&stream->mask);
-    for (uint64_t position = 0; position < stream->mask.size; position++)
-        if (!choice->selected[series_get(&stream->track->rows, stream_item(stream, position),
-                                         MESSAGE_TO)])
-            mask_hide(&stream->mask, position, position + 1);
-    mask_count(&stream->mask);
+    mask_open(&partition->mask);
+    for (uint64_t position = 0; position < partition->mask.size; position++)
+        if (!choice->selected[series_get(&partition->track->rows,
+                                         partition_item(partition, position), MESSAGE_TO)])
+            mask_hide(&partition->mask, position, position + 1);
+    mask_count(&partition->mask);
 }
 
 bool messages_tracks(Scope *scope, TrackList *tracks)
@@ -137,7 +139,7 @@ static bool make_table(Scope *scope, Table *table)
     EACH (track, tracks)
         listing_add_rows(table, *track, overlap_of_messages(*track, scope->selection.window));
     if (!scope->selection.all_lanes)
-        work_each(scope->work, table->streams.count, hide_unselected,
+        work_each(scope->work, table->partitions.count, hide_unselected,
                   &(Choice){table, scope->selection.has});
     table_add_columns(table, COLUMNS, COUNT(COLUMNS));
     listing_add_extras(table, KIND_MESSAGE);

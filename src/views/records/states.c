@@ -1,3 +1,4 @@
+/* The states view: a row for each state that overlaps the window. */
 #include "views/records/listing.h"
 
 enum { RANK, LANE, TYPE, NAME, DEPTH, START, END, DURATION, CPU, COMMUNICATOR, EXTRAS };
@@ -30,11 +31,11 @@ static inline void fill_times(const Fetch *fetch, const Track *track, size_t row
     }
 }
 
-HOT static void fetch_states(Fetch *fetch, const Stream *stream, uint64_t item, size_t count,
+HOT static void fetch_states(Fetch *fetch, const Partition *partition, uint64_t item, size_t count,
                              Cell *cells)
 {
     const Trace *trace = fetch->table->trace;
-    const Track *track = stream->track;
+    const Track *track = partition->track;
     const Type *type = &trace->types.at[track->type];
     for (size_t row = item; row < item + count; row++, cells += fetch->table->width) {
         if (fetch->wanted & (column_bit(NAME) - 1)) {
@@ -61,7 +62,7 @@ HOT static void fetch_states(Fetch *fetch, const Stream *stream, uint64_t item, 
     }
 }
 
-static const RowKind STATES = {fetch_states, listing_time, listing_find, NULL};
+static const RowKind STATES = {.fetch = fetch_states, .time = listing_time, .find = listing_find};
 
 static bool make_table(Scope *scope, Table *table)
 {
@@ -82,7 +83,7 @@ static bool make_table(Scope *scope, Table *table)
 static void open_state(const Row *row, Target *target)
 {
     const Trace *trace = row->table->trace;
-    const Track *track = row->table->streams.at[row_stream(row->id)].track;
+    const Track *track = row->table->partitions.at[row_partition(row->id)].track;
     if (track != trace_main_track(trace, track->lane))
         target->type = trace_text(trace, trace->types.at[track->type].name).at;
 }

@@ -1,3 +1,4 @@
+/* The calls view: the merged call tree, as a table that can be folded. */
 #include "analysis/callers.h"
 #include "base/list.h"
 #include "views/records/listing.h"
@@ -22,10 +23,10 @@ static const Column COLUMNS[] = {
     {"weight_ns", UNIT_SPAN, COLUMN_DETAIL},
 };
 
-static void fetch_nodes(Fetch *fetch, const Stream *stream, uint64_t item, size_t count,
+static void fetch_nodes(Fetch *fetch, const Partition *partition, uint64_t item, size_t count,
                         Cell *cells)
 {
-    (void)stream;
+    (void)partition;
     const Trace *trace = fetch->table->trace;
     const CallNode *nodes = call_paths_nodes(fetch->table);
     for (uint32_t id = (uint32_t)item; count--; id++, cells += COUNT(COLUMNS)) {
@@ -83,7 +84,8 @@ typedef struct {
     char text[24];
 } NodeKey;
 
-/* A turned tree is made only as deep as it is shown, so a node's place in it is no lasting name. */
+/* How --fold names a node. A bottom-up tree is made only as deep as it is shown, so unfolding moves
+ * its nodes; they go by their origin and depth, which stay the same. */
 static NodeKey key_of(const CallNode *nodes, uint32_t id)
 {
     NodeKey key;
@@ -113,21 +115,21 @@ static uint64_t deepest_needed(const Request *request, uint64_t depth)
 static void fold_nodes(const Scope *scope, Table *table, uint64_t depth)
 {
     CallNode *nodes = table->own;
-    Stream *stream = table->streams.at;
-    mask_open(&stream->mask);
-    for (uint32_t id = (uint32_t)stream->first;
-         id < stream->first + stream->mask.size && !work_stopped(scope->work);) {
+    Partition *partition = table->partitions.at;
+    mask_open(&partition->mask);
+    for (uint32_t id = (uint32_t)partition->first;
+         id < partition->first + partition->mask.size && !work_stopped(scope->work);) {
         NodeKey key = key_of(nodes, id);
         Text spelled = text_of(key.text);
         bool folded = nodes[id].folded =
             list_has(scope->request.fold, spelled) ||
             (nodes[id].depth >= depth && !list_has(scope->request.unfold, spelled));
         if (folded)
-            mask_hide(&stream->mask, stream_position(stream, id + 1),
-                      stream_position(stream, nodes[id].after));
+            mask_hide(&partition->mask, partition_position(partition, id + 1),
+                      partition_position(partition, nodes[id].after));
         id = folded ? nodes[id].after : id + 1;
     }
-    mask_count(&stream->mask);
+    mask_count(&partition->mask);
 }
 
 /* Totals are never added across types, so of several stacks the main one is taken. */
@@ -169,7 +171,7 @@ static bool make_table(Scope *scope, Table *table)
     table->own = tree.at;
     if (made) {
         table->total =
-            table_add_stream(table, NULL, MAX(root, 1), tree.at[root].after, NULL, 0)->mask.size;
+            table_add_partition(table, NULL, MAX(root, 1), tree.at[root].after, NULL, 0)->mask.size;
         if (scope->request.depth || scope->request.fold)
             fold_nodes(scope, table, depth);
     }
@@ -188,24 +190,25 @@ static void open_calls(const Row *row, Target *target)
 
 static bool find_relative(const Table *table, RowId id, Relative which, RowId *found)
 {
-    const Stream *stream = table->streams.at;
+    const Partition *partition = table->partitions.at;
     const CallNode *nodes = call_paths_nodes(table);
-    uint32_t own = (uint32_t)stream_item(stream, id), parent = nodes[own].parent;
+    uint32_t own = (uint32_t)partition_item(partition, id), parent = nodes[own].parent;
     uint32_t other = which == RELATIVE_PARENT     ? parent
                      : which == RELATIVE_NEXT     ? nodes[own].after
                      : which == RELATIVE_PREVIOUS ? own - 1
                                                   : own + 1;
     while (which == RELATIVE_PREVIOUS && other != parent && nodes[other].parent != parent)
         other = nodes[other].parent;
-    *found = other - stream->first;
-    return other >= stream->first && *found < stream->mask.size &&
+    *found = other - partition->first;
+    return other >= partition->first && *found < partition->mask.size &&
            (which == RELATIVE_PARENT ||
             nodes[other].parent == (which >= RELATIVE_LONGEST_CHILD ? own : parent));
 }
 
 static const char *spell_key(const Table *table, RowId id, Arena *arena)
 {
-    NodeKey key = key_of(call_paths_nodes(table), (uint32_t)stream_item(table->streams.at, id));
+    NodeKey key =
+        key_of(call_paths_nodes(table), (uint32_t)partition_item(table->partitions.at, id));
     return text_keep(arena, text_of(key.text)).at;
 }
 

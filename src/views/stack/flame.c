@@ -20,22 +20,22 @@ bool flame_draw(Scope *scope, Table *table, Picture *picture)
     picture_lay_out(picture, 0, SIZE_MAX);
     picture->title =
         scope->request.bottom_up ? TEXT("Flame graph, from the leaves") : TEXT("Flame graph");
-    if (!table->streams.count || !table->streams.at[0].mask.size)
+    if (!table->partitions.count || !table->partitions.at[0].mask.size)
         return true;
     const CallNode *nodes = call_paths_nodes(table);
-    const Stream *stream = table->streams.at;
+    const Partition *partition = table->partitions.at;
     size_t rows = MAX(picture->height, 1), size = rows * picture->columns * sizeof(uint32_t),
-           top = nodes[stream->first].depth;
+           top = nodes[partition->first].depth;
     uint32_t *cells = memset(arena_get(&picture->arena, size), 0, size);
-    Wide whole = MAX(nodes[scope->request.root ? stream->first : CALL_ROOT].total, 1),
+    Wide whole = MAX(nodes[scope->request.root ? partition->first : CALL_ROOT].total, 1),
          *starts = NEW(Wide, rows + 1);
-    for (uint32_t id = (uint32_t)stream->first; id < stream->first + stream->mask.size;) {
+    for (uint32_t id = (uint32_t)partition->first; id < partition->first + partition->mask.size;) {
         size_t depth = nodes[id].depth - top;
         size_t from = (size_t)((starts[depth] * (Wide)picture->columns + whole / 2) / whole);
         starts[depth + 1] = starts[depth];
         starts[depth] += nodes[id].total;
         size_t to = (size_t)((starts[depth] * (Wide)picture->columns + whole / 2) / whole);
-        if (from < to && mask_has(&stream->mask, id - stream->first))
+        if (from < to && mask_has(&partition->mask, id - partition->first))
             draw_box(picture, cells, depth, id, nodes[id].name, from, to);
         id = from < to && depth + 1 < rows ? id + 1 : nodes[id].after;
     }

@@ -20,20 +20,20 @@ typedef struct {
 
 typedef struct {
     const Folding *folding;
-    Stream *stream;
+    Partition *partition;
     Repeats *repeats;
     RowKey key;
 } Folder;
 
 static RowKey key_of(const Table *table, size_t index, size_t row)
 {
-    const Stream *streams = table->streams.at;
+    const Partition *partitions = table->partitions.at;
     const Lane *lanes = table->trace->lanes.at;
-    uint32_t position = lanes[streams[index].track->lane].position;
+    uint32_t position = lanes[partitions[index].track->lane].position;
     size_t first = 0;
     for (size_t high = index; first < high;) {
         size_t middle = first + (high - first) / 2;
-        if (lanes[streams[middle].track->lane].position < position)
+        if (lanes[partitions[middle].track->lane].position < position)
             first = middle + 1;
         else
             high = middle;
@@ -56,10 +56,11 @@ static uint64_t item_after(const Track *track, size_t row)
     return item;
 }
 
-static void hide_items(Stream *stream, uint64_t from, uint64_t to)
+static void hide_items(Partition *partition, uint64_t from, uint64_t to)
 {
-    mask_open(&stream->mask);
-    mask_hide(&stream->mask, stream_position(stream, from), stream_position(stream, to));
+    mask_open(&partition->mask);
+    mask_hide(&partition->mask, partition_position(partition, from),
+              partition_position(partition, to));
 }
 
 static bool is_same_call(const Track *track, size_t a, size_t b, Work *work)
@@ -80,7 +81,7 @@ static bool is_same_call(const Track *track, size_t a, size_t b, Work *work)
 
 static void collapse_run(const Folder *folder, size_t row, size_t end)
 {
-    const Track *track = folder->stream->track;
+    const Track *track = folder->partition->track;
     Repeat run = {row, row, 0, 0, 0};
     for (size_t next = row;
          next < end &&
@@ -95,22 +96,23 @@ static void collapse_run(const Folder *folder, size_t row, size_t end)
     if (run.count < 2)
         return;
     *PUSH(*folder->repeats) = run;
-    hide_items(folder->stream, item_after(track, row), item_after(track, run.last));
+    hide_items(folder->partition, item_after(track, row), item_after(track, run.last));
 }
 
 /* Returns the next row to look at. */
 static size_t fold_call(Folder *folder, size_t row, size_t end)
 {
     const Folding *folding = folder->folding;
-    Stream *stream = folder->stream;
-    const Track *track = stream->track;
+    Partition *partition = folder->partition;
+    const Track *track = partition->track;
     size_t after = state_after(track, row);
     if (folding->elided && folding->elided[state_name(track, row)]) {
-        hide_items(stream, stack_item_of_call(track, row), item_after(track, row));
+        hide_items(partition, stack_item_of_call(track, row), item_after(track, row));
         return after;
     }
     if (folding->collapse) {
-        if (!mask_has(&stream->mask, stream_position(stream, stack_item_of_call(track, row))))
+        if (!mask_has(&partition->mask,
+                      partition_position(partition, stack_item_of_call(track, row))))
             return after;
         collapse_run(folder, row, end);
     }
@@ -118,35 +120,35 @@ static size_t fold_call(Folder *folder, size_t row, size_t end)
     if (state_depth(track, row) < folding->depth || (after == row + 1 && !track->notes) ||
         dict_find(&folding->unfolded, 0, KEY(folder->key)))
         return row + 1;
-    hide_items(stream, stack_item_of_call(track, row) + 1, item_after(track, row));
+    hide_items(partition, stack_item_of_call(track, row) + 1, item_after(track, row));
     return after;
 }
 
 static void walk_calls(Folder *folder)
 {
     Work *work = folder->folding->table->work;
-    Overlap overlap = overlap_of_intervals(folder->stream->track, folder->folding->window);
+    Overlap overlap = overlap_of_intervals(folder->partition->track, folder->folding->window);
     for (size_t row; overlap_next(&overlap, &row) && !work_stopped(work);)
         overlap_skip_to(&overlap, fold_call(folder, row, overlap.end));
     overlap_free(&overlap);
 }
 
-static void fold_stream(void *context, size_t index, size_t worker)
+static void fold_partition(void *context, size_t index, size_t worker)
 {
     (void)worker;
     const Folding *folding = context;
     Table *table = folding->table;
-    Folder folder = {folding, &table->streams.at[index], &((Stack *)table->own)->repeats[index],
+    Folder folder = {folding, &table->partitions.at[index], &((Stack *)table->own)->repeats[index],
                      key_of(table, index, 0)};
-    const Track *track = folder.stream->track;
+    const Track *track = folder.partition->track;
     if (folding->elided || folding->collapse || folding->depth < track->depths)
         walk_calls(&folder);
     EACH (key, folding->folded)
         if (key->lane == folder.key.lane && key->track == folder.key.track &&
             key->row < track->rows.count)
-            hide_items(folder.stream, stack_item_of_call(track, key->row) + 1,
+            hide_items(folder.partition, stack_item_of_call(track, key->row) + 1,
                        item_after(track, key->row));
-    mask_count(&folder.stream->mask);
+    mask_count(&folder.partition->mask);
 }
 
 static bool take_key(Text *list, RowKey *key, Error *error)
@@ -186,7 +188,7 @@ bool fold_stack(Scope *scope, Table *table)
          dict_put(&folding.unfolded, 0, KEY(key)))
         valid = take_key(&list, &key, scope->error);
     if (valid && (folding.elided || folding.collapse || request->depth || request->fold))
-        work_each(scope->work, table->streams.count, fold_stream, &folding);
+        work_each(scope->work, table->partitions.count, fold_partition, &folding);
     free(folding.elided);
     free(folding.folded.at);
     dict_free(&folding.unfolded);
@@ -219,31 +221,33 @@ static size_t related_call(const Track *track, size_t row, Relative which, Work 
 
 static bool find_relative(const Table *table, RowId id, Relative which, RowId *found)
 {
-    const Stream *stream = &table->streams.at[row_stream(id)];
-    const Track *track = stream->track;
-    uint64_t own = stream_item(stream, row_position(id));
+    const Partition *partition = &table->partitions.at[row_partition(id)];
+    const Track *track = partition->track;
+    uint64_t own = partition_item(partition, row_position(id));
     StackItem item = stack_item(track, own);
     if (which == RELATIVE_FIRST_CHILD) {
         *found = id + 1;
         return !item.is_note &&
-               row_position(id) + 1 < stream_position(stream, item_after(track, item.row));
+               row_position(id) + 1 < partition_position(partition, item_after(track, item.row));
     }
     size_t row =
         !item.is_note ? related_call(track, item.row, which, table->work)
         : which == RELATIVE_PARENT
             ? state_or_parent(track, (size_t)series_get(track->notes, item.row, NOTE_INSIDE) - 1)
             : NO_ROW;
-    uint64_t position =
-        row == NO_ROW ? stream->mask.size : stream_position(stream, stack_item_of_call(track, row));
-    *found = row_id(row_stream(id), position);
-    return position < stream->mask.size;
+    uint64_t position = row == NO_ROW
+                            ? partition->mask.size
+                            : partition_position(partition, stack_item_of_call(track, row));
+    *found = row_id(row_partition(id), position);
+    return position < partition->mask.size;
 }
 
 static const char *spell_key(const Table *table, RowId id, Arena *arena)
 {
-    const Stream *stream = &table->streams.at[row_stream(id)];
-    RowKey key = key_of(table, row_stream(id),
-                        stack_item(stream->track, stream_item(stream, row_position(id))).row);
+    const Partition *partition = &table->partitions.at[row_partition(id)];
+    RowKey key =
+        key_of(table, row_partition(id),
+               stack_item(partition->track, partition_item(partition, row_position(id))).row);
     return text_format(arena, "%lu.%lu.%lu", (unsigned long)key.lane, (unsigned long)key.track,
                        (unsigned long)key.row)
         .at;

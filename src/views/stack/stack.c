@@ -1,3 +1,4 @@
+/* The stack view: each lane's calls in time order, indented by their depth. */
 #include "trace/events.h"
 #include "views/records/listing.h"
 #include "views/stack/fold.h"
@@ -37,7 +38,10 @@ static const Column COLUMNS[] = {
 };
 
 static const Text STATUSES[] = {
-    {"closed", 6}, {"open", 4}, {"unclosed", 8}, {"stray", 5}, {"sampled", 7}};
+    [STATUS_CLOSED] = {"closed", 6},     [STATUS_OPEN] = {"open", 4},
+    [STATUS_UNCLOSED] = {"unclosed", 8}, [STATUS_STRAY] = {"stray", 5},
+    [STATUS_SAMPLED] = {"sampled", 7},
+};
 
 static void fill_site(const Table *table, int64_t site, Cell *cells)
 {
@@ -82,12 +86,14 @@ static int by_row(const void *row, const void *repeat)
     return ORDER(*(const size_t *)row, ((const Repeat *)repeat)->row);
 }
 
-static inline void fill_call(const Fetch *fetch, const Stream *stream, size_t row, Cell *cells)
+static inline void fill_call(const Fetch *fetch, const Partition *partition, size_t row,
+                             Cell *cells)
 {
     const Table *table = fetch->table;
     const Trace *trace = table->trace;
-    const Track *track = stream->track;
-    const Repeats *repeats = &((const Stack *)table->own)->repeats[stream - table->streams.at];
+    const Track *track = partition->track;
+    const Repeats *repeats =
+        &((const Stack *)table->own)->repeats[partition - table->partitions.at];
     const Repeat *run =
         repeats->count ? bsearch(&row, repeats->at, repeats->count, sizeof *run, by_row) : NULL;
     int64_t flags = state_flags(track, row);
@@ -120,11 +126,11 @@ static inline void fill_call(const Fetch *fetch, const Stream *stream, size_t ro
         listing_fill_extras(fetch, KIND_STATE, EXTRAS, series_bytes(&track->rows, row), cells);
 }
 
-HOT static void fetch_items(Fetch *fetch, const Stream *stream, uint64_t item, size_t count,
+HOT static void fetch_items(Fetch *fetch, const Partition *partition, uint64_t item, size_t count,
                             Cell *cells)
 {
     const Table *table = fetch->table;
-    const Track *track = stream->track;
+    const Track *track = partition->track;
     for (size_t note = stack_notes_before(track, item); count--; item++, cells += table->width) {
         cells[RANK] = cell_rank(table->trace, track->lane);
         cells[LANE] = cell_lane(table->trace, track->lane);
@@ -132,32 +138,34 @@ HOT static void fetch_items(Fetch *fetch, const Stream *stream, uint64_t item, s
             (uint64_t)series_get(track->notes, note, NOTE_BEFORE) + note == item)
             fill_note(table, track, note++, cells);
         else
-            fill_call(fetch, stream, item - note, cells);
+            fill_call(fetch, partition, item - note, cells);
     }
 }
 
-static Time item_time(const Stream *stream, uint64_t item, size_t *hint)
+static Time item_time(const Partition *partition, uint64_t item, size_t *hint)
 {
     (void)hint;
-    StackItem found = stack_item(stream->track, item);
-    return series_get(found.is_note ? stream->track->notes : &stream->track->rows, found.row, 0);
+    StackItem found = stack_item(partition->track, item);
+    return series_get(found.is_note ? partition->track->notes : &partition->track->rows, found.row,
+                      0);
 }
 
-static uint64_t find_item(const Stream *stream, Time time)
+static uint64_t find_item(const Partition *partition, Time time)
 {
-    return stack_items_before(stream->track, time);
+    return stack_items_before(partition->track, time);
 }
 
 static void free_stack(void *own)
 {
     Stack *stack = own;
-    for (size_t i = 0; i < stack->streams; i++)
+    for (size_t i = 0; i < stack->partitions; i++)
         free(stack->repeats[i].at);
     free(stack->repeats);
     free(stack);
 }
 
-static const RowKind ITEMS = {fetch_items, item_time, find_item, free_stack};
+static const RowKind ITEMS = {
+    .fetch = fetch_items, .time = item_time, .find = find_item, .free = free_stack};
 
 static void add_track(Table *table, const Track *track, Window window)
 {

@@ -21,8 +21,8 @@ typedef ARRAY(Repeat) Repeats;
 /* What a stack table owns. */
 typedef struct {
     Text source_root;
-    size_t streams;
-    Repeats *repeats; /* by stream, in the order of their rows */
+    size_t partitions;
+    Repeats *repeats; /* by partition, in the order of their rows */
 } Stack;
 
 StackItem stack_item(const Track *track, uint64_t item);

@@ -1,3 +1,4 @@
+/* The where view: a row for each stack that some lanes are in at the end of the window. */
 #include "views/stack/where.h"
 
 #include "trace/overlap.h"

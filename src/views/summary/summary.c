@@ -34,10 +34,10 @@ typedef struct {
     Cell cells[COUNT(COLUMNS)];
 } Summary;
 
-static void fetch_summary(Fetch *fetch, const Stream *stream, uint64_t item, size_t count,
+static void fetch_summary(Fetch *fetch, const Partition *partition, uint64_t item, size_t count,
                           Cell *cells)
 {
-    (void)stream;
+    (void)partition;
     (void)item;
     (void)count;
     const Summary *summary = fetch->table->own;
@@ -239,7 +239,7 @@ static bool make_table(Scope *scope, Table *table)
     table_add_columns(table, COLUMNS, COUNT(COLUMNS));
     table->columns[FORMAT].choices = "paraver paje gpu-qin mpich nvbitfi sassifi frss";
     table->columns[TIME_UNIT].choices = "s ms us ns ps fs";
-    table_add_stream(table, NULL, 0, 1, NULL, 0);
+    table_add_partition(table, NULL, 0, 1, NULL, 0);
     fill_counts(scope, summary->cells);
     add_warnings(scope->trace, report);
     /* In the browser, filters are for the trials behind the findings. */

@@ -104,14 +104,14 @@ static void fill_counter(const Filling *filling, const Track *track, float *leve
     fill_levels(filling, track, increases ? LEVEL_RATE : LEVEL_VALUE, levels);
 }
 
-static void fill_heat(const Filling *filling, const Strip *strip, Band *band)
+static void fill_heat(const Filling *filling, const PlannedBand *planned, Band *band)
 {
     const Timeline *timeline = filling->timeline;
     if (!timeline->colouring.count)
-        fill_levels(filling, strip->track, LEVEL_DURATION, band->levels);
+        fill_levels(filling, planned->track, LEVEL_DURATION, band->levels);
     EACH (type, timeline->colouring)
-        if (trace_track(timeline->scope->trace, strip->lane, *type))
-            fill_counter(filling, trace_track(timeline->scope->trace, strip->lane, *type),
+        if (trace_track(timeline->scope->trace, planned->lane, *type))
+            fill_counter(filling, trace_track(timeline->scope->trace, planned->lane, *type),
                          band->levels);
 }
 
@@ -138,20 +138,21 @@ static void fill_band(void *context, size_t index, size_t worker)
 {
     const Filling *filling = context;
     const Timeline *timeline = filling->timeline;
-    const Strip *strip = &timeline->strips.at[timeline->picture->scroll + index];
+    const PlannedBand *planned = &timeline->planned.at[timeline->picture->scroll + index];
     Band *band = &timeline->picture->bands.at[index];
     if (band->kind == BAND_HEAT)
-        fill_heat(filling, strip, band);
+        fill_heat(filling, planned, band);
     else if (band->kind == BAND_AREA)
-        fill_counter(filling, strip->track, band->levels);
-    else if (strip->summed)
-        fill_names(filling, timeline->tracks.at + strip->first, strip->count, band,
+        fill_counter(filling, planned->track, band->levels);
+    else if (planned->summed)
+        fill_names(filling, timeline->tracks.at + planned->first, planned->count, band,
                    &filling->tallies[worker]);
-    else if (strip->track)
-        fill_names(filling, strip->depth < 0 ? &strip->track : &strip->track->levels[strip->depth],
+    else if (planned->track)
+        fill_names(filling,
+                   planned->depth < 0 ? &planned->track : &planned->track->levels[planned->depth],
                    1, band, &filling->tallies[worker]);
-    if (band->marks && strip->depth < 0 &&
-        (strip->marks_events || list_has(timeline->scope->request.show, TEXT("events"))))
+    if (band->marks && planned->depth < 0 &&
+        (planned->marks_events || list_has(timeline->scope->request.show, TEXT("events"))))
         mark_events(filling, band);
 }
 
@@ -164,10 +165,10 @@ void cells_fill(const Timeline *timeline)
     for (size_t column = 0; column <= picture->columns; column++)
         filling.edges[column] = window_part(scope->selection.window, column, picture->columns);
     for (size_t i = 0; i < picture->bands.count; i++) {
-        const Strip *strip = &timeline->strips.at[picture->scroll + i];
-        Track *level = strip->depth < 0
+        const PlannedBand *planned = &timeline->planned.at[picture->scroll + i];
+        Track *level = planned->depth < 0
                            ? NULL
-                           : level_of_track(strip->track, (size_t)strip->depth, scope->work);
+                           : level_of_track(planned->track, (size_t)planned->depth, scope->work);
         if (level && scope->trace->indexed && index_cost(level)) {
             work_begin(scope->work, index_cost(level));
             index_build(level, filling.tallies, scope->work);

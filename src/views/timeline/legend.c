@@ -108,7 +108,8 @@ void legend_survey(Timeline *timeline)
     }
     timeline->oddness = NEW(double, timeline->tracks.count);
     for (Part *part = survey->parts; part < survey->parts + jobs; part++) {
-        /* The distance from the mean lane, less what is the same for all. */
+        /* The distance from the mean lane. A name that a lane lacks would add its mean, so every
+         * mean is taken off instead, which ranks the lanes the same. */
         EACH (share, part->shares) {
             double mean = (double)totals[share->name] / (double)lanes;
             timeline->oddness[share->track] += fabs((double)share->time - mean) - mean;

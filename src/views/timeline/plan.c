@@ -27,13 +27,13 @@ static bool add_details(Timeline *timeline, LaneId id, Track *states, bool level
     const Trace *trace = timeline->scope->trace;
     bool nested = states && states->depths > 1, more = nested && !levels;
     for (uint32_t depth = 0; nested && levels && depth < MIN(states->depths, MOST_LEVELS); depth++)
-        *PUSH(timeline->strips) =
-            (Strip){.kind = BAND_NAMES, .lane = id, .track = states, .depth = (int)depth};
+        *PUSH(timeline->planned) =
+            (PlannedBand){.kind = BAND_NAMES, .lane = id, .track = states, .depth = (int)depth};
     EACH (entry, trace->lanes.at[id].tracks) {
         more |= !curves && is_curve(trace, entry);
         if (curves && is_curve(trace, entry))
-            *PUSH(timeline->strips) =
-                (Strip){.kind = BAND_AREA, .lane = id, .track = entry->track, .depth = -1};
+            *PUSH(timeline->planned) =
+                (PlannedBand){.kind = BAND_AREA, .lane = id, .track = entry->track, .depth = -1};
     }
     return more;
 }
@@ -50,9 +50,10 @@ static bool has_events(const Trace *trace, const Lane *lane)
 static void drop_empty(Timeline *timeline, uint32_t depth)
 {
     const Lane *lanes = timeline->scope->trace->lanes.at;
-    while (timeline->strips.count && LAST(timeline->strips).kind == BAND_EMPTY &&
-           LAST(timeline->strips).fold != '+' && lanes[LAST(timeline->strips).lane].depth >= depth)
-        timeline->strips.count--;
+    while (timeline->planned.count && LAST(timeline->planned).kind == BAND_EMPTY &&
+           LAST(timeline->planned).fold != '+' &&
+           lanes[LAST(timeline->planned).lane].depth >= depth)
+        timeline->planned.count--;
 }
 
 typedef struct {
@@ -74,30 +75,30 @@ static void add_lane(Timeline *timeline, const TreePlan *plan, LaneId id, Track 
          folded = is_listed(plan->fold, lane);
     bool unfolded = list_has(plan->unfold, TEXT("all")) || is_listed(plan->unfold, lane);
     bool events = !states && !timeline->types.count && has_events(trace, lane);
-    size_t own = timeline->strips.count;
-    *PUSH(timeline->strips) = (Strip){.kind = states || events ? BAND_NAMES : BAND_EMPTY,
-                                      .lane = id,
-                                      .track = states,
-                                      .depth = -1,
-                                      .marks_events = events};
+    size_t own = timeline->planned.count;
+    *PUSH(timeline->planned) = (PlannedBand){.kind = states || events ? BAND_NAMES : BAND_EMPTY,
+                                             .lane = id,
+                                             .track = states,
+                                             .depth = -1,
+                                             .marks_events = events};
     bool more = folded || add_details(timeline, id, states, unfolded,
                                       unfolded || !(plan->brief || timeline->types.count));
-    Strip *strip = &timeline->strips.at[own];
-    strip->fold = more && (folded || states || !timeline->types.count) ? '+'
-                  : parent || timeline->strips.count > own + 1         ? '-'
-                                                                       : '\0';
-    if (plan->brief && strip->kind == BAND_EMPTY && !more && !unfolded && parent &&
+    PlannedBand *planned = &timeline->planned.at[own];
+    planned->fold = more && (folded || states || !timeline->types.count) ? '+'
+                    : parent || timeline->planned.count > own + 1        ? '-'
+                                                                         : '\0';
+    if (plan->brief && planned->kind == BAND_EMPTY && !more && !unfolded && parent &&
         depth_at(trace, lane->position + 2) <= lane->depth)
-        timeline->strips.count = own;
+        timeline->planned.count = own;
 }
 
-/* Stops early, returning false, once there are too many strips. */
+/* Stops early, returning false, once there are too many bands. */
 static bool plan_tree(Timeline *timeline, TreePlan plan)
 {
     const Trace *trace = timeline->scope->trace;
     size_t next_track = 0;
     uint32_t hidden_below = UINT32_MAX;
-    timeline->strips.count = 0;
+    timeline->planned.count = 0;
     EACH (id, timeline->scope->selection.lanes) {
         const Lane *lane = &trace->lanes.at[*id];
         Track *states =
@@ -109,11 +110,11 @@ static bool plan_tree(Timeline *timeline, TreePlan plan)
         drop_empty(timeline, lane->depth);
         add_lane(timeline, &plan, *id, states);
         hidden_below = is_listed(plan.fold, lane) ? lane->depth : UINT32_MAX;
-        if (timeline->strips.count > plan.most + lane->depth + 1)
+        if (timeline->planned.count > plan.most + lane->depth + 1)
             return false;
     }
     drop_empty(timeline, 0);
-    return timeline->strips.count <= plan.most;
+    return timeline->planned.count <= plan.most;
 }
 
 static void add_group(Timeline *timeline, size_t first, size_t end, bool summed)
@@ -127,8 +128,13 @@ static void add_group(Timeline *timeline, size_t first, size_t end, bool summed)
         shown = timeline->oddness[i] > timeline->oddness[shown] ? i : shown;
     }
     Track *track = timeline->tracks.at[shown];
-    *PUSH(timeline->strips) = (Strip){
-        BAND_NAMES, track->lane, track, -1, (uint32_t)first, (uint32_t)(end - first), summed};
+    *PUSH(timeline->planned) = (PlannedBand){.kind = BAND_NAMES,
+                                             .lane = track->lane,
+                                             .track = track,
+                                             .depth = -1,
+                                             .first = (uint32_t)first,
+                                             .count = (uint32_t)(end - first),
+                                             .summed = summed};
 }
 
 static void plan_evenly(Timeline *timeline)
@@ -137,7 +143,7 @@ static void plan_evenly(Timeline *timeline)
     size_t count = timeline->tracks.count;
     picture->halved = picture->can_halve && count > picture->height;
     size_t groups = MIN(count, MAX(picture->height, 1) << picture->halved);
-    timeline->strips.count = 0;
+    timeline->planned.count = 0;
     for (size_t group = 0; group < groups; group++)
         add_group(timeline, group * count / groups, (group + 1) * count / groups, false);
     if (groups && groups < count)

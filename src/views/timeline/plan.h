@@ -3,5 +3,5 @@
 
 #include "views/timeline/drawing.h"
 
-/* Fills `strips`, and decides whether the picture is halved. `keys` are the view's. */
+/* Fills `planned`, and decides whether the picture is halved. `keys` are the view's. */
 USE_RESULT bool plan_bands(Timeline *timeline, const char *keys);

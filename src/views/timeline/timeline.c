@@ -1,3 +1,4 @@
+/* The timeline view: chooses the tracks, has the bands planned and filled, and labels them. */
 #include "views/timeline/timeline.h"
 
 #include "analysis/path.h"
@@ -66,10 +67,10 @@ static bool choose_colouring(Timeline *timeline)
     return known;
 }
 
-static Text group_label(const Timeline *timeline, const Strip *strip)
+static Text group_label(const Timeline *timeline, const PlannedBand *planned)
 {
     const Trace *trace = timeline->scope->trace;
-    const Lane *lane = &trace->lanes.at[strip->lane];
+    const Lane *lane = &trace->lanes.at[planned->lane];
     const char *by = timeline->scope->request.by;
     if (strcmp(by, "rank") == 0 && lane->rank != NO_RANK)
         return text_format(&timeline->picture->arena, "rank %d", lane->rank);
@@ -80,48 +81,48 @@ static Text group_label(const Timeline *timeline, const Strip *strip)
                                  : lane->name);
 }
 
-static Text label_of(const Timeline *timeline, const Strip *strip)
+static Text label_of(const Timeline *timeline, const PlannedBand *planned)
 {
     const Trace *trace = timeline->scope->trace;
     Arena *arena = &timeline->picture->arena;
-    if (strip->summed)
-        return group_label(timeline, strip);
-    if (strip->depth >= 0)
-        return text_format(arena, "depth %d", strip->depth);
-    if (strip->kind != BAND_AREA)
-        return lane_title(trace, strip->lane, arena);
-    Text name = trace_text(trace, trace->types.at[strip->track->type].name);
-    return strip->count
-               ? text_format(arena, "%s %s", lane_title(trace, strip->lane, arena).at, name.at)
+    if (planned->summed)
+        return group_label(timeline, planned);
+    if (planned->depth >= 0)
+        return text_format(arena, "depth %d", planned->depth);
+    if (planned->kind != BAND_AREA)
+        return lane_title(trace, planned->lane, arena);
+    Text name = trace_text(trace, trace->types.at[planned->track->type].name);
+    return planned->count
+               ? text_format(arena, "%s %s", lane_title(trace, planned->lane, arena).at, name.at)
                : name;
 }
 
-static size_t indent_of(const Timeline *timeline, const Strip *strip)
+static size_t indent_of(const Timeline *timeline, const PlannedBand *planned)
 {
-    return strip->count ? 0
-                        : timeline->scope->trace->lanes.at[strip->lane].depth +
-                              (strip->depth >= 0 || strip->kind == BAND_AREA);
+    return planned->count ? 0
+                          : timeline->scope->trace->lanes.at[planned->lane].depth +
+                                (planned->depth >= 0 || planned->kind == BAND_AREA);
 }
 
-static bool holds_lane(const Timeline *timeline, const Strip *strip, LaneId lane)
+static bool holds_lane(const Timeline *timeline, const PlannedBand *planned, LaneId lane)
 {
-    for (size_t i = 0; strip->summed && i < strip->count; i++)
-        if (timeline->tracks.at[strip->first + i]->lane == lane)
+    for (size_t i = 0; planned->summed && i < planned->count; i++)
+        if (timeline->tracks.at[planned->first + i]->lane == lane)
             return true;
-    return strip->lane == lane;
+    return planned->lane == lane;
 }
 
-/* Returns how many strips are shown. */
+/* Returns how many of the planned bands are shown. */
 static size_t scroll_to_focus(const Timeline *timeline)
 {
     Picture *picture = timeline->picture;
-    size_t count = picture->all_bands = timeline->strips.count;
+    size_t count = picture->all_bands = timeline->planned.count;
     size_t room = picture->scrolls || picture->vector ? MAX(picture->height, 1) << picture->halved
                                                       : count,
            first = 0, last = 0;
-    while (first < count && !holds_lane(timeline, &timeline->strips.at[first], picture->focus))
+    while (first < count && !holds_lane(timeline, &timeline->planned.at[first], picture->focus))
         first++;
-    for (last = first; last + 1 < count && timeline->strips.at[last + 1].lane == picture->focus;)
+    for (last = first; last + 1 < count && timeline->planned.at[last + 1].lane == picture->focus;)
         last++;
     if (first < count)
         picture->scroll = CLAMP(picture->scroll, first + 1 - MIN(first + 1, room), last);
@@ -135,38 +136,38 @@ static void add_bands(Timeline *timeline)
 {
     enum { MEASURED = 512 };
     Picture *picture = timeline->picture;
-    size_t shown = scroll_to_focus(timeline), widest = 0, count = timeline->strips.count;
+    size_t shown = scroll_to_focus(timeline), widest = 0, count = timeline->planned.count;
     /* The gutter stays the same while the picture scrolls or zooms. */
     for (size_t i = 0; i < count; i += 1 + count / MEASURED)
-        widest = MAX(widest, utf8_width(label_of(timeline, &timeline->strips.at[i])) +
-                                 indent_of(timeline, &timeline->strips.at[i]));
-    if (timeline->tracks.count && !timeline->strips.at[count - 1].summed)
+        widest = MAX(widest, utf8_width(label_of(timeline, &timeline->planned.at[i])) +
+                                 indent_of(timeline, &timeline->planned.at[i]));
+    if (timeline->tracks.count && !timeline->planned.at[count - 1].summed)
         widest = MAX(widest, utf8_width(lane_title(picture->trace, LAST(timeline->tracks)->lane,
                                                    &picture->arena)));
     picture_lay_out(picture, widest, SIZE_MAX);
     for (size_t i = 0; i < shown; i++) {
-        const Strip *strip = &timeline->strips.at[picture->scroll + i];
-        bool heat = timeline->scope->request.colour_by && strip->kind == BAND_NAMES &&
-                    strip->track && strip->depth < 0;
-        Band *band =
-            picture_add_band(picture, heat ? BAND_HEAT : strip->kind, label_of(timeline, strip));
+        const PlannedBand *planned = &timeline->planned.at[picture->scroll + i];
+        bool heat = timeline->scope->request.colour_by && planned->kind == BAND_NAMES &&
+                    planned->track && planned->depth < 0;
+        Band *band = picture_add_band(picture, heat ? BAND_HEAT : planned->kind,
+                                      label_of(timeline, planned));
         band->height = picture->scrolls && !picture->halved && 2 * count <= picture->height ? 2 : 1;
-        band->indent = indent_of(timeline, strip);
-        band->lane = strip->lane;
-        band->track = strip->track;
-        band->depth = strip->depth;
-        band->fold = strip->fold;
-        band->count = strip->count;
-        band->last_lane = strip->count && timeline->tracks.count
-                              ? timeline->tracks.at[strip->first + strip->count - 1]->lane
-                              : strip->lane;
-        band->first_lane = strip->count && timeline->tracks.count
-                               ? timeline->tracks.at[strip->first]->lane
-                               : strip->lane;
-        band->colour =
-            strip->kind == BAND_AREA
-                ? colour_of_name(picture->trace, picture->trace->types.at[strip->track->type].name)
-                : 0;
+        band->indent = indent_of(timeline, planned);
+        band->lane = planned->lane;
+        band->track = planned->track;
+        band->depth = planned->depth;
+        band->fold = planned->fold;
+        band->count = planned->count;
+        band->last_lane = planned->count && timeline->tracks.count
+                              ? timeline->tracks.at[planned->first + planned->count - 1]->lane
+                              : planned->lane;
+        band->first_lane = planned->count && timeline->tracks.count
+                               ? timeline->tracks.at[planned->first]->lane
+                               : planned->lane;
+        band->colour = planned->kind == BAND_AREA
+                           ? colour_of_name(picture->trace,
+                                            picture->trace->types.at[planned->track->type].name)
+                           : 0;
     }
     picture_time_axis(picture, timeline->scope->selection.window);
 }
@@ -234,13 +235,13 @@ static bool mark_path(const Timeline *timeline)
         return scope->error->kind == ERROR_UNAVAILABLE;
     }
     const Lane *lanes = scope->trace->lanes.at;
-    Path path = path_of(scope->trace, waits, scope->selection.window, scope->work);
-    const Leg *leg = path.at;
+    CriticalPath path = path_of(scope->trace, waits, scope->selection.window, scope->work);
+    const PathSegment *segment = path.at;
     for (size_t column = 0; path.count && column < picture->columns; column++) {
         Time middle = window_part(scope->selection.window, 2 * column + 1, 2 * picture->columns);
-        while (leg < &LAST(path) && leg->to <= middle)
-            leg++;
-        uint32_t position = lanes[leg->lane].position;
+        while (segment < &LAST(path) && segment->to <= middle)
+            segment++;
+        uint32_t position = lanes[segment->lane].position;
         EACH (band, picture->bands)
             if (band->marks && band->depth < 0 && lanes[band->first_lane].position <= position &&
                 position <= lanes[band->last_lane].position)
@@ -271,7 +272,7 @@ static void complete_legend(Picture *picture)
 
 static void draw(Timeline *timeline)
 {
-    if (!timeline->strips.count) {
+    if (!timeline->planned.count) {
         picture_lay_out(timeline->picture, 0, SIZE_MAX);
         timeline->picture->note = TEXT("Nothing is selected.");
         return;
@@ -303,7 +304,7 @@ static bool make_picture(Scope *scope, Table *table, Picture *picture)
         picture->note =
             TEXT("Each process has its own clock origin, so the lanes do not line up exactly.");
     void *arrays[] = {timeline.types.at, (void *)timeline.tracks.at,
-                      timeline.oddness,  timeline.strips.at,
+                      timeline.oddness,  timeline.planned.at,
                       timeline.wanted,   timeline.colouring.at};
     for (size_t i = 0; i < COUNT(arrays); i++)
         free(arrays[i]);
@@ -314,13 +315,13 @@ void timeline_draw_curves(Scope *scope, const TrackList *tracks, Picture *pictur
 {
     Timeline timeline = {.scope = scope, .picture = picture};
     EACH (track, *tracks)
-        *PUSH(timeline.strips) = (Strip){
+        *PUSH(timeline.planned) = (PlannedBand){
             .kind = BAND_AREA, .lane = (*track)->lane, .track = *track, .depth = -1, .count = 1};
     draw(&timeline);
     if (!picture->note.size)
         picture->note =
             TEXT("The curves of one counter share a scale. Hardware counters are drawn as rates.");
-    free(timeline.strips.at);
+    free(timeline.planned.at);
 }
 
 static bool has_timeline(const Trace *trace)

@@ -1,4 +1,4 @@
-/* Goes through a window of a track as stretches in which the innermost state stays the same. */
+/* Goes through a window of a track as the intervals in which the innermost state stays the same. */
 #pragma once
 
 #include "trace/selection.h"
@@ -7,19 +7,19 @@ typedef struct {
     const Track *track;
     Time limit;
     size_t next, top;
-    /* The current stretch */
+    /* The current interval */
     Time from, to;
     size_t row; /* NO_ROW where no state covers it */
-} Stretches;
+} InnermostWalk;
 
-static inline Stretches stretches_of(const Track *track, Time from, Time to, size_t near)
+static inline InnermostWalk innermost_walk(const Track *track, Time from, Time to, size_t near)
 {
     Cut cut = track_cut(track, from, near);
-    return (Stretches){track, to, cut.row, cut.top, from, from, NO_ROW};
+    return (InnermostWalk){track, to, cut.row, cut.top, from, from, NO_ROW};
 }
 
-/* Stretches are never empty, and leave no gap. */
-static inline bool stretches_next(Stretches *walk)
+/* Moves to the next interval. They are never empty, and leave no gap. */
+static inline bool innermost_next(InnermostWalk *walk)
 {
     const Track *track = walk->track;
     for (walk->from = walk->to; walk->to == walk->from;) {
@@ -37,7 +37,7 @@ static inline bool stretches_next(Stretches *walk)
     return true;
 }
 
-static inline Name stretches_name(const Stretches *walk)
+static inline Name innermost_name(const InnermostWalk *walk)
 {
     return walk->row == NO_ROW ? NO_NAME : state_name(walk->track, walk->row);
 }
