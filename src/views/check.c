@@ -1,6 +1,6 @@
 #include "views/check.h"
 
-#include "table/doubt.h"
+#include "table/caveats.h"
 #include "table/sweep.h"
 #include "views/part.h"
 
@@ -31,13 +31,13 @@ static bool lacks_records(const View *view, const Table *table)
                                      : view->kind != KIND_CONTAINER && !trace->types.count);
 }
 
-/* A note on something unavailable, of which no gap says what rows it concerns. */
+/* A note on something unavailable, for which no missing rows say what it concerns. */
 static Text unbounded_lack(const Table *table)
 {
     EACH (note, table->notes) {
         bool bounded = !text_starts(*note, UNAVAILABLE);
-        EACH (gap, table->doubts.gaps)
-            bounded |= text_equal(gap->reason, *note);
+        EACH (rows, table->caveats.missing_rows)
+            bounded |= text_equal(rows->reason, *note);
         if (!bounded)
             return *note;
     }
@@ -80,11 +80,12 @@ static bool can_pass(const View *view, const Scope *scope, Table *table)
     reason = reason.size ? reason : unbounded_lack(table);
     if (!reason.size && lacks_records(view, table))
         reason = text_format(&table->arena, "the input has nothing for the %s view.", view->name);
-    reason = reason.size ? reason : doubt_reason(table);
+    reason = reason.size ? reason : caveats_reason(table);
     text_take(&reason, UNAVAILABLE);
     return !reason.size ||
            FAIL(scope->error, ERROR_IO, "--fail-if cannot be checked. " UNAVAILABLE "%.*s%s%.*s",
-                WHOLE(reason), table->doubts.slip.size ? "\n  " : "", WHOLE(table->doubts.slip));
+                WHOLE(reason), table->caveats.misspelling.size ? "\n  " : "",
+                WHOLE(table->caveats.misspelling));
 }
 
 bool check_rows(const View *view, const Scope *scope, Table *table, const char *source,
@@ -94,7 +95,7 @@ bool check_rows(const View *view, const Scope *scope, Table *table, const char *
     bool checked =
         condition && (table->unavailable || sweep_count(table, condition, failures, scope->error));
     if (checked && !*failures) {
-        doubt_condition(table, condition, false);
+        caveats_note_condition(table, condition, false);
         checked = work_finished(scope->work, scope->error) && can_pass(view, scope, table);
     }
     expression_free(condition);

@@ -1,7 +1,7 @@
 #include "views/view.h"
 
 #include "base/utf8.h"
-#include "table/doubt.h"
+#include "table/caveats.h"
 #include "table/group.h"
 #include "table/order.h"
 #include "table/sweep.h"
@@ -21,7 +21,7 @@ Expression *view_condition(const char *option, const char *source, const Table *
 static bool apply(const Scope *scope, Table *table, Expression *condition)
 {
     if (condition)
-        doubt_condition(table, condition, true);
+        caveats_note_condition(table, condition, true);
     bool applied = condition && sweep_filter(table, condition, scope->error);
     expression_free(condition);
     return applied;
@@ -108,7 +108,7 @@ Table *view_table(const View *view, Scope *scope)
 Table *view_table_to_check(const View *view, Scope *scope, bool checked)
 {
     Table *table = table_new(scope->trace, scope->work);
-    table->doubts.wanted = checked;
+    table->caveats.wanted = checked;
     bool filled = fill(view, scope, table);
     if (filled && scope->request.by && !view->groups) {
         Table *grouped =

@@ -78,8 +78,8 @@ static void tell_slips(const Options *options, const Export *export)
     Text empty = check_selection(export->scope, &arena);
     if (empty.size)
         tell("%s", empty.at);
-    if (options->fail_if && table && table->doubts.slip.size)
-        tell("%s", table->doubts.slip.at);
+    if (options->fail_if && table && table->caveats.misspelling.size)
+        tell("%s", table->caveats.misspelling.at);
     if (options->fail_if && table && options->request.match && !table->shown)
         tell("no row passes the filters, so --fail-if had nothing to test");
     arena_free(&arena);

@@ -188,7 +188,7 @@ static void find_kin(Browser *browser, void *context)
     do
         kin->found = pane->view->outline->relative(table, kin->id, kin->which, &kin->id);
     while (kin->found && !work_stopped(table->work) &&
-           !mask_has(&table->streams.at[row_stream(kin->id)].mask, row_position(kin->id)));
+           !mask_has(&table->partitions.at[row_partition(kin->id)].mask, row_position(kin->id)));
 }
 
 void relative(Browser *browser, int which)

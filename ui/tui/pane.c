@@ -137,8 +137,8 @@ static void keep_place(Pane *pane, RowId id, uint64_t total)
 {
     Table *table = pane->table;
     if (table->sorting.column < 0 && table->total == total &&
-        row_stream(id) < table->streams.count &&
-        row_position(id) < table->streams.at[row_stream(id)].mask.size)
+        row_partition(id) < table->partitions.count &&
+        row_position(id) < table->partitions.at[row_partition(id)].mask.size)
         pane->row = merge_ordinal(table, id);
     else
         pane->followed.lane = NO_LANE;
@@ -270,9 +270,9 @@ void pane_draw_picture(Pane *pane, Look look, size_t height, LaneId focus)
 static RowId row_at(const Pane *pane, size_t index, Time time)
 {
     const Table *table = pane->table;
-    const Stream *stream = &table->streams.at[index];
-    RowId id =
-        row_id(index, MAX(stream_position(stream, table->kind->find(stream, time + 1)), 1) - 1);
+    const Partition *partition = &table->partitions.at[index];
+    RowId id = row_id(
+        index, MAX(partition_position(partition, table->kind->find(partition, time + 1)), 1) - 1);
     int end = table_column(table, "end_ns");
     for (RowId parent = id; pane->view->outline && end >= 0;) {
         Cell *cells = NEW(Cell, table->width);
@@ -294,9 +294,9 @@ void pane_follow(Pane *pane, Cursor cursor)
     if (!table || !table->kind->find || table->sorting.column >= 0 || cursor.lane == NO_LANE)
         return;
     size_t own = SIZE_MAX;
-    for (size_t i = 0; i < table->streams.count; i++) {
-        const Track *track = table->streams.at[i].track;
-        if (track->lane == cursor.lane && table->streams.at[i].mask.count &&
+    for (size_t i = 0; i < table->partitions.count; i++) {
+        const Track *track = table->partitions.at[i].track;
+        if (track->lane == cursor.lane && table->partitions.at[i].mask.count &&
             (own == SIZE_MAX || track == trace_main_track(table->trace, cursor.lane)))
             own = i;
     }

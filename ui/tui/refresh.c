@@ -164,7 +164,7 @@ static bool update_overview(Browser *browser, const Pane *pane, bool working)
         return false;
     if (!working)
         return true;
-    Useful useful;
+    UsefulTracks useful;
     Work *work = pane->scope.work;
     overview->shares.count = 0;
     RESERVE(overview->shares, columns);
