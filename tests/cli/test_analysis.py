@@ -119,6 +119,18 @@ class Waits(Analysis):
         self.assertEqual(self.waits(trace), [])
         self.assertIn("Unavailable: the waiting in 3 collective calls", self.text("waits", trace))
 
+    def test_many_collectives_are_matched_like_a_few(self):
+        # From 4,096 calls on, several threads share the work.
+        for rounds in 2047, 2048, 5000:
+            ranks = [
+                " ".join(f"work {4 * i + work} Barrier {4 * i + 4}" for i in range(rounds))
+                for work in (1, 3)
+            ]
+            self.assertEqual(
+                self.waits(self.run_of(*ranks), "--jobs", "3"),
+                [(0, "collective", "MPI_Barrier", 1, rounds, 2 * rounds)],
+            )
+
     def test_rooted_collectives(self):
         # Rank 1 is the root of a broadcast, and then of a reduction.
         body = "c:1:1:3:1:2:3 |"
