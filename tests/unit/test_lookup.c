@@ -32,10 +32,11 @@ TEST(a_cursor_cuts_where_a_search_does)
         Buffer text = (round % 2 ? sample_paje : sample_mpich)(&dice, 3000);
         Trace *trace = must_load(buffer_text(&text), 0, NULL, &(Work){.jobs = 1});
         const Track *track = trace_main_track(trace, LAST(trace->order));
-        Cursor cursor = {0};
+        TrackCursor cursor = {0};
         for (Time time = 0; time < trace->end;
              time += ((Time)dice_roll(&dice, 9) - 1) * trace->resolution) {
-            Cut found = cursor_move(&cursor, track, time), expected = track_cut(track, time, 0);
+            Cut found = track_cursor_move(&cursor, track, time),
+                expected = track_cut(track, time, 0);
             assert_int_equal(found.row, expected.row);
             assert_int_equal(found.top, expected.top);
         }
