@@ -34,13 +34,13 @@ static inline uint32_t id_of(const Subtotals *nodes, const CallNode *node)
 static inline void add_call(Subtotals *nodes, uint32_t *path, const Track *track, size_t row,
                             Name name, Window window)
 {
+    Time start = state_start(track, row), end = start + series_get(&track->rows, row, STATE_SPAN);
     int64_t flags = state_flags(track, row);
     size_t depth = state_depth(track, row);
     uint32_t site =
         flags & FLAG_SAMPLED ? (uint32_t)series_get(&track->rows, row, STATE_DETAIL) : 0;
     CallNode *node = child_of(nodes, depth ? path[depth - 1] : CALL_ROOT, name, site, depth);
     path[depth] = id_of(nodes, node);
-    Time start = state_start(track, row), end = start + series_get(&track->rows, row, STATE_SPAN);
     node->count += !(flags & FLAG_TWIN) && (start >= window.from || end > window.from);
     node->total += window_clip(window, start, end);
 }
