@@ -130,6 +130,55 @@ TEST(long_tables)
     check_sample(sample_paje, 120000, 4);
 }
 
+/* Two lanes, on which the second half of the states all begin at one instant. */
+static Buffer sample_burst(Dice *dice, size_t records)
+{
+    size_t instant = records / 4 * 3;
+    Buffer text = {0};
+    buffer_format(&text, "#Paraver (x):%zu_ns:0:1:2(1:1,1:1)\n", instant + 1);
+    for (size_t i = 0; i < records; i++) {
+        size_t start = MIN(i / 2 * 3, instant);
+        size_t end = start < instant ? start + 1 + dice_roll(dice, 3) : start;
+        buffer_format(&text, "1:0:1:%zu:1:%zu:%zu:%zu\n", 1 + i % 2, start, end,
+                      1 + dice_roll(dice, 5));
+    }
+    return text;
+}
+
+/* A row in the burst cannot be found by its time, and each lane is swept in several pieces. */
+TEST(long_partitions_with_many_rows_at_one_time)
+{
+    check_sample(sample_burst, 140000, 4);
+}
+
+/* The row that is found lies far from all that have been sorted. */
+TEST(a_search_leaps_in_a_long_sorted_table)
+{
+    enum { ROWS = 80000, LAST_START = ROWS / 4 * 3 - 3 };
+    Work work = {.jobs = 2};
+    Buffer text = sample_burst(&(Dice){0}, ROWS), source = {0};
+    Trace *trace = must_load(buffer_text(&text), 0, NULL, &work);
+    Scope scope = {.trace = trace, .work = &work, .request.sort = "start", .error = &(Error){0}};
+    assert_true(scope_open(&scope));
+    Table *table = view_table(&STATES_VIEW, &scope);
+    buffer_format(&source, "start == %d", LAST_START);
+    Expression *condition =
+        view_condition("search", buffer_terminated(&source), table, scope.error);
+    uint64_t ordinal = 0;
+    assert_true(order_search(table, condition, false, &ordinal));
+    assert_int_equal(ordinal, ROWS / 2 - 2);
+    RowId ids[2];
+    order_rows(table, ordinal - 1, COUNT(ids), ids);
+    assert_int_equal(table_time(table, ids[0]), LAST_START - 3);
+    assert_int_equal(table_time(table, ids[1]), LAST_START);
+    expression_free(condition);
+    table_free(table);
+    scope_close(&scope);
+    trace_free(trace);
+    buffer_free(&source);
+    buffer_free(&text);
+}
+
 TEST(masks_rank_and_select)
 {
     Dice dice = {0};
@@ -158,4 +207,6 @@ TEST(masks_rank_and_select)
 }
 
 RUN_TESTS(cmocka_unit_test(small_tables), cmocka_unit_test(long_tables),
+          cmocka_unit_test(long_partitions_with_many_rows_at_one_time),
+          cmocka_unit_test(a_search_leaps_in_a_long_sorted_table),
           cmocka_unit_test(masks_rank_and_select))
