@@ -35,6 +35,14 @@ class Limits(Case):
             self.findings(self.write("job.txt", log)),
         )
 
+    def test_the_summary_gives_only_the_first_parts_of_a_campaign(self):
+        for number in range(25):
+            name = f"logs/app{number}/results-modeinst_value-igid0.bfm0.9.txt"
+            self.write(name, "_Z3addi-0-7-0.5-1e-05:00a8:FFMA:33:14:6.25:16:\n")
+        summary = self.text("summary", "logs")
+        self.assertEqual(summary.count(", in 1 of 1"), 24)
+        self.assertIn("crashes --by application has all 25.", summary)
+
     def test_a_histogram_has_a_greatest_number_of_bins(self):
         trace = self.write("run.paje", paje("push 0 S a Long | pop 1 S a"))
         bins = [

@@ -133,11 +133,11 @@ static void add_rows(Breakdown *breakdown, const Table *groups)
     }
 }
 
-bool crashes_breakdown(const Scope *scope, Table *trials, Table *table)
+bool breakdown_table(const Scope *scope, Table *trials, Table *table)
 {
     enum { MOST_KEYS = 32 };
     const char *by = scope->request.by;
-    bool by_mode = crashes_split_by_mode(scope->trace) && !list_has(by, TEXT("mode")) &&
+    bool by_mode = parts_split_by_mode(scope->trace) && !list_has(by, TEXT("mode")) &&
                    !list_has(by, TEXT("file"));
     Breakdown breakdown = {.table = table, .keys = by_mode, .by_mode = by_mode};
     Buffer keys = {0};
@@ -155,7 +155,7 @@ bool crashes_breakdown(const Scope *scope, Table *trials, Table *table)
     if (!groups)
         return false;
     add_columns(&breakdown, groups);
-    table_add_columns(table, &CRASHES_MODE, by_mode);
+    table_add_columns(table, &PARTS_MODE_COLUMN, by_mode);
     add_rows(&breakdown, groups);
     table_free(groups);
     if (!outcomes_decided(&breakdown.all))

@@ -4,4 +4,4 @@
 #include "views/view.h"
 
 /* Outcomes for each value of the trial columns that request.by names. */
-USE_RESULT bool crashes_breakdown(const Scope *scope, Table *trials, Table *table);
+USE_RESULT bool breakdown_table(const Scope *scope, Table *trials, Table *table);

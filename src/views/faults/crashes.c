@@ -3,8 +3,8 @@
 #include "trace/trials.h"
 #include "views/bars.h"
 #include "views/faults/breakdown.h"
+#include "views/faults/charts.h"
 #include "views/faults/parts.h"
-#include "views/faults/picture.h"
 #include "views/faults/tables.h"
 #include "views/faults/trials.h"
 
@@ -64,21 +64,21 @@ static const struct Grouping {
 } GROUPINGS[] = {
     {
         .key = "outcome",
-        .fill = crashes_by_outcome,
+        .fill = tables_by_outcome,
         .ask = ask_outcome,
         .title = "Outcomes of fault injection",
         .axis = "Share of trials",
     },
     {
         .key = "exception",
-        .fill = crashes_by_exception,
+        .fill = tables_by_exception,
         .ask = ask_exception,
         .title = "Crashes by exception",
         .axis = "Trials",
     },
     {
         .key = "latency",
-        .fill = crashes_by_latency,
+        .fill = tables_by_latency,
         .ask = ask_latency,
         .title = "Crash latency",
         .axis = "Trials",
@@ -86,7 +86,7 @@ static const struct Grouping {
     },
     {
         .key = "detector",
-        .fill = crashes_by_detector,
+        .fill = tables_by_detector,
         .ask = ask_detector,
         .title = "Detected silent data corruption",
         .axis = "Share of SDC trials",
@@ -94,7 +94,7 @@ static const struct Grouping {
     },
     {
         .key = "site",
-        .fill = crashes_by_site,
+        .fill = tables_by_site,
         .ask = ask_site,
         .title = "Detector hits in SDC trials",
         .axis = "Lines printed",
@@ -134,7 +134,7 @@ static bool fill(const Scope *scope, Table *trials, Table *table)
     const struct Grouping *grouping = grouping_of(scope);
     if (grouping->fill)
         grouping->fill(trials_mask(trials), table);
-    else if (!crashes_breakdown(scope, trials, table))
+    else if (!breakdown_table(scope, trials, table))
         return false;
     if (grouping->needs_debugger && !trials_are_debugged(scope->trace)) {
         /* Only the columns stay, since rows of zeros would pass for measurements. */
@@ -142,7 +142,7 @@ static bool fill(const Scope *scope, Table *trials, Table *table)
         return FAIL(scope->error, ERROR_UNAVAILABLE,
                     "only GPU-Qin logs have latencies and detectors");
     }
-    crashes_note_pooling(trials_mask(trials), scope->request.by, table);
+    parts_note_pooling(trials_mask(trials), scope->request.by, table);
     /* A filter for the trials without an outcome leaves no others, and nothing is amiss in that. */
     if (trials_chosen_by_outcome(scope))
         table->caveats.missing_rows.count = 0;
@@ -169,17 +169,17 @@ static bool draw_figures(Scope *scope, Table *table, Picture *picture)
     picture->title = grouping->title
                          ? text_of(grouping->title)
                          : text_format(&picture->arena, "Outcomes by %s", scope->request.by);
-    if (grouping->fill == crashes_by_exception || grouping->fill == crashes_by_latency) {
+    if (grouping->fill == tables_by_exception || grouping->fill == tables_by_latency) {
         Table *trials = trials_filtered(scope, false);
-        bool drawn = trials && crashes_draw_latencies(
-                                   trials, table, grouping->fill == crashes_by_exception, picture);
+        bool drawn = trials && charts_draw_latencies(
+                                   trials, table, grouping->fill == tables_by_exception, picture);
         bool failed = !trials;
         table_free(trials);
         if (drawn || failed)
             return drawn;
     }
     if (table_column(table, "ci_low") >= 0)
-        crashes_draw_rates(table, picture);
+        charts_draw_rates(table, picture);
     else
         bars_of_table(table, picture);
     picture->axis_title =

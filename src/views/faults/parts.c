@@ -13,9 +13,9 @@ static const struct {
     [TRAIT_FILE] = {"file", "files"},
 };
 
-const Column CRASHES_MODE = {"mode", UNIT_TEXT, COLUMN_LEADING};
+const Column PARTS_MODE_COLUMN = {"mode", UNIT_TEXT, COLUMN_LEADING};
 
-bool crashes_split_by_mode(const Trace *trace)
+bool parts_split_by_mode(const Trace *trace)
 {
     EACH (campaign, trace->campaigns)
         if (campaign->mode != trace->campaigns.at[0].mode)
@@ -53,10 +53,10 @@ static Pooling find_pooling(const CampaignParts *parts, Traits apart, Arena *are
     return pooling;
 }
 
-void crashes_note_pooling(const Mask *mask, const char *keys, Table *table)
+void parts_note_pooling(const Mask *mask, const char *keys, Table *table)
 {
     Traits apart = list_has(keys, TEXT("file")) ? ALL_TRAITS & ~(1U << TRAIT_FAULTS) : 0;
-    apart |= table_column(table, CRASHES_MODE.name) >= 0 ? 1U << TRAIT_MODE : 0;
+    apart |= table_column(table, PARTS_MODE_COLUMN.name) >= 0 ? 1U << TRAIT_MODE : 0;
     for (Trait trait = 0; trait < TRAIT_COUNT; trait++)
         apart |= list_has(keys, text_of(TRAITS[trait].column)) ? 1U << trait : 0;
     CampaignParts parts = find_parts(table->trace, mask);
@@ -100,7 +100,7 @@ static ReportLine *report_part(const Trace *trace, const CampaignPart *part, Tra
                       units_count(decided).text);
 }
 
-void crashes_report_parts(const Trace *trace, const Mask *mask, Report *report)
+void parts_report(const Trace *trace, const Mask *mask, Report *report)
 {
     enum { MOST_PARTS = 24 };
     CampaignParts parts = find_parts(trace, mask);

@@ -5,9 +5,9 @@
 
 /* Whether the input has several modes of injection. Rates are then given for each, in a last
  * column like this one. */
-bool crashes_split_by_mode(const Trace *trace);
-extern const Column CRASHES_MODE;
+bool parts_split_by_mode(const Trace *trace);
+extern const Column PARTS_MODE_COLUMN;
 /* Notes what differs among the trials, other than in the columns between the commas of `keys`. */
-void crashes_note_pooling(const Mask *mask, const char *keys, Table *table);
+void parts_note_pooling(const Mask *mask, const char *keys, Table *table);
 /* Says so if unlike trials are pooled, and gives the rate of each kind. */
-void crashes_report_parts(const Trace *trace, const Mask *mask, Report *report);
+void parts_report(const Trace *trace, const Mask *mask, Report *report);

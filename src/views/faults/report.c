@@ -97,7 +97,7 @@ bool crashes_report(Scope *scope, Report *report)
         return false;
     OutcomeCounts counts = outcomes_count(scope->trace, trials_mask(trials));
     add_findings(scope, trials_mask(trials), &counts, report);
-    crashes_report_parts(scope->trace, trials_mask(trials), report);
+    parts_report(scope->trace, trials_mask(trials), report);
     add_figures(scope->trace, &counts, report);
     table_free(trials);
     return true;

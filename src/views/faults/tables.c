@@ -53,15 +53,15 @@ static void add_outcomes(Table *table, const OutcomeCounts *counts, Name mode)
     }
 }
 
-void crashes_by_outcome(const Mask *mask, Table *table)
+void tables_by_outcome(const Mask *mask, Table *table)
 {
     const Trace *trace = table->trace;
-    bool split = crashes_split_by_mode(trace);
+    bool split = parts_split_by_mode(trace);
     OutcomeCounts counts = outcomes_count(trace, mask);
     table_add_columns(
         table, &(Column){"outcome", UNIT_TEXT, COLUMN_COLOURED | COLUMN_FIGURES, OUTCOME_WORDS}, 1);
     table_add_columns(table, RATED, COUNT(RATED));
-    table_add_columns(table, &CRASHES_MODE, split);
+    table_add_columns(table, &PARTS_MODE_COLUMN, split);
     CampaignParts modes =
         split ? outcomes_parts(trace, mask, 1U << TRAIT_MODE) : (CampaignParts){0};
     EACH (mode, modes)
@@ -75,7 +75,7 @@ void crashes_by_outcome(const Mask *mask, Table *table)
     free(modes.at);
 }
 
-void crashes_by_detector(const Mask *mask, Table *table)
+void tables_by_detector(const Mask *mask, Table *table)
 {
     OutcomeCounts counts = outcomes_count(table->trace, mask);
     uint64_t sdc = counts.outcomes[OUTCOME_SDC];
@@ -95,7 +95,7 @@ void crashes_by_detector(const Mask *mask, Table *table)
                "Rows overlap: a trial counts for each detector and each combination that it has.");
 }
 
-void crashes_by_site(const Mask *mask, Table *table)
+void tables_by_site(const Mask *mask, Table *table)
 {
     static const Column COLUMNS[] = {{"detector", UNIT_NUMBER, 0},
                                      {"line", UNIT_NUMBER, 0},
@@ -125,7 +125,7 @@ static Cell *add_exception_row(Table *table, const Exception *exception)
     return cells + COUNT(EXCEPTION_KEYS);
 }
 
-void crashes_by_exception(const Mask *mask, Table *table)
+void tables_by_exception(const Mask *mask, Table *table)
 {
     static const Column COLUMNS[] = {
         {"count", UNIT_COUNT, COLUMN_BAR},
@@ -171,7 +171,7 @@ static void add_bins(Table *table, const Exception *exception)
     }
 }
 
-void crashes_by_latency(const Mask *mask, Table *table)
+void tables_by_latency(const Mask *mask, Table *table)
 {
     static const Column COLUMNS[] = {{"from_ns", UNIT_SPAN, 0},
                                      {"to_ns", UNIT_SPAN, 0},

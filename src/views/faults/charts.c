@@ -1,4 +1,4 @@
-#include "views/faults/picture.h"
+#include "views/faults/charts.h"
 
 #include "analysis/latency.h"
 #include "base/utf8.h"
@@ -48,7 +48,7 @@ static void add_rate(void *context, const Cell *cells)
     rates->highest = MAX(rates->highest, band->high);
 }
 
-void crashes_draw_rates(Table *table, Picture *picture)
+void charts_draw_rates(Table *table, Picture *picture)
 {
     Rates rates = {table, picture, (size_t)table_column(table, "count"), 0, 0};
     uint64_t most = picture->scrolls ? picture->height : MOST_BARS;
@@ -188,7 +188,7 @@ static void add_bands(const Latencies *latencies, bool histograms)
         add_curve(latencies, i, CLAMP(room, 2, TALLEST_CURVES + 1) - 1);
 }
 
-bool crashes_draw_latencies(const Table *trials, Table *table, bool histograms, Picture *picture)
+bool charts_draw_latencies(const Table *trials, Table *table, bool histograms, Picture *picture)
 {
     Latencies latencies = {picture, exceptions_find(table->trace, trials_mask(trials)),
                            .first_bin = SIZE_MAX};
