@@ -1,5 +1,6 @@
-#include "analysis/counters.h"
+#include "analysis/formula.h"
 
+#include "analysis/counters.h"
 #include "trace/derivation.h"
 #include "trace/derive.h"
 

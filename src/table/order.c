@@ -4,24 +4,24 @@
 #include "table/merge.h"
 #include "table/sweep.h"
 
-/* Each pass over the table finds this many rows next to those already sorted. */
-enum { PAGE_ROWS = 4096, FEW_ROWS = 8 * PAGE_ROWS, NEAR_ROWS = 1024 };
-
-void order_forget(Table *table)
-{
-    Sorting *sorting = &table->sorting;
-    free(sorting->entries.at);
-    free(sorting->name_order);
-    for (size_t worker = 0; worker < MOST_JOBS; worker++)
-        arena_free(&sorting->scratch[worker]);
-    *sorting = (Sorting){.column = sorting->column, .descending = sorting->descending};
-}
+enum {
+    PAGE_ROWS = 4096,         /* a pass over the table sorts this many more than were asked for */
+    FEW_ROWS = 8 * PAGE_ROWS, /* a table with no more is sorted whole */
+    NEAR_ROWS = 1024,         /* a search reads this many in order before it makes a pass */
+};
 
 void order_by(Table *table, int column, bool descending)
 {
-    order_forget(table);
+    table_forget_sorting(table);
     table->sorting.column = column;
     table->sorting.descending = descending;
+}
+
+bool order_is_known(const Table *table, uint64_t first, size_t count)
+{
+    const Sorting *sorting = &table->sorting;
+    return sorting->column < 0 || !count ||
+           (first >= sorting->first && first + count <= sorting->first + sorting->entries.count);
 }
 
 static int by_text(const void *a, const void *b, void *trace)
@@ -66,6 +66,7 @@ static inline int compare_entries(const Sorting *sorting, const SortEntry *a, co
     return order ? order : ORDER(a->id, b->id);
 }
 
+/* One worker's candidates. */
 typedef struct {
     ARRAY(SortEntry) entries;
     bool full; /* then `worst` is the last that can still be among the best */
@@ -80,7 +81,7 @@ typedef struct {
     Table *table;
     const Expression *condition; /* or NULL */
     const SortEntry *bound;      /* or NULL */
-    int sign;
+    int sign;                    /* 1 is forwards, and -1 backwards */
     size_t wanted;
     Best best[MOST_JOBS];
 } Picking;
@@ -105,12 +106,12 @@ static bool ties_lose(const Picking *picking, const RowBatch *batch, const SortE
                       size_t *hint)
 {
     const Table *table = picking->table;
-    const Stream *stream = &table->streams.at[batch->stream];
+    const Partition *partition = &table->partitions.at[batch->partition];
     uint64_t position = batch->position + (picking->sign > 0 ? 0 : batch->rows.count - 1);
-    SortEntry edge = {entry->cell,
-                      table->merged ? table->kind->time(stream, stream_item(stream, position), hint)
-                                    : 0,
-                      row_id(batch->stream, position)};
+    SortEntry edge = {
+        entry->cell,
+        table->merged ? table->kind->time(partition, partition_item(partition, position), hint) : 0,
+        row_id(batch->partition, position)};
     return picking->sign * compare_entries(&table->sorting, &edge, entry) > 0;
 }
 
@@ -119,7 +120,7 @@ static void pick_batch(void *context, const RowBatch *batch)
     Picking *picking = context;
     Table *table = picking->table;
     Sorting *sorting = &table->sorting;
-    const Stream *stream = &table->streams.at[batch->stream];
+    const Partition *partition = &table->partitions.at[batch->partition];
     Best *best = &picking->best[batch->rows.worker];
     uint8_t holds[BATCH_ROWS];
     bool skip_ties =
@@ -135,14 +136,15 @@ static void pick_batch(void *context, const RowBatch *batch)
             sorting->column < 0
                 ? NO_CELL
                 : batch->rows.cells[i * batch->rows.stride + (size_t)sorting->column],
-            0, row_id(batch->stream, position)};
+            0, row_id(batch->partition, position)};
         if ((best->full && picking->wanted &&
              picking->sign * compare_cells(sorting, entry.cell, best->worst.cell) > -skip_ties) ||
             !mask_has(batch->mask, position))
             continue;
-        entry.time = table->merged
-                         ? table->kind->time(stream, stream_item(stream, position), &best->hint)
-                         : 0;
+        entry.time =
+            table->merged
+                ? table->kind->time(partition, partition_item(partition, position), &best->hint)
+                : 0;
         if (picking->bound &&
             picking->sign * compare_entries(sorting, &entry, picking->bound) <= 0) {
             best->passed++;
@@ -179,7 +181,7 @@ static void merge_into(Picking *picking, Best *into, Best *from)
     free(from->entries.at);
 }
 
-/* The caller frees the entries. */
+/* Makes one pass over the table. The caller frees the entries. */
 static Best pick(Table *table, const Expression *condition, const SortEntry *bound, int sign,
                  size_t wanted)
 {
@@ -238,7 +240,7 @@ static void restart(Sorting *sorting, uint64_t first)
 
 void order_all(Table *table)
 {
-    if (table_is_near(table, 0, table->count))
+    if (order_is_known(table, 0, table->count))
         return;
     restart(&table->sorting, 0);
     extend(table, 1, table->count);
@@ -263,18 +265,24 @@ static void reach(Table *table, uint64_t first, uint64_t end)
         extend(table, 1, after + PAGE_ROWS);
 }
 
-void order_rows(Table *table, uint64_t first, size_t count, RowId *ids)
+static void sorted_rows(Table *table, uint64_t first, size_t count, RowId *ids)
 {
     const Sorting *sorting = &table->sorting;
-    if (!table_is_near(table, first, count))
+    if (!order_is_known(table, first, count))
         reach(table, first, first + count);
     /* Only a stop leaves them unknown, and then any rows will do. */
-    if (!table_is_near(table, first, count)) {
+    if (!order_is_known(table, first, count)) {
         merge_rows(table, first, count, ids);
         return;
     }
     for (size_t i = 0; i < count; i++)
         ids[i] = sorting->entries.at[first - sorting->first + i].id;
+}
+
+void order_rows(Table *table, uint64_t first, size_t count, RowId *ids)
+{
+    if (count)
+        (table->sorting.column < 0 ? merge_rows : sorted_rows)(table, first, count, ids);
 }
 
 static bool search_nearby(Table *table, const Expression *condition, bool backwards,
@@ -286,7 +294,7 @@ static bool search_nearby(Table *table, const Expression *condition, bool backwa
     uint8_t holds[NEAR_ROWS];
     Arena scratch = {0};
     Cell *cells = NEW(Cell, BATCH_ROWS * table->width);
-    table_rows(table, first, count, ids);
+    order_rows(table, first, count, ids);
     for (size_t from = 0; from < count; from += BATCH_ROWS) {
         CellRows rows = {cells, table->width, MIN(count - from, BATCH_ROWS), 0};
         table_fetch(&(Fetch){table, expression_columns(condition), &scratch, {0}}, ids + from,
@@ -306,9 +314,9 @@ static bool search_nearby(Table *table, const Expression *condition, bool backwa
 static SortEntry entry_at(Table *table, uint64_t ordinal)
 {
     RowId id;
-    table_rows(table, ordinal, 1, &id);
+    order_rows(table, ordinal, 1, &id);
     const Sorting *sorting = &table->sorting;
-    if (sorting->column >= 0 && table_is_near(table, ordinal, 1))
+    if (sorting->column >= 0 && order_is_known(table, ordinal, 1))
         return sorting->entries.at[ordinal - sorting->first];
     return (SortEntry){NO_CELL, table->merged ? table_time(table, id) : 0, id};
 }
@@ -322,7 +330,7 @@ static uint64_t ordinal_of(Table *table, SortEntry entry)
     free(following.entries.at);
     if (work_stopped(table->work))
         return table->count;
-    if (!table_is_near(table, following.passed - 1, 1)) {
+    if (!order_is_known(table, following.passed - 1, 1)) {
         restart(sorting, following.passed - 1);
         *PUSH(sorting->entries) = entry;
     }

@@ -1,5 +1,7 @@
 #include "views/picture.h"
 
+#include "analysis/useful.h"
+
 #include <math.h>
 
 enum { NARROWEST_GUTTER = 4, CELLS_PER_TICK = 14, SVG_TICKS = 9 };
@@ -94,24 +96,12 @@ Colour colour_of_series(size_t index)
     return PALETTE[index % COUNT(PALETTE)] | HAS_COLOUR;
 }
 
-Role display_role(const Trace *trace, Name name)
-{
-    /* Few names stand for the gaps of a type, and only those need a search of the file's types. */
-    bool marked = !name || trace_name_info(trace, name)->is_gap;
-    for (size_t id = marked ? 0 : trace->types.count; id < trace_type_count(trace); id++) {
-        const Type *type = trace_type(trace, (TypeId)id);
-        if (type->gap == name && type->origin != ORIGIN_RECORDED)
-            return type->origin == ORIGIN_MPI_EVENTS ? ROLE_COMPUTE : ROLE_IDLE;
-    }
-    return trace_role(trace, name);
-}
-
 Colour colour_of_name(const Trace *trace, Name name)
 {
     const NameInfo *info = trace_name_info(trace, name);
     if (info->colour)
         return info->colour;
-    Role role = display_role(trace, name);
+    Role role = useful_apparent_role(trace, name);
     DictEntry probe = dict_probe(0, info->text);
     size_t hash = role == ROLE_ALL_TO_ALL ? !info->reduces : dict_hash(&probe) >> 8;
     if (ROLE_COLOURS[role][0])

@@ -15,6 +15,7 @@ FIGURES = [
     ["counters", "--by", "rank"],
     ["counters", "--by", "state"],
     ["matrix"],
+    ["where", "--columns", "ranks,stack"],
 ]
 COLLECTIVE = "--where", "kind == collective", "--by", "rank,name", "--columns", "rank,name,wait_ns"
 

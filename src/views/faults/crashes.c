@@ -1,6 +1,12 @@
-#include "table/doubt.h"
+/* The crashes view: the figures of a fault-injection campaign, by whatever --by names. */
+#include "table/caveats.h"
+#include "trace/trials.h"
 #include "views/bars.h"
-#include "views/faults/figures.h"
+#include "views/faults/breakdown.h"
+#include "views/faults/charts.h"
+#include "views/faults/parts.h"
+#include "views/faults/tables.h"
+#include "views/faults/trials.h"
 
 static void ask_outcome(const Row *row, Buffer *where)
 {
@@ -56,14 +62,46 @@ static const struct Grouping {
     const char *title, *axis;
     bool needs_debugger;
 } GROUPINGS[] = {
-    {"outcome", crashes_by_outcome, ask_outcome, "Outcomes of fault injection", "Share of trials",
-     false},
-    {"exception", crashes_by_exception, ask_exception, "Crashes by exception", "Trials", false},
-    {"latency", crashes_by_latency, ask_latency, "Crash latency", "Trials", true},
-    {"detector", crashes_by_detector, ask_detector, "Detected silent data corruption",
-     "Share of SDC trials", true},
-    {"site", crashes_by_site, ask_site, "Detector hits in SDC trials", "Lines printed", true},
-    {NULL, NULL, ask_breakdown, NULL, "Share of the group's trials", false},
+    {
+        .key = "outcome",
+        .fill = tables_by_outcome,
+        .ask = ask_outcome,
+        .title = "Outcomes of fault injection",
+        .axis = "Share of trials",
+    },
+    {
+        .key = "exception",
+        .fill = tables_by_exception,
+        .ask = ask_exception,
+        .title = "Crashes by exception",
+        .axis = "Trials",
+    },
+    {
+        .key = "latency",
+        .fill = tables_by_latency,
+        .ask = ask_latency,
+        .title = "Crash latency",
+        .axis = "Trials",
+        .needs_debugger = true,
+    },
+    {
+        .key = "detector",
+        .fill = tables_by_detector,
+        .ask = ask_detector,
+        .title = "Detected silent data corruption",
+        .axis = "Share of SDC trials",
+        .needs_debugger = true,
+    },
+    {
+        .key = "site",
+        .fill = tables_by_site,
+        .ask = ask_site,
+        .title = "Detector hits in SDC trials",
+        .axis = "Lines printed",
+        .needs_debugger = true,
+    },
+    /* Any other keys are columns of the trials. */
+    {.ask = ask_breakdown, .axis = "Share of the group's trials"},
 };
 
 static const struct Grouping *grouping_of(const Scope *scope)
@@ -74,7 +112,8 @@ static const struct Grouping *grouping_of(const Scope *scope)
     return grouping;
 }
 
-/* A --where that neither kind of row understands is blamed as far into it as either got. */
+/* Applies a --where to the figures, since it does not fit the trials. If it fits neither, the
+ * mistake that is reported is the one further into it, as that is likelier what was meant. */
 static bool filter_own_rows(const Scope *scope, const Table *trials, Table *table)
 {
     Scope own = *scope;
@@ -95,19 +134,19 @@ static bool fill(const Scope *scope, Table *trials, Table *table)
     const struct Grouping *grouping = grouping_of(scope);
     if (grouping->fill)
         grouping->fill(trials_mask(trials), table);
-    else if (!crashes_breakdown(scope, trials, table))
+    else if (!breakdown_table(scope, trials, table))
         return false;
     if (grouping->needs_debugger && !trials_are_debugged(scope->trace)) {
         /* Only the columns stay, since rows of zeros would pass for measurements. */
-        table->cells.count = table->streams.count = table->notes.count = 0;
+        table->cells.count = table->partitions.count = table->notes.count = 0;
         return FAIL(scope->error, ERROR_UNAVAILABLE,
                     "only GPU-Qin logs have latencies and detectors");
     }
-    crashes_note_pooling(trials_mask(trials), scope->request.by, table);
+    parts_note_pooling(trials_mask(trials), scope->request.by, table);
     /* A filter for the trials without an outcome leaves no others, and nothing is amiss in that. */
     if (trials_chosen_by_outcome(scope))
-        table->doubts.gaps.count = 0;
-    doubt_inherit(table, trials, &(Ids){0});
+        table->caveats.missing_rows.count = 0;
+    caveats_inherit(table, trials, &(Ids){0});
     if (trials->shown < trials->total)
         table_note(table, "The filter keeps %s of %s trials.", units_count(trials->shown).text,
                    units_count(trials->total).text);
@@ -117,7 +156,7 @@ static bool fill(const Scope *scope, Table *trials, Table *table)
 
 static bool make_table(Scope *scope, Table *table)
 {
-    Table *trials = trials_filtered(scope, table->doubts.wanted);
+    Table *trials = trials_filtered(scope, table->caveats.wanted);
     bool filled = trials && fill(scope, trials, table);
     table_free(trials);
     scope->filtered = true;
@@ -130,17 +169,17 @@ static bool draw_figures(Scope *scope, Table *table, Picture *picture)
     picture->title = grouping->title
                          ? text_of(grouping->title)
                          : text_format(&picture->arena, "Outcomes by %s", scope->request.by);
-    if (grouping->fill == crashes_by_exception || grouping->fill == crashes_by_latency) {
+    if (grouping->fill == tables_by_exception || grouping->fill == tables_by_latency) {
         Table *trials = trials_filtered(scope, false);
-        bool drawn = trials && crashes_draw_latencies(
-                                   trials, table, grouping->fill == crashes_by_exception, picture);
+        bool drawn = trials && charts_draw_latencies(
+                                   trials, table, grouping->fill == tables_by_exception, picture);
         bool failed = !trials;
         table_free(trials);
         if (drawn || failed)
             return drawn;
     }
     if (table_column(table, "ci_low") >= 0)
-        crashes_draw_rates(table, picture);
+        charts_draw_rates(table, picture);
     else
         bars_of_table(table, picture);
     picture->axis_title =

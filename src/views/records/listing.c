@@ -2,28 +2,22 @@
 
 #include "trace/extras.h"
 
-Time listing_time(const Stream *stream, uint64_t item, size_t *hint)
+Time listing_time(const Partition *partition, uint64_t item, size_t *hint)
 {
     (void)hint;
-    return series_get(&stream->track->rows, item, 0);
+    return series_get(&partition->track->rows, item, 0);
 }
 
-uint64_t listing_find(const Stream *stream, Time time)
+uint64_t listing_find(const Partition *partition, Time time)
 {
-    return series_find(&stream->track->rows, time);
+    return series_find(&partition->track->rows, time);
 }
 
-Stream *listing_add_intervals(Table *table, const Track *track, Window window)
+void listing_add_rows(Table *table, const Track *track, Overlap overlap)
 {
-    Cut cut = track_cut(track, window.from, 0);
-    size_t count = cut.top == NO_ROW ? 0 : state_depth(track, cut.top) + 1;
-    uint64_t *carried = count ? NEW_RAW(uint64_t, count) : NULL;
-    for (size_t row = cut.top, i = count; i; row = state_parent(track, row))
-        carried[--i] = row;
-    Stream *stream = table_add_stream(
-        table, track, cut.row, series_find(&track->rows, window_limit(window)), carried, count);
-    free(carried);
-    return stream;
+    table_add_partition(table, track, overlap.first, overlap.end, overlap.carried.at,
+                        overlap.carried.count);
+    overlap_free(&overlap);
 }
 
 void listing_add_extras(Table *table, TypeKind kind)

@@ -1,3 +1,4 @@
+/* The messages view: a row for each message with an end on a selected lane. */
 #include "views/records/messages.h"
 #include "trace/choice.h"
 #include "trace/extras.h"
@@ -64,11 +65,11 @@ static inline void fill_details(const Fetch *fetch, const Track *track, size_t r
         listing_fill_extras(fetch, KIND_MESSAGE, EXTRAS, bytes, cells);
 }
 
-HOT static void fetch_messages(Fetch *fetch, const Stream *stream, uint64_t item, size_t count,
-                               Cell *cells)
+HOT static void fetch_messages(Fetch *fetch, const Partition *partition, uint64_t item,
+                               size_t count, Cell *cells)
 {
     const Trace *trace = fetch->table->trace;
-    const Track *track = stream->track;
+    const Track *track = partition->track;
     const Series *rows = &track->rows;
     for (size_t row = item; row < item + count; row++, cells += fetch->table->width) {
         LaneId to = (LaneId)series_get(rows, row, MESSAGE_TO);
@@ -91,21 +92,8 @@ HOT static void fetch_messages(Fetch *fetch, const Stream *stream, uint64_t item
     }
 }
 
-static const RowKind MESSAGES = {fetch_messages, listing_time, listing_find, NULL};
-
-static void add_track(Table *table, const Track *track, Window window)
-{
-    const Series *rows = &track->rows;
-    ARRAY(uint64_t) under_way = {0};
-    size_t first = series_find(rows, window.from);
-    for (size_t row = series_find(rows, window.from - track->longest); row < first; row++)
-        if (series_get(rows, row, MESSAGE_SEND) + series_get(rows, row, MESSAGE_SPAN) >=
-            window.from)
-            *PUSH(under_way) = row;
-    table_add_stream(table, track, first, series_find(rows, window_limit(window)), under_way.at,
-                     under_way.count);
-    free(under_way.at);
-}
+static const RowKind MESSAGES = {
+    .fetch = fetch_messages, .time = listing_time, .find = listing_find};
 
 typedef struct {
     Table *table;
@@ -117,36 +105,47 @@ static void hide_unselected(void *context, size_t index, size_t worker)
 {
     (void)worker;
     const Choice *choice = context;
-    Stream *stream = &choice->table->streams.at[index];
-    if (choice->selected[stream->track->lane])
+    Partition *partition = &choice->table->partitions.at[index];
+    if (choice->selected[partition->track->lane])
         return;
-    mask_open(&stream->mask);
-    for (uint64_t position = 0; position < stream->mask.size; position++)
-        if (!choice->selected[series_get(&stream->track->rows, stream_item(stream, position),
-                                         MESSAGE_TO)])
-            mask_hide(&stream->mask, position, position + 1);
-    mask_count(&stream->mask);
+    mask_open(&partition->mask);
+    for (uint64_t position = 0; position < partition->mask.size; position++)
+        if (!choice->selected[series_get(&partition->track->rows,
+                                         partition_item(partition, position), MESSAGE_TO)])
+            mask_hide(&partition->mask, position, position + 1);
+    mask_count(&partition->mask);
 }
 
-bool messages_table(Scope *scope, Table *table)
+bool messages_tracks(Scope *scope, TrackList *tracks)
 {
     const Trace *trace = scope->trace;
     Ids types = {0};
     bool known = scope_types(scope, KIND_MESSAGE, &types);
     uint32_t *wanted = choice_places(trace, &types);
+    *tracks = (TrackList){0};
     EACH (lane, trace->order)
         EACH (entry, trace->lanes.at[*lane].sent)
             if (wanted[entry->type])
-                add_track(table, entry->track, scope->selection.window);
+                *PUSH(*tracks) = entry->track;
     free(wanted);
+    free(types.at);
+    return known;
+}
+
+static bool make_table(Scope *scope, Table *table)
+{
+    TrackList tracks;
+    bool known = messages_tracks(scope, &tracks);
+    EACH (track, tracks)
+        listing_add_rows(table, *track, overlap_of_messages(*track, scope->selection.window));
     if (!scope->selection.all_lanes)
-        work_each(scope->work, table->streams.count, hide_unselected,
+        work_each(scope->work, table->partitions.count, hide_unselected,
                   &(Choice){table, scope->selection.has});
     table_add_columns(table, COLUMNS, COUNT(COLUMNS));
     listing_add_extras(table, KIND_MESSAGE);
     table->kind = &MESSAGES;
     table->merged = true;
-    free(types.at);
+    free((void *)tracks.at);
     return known;
 }
 
@@ -162,5 +161,5 @@ const View MESSAGES_VIEW = {
     .kind = KIND_MESSAGE,
     .keys = "- from_rank to_rank bytes tag",
     .has = trace_has_messages,
-    .table = messages_table,
+    .table = make_table,
 };

@@ -1,3 +1,4 @@
+/* The states view: a row for each state that overlaps the window. */
 #include "trace/main_type.h"
 #include "views/records/listing.h"
 
@@ -31,11 +32,11 @@ static inline void fill_times(const Fetch *fetch, const Track *track, size_t row
     }
 }
 
-HOT static void fetch_states(Fetch *fetch, const Stream *stream, uint64_t item, size_t count,
+HOT static void fetch_states(Fetch *fetch, const Partition *partition, uint64_t item, size_t count,
                              Cell *cells)
 {
     const Trace *trace = fetch->table->trace;
-    const Track *track = stream->track;
+    const Track *track = partition->track;
     const Type *type = trace_type(trace, track->type);
     for (size_t row = item; row < item + count; row++, cells += fetch->table->width) {
         if (fetch->wanted & (column_bit(NAME) - 1)) {
@@ -62,7 +63,7 @@ HOT static void fetch_states(Fetch *fetch, const Stream *stream, uint64_t item, 
     }
 }
 
-static const RowKind STATES = {fetch_states, listing_time, listing_find, NULL};
+static const RowKind STATES = {.fetch = fetch_states, .time = listing_time, .find = listing_find};
 
 static bool make_table(Scope *scope, Table *table)
 {
@@ -70,7 +71,7 @@ static bool make_table(Scope *scope, Table *table)
     bool known = scope_types(scope, KIND_STATE, &types);
     TrackList tracks = scope_tracks(scope, &types);
     EACH (track, tracks)
-        listing_add_intervals(table, *track, scope->selection.window);
+        listing_add_rows(table, *track, overlap_of_intervals(*track, scope->selection.window));
     table_add_columns(table, COLUMNS, COUNT(COLUMNS));
     listing_add_extras(table, KIND_STATE);
     table->kind = &STATES;
@@ -83,7 +84,7 @@ static bool make_table(Scope *scope, Table *table)
 static void open_state(const Row *row, Target *target)
 {
     const Trace *trace = row->table->trace;
-    const Track *track = row->table->streams.at[row_stream(row->id)].track;
+    const Track *track = row->table->partitions.at[row_partition(row->id)].track;
     if (track != main_type_track(trace, track->lane))
         target->type = trace_text(trace, trace_type(trace, track->type)->name).at;
 }

@@ -1,10 +1,11 @@
-#include "views/stack/calls.h"
-
+/* The calls view: the merged call tree, as a table that can be folded. */
 #include "analysis/callers.h"
 #include "base/list.h"
 #include "trace/main_type.h"
 #include "views/records/listing.h"
-#include "views/stack/stack.h"
+#include "views/stack/call_paths.h"
+#include "views/stack/flame.h"
+#include "views/stack/fold.h"
 
 #include <stdio.h>
 
@@ -23,56 +24,16 @@ static const Column COLUMNS[] = {
     {"weight_ns", UNIT_SPAN, COLUMN_DETAIL},
 };
 
-/* A sampled frame has its place in its name, so that call sites stay apart in a flame graph. */
-void calls_add_frame(Buffer *path, const Trace *trace, const CallNode *node)
-{
-    Site site = trace->sites.at[node->site];
-    buffer_add(path, trace_text(trace, node->name));
-    if (node->site)
-        buffer_format(path, " (%s:%u)", trace_text(trace, site.file).at, site.line);
-}
-
-/* The folded format has no way to escape a semicolon. */
-static Text with_colons(Buffer *frame)
-{
-    EACH (byte, *frame)
-        *byte = *byte == ';' ? ':' : *byte;
-    return buffer_text(frame);
-}
-
-Text calls_path(const Table *table, uint32_t id, bool exact, Arena *arena)
-{
-    const CallNode *nodes = calls_nodes(table);
-    Ids steps = {0};
-    Buffer path = {0}, frame = {0};
-    for (; id != CALL_ROOT; id = nodes[id].parent)
-        *PUSH(steps) = id;
-    while (steps.count) {
-        frame.count = 0;
-        calls_add_frame(&frame, table->trace, &nodes[steps.at[--steps.count]]);
-        if (exact)
-            list_add_spelled(&path, buffer_text(&frame), ';');
-        else
-            buffer_add(&path, with_colons(&frame));
-        buffer_string(&path, steps.count ? ";" : "");
-    }
-    Text kept = text_keep(arena, buffer_text(&path));
-    buffer_free(&path);
-    buffer_free(&frame);
-    free(steps.at);
-    return kept;
-}
-
-static void fetch_nodes(Fetch *fetch, const Stream *stream, uint64_t item, size_t count,
+static void fetch_nodes(Fetch *fetch, const Partition *partition, uint64_t item, size_t count,
                         Cell *cells)
 {
-    (void)stream;
+    (void)partition;
     const Trace *trace = fetch->table->trace;
-    const CallNode *nodes = calls_nodes(fetch->table);
+    const CallNode *nodes = call_paths_nodes(fetch->table);
     for (uint32_t id = (uint32_t)item; count--; id++, cells += COUNT(COLUMNS)) {
         const CallNode *node = &nodes[id];
         cells[PATH] = WANTS(fetch, PATH)
-                          ? cell_text(calls_path(fetch->table, id, false, fetch->scratch))
+                          ? cell_text(call_paths_spell(fetch->table, id, false, fetch->scratch))
                           : NO_CELL;
         cells[DEPTH] = cell_number(node->depth);
         cells[NAME] = cell_name(trace, node->name);
@@ -98,9 +59,9 @@ static uint32_t find_child(const Trace *trace, const CallNode *nodes, uint32_t p
     for (uint32_t child = parent + 1; child < nodes[parent].after && !exact;
          child = nodes[child].after) {
         frame.count = 0;
-        calls_add_frame(&frame, trace, &nodes[child]);
+        call_paths_add_frame(&frame, trace, &nodes[child]);
         exact = text_equal(buffer_text(&frame), buffer_text(&wanted));
-        if (exact || (found == CALL_ROOT && text_equal(with_colons(&frame), step)))
+        if (exact || (found == CALL_ROOT && text_equal(call_paths_with_colons(&frame), step)))
             found = child;
     }
     buffer_free(&wanted);
@@ -124,7 +85,8 @@ typedef struct {
     char text[24];
 } NodeKey;
 
-/* A turned tree is made only as deep as it is shown, so a node's place in it is no lasting name. */
+/* How --fold names a node. A bottom-up tree is made only as deep as it is shown, so unfolding moves
+ * its nodes; they go by their origin and depth, which stay the same. */
 static NodeKey key_of(const CallNode *nodes, uint32_t id)
 {
     NodeKey key;
@@ -154,21 +116,21 @@ static uint64_t deepest_needed(const Request *request, uint64_t depth)
 static void fold_nodes(const Scope *scope, Table *table, uint64_t depth)
 {
     CallNode *nodes = table->own;
-    Stream *stream = table->streams.at;
-    mask_open(&stream->mask);
-    for (uint32_t id = (uint32_t)stream->first;
-         id < stream->first + stream->mask.size && !work_stopped(scope->work);) {
+    Partition *partition = table->partitions.at;
+    mask_open(&partition->mask);
+    for (uint32_t id = (uint32_t)partition->first;
+         id < partition->first + partition->mask.size && !work_stopped(scope->work);) {
         NodeKey key = key_of(nodes, id);
         Text spelled = text_of(key.text);
         bool folded = nodes[id].folded =
             list_has(scope->request.fold, spelled) ||
             (nodes[id].depth >= depth && !list_has(scope->request.unfold, spelled));
         if (folded)
-            mask_hide(&stream->mask, stream_position(stream, id + 1),
-                      stream_position(stream, nodes[id].after));
+            mask_hide(&partition->mask, partition_position(partition, id + 1),
+                      partition_position(partition, nodes[id].after));
         id = folded ? nodes[id].after : id + 1;
     }
-    mask_count(&stream->mask);
+    mask_count(&partition->mask);
 }
 
 /* Totals are never added across types, so of several stacks the main one is taken. */
@@ -196,7 +158,7 @@ static bool make_table(Scope *scope, Table *table)
         table_note(table, "These are the calls of type %s; choose another with --type.",
                    trace_text(scope->trace, trace_type(scope->trace, types.at[0])->name).at);
     TrackList tracks = scope_tracks(scope, &types);
-    uint8_t *elided = stack_elided(scope);
+    uint8_t *elided = fold_elided(scope);
     CallTree tree = calls_of(scope->trace, &tracks, scope->selection.window, elided, scope->work);
     made = made &&
            (!scope->request.bottom_up ||
@@ -207,7 +169,7 @@ static bool make_table(Scope *scope, Table *table)
     table->own = tree.at;
     if (made) {
         table->total =
-            table_add_stream(table, NULL, MAX(root, 1), tree.at[root].after, NULL, 0)->mask.size;
+            table_add_partition(table, NULL, MAX(root, 1), tree.at[root].after, NULL, 0)->mask.size;
         if (scope->request.depth || scope->request.fold)
             fold_nodes(scope, table, depth);
     }
@@ -226,24 +188,25 @@ static void open_calls(const Row *row, Target *target)
 
 static bool find_relative(const Table *table, RowId id, Relative which, RowId *found)
 {
-    const Stream *stream = table->streams.at;
-    const CallNode *nodes = calls_nodes(table);
-    uint32_t own = (uint32_t)stream_item(stream, id), parent = nodes[own].parent;
+    const Partition *partition = table->partitions.at;
+    const CallNode *nodes = call_paths_nodes(table);
+    uint32_t own = (uint32_t)partition_item(partition, id), parent = nodes[own].parent;
     uint32_t other = which == RELATIVE_PARENT     ? parent
                      : which == RELATIVE_NEXT     ? nodes[own].after
                      : which == RELATIVE_PREVIOUS ? own - 1
                                                   : own + 1;
     while (which == RELATIVE_PREVIOUS && other != parent && nodes[other].parent != parent)
         other = nodes[other].parent;
-    *found = other - stream->first;
-    return other >= stream->first && *found < stream->mask.size &&
+    *found = other - partition->first;
+    return other >= partition->first && *found < partition->mask.size &&
            (which == RELATIVE_PARENT ||
             nodes[other].parent == (which >= RELATIVE_LONGEST_CHILD ? own : parent));
 }
 
 static const char *spell_key(const Table *table, RowId id, Arena *arena)
 {
-    NodeKey key = key_of(calls_nodes(table), (uint32_t)stream_item(table->streams.at, id));
+    NodeKey key =
+        key_of(call_paths_nodes(table), (uint32_t)partition_item(table->partitions.at, id));
     return text_keep(arena, text_of(key.text)).at;
 }
 

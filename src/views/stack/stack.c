@@ -1,7 +1,8 @@
-#include "views/stack/stack.h"
-
+/* The stack view: each lane's calls in time order, indented by their depth. */
 #include "trace/events.h"
 #include "views/records/listing.h"
+#include "views/stack/fold.h"
+#include "views/stack/stack_items.h"
 
 enum {
     RANK,
@@ -37,46 +38,10 @@ static const Column COLUMNS[] = {
 };
 
 static const Text STATUSES[] = {
-    {"closed", 6}, {"open", 4}, {"unclosed", 8}, {"stray", 5}, {"sampled", 7}};
-
-/* How many notes have a number of calls before them, plus `weight` times their own row, below
- * the limit. */
-static size_t notes_below(const Track *track, uint64_t limit, uint64_t weight)
-{
-    size_t low = 0, high = track->notes ? track->notes->count : 0;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if ((uint64_t)series_get(track->notes, middle, NOTE_BEFORE) + weight * middle < limit)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-StackItem stack_item(const Track *track, uint64_t item)
-{
-    size_t notes = notes_below(track, item, 1);
-    bool is_note = track->notes && notes < track->notes->count &&
-                   (uint64_t)series_get(track->notes, notes, NOTE_BEFORE) + notes == item;
-    return (StackItem){is_note ? notes : item - notes, is_note};
-}
-
-uint64_t stack_item_of_call(const Track *track, size_t row)
-{
-    return row + notes_below(track, row + 1, 0);
-}
-
-uint64_t stack_items_before(const Track *track, Time time)
-{
-    return series_find(&track->rows, time) + (track->notes ? series_find(track->notes, time) : 0);
-}
-
-Time stack_self_time(const Track *track, size_t row)
-{
-    return series_get(&track->rows, row, STATE_SPAN) -
-           series_get(&track->rows, row, STATE_INNER) * track->rows.scale;
-}
+    [STATUS_CLOSED] = {"closed", 6},     [STATUS_OPEN] = {"open", 4},
+    [STATUS_UNCLOSED] = {"unclosed", 8}, [STATUS_STRAY] = {"stray", 5},
+    [STATUS_SAMPLED] = {"sampled", 7},
+};
 
 static void fill_site(const Table *table, int64_t site, Cell *cells)
 {
@@ -121,12 +86,14 @@ static int by_row(const void *row, const void *repeat)
     return ORDER(*(const size_t *)row, ((const Repeat *)repeat)->row);
 }
 
-static inline void fill_call(const Fetch *fetch, const Stream *stream, size_t row, Cell *cells)
+static inline void fill_call(const Fetch *fetch, const Partition *partition, size_t row,
+                             Cell *cells)
 {
     const Table *table = fetch->table;
     const Trace *trace = table->trace;
-    const Track *track = stream->track;
-    const Repeats *repeats = &((const Stack *)table->own)->repeats[stream - table->streams.at];
+    const Track *track = partition->track;
+    const Repeats *repeats =
+        &((const Stack *)table->own)->repeats[partition - table->partitions.at];
     const Repeat *run =
         repeats->count ? bsearch(&row, repeats->at, repeats->count, sizeof *run, by_row) : NULL;
     int64_t flags = state_flags(track, row);
@@ -159,53 +126,56 @@ static inline void fill_call(const Fetch *fetch, const Stream *stream, size_t ro
         listing_fill_extras(fetch, KIND_STATE, EXTRAS, series_bytes(&track->rows, row), cells);
 }
 
-HOT static void fetch_items(Fetch *fetch, const Stream *stream, uint64_t item, size_t count,
+HOT static void fetch_items(Fetch *fetch, const Partition *partition, uint64_t item, size_t count,
                             Cell *cells)
 {
     const Table *table = fetch->table;
-    const Track *track = stream->track;
-    for (size_t note = notes_below(track, item, 1); count--; item++, cells += table->width) {
+    const Track *track = partition->track;
+    for (size_t note = stack_notes_before(track, item); count--; item++, cells += table->width) {
         cells[RANK] = cell_rank(table->trace, track->lane);
         cells[LANE] = cell_lane(table->trace, track->lane);
         if (track->notes && note < track->notes->count &&
             (uint64_t)series_get(track->notes, note, NOTE_BEFORE) + note == item)
             fill_note(table, track, note++, cells);
         else
-            fill_call(fetch, stream, item - note, cells);
+            fill_call(fetch, partition, item - note, cells);
     }
 }
 
-static Time item_time(const Stream *stream, uint64_t item, size_t *hint)
+static Time item_time(const Partition *partition, uint64_t item, size_t *hint)
 {
     (void)hint;
-    StackItem found = stack_item(stream->track, item);
-    return series_get(found.is_note ? stream->track->notes : &stream->track->rows, found.row, 0);
+    StackItem found = stack_item(partition->track, item);
+    return series_get(found.is_note ? partition->track->notes : &partition->track->rows, found.row,
+                      0);
 }
 
-static uint64_t find_item(const Stream *stream, Time time)
+static uint64_t find_item(const Partition *partition, Time time)
 {
-    return stack_items_before(stream->track, time);
+    return stack_items_before(partition->track, time);
 }
 
 static void free_stack(void *own)
 {
     Stack *stack = own;
-    for (size_t i = 0; i < stack->streams; i++)
+    for (size_t i = 0; i < stack->partitions; i++)
         free(stack->repeats[i].at);
     free(stack->repeats);
     free(stack);
 }
 
-static const RowKind ITEMS = {fetch_items, item_time, find_item, free_stack};
+static const RowKind ITEMS = {
+    .fetch = fetch_items, .time = item_time, .find = find_item, .free = free_stack};
 
 static void add_track(Table *table, const Track *track, Window window)
 {
-    Stream *stream = listing_add_intervals(table, track, window);
-    for (size_t i = 0; i < stream->carried_count; i++)
-        stream->carried[i] = stack_item_of_call(track, stream->carried[i]);
-    stream->first = stack_items_before(track, window.from);
-    uint64_t end = stack_items_before(track, window_limit(window));
-    stream->mask = mask_all(stream->carried_count + MAX(end, stream->first) - stream->first);
+    Overlap items = overlap_of_intervals(track, window);
+    /* The notes between the calls are items too, and shift the numbers. */
+    EACH (row, items.carried)
+        *row = stack_item_of_call(track, *row);
+    items.first = stack_items_before(track, window.from);
+    items.end = stack_items_before(track, window_limit(window));
+    listing_add_rows(table, track, items);
 }
 
 static bool make_table(Scope *scope, Table *table)
@@ -230,7 +200,7 @@ static bool make_table(Scope *scope, Table *table)
         table_note(table, "Each process has its own clock origin.");
     free((void *)tracks.at);
     free(types.at);
-    return known && stack_fold(scope, table);
+    return known && fold_stack(scope, table);
 }
 
 const View STACK_VIEW = {

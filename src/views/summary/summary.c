@@ -1,9 +1,11 @@
+/* The summary view: one row of counts for scripts, and a report for people. */
 #include "base/utf8.h"
 #include "trace/main_type.h"
-#include "views/faults/crashes.h"
+#include "views/faults/report.h"
 #include "views/figures/profile.h"
 #include "views/memory/report.h"
 #include "views/part.h"
+#include "views/summary/ending.h"
 #include "views/summary/findings.h"
 
 enum {
@@ -33,10 +35,10 @@ typedef struct {
     Cell cells[COUNT(COLUMNS)];
 } Summary;
 
-static void fetch_summary(Fetch *fetch, const Stream *stream, uint64_t item, size_t count,
+static void fetch_summary(Fetch *fetch, const Partition *partition, uint64_t item, size_t count,
                           Cell *cells)
 {
-    (void)stream;
+    (void)partition;
     (void)item;
     (void)count;
     const Summary *summary = fetch->table->own;
@@ -200,7 +202,7 @@ static bool add_profile(const Scope *scope, Report *report)
     chosen.request.type = scope->request.type ? scope->request.type
                                               : trace_text(trace, trace_type(trace, main)->name).at;
     Profile profile;
-    bool made = scope_profile(&chosen, PROFILE_ALL, &profile);
+    bool made = scope_profile(&chosen, SPLIT_NONE, &profile);
     if (profile.count)
         add_shares(trace, &profile, profile.at[0].type, report);
     free(profile.at);
@@ -230,14 +232,14 @@ static bool make_table(Scope *scope, Table *table)
     table_add_columns(table, COLUMNS, COUNT(COLUMNS));
     table->columns[FORMAT].choices = "paraver paje gpu-qin mpich nvbitfi sassifi frss";
     table->columns[TIME_UNIT].choices = "s ms us ns ps fs";
-    table_add_stream(table, NULL, 0, 1, NULL, 0);
+    table_add_partition(table, NULL, 0, 1, NULL, 0);
     fill_counts(scope, summary->cells);
     add_warnings(scope->trace, report);
     /* In the browser, filters are for the trials behind the findings. */
     scope->filtered = scope->trace->trials.count;
     bool made = crashes_report(scope, report) && memory_report(scope, report) &&
-                (scope->hurried || (findings_of_ending(scope, report) &&
-                                    findings_of_time(scope, report) && add_profile(scope, report)));
+                (scope->hurried || (ending_report(scope, report) &&
+                                    findings_report(scope, report) && add_profile(scope, report)));
     if (made && scope->hurried && trace_has_states(scope->trace))
         report_add(report, LINE_FACT, "", "Looking for what made the run slow…");
     add_facts(scope, summary->cells, report);

@@ -1,8 +1,8 @@
-/* What the cells of the timeline show. All of it comes from the records of the window. */
+#include "views/timeline/cells.h"
+
 #include "analysis/counters.h"
 #include "trace/index.h"
 #include "trace/level.h"
-#include "views/timeline/timeline.h"
 
 #include <math.h>
 
@@ -104,14 +104,14 @@ static void fill_counter(const Filling *filling, const Track *track, float *leve
     fill_levels(filling, track, increases ? LEVEL_RATE : LEVEL_VALUE, levels);
 }
 
-static void fill_heat(const Filling *filling, const Strip *strip, Band *band)
+static void fill_heat(const Filling *filling, const PlannedBand *planned, Band *band)
 {
     const Timeline *timeline = filling->timeline;
     if (!timeline->colouring.count)
-        fill_levels(filling, strip->track, LEVEL_DURATION, band->levels);
+        fill_levels(filling, planned->track, LEVEL_DURATION, band->levels);
     EACH (type, timeline->colouring)
-        if (trace_track(timeline->scope->trace, strip->lane, *type))
-            fill_counter(filling, trace_track(timeline->scope->trace, strip->lane, *type),
+        if (trace_track(timeline->scope->trace, planned->lane, *type))
+            fill_counter(filling, trace_track(timeline->scope->trace, planned->lane, *type),
                          band->levels);
 }
 
@@ -134,31 +134,35 @@ static void mark_events(const Filling *filling, Band *band)
     }
 }
 
+static Track *states_of(const Timeline *timeline, const PlannedBand *planned)
+{
+    return planned->depth < 0
+               ? planned->track
+               : level_find(timeline->scope->trace, planned->track, (size_t)planned->depth);
+}
+
 static void fill_band(void *context, size_t index, size_t worker)
 {
     const Filling *filling = context;
     const Timeline *timeline = filling->timeline;
-    const Strip *strip = &timeline->strips.at[timeline->picture->scroll + index];
+    const PlannedBand *planned = &timeline->planned.at[timeline->picture->scroll + index];
     Band *band = &timeline->picture->bands.at[index];
     if (band->kind == BAND_HEAT)
-        fill_heat(filling, strip, band);
+        fill_heat(filling, planned, band);
     else if (band->kind == BAND_AREA)
-        fill_counter(filling, strip->track, band->levels);
-    else if (strip->summed)
-        fill_names(filling, timeline->tracks.at + strip->first, strip->count, band,
+        fill_counter(filling, planned->track, band->levels);
+    else if (planned->summed)
+        fill_names(filling, timeline->tracks.at + planned->first, planned->count, band,
                    &filling->tallies[worker]);
-    else if (strip->track)
-        fill_names(filling,
-                   &(Track *){strip->depth < 0 ? strip->track
-                                               : level_find(timeline->scope->trace, strip->track,
-                                                            (size_t)strip->depth)},
-                   1, band, &filling->tallies[worker]);
-    if (band->marks && strip->depth < 0 &&
-        (strip->marks_events || list_has(timeline->scope->request.show, TEXT("events"))))
+    else if (planned->track)
+        fill_names(filling, &(Track *){states_of(timeline, planned)}, 1, band,
+                   &filling->tallies[worker]);
+    if (band->marks && planned->depth < 0 &&
+        (planned->marks_events || list_has(timeline->scope->request.show, TEXT("events"))))
         mark_events(filling, band);
 }
 
-void timeline_fill(const Timeline *timeline)
+void cells_fill(const Timeline *timeline)
 {
     const Picture *picture = timeline->picture;
     Scope *scope = timeline->scope;
@@ -167,9 +171,9 @@ void timeline_fill(const Timeline *timeline)
     for (size_t column = 0; column <= picture->columns; column++)
         filling.edges[column] = window_part(scope->selection.window, column, picture->columns);
     for (size_t i = 0; i < picture->bands.count; i++) {
-        const Strip *strip = &timeline->strips.at[picture->scroll + i];
-        if (strip->depth >= 0)
-            level_make(scope->trace, strip->track, (size_t)strip->depth, scope->work);
+        const PlannedBand *planned = &timeline->planned.at[picture->scroll + i];
+        if (planned->depth >= 0)
+            level_make(scope->trace, planned->track, (size_t)planned->depth, scope->work);
     }
     work_each(scope->work, picture->bands.count, fill_band, &filling);
     tallies_free(filling.tallies, scope->work->jobs);

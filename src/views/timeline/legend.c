@@ -1,8 +1,8 @@
-/* How the lanes of the timeline spend the window: for the legend, and to find the odd ones. */
+#include "views/timeline/legend.h"
+
 #include "base/sort.h"
 #include "trace/index.h"
 #include "trace/main_type.h"
-#include "views/timeline/timeline.h"
 
 #include <math.h>
 
@@ -86,7 +86,7 @@ static void add_legend(const Timeline *timeline, Ids *names, const Wide *totals,
     }
 }
 
-void timeline_survey(Timeline *timeline)
+void legend_survey(Timeline *timeline)
 {
     const Scope *scope = timeline->scope;
     size_t jobs = scope->work->jobs, lanes = 0;
@@ -107,7 +107,8 @@ void timeline_survey(Timeline *timeline)
     }
     timeline->oddness = NEW(double, timeline->tracks.count);
     for (Part *part = survey->parts; part < survey->parts + jobs; part++) {
-        /* The distance from the mean lane, less what is the same for all. */
+        /* The distance from the mean lane. A name that a lane lacks would add its mean, so every
+         * mean is taken off instead, which ranks the lanes the same. */
         EACH (share, part->shares) {
             double mean = (double)totals[share->name] / (double)lanes;
             timeline->oddness[share->track] += fabs((double)share->time - mean) - mean;
