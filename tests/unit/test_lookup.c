@@ -32,7 +32,7 @@ TEST(a_cursor_cuts_where_a_search_does)
     for (int round = 0; round < 20; round++) {
         Buffer text = (round % 2 ? sample_paje : sample_mpich)(&dice, 3000);
         Trace *trace = must_load(buffer_text(&text), 0, NULL, &(Work){.jobs = 1});
-        const Track *track = trace_main_track(trace, LAST(trace->order));
+        const Track *track = main_type_track(trace, LAST(trace->order));
         TrackCursor cursor = {0};
         for (Time time = 0; time < trace->end;
              time += ((Time)dice_roll(&dice, 9) - 1) * trace->resolution) {
