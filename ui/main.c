@@ -48,7 +48,8 @@ static int run(Options *options)
     Error error;
     if (options->help || options->version || options->generate)
         return print_about(options);
-    if (!options->files.count && options->view == &STACK_VIEW && !isatty(STDIN_FILENO))
+    if (!options->files.count && options_view_can(options, VIEW_READS_STDIN) &&
+        !isatty(STDIN_FILENO))
         *PUSH(options->files) = "-";
     choose_characters(options);
     Session session;

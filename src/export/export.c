@@ -132,8 +132,8 @@ static bool write_svg(const Export *export)
 
 static bool write_folded(const Export *export)
 {
-    if (!export->table || table_column(export->table, "path") < 0 ||
-        table_column(export->table, "weight_ns") < 0)
+    if (!export->table || row_column(export->table, HOLDS_CALL_PATH) < 0 ||
+        row_column(export->table, HOLDS_WEIGHT) < 0)
         return FAIL(export->scope->error, ERROR_USAGE,
                     "only the calls view can be written as folded stacks");
     rows_folded(export);

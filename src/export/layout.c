@@ -68,7 +68,7 @@ void layout_begin(TextLayout *layout, Table *table, uint64_t sample)
 {
     *layout = (TextLayout){
         .table = table,
-        .depth = table_flagged(table, COLUMN_INDENTED) ? table_column(table, "depth") : -1};
+        .depth = table_flagged(table, COLUMN_INDENTED) ? row_column(table, HOLDS_DEPTH) : -1};
     layout->wanted = layout->depth < 0 ? 0 : column_bit((size_t)layout->depth);
     size_t leading = 0;
     Ids shown = table_columns(table, COLUMN_DETAIL);

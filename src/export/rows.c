@@ -324,8 +324,8 @@ void rows_folded(const Export *export)
 {
     Writing *writing = begin(export, write_folded);
     writing->columns.count = 0;
-    *PUSH(writing->columns) = (uint32_t)table_column(export->table, "path");
-    *PUSH(writing->columns) = (uint32_t)table_column(export->table, "weight_ns");
+    *PUSH(writing->columns) = (uint32_t)row_column(export->table, HOLDS_CALL_PATH);
+    *PUSH(writing->columns) = (uint32_t)row_column(export->table, HOLDS_WEIGHT);
     writing->wanted = UINT64_MAX;
     finish(writing);
 }

@@ -8,5 +8,5 @@ void rows_markdown(const Export *export);
 void rows_separated(const Export *export, char separator);
 /* An array of objects, or with `single` just the one. */
 void rows_json(const Export *export, bool single);
-/* Needs columns named path and weight_ns. */
+/* Needs columns that hold a call path and a weight. */
 void rows_folded(const Export *export);

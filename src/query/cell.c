@@ -1,5 +1,7 @@
 #include "query/cell.h"
 
+#include "base/utf8.h"
+
 #include <math.h>
 
 Text column_title(const Column *column)
@@ -127,4 +129,53 @@ void cell_add_exact(Buffer *buffer, Cell cell)
         number_add_real(buffer, cell.real);
     else
         buffer_add(buffer, cell_as_text(cell));
+}
+
+int column_with_role(const Column *columns, size_t count, ColumnRole role)
+{
+    for (size_t i = 0; i < count; i++)
+        if (columns[i].role == role)
+            return (int)i;
+    return -1;
+}
+
+static void add_instant(Buffer *buffer, Decimal nanoseconds, const Trace *trace)
+{
+    /* One unit for the whole trace, so that a column lines up, and digits down to the nanosecond.
+     */
+    Time largest = MAX(-trace->start, trace->end);
+    int finer = CLAMP(trace->decimals - NANOSECOND_DECIMALS, 0, 18);
+    Time step = MAX(POWER_OF_TEN[finer], trace->resolution);
+    buffer_string(buffer, units_instant((Time)nanoseconds.digits,
+                                        nanoseconds.decimals + NANOSECOND_DECIMALS, step, largest)
+                              .text);
+}
+
+void cell_add_readable(Buffer *buffer, Cell cell, Unit unit, const Trace *trace)
+{
+    if (cell_kind(cell) == CELL_TEXT || !cell.tag) {
+        utf8_add_harmless(buffer, cell_as_text(cell));
+        return;
+    }
+    bool real = cell_kind(cell) == CELL_REAL,
+         whole = !real ||
+                 (fabs(cell.real) < 1e18 && (unit > UNIT_COUNT || cell.real == floor(cell.real)));
+    Decimal value = !real ? cell_as_decimal(cell) : (Decimal){whole ? llround(cell.real) : 0, 0};
+    if (unit == UNIT_SHARE)
+        buffer_string(buffer, units_percent(cell_as_real(cell)).text);
+    else if (!whole)
+        buffer_format(buffer, fabs(cell.real) >= 1e4 && fabs(cell.real) < 1e15 ? "%.0f" : "%.4g",
+                      cell.real);
+    else if (unit == UNIT_FLAG)
+        buffer_string(buffer, value.digits ? "yes" : "no");
+    else if (unit == UNIT_INSTANT)
+        add_instant(buffer, value, trace);
+    else if (unit == UNIT_SPAN)
+        buffer_string(buffer, units_time(value.digits, value.decimals + NANOSECOND_DECIMALS).text);
+    else if (unit == UNIT_BYTES && !value.decimals)
+        buffer_string(buffer, units_bytes(value.digits).text);
+    else if (unit == UNIT_COUNT && !value.decimals)
+        buffer_string(buffer, units_count(value.digits).text);
+    else
+        number_add_decimal(buffer, value);
 }

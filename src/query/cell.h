@@ -36,21 +36,39 @@ enum {
     COLUMN_SUBJECT = 2, /* what --match and --exclude look at */
     COLUMN_SUMMED = 4,  /* added up by --by */
     COLUMN_BAR = 8,
-    COLUMN_INDENTED = 16, /* by the column named depth */
+    COLUMN_INDENTED = 16, /* by the column that HOLDS_DEPTH */
     COLUMN_COLOURED = 32,
-    COLUMN_LEADING = 128, /* comes first in text and panes */
     COLUMN_OPTIONAL = 64, /* left out of text and panes if the first rows have nothing in it */
+    COLUMN_LEADING = 128, /* comes first in text and panes */
     /* For checks. Without the first two, a number is unavailable if no row in question has it. */
-    COLUMN_NEEDED = 256,   /* any empty cell is an unavailable figure */
-    COLUMN_SPARSE = 512,   /* an empty cell means that there is no such thing */
-    COLUMN_FIGURES = 1024, /* names the row's figure, so one that no row has is unavailable */
+    COLUMN_NEEDED = 256,     /* any empty cell is an unavailable figure */
+    COLUMN_SPARSE = 512,     /* an empty cell means that there is no such thing */
+    COLUMN_FIGURES = 1024,   /* names the row's figure, so one that no row has is unavailable */
+    COLUMN_REDUNDANT = 2048, /* the first to go when a pane is short of room */
 };
+
+/* What a column says about its row. Shared code finds columns by this, never by their names. */
+typedef enum {
+    HOLDS_OTHER,
+    HOLDS_RANK,
+    HOLDS_LANE,      /* where the row happened, or a message's sender */
+    HOLDS_PEER_LANE, /* the other party, such as a message's receiver */
+    HOLDS_START,     /* or the row's only time */
+    HOLDS_END,
+    HOLDS_DURATION,
+    HOLDS_TYPE,
+    HOLDS_DEPTH,
+    HOLDS_STATUS,
+    HOLDS_CALL_PATH, /* with HOLDS_WEIGHT, a line of folded stacks */
+    HOLDS_WEIGHT,
+} ColumnRole;
 
 typedef struct {
     const char *name;
     Unit unit;
     unsigned flags;
     const char *choices; /* all its values, between blanks, if they are a fixed set */
+    ColumnRole role;
 } Column;
 
 enum { TAG_BITS = 2, SENTENCE_END = '\t' };
@@ -67,6 +85,8 @@ static inline ColumnSet column_bit(size_t column)
 
 /* The index of a column, whose _ns or _bytes may be left off; else -1 and a message. */
 int column_find(const Column *columns, size_t count, Text name, Error *error);
+/* The index of the first column with that role, or -1. */
+int column_with_role(const Column *columns, size_t count, ColumnRole role);
 /* The name without its unit. */
 Text column_title(const Column *column);
 
@@ -168,3 +188,6 @@ static inline int cell_compare(Cell a, Cell b)
 
 /* Every digit of a number, or the text as it is. */
 void cell_add_exact(Buffer *buffer, Cell cell);
+
+/* A cell as people read it: rounded, with its unit. */
+void cell_add_readable(Buffer *buffer, Cell cell, Unit unit, const Trace *trace);

@@ -1,6 +1,7 @@
 #include "views/bars.h"
 
 #include "base/utf8.h"
+#include "views/row.h"
 
 #include <math.h>
 
@@ -27,7 +28,7 @@ static void add_bar(void *context, const Cell *cells)
         before_figures &= i < bars->column && column->unit <= UNIT_NUMBER;
         if (!before_figures && !(column->flags & COLUMN_LEADING))
             continue;
-        if (!cells[i].tag || column->flags & COLUMN_DETAIL || strcmp(column->name, "type") == 0)
+        if (!cells[i].tag || column->flags & COLUMN_DETAIL || column->role == HOLDS_TYPE)
             continue;
         buffer_format(&text, "%s%s%s", text.count ? "  " : "",
                       column->unit == UNIT_NUMBER ? column->name : "",
@@ -57,7 +58,7 @@ void bars_of_table(Table *table, Picture *picture)
 {
     ColumnSet marked = table_flagged(table, COLUMN_BAR);
     Bars bars = {table, picture, marked ? (size_t)__builtin_ctzll(marked) : table->width - 1, 0, 0};
-    view_each_row(table, picture->scrolls ? picture->height : MOST_BARS, add_bar, &bars);
+    row_each(table, picture->scrolls ? picture->height : MOST_BARS, add_bar, &bars);
     picture_lay_out(picture, bars.widest, SIZE_MAX);
     const Column *column = &table->columns[bars.column];
     double step = round_step(bars.largest > 0 ? bars.largest / TICKS : 1),

@@ -130,11 +130,11 @@ const Heat *heat_draw(Heat plan, Table *table, Picture *picture)
     Drawing drawing = {.heat = heat};
     EACH (key, heat->across.keys)
         ++*dict_put(&drawing.places, 1, KEY(*key));
-    view_each_row(table, UINT64_MAX, meet_row, &drawing);
+    row_each(table, UINT64_MAX, meet_row, &drawing);
     settle_axis(&drawing, 0, &picture->arena);
     settle_axis(&drawing, 1, &picture->arena);
     lay_out(heat, picture);
-    view_each_row(table, UINT64_MAX, add_row, &drawing);
+    row_each(table, UINT64_MAX, add_row, &drawing);
     dict_free(&drawing.places);
     for (size_t part = 0, at = 0; part < heat->down.parts; part++) {
         Band *band =

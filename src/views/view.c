@@ -1,6 +1,5 @@
 #include "views/view.h"
 
-#include "base/utf8.h"
 #include "table/doubt.h"
 #include "table/group.h"
 #include "table/order.h"
@@ -8,7 +7,20 @@
 #include "views/bars.h"
 #include "views/part.h"
 
-#include <math.h>
+bool view_can(const View *view, unsigned abilities)
+{
+    bool has_picture = view->picture || view->abilities & VIEW_BARS;
+    unsigned implied = (view->table && !view->report ? VIEW_SORTS : 0U) |
+                       (view->keys ? VIEW_HAS_KEYS : 0U) | (view->outline ? VIEW_TREE : 0U) |
+                       (view->table && has_picture ? VIEW_TWO_FORMS : 0U);
+    return (view->abilities | implied) & abilities;
+}
+
+/* A report has no rows of its own to filter, but that of a campaign counts trials, which can be. */
+bool view_takes_filters(const View *view, const Trace *trace)
+{
+    return !view->report || trace->trials.count;
+}
 
 Expression *view_condition(const char *option, const char *source, const Table *table, Error *error)
 {
@@ -92,7 +104,7 @@ static bool fill(const View *view, Scope *scope, Table *table)
     if (!made || !work_finished(scope->work, scope->error))
         return false;
     Text warning = part_warning(scope->trace, &table->arena);
-    if (warning.size && !view->report && view != &PROBLEMS_VIEW)
+    if (warning.size && !view->report && !view_can(view, VIEW_LISTS_PROBLEMS))
         table_note(table, "%s", warning.at);
     table_count(table);
     table->total = MAX(table->total, table->shown);
@@ -143,126 +155,15 @@ bool view_picture(const View *view, Scope *scope, Table *table, Picture *picture
     return true;
 }
 
-Cell row_cell(const Row *row, const char *column)
-{
-    int index = table_column(row->table, column);
-    return index < 0 ? NO_CELL : row->cells[index];
-}
-
-const char *row_condition(const Row *row, const char *columns)
-{
-    Buffer condition = {0};
-    for (Text rest = text_of(columns); rest.size;) {
-        Text name = text_trim(text_cut(&rest, ','));
-        int column = column_find(row->table->columns, row->table->width, name, &(Error){0});
-        if (column < 0)
-            continue;
-        bool bare = true;
-        for (size_t i = 0; i < name.size; i++)
-            bare &= is_word(name.at[i]);
-        buffer_format(&condition,
-                      bare ? "%s%.*s == " : "%s`%.*s` == ", condition.count ? " and " : "",
-                      WHOLE(name));
-        expression_add_literal(&condition, row->cells[column]);
-    }
-    const char *kept = condition.count ? text_keep(row->arena, buffer_text(&condition)).at : NULL;
-    buffer_free(&condition);
-    return kept;
-}
-
-static void find_place(const Row *row, Target *target)
-{
-    static const char *const LANES[] = {"lane", "from_lane"},
-                             *const STARTS[] = {"start_ns", "time_ns", "send_ns"},
-                             *const ENDS[] = {"end_ns", "recv_ns"};
-    const Trace *trace = row->table->trace;
-    Name lane = NO_NAME;
-    for (size_t i = 0; i < COUNT(LANES) && !lane; i++)
-        lane = cell_as_name(row_cell(row, LANES[i]));
-    EACH (id, trace->order) {
-        if (trace->lanes.at[*id].name == lane) {
-            target->has_lane = true;
-            target->lane = *id;
-        }
-    }
-    for (size_t i = 0; i < COUNT(STARTS) && !target->has_time; i++) {
-        target->has_time = row_cell(row, STARTS[i]).tag;
-        target->time = target->end = (Time)row_cell(row, STARTS[i]).low;
-    }
-    for (size_t i = 0; i < COUNT(ENDS); i++)
-        target->end = row_cell(row, ENDS[i]).tag ? (Time)row_cell(row, ENDS[i]).low : target->end;
-}
-
 void view_open(const View *view, const Row *row, Target *target)
 {
-    *target = (Target){0};
     if (row->scope->request.by && !view->groups) {
         *target = (Target){.view = view->name, .where = row_condition(row, row->scope->request.by)};
         return;
     }
-    find_place(row, target);
-    target->view = target->has_lane ? "timeline" : NULL;
+    *target = row_target(row);
     if (view->open)
         view->open(row, target);
-}
-
-void view_each_row(Table *table, uint64_t most, void (*visit)(void *context, const Cell *cells),
-                   void *context)
-{
-    uint64_t count = MIN(table->count, most);
-    if (count == table->count)
-        order_all(table);
-    Cell *cells = NEW(Cell, table->width);
-    for (uint64_t ordinal = 0; ordinal < count && !work_stopped(table->work); ordinal++) {
-        RowId id;
-        Arena scratch = {0};
-        table_rows(table, ordinal, 1, &id);
-        table_fetch(&(Fetch){table, UINT64_MAX, &scratch, {0}}, &id, 1, cells);
-        visit(context, cells);
-        arena_free(&scratch);
-    }
-    free(cells);
-}
-
-static void add_instant(Buffer *buffer, Decimal nanoseconds, const Trace *trace)
-{
-    /* One unit for the whole trace, so that a column lines up, and digits down to the nanosecond.
-     */
-    Time largest = MAX(-trace->start, trace->end);
-    int finer = CLAMP(trace->decimals - NANOSECOND_DECIMALS, 0, 18);
-    Time step = MAX(POWER_OF_TEN[finer], trace->resolution);
-    buffer_string(buffer, units_instant((Time)nanoseconds.digits,
-                                        nanoseconds.decimals + NANOSECOND_DECIMALS, step, largest)
-                              .text);
-}
-
-void cell_add_readable(Buffer *buffer, Cell cell, Unit unit, const Trace *trace)
-{
-    if (cell_kind(cell) == CELL_TEXT || !cell.tag) {
-        utf8_add_harmless(buffer, cell_as_text(cell));
-        return;
-    }
-    bool real = cell_kind(cell) == CELL_REAL,
-         whole = !real ||
-                 (fabs(cell.real) < 1e18 && (unit > UNIT_COUNT || cell.real == floor(cell.real)));
-    Decimal value = !real ? cell_as_decimal(cell) : (Decimal){whole ? llround(cell.real) : 0, 0};
-    if (unit == UNIT_SHARE)
-        buffer_string(buffer, units_percent(cell_as_real(cell)).text);
-    else if (!whole)
-        buffer_format(buffer, fabs(cell.real) >= 1e4 && fabs(cell.real) < 1e15 ? "%.0f" : "%.4g",
-                      cell.real);
-    else if (unit == UNIT_FLAG)
-        buffer_string(buffer, value.digits ? "yes" : "no");
-    else if (unit == UNIT_INSTANT)
-        add_instant(buffer, value, trace);
-    else if (unit == UNIT_SPAN)
-        buffer_string(buffer, units_time(value.digits, value.decimals + NANOSECOND_DECIMALS).text);
-    else if (unit == UNIT_BYTES && !value.decimals)
-        buffer_string(buffer, units_bytes(value.digits).text);
-    else if (unit == UNIT_COUNT && !value.decimals)
-        buffer_string(buffer, units_count(value.digits).text);
-    else
-        number_add_decimal(buffer, value);
 }
 
 bool trace_has_kind(const Trace *trace, TypeKind kind)

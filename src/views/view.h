@@ -2,9 +2,9 @@
  * filters, grouping, order, limit and columns are applied to all views alike. */
 #pragma once
 
-#include "table/table.h"
 #include "views/picture.h"
 #include "views/report.h"
+#include "views/row.h"
 
 /* How a note begins that says what the trace cannot tell. */
 #define UNAVAILABLE "Unavailable: "
@@ -12,15 +12,6 @@
 #define POOLED "Pooled: "
 
 typedef enum { LAYOUT_TABLE, LAYOUT_PICTURE, LAYOUT_BOTH } Layout;
-
-/* A row, for the hooks of its view. */
-typedef struct {
-    const Scope *scope;
-    const Table *table;
-    RowId id;
-    const Cell *cells;
-    Arena *arena; /* for the text of the answer */
-} Row;
 
 typedef enum {
     RELATIVE_PARENT,
@@ -44,6 +35,51 @@ typedef struct {
     Target target;
 } Spot;
 
+/* What a view can do. The front end asks for these, and never for a view by its name. */
+enum {
+    /* These follow from the view's other members: see view_can. */
+    VIEW_SORTS = 1 << 0,
+    VIEW_HAS_KEYS = 1 << 1,
+    VIEW_TREE = 1 << 2,
+    VIEW_TWO_FORMS = 1 << 3, /* a table and a picture */
+
+    /* What it shows */
+    VIEW_TIMELINE = 1 << 4,       /* lanes over time, with the cursor in them and a pane below */
+    VIEW_LISTS_RECORDS = 1 << 5,  /* a row for each record of its kind */
+    VIEW_LISTS_PROBLEMS = 1 << 6, /* so it needs no note that the input is damaged */
+    VIEW_LISTS_FILES = 1 << 7,    /* so it needs no note on the files that were left out */
+    VIEW_AT_INSTANT = 1 << 8,     /* the end of the window, or the cursor's time if asked */
+    VIEW_COMPARES_RUNS = 1 << 9,  /* it takes two files, and reads Scope.other */
+    VIEW_BARS = 1 << 10,          /* its table has a COLUMN_BAR */
+
+    /* What it offers */
+    VIEW_DETAILS = 1 << 11,       /* its rows hold more than a pane shows */
+    VIEW_OTHER_END = 1 << 12,     /* the cursor can be on a message */
+    VIEW_SUGGESTS_TYPE = 1 << 13, /* if no row passes the filter, MPI calls may be what is meant */
+    VIEW_READS_STDIN = 1 << 14,   /* when no file is named */
+
+    /* What it heeds */
+    VIEW_QUICK_FIRST = 1 << 15, /* Scope.quick */
+    VIEW_LINEAR_BINS = 1 << 16, /* --linear */
+    VIEW_COLLAPSES = 1 << 17,   /* --collapse */
+    VIEW_BOTTOM_UP = 1 << 18,   /* --bottom-up */
+};
+
+/* The time that a view covers in the pane below the timeline. */
+typedef enum {
+    SPAN_INSTANT, /* the cursor's time, with no length */
+    SPAN_TICK,    /* one tick from there */
+    SPAN_STATE,   /* the state or the gap under the cursor */
+    SPAN_WINDOW,  /* the timeline's window or the marked range, and the timeline's type */
+} LowerSpan;
+
+typedef struct {
+    size_t order; /* among the choices for that pane, from 1 with no gaps; 0 if it is not one */
+    LowerSpan span;
+    bool all_lanes;     /* those that are selected, and not only the cursor's */
+    bool starts_at_end; /* on its last row */
+} LowerUse;
+
 typedef struct {
     const char *name, *title, *purpose;
     TypeKind kind;    /* of what --type names; KIND_CONTAINER if it takes none */
@@ -52,6 +88,9 @@ typedef struct {
     Layout layout;    /* how its pane opens */
     const char *lack; /* why a trace may have nothing for it */
     bool (*has)(const Trace *trace); /* NULL if every trace has it */
+    unsigned abilities;
+    LowerUse lower;
+    const char *folded_as; /* the view that is written in its place as folded stacks, or NULL */
 
     /* Each hook may be NULL. One that fails sets scope->error. */
 
@@ -69,15 +108,11 @@ typedef struct {
     const Outline *outline;
 } View;
 
-extern const View SUMMARY_VIEW, TIMELINE_VIEW, STATES_VIEW, EVENTS_VIEW, STACK_VIEW, PROFILE_VIEW,
-    MESSAGES_VIEW, WAITS_VIEW, COUNTERS_VIEW, CALLS_VIEW, WHERE_VIEW, HISTOGRAM_VIEW, MATRIX_VIEW,
-    EFFICIENCY_VIEW, PATH_VIEW, CRASHES_VIEW, TRIALS_VIEW, MEMORY_VIEW, DIFF_VIEW, LANES_VIEW,
-    TYPES_VIEW, COMMUNICATORS_VIEW, PROBLEMS_VIEW, FILES_VIEW;
+/* Whether it has any of the abilities. */
+bool view_can(const View *view, unsigned abilities);
+/* Whether --match, --exclude and --where mean anything to it. */
+bool view_takes_filters(const View *view, const Trace *trace);
 
-/* In the order of their tabs, ending with NULL. */
-extern const View *const VIEWS[];
-
-const View *view_named(Text name);
 /* The view's table with the request applied. Returns NULL on failure. */
 Table *view_table(const View *view, Scope *scope);
 /* The same, but if `checked` it also notes what the filters lacked, which takes a pass for each. */
@@ -85,24 +120,16 @@ Table *view_table_to_check(const View *view, Scope *scope, bool checked);
 /* `table` may be NULL for a view that has none. The picture must be freed even if this fails. */
 USE_RESULT bool view_picture(const View *view, Scope *scope, Table *table, Picture *picture);
 bool view_has_picture(const View *view, const Table *table);
+/* Where Enter on the row leads. */
 void view_open(const View *view, const Row *row, Target *target);
 
-/* For views */
+/* The rest is for the views themselves. */
 
 /* Hides the rows that --match, --exclude and --where reject. */
 USE_RESULT bool view_filter(const Scope *scope, Table *table);
 /* Compiles the condition, and puts the source and a pointer to any mistake in the message. */
 Expression *view_condition(const char *option, const char *source, const Table *table,
                            Error *error);
-/* A --where that asks for the row's values in those of the named columns that the table has. */
-const char *row_condition(const Row *row, const char *columns);
-/* NO_CELL if the table has no such column. */
-Cell row_cell(const Row *row, const char *column);
-/* Calls `visit` with all the cells of each row, in order, up to `most` rows. */
-void view_each_row(Table *table, uint64_t most, void (*visit)(void *context, const Cell *cells),
-                   void *context);
-/* A cell as people read it: rounded, with its unit. */
-void cell_add_readable(Buffer *buffer, Cell cell, Unit unit, const Trace *trace);
 bool trace_has_kind(const Trace *trace, TypeKind kind);
 bool trace_has_states(const Trace *trace);
 /* "rank 3", or the lane's name if the rank does not identify it. */

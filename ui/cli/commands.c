@@ -148,11 +148,10 @@ static bool check_output_early(const Session *session, Medium medium, Error *err
 
 static const View *view_to_print(const Options *options, Medium medium)
 {
-    if (options->view == &STACK_VIEW && medium.format == export_named("folded"))
-        return &CALLS_VIEW;
-    return options->view                  ? options->view
-           : is_command(options, "check") ? &PROBLEMS_VIEW
-                                          : &SUMMARY_VIEW;
+    if (!options->view)
+        return is_command(options, "check") ? views_able(VIEW_LISTS_PROBLEMS) : VIEWS[HOME_VIEW];
+    return medium.format == export_named("folded") ? views_for_folded(options->view)
+                                                   : options->view;
 }
 
 static int conclude(const Session *session, const Export *export, Medium medium, uint64_t failures)
@@ -166,7 +165,7 @@ static int conclude(const Session *session, const Export *export, Medium medium,
     tell_slips(options, export);
     if (export->remark[0])
         tell("%s", export->remark);
-    if (export->view != &FILES_VIEW)
+    if (!view_can(export->view, VIEW_LISTS_FILES))
         tell_left_out(session->trace);
     tell_left_out(session->other);
     tell_problems(options, session->trace);

@@ -155,7 +155,7 @@ static bool take_command(Options *options, Error *error)
         nearest_offer(&nearest, text_of((*view)->name));
     if (text_is(nearest.best, word)) {
         options->command = word;
-        options->view = view_named(nearest.best);
+        options->view = views_named(nearest.best);
         memmove((void *)options->files.at, (const void *)(options->files.at + 1),
                 --options->files.count * sizeof word);
     } else if (options->files.count > 1 && !strpbrk(word, "./-") && access(word, F_OK) != 0) {
@@ -267,4 +267,9 @@ void options_spell(const Options *options, const View *view, const Request *requ
         buffer_string(command, (*file)[0] == '-' && (*file)[1] ? " ./" : " ");
         escape_shell(command, text_of(*file));
     }
+}
+
+bool options_view_can(const Options *options, unsigned abilities)
+{
+    return options->view && view_can(options->view, abilities);
 }

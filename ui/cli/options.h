@@ -2,7 +2,7 @@
 #pragma once
 
 #include "parsers/input/load.h"
-#include "views/view.h"
+#include "views/views.h"
 
 #define VERSION "1.0.0"
 
@@ -69,3 +69,6 @@ void options_free(Options *options);
 /* The command that prints the view with this request. */
 void options_spell(const Options *options, const View *view, const Request *request,
                    Buffer *command);
+
+/* Whether the view that is named has any of the abilities. */
+bool options_view_can(const Options *options, unsigned abilities);

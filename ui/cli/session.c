@@ -30,8 +30,9 @@ bool session_begin(Session *session, const Options *options, Error *error)
     if (options->only && !request->rank && !request->lane && !request->time)
         return FAIL(error, ERROR_USAGE,
                     "--only needs --rank, --lane or --time to say what to keep");
-    if (options->view == &DIFF_VIEW && options->files.count != 2)
-        return FAIL(error, ERROR_USAGE, "diff compares two runs: ranklet diff A B");
+    if (options_view_can(options, VIEW_COMPARES_RUNS) && options->files.count != 2)
+        return FAIL(error, ERROR_USAGE, "%s compares two runs: ranklet %s A B", options->view->name,
+                    options->view->name);
     LaneChoice choice;
     bool valid = select_parse_lanes(&choice, request->rank, request->lane, error) &&
                  select_parse_time(&(Keep){0}, request->time, error);
@@ -62,7 +63,7 @@ static Trace *load(Session *session, const Paths *paths, Error *error)
 bool session_load(Session *session, Error *error)
 {
     const Paths *files = &session->options->files;
-    if (session->options->view != &DIFF_VIEW)
+    if (!options_view_can(session->options, VIEW_COMPARES_RUNS))
         return (session->trace = load(session, files, error));
     session->trace = load(session, &(Paths){files->at, 1, 1}, error);
     session->other = session->trace ? load(session, &(Paths){files->at + 1, 1, 1}, error) : NULL;

@@ -2,9 +2,18 @@
  * commands. */
 #pragma once
 
+#include <stdbool.h>
+
 typedef struct Browser Browser;
 
-enum { HINT_RANKS = 3 };
+enum { HINT_PRIORITIES = 3 };
+
+/* An entry in the bar at the bottom of the screen. */
+typedef struct {
+    const char *text; /* the keys, a blank, and what they do; NULL for no entry */
+    int priority;     /* lower ones are shown first */
+    unsigned needs;   /* narrows Action.needs, for the hint alone */
+} ActionHint;
 
 typedef struct {
     const char *section; /* set on the first of each */
@@ -13,9 +22,9 @@ typedef struct {
     const char *help;
     void (*run)(Browser *browser, int argument);
     int argument;
-    const char *hint;  /* for the bar at the bottom, or NULL */
-    int hint_rank;     /* lower ones are shown first */
-    const char *panes; /* the views in which it works, between commas; NULL is all */
+    ActionHint hint;
+    unsigned needs; /* it works in the views that have any of these abilities; 0 is all */
+    bool prompts;   /* the keys that follow it are text */
 } Action;
 
 /* Ends with a NULL name. */

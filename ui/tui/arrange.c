@@ -222,7 +222,10 @@ void hide_name(Browser *browser, int unused)
 {
     (void)unused;
     Row row;
-    Name name = tree_row(browser, &row) ? cell_as_name(row_cell(&row, "name")) : NO_NAME;
+    if (!tree_row(browser, &row))
+        return;
+    ColumnSet indented = table_flagged(row.table, COLUMN_INDENTED);
+    Name name = indented ? cell_as_name(row.cells[__builtin_ctzll(indented)]) : NO_NAME;
     if (!name)
         return;
     Text text = trace_text(browser->session->trace, name);

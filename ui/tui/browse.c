@@ -26,7 +26,7 @@ static bool load(Browser *browser, Error *error)
     double start = work_seconds();
     bool finished = job_run(browser, JOB_LOADING,
                             intern(browser, "Loading %s", options->files.at[0]), read_trace, error);
-    if (!session->trace || (!session->other && options->view == &DIFF_VIEW)) {
+    if (!session->trace || (!session->other && options_view_can(options, VIEW_COMPARES_RUNS))) {
         if (!finished)
             error_set(error, ERROR_IO, "stopped before there was anything to show");
         return false;
@@ -46,7 +46,7 @@ static bool load(Browser *browser, Error *error)
 
 static const View *first_view(const Session *session)
 {
-    return session->options->view ? session->options->view : &SUMMARY_VIEW;
+    return session->options->view ? session->options->view : VIEWS[HOME_VIEW];
 }
 
 static void begin(Browser *browser)
@@ -58,20 +58,20 @@ static void begin(Browser *browser)
         const View *view = browser->panes[i].view = VIEWS[i];
         browser->panes[i].followed = (Cursor){NO_LANE, browser->kept.time.from, -1};
         state->own[i].derive = session->options->request.derive;
-        if (view == &DIFF_VIEW
+        if (view_can(view, VIEW_COMPARES_RUNS)
                 ? session->other != NULL
                 : !view->has || view->has(session->trace) || view == first_view(session))
             *PUSH(browser->tabs) = (uint32_t)i;
         if (view->layout == LAYOUT_PICTURE && view->table)
             state->own[i].picture = "";
     }
-    state->view = view_index(first_view(session));
+    state->view = views_index(first_view(session));
     const char *picture = state->own[state->view].picture;
     state->shared = state->own[state->view] = session->options->request;
     state->own[state->view].picture = picture ? picture : state->shared.picture;
     state->cursor = browser->panes[0].followed;
     browser->settled = *state;
-    browser->settled.view = view_index(&SUMMARY_VIEW);
+    browser->settled.view = HOME_VIEW;
 }
 
 /* Only when no key is waiting is a frame drawn, so a held key never builds up a backlog. */

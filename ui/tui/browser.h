@@ -8,7 +8,7 @@
 #include "ui/tui/pane.h"
 #include "ui/tui/prompt.h"
 
-enum { MOST_VIEWS = 32, TAB_COUNT = 9, HEADER_ROWS = 2, FOOTER_ROWS = 2 };
+enum { TAB_COUNT = 9, HEADER_ROWS = 2, FOOTER_ROWS = 2 };
 
 /* All that undo and going back restore. */
 typedef struct {
@@ -53,8 +53,8 @@ struct Browser {
 
     /* Around the timeline */
     Overview overview;
-    Pane second, messages; /* what is under the cursor */
-    size_t second_choice, settled_choice;
+    Pane second, messages;                /* what is under the cursor */
+    size_t second_choice, settled_choice; /* for views_lower */
     bool in_second;
     bool marked;
     Time mark;
@@ -94,7 +94,7 @@ static inline Request *browser_own(Browser *browser)
 
 static inline bool on_timeline(const Browser *browser)
 {
-    return VIEWS[browser->state.view] == &TIMELINE_VIEW;
+    return view_can(VIEWS[browser->state.view], VIEW_TIMELINE);
 }
 
 static inline bool is_typing(const Browser *browser)
@@ -108,7 +108,7 @@ PRINTF(2) void say(Browser *browser, const char *format, ...);
 void complain(Browser *browser, const char *message);
 /* Lasts as long as the browser. The empty text gives NULL. */
 PRINTF(2) const char *intern(Browser *browser, const char *format, ...);
-size_t view_index(const View *view);
+
 Request state_request(Browser *browser, size_t view);
 /* The selection, with what was kept in place of what it leaves open. */
 Request state_selection(const Browser *browser);
@@ -163,7 +163,6 @@ const Track *cursor_state(Browser *browser, size_t *row);
 Window cursor_extent(Browser *browser);
 /* What the pane under the timeline shows, or NULL. The last choice is nothing. */
 const View *second_view(const Browser *browser);
-enum { SECOND_CHOICES = 6 };
 
 /* draw.c, draw_table.c and draw_picture.c */
 
@@ -189,4 +188,6 @@ bool question_refresh(Browser *browser, bool may_give_way);
 void action_key(Browser *browser, const Key *key);
 /* Whether the key may open a prompt, in any pane. */
 bool action_may_ask(const Key *key);
+/* The names of the views in which it works, between commas. */
+const char *action_panes(Browser *browser, const Action *action);
 bool action_applies(const Browser *browser, const Action *action);

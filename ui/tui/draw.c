@@ -150,8 +150,8 @@ static void draw_status(Browser *browser)
         describe_cursor(browser, &left);
     /* That all lanes are shown is the least of what there is to say. */
     const Pane *pane = browser_focus(browser);
-    if (pane->view == &TIMELINE_VIEW && pane->scope.selection.all_lanes && !pane->request.by &&
-        utf8_width(buffer_text(&left)) + right.count + 4 > width)
+    if (view_can(pane->view, VIEW_TIMELINE) && pane->scope.selection.all_lanes &&
+        !pane->request.by && utf8_width(buffer_text(&left)) + right.count + 4 > width)
         right.count = 0;
     size_t end = width - MIN(width, utf8_width(buffer_text(&right)) + (right.count > 0));
     canvas_text(canvas, end, y, SIZE_MAX, buffer_text(&right), WITH(DIM));
@@ -170,6 +170,12 @@ static void draw_status(Browser *browser)
     buffer_free(&right);
 }
 
+static bool hint_applies(Browser *browser, const Action *action)
+{
+    return action_applies(browser, action) &&
+           (!action->hint.needs || view_can(browser_pane(browser)->view, action->hint.needs));
+}
+
 static void draw_hints(Browser *browser)
 {
     static const char LAST_HINT[] = "? help";
@@ -179,11 +185,11 @@ static void draw_hints(Browser *browser)
         canvas_text(canvas, x, y, SIZE_MAX, TEXT("j k scroll   Esc close"), WITH(DIM));
         return;
     }
-    for (int rank = 0; rank < HINT_RANKS; rank++) {
+    for (int priority = 0; priority < HINT_PRIORITIES; priority++) {
         for (const Action *action = ACTIONS; action->name; action++) {
-            Text hint = text_of(action->hint), keys = text_word(&hint);
-            if (!keys.size || action->hint_rank != rank || !action_applies(browser, action) ||
-                x + strlen(action->hint) + sizeof LAST_HINT + 2 > canvas->look.width)
+            Text hint = text_of(action->hint.text), keys = text_word(&hint);
+            if (!keys.size || action->hint.priority != priority || !hint_applies(browser, action) ||
+                x + strlen(action->hint.text) + sizeof LAST_HINT + 2 > canvas->look.width)
                 continue;
             x = canvas_text(canvas, canvas_text(canvas, x, y, SIZE_MAX, keys, KEY_STYLE), y,
                             SIZE_MAX, hint, WITH(DIM)) +

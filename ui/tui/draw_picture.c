@@ -88,10 +88,10 @@ static void draw_messages(Browser *browser, const Pane *pane)
 {
     Row row;
     for (uint64_t ordinal = 0; pane_row(&browser->messages, ordinal, NULL, &row); ordinal++) {
-        draw_message_end(&browser->canvas, pane, row_cell(&row, "from_lane"),
-                         row_cell(&row, "send_ns"), U'▸');
-        draw_message_end(&browser->canvas, pane, row_cell(&row, "to_lane"),
-                         row_cell(&row, "recv_ns"), U'◂');
+        draw_message_end(&browser->canvas, pane, row_holding(&row, HOLDS_LANE),
+                         row_holding(&row, HOLDS_START), U'▸');
+        draw_message_end(&browser->canvas, pane, row_holding(&row, HOLDS_PEER_LANE),
+                         row_holding(&row, HOLDS_END), U'◂');
     }
 }
 
@@ -104,7 +104,7 @@ static void draw_second(Browser *browser, Area area)
         return;
     Arena arena = {0};
     Window window = pane->scope.selection.window;
-    Text who = pane->view == &WHERE_VIEW || browser->marked
+    Text who = pane->view->lower.all_lanes || browser->marked
                    ? TEXT("the selected lanes")
                    : lane_title(trace, browser->state.cursor.lane, &arena);
     Style style = browser->in_second ? (Style){ACCENT, 0, BOLD} : WITH(BOLD);
@@ -115,9 +115,9 @@ static void draw_second(Browser *browser, Area area)
     else
         canvas_format(canvas, x, area.y, WITH(DIM), "over the %s %s ",
                       units_time(window.to - window.from, trace->decimals).text,
-                      browser->marked               ? "marked"
-                      : pane->view == &PROFILE_VIEW ? "of the window"
-                                                    : "under the cursor");
+                      browser->marked                         ? "marked"
+                      : pane->view->lower.span == SPAN_WINDOW ? "of the window"
+                                                              : "under the cursor");
     draw_table(browser, pane, (Area){area.y + 1, area.height - 1}, browser->in_second);
     arena_free(&arena);
 }

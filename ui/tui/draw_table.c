@@ -30,21 +30,23 @@ static bool is_uniform(const Pane *pane, size_t column)
     return true;
 }
 
-/* What the other columns, or all rows alike, say already. */
+/* Whether the column only repeats other columns, or is the same in every row. */
 static bool is_redundant(const Pane *pane, size_t column)
 {
     const Table *table = pane->table;
-    Text name = text_of(table->columns[column].name);
+    const Column *about = &table->columns[column];
     if (table->chosen.count || pane->first_column || (int)column == table->sorting.column ||
-        table->columns[column].flags & COLUMN_LEADING)
+        about->flags & COLUMN_LEADING)
         return false;
-    if (text_ends(name, "lane"))
+    if (about->flags & COLUMN_REDUNDANT)
+        return true;
+    if (about->role == HOLDS_LANE || about->role == HOLDS_PEER_LANE)
         return table->trace->ranks == table->trace->order.count && !pane->request.by;
-    if (text_is(name, "end_ns") || text_is(name, "recv_ns"))
-        return table_column(table, "duration_ns") >= 0 || pane->view == &COUNTERS_VIEW;
-    return text_is(name, "type_id") ||
-           ((text_is(name, "type") || text_is(name, "depth") || text_is(name, "status")) &&
-            is_uniform(pane, column));
+    if (about->role == HOLDS_END)
+        return row_column(table, HOLDS_DURATION) >= 0;
+    return (about->role == HOLDS_TYPE || about->role == HOLDS_DEPTH ||
+            about->role == HOLDS_STATUS) &&
+           is_uniform(pane, column);
 }
 
 static size_t width_used(const Pane *pane, const size_t *widths)
@@ -211,8 +213,8 @@ static Text why_empty(const Browser *browser, const Pane *pane)
     if (!pane->table->total)
         return pane == &browser->second ? TEXT("None.") : TEXT("There is nothing here.");
     TypeId calls = trace_type_from(trace, ORIGIN_MPI_EVENTS);
-    bool elsewhere = (pane->view == &STATES_VIEW || pane->view == &PROFILE_VIEW) &&
-                     !pane->request.type && calls != NO_TYPE && trace->types.at[calls].used;
+    bool elsewhere = view_can(pane->view, VIEW_SUGGESTS_TYPE) && !pane->request.type &&
+                     calls != NO_TYPE && trace->types.at[calls].used;
     return elsewhere ? TEXT("No row passes the filter. MPI calls are another type: press t.")
                      : TEXT("No row passes the filter.");
 }

@@ -2,6 +2,7 @@
 #include "export/paint.h"
 #include "table/order.h"
 #include "ui/tui/handlers.h"
+#include "views/band.h"
 
 static uint64_t moved(uint64_t place, uint64_t count, size_t page, int how)
 {
@@ -80,7 +81,7 @@ static void move_column(Pane *pane, int how)
 void move_right(Browser *browser, int how)
 {
     Pane *pane = browser_focus(browser);
-    if (pane->view == &TIMELINE_VIEW)
+    if (view_can(pane->view, VIEW_TIMELINE))
         timeline_step(browser, how);
     else if (steers_picture(pane))
         move_column(pane, how);
@@ -116,33 +117,6 @@ void show_details(Browser *browser, int unused)
     buffer_free(&text);
 }
 
-static void open_band(Browser *browser, const Band *band, Arena *arena, Target *target)
-{
-    const Trace *trace = browser->session->trace;
-    const Lane *first = &trace->lanes.at[band->first_lane],
-               *last = &trace->lanes.at[band->last_lane];
-    if (band->count > 1 && first->rank != NO_RANK && last->rank >= first->rank &&
-        (!browser_own(browser)->by || first->rank == last->rank)) {
-        /* The ranks that were left out before stay out. */
-        const Selection *selection = &browser_pane(browser)->scope.selection;
-        Ids ranks = {0};
-        Buffer spelled = {0};
-        EACH (lane, selection->lanes)
-            if (trace->lanes.at[*lane].rank >= first->rank &&
-                trace->lanes.at[*lane].rank <= last->rank)
-                *PUSH(ranks) = (uint32_t)trace->lanes.at[*lane].rank;
-        select_spell_ranks(&spelled, &ranks);
-        *target = (Target){.view = "timeline", .rank = text_keep(arena, buffer_text(&spelled)).at};
-        buffer_free(&spelled);
-        free(ranks.at);
-    } else if (band->track) {
-        bool counter = trace->types.at[band->track->type].kind == KIND_COUNTER;
-        *target = (Target){.view = counter ? "counters" : "stack",
-                           .has_time = true,
-                           .time = browser->state.cursor.time};
-    }
-}
-
 void open_row(Browser *browser, int unused)
 {
     Pane *pane = browser_focus(browser);
@@ -151,15 +125,16 @@ void open_row(Browser *browser, int unused)
     Row row;
     if (inspect_cursor(pane, &arena, &spot) || !pane->built)
         ;
-    else if (pane->view == &TIMELINE_VIEW && pane_band(pane))
-        open_band(browser, pane_band(pane), &arena, &spot.target);
+    else if (view_can(pane->view, VIEW_TIMELINE) && pane_band(pane))
+        spot.target =
+            band_target(pane_band(pane), &pane->scope, browser->state.cursor.time, &arena);
     else if (pane->view->report && pane->table)
         spot.target = pane->view->report(pane->table)->lines.at[pane->row].target;
     else if (pane_shows_table(pane) && pane_row(pane, pane->row, &arena, &row))
         view_open(pane->view, &row, &spot.target);
     if (spot.target.view)
         state_follow(browser, &spot.target);
-    else if (pane->view == &TIMELINE_VIEW)
+    else if (view_can(pane->view, VIEW_TIMELINE))
         timeline_fold(browser);
     else if (pane_shows_table(pane))
         show_details(browser, unused);
@@ -212,8 +187,9 @@ static void search_pane(Browser *browser, void *context)
 /* On the timeline it is the states that are searched. */
 void search_from(Browser *browser, bool backwards, Error *error)
 {
-    Pane states = {.view = &STATES_VIEW}, *focus = browser_focus(browser);
-    Search search = {focus->view == &TIMELINE_VIEW ? &states : focus, backwards, false, error};
+    Pane states = {.view = views_listing(KIND_STATE)}, *focus = browser_focus(browser);
+    Search search = {view_can(focus->view, VIEW_TIMELINE) ? &states : focus, backwards, false,
+                     error};
     bool finished = false;
     if (focus->view->report || (focus->table && !pane_shows_table(focus)))
         error_set(error, ERROR_USAGE, "Search works in tables and on the timeline.");
@@ -227,7 +203,7 @@ void search_from(Browser *browser, bool backwards, Error *error)
     Row row;
     Target target;
     if (search.found && pane_row(&states, states.row, &states.text, &row)) {
-        view_open(&STATES_VIEW, &row, &target);
+        view_open(states.view, &row, &target);
         browser->state.cursor = (Cursor){target.lane, target.time, -1};
         state_reveal_cursor(browser);
     } else if (search.found) {

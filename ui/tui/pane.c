@@ -117,8 +117,7 @@ static bool resort(Pane *pane, const Request *request)
 {
     Request same = *request;
     same.sort = pane->request.sort;
-    if (!pane->built || !pane->table || pane->scope.hurried ||
-        !request_equal(&same, &pane->request))
+    if (!pane->built || !pane->table || pane->scope.quick || !request_equal(&same, &pane->request))
         return false;
     Text name = text_of(request->sort);
     Order order = {request->sort, -1, text_take(&name, "-")};
@@ -144,7 +143,7 @@ static void keep_place(Pane *pane, RowId id, uint64_t total)
         pane->followed.lane = NO_LANE;
 }
 
-void pane_build(Pane *pane, Session *session, const Request *request, bool hurried)
+void pane_build(Pane *pane, Session *session, const Request *request, bool quick)
 {
     if (go_back(pane, request) || resort(pane, request))
         return;
@@ -155,9 +154,9 @@ void pane_build(Pane *pane, Session *session, const Request *request, bool hurri
     pane->request = *request;
     pane->error = pane->filter_error = (Error){0};
     pane->scope = session_scope(session, request, &pane->error);
-    pane->scope.hurried = hurried;
+    pane->scope.quick = quick;
     /* An index that was stopped is finished by the first pane that needs it. */
-    if (!hurried && !session->trace->indexed)
+    if (!quick && !session->trace->indexed)
         trace_index(session->trace, &session->work);
     if (scope_open(&pane->scope) && pane->view->table && !work_stopped(&session->work)) {
         do
@@ -180,8 +179,8 @@ void pane_hide_lane(Pane *pane)
     TextLayout *layout = &pane->layout;
     size_t kept = 0;
     for (size_t i = 0; pane->table && i < layout->count; i++) {
-        Text name = text_of(pane->table->columns[layout->columns[i].index].name);
-        if (!text_is(name, "rank") && !text_ends(name, "lane"))
+        ColumnRole role = pane->table->columns[layout->columns[i].index].role;
+        if (role != HOLDS_RANK && role != HOLDS_LANE && role != HOLDS_PEER_LANE)
             layout->columns[kept++] = layout->columns[i];
     }
     layout->count = kept;
@@ -273,7 +272,7 @@ static RowId row_at(const Pane *pane, size_t index, Time time)
     const Stream *stream = &table->streams.at[index];
     RowId id =
         row_id(index, MAX(stream_position(stream, table->kind->find(stream, time + 1)), 1) - 1);
-    int end = table_column(table, "end_ns");
+    int end = row_column(table, HOLDS_END);
     for (RowId parent = id; pane->view->outline && end >= 0;) {
         Cell *cells = NEW(Cell, table->width);
         table_fetch(&(Fetch){table, column_bit((size_t)end), NULL, {0}}, &parent, 1, cells);
@@ -314,7 +313,7 @@ bool pane_is_folded(const Pane *pane, const Row *row)
     Text key = text_of(pane->view->outline->key(pane->table, row->id, &arena));
     uint64_t depth;
     bool deep = number_unsigned(text_of(pane->request.depth), &depth) &&
-                row_cell(row, "depth").low >= depth;
+                row_holding(row, HOLDS_DEPTH).low >= depth;
     bool folded =
         list_has(pane->request.fold, key) || (deep && !list_has(pane->request.unfold, key));
     arena_free(&arena);

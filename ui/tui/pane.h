@@ -63,7 +63,7 @@ bool request_equal(const Request *a, const Request *b);
 /* These may be slow, and report to the session's work. */
 
 /* Leaves out of the request whatever does not apply to the view. */
-void pane_build(Pane *pane, Session *session, const Request *request, bool hurried);
+void pane_build(Pane *pane, Session *session, const Request *request, bool quick);
 /* Fetches `height` rows from `top` on. */
 void pane_fetch(Pane *pane, size_t height);
 void pane_draw_picture(Pane *pane, Look look, size_t height, LaneId focus);

@@ -169,16 +169,17 @@ static bool set_option(Browser *browser, Text name, Text value)
 static void answer_command(Browser *browser, const char *text, Error *complaint)
 {
     Text rest = text_of(text), word = text_word(&rest);
-    const View *view = text_trim(rest).size ? NULL : view_named(word);
+    const View *view = text_trim(rest).size ? NULL : views_named(word);
     const Action *action = ACTIONS;
     while (action->name && !text_is(text_trim(text_of(text)), action->name))
         action++;
     if (view)
-        state_show(browser, view_index(view));
+        state_show(browser, views_index(view));
     else if (text_is(word, "q"))
         browser->quit = true;
     else if (action->name && !action_applies(browser, action))
-        error_set(complaint, ERROR_USAGE, "That is for other panes: %s.", action->panes);
+        error_set(complaint, ERROR_USAGE, "That is for other panes: %s.",
+                  action_panes(browser, action));
     else if (action->name)
         browser->deferred = action;
     else if (word.size && !set_option(browser, word, text_trim(rest)))

@@ -5,14 +5,19 @@
 
 enum { MOST_STRIP_LANES = 64, LEAST_ROWS_FOR_SECOND = 16, MOST_MARKED_MESSAGES = 64 };
 
-/* What the pane under the timeline can show. */
-static const View *const SECONDS[SECOND_CHOICES] = {&STACK_VIEW, &MESSAGES_VIEW, &EVENTS_VIEW,
-                                                    &WHERE_VIEW, &PROFILE_VIEW,  NULL};
+/* The first that totals a window is the one for a marked range. */
+static const View *view_for_range(void)
+{
+    size_t choice = 0;
+    while (views_lower(choice) && views_lower(choice)->lower.span != SPAN_WINDOW)
+        choice++;
+    return views_lower(choice);
+}
 
 const View *second_view(const Browser *browser)
 {
-    const View *view = browser->marked ? &PROFILE_VIEW : SECONDS[browser->second_choice];
-    return view && view->has(browser->session->trace) ? view : NULL;
+    const View *view = browser->marked ? view_for_range() : views_lower(browser->second_choice);
+    return view && (!view->has || view->has(browser->session->trace)) ? view : NULL;
 }
 
 static void plan_timeline(Browser *browser, Plan *plan, size_t height)
@@ -104,13 +109,14 @@ static Request request_at_cursor(Browser *browser, const View *view)
             request = {.lane = spell_exactly(browser,
                                              trace_text(trace, trace->lanes.at[cursor.lane].name))};
     Window extent = cursor_extent(browser);
-    if (view == &WHERE_VIEW || browser->marked)
+    if (view->lower.all_lanes || browser->marked)
         request = (Request){.rank = timeline.rank, .lane = timeline.lane};
-    if (view == &PROFILE_VIEW) {
+    LowerSpan span = view->lower.span;
+    if (span == SPAN_WINDOW) {
         request.type = timeline.type;
         request.time = browser->marked ? spell_marked(browser) : timeline.time;
-    } else if (view == &STACK_VIEW || view == &WHERE_VIEW) {
-        request.time = spell_window(browser, cursor.time, cursor.time + (view == &STACK_VIEW));
+    } else if (span == SPAN_INSTANT || span == SPAN_TICK) {
+        request.time = spell_window(browser, cursor.time, cursor.time + (span == SPAN_TICK));
     } else {
         request.time = spell_window(browser, extent.from, extent.to);
     }
@@ -133,7 +139,8 @@ static bool update_request(Browser *browser, Pane *pane, const Request *request,
 {
     bool stale = !pane->built || !request_equal(request, &pane->request);
     if (stale && working)
-        pane_build(pane, browser->session, request, pane->view == &SUMMARY_VIEW && !browser->small);
+        pane_build(pane, browser->session, request,
+                   view_can(pane->view, VIEW_QUICK_FIRST) && !browser->small);
     return stale;
 }
 
@@ -150,7 +157,7 @@ static bool update_follower(Browser *browser, Pane *pane, const View *view, size
     if (stale && working) {
         pane_hide_lane(pane);
         pane->top = 0;
-        pane->row = view == &STACK_VIEW ? UINT64_MAX : 0;
+        pane->row = view->lower.starts_at_end ? UINT64_MAX : 0;
     }
     return (stale && !working) || update_rows(pane, height, working);
 }
@@ -236,15 +243,16 @@ static bool update_picture(Browser *browser, Pane *pane, size_t height, bool wor
 static bool update_timeline(Browser *browser, Pane *pane, bool working)
 {
     settle_cursor(browser, pane);
-    const View *messages = MESSAGES_VIEW.has(browser->session->trace) ? &MESSAGES_VIEW : NULL;
+    const View *messages = views_listing(KIND_MESSAGE);
+    if (browser->marked || !messages->has(browser->session->trace))
+        messages = NULL;
     Plan plan = plan_of(browser);
     browser->in_second &= plan.second.height > 0;
     bool stale = !pane->error.kind && update_overview(browser, pane, working);
     stale |=
         update_follower(browser, &browser->second, plan.second.height ? second_view(browser) : NULL,
                         less_heading(plan.second, 2), working);
-    return update_follower(browser, &browser->messages, browser->marked ? NULL : messages,
-                           MOST_MARKED_MESSAGES, working) ||
+    return update_follower(browser, &browser->messages, messages, MOST_MARKED_MESSAGES, working) ||
            stale;
 }
 
@@ -282,10 +290,10 @@ static void run_update(Browser *browser, void *context)
 void retreat(Browser *browser, unsigned setbacks)
 {
     state_restore(browser, &browser->settled);
-    browser->second_choice = setbacks > 1 ? SECOND_CHOICES - 1 : browser->settled_choice;
+    browser->second_choice = setbacks > 1 ? MOST_VIEWS : browser->settled_choice;
     browser->marked &= setbacks == 1;
     if (setbacks > 1)
-        browser->state.view = view_index(&SUMMARY_VIEW);
+        browser->state.view = HOME_VIEW;
 }
 
 static void settle(Browser *browser)
@@ -326,7 +334,7 @@ static void find_findings(Browser *browser, void *context)
 bool refresh_at_leisure(Browser *browser)
 {
     Pane *pane = browser_pane(browser), full = {.view = pane->view};
-    if (!pane->built || !pane->scope.hurried || browser->resting)
+    if (!pane->built || !pane->scope.quick || browser->resting)
         return false;
     if (job_run(browser, JOB_AT_LEISURE, "Working", find_findings, &full)) {
         pane_free(pane);

@@ -34,12 +34,9 @@ static void save_pane(Browser *browser, void *context)
     Scope scope = session_scope(browser->session, &request, &saving->error);
     const View *view = browser_focus(browser)->view;
     Export export = {
-        view == &STACK_VIEW && saving->medium.format == export_named("folded") ? &CALLS_VIEW : view,
-        &scope,
-        NULL,
-        save_look(browser->session->options, false),
-        NULL,
-        false};
+        .view = saving->medium.format == export_named("folded") ? views_for_folded(view) : view,
+        .scope = &scope,
+        .look = save_look(browser->session->options, false)};
     export.look.colours = 0;
     saving->saved = scope_open(&scope) &&
                     (saving->medium.writer || !view->table ||
@@ -74,9 +71,9 @@ bool export_to(Browser *browser, const char *path, bool replace)
     if (home && strncmp(path, "~/", 2) == 0)
         path = intern(browser, "%s%s", home, path + 1);
     /* The timeline has no rows, so its JSON is Chrome's. */
-    Saving saving = {.path = path,
-                     .medium =
-                         medium_choose(NULL, path, browser_focus(browser)->view == &TIMELINE_VIEW)};
+    Saving saving = {
+        .path = path,
+        .medium = medium_choose(NULL, path, view_can(browser_focus(browser)->view, VIEW_TIMELINE))};
     if (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0) {
         complain(browser, "The browser is using standard output; give the name of a file.");
         return true;
@@ -135,8 +132,8 @@ void copy_command(Browser *browser, int unused)
             ? browser->export_format
             : NULL;
     Request request = exported_request(browser, options.format);
-    /* Only diff takes the second run. */
-    options.files.count -= browser->session->other && view != &DIFF_VIEW;
+    /* Only a comparison takes the second run. */
+    options.files.count -= browser->session->other && !view_can(view, VIEW_COMPARES_RUNS);
     Buffer command = {0};
     options_spell(&options, view, &request, &command);
     screen_send_clipboard(browser->screen, buffer_text(&command));

@@ -30,14 +30,6 @@ const char *intern(Browser *browser, const char *format, ...)
     return name ? browser->texts.list.at[name].text.at : NULL;
 }
 
-size_t view_index(const View *view)
-{
-    size_t index = 0;
-    while (VIEWS[index] != view)
-        index++;
-    return index;
-}
-
 Request state_selection(const Browser *browser)
 {
     const Request *shared = &browser->state.shared;
@@ -58,9 +50,9 @@ Request state_request(Browser *browser, size_t view)
     request.where = shared.where;
     request.time = shared.time;
     request.type = VIEWS[view]->kind == KIND_CONTAINER ? NULL : shared.type;
-    if (VIEWS[view] == &SUMMARY_VIEW && !browser->session->trace->trials.count)
+    if (!view_takes_filters(VIEWS[view], browser->session->trace))
         request.match = request.exclude = request.where = NULL;
-    if (VIEWS[view] == &WHERE_VIEW && state->where_at_cursor)
+    if (view_can(VIEWS[view], VIEW_AT_INSTANT) && state->where_at_cursor)
         request.time = spell_window(browser, state->cursor.time, state->cursor.time);
     return request;
 }
@@ -176,13 +168,14 @@ static void take(Browser *browser, const char **into, const char *value)
 void state_follow(Browser *browser, const Target *target)
 {
     State *state = &browser->state;
-    const View *view = view_named(text_of(target->view));
+    const View *view = views_named(text_of(target->view));
     state_remember(browser);
     save_on(browser, &browser->back);
     bool regroups = view == VIEWS[state->view];
     /* Halfway through a message, its sender may be in another call. */
-    bool centred = view == &TIMELINE_VIEW && browser_focus(browser)->view != &MESSAGES_VIEW;
-    state_show(browser, view_index(view));
+    bool centred = view_can(view, VIEW_TIMELINE) &&
+                   browser_focus(browser)->view != views_listing(KIND_MESSAGE);
+    state_show(browser, views_index(view));
     Request *own = browser_own(browser);
     if (target->where || target->rank || target->lane_pattern) {
         state->shared = state->suspended
@@ -204,12 +197,12 @@ void state_follow(Browser *browser, const Target *target)
     take(browser, &own->root, target->root);
     take(browser, &own->show, target->show);
     state->cursor.lane = target->has_lane ? target->lane : state->cursor.lane;
-    state->where_at_cursor &= view != &WHERE_VIEW;
+    state->where_at_cursor &= !view_can(view, VIEW_AT_INSTANT);
     if (target->has_time)
         state->cursor =
             (Cursor){state->cursor.lane,
                      target->time + (centred ? MAX(target->end - target->time, 0) / 2 : 0), -1};
-    if (target->has_time && view == &TIMELINE_VIEW)
+    if (target->has_time && view_can(view, VIEW_TIMELINE))
         frame(browser, target->time, target->end);
     Pane *pane = browser_pane(browser);
     pane->band_moved = false;

@@ -75,7 +75,7 @@ void fit(Browser *browser, int unused)
     (void)unused;
     Time time = browser->state.cursor.time;
     Window extent = {MIN(browser->mark, time), MAX(browser->mark, time), false};
-    if (!browser->marked && browser_focus(browser)->view == &TIMELINE_VIEW)
+    if (!browser->marked && view_can(browser_focus(browser)->view, VIEW_TIMELINE))
         extent = cursor_extent(browser);
     else if (!browser->marked && !row_extent(browser, &extent))
         extent.to = extent.from;
@@ -161,14 +161,6 @@ void next_state(Browser *browser, int direction)
     }
 }
 
-static LaneId lane_named(const Trace *trace, Cell name)
-{
-    LaneId lane = 0;
-    while (trace->lanes.at[lane].name != cell_as_name(name))
-        lane++;
-    return lane;
-}
-
 /* Of the messages under the cursor, the one whose end on this lane is nearest. */
 static bool nearest_message(Browser *browser, Row *nearest)
 {
@@ -177,8 +169,10 @@ static bool nearest_message(Browser *browser, Row *nearest)
     Time least = INT64_MAX;
     Row row;
     for (uint64_t ordinal = 0; pane_row(&browser->messages, ordinal, NULL, &row); ordinal++) {
-        bool sent = cell_as_name(row_cell(&row, "from_lane")) == trace->lanes.at[cursor.lane].name;
-        Time distance = llabs((Time)row_cell(&row, sent ? "send_ns" : "recv_ns").low - cursor.time);
+        bool sent =
+            cell_as_name(row_holding(&row, HOLDS_LANE)) == trace->lanes.at[cursor.lane].name;
+        Time distance =
+            llabs((Time)row_holding(&row, sent ? HOLDS_START : HOLDS_END).low - cursor.time);
         if (distance < least || (distance == least && !sent)) {
             least = distance;
             *nearest = row;
@@ -192,21 +186,21 @@ void other_end(Browser *browser, int unused)
     (void)unused;
     const Trace *trace = browser->session->trace;
     const Pane *focus = browser_focus(browser);
-    bool listed = focus->view == &MESSAGES_VIEW && !focus->request.by;
+    bool listed = focus->view == views_listing(KIND_MESSAGE) && !focus->request.by;
     Row row;
     if (listed ? !pane_row(focus, focus->row, NULL, &row)
                : !on_timeline(browser) || !nearest_message(browser, &row)) {
         complain(browser, "No message is under the cursor.");
         return;
     }
-    bool to_sender = on_timeline(browser) &&
-                     lane_named(trace, row_cell(&row, "to_lane")) == browser->state.cursor.lane;
-    LaneId lane = lane_named(trace, row_cell(&row, to_sender ? "from_lane" : "to_lane"));
+    bool to_sender =
+        on_timeline(browser) && row_lane(&row, HOLDS_PEER_LANE) == browser->state.cursor.lane;
+    LaneId lane = row_lane(&row, to_sender ? HOLDS_LANE : HOLDS_PEER_LANE);
     /* A message arrives as its call ends, and it is that call that is wanted. */
-    Time time =
-        MAX((Time)row_cell(&row, to_sender ? "send_ns" : "recv_ns").low - !to_sender, trace->start);
+    Time time = MAX((Time)row_holding(&row, to_sender ? HOLDS_START : HOLDS_END).low - !to_sender,
+                    trace->start);
     bool hidden = !browser_pane(browser)->scope.selection.has[lane];
-    state_follow(browser, &(Target){.view = "timeline",
+    state_follow(browser, &(Target){.view = views_able(VIEW_TIMELINE)->name,
                                     .has_lane = true,
                                     .lane = lane,
                                     .has_time = true,
@@ -219,9 +213,9 @@ void cycle_second(Browser *browser, int unused)
 {
     (void)unused;
     do
-        browser->second_choice = (browser->second_choice + 1) % SECOND_CHOICES;
-    while (browser->second_choice != SECOND_CHOICES - 1 && !second_view(browser) &&
-           !browser->marked);
+        browser->second_choice =
+            views_lower(browser->second_choice) ? browser->second_choice + 1 : 0;
+    while (views_lower(browser->second_choice) && !second_view(browser) && !browser->marked);
 }
 
 void toggle_shown(Browser *browser, int path)

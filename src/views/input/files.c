@@ -32,6 +32,7 @@ const View FILES_VIEW = {
     .title = "Files",
     .purpose = "the files that were read, and those that were left out",
     .kind = KIND_CONTAINER,
+    .abilities = VIEW_LISTS_FILES,
     .has = has_left_out,
     .table = make_table,
 };

@@ -3,10 +3,14 @@
 enum { RANK, LANE, DEPTH, PARENT, TYPE, NODE, START, END, ID };
 
 static const Column COLUMNS[] = {
-    {"rank", UNIT_NUMBER, COLUMN_OPTIONAL}, {"lane", UNIT_TEXT, COLUMN_SUBJECT | COLUMN_INDENTED},
-    {"depth", UNIT_NUMBER, COLUMN_DETAIL},  {"parent", UNIT_TEXT, COLUMN_DETAIL},
-    {"type", UNIT_TEXT, COLUMN_OPTIONAL},   {"node", UNIT_TEXT, COLUMN_OPTIONAL},
-    {"start_ns", UNIT_INSTANT, 0},          {"end_ns", UNIT_INSTANT, 0},
+    {"rank", UNIT_NUMBER, COLUMN_OPTIONAL, .role = HOLDS_RANK},
+    {"lane", UNIT_TEXT, COLUMN_SUBJECT | COLUMN_INDENTED, .role = HOLDS_LANE},
+    {"depth", UNIT_NUMBER, COLUMN_DETAIL, .role = HOLDS_DEPTH},
+    {"parent", UNIT_TEXT, COLUMN_DETAIL},
+    {"type", UNIT_TEXT, COLUMN_OPTIONAL, .role = HOLDS_TYPE},
+    {"node", UNIT_TEXT, COLUMN_OPTIONAL},
+    {"start_ns", UNIT_INSTANT, .role = HOLDS_START},
+    {"end_ns", UNIT_INSTANT, .role = HOLDS_END},
     {"id", UNIT_TEXT, COLUMN_OPTIONAL},
 };
 

@@ -85,6 +85,7 @@ const View PROBLEMS_VIEW = {
     .title = "Problems",
     .purpose = "what is wrong in the input, and where",
     .kind = KIND_CONTAINER,
+    .abilities = VIEW_DETAILS | VIEW_LISTS_PROBLEMS,
     .has = has_problems,
     .table = make_table,
     .detail = list_examples,

@@ -1,8 +1,8 @@
 #include "views/view.h"
 
 static const Column COLUMNS[] = {{"kind", UNIT_TEXT, 0, "state event counter message"},
-                                 {"type", UNIT_TEXT, COLUMN_SUBJECT},
-                                 {"type_id", UNIT_NUMBER, COLUMN_OPTIONAL}};
+                                 {"type", UNIT_TEXT, COLUMN_SUBJECT, .role = HOLDS_TYPE},
+                                 {"type_id", UNIT_NUMBER, COLUMN_OPTIONAL | COLUMN_REDUNDANT}};
 static const char *const KINDS[] = {"state", "event", "counter", "message"};
 
 static bool make_table(Scope *scope, Table *table)

@@ -1,0 +1,8 @@
+/* Where Enter leads from a band of the timeline. */
+#pragma once
+
+#include "views/picture.h"
+
+/* A group of lanes opens into its ranks, and one lane into its stack or its counters at that time.
+ * The target has no view if the band leads nowhere. */
+Target band_target(const Band *band, const Scope *scope, Time time, Arena *arena);

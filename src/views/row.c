@@ -1,0 +1,81 @@
+#include "views/row.h"
+
+#include "table/order.h"
+
+Cell row_cell(const Row *row, const char *column)
+{
+    int index = table_column(row->table, column);
+    return index < 0 ? NO_CELL : row->cells[index];
+}
+
+int row_column(const Table *table, ColumnRole role)
+{
+    return column_with_role(table->columns, table->width, role);
+}
+
+Cell row_holding(const Row *row, ColumnRole role)
+{
+    int index = row_column(row->table, role);
+    return index < 0 ? NO_CELL : row->cells[index];
+}
+
+LaneId row_lane(const Row *row, ColumnRole role)
+{
+    const Trace *trace = row->table->trace;
+    Name name = cell_as_name(row_holding(row, role));
+    EACH (id, trace->order)
+        if (trace->lanes.at[*id].name == name)
+            return *id;
+    return NO_LANE;
+}
+
+Target row_target(const Row *row)
+{
+    LaneId lane = row_lane(row, HOLDS_LANE);
+    Cell start = row_holding(row, HOLDS_START), end = row_holding(row, HOLDS_END);
+    return (Target){.view = lane == NO_LANE ? NULL : "timeline",
+                    .has_lane = lane != NO_LANE,
+                    .lane = lane,
+                    .has_time = start.tag,
+                    .time = (Time)start.low,
+                    .end = (Time)(end.tag ? end.low : start.low)};
+}
+
+const char *row_condition(const Row *row, const char *columns)
+{
+    Buffer condition = {0};
+    for (Text rest = text_of(columns); rest.size;) {
+        Text name = text_trim(text_cut(&rest, ','));
+        int column = column_find(row->table->columns, row->table->width, name, &(Error){0});
+        if (column < 0)
+            continue;
+        bool bare = true;
+        for (size_t i = 0; i < name.size; i++)
+            bare &= is_word(name.at[i]);
+        buffer_format(&condition,
+                      bare ? "%s%.*s == " : "%s`%.*s` == ", condition.count ? " and " : "",
+                      WHOLE(name));
+        expression_add_literal(&condition, row->cells[column]);
+    }
+    const char *kept = condition.count ? text_keep(row->arena, buffer_text(&condition)).at : NULL;
+    buffer_free(&condition);
+    return kept;
+}
+
+void row_each(Table *table, uint64_t most, void (*visit)(void *context, const Cell *cells),
+              void *context)
+{
+    uint64_t count = MIN(table->count, most);
+    if (count == table->count)
+        order_all(table);
+    Cell *cells = NEW(Cell, table->width);
+    for (uint64_t ordinal = 0; ordinal < count && !work_stopped(table->work); ordinal++) {
+        RowId id;
+        Arena scratch = {0};
+        table_rows(table, ordinal, 1, &id);
+        table_fetch(&(Fetch){table, UINT64_MAX, &scratch, {0}}, &id, 1, cells);
+        visit(context, cells);
+        arena_free(&scratch);
+    }
+    free(cells);
+}
