@@ -3,6 +3,7 @@
 
 #include "export/export.h"
 #include "parsers/input/load.h"
+#include "views/views.h"
 
 typedef struct {
     uint64_t state;
@@ -38,3 +39,8 @@ Trace *fixture_load(Text text, LoadOptions options, const Request *only, Work *w
 /* Each appends what the command would print, and returns whether it succeeded. */
 bool fixture_export(Scope scope, const View *view, const char *format, Buffer *into);
 bool fixture_write(Scope scope, const Writer *writer, Buffer *into);
+
+/* The views that tests name in their tables. */
+extern const View CALLS_VIEW, COUNTERS_VIEW, CRASHES_VIEW, DIFF_VIEW, EFFICIENCY_VIEW, EVENTS_VIEW,
+    HISTOGRAM_VIEW, MATRIX_VIEW, MEMORY_VIEW, MESSAGES_VIEW, PATH_VIEW, PROFILE_VIEW, STACK_VIEW,
+    STATES_VIEW, SUMMARY_VIEW, TIMELINE_VIEW, TRIALS_VIEW, WAITS_VIEW, WHERE_VIEW;

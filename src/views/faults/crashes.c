@@ -174,6 +174,7 @@ const View CRASHES_VIEW = {
     .title = "Crashes",
     .purpose = "outcome rates, exceptions and detectors of a fault-injection campaign",
     .kind = KIND_CONTAINER,
+    .abilities = VIEW_DETAILS,
     .keys = "outcome exception latency detector site kernel opcode register bit fate file",
     .groups = true,
     .layout = LAYOUT_BOTH,

@@ -32,3 +32,5 @@ USE_RESULT bool crashes_breakdown(const Scope *scope, Table *trials, Table *tabl
 void crashes_draw_rates(Table *table, Picture *picture);
 /* For the exceptions that the table has. Returns false if none of them has a latency. */
 bool crashes_draw_latencies(const Table *trials, Table *table, bool histograms, Picture *picture);
+
+extern const View CRASHES_VIEW;

@@ -51,7 +51,7 @@ void crashes_draw_rates(Table *table, Picture *picture)
 {
     Rates rates = {table, picture, (size_t)table_column(table, "count"), 0, 0};
     uint64_t most = picture->scrolls ? picture->height : MOST_BARS;
-    view_each_row(table, most, add_rate, &rates);
+    row_each(table, most, add_rate, &rates);
     picture_lay_out(picture, rates.widest, SIZE_MAX);
     Time step = units_round_step((Time)ceil(rates.highest * 100 / (picture->vector ? 8 : 5)));
     Time end = MAX((Time)ceil(rates.highest * 100 / (double)step), 1) * step;
@@ -192,7 +192,7 @@ bool crashes_draw_latencies(const Table *trials, Table *table, bool histograms, 
     Latencies latencies = {picture, exceptions_find(table->trace, trials_mask(trials)),
                            .first_bin = SIZE_MAX};
     if (trials_are_debugged(table->trace))
-        view_each_row(table, UINT64_MAX, choose, &latencies);
+        row_each(table, UINT64_MAX, choose, &latencies);
     if (latencies.count) {
         picture_lay_out(picture, SCALE_WIDTH, SIZE_MAX);
         add_bands(&latencies, histograms);

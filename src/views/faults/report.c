@@ -50,7 +50,7 @@ static void add_findings(const Scope *scope, const Mask *mask, const Tally *tall
                    units_count(tally->detected).text,
                    crashes_rate_label(rate_of(tally->detected, sdc)).text)
             ->target = figures_by("detector");
-    if (!scope->hurried)
+    if (!scope->quick)
         find_exception(scope->trace, mask, report);
     if (tally->outcomes[OUTCOME_NONE] * 10 > tally->trials)
         report_add(report, LINE_FINDING, "",

@@ -18,3 +18,5 @@ static inline const Mask *trials_mask(const Table *trials)
 {
     return &trials->streams.at[0].mask;
 }
+
+extern const View TRIALS_VIEW;

@@ -7,7 +7,7 @@
 enum { TYPE, NAME, TOTAL, CHANGE = TOTAL + 2, RATIO, PER_LANE, OCCURRENCES = PER_LANE + 2 };
 
 static const Column COLUMNS[] = {
-    {"type", UNIT_TEXT, 0},
+    {"type", UNIT_TEXT, .role = HOLDS_TYPE},
     {"name", UNIT_TEXT, COLUMN_SUBJECT},
     {"a_total_ns", UNIT_SPAN, 0},
     {"b_total_ns", UNIT_SPAN, 0},
@@ -144,5 +144,6 @@ const View DIFF_VIEW = {
     .title = "Diff",
     .purpose = "the profiles of two runs A and B, largest change first",
     .kind = KIND_STATE,
+    .abilities = VIEW_DETAILS | VIEW_BARS | VIEW_COMPARES_RUNS,
     .table = make_table,
 };

@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+extern const View HISTOGRAM_VIEW;
+
 enum { NAME, FROM, TO, OCCURRENCES, TOTAL, TYPE, RANK, LANE };
 enum { BY_NAME, BY_RANK, BY_LANE, LINEAR_BINS = 40, MOST_BINS = 4096 };
 
@@ -12,9 +14,9 @@ static const Column COLUMNS[] = {
     {"to_ns", UNIT_SPAN, 0},
     {"count", UNIT_COUNT, COLUMN_BAR},
     {"total_ns", UNIT_SPAN, 0},
-    {"type", UNIT_TEXT, COLUMN_DETAIL},
-    {"rank", UNIT_NUMBER, COLUMN_LEADING | COLUMN_OPTIONAL},
-    {"lane", UNIT_TEXT, COLUMN_LEADING},
+    {"type", UNIT_TEXT, COLUMN_DETAIL, .role = HOLDS_TYPE},
+    {"rank", UNIT_NUMBER, COLUMN_LEADING | COLUMN_OPTIONAL, .role = HOLDS_RANK},
+    {"lane", UNIT_TEXT, COLUMN_LEADING, .role = HOLDS_LANE},
 };
 
 typedef struct {
@@ -276,6 +278,7 @@ const View HISTOGRAM_VIEW = {
     .title = "Histogram",
     .purpose = "states by their duration",
     .kind = KIND_STATE,
+    .abilities = VIEW_LINEAR_BINS,
     .keys = "name rank lane",
     .groups = true,
     .layout = LAYOUT_PICTURE,

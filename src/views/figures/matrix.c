@@ -2,6 +2,8 @@
 #include "views/heat.h"
 #include "views/records/messages.h"
 
+extern const View MATRIX_VIEW;
+
 enum { FROM_RANK, TO_RANK, OCCURRENCES, BYTES, FROM_LANE, TO_LANE };
 
 static const Column COLUMNS[] = {
@@ -9,8 +11,8 @@ static const Column COLUMNS[] = {
     {"to_rank", UNIT_NUMBER, COLUMN_OPTIONAL},
     {"count", UNIT_COUNT, 0},
     {"bytes", UNIT_BYTES, COLUMN_OPTIONAL},
-    {"from_lane", UNIT_TEXT, COLUMN_LEADING | COLUMN_SUBJECT},
-    {"to_lane", UNIT_TEXT, COLUMN_LEADING | COLUMN_SUBJECT},
+    {"from_lane", UNIT_TEXT, COLUMN_LEADING | COLUMN_SUBJECT, .role = HOLDS_LANE},
+    {"to_lane", UNIT_TEXT, COLUMN_LEADING | COLUMN_SUBJECT, .role = HOLDS_PEER_LANE},
 };
 static const Column SIZES[] = {{"min_bytes", UNIT_BYTES, COLUMN_OPTIONAL},
                                {"mean_bytes", UNIT_BYTES, COLUMN_OPTIONAL},

@@ -7,12 +7,12 @@
 enum { RANK, LANE, NAME, START, END, DURATION };
 
 static const Column COLUMNS[] = {
-    {"rank", UNIT_NUMBER, COLUMN_OPTIONAL},
-    {"lane", UNIT_TEXT, 0},
+    {"rank", UNIT_NUMBER, COLUMN_OPTIONAL, .role = HOLDS_RANK},
+    {"lane", UNIT_TEXT, .role = HOLDS_LANE},
     {"name", UNIT_TEXT, COLUMN_SUBJECT | COLUMN_COLOURED},
-    {"start_ns", UNIT_INSTANT, 0},
-    {"end_ns", UNIT_INSTANT, 0},
-    {"duration_ns", UNIT_SPAN, COLUMN_SUMMED},
+    {"start_ns", UNIT_INSTANT, .role = HOLDS_START},
+    {"end_ns", UNIT_INSTANT, .role = HOLDS_END},
+    {"duration_ns", UNIT_SPAN, COLUMN_SUMMED, .role = HOLDS_DURATION},
 };
 
 typedef struct {
@@ -141,6 +141,7 @@ const View PATH_VIEW = {
     .title = "Path",
     .purpose = "the critical path",
     .kind = KIND_STATE,
+    .abilities = VIEW_DETAILS,
     .keys = "- rank name rank,name",
     .has = trace_has_mpi,
     .table = make_table,

@@ -2,14 +2,19 @@
 
 enum { TYPE, NAME, OCCURRENCES, TOTAL, SELF, SHARE, SHORTEST, MEAN, LONGEST };
 
-static const Column KEYS[] = {{"rank", UNIT_NUMBER, COLUMN_OPTIONAL | COLUMN_LEADING},
-                              {"lane", UNIT_TEXT, COLUMN_LEADING}};
+static const Column KEYS[] = {
+    {"rank", UNIT_NUMBER, COLUMN_OPTIONAL | COLUMN_LEADING, .role = HOLDS_RANK},
+    {"lane", UNIT_TEXT, COLUMN_LEADING, .role = HOLDS_LANE}};
 
 static const Column COLUMNS[] = {
-    {"type", UNIT_TEXT, 0},    {"name", UNIT_TEXT, COLUMN_SUBJECT | COLUMN_COLOURED},
-    {"count", UNIT_COUNT, 0},  {"total_ns", UNIT_SPAN, 0},
-    {"self_ns", UNIT_SPAN, 0}, {"share", UNIT_SHARE, COLUMN_BAR},
-    {"min_ns", UNIT_SPAN, 0},  {"mean_ns", UNIT_SPAN, 0},
+    {"type", UNIT_TEXT, .role = HOLDS_TYPE},
+    {"name", UNIT_TEXT, COLUMN_SUBJECT | COLUMN_COLOURED},
+    {"count", UNIT_COUNT, 0},
+    {"total_ns", UNIT_SPAN, 0},
+    {"self_ns", UNIT_SPAN, 0},
+    {"share", UNIT_SHARE, COLUMN_BAR},
+    {"min_ns", UNIT_SPAN, 0},
+    {"mean_ns", UNIT_SPAN, 0},
     {"max_ns", UNIT_SPAN, 0},
 };
 
@@ -110,6 +115,8 @@ const View PROFILE_VIEW = {
     .title = "Profile",
     .purpose = "count and time for each name",
     .kind = KIND_STATE,
+    .abilities = VIEW_DETAILS | VIEW_BARS | VIEW_SUGGESTS_TYPE,
+    .lower = {.order = 5, .span = SPAN_WINDOW},
     .keys = "name rank lane",
     .groups = true,
     .has = trace_has_states,

@@ -18,14 +18,14 @@ enum {
 };
 
 static const Column COLUMNS[] = {
-    {"rank", UNIT_NUMBER, 0},
+    {"rank", UNIT_NUMBER, .role = HOLDS_RANK},
     {"kind", UNIT_TEXT, COLUMN_SUBJECT, "late_sender late_receiver collective"},
     {"name", UNIT_TEXT, COLUMN_SUBJECT | COLUMN_COLOURED},
     {"caused_by_rank", UNIT_NUMBER, 0},
     {"count", UNIT_COUNT, 0},
     {"wait_ns", UNIT_SPAN, COLUMN_BAR | COLUMN_SUMMED},
-    {"lane", UNIT_TEXT, COLUMN_DETAIL},
-    {"caused_by_lane", UNIT_TEXT, COLUMN_DETAIL},
+    {"lane", UNIT_TEXT, COLUMN_DETAIL, .role = HOLDS_LANE},
+    {"caused_by_lane", UNIT_TEXT, COLUMN_DETAIL, .role = HOLDS_PEER_LANE},
     {"longest_ns", UNIT_SPAN, 0},
     {"longest_start_ns", UNIT_INSTANT, COLUMN_DETAIL},
     {"communicator", UNIT_NUMBER, COLUMN_SPARSE},
@@ -190,6 +190,7 @@ const View WAITS_VIEW = {
     .title = "Waits",
     .purpose = "who waited for whom, in which call, for how long",
     .kind = KIND_CONTAINER,
+    .abilities = VIEW_DETAILS | VIEW_BARS,
     .keys = "- caused_by_rank kind,name rank communicator",
     .has = trace_has_mpi,
     .table = make_table,

@@ -13,3 +13,5 @@ const char *memory_figure_title(Figure figure);
 Text memory_spread_text(const Footprints *footprints, Figure figure, Arena *arena);
 /* RSS over time, of those of the footprints' lanes. They must be indexed. */
 void memory_draw(const Footprints *footprints, const Ids *lanes, Window window, Picture *picture);
+
+extern const View MEMORY_VIEW;

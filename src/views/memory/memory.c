@@ -8,7 +8,7 @@ enum { TREND_WIDTH = 16 };
 static const char KEYS[] = "rank sample figure";
 
 static const Column RANK_COLUMNS[] = {
-    {"rank", UNIT_NUMBER, 0},
+    {"rank", UNIT_NUMBER, .role = HOLDS_RANK},
     {"samples", UNIT_COUNT, 0},
     {"rss_bytes", UNIT_BYTES, COLUMN_NEEDED},
     {"hwm_bytes", UNIT_BYTES, COLUMN_NEEDED},
@@ -20,7 +20,7 @@ static const Column RANK_COLUMNS[] = {
 };
 
 static const Column SAMPLE_TABLE[] = {
-    {"rank", UNIT_NUMBER, 0},
+    {"rank", UNIT_NUMBER, .role = HOLDS_RANK},
     {"sample", UNIT_NUMBER, COLUMN_NEEDED},
     {"label", UNIT_TEXT, COLUMN_SUBJECT},
     {"dt_ns", UNIT_SPAN, 0},
@@ -275,6 +275,7 @@ const View MEMORY_VIEW = {
     .title = "Memory",
     .purpose = "each rank's memory, from the lines that FRSS prints",
     .kind = KIND_CONTAINER,
+    .abilities = VIEW_DETAILS,
     .keys = KEYS,
     .groups = true,
     .layout = LAYOUT_BOTH,

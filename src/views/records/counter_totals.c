@@ -117,7 +117,8 @@ static void add_group(const Totalling *totalling, const CounterTotal *first,
 
 static void add_columns(const Totalling *totalling)
 {
-    static const Column LANE[] = {{"rank", UNIT_NUMBER, COLUMN_OPTIONAL}, {"lane", UNIT_TEXT, 0}};
+    static const Column LANE[] = {{"rank", UNIT_NUMBER, COLUMN_OPTIONAL, .role = HOLDS_RANK},
+                                  {"lane", UNIT_TEXT, .role = HOLDS_LANE}};
     static const Column FIGURES[] = {{"name", UNIT_TEXT, COLUMN_SUBJECT | COLUMN_FIGURES},
                                      {"count", UNIT_COUNT, 0},
                                      {"value", UNIT_COUNT, 0}};

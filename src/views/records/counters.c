@@ -7,11 +7,11 @@
 enum { RANK, LANE, NAME, START, END, VALUE, EXTRAS };
 
 static const Column COLUMNS[] = {
-    {"rank", UNIT_NUMBER, COLUMN_OPTIONAL},
-    {"lane", UNIT_TEXT, 0},
+    {"rank", UNIT_NUMBER, COLUMN_OPTIONAL, .role = HOLDS_RANK},
+    {"lane", UNIT_TEXT, .role = HOLDS_LANE},
     {"name", UNIT_TEXT, COLUMN_SUBJECT | COLUMN_FIGURES},
-    {"start_ns", UNIT_INSTANT, 0},
-    {"end_ns", UNIT_INSTANT, 0},
+    {"start_ns", UNIT_INSTANT, .role = HOLDS_START},
+    {"end_ns", UNIT_INSTANT, COLUMN_REDUNDANT, .role = HOLDS_END},
     {"value", UNIT_COUNT, 0},
 };
 
@@ -145,6 +145,7 @@ const View COUNTERS_VIEW = {
     .title = "Counters",
     .purpose = "counters and variables over time, or their totals",
     .kind = KIND_COUNTER,
+    .abilities = VIEW_DETAILS | VIEW_LISTS_RECORDS,
     .keys = "- name state function rank",
     .groups = true,
     .has = has_counters,

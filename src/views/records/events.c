@@ -4,11 +4,11 @@
 enum { RANK, LANE, TIME, TYPE, TYPE_ID, NAME, VALUE, CPU, FILE_NAME, LINE, EXTRAS };
 
 static const Column COLUMNS[] = {
-    {"rank", UNIT_NUMBER, COLUMN_OPTIONAL},
-    {"lane", UNIT_TEXT, 0},
-    {"time_ns", UNIT_INSTANT, 0},
-    {"type", UNIT_TEXT, COLUMN_SUBJECT},
-    {"type_id", UNIT_NUMBER, COLUMN_OPTIONAL},
+    {"rank", UNIT_NUMBER, COLUMN_OPTIONAL, .role = HOLDS_RANK},
+    {"lane", UNIT_TEXT, .role = HOLDS_LANE},
+    {"time_ns", UNIT_INSTANT, .role = HOLDS_START},
+    {"type", UNIT_TEXT, COLUMN_SUBJECT, .role = HOLDS_TYPE},
+    {"type_id", UNIT_NUMBER, COLUMN_OPTIONAL | COLUMN_REDUNDANT},
     {"name", UNIT_TEXT, COLUMN_SUBJECT},
     {"value", UNIT_NUMBER, COLUMN_OPTIONAL},
     {"cpu", UNIT_NUMBER, COLUMN_DETAIL},
@@ -174,6 +174,8 @@ const View EVENTS_VIEW = {
     .title = "Events",
     .purpose = "every event, in time order",
     .kind = KIND_EVENT,
+    .abilities = VIEW_DETAILS | VIEW_LISTS_RECORDS,
+    .lower = {.order = 3, .span = SPAN_STATE},
     .keys = "- type type,name rank",
     .has = has_events,
     .table = make_table,

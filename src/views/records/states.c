@@ -3,14 +3,14 @@
 enum { RANK, LANE, TYPE, NAME, DEPTH, START, END, DURATION, CPU, COMMUNICATOR, EXTRAS };
 
 static const Column COLUMNS[] = {
-    {"rank", UNIT_NUMBER, COLUMN_OPTIONAL},
-    {"lane", UNIT_TEXT, 0},
-    {"type", UNIT_TEXT, 0},
+    {"rank", UNIT_NUMBER, COLUMN_OPTIONAL, .role = HOLDS_RANK},
+    {"lane", UNIT_TEXT, .role = HOLDS_LANE},
+    {"type", UNIT_TEXT, .role = HOLDS_TYPE},
     {"name", UNIT_TEXT, COLUMN_SUBJECT | COLUMN_COLOURED},
-    {"depth", UNIT_NUMBER, 0},
-    {"start_ns", UNIT_INSTANT, 0},
-    {"end_ns", UNIT_INSTANT, 0},
-    {"duration_ns", UNIT_SPAN, COLUMN_SUMMED},
+    {"depth", UNIT_NUMBER, .role = HOLDS_DEPTH},
+    {"start_ns", UNIT_INSTANT, .role = HOLDS_START},
+    {"end_ns", UNIT_INSTANT, .role = HOLDS_END},
+    {"duration_ns", UNIT_SPAN, COLUMN_SUMMED, .role = HOLDS_DURATION},
     {"cpu", UNIT_NUMBER, COLUMN_DETAIL},
     {"communicator", UNIT_NUMBER, COLUMN_DETAIL},
 };
@@ -92,6 +92,7 @@ const View STATES_VIEW = {
     .title = "States",
     .purpose = "every state, by its start",
     .kind = KIND_STATE,
+    .abilities = VIEW_DETAILS | VIEW_LISTS_RECORDS | VIEW_SUGGESTS_TYPE,
     .keys = "- name rank,name lane",
     .has = trace_has_states,
     .table = make_table,

@@ -10,8 +10,8 @@
 enum { PATH, DEPTH, NAME, OCCURRENCES, TOTAL, SELF, SHARE, FILE_NAME, LINE, WEIGHT };
 
 static const Column COLUMNS[] = {
-    {"path", UNIT_TEXT, COLUMN_DETAIL},
-    {"depth", UNIT_NUMBER, COLUMN_DETAIL},
+    {"path", UNIT_TEXT, COLUMN_DETAIL, .role = HOLDS_CALL_PATH},
+    {"depth", UNIT_NUMBER, COLUMN_DETAIL, .role = HOLDS_DEPTH},
     {"name", UNIT_TEXT, COLUMN_SUBJECT | COLUMN_INDENTED | COLUMN_COLOURED},
     {"count", UNIT_COUNT, 0},
     {"total_ns", UNIT_SPAN, 0},
@@ -19,7 +19,7 @@ static const Column COLUMNS[] = {
     {"share", UNIT_SHARE, COLUMN_BAR},
     {"file", UNIT_TEXT, COLUMN_OPTIONAL},
     {"line", UNIT_NUMBER, COLUMN_OPTIONAL},
-    {"weight_ns", UNIT_SPAN, COLUMN_DETAIL},
+    {"weight_ns", UNIT_SPAN, COLUMN_DETAIL, .role = HOLDS_WEIGHT},
 };
 
 /* A sampled frame has its place in its name, so that call sites stay apart in a flame graph. */
@@ -256,6 +256,7 @@ const View CALLS_VIEW = {
     .title = "Calls",
     .purpose = "the merged call tree, and its flame graph",
     .kind = KIND_STATE,
+    .abilities = VIEW_DETAILS | VIEW_BOTTOM_UP,
     .has = trace_has_states,
     .table = make_table,
     .picture = flame_draw,

@@ -21,19 +21,19 @@ enum {
 };
 
 static const Column COLUMNS[] = {
-    {"rank", UNIT_NUMBER, COLUMN_OPTIONAL},
-    {"lane", UNIT_TEXT, 0},
-    {"depth", UNIT_NUMBER, COLUMN_DETAIL},
+    {"rank", UNIT_NUMBER, COLUMN_OPTIONAL, .role = HOLDS_RANK},
+    {"lane", UNIT_TEXT, .role = HOLDS_LANE},
+    {"depth", UNIT_NUMBER, COLUMN_DETAIL, .role = HOLDS_DEPTH},
     {"name", UNIT_TEXT, COLUMN_SUBJECT | COLUMN_INDENTED | COLUMN_COLOURED},
-    {"start_ns", UNIT_INSTANT, 0},
-    {"end_ns", UNIT_INSTANT, COLUMN_DETAIL},
-    {"duration_ns", UNIT_SPAN, COLUMN_SUMMED},
+    {"start_ns", UNIT_INSTANT, .role = HOLDS_START},
+    {"end_ns", UNIT_INSTANT, COLUMN_DETAIL, .role = HOLDS_END},
+    {"duration_ns", UNIT_SPAN, COLUMN_SUMMED, .role = HOLDS_DURATION},
     {"self_ns", UNIT_SPAN, 0},
-    {"status", UNIT_TEXT, 0, "closed open unclosed stray sampled"},
+    {"status", UNIT_TEXT, 0, "closed open unclosed stray sampled", .role = HOLDS_STATUS},
     {"file", UNIT_TEXT, COLUMN_OPTIONAL},
     {"line", UNIT_NUMBER, COLUMN_OPTIONAL},
     {"repeats", UNIT_COUNT, COLUMN_DETAIL},
-    {"type", UNIT_TEXT, COLUMN_DETAIL},
+    {"type", UNIT_TEXT, COLUMN_DETAIL, .role = HOLDS_TYPE},
 };
 
 static const Text STATUSES[] = {
@@ -238,6 +238,9 @@ const View STACK_VIEW = {
     .title = "Stack",
     .purpose = "the calls of each lane, indented, in time order",
     .kind = KIND_STATE,
+    .abilities = VIEW_DETAILS | VIEW_COLLAPSES | VIEW_READS_STDIN,
+    .folded_as = "calls",
+    .lower = {.order = 1, .span = SPAN_TICK, .starts_at_end = true},
     .has = trace_has_states,
     .table = make_table,
     .outline = &STACK_OUTLINE,

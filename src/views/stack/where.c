@@ -7,8 +7,8 @@ static const Column COLUMNS[] = {
     {"ranks", UNIT_TEXT, 0},
     {"count", UNIT_COUNT, 0},
     {"stack", UNIT_TEXT, COLUMN_SUBJECT},
-    {"lane", UNIT_TEXT, COLUMN_DETAIL},
-    {"start_ns", UNIT_INSTANT, COLUMN_DETAIL | COLUMN_SPARSE},
+    {"lane", UNIT_TEXT, COLUMN_DETAIL, .role = HOLDS_LANE},
+    {"start_ns", UNIT_INSTANT, COLUMN_DETAIL | COLUMN_SPARSE, .role = HOLDS_START},
 };
 
 static int by_priority(const void *a, const void *b, void *trace)
@@ -137,6 +137,8 @@ const View WHERE_VIEW = {
     .title = "Where",
     .purpose = "ranks grouped by their stack at the end of the window",
     .kind = KIND_STATE,
+    .abilities = VIEW_DETAILS | VIEW_AT_INSTANT,
+    .lower = {.order = 4, .span = SPAN_INSTANT, .all_lanes = true},
     .has = trace_has_states,
     .table = make_table,
     .open = open_stack,

@@ -5,6 +5,8 @@
 #include "views/part.h"
 #include "views/summary/findings.h"
 
+extern const View STATES_VIEW, EVENTS_VIEW, MESSAGES_VIEW;
+
 enum {
     FORMAT,
     START,
@@ -243,9 +245,9 @@ static bool make_table(Scope *scope, Table *table)
     /* In the browser, filters are for the trials behind the findings. */
     scope->filtered = scope->trace->trials.count;
     bool made = crashes_report(scope, report) && memory_report(scope, report) &&
-                (scope->hurried || (findings_of_ending(scope, report) &&
-                                    findings_of_time(scope, report) && add_profile(scope, report)));
-    if (made && scope->hurried && trace_has_states(scope->trace))
+                (scope->quick || (findings_of_ending(scope, report) &&
+                                  findings_of_time(scope, report) && add_profile(scope, report)));
+    if (made && scope->quick && trace_has_states(scope->trace))
         report_add(report, LINE_FACT, "", "Looking for what made the run slow…");
     add_facts(scope, summary->cells, report);
     summary->cells[FINDINGS] = join_findings(table, report);
@@ -262,6 +264,7 @@ const View SUMMARY_VIEW = {
     .title = "Overview",
     .purpose = "what is in the trace, and what made the run slow",
     .kind = KIND_STATE,
+    .abilities = VIEW_QUICK_FIRST,
     .groups = true,
     .table = make_table,
     .report = report_of,

@@ -329,6 +329,7 @@ const View TIMELINE_VIEW = {
     .title = "Timeline",
     .purpose = "what each lane did, as a picture",
     .kind = KIND_STATE,
+    .abilities = VIEW_TIMELINE | VIEW_OTHER_END,
     .keys = "auto lane rank node container",
     .groups = true,
     .layout = LAYOUT_PICTURE,

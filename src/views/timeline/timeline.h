@@ -35,3 +35,5 @@ void timeline_survey(Timeline *timeline);
 
 /* A picture of nothing but counter tracks. */
 void timeline_draw_curves(Scope *scope, const TrackList *tracks, Picture *picture);
+
+extern const View TIMELINE_VIEW;
