@@ -43,3 +43,79 @@ void list_add_spelled(Buffer *list, Text name, char separator)
         buffer_byte(list, byte);
     }
 }
+
+static Text cut_word(Text *rest)
+{
+    return text_trim(text_cut(rest, ','));
+}
+
+static Text cut_name(Text *rest)
+{
+    return list_cut(rest, ',');
+}
+
+static Text cut_formula(Text *sources)
+{
+    Text source = {sources->at, 0};
+    for (bool quoted = false;
+         source.size < sources->size && (quoted || source.at[source.size] != ';'); source.size++) {
+        if (quoted && source.at[source.size] == '\\' && source.size + 1 < sources->size)
+            source.size++;
+        else
+            quoted ^= source.at[source.size] == '`';
+    }
+    *sources = text_after(*sources, MIN(source.size + 1, sources->size));
+    return text_trim(source);
+}
+
+static const TextList *split(const char *text, Text (*cut)(Text *rest), Arena *arena)
+{
+    if (!text)
+        return NULL;
+    Text whole = text_keep(arena, text_of(text));
+    size_t count = 0;
+    for (Text rest = whole; rest.size; count++)
+        cut(&rest);
+    TextList *list = arena_get(arena, sizeof *list + count * sizeof *list->at);
+    *list = (TextList){.text = whole.at, .count = count};
+    for (size_t i = 0; i < count; i++)
+        list->at[i] = cut(&whole);
+    return list;
+}
+
+const TextList *list_of_words(const char *text, Arena *arena)
+{
+    return split(text, cut_word, arena);
+}
+
+const TextList *list_of_names(const char *text, Arena *arena)
+{
+    return split(text, cut_name, arena);
+}
+
+const TextList *list_of_formulas(const char *text, Arena *arena)
+{
+    return split(text, cut_formula, arena);
+}
+
+bool list_has(const TextList *list, Text word)
+{
+    for (size_t i = 0; i < list_count(list); i++)
+        if (text_equal(list->at[i], word))
+            return true;
+    return false;
+}
+
+const TextList *list_toggled(const TextList *list, const char *word, Arena *arena)
+{
+    Buffer text = {0};
+    for (size_t i = 0; i < list_count(list); i++)
+        if (!text_is(list->at[i], word))
+            buffer_format(&text, ",%.*s", WHOLE(list->at[i]));
+    if (!list_has(list, text_of(word)))
+        buffer_format(&text, ",%s", word);
+    const TextList *toggled =
+        text.count > 1 ? list_of_words(buffer_terminated(&text) + 1, arena) : NULL;
+    buffer_free(&text);
+    return toggled;
+}

@@ -1,115 +1,58 @@
 #include "query/select.h"
 
-#include "base/sort.h"
 #include "trace/derive.h"
 #include "trace/frames.h"
 
-static bool parse_range(Text text, RankRange *range)
+bool select_choose_lanes(LaneChoice *choice, const RankList *ranks, const char *pattern,
+                         Error *error)
 {
-    *range = (RankRange){.step = 1, .excluded = text_take(&text, "^")};
-    if (!number_take_unsigned(&text, &range->first))
-        return false;
-    range->last = range->first;
-    if (text_take(&text, "-") && !number_take_unsigned(&text, &range->last))
-        range->last = INT32_MAX;
-    if (text_take(&text, ":") && !number_take_unsigned(&text, &range->step))
-        return false;
-    return !text.size && range->step && range->first <= range->last;
-}
-
-bool select_parse_lanes(LaneChoice *choice, const char *ranks, const char *lanes, Error *error)
-{
-    *choice = (LaneChoice){.only_excludes = true};
-    for (Text rest = text_of(ranks); ranks && (rest.size || !choice->ranges.count);) {
-        Text item = text_trim(text_cut(&rest, ','));
-        if (!parse_range(item, PUSH(choice->ranges)))
-            return FAIL(
-                error, ERROR_USAGE,
-                "'%.*s' is not a rank or a range of ranks; write for example 0-3,8,^2 or 0-63:8",
-                SHOWN(item));
-        choice->only_excludes &= LAST(choice->ranges).excluded;
-    }
-    choice->pattern = lanes ? pattern_new(text_of(lanes), error) : NULL;
-    return !lanes || choice->pattern;
-}
-
-bool select_wants(void *choice, int32_t rank, Text name)
-{
-    const LaneChoice *lanes = choice;
-    bool wanted = lanes->only_excludes;
-    EACH (range, lanes->ranges) {
-        uint64_t number = (uint64_t)rank;
-        if (rank == NO_RANK || number < range->first || number > range->last ||
-            (number - range->first) % range->step)
-            continue;
-        if (range->excluded)
-            return false;
-        wanted = true;
-    }
-    return wanted && (!lanes->pattern || pattern_match(lanes->pattern, name, 0));
+    *choice = (LaneChoice){.ranks = ranks,
+                           .pattern = pattern ? pattern_new(text_of(pattern), error) : NULL,
+                           .only = NO_LANE};
+    return !pattern || choice->pattern;
 }
 
 void select_free_choice(LaneChoice *choice)
 {
-    free(choice->ranges.at);
     pattern_free(choice->pattern);
-    *choice = (LaneChoice){0};
+    choice->pattern = NULL;
 }
 
-/* A whole number without a unit is in nanoseconds, as in the tables. */
-static bool parse_instant(Text text, Quantity *instant)
+static bool wants(void *context, int32_t rank, Text name)
 {
-    if (!units_take(&text, instant) || text.size || instant->dimension == DIMENSION_SIZE)
-        return false;
-    return instant->dimension || decimal_shortest(instant->value).decimals <= 0;
+    const LaneChoice *choice = context;
+    return ranks_have(choice->ranks, rank) &&
+           (!choice->pattern || pattern_match(choice->pattern, name, 0));
 }
 
-static Text unit_of(Text text)
+Keep select_keep(LaneChoice *choice, const Period *time)
 {
-    Decimal ignored;
-    return number_take_decimal(&text, &ignored) ? text : TEXT("");
+    return (Keep){.wants = choice->ranks || choice->pattern ? wants : NULL,
+                  .context = choice,
+                  .has_from = time->has_from,
+                  .has_to = time->has_to,
+                  .from = time->from,
+                  .to = time->to};
 }
 
-bool select_parse_time(Keep *keep, const char *time, Error *error)
+static bool is_chosen(LaneChoice *choice, const Trace *trace, LaneId id)
 {
-    if (!time)
-        return true;
-    const char *dots = strstr(time, "..");
-    Text to = text_trim(text_of(dots ? dots + 2 : NULL));
-    Buffer from = {0};
-    buffer_add(&from, text_trim(text_between(time, dots ? dots : time)));
-    if (from.count && !unit_of(buffer_text(&from)).size)
-        buffer_add(&from, unit_of(to));
-    keep->has_from = from.count;
-    keep->has_to = to.size;
-    bool valid = dots && (!from.count || parse_instant(buffer_text(&from), &keep->from)) &&
-                 (!to.size || parse_instant(to, &keep->to));
-    buffer_free(&from);
-    if (!valid)
-        return FAIL(
-            error, ERROR_USAGE,
-            "'%.80s' is not a time window; write for example 1.5s..2s, ..300ms or 10%%..20%%",
-            time);
-    bool comparable =
-        (keep->from.dimension == DIMENSION_PERCENT) == (keep->to.dimension == DIMENSION_PERCENT);
-    if (keep->has_from && keep->has_to && comparable &&
-        decimal_real(keep->from.value) > decimal_real(keep->to.value))
-        return FAIL(error, ERROR_USAGE, "the window '%.80s' ends before it begins", time);
-    return true;
+    const Lane *lane = &trace->lanes.at[id];
+    if (!choice->ranks && !choice->pattern && choice->only == NO_LANE)
+        return !lane->dropped;
+    return (choice->only == NO_LANE || choice->only == id) &&
+           wants(choice, lane->rank, trace_text(trace, lane->name));
 }
 
-static bool select_lanes(Selection *selection, const Trace *trace, LaneChoice *choice, Error *error)
+bool select_lanes(Selection *selection, const Trace *trace, LaneChoice *choice, Error *error)
 {
-    if (choice->ranges.count && !trace->ranks)
+    if (choice->ranks && !trace->ranks)
         return FAIL(error, ERROR_USAGE,
                     "this trace has no ranks; choose lanes by name with --lane");
     selection->has = NEW(uint8_t, trace->lanes.count);
-    bool chooses = choice->ranges.count || choice->pattern;
     EACH (id, trace->order) {
         const Lane *lane = &trace->lanes.at[*id];
-        if (lane->absent ||
-            (chooses ? !select_wants(choice, lane->rank, trace_text(trace, lane->name))
-                     : lane->dropped))
+        if (lane->absent || !is_chosen(choice, trace, *id))
             continue;
         if (lane->dropped)
             return FAIL(error, ERROR_UNAVAILABLE, "'%.*s' was not kept by --only",
@@ -121,24 +64,14 @@ static bool select_lanes(Selection *selection, const Trace *trace, LaneChoice *c
     return pattern_check(choice->pattern, error);
 }
 
-bool select_from(Selection *selection, const Trace *trace, const char *ranks, const char *lanes,
-                 const char *time, Error *error)
+Window select_window(const Trace *trace, const Period *time)
 {
-    *selection = (Selection){0};
-    LaneChoice choice;
-    Keep times = {0};
-    bool valid = select_parse_lanes(&choice, ranks, lanes, error) &&
-                 select_parse_time(&times, time, error) &&
-                 select_lanes(selection, trace, &choice, error);
-    select_free_choice(&choice);
-    Time from = times.has_from ? trace_time(trace, times.from) : trace->start;
-    Time to = times.has_to ? trace_time(trace, times.to) : trace->end;
+    Window window = period_window(time, trace, (Window){.from = trace->start, .to = trace->end});
     if (trace->trimmed && trace->kept.from <= trace->coverage.window.to) {
-        from = MAX(from, trace->kept.from);
-        to = MIN(to, trace->kept.to);
+        window.from = MAX(window.from, trace->kept.from);
+        window.to = MIN(window.to, trace->kept.to);
     }
-    selection->window = trace_clip(trace, from, to);
-    return valid;
+    return trace_clip(trace, window.from, window.to);
 }
 
 void select_free(Selection *selection)
@@ -232,21 +165,4 @@ bool select_types(Ids *types, Trace *trace, const char *name, TypeKind kind, Err
            ((kind == KIND_STATE || kind == KIND_COUNTER) &&
             add_derived(types, trace, name, kind)) ||
            fail_on_type(trace, name, kind, error);
-}
-
-static int by_number(const void *a, const void *b)
-{
-    return ORDER(*(const uint32_t *)a, *(const uint32_t *)b);
-}
-
-void select_spell_ranks(Buffer *buffer, Ids *ranks)
-{
-    SORT(*ranks, by_number);
-    for (size_t first = 0, last; first < ranks->count; first = last + 1) {
-        for (last = first; last + 1 < ranks->count && ranks->at[last + 1] <= ranks->at[last] + 1;)
-            last++;
-        buffer_format(buffer, "%s%u", first ? "," : "", ranks->at[first]);
-        if (ranks->at[last] > ranks->at[first])
-            buffer_format(buffer, "-%u", ranks->at[last]);
-    }
 }

@@ -1,37 +1,32 @@
-/* From what the user types to the lanes, window and types that it stands for. */
+/* Finds the lanes, the window and the types of a trace that the user's choice stands for. */
 #pragma once
 
 #include "base/pattern.h"
-#include "trace/trace.h"
+#include "query/period.h"
+#include "query/ranks.h"
 
+/* A lane is chosen if it passes all of these that are given. */
 typedef struct {
-    uint64_t first, last, step;
-    bool excluded;
-} RankRange;
-
-typedef struct {
-    ARRAY(RankRange) ranges;
-    bool only_excludes;
-    Pattern *pattern;
+    const RankList *ranks;
+    Pattern *pattern; /* for its name */
+    LaneId only;      /* or NO_LANE */
 } LaneChoice;
 
 /* Either may be NULL. The choice must be freed even if this fails. */
-USE_RESULT bool select_parse_lanes(LaneChoice *choice, const char *ranks, const char *lanes,
-                                   Error *error);
-bool select_wants(void *choice, int32_t rank, Text name);
+USE_RESULT bool select_choose_lanes(LaneChoice *choice, const RankList *ranks, const char *pattern,
+                                    Error *error);
 void select_free_choice(LaneChoice *choice);
-/* Fills the times of `keep`. */
-USE_RESULT bool select_parse_time(Keep *keep, const char *time, Error *error);
+/* What a load is to keep. The choice must last until it ends. */
+Keep select_keep(LaneChoice *choice, const Period *time);
 
-/* Any of the three may be NULL. The selection must be freed even if this fails. */
-USE_RESULT bool select_from(Selection *selection, const Trace *trace, const char *ranks,
-                            const char *lanes, const char *time, Error *error);
+/* Fills the lanes of an empty selection, which must be freed even if this fails. */
+USE_RESULT bool select_lanes(Selection *selection, const Trace *trace, LaneChoice *choice,
+                             Error *error);
+/* The part of the period that is in memory. */
+Window select_window(const Trace *trace, const Period *time);
 void select_free(Selection *selection);
 
 /* Adds the types of that kind which the name or number stands for. Event types serve as states and
  * as counters too. Without a name, adds those that are listed by default. */
 USE_RESULT bool select_types(Ids *types, Trace *trace, const char *name, TypeKind kind,
                              Error *error);
-
-/* Such as "0-3,8". Sorts the ranks. */
-void select_spell_ranks(Buffer *buffer, Ids *ranks);

@@ -9,10 +9,8 @@ static Target ranks_between(const Scope *scope, int32_t first, int32_t last, Are
         if (rank >= first && rank <= last)
             *PUSH(ranks) = (uint32_t)rank;
     }
-    Buffer spelled = {0};
-    select_spell_ranks(&spelled, &ranks);
-    Target target = {.view = "timeline", .rank = text_keep(arena, buffer_text(&spelled)).at};
-    buffer_free(&spelled);
+
+    Target target = {.view = "timeline", .rank = ranks_of(&ranks, arena)};
     free(ranks.at);
     return target;
 }

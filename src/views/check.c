@@ -11,7 +11,7 @@ Text check_selection(const Scope *scope, Arena *arena)
     const Request *request = &scope->request;
     if ((trace->order.count || request->lane) && !scope->selection.lanes.count)
         return TEXT("no lane is selected; the lanes view lists them all");
-    if (request->time && window.from == window.to && covered.from < covered.to &&
+    if (period_is_given(&request->time) && window.from == window.to && covered.from < covered.to &&
         (window.from <= covered.from || window.to >= covered.to))
         return text_format(arena, "the window holds none of the trace, which lasts from %s to %s",
                            units_time_exact(covered.from, trace->decimals).text,

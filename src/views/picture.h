@@ -2,7 +2,7 @@
  * characters or as SVG. */
 #pragma once
 
-#include "views/request.h"
+#include "views/scope.h"
 
 typedef enum {
     BAND_NAMES, /* `names`: one for each column */

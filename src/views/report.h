@@ -1,7 +1,8 @@
 /* Lines for a person to read, some of which lead somewhere. */
 #pragma once
 
-#include "views/request.h"
+#include "views/scope.h"
+#include "views/target.h"
 
 typedef enum { LINE_HEADING, LINE_FACT, LINE_FINDING, LINE_WARNING, LINE_SHARE } LineKind;
 

@@ -1,157 +1,119 @@
 #include "views/request.h"
 
-#include "base/list.h"
-#include "trace/derive.h"
+typedef struct {
+    size_t in_request, in_text;
+    const TextList *(*split)(const char *text,
+                             Arena *arena); /* NULL for a member that stays text */
+} Member;
 
-bool scope_open(Scope *scope)
+#define OF(member) .in_request = offsetof(Request, member), .in_text = offsetof(RequestText, member)
+
+/* All but the ranks and the time, which have types of their own. */
+static const Member MEMBERS[] = {
+    {OF(lane)},
+    {OF(type)},
+    {OF(match)},
+    {OF(exclude)},
+    {OF(where)},
+    {OF(by), .split = list_of_words},
+    {OF(columns), .split = list_of_words},
+    {OF(sort)},
+    {OF(limit)},
+    {OF(picture)},
+    {OF(derive), .split = list_of_formulas},
+    {OF(elide), .split = list_of_names},
+    {OF(fold), .split = list_of_words},
+    {OF(unfold), .split = list_of_words},
+    {OF(depth)},
+    {OF(collapse)},
+    {OF(srcdir)},
+    {OF(bottom_up)},
+    {OF(root)},
+    {OF(bins)},
+    {OF(linear)},
+    {OF(colour_by)},
+    {OF(show), .split = list_of_words},
+};
+
+_Static_assert(sizeof(RequestText) == (COUNT(MEMBERS) + 2) * sizeof(const char *),
+               "every option of a request needs its row in MEMBERS");
+
+static const char *member_text(const Request *request, const Member *member)
 {
-    const Request *request = &scope->request;
-    return select_from(&scope->selection, scope->trace, request->rank, request->lane, request->time,
-                       scope->error);
+    const void *slot = (const char *)request + member->in_request;
+    return member->split ? list_text(*(const TextList *const *)slot) : *(const char *const *)slot;
 }
 
-void scope_close(Scope *scope)
+bool request_parse(Request *request, const RequestText *text, Arena *arena, Error *error)
 {
-    select_free(&scope->selection);
-}
-
-bool scope_types(Scope *scope, TypeKind kind, Ids *types)
-{
-    return select_types(types, scope->trace, scope->request.type, kind, scope->error) &&
-           derive_tracks(scope->trace, types->at, types->count, scope->work, scope->error);
-}
-
-bool scope_stack_types(Scope *scope, Ids *types)
-{
-    Trace *trace = scope->trace;
-    for (TypeId id = 0; !scope->request.type && id < trace->types.count; id++)
-        if (trace->types.at[id].stack && trace->types.at[id].used)
-            *PUSH(*types) = id;
-    if (!types->count)
-        return scope_types(scope, KIND_STATE, types);
-    return derive_tracks(trace, types->at, types->count, scope->work, scope->error);
-}
-
-TrackList scope_tracks(const Scope *scope, const Ids *types)
-{
-    const Trace *trace = scope->trace;
-    TrackList tracks = {0};
-    /* In the order of `types`, since the ids of those made on request depend on what came before.
-     */
-    uint32_t *places = NEW(uint32_t, trace->types.count);
-    for (size_t i = 0; i < types->count; i++)
-        places[types->at[i]] = (uint32_t)i + 1;
-    EACH (lane, scope->selection.lanes) {
-        size_t first = tracks.count;
-        EACH (entry, trace->lanes.at[*lane].tracks) {
-            if (!places[entry->type])
-                continue;
-            Track **slot = PUSH(tracks);
-            for (; slot > tracks.at + first && places[slot[-1]->type] > places[entry->type]; slot--)
-                *slot = slot[-1];
-            *slot = entry->track;
-        }
+    *request = (Request){0};
+    for (const Member *member = MEMBERS; member < MEMBERS + COUNT(MEMBERS); member++) {
+        const char *typed = *(const char *const *)((const char *)text + member->in_text);
+        void *slot = (char *)request + member->in_request;
+        if (member->split)
+            *(const TextList **)slot = member->split(typed, arena);
+        else
+            *(const char **)slot = typed;
     }
-    free(places);
-    return tracks;
+    return ranks_parse(&request->rank, text->rank, arena, error) &&
+           period_parse(&request->time, text->time, error);
 }
 
-bool scope_count(const Scope *scope, const char *option, const char *text, uint64_t *value)
+RequestText request_spell(const Request *request, const Trace *trace, Arena *arena)
 {
-    return !text || number_unsigned(text_trim(text_of(text)), value) ||
-           FAIL(scope->error, ERROR_USAGE, "--%s needs a whole number, not '%.80s'", option, text);
+    RequestText text = {.rank = ranks_text(request->rank),
+                        .time = period_spell(&request->time, arena)};
+    for (const Member *member = MEMBERS; member < MEMBERS + COUNT(MEMBERS); member++)
+        *(const char **)((char *)&text + member->in_text) = member_text(request, member);
+    if (request->one_lane)
+        text.lane =
+            request_pattern_for(trace_text(trace, trace->lanes.at[request->lane_id].name), arena);
+    return text;
 }
 
-bool scope_key(const Scope *scope, const char *keys, size_t *index)
+static bool is_same(const char *a, const char *b)
 {
-    *index = 0;
-    if (!scope->request.by)
-        return true;
-    for (Text rest = text_of(keys); rest.size; ++*index)
-        if (text_is(text_word(&rest), scope->request.by))
-            return true;
-    return FAIL(scope->error, ERROR_USAGE, "this view cannot go by '%.80s'; its keys are: %s",
-                scope->request.by, keys);
+    return a == b || (a && b && strcmp(a, b) == 0);
 }
 
-bool scope_allows_ranks(const Scope *scope, bool by_rank)
+bool request_equal(const Request *a, const Request *b)
 {
-    return !by_rank || scope->trace->ranks ||
-           FAIL(scope->error, ERROR_USAGE, "this trace has no ranks; use --by lane");
+    for (const Member *member = MEMBERS; member < MEMBERS + COUNT(MEMBERS); member++)
+        if (!is_same(member_text(a, member), member_text(b, member)))
+            return false;
+    return is_same(ranks_text(a->rank), ranks_text(b->rank)) && a->one_lane == b->one_lane &&
+           a->lane_id == b->lane_id && period_equal(&a->time, &b->time);
 }
 
-bool list_has(const char *list, Text word)
+Request request_lanes(const Request *request)
 {
-    for (Text rest = text_of(list); rest.size;)
-        if (text_equal(text_trim(text_cut(&rest, ',')), word))
-            return true;
-    return false;
+    return (Request){.rank = request->rank,
+                     .lane = request->lane,
+                     .one_lane = request->one_lane,
+                     .lane_id = request->lane_id};
 }
 
-static Name name_spelled(const Trace *trace, Text item)
+void request_confine(Request *request, const Request *kept)
 {
-    Buffer meant = {0};
-    list_add_meant(&meant, item, ',');
-    Text text = buffer_text(&meant);
-    Name name = names_find(&trace->names, text);
-    if (!name && trace->name_prefix && text_take(&text, trace->name_prefix))
-        name = names_find(&trace->names, text);
-    buffer_free(&meant);
-    return name;
+    if (!request->rank)
+        request->rank = kept->rank;
+    if (!request->lane && !request->one_lane)
+        request->lane = kept->lane;
+    if (!period_is_given(&request->time))
+        request->time = kept->time;
 }
 
-/* A bare comma is part of a name if that makes one, and the pieces are not all names themselves. */
-static Name take_name(const Trace *trace, Text *list)
+const char *request_pattern_for(Text name, Arena *arena)
 {
-    enum { MOST_BARE_COMMAS = 100 };
-    Text first = list_cut(list, ','), rest = *list;
-    Name name = name_spelled(trace, first);
-    bool all_names = name;
-    for (int commas = 0; rest.size && commas < MOST_BARE_COMMAS; commas++) {
-        Text piece = list_cut(&rest, ',');
-        all_names = all_names && name_spelled(trace, piece);
-        Name longer =
-            all_names ? NO_NAME : name_spelled(trace, text_between(first.at, text_end(piece)));
-        if (longer) {
-            name = longer;
-            *list = rest;
-        }
+    Buffer pattern = {0};
+    for (size_t i = 0; i < name.size; i++) {
+        uint8_t byte = (uint8_t)name.at[i];
+        if (byte < ' ')
+            buffer_format(&pattern, "\\x%02x", byte);
+        else
+            buffer_format(&pattern, "%s%c", strchr("\\^$.[]|()?*+{}", byte) ? "\\" : "", byte);
     }
-    return name;
-}
-
-Ids scope_elided(const Scope *scope)
-{
-    Ids names = {0};
-    for (Text list = text_of(scope->request.elide); list.size;) {
-        Name name = take_name(scope->trace, &list);
-        if (name)
-            *PUSH(names) = name;
-    }
-    return names;
-}
-
-static bool sift_names(const Scope *scope, const char *source, bool keep, uint8_t *wanted)
-{
-    if (!source)
-        return true;
-    Pattern *pattern = pattern_new(text_of(source), scope->error);
-    for (Name name = 0;
-         pattern && name < scope->trace->names.list.count && !work_stopped(scope->work); name++)
-        wanted[name] =
-            wanted[name] && pattern_match(pattern, trace_text(scope->trace, name), 0) == keep;
-    bool sound =
-        pattern && pattern_check(pattern, scope->error) && work_finished(scope->work, scope->error);
-    pattern_free(pattern);
-    return sound;
-}
-
-bool scope_names(const Scope *scope, uint8_t **wanted)
-{
-    size_t count = scope->trace->names.list.count;
-    *wanted = scope->request.match || scope->request.exclude
-                  ? memset(NEW_RAW(uint8_t, count), 1, count)
-                  : NULL;
-    return sift_names(scope, scope->request.match, true, *wanted) &&
-           sift_names(scope, scope->request.exclude, false, *wanted);
+    const char *kept = text_format(arena, "(?-i)^%s$", buffer_terminated(&pattern)).at;
+    buffer_free(&pattern);
+    return kept;
 }

@@ -1,66 +1,49 @@
-/* What the user asks of a view, as it was typed. The command line and the browser both fill one,
- * which is why a script can reproduce any screen. NULL is not given; a switch is "" when on. */
+/* What the user asks of a view. The command line and the browser both make a request, which is why
+ * a script can reproduce any screen. */
 #pragma once
 
-#include "query/select.h"
+#include "base/list.h"
+#include "query/period.h"
+#include "query/ranks.h"
 
+/* Each member is the option of its name. NULL is not given, and a switch is "" when on. A request
+ * owns nothing, and what it points to never changes, so it is copied by assignment. Patterns and
+ * conditions stay text, since they are compiled anew for the columns of each table. */
 typedef struct {
-    const char *rank, *lane, *time, *type;
-    const char *match, *exclude, *where;
-    const char *by, *sort, *limit, *columns;
-    const char *derive;                                   /* formulas between semicolons */
-    const char *elide, *depth, *collapse, *fold, *srcdir; /* the stack; `fold` also the timeline */
-    const char *bottom_up, *root;                         /* calls */
-    const char *bins, *linear;                            /* histogram */
-    const char *colour_by, *show, *unfold;                /* timeline */
-    const char *picture;
+    const RankList *rank;
+    const char *lane;
+    bool one_lane; /* `lane_id` is chosen, in place of the pattern */
+    LaneId lane_id;
+    Period time;
+    const char *type, *match, *exclude, *where;
+    const TextList *by, *columns;
+    const char *sort, *limit, *picture;
+    const TextList *derive;                /* counters */
+    const TextList *elide, *fold, *unfold; /* trees; the folds also the timeline */
+    const char *depth, *collapse, *srcdir; /* trees */
+    const char *bottom_up, *root;          /* calls */
+    const char *bins, *linear;             /* histogram */
+    const char *colour_by;                 /* timeline */
+    const TextList *show;
 } Request;
 
-/* A request, worked out against a trace. */
+/* The same as it is written on a command line. It has no member that is not text. */
 typedef struct {
-    Trace *trace;
-    Trace *other; /* the second run of a comparison, or NULL */
-    Work *work;
-    Request request;
-    Selection selection;
-    Error *error;
-    bool quick;    /* leave out what takes a pass over the trace, if the view can */
-    bool filtered; /* the view has applied the filters itself, to the records behind its rows */
-} Scope;
+    const char *rank, *lane, *time, *type, *match, *exclude, *where;
+    const char *by, *columns, *sort, *limit, *picture;
+    const char *derive, *elide, *fold, *unfold, *depth, *collapse, *srcdir;
+    const char *bottom_up, *root, *bins, *linear, *colour_by, *show;
+} RequestText;
 
-/* Where Enter leads. Members that are NULL leave the request as it is. */
-typedef struct {
-    const char *view; /* NULL shows the row's details */
-    bool has_lane, has_time;
-    LaneId lane;
-    Time time, end;
-    const char *rank, *lane_pattern, *type, *where, *sort, *by, *root, *show;
-} Target;
-
-/* The scope must be closed even if this fails. Set trace, work, request and error first. */
-USE_RESULT bool scope_open(Scope *scope);
-void scope_close(Scope *scope);
-
-/* The types of that kind that the request names, or those listed by default, with their tracks
- * made. The caller frees the list, even after a failure. */
-USE_RESULT bool scope_types(Scope *scope, TypeKind kind, Ids *types);
-/* The same for states, but by default the function stack. */
-USE_RESULT bool scope_stack_types(Scope *scope, Ids *types);
-/* The selected lanes' tracks of those types, lane by lane. The caller frees the list. */
-TrackList scope_tracks(const Scope *scope, const Ids *types);
-
-/* Reads an option that is a count. Leaves `value` alone if it is not given. */
-USE_RESULT bool scope_count(const Scope *scope, const char *option, const char *text,
-                            uint64_t *value);
-/* The index of request.by among the words of `keys`, or 0 if it is not given. */
-USE_RESULT bool scope_key(const Scope *scope, const char *keys, size_t *index);
-/* Fails if rows are to go by rank and the trace has none. */
-USE_RESULT bool scope_allows_ranks(const Scope *scope, bool by_rank);
-/* Whether a list between commas has the word. */
-bool list_has(const char *list, Text word);
-
-/* The names that --elide lists, of those that the trace has. The caller frees the list. */
-Ids scope_elided(const Scope *scope);
-
-/* For each name, whether --match and --exclude let it through; NULL if neither is given. */
-USE_RESULT bool scope_names(const Scope *scope, uint8_t **wanted);
+/* The request points both into the arena and to the texts. */
+USE_RESULT bool request_parse(Request *request, const RequestText *text, Arena *arena,
+                              Error *error);
+/* The inverse of that. */
+RequestText request_spell(const Request *request, const Trace *trace, Arena *arena);
+bool request_equal(const Request *a, const Request *b);
+/* A request with only the lanes of this one. */
+Request request_lanes(const Request *request);
+/* Whatever it leaves open of ranks, lanes and time is taken from `kept`. */
+void request_confine(Request *request, const Request *kept);
+/* A pattern that matches this name and no other. */
+const char *request_pattern_for(Text name, Arena *arena);

@@ -41,11 +41,11 @@ Target row_target(const Row *row)
                     .end = (Time)(end.tag ? end.low : start.low)};
 }
 
-const char *row_condition(const Row *row, const char *columns)
+const char *row_condition_on(const Row *row, const TextList *columns)
 {
     Buffer condition = {0};
-    for (Text rest = text_of(columns); rest.size;) {
-        Text name = text_trim(text_cut(&rest, ','));
+    for (size_t index = 0; index < columns->count; index++) {
+        Text name = columns->at[index];
         int column = column_find(row->table->columns, row->table->width, name, &(Error){0});
         if (column < 0)
             continue;
@@ -60,6 +60,11 @@ const char *row_condition(const Row *row, const char *columns)
     const char *kept = condition.count ? text_keep(row->arena, buffer_text(&condition)).at : NULL;
     buffer_free(&condition);
     return kept;
+}
+
+const char *row_condition(const Row *row, const char *columns)
+{
+    return row_condition_on(row, list_of_words(columns, row->arena));
 }
 
 void row_each(Table *table, uint64_t most, void (*visit)(void *context, const Cell *cells),

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "table/table.h"
-#include "views/request.h"
+#include "views/scope.h"
+#include "views/target.h"
 
 typedef struct {
     const Scope *scope;
@@ -22,6 +23,8 @@ LaneId row_lane(const Row *row, ColumnRole role);
 /* The row's lane and time on the timeline. It has no view if the row has no lane. */
 Target row_target(const Row *row);
 /* A --where that asks for the row's values in those of the named columns that the table has. */
+const char *row_condition_on(const Row *row, const TextList *columns);
+/* The same, for names between commas. */
 const char *row_condition(const Row *row, const char *columns);
 /* Calls `visit` with all the cells of each row, in order, up to `most` rows. */
 void row_each(Table *table, uint64_t most, void (*visit)(void *context, const Cell *cells),

@@ -62,9 +62,9 @@ bool view_filter(const Scope *scope, Table *table)
 static bool arrange(const Scope *scope, Table *table)
 {
     const Request *request = &scope->request;
-    for (Text names = text_of(request->columns); names.size;) {
-        int column = column_find(table->columns, table->width, text_trim(text_cut(&names, ',')),
-                                 scope->error);
+    for (size_t i = 0; i < list_count(request->columns); i++) {
+        int column =
+            column_find(table->columns, table->width, request->columns->at[i], scope->error);
         if (column < 0)
             return false;
         *PUSH(table->chosen) = (uint32_t)column;
@@ -124,7 +124,7 @@ Table *view_table_to_check(const View *view, Scope *scope, bool checked)
     bool filled = fill(view, scope, table);
     if (filled && scope->request.by && !view->groups) {
         Table *grouped =
-            group_table(table, text_of(scope->request.by), scope->selection.window, scope->error);
+            group_table(table, scope->request.by, scope->selection.window, scope->error);
         table_free(table);
         table = grouped;
     }
@@ -158,7 +158,8 @@ bool view_picture(const View *view, Scope *scope, Table *table, Picture *picture
 void view_open(const View *view, const Row *row, Target *target)
 {
     if (row->scope->request.by && !view->groups) {
-        *target = (Target){.view = view->name, .where = row_condition(row, row->scope->request.by)};
+        *target =
+            (Target){.view = view->name, .where = row_condition_on(row, row->scope->request.by)};
         return;
     }
     *target = row_target(row);

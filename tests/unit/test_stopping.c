@@ -23,16 +23,17 @@ static Buffer lopsided(void)
     return text;
 }
 
-static bool print(Trace *trace, Work *work, const View *view, Request request, Buffer *into)
+static bool print(Trace *trace, Work *work, const View *view, RequestText request, Buffer *into)
 {
     if (!trace->indexed)
         trace_index(trace, work);
     Error error = {0};
-    Scope scope = {.trace = trace, .work = work, .request = request, .error = &error};
-    return fixture_export(scope, view, view->table ? "csv" : "text", into) && !work_stopped(work);
+    Scope scope = {.trace = trace, .work = work, .error = &error};
+    return fixture_export(scope, request, view, view->table ? "csv" : "text", into) &&
+           !work_stopped(work);
 }
 
-static void check_view(const View *view, Request request)
+static void check_view(const View *view, RequestText request)
 {
     Work work = {.jobs = 2};
     Buffer text = lopsided(), expected = {0};
@@ -63,11 +64,11 @@ static void check_view(const View *view, Request request)
 
 TEST(views_are_right_after_a_stop)
 {
-    check_view(&STACK_VIEW, (Request){.collapse = "", .sort = "name", .limit = "50"});
-    check_view(&COUNTERS_VIEW, (Request){.sort = "-value", .limit = "50"});
-    check_view(&PROFILE_VIEW, (Request){.type = "50000001", .time = "10%..90%"});
-    check_view(&TIMELINE_VIEW, (Request){.type = "Function stack", .unfold = "all"});
-    check_view(&STATES_VIEW, (Request){.where = "start > 5", .by = "name"});
+    check_view(&STACK_VIEW, (RequestText){.collapse = "", .sort = "name", .limit = "50"});
+    check_view(&COUNTERS_VIEW, (RequestText){.sort = "-value", .limit = "50"});
+    check_view(&PROFILE_VIEW, (RequestText){.type = "50000001", .time = "10%..90%"});
+    check_view(&TIMELINE_VIEW, (RequestText){.type = "Function stack", .unfold = "all"});
+    check_view(&STATES_VIEW, (RequestText){.where = "start > 5", .by = "name"});
 }
 
 TEST(a_stopped_derivation_leaves_early_and_keeps_no_memory)

@@ -98,7 +98,7 @@ static bool has_expected_ranks(const Scope *scope, const char *expected)
         beyond |= lane->rank != NO_RANK && (uint64_t)lane->rank >= count;
     }
     Buffer spelled = {0};
-    select_spell_ranks(&spelled, &ranks);
+    ranks_spell(&spelled, &ranks);
     bool right = !beyond && scope->trace->ranks == count;
     if (!right)
         tell("expected ranks 0 to %ld, but found %.300s", (long)count - 1,
@@ -124,7 +124,7 @@ static bool is_command(const Options *options, const char *name)
 
 static bool check_medium(const Options *options, Medium medium, Error *error)
 {
-    const Request *request = &options->request;
+    const RequestText *request = &options->request;
     if (is_command(options, "convert") && !medium.writer)
         return FAIL(error, ERROR_USAGE,
                     "convert needs --format paraver, paje, chrome or pjdump, or -o with a name "
@@ -187,7 +187,7 @@ int command_print(Session *session)
     if (!check_output_early(session, medium, &error) || !check_medium(options, medium, &error) ||
         !session_load(session, &error))
         return command_fail(&error);
-    Scope scope = session_scope(session, &options->request, &error);
+    Scope scope = session_scope(session, &session->request, &error);
     bool terminal = !options->output && isatty(STDOUT_FILENO);
     Export export = {view_to_print(options, medium), &scope, NULL,
                      save_look(options, terminal),   NULL,   terminal};

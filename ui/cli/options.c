@@ -165,26 +165,21 @@ static bool take_command(Options *options, Error *error)
     return true;
 }
 
-static void fill_selection(Request *request, const Request *from)
+static void fill_selection(RequestText *request, const RequestText *from)
 {
     request->rank = request->rank ? request->rank : from->rank;
     request->lane = request->lane ? request->lane : from->lane;
     request->time = request->time ? request->time : from->time;
 }
 
-void options_confine(const Options *options, Request *request)
-{
-    fill_selection(request, &options->kept);
-}
-
 static void settle_kept(Options *options)
 {
-    Request *kept = &options->kept;
+    RequestText *kept = &options->kept;
     if (options->only)
         fill_selection(kept, &options->request);
     else if (kept->rank || kept->lane || kept->time)
         options->only = "";
-    options_confine(options, &options->request);
+    fill_selection(&options->request, kept);
 }
 
 bool options_parse(Options *options, int count, char **arguments, Error *error)
@@ -231,12 +226,12 @@ static bool is_same(const char *a, const char *b)
  * selection. --only can say that only while the selection is all of them. */
 static void spell_kept_briefly(Options *options)
 {
-    Request *request = &options->request, *kept = &options->kept;
-    options_confine(options, request);
+    RequestText *request = &options->request, *kept = &options->kept;
+    fill_selection(request, kept);
     bool ranks = is_same(request->rank, kept->rank), lanes = is_same(request->lane, kept->lane),
          time = is_same(request->time, kept->time);
     if (ranks && lanes && time) {
-        *kept = (Request){0};
+        *kept = (RequestText){0};
         return;
     }
     options->only = NULL;
@@ -245,7 +240,7 @@ static void spell_kept_briefly(Options *options)
     request->time = time ? NULL : request->time;
 }
 
-void options_spell(const Options *options, const View *view, const Request *request,
+void options_spell(const Options *options, const View *view, const RequestText *request,
                    Buffer *command)
 {
     Options now = *options;
@@ -254,7 +249,7 @@ void options_spell(const Options *options, const View *view, const Request *requ
     buffer_format(command, "ranklet %s", view->name);
     for (const Option *option = OPTIONS; option->name; option++) {
         const char *value = *option_slot(&now, option);
-        bool shapes_result = option->offset < sizeof(Request) || option->group == GROUP_INPUT ||
+        bool shapes_result = option->offset < sizeof(RequestText) || option->group == GROUP_INPUT ||
                              option->offset == OF(format) || option->group == GROUP_SELECT ||
                              option->offset == OF(ascii) || option->offset == OF(width);
         if (!value || !shapes_result || option->offset == OF(jobs))

@@ -8,8 +8,8 @@
 
 /* Each is NULL unless given; a switch is then "". */
 typedef struct {
-    Request request;
-    Request kept; /* the ranks, lanes and time that are read */
+    RequestText request;
+    RequestText kept; /* the ranks, lanes and time that are read */
     const char *format, *output, *fail_if, *expect_ranks, *interactive;
     const char *only, *input_format, *time_unit, *pcf, *row, *memory_pattern, *jobs;
     const char *ascii, *color, *width, *extra_fields, *decimals, *lenient_links, *in_place;
@@ -55,19 +55,17 @@ static inline const char **option_slot(const Options *options, const Option *opt
     return (const char **)((const char *)options + option->offset);
 }
 
-/* For an option whose offset is inside a Request, which comes first in Options. */
-static inline const char **request_slot(const Request *request, const Option *option)
+/* For an option whose offset is inside a RequestText, which comes first in Options. */
+static inline const char **option_request_slot(const RequestText *request, const Option *option)
 {
     return (const char **)((const char *)request + option->offset);
 }
 
 /* The options must be freed even if this fails. */
 USE_RESULT bool options_parse(Options *options, int count, char **arguments, Error *error);
-/* Makes what the request leaves open of ranks, lanes and time all that was kept. */
-void options_confine(const Options *options, Request *request);
 void options_free(Options *options);
 /* The command that prints the view with this request. */
-void options_spell(const Options *options, const View *view, const Request *request,
+void options_spell(const Options *options, const View *view, const RequestText *request,
                    Buffer *command);
 
 /* Whether the view that is named has any of the abilities. */

@@ -26,7 +26,7 @@ bool session_begin(Session *session, const Options *options, Error *error)
         return FAIL(error, ERROR_USAGE, "--jobs must be at least 1");
     session->work.jobs = MIN(jobs, MOST_JOBS);
     machine_spare_address_space();
-    const Request *request = &options->request;
+    const RequestText *request = &options->request;
     if (options->only && !request->rank && !request->lane && !request->time)
         return FAIL(error, ERROR_USAGE,
                     "--only needs --rank, --lane or --time to say what to keep");
@@ -34,18 +34,22 @@ bool session_begin(Session *session, const Options *options, Error *error)
         return FAIL(error, ERROR_USAGE, "%s compares two runs: ranklet %s A B", options->view->name,
                     options->view->name);
     LaneChoice choice;
-    bool valid = select_parse_lanes(&choice, request->rank, request->lane, error) &&
-                 select_parse_time(&(Keep){0}, request->time, error);
+    bool valid = select_choose_lanes(&choice, NULL, request->lane, error) &&
+                 request_parse(&session->request, request, &session->arena, error) &&
+                 request_parse(&session->kept, &options->kept, &session->arena, error);
     select_free_choice(&choice);
+    if (!valid)
+        arena_free(&session->arena);
     return valid;
 }
 
 static Trace *load(Session *session, const Paths *paths, Error *error)
 {
     const Options *options = session->options;
-    const Request *request = &options->kept;
+    const Request *kept = &session->kept;
     LaneChoice choice;
-    Keep keep = {.wants = request->rank || request->lane ? select_wants : NULL, .context = &choice};
+    bool valid = select_choose_lanes(&choice, kept->rank, kept->lane, error);
+    Keep keep = select_keep(&choice, &kept->time);
     LoadOptions how = {options->input_format,
                        options->pcf,
                        options->row,
@@ -53,8 +57,7 @@ static Trace *load(Session *session, const Paths *paths, Error *error)
                        options->memory_pattern,
                        options->only ? &keep : NULL,
                        0};
-    bool valid = select_parse_lanes(&choice, request->rank, request->lane, error) &&
-                 select_parse_time(&keep, request->time, error);
+
     Trace *trace = valid ? load_trace(paths, &how, &session->work, error) : NULL;
     select_free_choice(&choice);
     return trace;
@@ -74,6 +77,7 @@ void session_end(Session *session)
 {
     trace_free(session->trace);
     trace_free(session->other);
+    arena_free(&session->arena);
     session->trace = session->other = NULL;
 }
 

@@ -5,11 +5,13 @@
 
 typedef struct {
     const Options *options;
+    Request request, kept; /* those of the options, parsed */
+    Arena arena;           /* for them */
     Work work;
     Trace *trace, *other;
 } Session;
 
-/* Checks all that can be checked before a long load. */
+/* Checks all that can be checked before a long load. Only a session that began needs ending. */
 USE_RESULT bool session_begin(Session *session, const Options *options, Error *error);
 USE_RESULT bool session_load(Session *session, Error *error);
 void session_end(Session *session);

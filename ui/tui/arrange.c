@@ -7,8 +7,8 @@ void next_rank(Browser *browser, int direction)
 {
     const Trace *trace = browser->session->trace;
     State *state = &browser->state;
-    int64_t current, next = direction > 0 ? INT64_MAX : -1;
-    if (state->suspended || !number_signed(text_of(state->shared.rank), &current))
+    int64_t current = ranks_only(state->shared.rank), next = direction > 0 ? INT64_MAX : -1;
+    if (state->suspended || current == NO_RANK)
         current = direction > 0 ? -1 : INT64_MAX;
     EACH (lane, trace->lanes)
         if (lane->rank != NO_RANK && !lane->dropped &&
@@ -21,7 +21,8 @@ void next_rank(Browser *browser, int direction)
     }
     state_remember(browser);
     state->suspended = false;
-    state->shared.rank = next < 0 || next == INT64_MAX ? NULL : intern(browser, "%ld", (long)next);
+    state->shared.rank =
+        next < 0 || next == INT64_MAX ? NULL : ranks_one((int32_t)next, &browser->lists);
 }
 
 void suspend(Browser *browser, int unused)
@@ -104,7 +105,7 @@ void next_key(Browser *browser, int unused)
     (void)unused;
     Request *own = browser_own(browser);
     Text keys = text_of(browser_pane(browser)->view->keys), key = text_word(&keys);
-    while (own->by && key.size && !text_is(key, own->by))
+    while (own->by && key.size && !text_is(key, own->by->text))
         key = text_word(&keys);
     key = text_word(&keys);
     /* A key that the trace has nothing for is passed over. */
@@ -112,14 +113,16 @@ void next_key(Browser *browser, int unused)
         while (text_find(key, "rank"))
             key = text_word(&keys);
     state_remember(browser);
-    own->by = intern(browser, "%.*s", WHOLE(key));
-    own->sort = own->columns = NULL;
+    own->by = list_of_words(intern(browser, "%.*s", WHOLE(key)), &browser->lists);
+    own->sort = NULL;
+    own->columns = NULL;
     start_at_top(browser);
 }
 
 void toggle_option(Browser *browser, int offset)
 {
-    const char **slot = request_slot(browser_own(browser), &(Option){.offset = (size_t)offset});
+    Request *own = browser_own(browser);
+    const char **slot = (const char **)((char *)own + offset);
     const Pane *pane = browser_pane(browser);
     if ((size_t)offset == offsetof(Request, picture) &&
         (!pane->table || !view_has_picture(pane->view, pane->table))) {
@@ -127,24 +130,10 @@ void toggle_option(Browser *browser, int offset)
         return;
     }
     *slot = *slot ? NULL : "";
-    if ((size_t)offset == offsetof(Request, bottom_up))
-        browser_own(browser)->root = browser_own(browser)->fold = browser_own(browser)->unfold =
-            NULL;
-}
-
-const char *list_toggled(Browser *browser, const char *list, const char *word)
-{
-    Buffer rest = {0};
-    for (Text items = text_of(list); items.size;) {
-        Text item = text_cut(&items, ',');
-        if (!text_is(item, word))
-            buffer_format(&rest, ",%.*s", WHOLE(item));
+    if ((size_t)offset == offsetof(Request, bottom_up)) {
+        own->root = NULL;
+        own->fold = own->unfold = NULL;
     }
-    if (!list_has(list, text_of(word)))
-        buffer_format(&rest, ",%s", word);
-    const char *toggled = intern(browser, "%.*s", WHOLE(text_after(buffer_text(&rest), 1)));
-    buffer_free(&rest);
-    return toggled;
 }
 
 static bool tree_row(Browser *browser, Row *row)
@@ -169,8 +158,8 @@ void fold(Browser *browser, int unused)
     const char *key = pane->view->outline->key(pane->table, row.id, row.arena);
     bool by_depth = list_has(own->unfold, text_of(key)) ||
                     (pane_is_folded(pane, &row) && !list_has(own->fold, text_of(key)));
-    const char **list = by_depth ? &own->unfold : &own->fold;
-    *list = list_toggled(browser, *list, key);
+    const TextList **list = by_depth ? &own->unfold : &own->fold;
+    *list = list_toggled(*list, key, &browser->lists);
 }
 
 typedef struct {
@@ -229,13 +218,14 @@ void hide_name(Browser *browser, int unused)
     if (!name)
         return;
     Text text = trace_text(browser->session->trace, name);
-    const char *hidden = browser_own(browser)->elide;
-    Buffer item = {0};
-    list_add_spelled(&item, text, ',');
+    const char *hidden = list_text(browser_own(browser)->elide);
+    Buffer names = {0};
+    if (hidden)
+        buffer_format(&names, "%s,", hidden);
+    list_add_spelled(&names, text, ',');
     state_remember(browser);
-    browser_own(browser)->elide = intern(browser, "%s%s%s", hidden ? hidden : "", hidden ? "," : "",
-                                         buffer_terminated(&item));
-    buffer_free(&item);
+    browser_own(browser)->elide = list_of_names(buffer_terminated(&names), &browser->lists);
+    buffer_free(&names);
     say(browser, "Calls of %s are hidden; u brings them back.", text.at);
 }
 

@@ -32,7 +32,7 @@ static bool load(Browser *browser, Error *error)
         return false;
     }
     /* A mistake on the command line is told there, and not in a pane. */
-    Scope scope = session_scope(session, &options->request, error);
+    Scope scope = session_scope(session, &session->request, error);
     bool valid = scope_open(&scope);
     scope_close(&scope);
     finished = finished && valid && !browser->quit &&
@@ -57,7 +57,7 @@ static void begin(Browser *browser)
     for (size_t i = 0; VIEWS[i]; i++) {
         const View *view = browser->panes[i].view = VIEWS[i];
         browser->panes[i].followed = (Cursor){NO_LANE, browser->kept.time.from, -1};
-        state->own[i].derive = session->options->request.derive;
+        state->own[i].derive = session->request.derive;
         if (view_can(view, VIEW_COMPARES_RUNS)
                 ? session->other != NULL
                 : !view->has || view->has(session->trace) || view == first_view(session))
@@ -67,7 +67,7 @@ static void begin(Browser *browser)
     }
     state->view = views_index(first_view(session));
     const char *picture = state->own[state->view].picture;
-    state->shared = state->own[state->view] = session->options->request;
+    state->shared = state->own[state->view] = session->request;
     state->own[state->view].picture = picture ? picture : state->shared.picture;
     state->cursor = browser->panes[0].followed;
     browser->settled = *state;
@@ -150,6 +150,7 @@ static void end(Browser *browser)
     report_free(&browser->panel);
     canvas_free(&browser->canvas);
     names_free(&browser->texts);
+    arena_free(&browser->lists);
     free(browser);
 }
 

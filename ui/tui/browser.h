@@ -29,7 +29,7 @@ enum { QUESTION_COUNT = 16 };
 
 /* The overview strip: how much of the whole run is useful, over time. */
 typedef struct {
-    const char *rank, *lane;
+    Request lanes; /* those that the shares are of */
     ARRAY(float) shares;
     bool known;
 } Overview;
@@ -41,6 +41,7 @@ struct Browser {
     Look look;
     Canvas canvas;
     Names texts; /* for the text of requests, which any saved state may point to */
+    Arena lists; /* for their lists and ranks, likewise */
     ARRAY(Key) typed_ahead;
     bool quit, mouse, small;
     bool resting; /* nothing is worked out at leisure, until a pane or a selection is chosen */
@@ -113,10 +114,8 @@ Request state_request(Browser *browser, size_t view);
 /* The selection, with what was kept in place of what it leaves open. */
 Request state_selection(const Browser *browser);
 Window state_window(Browser *browser);
-const char *spell_window(Browser *browser, Time from, Time to);
-const char *spell_marked(Browser *browser);
-/* A pattern that matches this name and no other. */
-const char *spell_exactly(Browser *browser, Text name);
+/* From the mark to the cursor. */
+Period state_marked(const Browser *browser);
 void state_set_window(Browser *browser, Time from, Time to);
 /* Call before a change that `u` can undo. */
 void state_remember(Browser *browser);

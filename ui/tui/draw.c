@@ -14,8 +14,8 @@ static void add_chip(Buffer *chips, const char *label, const char *value, bool a
 
 static void spell_lanes(const Request *shared, Buffer *chips)
 {
-    add_chip(chips, shared->rank && strpbrk(shared->rank, ",-^") ? "ranks " : "rank ", shared->rank,
-             true);
+    const char *ranks = ranks_text(shared->rank);
+    add_chip(chips, ranks && strpbrk(ranks, ",-^") ? "ranks " : "rank ", ranks, true);
     add_chip(chips, "lanes ", shared->lane, true);
 }
 
@@ -28,7 +28,7 @@ static void spell_selection(Browser *browser, Buffer *chips)
     bool off = browser->state.suspended;
     Request selection = state_selection(browser);
     spell_lanes(&selection, chips);
-    if (selection.time) {
+    if (period_is_given(&selection.time)) {
         Window window = state_window(browser);
         Time step = (window.to - window.from) / 20, largest = MAX(-window.from, window.to);
         buffer_format(chips, "%s%s..", chips->count ? "   " : "",
@@ -127,8 +127,8 @@ static void spell_position(Browser *browser, Buffer *text)
     const Pane *pane = browser_focus(browser);
     const Table *table = pane->table;
     const Trace *trace = browser->session->trace;
-    if (pane->request.by && strcmp(pane->request.by, "auto") != 0)
-        buffer_format(text, "by %s   ", pane->request.by);
+    if (pane->request.by && strcmp(pane->request.by->text, "auto") != 0)
+        buffer_format(text, "by %s   ", pane->request.by->text);
     if (pane_shows_table(pane) && !pane->view->report) {
         buffer_format(text, "%s of ", units_count(table->count ? pane->row + 1 : 0).text);
         buffer_string(text, units_count(table->count).text);

@@ -23,8 +23,6 @@ void timeline_fold(Browser *browser);
 /* arrange.c */
 Handler next_rank, suspend, clear_filters, undo, next_sort, invert_sort, next_key, toggle_option,
     fold, relative, hide_name, toggle_mouse, redraw;
-/* Adds the word to a list between commas, or takes it out. */
-const char *list_toggled(Browser *browser, const char *list, const char *word);
 /* After the order has changed. */
 void start_at_top(Browser *browser);
 

@@ -25,19 +25,16 @@ Kept kept_of(const Session *session)
     const Trace *trace = session->trace;
     Kept kept = {trace->kept, trace->trimmed ? count_members(trace) : all_members(trace)};
     /* A load keeps a tick more than it is asked for. */
-    kept.time = kept_window(&kept, trace, session->options->kept.time);
+    kept.time = kept_window(&kept, trace, &session->kept.time);
     return kept;
 }
 
-Window kept_window(const Kept *kept, const Trace *trace, const char *time)
+Window kept_window(const Kept *kept, const Trace *trace, const Period *time)
 {
-    Keep times = {0};
-    Window all = kept->time;
-    if (!time || !select_parse_time(&times, time, &(Error){0}))
-        return all;
-    Time from = times.has_from ? trace_time(trace, times.from) : all.from,
-         to = times.has_to ? trace_time(trace, times.to) : all.to;
-    return trace_clip(trace, MAX(from, all.from), MIN(to, all.to));
+    if (!period_is_given(time))
+        return kept->time;
+    Window window = period_window(time, trace, kept->time);
+    return trace_clip(trace, MAX(window.from, kept->time.from), MIN(window.to, kept->time.to));
 }
 
 void kept_describe(const Kept *kept, const Trace *trace, Buffer *text)

@@ -9,7 +9,7 @@ typedef struct {
 } Kept;
 
 Kept kept_of(const Session *session);
-/* The part of the kept time that a --time names, which may be NULL. */
-Window kept_window(const Kept *kept, const Trace *trace, const char *time);
+/* The part of the kept time that is in the period. */
+Window kept_window(const Kept *kept, const Trace *trace, const Period *time);
 /* Such as "4 of 16 ranks  100 ms of 2.5 s". */
 void kept_describe(const Kept *kept, const Trace *trace, Buffer *text);

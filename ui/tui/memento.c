@@ -6,16 +6,25 @@
 
 enum { STEPS = 16, TEXT_BYTES = 256 << 10 };
 
+/* A state whose requests are spelled out, since what they point to is lost with the process. */
+typedef struct {
+    RequestText shared, own[MOST_VIEWS];
+    size_t view;
+    bool suspended, where_at_cursor;
+    Cursor cursor;
+    uint64_t row, top;
+} SavedState;
+
 typedef struct {
     size_t count;
-    State newest_first[STEPS];
+    SavedState newest_first[STEPS];
 } Steps;
 
 /* It is at the same address in every process, so its states can point to its text. */
 struct Memento {
     atomic_bool whole;
     unsigned losses;
-    State settled;
+    SavedState settled;
     Steps back, undo, redo;
     const char *search;
     size_t second_choice;
@@ -38,44 +47,44 @@ void memento_free(Memento *memento)
     munmap(memento, sizeof *memento);
 }
 
-/* Gives a copy of the text that its owner keeps. */
-typedef const char *Keeper(void *owner, const char *text);
-
-static const char *keep_in_memento(void *owner, const char *text)
+static const char *write_text(Memento *memento, const char *text)
 {
-    Memento *memento = owner;
     size_t size = strlen(text) + 1, at = memento->used;
     memento->used += size;
     return memento->used <= TEXT_BYTES ? memcpy(memento->text + at, text, size) : NULL;
 }
 
-static const char *keep_in_browser(void *owner, const char *text)
+static void write_request(Memento *memento, RequestText *saved, const Request *request,
+                          const Trace *trace)
 {
-    return *text ? intern(owner, "%s", text) : "";
-}
-
-static void keep_request(Request *request, Keeper *keep, void *owner)
-{
-    for (size_t offset = 0; offset < sizeof *request; offset += sizeof(const char *)) {
-        const char **slot = (const char **)((char *)request + offset);
+    Arena arena = {0};
+    *saved = request_spell(request, trace, &arena);
+    for (size_t offset = 0; offset < sizeof *saved; offset += sizeof(const char *)) {
+        const char **slot = (const char **)((char *)saved + offset);
         if (*slot)
-            *slot = keep(owner, *slot);
+            *slot = write_text(memento, *slot);
     }
+    arena_free(&arena);
 }
 
-static void copy_state(State *to, const State *from, Keeper *keep, void *owner)
+static void write_state(Memento *memento, SavedState *saved, const State *state, const Trace *trace)
 {
-    *to = *from;
-    keep_request(&to->shared, keep, owner);
+    write_request(memento, &saved->shared, &state->shared, trace);
     for (size_t view = 0; VIEWS[view]; view++)
-        keep_request(&to->own[view], keep, owner);
+        write_request(memento, &saved->own[view], &state->own[view], trace);
+    saved->view = state->view;
+    saved->suspended = state->suspended;
+    saved->where_at_cursor = state->where_at_cursor;
+    saved->cursor = state->cursor;
+    saved->row = state->row;
+    saved->top = state->top;
 }
 
-static void write_steps(Memento *memento, Steps *steps, const States *states)
+static void write_steps(Memento *memento, Steps *steps, const States *states, const Trace *trace)
 {
     for (steps->count = 0; steps->count < MIN(states->count, STEPS); steps->count++) {
-        copy_state(&steps->newest_first[steps->count],
-                   &states->at[states->count - 1 - steps->count], keep_in_memento, memento);
+        write_state(memento, &steps->newest_first[steps->count],
+                    &states->at[states->count - 1 - steps->count], trace);
         if (memento->used > TEXT_BYTES)
             return;
     }
@@ -83,23 +92,50 @@ static void write_steps(Memento *memento, Steps *steps, const States *states)
 
 void memento_write(Memento *memento, const Browser *browser)
 {
+    const Trace *trace = browser->session->trace;
     memento->whole = false;
     memento->used = 0;
     memento->second_choice = browser->settled_choice;
     memento->mouse = browser->mouse;
-    memento->search = browser->search ? keep_in_memento(memento, browser->search) : NULL;
-    copy_state(&memento->settled, &browser->settled, keep_in_memento, memento);
+    memento->search = browser->search ? write_text(memento, browser->search) : NULL;
+    write_state(memento, &memento->settled, &browser->settled, trace);
     bool fits = memento->used <= TEXT_BYTES;
-    write_steps(memento, &memento->back, &browser->back);
-    write_steps(memento, &memento->undo, &browser->undo);
-    write_steps(memento, &memento->redo, &browser->redo);
+    write_steps(memento, &memento->back, &browser->back, trace);
+    write_steps(memento, &memento->undo, &browser->undo, trace);
+    write_steps(memento, &memento->redo, &browser->redo, trace);
     memento->whole = fits;
+}
+
+static Request read_request(Browser *browser, RequestText text)
+{
+    for (size_t offset = 0; offset < sizeof text; offset += sizeof(const char *)) {
+        const char **slot = (const char **)((char *)&text + offset);
+        if (*slot)
+            *slot = **slot ? intern(browser, "%s", *slot) : "";
+    }
+    Request request;
+    /* It was spelled from a request, so it has no mistake. */
+    (void)!request_parse(&request, &text, &browser->lists, &(Error){0});
+    return request;
+}
+
+static void read_state(Browser *browser, const SavedState *saved, State *state)
+{
+    *state = (State){.shared = read_request(browser, saved->shared),
+                     .view = saved->view,
+                     .suspended = saved->suspended,
+                     .where_at_cursor = saved->where_at_cursor,
+                     .cursor = saved->cursor,
+                     .row = saved->row,
+                     .top = saved->top};
+    for (size_t view = 0; VIEWS[view]; view++)
+        state->own[view] = read_request(browser, saved->own[view]);
 }
 
 static void read_steps(Browser *browser, const Steps *steps, States *states)
 {
     for (size_t i = steps->count; i--;)
-        copy_state(PUSH(*states), &steps->newest_first[i], keep_in_browser, browser);
+        read_state(browser, &steps->newest_first[i], PUSH(*states));
 }
 
 void memento_read(const Memento *memento, Browser *browser)
@@ -108,8 +144,8 @@ void memento_read(const Memento *memento, Browser *browser)
         return;
     browser->settled_choice = memento->second_choice;
     browser->mouse = memento->mouse;
-    browser->search = memento->search ? keep_in_browser(browser, memento->search) : NULL;
-    copy_state(&browser->settled, &memento->settled, keep_in_browser, browser);
+    browser->search = memento->search ? intern(browser, "%s", memento->search) : NULL;
+    read_state(browser, &memento->settled, &browser->settled);
     read_steps(browser, &memento->back, &browser->back);
     read_steps(browser, &memento->undo, &browser->undo);
     read_steps(browser, &memento->redo, &browser->redo);

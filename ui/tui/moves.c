@@ -152,10 +152,10 @@ static void search_pane(Browser *browser, void *context)
     Search *search = context;
     Pane *pane = search->pane;
     if (on_timeline(browser) && !browser->in_second) {
-        Request request = browser_pane(browser)->scope.request;
-        pane_build(pane, browser->session,
-                   &(Request){.rank = request.rank, .lane = request.lane, .type = request.type},
-                   false);
+        const Request *timeline = &browser_pane(browser)->scope.request;
+        Request request = request_lanes(timeline);
+        request.type = timeline->type;
+        pane_build(pane, browser->session, &request, false);
         pane_follow(pane, browser->state.cursor);
     }
     Table *table = pane->table;

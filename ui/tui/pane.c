@@ -71,17 +71,6 @@ static bool go_back(Pane *pane, const Request *request)
     return true;
 }
 
-bool request_equal(const Request *a, const Request *b)
-{
-    for (const Option *option = OPTIONS; option->name; option++) {
-        const char *left = option->offset < sizeof *a ? *request_slot(a, option) : NULL;
-        const char *right = option->offset < sizeof *b ? *request_slot(b, option) : NULL;
-        if (left != right && (!left || !right || strcmp(left, right) != 0))
-            return false;
-    }
-    return true;
-}
-
 /* The selection is shared by all panes, and not every part of it means something in each. */
 static bool drop_something(Pane *pane)
 {
@@ -97,7 +86,8 @@ static bool drop_something(Pane *pane)
         pane->filter_error = pane->error;
         request->match = request->exclude = NULL;
     } else if (request->sort || request->columns) {
-        request->sort = request->columns = NULL;
+        request->sort = NULL;
+        request->columns = NULL;
     } else {
         return false;
     }

@@ -58,7 +58,6 @@ typedef struct Pane {
 void pane_free(Pane *pane);
 /* What it has now is shown, and there is no going back. */
 void pane_settle(Pane *pane);
-bool request_equal(const Request *a, const Request *b);
 
 /* These may be slow, and report to the session's work. */
 

@@ -17,7 +17,7 @@ static const char *as_meant(Browser *browser, const char *text)
 {
     bool special = text && strpbrk(text, "\\^$[]|()?*+{}<>=~!");
     return special && names_find(&browser->session->trace->names, text_of(text))
-               ? spell_exactly(browser, text_of(text))
+               ? request_pattern_for(text_of(text), &browser->lists)
                : text;
 }
 
@@ -26,16 +26,17 @@ static void answer_ranks(Browser *browser, const char *text, Error *complaint)
     const Trace *trace = browser->session->trace;
     bool ranks = text && trace->ranks && strspn(text, "0123456789,-:^ ") == strlen(text) &&
                  strcmp(text, "^") != 0;
-    Selection selection;
-    Request typed = {.rank = ranks ? text : NULL, .lane = ranks ? NULL : as_meant(browser, text)},
-            whole = typed;
-    options_confine(browser->session->options, &whole);
-    if (select_from(&selection, trace, whole.rank, whole.lane, NULL, complaint)) {
+    Request typed = {.lane = ranks ? NULL : as_meant(browser, text)};
+    if (ranks && !ranks_parse(&typed.rank, text, &browser->lists, complaint))
+        return;
+    Scope scope = session_scope(browser->session, &typed, complaint);
+    request_confine(&scope.request, &browser->session->kept);
+    if (scope_open(&scope)) {
         browser->state.shared.rank = typed.rank;
         browser->state.shared.lane = typed.lane;
         browser->state.suspended = false;
     }
-    select_free(&selection);
+    scope_close(&scope);
 }
 
 static void offer_columns(Browser *browser)
@@ -151,25 +152,35 @@ static void offer_commands(Browser *browser)
             prompt_offer(&browser->prompt, text_of((*view)->name), TEXT("not in this trace"));
 }
 
-/* Such as ":sort -duration", as on the command line. Without a value, it is taken back. */
-static bool set_option(Browser *browser, Text name, Text value)
+/* NULL unless the option of that name belongs to a request. */
+static const Option *request_option(Text name)
 {
     const Option *option = OPTIONS;
-    while (option->name && (option->offset >= sizeof(Request) || !text_is(name, option->name)))
+    while (option->name && (option->offset >= sizeof(RequestText) || !text_is(name, option->name)))
         option++;
-    if (!option->name)
-        return false;
-    state_remember(browser);
-    const char **slot = request_slot(
-        option->group == GROUP_SELECT ? &browser->state.shared : browser_own(browser), option);
+    return option->name ? option : NULL;
+}
+
+/* Such as ":sort -duration", as on the command line. Without a value, it is taken back. */
+static void set_option(Browser *browser, const Option *option, Text value, Error *complaint)
+{
+    Request *request =
+        option->group == GROUP_SELECT ? &browser->state.shared : browser_own(browser);
+    RequestText text = request_spell(request, browser->session->trace, &browser->lists);
+    const char **slot = option_request_slot(&text, option);
     *slot = option->argument ? intern(browser, "%.*s", WHOLE(value)) : *slot ? NULL : "";
-    return true;
+    Request changed;
+    if (!request_parse(&changed, &text, &browser->lists, complaint))
+        return;
+    state_remember(browser);
+    *request = changed;
 }
 
 static void answer_command(Browser *browser, const char *text, Error *complaint)
 {
     Text rest = text_of(text), word = text_word(&rest);
     const View *view = text_trim(rest).size ? NULL : views_named(word);
+    const Option *option = request_option(word);
     const Action *action = ACTIONS;
     while (action->name && !text_is(text_trim(text_of(text)), action->name))
         action++;
@@ -182,7 +193,9 @@ static void answer_command(Browser *browser, const char *text, Error *complaint)
                   action_panes(browser, action));
     else if (action->name)
         browser->deferred = action;
-    else if (word.size && !set_option(browser, word, text_trim(rest)))
+    else if (option)
+        set_option(browser, option, text_trim(rest), complaint);
+    else if (word.size)
         error_set(complaint, ERROR_USAGE, "'%.*s' is no pane, action or option.", SHOWN(word));
 }
 
@@ -221,26 +234,27 @@ static void offer_chosen_columns(Browser *browser)
 static void answer_columns(Browser *browser, const char *text, Error *complaint)
 {
     const Table *table = browser_pane(browser)->table;
-    for (Text names = text_of(text); table && names.size;)
-        if (column_find(table->columns, table->width, text_trim(text_cut(&names, ',')), complaint) <
-            0)
+    const TextList *names = list_of_words(text, &browser->lists);
+    for (size_t i = 0; table && i < list_count(names); i++)
+        if (column_find(table->columns, table->width, names->at[i], complaint) < 0)
             return;
-    browser_own(browser)->columns = text;
+    browser_own(browser)->columns = names;
 }
 
 static void answer_window(Browser *browser, const char *text, Error *complaint)
 {
-    if (select_parse_time(&(Keep){0}, text, complaint))
-        browser->state.shared.time = text;
+    Period time;
+    if (period_parse(&time, text, complaint))
+        browser->state.shared.time = time;
 }
 
 static void answer_time(Browser *browser, const char *text, Error *complaint)
 {
     const Trace *trace = browser->session->trace;
-    Keep instant = {0};
+    Period instant;
     if (!text || !trace->order.count)
         return;
-    if (!select_parse_time(&instant, intern(browser, "%s..", text), complaint)) {
+    if (!period_parse(&instant, intern(browser, "%s..", text), complaint)) {
         error_set(complaint, ERROR_USAGE, "Write a time such as 1.5s, 820ms or 25%%.");
         return;
     }

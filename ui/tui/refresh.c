@@ -101,26 +101,27 @@ Window cursor_extent(Browser *browser)
     return gap;
 }
 
+static Period period_at_cursor(Browser *browser, LowerSpan span)
+{
+    const Trace *trace = browser->session->trace;
+    Time time = browser->state.cursor.time;
+    if (span == SPAN_WINDOW)
+        return browser->marked ? state_marked(browser) : browser_pane(browser)->scope.request.time;
+    if (span != SPAN_STATE)
+        return period_of_ticks(trace, time, time + (span == SPAN_TICK));
+    Window extent = cursor_extent(browser);
+    return period_of_ticks(trace, extent.from, extent.to);
+}
+
 static Request request_at_cursor(Browser *browser, const View *view)
 {
-    Cursor cursor = browser->state.cursor;
-    const Trace *trace = browser->session->trace;
-    Request timeline = browser_pane(browser)->scope.request,
-            request = {.lane = spell_exactly(browser,
-                                             trace_text(trace, trace->lanes.at[cursor.lane].name))};
-    Window extent = cursor_extent(browser);
-    if (view->lower.all_lanes || browser->marked)
-        request = (Request){.rank = timeline.rank, .lane = timeline.lane};
-    LowerSpan span = view->lower.span;
-    if (span == SPAN_WINDOW) {
-        request.type = timeline.type;
-        request.time = browser->marked ? spell_marked(browser) : timeline.time;
-    } else if (span == SPAN_INSTANT || span == SPAN_TICK) {
-        request.time = spell_window(browser, cursor.time, cursor.time + (span == SPAN_TICK));
-    } else {
-        request.time = spell_window(browser, extent.from, extent.to);
-    }
-    options_confine(browser->session->options, &request);
+    const Request *timeline = &browser_pane(browser)->scope.request;
+    Request request = view->lower.all_lanes || browser->marked
+                          ? request_lanes(timeline)
+                          : (Request){.one_lane = true, .lane_id = browser->state.cursor.lane};
+    request.type = view->lower.span == SPAN_WINDOW ? timeline->type : NULL;
+    request.time = period_at_cursor(browser, view->lower.span);
+    request_confine(&request, &browser->session->kept);
     return request;
 }
 
@@ -166,8 +167,8 @@ static bool update_overview(Browser *browser, const Pane *pane, bool working)
 {
     Overview *overview = &browser->overview;
     size_t columns = pane->picture.columns;
-    if (overview->shares.count == columns && overview->rank == pane->request.rank &&
-        overview->lane == pane->request.lane)
+    Request lanes = request_lanes(&pane->request);
+    if (overview->shares.count == columns && request_equal(&overview->lanes, &lanes))
         return false;
     if (!working)
         return true;
@@ -182,8 +183,7 @@ static bool update_overview(Browser *browser, const Pane *pane, bool working)
                          overview->shares.at);
     useful_free(&useful);
     overview->shares.count = work_stopped(work) ? 0 : columns;
-    overview->rank = pane->request.rank;
-    overview->lane = pane->request.lane;
+    overview->lanes = lanes;
     return true;
 }
 

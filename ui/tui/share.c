@@ -11,11 +11,11 @@ static Request exported_request(Browser *browser, const char *format)
     Request request = browser_focus(browser)->scope.request;
     if (format && strcmp(format, "text") != 0)
         request.picture = NULL;
-    if (format && writer_named(format))
-        request = (Request){.rank = request.rank, .lane = request.lane, .time = request.time};
-    if (format && writer_named(format) && browser->marked && on_timeline(browser))
-        request.time = spell_marked(browser);
-    return request;
+    if (!format || !writer_named(format))
+        return request;
+    Request cut = request_lanes(&request);
+    cut.time = browser->marked && on_timeline(browser) ? state_marked(browser) : request.time;
+    return cut;
 }
 
 typedef struct {
@@ -135,7 +135,10 @@ void copy_command(Browser *browser, int unused)
     /* Only a comparison takes the second run. */
     options.files.count -= browser->session->other && !view_can(view, VIEW_COMPARES_RUNS);
     Buffer command = {0};
-    options_spell(&options, view, &request, &command);
+    Arena arena = {0};
+    RequestText text = request_spell(&request, browser->session->trace, &arena);
+    options_spell(&options, view, &text, &command);
+    arena_free(&arena);
     screen_send_clipboard(browser->screen, buffer_text(&command));
     say(browser, "%s", buffer_terminated(&command));
     buffer_free(&command);

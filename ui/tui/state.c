@@ -35,7 +35,7 @@ Request state_selection(const Browser *browser)
     const Request *shared = &browser->state.shared;
     Request selection =
         browser->state.suspended ? (Request){.time = shared->time, .type = shared->type} : *shared;
-    options_confine(browser->session->options, &selection);
+    request_confine(&selection, &browser->session->kept);
     return selection;
 }
 
@@ -53,41 +53,21 @@ Request state_request(Browser *browser, size_t view)
     if (!view_takes_filters(VIEWS[view], browser->session->trace))
         request.match = request.exclude = request.where = NULL;
     if (view_can(VIEWS[view], VIEW_AT_INSTANT) && state->where_at_cursor)
-        request.time = spell_window(browser, state->cursor.time, state->cursor.time);
+        request.time =
+            period_of_ticks(browser->session->trace, state->cursor.time, state->cursor.time);
     return request;
 }
 
 Window state_window(Browser *browser)
 {
-    return kept_window(&browser->kept, browser->session->trace, browser->state.shared.time);
+    return kept_window(&browser->kept, browser->session->trace, &browser->state.shared.time);
 }
 
-const char *spell_window(Browser *browser, Time from, Time to)
-{
-    int decimals = browser->session->trace->decimals;
-    return intern(browser, "%s..%s", units_time_exact(from, decimals).text,
-                  units_time_exact(to, decimals).text);
-}
-
-const char *spell_marked(Browser *browser)
+Period state_marked(const Browser *browser)
 {
     Time time = browser->state.cursor.time;
-    return spell_window(browser, MIN(browser->mark, time), MAX(browser->mark, time));
-}
-
-const char *spell_exactly(Browser *browser, Text name)
-{
-    Buffer pattern = {0};
-    for (size_t i = 0; i < name.size; i++) {
-        uint8_t byte = (uint8_t)name.at[i];
-        if (byte < ' ')
-            buffer_format(&pattern, "\\x%02x", byte);
-        else
-            buffer_format(&pattern, "%s%c", strchr("\\^$.[]|()?*+{}", byte) ? "\\" : "", byte);
-    }
-    const char *kept = intern(browser, "(?-i)^%s$", buffer_terminated(&pattern));
-    buffer_free(&pattern);
-    return kept;
+    return period_of_ticks(browser->session->trace, MIN(browser->mark, time),
+                           MAX(browser->mark, time));
 }
 
 void state_set_window(Browser *browser, Time from, Time to)
@@ -96,7 +76,9 @@ void state_set_window(Browser *browser, Time from, Time to)
     Time length = CLAMP(to - from, 1, MAX(whole.to - whole.from, 1));
     from = CLAMP(from, whole.from, whole.to - length);
     browser->state.shared.time =
-        length >= whole.to - whole.from ? NULL : spell_window(browser, from, from + length);
+        length >= whole.to - whole.from
+            ? (Period){0}
+            : period_of_ticks(browser->session->trace, from, from + length);
 }
 
 static void save_on(Browser *browser, States *states)
@@ -177,25 +159,28 @@ void state_follow(Browser *browser, const Target *target)
                    browser_focus(browser)->view != views_listing(KIND_MESSAGE);
     state_show(browser, views_index(view));
     Request *own = browser_own(browser);
-    if (target->where || target->rank || target->lane_pattern) {
+    if (target->where || target->rank) {
         state->shared = state->suspended
                             ? (Request){.time = state->shared.time, .type = state->shared.type}
                             : state->shared;
         state->suspended = false;
-        own->by = own->picture = NULL;
+        own->by = NULL;
+        own->picture = NULL;
     }
     /* The rows of a group are those that it counts, so a filter on them still holds. */
     if (target->where && state->shared.where && regroups && !view->groups)
         state->shared.where = intern(browser, "(%s) and %s", state->shared.where, target->where);
     else
         take(browser, &state->shared.where, target->where);
-    take(browser, &state->shared.rank, target->rank);
-    take(browser, &state->shared.lane, target->lane_pattern);
+    if (target->rank)
+        state->shared.rank = ranks_copy(target->rank, &browser->lists);
     take(browser, &state->shared.type, target->type);
     take(browser, &own->sort, target->sort);
-    take(browser, &own->by, target->by);
+    if (target->by)
+        own->by = list_of_words(target->by, &browser->lists);
     take(browser, &own->root, target->root);
-    take(browser, &own->show, target->show);
+    if (target->show)
+        own->show = list_of_words(target->show, &browser->lists);
     state->cursor.lane = target->has_lane ? target->lane : state->cursor.lane;
     state->where_at_cursor &= !view_can(view, VIEW_AT_INSTANT);
     if (target->has_time)

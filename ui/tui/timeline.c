@@ -15,13 +15,13 @@ void zoom(Browser *browser, int direction)
 {
     Window window = state_window(browser), whole = browser->kept.time;
     Time time = anchor(browser, window), before = time - window.from, after = window.to - time;
-    if (direction < 0 && !browser->state.shared.time)
+    if (direction < 0 && !period_is_given(&browser->state.shared.time))
         return;
     state_remember(browser);
     if (direction > 0)
         state_set_window(browser, time - before / 2, time + (after + 1) / 2);
     else if (before + after > (whole.to - whole.from) / 2)
-        browser->state.shared.time = NULL;
+        browser->state.shared.time = (Period){0};
     else
         state_set_window(browser, time - 2 * before, time + 2 * MAX(after, 1));
 }
@@ -35,7 +35,7 @@ static void shift_window(Browser *browser, Time distance)
 void pan(Browser *browser, int direction)
 {
     Window window = state_window(browser);
-    if (!browser->state.shared.time)
+    if (!period_is_given(&browser->state.shared.time))
         return;
     state_remember(browser);
     Time time = anchor(browser, window);
@@ -93,9 +93,9 @@ void fit(Browser *browser, int unused)
 void whole_trace(Browser *browser, int unused)
 {
     (void)unused;
-    if (browser->state.shared.time)
+    if (period_is_given(&browser->state.shared.time))
         state_remember(browser);
-    browser->state.shared.time = NULL;
+    browser->state.shared.time = (Period){0};
 }
 
 void mark_range(Browser *browser, int unused)
@@ -218,14 +218,14 @@ void cycle_second(Browser *browser, int unused)
     while (views_lower(browser->second_choice) && !second_view(browser) && !browser->marked);
 }
 
-void toggle_shown(Browser *browser, int path)
+/* --show takes its two words in one order only. */
+void toggle_shown(Browser *browser, int toggles_path)
 {
-    bool had_other = list_has(browser_own(browser)->show, text_of(path ? "events" : "path"));
-    bool on = !list_has(browser_own(browser)->show, text_of(path ? "path" : "events"));
-    browser_own(browser)->show = on && had_other    ? "events,path"
-                                 : on == had_other  ? NULL
-                                 : on == (bool)path ? "path"
-                                                    : "events";
+    static const char *const SHOWS[2][2] = {{NULL, "path"}, {"events", "events,path"}};
+    Request *own = browser_own(browser);
+    bool events = list_has(own->show, TEXT("events")) != !toggles_path,
+         path = list_has(own->show, TEXT("path")) != (bool)toggles_path;
+    own->show = list_of_words(SHOWS[events][path], &browser->lists);
 }
 
 void at_cursor(Browser *browser, int unused)
@@ -249,7 +249,7 @@ void timeline_fold(Browser *browser)
     /* In turn: with its details, with nothing under it, and as it was. */
     if (folded ||
         (unfolded ? parent : band->fold != '+' && (band->fold || band->kind == BAND_AREA)))
-        own->fold = list_toggled(browser, own->fold, key);
+        own->fold = list_toggled(own->fold, key, &browser->lists);
     if (!folded && (unfolded || band->fold == '+'))
-        own->unfold = list_toggled(browser, own->unfold, key);
+        own->unfold = list_toggled(own->unfold, key, &browser->lists);
 }

@@ -14,7 +14,7 @@ static bool make_table(Scope *scope, Table *table)
         ranks.count = spelled.count = 0;
         EACH (rank, communicator->ranks)
             *PUSH(ranks) = *rank;
-        select_spell_ranks(&spelled, &ranks);
+        ranks_spell(&spelled, &ranks);
         Cell *row = table_add_row(table);
         row[0] = cell_number(communicator->id);
         row[1] = cell_number(ranks.count);
@@ -25,11 +25,14 @@ static bool make_table(Scope *scope, Table *table)
     return true;
 }
 
+/* There is a row for each communicator, in the trace's order. */
 static void open_members(const Row *row, Target *target)
 {
-    Text ranks = cell_as_text(row_cell(row, "ranks"));
-    *target =
-        (Target){.view = "timeline", .rank = ranks.size ? text_keep(row->arena, ranks).at : NULL};
+    Ids ranks = {0};
+    EACH (rank, row->table->trace->communicators.at[row_position(row->id)].ranks)
+        *PUSH(ranks) = *rank;
+    *target = (Target){.view = "timeline", .rank = ranks_of(&ranks, row->arena)};
+    free(ranks.at);
 }
 
 static bool has_communicators(const Trace *trace)

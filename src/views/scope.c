@@ -1,0 +1,154 @@
+#include "views/scope.h"
+
+#include "trace/derive.h"
+
+bool scope_open(Scope *scope)
+{
+    const Request *request = &scope->request;
+    scope->selection = (Selection){.window = select_window(scope->trace, &request->time)};
+    LaneChoice choice;
+    bool valid = select_choose_lanes(&choice, request->rank, request->lane, scope->error);
+    choice.only = request->one_lane ? request->lane_id : NO_LANE;
+    valid = valid && select_lanes(&scope->selection, scope->trace, &choice, scope->error);
+    select_free_choice(&choice);
+    return valid;
+}
+
+void scope_close(Scope *scope)
+{
+    select_free(&scope->selection);
+}
+
+bool scope_types(Scope *scope, TypeKind kind, Ids *types)
+{
+    return select_types(types, scope->trace, scope->request.type, kind, scope->error) &&
+           derive_tracks(scope->trace, types->at, types->count, scope->work, scope->error);
+}
+
+bool scope_stack_types(Scope *scope, Ids *types)
+{
+    Trace *trace = scope->trace;
+    for (TypeId id = 0; !scope->request.type && id < trace->types.count; id++)
+        if (trace->types.at[id].stack && trace->types.at[id].used)
+            *PUSH(*types) = id;
+    if (!types->count)
+        return scope_types(scope, KIND_STATE, types);
+    return derive_tracks(trace, types->at, types->count, scope->work, scope->error);
+}
+
+TrackList scope_tracks(const Scope *scope, const Ids *types)
+{
+    const Trace *trace = scope->trace;
+    TrackList tracks = {0};
+    /* In the order of `types`, since the ids of those made on request depend on what came before.
+     */
+    uint32_t *places = NEW(uint32_t, trace->types.count);
+    for (size_t i = 0; i < types->count; i++)
+        places[types->at[i]] = (uint32_t)i + 1;
+    EACH (lane, scope->selection.lanes) {
+        size_t first = tracks.count;
+        EACH (entry, trace->lanes.at[*lane].tracks) {
+            if (!places[entry->type])
+                continue;
+            Track **slot = PUSH(tracks);
+            for (; slot > tracks.at + first && places[slot[-1]->type] > places[entry->type]; slot--)
+                *slot = slot[-1];
+            *slot = entry->track;
+        }
+    }
+    free(places);
+    return tracks;
+}
+
+bool scope_count(const Scope *scope, const char *option, const char *text, uint64_t *value)
+{
+    return !text || number_unsigned(text_trim(text_of(text)), value) ||
+           FAIL(scope->error, ERROR_USAGE, "--%s needs a whole number, not '%.80s'", option, text);
+}
+
+bool scope_key(const Scope *scope, const char *keys, size_t *index)
+{
+    *index = 0;
+    if (!scope->request.by)
+        return true;
+    for (Text rest = text_of(keys); rest.size; ++*index)
+        if (text_is(text_word(&rest), scope->request.by->text))
+            return true;
+    return FAIL(scope->error, ERROR_USAGE, "this view cannot go by '%.80s'; its keys are: %s",
+                scope->request.by->text, keys);
+}
+
+bool scope_allows_ranks(const Scope *scope, bool by_rank)
+{
+    return !by_rank || scope->trace->ranks ||
+           FAIL(scope->error, ERROR_USAGE, "this trace has no ranks; use --by lane");
+}
+
+static Name name_spelled(const Trace *trace, Text item)
+{
+    Buffer meant = {0};
+    list_add_meant(&meant, item, ',');
+    Text text = buffer_text(&meant);
+    Name name = names_find(&trace->names, text);
+    if (!name && trace->name_prefix && text_take(&text, trace->name_prefix))
+        name = names_find(&trace->names, text);
+    buffer_free(&meant);
+    return name;
+}
+
+/* A bare comma is part of a name if that makes one, and the pieces are not all names themselves. */
+static Name take_name(const Trace *trace, const TextList *list, size_t *next)
+{
+    enum { MOST_BARE_COMMAS = 100 };
+    size_t start = (*next)++;
+    Text first = list->at[start];
+    Name name = name_spelled(trace, first);
+    bool all_names = name;
+    for (size_t i = start + 1; i < list->count && i <= start + MOST_BARE_COMMAS; i++) {
+        Text piece = list->at[i];
+        all_names = all_names && name_spelled(trace, piece);
+        Name longer =
+            all_names ? NO_NAME : name_spelled(trace, text_between(first.at, text_end(piece)));
+        if (longer) {
+            name = longer;
+            *next = i + 1;
+        }
+    }
+    return name;
+}
+
+Ids scope_elided(const Scope *scope)
+{
+    Ids names = {0};
+    for (size_t next = 0; next < list_count(scope->request.elide);) {
+        Name name = take_name(scope->trace, scope->request.elide, &next);
+        if (name)
+            *PUSH(names) = name;
+    }
+    return names;
+}
+
+static bool sift_names(const Scope *scope, const char *source, bool keep, uint8_t *wanted)
+{
+    if (!source)
+        return true;
+    Pattern *pattern = pattern_new(text_of(source), scope->error);
+    for (Name name = 0;
+         pattern && name < scope->trace->names.list.count && !work_stopped(scope->work); name++)
+        wanted[name] =
+            wanted[name] && pattern_match(pattern, trace_text(scope->trace, name), 0) == keep;
+    bool sound =
+        pattern && pattern_check(pattern, scope->error) && work_finished(scope->work, scope->error);
+    pattern_free(pattern);
+    return sound;
+}
+
+bool scope_names(const Scope *scope, uint8_t **wanted)
+{
+    size_t count = scope->trace->names.list.count;
+    *wanted = scope->request.match || scope->request.exclude
+                  ? memset(NEW_RAW(uint8_t, count), 1, count)
+                  : NULL;
+    return sift_names(scope, scope->request.match, true, *wanted) &&
+           sift_names(scope, scope->request.exclude, false, *wanted);
+}

@@ -1,0 +1,42 @@
+/* A request, worked out against a trace: all that a view is given to make its result. */
+#pragma once
+
+#include "query/select.h"
+#include "views/request.h"
+
+typedef struct {
+    Trace *trace;
+    Trace *other; /* the second run of a comparison, or NULL */
+    Work *work;
+    Request request;
+    Selection selection;
+    Error *error;
+    bool quick;    /* leave out what takes a pass over the trace, if the view can */
+    bool filtered; /* the view has applied the filters itself, to the records behind its rows */
+} Scope;
+
+/* The scope must be closed even if this fails. Set trace, work, request and error first. */
+USE_RESULT bool scope_open(Scope *scope);
+void scope_close(Scope *scope);
+
+/* The types of that kind that the request names, or those listed by default, with their tracks
+ * made. The caller frees the list, even after a failure. */
+USE_RESULT bool scope_types(Scope *scope, TypeKind kind, Ids *types);
+/* The same for states, but by default the function stack. */
+USE_RESULT bool scope_stack_types(Scope *scope, Ids *types);
+/* The selected lanes' tracks of those types, lane by lane. The caller frees the list. */
+TrackList scope_tracks(const Scope *scope, const Ids *types);
+
+/* Reads an option that is a count. Leaves `value` alone if it is not given. */
+USE_RESULT bool scope_count(const Scope *scope, const char *option, const char *text,
+                            uint64_t *value);
+/* The index of request.by among the words of `keys`, or 0 if it is not given. */
+USE_RESULT bool scope_key(const Scope *scope, const char *keys, size_t *index);
+/* Fails if rows are to go by rank and the trace has none. */
+USE_RESULT bool scope_allows_ranks(const Scope *scope, bool by_rank);
+
+/* The names that --elide lists, of those that the trace has. The caller frees the list. */
+Ids scope_elided(const Scope *scope);
+
+/* For each name, whether --match and --exclude let it through; NULL if neither is given. */
+USE_RESULT bool scope_names(const Scope *scope, uint8_t **wanted);

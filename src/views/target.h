@@ -1,0 +1,14 @@
+/* Where Enter leads: a view, a place for the cursor, and changes to the request. */
+#pragma once
+
+#include "query/ranks.h"
+
+typedef struct {
+    const char *view; /* by name; NULL shows the row's details */
+    bool has_lane, has_time;
+    LaneId lane;
+    Time time, end;
+    /* Those that are NULL leave the request as it is. The browser copies the others. */
+    const RankList *rank;
+    const char *type, *where, *sort, *by, *root, *show;
+} Target;
