@@ -1,6 +1,7 @@
 /* Counter values, the formulas over them, and their totals per state. */
 #pragma once
 
+#include "base/list.h"
 #include "query/expression.h"
 
 static inline Cell counter_value(const Type *type, const Track *track, size_t row)
@@ -29,7 +30,7 @@ typedef ARRAY(Formula *) Formulas;
 
 /* Parses "name = expression" between semicolons, and adds those that are built in and that the
  * trace has the counters for. They must be freed even if this fails. */
-USE_RESULT bool formulas_parse(Formulas *formulas, const Trace *trace, const char *sources,
+USE_RESULT bool formulas_parse(Formulas *formulas, const Trace *trace, const TextList *sources,
                                Error *error);
 void formula_free(Formula *formula);
 void formulas_free(Formulas *formulas);

@@ -64,25 +64,10 @@ static bool add_formula(Formulas *formulas, const Trace *trace, Text source, Err
     return false;
 }
 
-/* A semicolon between backticks is part of a counter's name. */
-static Text cut_formula(Text *sources)
+bool formulas_parse(Formulas *formulas, const Trace *trace, const TextList *sources, Error *error)
 {
-    Text source = {sources->at, 0};
-    for (bool quoted = false;
-         source.size < sources->size && (quoted || source.at[source.size] != ';'); source.size++) {
-        if (quoted && source.at[source.size] == '\\' && source.size + 1 < sources->size)
-            source.size++;
-        else
-            quoted ^= source.at[source.size] == '`';
-    }
-    *sources = text_after(*sources, MIN(source.size + 1, sources->size));
-    return source;
-}
-
-bool formulas_parse(Formulas *formulas, const Trace *trace, const char *sources, Error *error)
-{
-    for (Text rest = text_of(sources); rest.size;)
-        if (!add_formula(formulas, trace, text_trim(cut_formula(&rest)), error))
+    for (size_t i = 0; i < list_count(sources); i++)
+        if (!add_formula(formulas, trace, sources->at[i], error))
             return false;
     for (size_t i = 0; i < COUNT(BUILT_IN); i++)
         add_formula(formulas, trace, text_of(BUILT_IN[i]), &(Error){0});

@@ -184,7 +184,7 @@ static void *free_grouping(void *context)
     return NULL;
 }
 
-Table *group_table(Table *table, Text keys, Window window, Error *error)
+Table *group_table(Table *table, const TextList *keys, Window window, Error *error)
 {
     Grouping *grouping = NEW(Grouping, 1);
     grouping->table = table;
@@ -193,8 +193,9 @@ Table *group_table(Table *table, Text keys, Window window, Error *error)
     grouping->duration = table_column(table, "duration_ns");
     grouping->count = table_column(table, "count");
     int column = 0;
-    while (column >= 0 && (keys.size || !grouping->keys.count)) {
-        column = column_find(table->columns, table->width, text_trim(text_cut(&keys, ',')), error);
+    for (size_t i = 0; column >= 0 && i < MAX(keys->count, 1); i++) {
+        column =
+            column_find(table->columns, table->width, keys->count ? keys->at[i] : TEXT(""), error);
         *PUSH(grouping->keys) = (uint32_t)column;
     }
     Table *result = column < 0 ? NULL : run(grouping, table);

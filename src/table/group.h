@@ -1,8 +1,9 @@
 /* One row for each value of some columns. */
 #pragma once
 
+#include "base/list.h"
 #include "table/table.h"
 
-/* `keys` are column names between commas. The new table has them, `count`, and the sums of the
+/* `keys` are column names. The new table has them, `count`, and the sums of the
  * summed columns, with durations clipped to the window. Returns NULL on failure. */
-Table *group_table(Table *table, Text keys, Window window, Error *error);
+Table *group_table(Table *table, const TextList *keys, Window window, Error *error);

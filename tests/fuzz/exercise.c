@@ -23,9 +23,9 @@ static void check_explained(bool done, const Error *error)
         abort();
 }
 
-static Request choose_selection(Dice *dice)
+static RequestText choose_selection(Dice *dice)
 {
-    Request request = {0};
+    RequestText request = {0};
     request.rank = sometimes(dice, PICK(dice, RANKS));
     request.lane = sometimes(dice, PICK(dice, LANES));
     request.time = dice_roll(dice, 2) ? PICK(dice, TIMES) : NULL;
@@ -42,9 +42,9 @@ static const char *choose_key(Dice *dice, const View *view, Arena *arena)
     return text_keep(arena, key).at;
 }
 
-static Request choose_request(Dice *dice, const Trace *trace, const View *view, Arena *arena)
+static RequestText choose_request(Dice *dice, const Trace *trace, const View *view, Arena *arena)
 {
-    Request request = choose_selection(dice);
+    RequestText request = choose_selection(dice);
     if (trace->types.count && view->kind != KIND_CONTAINER && !dice_roll(dice, 3))
         request.type =
             trace_text(trace, trace->types.at[dice_roll(dice, trace->types.count)].name).at;
@@ -74,12 +74,14 @@ static void use_trace(Dice *dice, Trace *trace, Work *work)
     for (int turn = 0; turn < 4; turn++) {
         Error error = {0};
         const View *view = VIEWS[dice_roll(dice, views)];
-        Scope scope = {trace, view == &DIFF_VIEW ? trace : NULL, work,
-                       choose_request(dice, trace, view, &arena), .error = &error};
-        check_explained(fixture_export(scope, view, PICK(dice, EXPORTS), &printed), &error);
+        Scope scope = {trace, view == &DIFF_VIEW ? trace : NULL, work, .error = &error};
+        RequestText request = choose_request(dice, trace, view, &arena);
+        check_explained(fixture_export(scope, request, view, PICK(dice, EXPORTS), &printed),
+                        &error);
     }
-    Scope scope = {trace, NULL, work, choose_selection(dice), .error = &(Error){0}};
-    fixture_write(scope, WRITERS[dice_roll(dice, writers)], &printed);
+    Scope scope = {trace, NULL, work, .error = &(Error){0}};
+    RequestText selection = choose_selection(dice);
+    fixture_write(scope, selection, WRITERS[dice_roll(dice, writers)], &printed);
     arena_free(&arena);
     buffer_free(&printed);
 }
@@ -100,7 +102,7 @@ static bool exercise_format(const char *format, Text input, Dice *dice)
     Error error = {0};
     LoadOptions options = {.format = dice_roll(dice, 8) ? format : NULL};
     options.block_bytes = dice_roll(dice, 2) ? 0 : 32 + dice_roll(dice, 1000);
-    Request only = choose_selection(dice);
+    RequestText only = choose_selection(dice);
     Trace *trace = fixture_load(input, options, dice_roll(dice, 4) ? NULL : &only, &work, &error);
     check_explained(trace, &error);
     if (trace)
@@ -126,7 +128,7 @@ static bool exercise_expression(Text input, Dice *dice)
     const struct {
         const char *trace;
         const View *view;
-        Request request;
+        RequestText request;
     } uses[] = {{PARAVER_TRACE, &STATES_VIEW, {.where = typed}},
                 {PARAVER_TRACE, &EVENTS_VIEW, {.where = typed}},
                 {PARAVER_TRACE, &COUNTERS_VIEW, {.derive = typed}},
@@ -138,7 +140,7 @@ static bool exercise_expression(Text input, Dice *dice)
     Error error = {0};
     Buffer printed = {0};
     Trace *trace = fixture_load(text_of(use->trace), (LoadOptions){0}, NULL, &work, &error);
-    bool done = fixture_export((Scope){trace, NULL, &work, use->request, .error = &error},
+    bool done = fixture_export((Scope){trace, NULL, &work, .error = &error}, use->request,
                                use->view, dice_roll(dice, 2) ? "csv" : "text", &printed);
     check_explained(done, &error);
     trace_free(trace);

@@ -3,7 +3,7 @@
 #include <fts.h>
 #include <stdio.h>
 
-Trace *must_load(Text text, size_t block_bytes, const Request *only, Work *work)
+Trace *must_load(Text text, size_t block_bytes, const RequestText *only, Work *work)
 {
     Error error;
     Trace *trace =
@@ -13,11 +13,11 @@ Trace *must_load(Text text, size_t block_bytes, const Request *only, Work *work)
     return trace;
 }
 
-Buffer must_print(Trace *trace, Work *work, const View *view, Request request)
+Buffer must_print(Trace *trace, Work *work, const View *view, RequestText request)
 {
     Error error;
     Buffer printed = {0};
-    if (!fixture_export((Scope){trace, NULL, work, request, .error = &error}, view, "csv",
+    if (!fixture_export((Scope){trace, NULL, work, .error = &error}, request, view, "csv",
                         &printed))
         fail_msg("%s: %s", view->name, error.message);
     return printed;

@@ -16,9 +16,9 @@
         return cmocka_run_group_tests_name(__FILE__, tests, NULL, NULL); \
     }
 
-Trace *must_load(Text text, size_t block_bytes, const Request *only, Work *work);
+Trace *must_load(Text text, size_t block_bytes, const RequestText *only, Work *work);
 /* As CSV. The caller frees the buffer. */
-Buffer must_print(Trace *trace, Work *work, const View *view, Request request);
+Buffer must_print(Trace *trace, Work *work, const View *view, RequestText request);
 /* Shows the first line that differs, and frees both. */
 void assert_same_lines(Buffer *found, Buffer *expected, const char *what);
 /* Compares and empties the buffer. */

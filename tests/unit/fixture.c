@@ -29,23 +29,28 @@ Buffer fixture_read(const char *path)
     return all;
 }
 
-static Trace *load_path(const char *path, LoadOptions options, const Request *only, Work *work,
+static Trace *load_path(const char *path, LoadOptions options, const RequestText *only, Work *work,
                         Error *error)
 {
     Paths paths = {&path, 1, 1};
     if (!only)
         return load_trace(&paths, &options, work, error);
     LaneChoice choice;
-    Keep keep = {.wants = only->rank || only->lane ? select_wants : NULL, .context = &choice};
+    Arena arena = {0};
+    Request kept;
+    bool valid = request_parse(&kept, only, &arena, error);
+    valid &= select_choose_lanes(&choice, kept.rank, kept.lane, error);
+    Keep keep = select_keep(&choice, &kept.time);
     options.keep = &keep;
-    bool valid = select_parse_lanes(&choice, only->rank, only->lane, error) &&
-                 select_parse_time(&keep, only->time, error);
+
     Trace *trace = valid ? load_trace(&paths, &options, work, error) : NULL;
     select_free_choice(&choice);
+    arena_free(&arena);
     return trace;
 }
 
-Trace *fixture_load(Text text, LoadOptions options, const Request *only, Work *work, Error *error)
+Trace *fixture_load(Text text, LoadOptions options, const RequestText *only, Work *work,
+                    Error *error)
 {
     MemoryFile files[3];
     size_t count = 0;
@@ -66,23 +71,29 @@ static void collect(Output *output, Buffer *into)
     output_close(output);
 }
 
-bool fixture_export(Scope scope, const View *view, const char *format, Buffer *into)
+bool fixture_export(Scope scope, RequestText request, const View *view, const char *format,
+                    Buffer *into)
 {
+    Arena arena = {0};
     Output output = OUTPUT_TO_MEMORY;
     Export export = {view, &scope, NULL, {.width = 80, .height = 24}, &output};
-    bool done = scope_open(&scope) && (!view->table || (export.table = view_table(view, &scope))) &&
+    bool done = request_parse(&scope.request, &request, &arena, scope.error) &&
+                scope_open(&scope) && (!view->table || (export.table = view_table(view, &scope))) &&
                 export_named(format)->write(&export);
     collect(&output, into);
     table_free(export.table);
     scope_close(&scope);
+    arena_free(&arena);
     return done;
 }
 
-bool fixture_write(Scope scope, const Writer *writer, Buffer *into)
+bool fixture_write(Scope scope, RequestText request, const Writer *writer, Buffer *into)
 {
+    Arena arena = {0};
     Output outputs[MOST_OUTPUTS] = {OUTPUT_TO_MEMORY, OUTPUT_TO_MEMORY, OUTPUT_TO_MEMORY};
     Ids needed = writer->needs ? writer->needs(scope.trace) : (Ids){0};
-    bool ready = scope_open(&scope) && scope.trace->lanes.count &&
+    bool ready = request_parse(&scope.request, &request, &arena, scope.error) &&
+                 scope_open(&scope) && scope.trace->lanes.count &&
                  derive_tracks(scope.trace, needed.at, needed.count, scope.work, scope.error);
     if (ready)
         writer->write(&(WriteRequest){scope.trace, &scope.selection, NO_TYPE, scope.work, true, 6},
@@ -91,5 +102,6 @@ bool fixture_write(Scope scope, const Writer *writer, Buffer *into)
         collect(&outputs[i], into);
     free(needed.at);
     scope_close(&scope);
+    arena_free(&arena);
     return ready;
 }

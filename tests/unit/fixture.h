@@ -34,11 +34,13 @@ MemoryFile memory_file(Text contents);
 Buffer fixture_read(const char *path);
 
 /* Form feeds part a Paraver trace from its .pcf and .row. `only` is what --only keeps, or NULL. */
-Trace *fixture_load(Text text, LoadOptions options, const Request *only, Work *work, Error *error);
+Trace *fixture_load(Text text, LoadOptions options, const RequestText *only, Work *work,
+                    Error *error);
 
 /* Each appends what the command would print, and returns whether it succeeded. */
-bool fixture_export(Scope scope, const View *view, const char *format, Buffer *into);
-bool fixture_write(Scope scope, const Writer *writer, Buffer *into);
+bool fixture_export(Scope scope, RequestText request, const View *view, const char *format,
+                    Buffer *into);
+bool fixture_write(Scope scope, RequestText request, const Writer *writer, Buffer *into);
 
 /* The views that tests name in their tables. */
 extern const View CALLS_VIEW, COUNTERS_VIEW, CRASHES_VIEW, DIFF_VIEW, EFFICIENCY_VIEW, EVENTS_VIEW,

@@ -33,9 +33,9 @@ static Buffer list(Trace *trace, Work *work, const Listing *listing, Time end)
     char ended[96];
     snprintf(ended, sizeof ended, "end < %s", units_time_exact(end, trace->decimals).text);
     return must_print(trace, work, listing->view,
-                      (Request){.columns = listing->columns,
-                                .by = listing->by,
-                                .where = listing->ended ? ended : listing->where});
+                      (RequestText){.columns = listing->columns,
+                                    .by = listing->by,
+                                    .where = listing->ended ? ended : listing->where});
 }
 
 static size_t count_foreign(Trace *part, Work *work, const Listing *listing, const Dict *whole)

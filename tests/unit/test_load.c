@@ -35,7 +35,8 @@ static const Listing COMMON[] = {{&STATES_VIEW},
                      TRIALS[] = {{&TRIALS_VIEW}, {&CRASHES_VIEW}, {NULL}};
 
 /* The listings end with NULL. */
-static void compare_loads(Dice *dice, Text text, Request request, const Listing *const *listings)
+static void compare_loads(Dice *dice, Text text, RequestText request,
+                          const Listing *const *listings)
 {
     Work alone = {.jobs = 1}, work = {.jobs = 1 + dice_roll(dice, 4)};
     Trace *whole = must_load(text, 0, NULL, &alone);
@@ -69,7 +70,7 @@ static void check_sampler(Sampler *sample, const char *unit, const Listing *cons
         Buffer text = sample(&dice, records);
         char time[64];
         snprintf(time, sizeof time, "%zu..%zu%s", from, from + dice_roll(&dice, records / 4), unit);
-        Request request = {.rank = PICK(&dice, RANKS), .time = seed % 3 ? time : NULL};
+        RequestText request = {.rank = PICK(&dice, RANKS), .time = seed % 3 ? time : NULL};
         compare_loads(&dice, buffer_text(&text), request, listings);
         buffer_free(&text);
     }
@@ -104,7 +105,8 @@ TEST(fault_injection_logs)
     Dice dice = {0};
     for (size_t round = 0; round < 4 * COUNT(PATHS); round++) {
         Buffer text = fixture_read(PATHS[round % COUNT(PATHS)]);
-        compare_loads(&dice, buffer_text(&text), (Request){0}, (const Listing *[]){TRIALS, NULL});
+        compare_loads(&dice, buffer_text(&text), (RequestText){0},
+                      (const Listing *[]){TRIALS, NULL});
         buffer_free(&text);
     }
 }
@@ -112,7 +114,7 @@ TEST(fault_injection_logs)
 TEST(self_time_that_needs_dropped_records_is_left_empty)
 {
     Work work = {.jobs = 1};
-    Request request = {.time = "1.1s..1.7s", .rank = "0", .columns = "name,self"};
+    RequestText request = {.time = "1.1s..1.7s", .rank = "0", .columns = "name,self"};
     Buffer text = fixture_read("tests/fuzz/seeds/paje/all-records");
     request.type = "MPI_STATE";
     Trace *trace = must_load(buffer_text(&text), 0, &request, &work);
@@ -122,7 +124,7 @@ TEST(self_time_that_needs_dropped_records_is_left_empty)
     buffer_free(&text);
 }
 
-static size_t count_rows(Text text, const Request *only)
+static size_t count_rows(Text text, const RequestText *only)
 {
     Work work = {.jobs = 2};
     Trace *trace = must_load(text, 0, only, &work);
@@ -141,8 +143,8 @@ TEST(only_keeps_little)
     for (size_t i = 0; i < COUNT(samplers); i++) {
         Buffer text = samplers[i](&(Dice){0}, 20000);
         size_t all = count_rows(buffer_text(&text), NULL);
-        assert_in_range(count_rows(buffer_text(&text), &(Request){.rank = "1"}), 1, all / 3);
-        assert_in_range(count_rows(buffer_text(&text), &(Request){.time = "10us..10.1us"}), 1,
+        assert_in_range(count_rows(buffer_text(&text), &(RequestText){.rank = "1"}), 1, all / 3);
+        assert_in_range(count_rows(buffer_text(&text), &(RequestText){.time = "10us..10.1us"}), 1,
                         all / 10);
         buffer_free(&text);
     }

@@ -40,7 +40,7 @@ TEST(an_empty_call_keeps_the_caller_that_ends_with_it)
     Buffer text = fixture_read("tests/fuzz/regressions/mpich/empty-call-at-window-start");
     Trace *trace = must_load(buffer_text(&text), 0, NULL, &work);
     Buffer found = must_print(trace, &work, &CALLS_VIEW,
-                              (Request){.time = "1s..", .columns = "name,depth,count"});
+                              (RequestText){.time = "1s..", .columns = "name,depth,count"});
     assert_spelled(&found, "name,depth,count\nouter,0,0\nempty,1,1\n");
     trace_free(trace);
     buffer_free(&text);

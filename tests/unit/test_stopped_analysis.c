@@ -6,7 +6,7 @@
 
 static const struct {
     const View *view;
-    Request request;
+    RequestText request;
 } ANALYSES[] = {
     {&SUMMARY_VIEW, {.columns = "findings"}},
     {&WAITS_VIEW, {0}},
@@ -35,10 +35,12 @@ static void *stop_later(void *context)
 }
 
 /* Returns false if the stop came before the table was made. */
-static bool print_unless_stopped(Scope scope, const View *view, Stopper *stopper, Buffer *printed)
+static bool print_unless_stopped(Scope scope, RequestText request, const View *view,
+                                 Stopper *stopper, Buffer *printed)
 {
     pthread_t thread;
-    assert_true(scope_open(&scope));
+    Arena arena = {0};
+    assert_true(request_parse(&scope.request, &request, &arena, scope.error) && scope_open(&scope));
     assert_int_equal(pthread_create(&thread, NULL, stop_later, stopper), 0);
     Table *table = view_table(view, &scope);
     pthread_join(thread, NULL);
@@ -53,19 +55,19 @@ static bool print_unless_stopped(Scope scope, const View *view, Stopper *stopper
     output_close(&output);
     table_free(table);
     scope_close(&scope);
+    arena_free(&arena);
     return whole;
 }
 
 /* Returns whether the stop came in time. */
-static bool check_stop(Text text, const View *view, Request request, useconds_t delay)
+static bool check_stop(Text text, const View *view, RequestText request, useconds_t delay)
 {
     Work calm = {.jobs = 2};
     Stopper stopper = {{.jobs = 2, .stop = !delay}, delay};
     Trace *trace = must_load(text, 0, NULL, &calm), *fresh = must_load(text, 0, NULL, &calm);
     Buffer printed = {0}, expected = must_print(fresh, &calm, view, request);
-    bool whole =
-        print_unless_stopped((Scope){trace, NULL, &stopper.work, request, .error = &(Error){0}},
-                             view, &stopper, &printed);
+    bool whole = print_unless_stopped((Scope){trace, NULL, &stopper.work, .error = &(Error){0}},
+                                      request, view, &stopper, &printed);
     if (!whole) {
         buffer_free(&printed);
         printed = must_print(trace, &calm, view, request);

@@ -78,11 +78,13 @@ static void check_search(Trial *trial, uint64_t from, bool backwards)
     buffer_free(&source);
 }
 
-static void check_request(Trace *trace, Request request, uint64_t seed)
+static void check_request(Trace *trace, RequestText request, uint64_t seed)
 {
     Trial trial = {{seed << 32}, .sign = text_starts(text_of(request.sort), "-") ? -1 : 1};
     Work work = {.jobs = 1 + dice_roll(&trial.dice, 4)};
-    Scope scope = {trace, NULL, &work, request, .error = &(Error){0}};
+    Scope scope = {trace, NULL, &work, .error = &(Error){0}};
+    Arena arena = {0};
+    assert_true(request_parse(&scope.request, &request, &arena, scope.error));
     assert_true(scope_open(&scope));
     trial.table = view_table(&STATES_VIEW, &scope);
     assert_non_null(trial.table);
@@ -99,6 +101,7 @@ static void check_request(Trace *trace, Request request, uint64_t seed)
     free(trial.rows.at);
     table_free(trial.table);
     scope_close(&scope);
+    arena_free(&arena);
 }
 
 static void check_sample(Sampler *sample, size_t records, size_t rounds)
@@ -109,9 +112,9 @@ static void check_sample(Sampler *sample, size_t records, size_t rounds)
     Trace *trace = must_load(buffer_text(&text), 0, NULL, &work);
     for (size_t round = 0; round < rounds; round++)
         check_request(trace,
-                      (Request){.sort = SORTS[round % COUNT(SORTS)],
-                                .where = round % 2 ? "duration >= 2" : NULL,
-                                .time = round % 3 == 2 ? "30%..80%" : NULL},
+                      (RequestText){.sort = SORTS[round % COUNT(SORTS)],
+                                    .where = round % 2 ? "duration >= 2" : NULL,
+                                    .time = round % 3 == 2 ? "30%..80%" : NULL},
                       round);
     trace_free(trace);
     buffer_free(&text);

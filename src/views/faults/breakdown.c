@@ -133,21 +133,22 @@ static void add_rows(Breakdown *breakdown, const Table *groups)
 bool crashes_breakdown(const Scope *scope, Table *trials, Table *table)
 {
     enum { MOST_KEYS = 32 };
-    const char *by = scope->request.by;
+    const TextList *by = scope->request.by;
     bool by_mode = crashes_split_by_mode(scope->trace) && !list_has(by, TEXT("mode")) &&
                    !list_has(by, TEXT("file"));
     Breakdown breakdown = {.table = table, .keys = by_mode, .by_mode = by_mode};
     Buffer keys = {0};
     buffer_string(&keys, by_mode ? "mode," : "");
-    for (Text rest = text_of(by); rest.size && breakdown.keys < MOST_KEYS;) {
-        Text key = text_trim(text_cut(&rest, ','));
+    for (size_t i = 0; i < list_count(by) && breakdown.keys < MOST_KEYS; i++) {
+        Text key = by->at[i];
         breakdown.by_outcome |= text_is(key, "outcome");
         breakdown.keys += !text_is(key, "outcome");
         if (!text_is(key, "outcome"))
             buffer_format(&keys, "%.*s,", WHOLE(key));
     }
     buffer_string(&keys, "outcome");
-    Table *groups = group_table(trials, buffer_text(&keys), scope->selection.window, scope->error);
+    Table *groups = group_table(trials, list_of_words(buffer_terminated(&keys), &table->arena),
+                                scope->selection.window, scope->error);
     buffer_free(&keys);
     if (!groups)
         return false;

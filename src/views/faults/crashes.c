@@ -43,10 +43,10 @@ static void ask_latency(const Row *row, Buffer *where)
 
 static void ask_breakdown(const Row *row, Buffer *where)
 {
-    const char *by = row->scope->request.by;
+    const TextList *by = row->scope->request.by;
     buffer_string(where, row_condition(row, list_has(by, TEXT("mode"))
-                                                ? by
-                                                : text_format(row->arena, "%s,mode", by).at));
+                                                ? by->text
+                                                : text_format(row->arena, "%s,mode", by->text).at));
 }
 
 static const struct Grouping {
@@ -69,7 +69,8 @@ static const struct Grouping {
 static const struct Grouping *grouping_of(const Scope *scope)
 {
     const struct Grouping *grouping = GROUPINGS;
-    while (scope->request.by && grouping->key && strcmp(grouping->key, scope->request.by) != 0)
+    while (scope->request.by && grouping->key &&
+           strcmp(grouping->key, scope->request.by->text) != 0)
         grouping++;
     return grouping;
 }
@@ -127,9 +128,9 @@ static bool make_table(Scope *scope, Table *table)
 static bool draw_figures(Scope *scope, Table *table, Picture *picture)
 {
     const struct Grouping *grouping = grouping_of(scope);
-    picture->title = grouping->title
-                         ? text_of(grouping->title)
-                         : text_format(&picture->arena, "Outcomes by %s", scope->request.by);
+    picture->title = grouping->title ? text_of(grouping->title)
+                                     : text_format(&picture->arena, "Outcomes by %s",
+                                                   list_text(scope->request.by));
     if (grouping->fill == crashes_by_exception || grouping->fill == crashes_by_latency) {
         Table *trials = trials_filtered(scope, false);
         bool drawn = trials && crashes_draw_latencies(

@@ -15,8 +15,8 @@ Text crashes_denominator(const Tally *tally, Arena *arena);
  * column like this one. */
 bool crashes_split_by_mode(const Trace *trace);
 extern const Column CRASHES_MODE;
-/* Notes what differs among the trials, other than in the columns between the commas of `keys`. */
-void crashes_note_pooling(const Mask *mask, const char *keys, Table *table);
+/* Notes what differs among the trials, other than in the columns named in `keys`. */
+void crashes_note_pooling(const Mask *mask, const TextList *keys, Table *table);
 /* Says so if unlike trials are pooled, and gives the rate of each kind. */
 void crashes_report_parts(const Trace *trace, const Mask *mask, Report *report);
 

@@ -49,7 +49,7 @@ static Pooling find_pooling(const Parts *parts, Traits apart, Arena *arena)
     return pooling;
 }
 
-void crashes_note_pooling(const Mask *mask, const char *keys, Table *table)
+void crashes_note_pooling(const Mask *mask, const TextList *keys, Table *table)
 {
     Traits apart = list_has(keys, TEXT("file")) ? ALL_TRAITS & ~(1U << TRAIT_FAULTS) : 0;
     apart |= table_column(table, CRASHES_MODE.name) >= 0 ? 1U << TRAIT_MODE : 0;

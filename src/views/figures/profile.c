@@ -72,8 +72,8 @@ static void note_uncovered(Table *table, const Profile *profile)
 static bool read_key(const Scope *scope, ProfileKey *key)
 {
     *key = PROFILE_ALL;
-    for (Text keys = text_of(scope->request.by); keys.size;) {
-        Text word = text_trim(text_cut(&keys, ','));
+    for (size_t i = 0; i < list_count(scope->request.by); i++) {
+        Text word = scope->request.by->at[i];
         if (text_is(word, "lane") || text_is(word, "rank"))
             *key = MAX(*key, text_is(word, "lane") ? PROFILE_BY_LANE : PROFILE_BY_RANK);
         else if (!text_is(word, "name") && !text_is(word, "type"))

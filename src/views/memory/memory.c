@@ -267,7 +267,7 @@ static void open_rank(const Row *row, Target *target)
     if (row->table->kind != &SAMPLE_ROWS)
         *target = (Target){.view = MEMORY_VIEW.name,
                            .by = "sample",
-                           .rank = text_format(row->arena, "%d", (int)rank.low).at};
+                           .rank = ranks_one((int32_t)rank.low, row->arena)};
 }
 
 const View MEMORY_VIEW = {

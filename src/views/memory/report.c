@@ -21,9 +21,8 @@ Text memory_spread_text(const Footprints *footprints, Figure figure, Arena *aren
 
 static Target samples_of(Report *report, int32_t rank)
 {
-    return (Target){.view = MEMORY_VIEW.name,
-                    .by = "sample",
-                    .rank = text_format(&report->arena, "%d", rank).at};
+    return (Target){
+        .view = MEMORY_VIEW.name, .by = "sample", .rank = ranks_one(rank, &report->arena)};
 }
 
 /* Such as "Rank 3" or "4 ranks (0-2,8)". Frees the list. */
@@ -31,7 +30,7 @@ static const char *name_ranks(Ids *ranks, Report *report)
 {
     enum { LONGEST = 40 };
     Buffer list = {0};
-    select_spell_ranks(&list, ranks);
+    ranks_spell(&list, ranks);
     Text shown = buffer_text(&list);
     if (shown.size > LONGEST)
         shown = text_between(shown.at, (const char *)memrchr(shown.at, ',', LONGEST) + 1);

@@ -25,8 +25,8 @@ static bool choose_states(Totalling *totalling, Text key)
 
 static bool read_keys(Totalling *totalling)
 {
-    for (Text keys = text_of(totalling->scope->request.by); keys.size;) {
-        Text key = text_trim(text_cut(&keys, ','));
+    for (size_t i = 0; i < list_count(totalling->scope->request.by); i++) {
+        Text key = totalling->scope->request.by->at[i];
         totalling->question.by_lane |= text_is(key, "lane");
         totalling->question.by_rank |= text_is(key, "rank") || text_is(key, "lane");
         if (text_is(key, "state") || text_is(key, "function")) {

@@ -105,7 +105,7 @@ static const RowKind STEPS = {fetch_steps, listing_time, listing_find, NULL};
 
 static bool make_table(Scope *scope, Table *table)
 {
-    if (scope->request.by && strcmp(scope->request.by, "-") != 0)
+    if (scope->request.by && strcmp(scope->request.by->text, "-") != 0)
         return counters_totals_table(scope, table);
     CounterChoice choice;
     bool made = counters_choose(scope, scope->request.type, &choice) &&

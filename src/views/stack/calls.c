@@ -142,8 +142,8 @@ static uint64_t deepest_needed(const Request *request, uint64_t depth)
         text_cut(&path, ';');
         depth = MAX(depth, level);
     }
-    for (Text keys = text_of(request->unfold); keys.size;) {
-        Text key = text_trim(text_cut(&keys, ','));
+    for (size_t i = 0; i < list_count(request->unfold); i++) {
+        Text key = request->unfold->at[i];
         if (text_skip_past(&key, ".") && number_unsigned(key, &level) && level < DEPTH_LIMIT)
             depth = MAX(depth, level + 1);
     }

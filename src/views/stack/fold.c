@@ -154,9 +154,9 @@ static void fold_stream(void *context, size_t index, size_t worker)
     mask_count(&folder.stream->mask);
 }
 
-static bool take_key(Text *list, RowKey *key, Error *error)
+static bool read_key(Text item, RowKey *key, Error *error)
 {
-    Text item = text_trim(text_cut(list, ',')), rest = item;
+    Text rest = item;
     return (number_unsigned(text_cut(&rest, '.'), &key->lane) &&
             number_unsigned(text_cut(&rest, '.'), &key->track) &&
             number_unsigned(rest, &key->row)) ||
@@ -185,11 +185,11 @@ bool stack_fold(Scope *scope, Table *table)
                        .collapse = request->collapse};
     bool valid = scope_count(scope, "depth", request->depth, &folding.depth);
     RowKey key = {0};
-    for (Text list = text_of(request->fold); valid && list.size;)
-        valid = take_key(&list, PUSH(folding.folded), scope->error);
-    for (Text list = text_of(request->unfold); valid && list.size;
-         dict_put(&folding.unfolded, 0, KEY(key)))
-        valid = take_key(&list, &key, scope->error);
+    for (size_t i = 0; valid && i < list_count(request->fold); i++)
+        valid = read_key(request->fold->at[i], PUSH(folding.folded), scope->error);
+    for (size_t i = 0; valid && i < list_count(request->unfold);
+         i++, dict_put(&folding.unfolded, 0, KEY(key)))
+        valid = read_key(request->unfold->at[i], &key, scope->error);
     if (valid && (folding.elided || folding.collapse || request->depth || request->fold))
         work_each(scope->work, table->streams.count, fold_stream, &folding);
     free(folding.elided);

@@ -76,7 +76,7 @@ void where_spell_lanes(Buffer *buffer, const Trace *trace, const Ids *lanes)
     EACH (lane, *lanes)
         if (trace->lanes.at[*lane].rank != NO_RANK)
             *PUSH(ranks) = (uint32_t)trace->lanes.at[*lane].rank;
-    select_spell_ranks(buffer, &ranks);
+    ranks_spell(buffer, &ranks);
     for (size_t i = 0; !ranks.count && i < MIN(lanes->count, MOST_NAMES); i++)
         buffer_format(buffer, "%s%s", i ? ", " : "",
                       trace_text(trace, trace->lanes.at[lanes->at[i]].name).at);

@@ -7,7 +7,7 @@
 enum { BY_AUTO, BY_LANE, BY_RANK, BY_NODE, BY_CONTAINER };
 enum { MOST_LEVELS = 32 };
 
-static bool is_listed(const char *list, const Lane *lane)
+static bool is_listed(const TextList *list, const Lane *lane)
 {
     char key[16];
     return list &&
@@ -56,7 +56,7 @@ static void drop_empty(Timeline *timeline, uint32_t depth)
 }
 
 typedef struct {
-    const char *fold, *unfold;
+    const TextList *fold, *unfold;
     bool brief; /* curves are folded away, and a container of just one lane has no row */
     size_t most;
 } TreePlan;

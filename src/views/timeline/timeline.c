@@ -67,7 +67,7 @@ static Text group_label(const Timeline *timeline, const Strip *strip)
 {
     const Trace *trace = timeline->scope->trace;
     const Lane *lane = &trace->lanes.at[strip->lane];
-    const char *by = timeline->scope->request.by;
+    const char *by = timeline->scope->request.by->text;
     if (strcmp(by, "rank") == 0 && lane->rank != NO_RANK)
         return text_format(&timeline->picture->arena, "rank %d", lane->rank);
     if (strcmp(by, "node") == 0 && lane->node)
