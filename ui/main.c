@@ -1,3 +1,4 @@
+/* Reads the command line, and then browses or prints. */
 #include "ui/cli/commands.h"
 #include "ui/cli/manual.h"
 #include "ui/shutdown.h"
@@ -64,7 +65,7 @@ static int run(Options *options)
                       FAIL(&error, ERROR_USAGE, "-i and sort take no --fail-if or --expect-ranks"));
     if (!valid || !session_begin(&session, options, &error))
         return command_fail(&error);
-    int status = wants_browser(options)                       ? browse(&session)
+    int status = wants_browser(options) ? browse_run(&session, BROWSE_THRESHOLDS)
                  : text_is(text_of(options->command), "sort") ? command_sort(&session)
                                                               : command_print(&session);
     session_end(&session);

@@ -25,7 +25,7 @@ static uint32_t ascii_twin(uint32_t character)
     return character < 0x80 ? character : '?';
 }
 
-void make_ascii(Buffer *buffer, size_t from)
+void canvas_make_ascii(Buffer *buffer, size_t from)
 {
     Text rest = text_after(buffer_text(buffer), from);
     for (buffer->count = from; rest.size;) {
@@ -35,7 +35,7 @@ void make_ascii(Buffer *buffer, size_t from)
     }
 }
 
-void add_bar(Buffer *buffer, double share, size_t width)
+void canvas_add_bar(Buffer *buffer, double share, size_t width)
 {
     size_t eighths = share > 0 ? (size_t)lround(MIN(share, 1) * 8 * (double)width) : 0;
     for (size_t cell = 0; cell < width; cell++) {
@@ -44,11 +44,11 @@ void add_bar(Buffer *buffer, double share, size_t width)
     }
 }
 
-void canvas_reset(Canvas *canvas, Look look)
+void canvas_reset(Canvas *canvas, Display display)
 {
-    canvas->glyphs = memory_resize(canvas->glyphs, look.width * look.height, sizeof(Glyph));
-    canvas->look = look;
-    for (size_t i = 0; i < look.width * look.height; i++)
+    canvas->glyphs = memory_resize(canvas->glyphs, display.width * display.height, sizeof(Glyph));
+    canvas->display = display;
+    for (size_t i = 0; i < display.width * display.height; i++)
         canvas->glyphs[i] = (Glyph){.character = ' '};
 }
 
@@ -60,8 +60,8 @@ void canvas_free(Canvas *canvas)
 
 Glyph *canvas_at(const Canvas *canvas, size_t x, size_t y)
 {
-    return x < canvas->look.width && y < canvas->look.height
-               ? &canvas->glyphs[y * canvas->look.width + x]
+    return x < canvas->display.width && y < canvas->display.height
+               ? &canvas->glyphs[y * canvas->display.width + x]
                : NULL;
 }
 
@@ -73,23 +73,23 @@ void canvas_put(Canvas *canvas, size_t x, size_t y, uint32_t character, Style st
     /* Half of a wide character cannot stay. */
     if (!glyph->character && x)
         glyph[-1].character = ' ';
-    if (x + 1 < canvas->look.width && !glyph[1].character)
+    if (x + 1 < canvas->display.width && !glyph[1].character)
         glyph[1].character = ' ';
-    if (!canvas->look.colours)
+    if (!canvas->display.colours)
         style.ink = style.paper = 0;
-    *glyph = (Glyph){canvas->look.ascii ? ascii_twin(character) : character, 0, style};
+    *glyph = (Glyph){canvas->display.ascii ? ascii_twin(character) : character, 0, style};
 }
 
 void canvas_fill(Canvas *canvas, size_t x, size_t y, size_t width, uint32_t character, Style style)
 {
-    for (size_t i = 0; i < width && x + i < canvas->look.width; i++)
+    for (size_t i = 0; i < width && x + i < canvas->display.width; i++)
         canvas_put(canvas, x + i, y, character, style);
 }
 
 size_t canvas_text(Canvas *canvas, size_t x, size_t y, size_t width, Text text, Style style)
 {
-    size_t start = x, end = x + MIN(width, canvas->look.width - MIN(x, canvas->look.width));
-    while (text.size && y < canvas->look.height) {
+    size_t start = x, end = x + MIN(width, canvas->display.width - MIN(x, canvas->display.width));
+    while (text.size && y < canvas->display.height) {
         uint32_t character = utf8_harmless(utf8_take(&text));
         size_t cells = utf8_character_width(character);
         if (x + cells > end) {
@@ -97,14 +97,14 @@ size_t canvas_text(Canvas *canvas, size_t x, size_t y, size_t width, Text text, 
                 canvas_put(canvas, MIN(x, end - 1), y, U'…', style);
             return end;
         }
-        if (!cells && x > start && !canvas->look.ascii)
+        if (!cells && x > start && !canvas->display.ascii)
             canvas_at(canvas, x - 1, y)->accent = character;
         for (size_t i = 0; i < cells; i++)
             canvas_put(canvas, x + i, y,
                        utf8_is_stray(character) ? (uint32_t)utf8_spell_stray(character).text[i]
                                                 : character,
                        style);
-        if (cells == 2 && !canvas->look.ascii)
+        if (cells == 2 && !canvas->display.ascii)
             canvas_at(canvas, x + 1, y)->character = 0;
         x += cells;
     }
@@ -133,7 +133,7 @@ static int cube_level(int channel)
     return channel < 48 ? 0 : channel < 115 ? 1 : (channel - 35) / 40;
 }
 
-int colour_number(Colour colour, int colours)
+int canvas_colour_number(Colour colour, int colours)
 {
     if (!colour || !colours)
         return -1;
@@ -160,7 +160,7 @@ static void add_style(Buffer *buffer, Style style, int colours)
     for (size_t i = 0; i < COUNT(EFFECTS); i++)
         buffer_string(buffer, style.effects >> i & 1 ? EFFECTS[i] : "");
     for (int layer = 3; layer <= 4; layer++) {
-        int number = colour_number(layer == 3 ? style.ink : style.paper, colours);
+        int number = canvas_colour_number(layer == 3 ? style.ink : style.paper, colours);
         if (number >= 0)
             buffer_format(buffer, number < 8 ? ";%d%d" : ";%d8;5;%d", layer, number);
     }
@@ -169,21 +169,32 @@ static void add_style(Buffer *buffer, Style style, int colours)
 
 void canvas_print(const Canvas *canvas, Buffer *buffer)
 {
-    for (size_t y = 0; y < canvas->look.height; y++) {
-        const Glyph *row = canvas->glyphs + y * canvas->look.width;
-        size_t end = canvas->look.width;
+    for (size_t y = 0; y < canvas->display.height; y++) {
+        const Glyph *row = canvas->glyphs + y * canvas->display.width;
+        size_t end = canvas->display.width;
         while (end && row[end - 1].character == ' ' && !row[end - 1].style.paper)
             end--;
         Style current = PLAIN;
         for (size_t x = 0; x <= end; x++) {
             Style style = x < end ? row[x].style : PLAIN;
-            if (canvas->look.colours && memcmp(&style, &current, sizeof style) != 0)
-                add_style(buffer, current = style, canvas->look.colours);
+            if (canvas->display.colours && memcmp(&style, &current, sizeof style) != 0)
+                add_style(buffer, current = style, canvas->display.colours);
             if (x < end && row[x].character)
                 utf8_add(buffer, row[x].character);
             if (x < end && row[x].accent)
                 utf8_add(buffer, row[x].accent);
         }
         buffer_byte(buffer, '\n');
+    }
+}
+
+/* Reversed colours would turn a bar inside out, so bars and swatches keep theirs. */
+void canvas_highlight_row(Canvas *canvas, size_t y)
+{
+    for (size_t x = 0; x < canvas->display.width; x++) {
+        Glyph *glyph = canvas_at(canvas, x, y);
+        bool block = glyph && glyph->character >= U'█' && glyph->character <= U'▏';
+        if (glyph && !block)
+            glyph->style = (Style){0, 0, (glyph->style.effects & BOLD) | REVERSE};
     }
 }

@@ -25,7 +25,7 @@ typedef struct {
     int colours; /* 0, 8 or 256 */
     bool ascii;
     size_t width, height;
-} Look;
+} Display;
 
 typedef struct {
     uint32_t character; /* 0 in the right half of a wide one */
@@ -34,11 +34,11 @@ typedef struct {
 } Glyph;
 
 typedef struct {
-    Look look;
+    Display display;
     Glyph *glyphs;
 } Canvas;
 
-void canvas_reset(Canvas *canvas, Look look);
+void canvas_reset(Canvas *canvas, Display display);
 void canvas_free(Canvas *canvas);
 
 /* Whatever falls outside the canvas is dropped. */
@@ -54,12 +54,15 @@ size_t canvas_format(Canvas *canvas, size_t x, size_t y, Style style, const char
 /* Turns the effects on in a run of cells. */
 void canvas_emphasise(Canvas *canvas, size_t x, size_t y, size_t width, unsigned effects);
 
-/* Appends the rows as lines, with escape sequences if the look has colours. */
+/* Shows the row as the chosen one. */
+void canvas_highlight_row(Canvas *canvas, size_t y);
+
+/* Appends the rows as lines, with escape sequences if the display has colours. */
 void canvas_print(const Canvas *canvas, Buffer *buffer);
 
 /* The terminal's number for a colour, or -1 for its default. */
-int colour_number(Colour colour, int colours);
+int canvas_colour_number(Colour colour, int colours);
 /* Replaces all that is not ASCII from `from` on, keeping the width. */
-void make_ascii(Buffer *buffer, size_t from);
+void canvas_make_ascii(Buffer *buffer, size_t from);
 /* Appends a bar that fills a share of `width` cells, to an eighth of a cell. */
-void add_bar(Buffer *buffer, double share, size_t width);
+void canvas_add_bar(Buffer *buffer, double share, size_t width);

@@ -12,24 +12,25 @@ enum { LEGEND_ROWS = 6, NOTE_ROWS = 4, WIDEST_REPORT = 120 };
 static void print_picture(const Export *export, const Picture *picture)
 {
     Canvas canvas = {0};
-    Look look = export->look;
+    Display display = export->display;
     size_t rows = paint_band_row(picture, picture->bands.count);
-    look.height = 1 + rows + LEGEND_ROWS + NOTE_ROWS;
-    canvas_reset(&canvas, look);
+    display.height = 1 + rows + LEGEND_ROWS + NOTE_ROWS;
+    canvas_reset(&canvas, display);
     paint_axis(&canvas, 0, picture);
     paint_bands(&canvas, 1, rows, picture);
     rows += 1 + paint_legend(&canvas, 1 + rows, LEGEND_ROWS, picture);
-    rows += picture->note.size ? prose_wrap(&canvas, 1, rows, look.height, picture->note, WITH(DIM))
-                               : 0;
-    canvas.look.height = MIN(rows, look.height);
+    rows += picture->note.size
+                ? prose_wrap(&canvas, 1, rows, display.height, picture->note, WITH(DIM))
+                : 0;
+    canvas.display.height = MIN(rows, display.height);
     canvas_print(&canvas, &export->output->pending);
     canvas_free(&canvas);
 }
 
 static bool write_picture(const Export *export, bool vector)
 {
-    Picture picture = {.width = vector ? SVG_COLUMNS : export->look.width,
-                       .height = vector ? SVG_ROWS : export->look.height,
+    Picture picture = {.width = vector ? SVG_COLUMNS : export->display.width,
+                       .height = vector ? SVG_ROWS : export->display.height,
                        .vector = vector,
                        .focus = NO_LANE};
     bool made = view_picture(export->view, export->scope, export->table, &picture);
@@ -47,15 +48,15 @@ static bool write_picture(const Export *export, bool vector)
 static void print_report(const Export *export, const Report *report)
 {
     Canvas canvas = {0};
-    Look look = export->look;
+    Display display = export->display;
     for (size_t i = 0; i < report->lines.count; i++) {
         /* Only a terminal needs its lines wrapped, and a script is better off without. */
-        look.width = export->wraps ? MIN(export->look.width, WIDEST_REPORT)
-                                   : WIDEST_REPORT + report->lines.at[i].text.size;
-        canvas.look = (Look){.width = look.width};
-        look.height = prose_line(&canvas, 0, 0, export->scope->trace, report, i);
-        canvas_reset(&canvas, look);
-        prose_line(&canvas, 0, look.height, export->scope->trace, report, i);
+        display.width = export->wraps ? MIN(export->display.width, WIDEST_REPORT)
+                                      : WIDEST_REPORT + report->lines.at[i].text.size;
+        canvas.display = (Display){.width = display.width};
+        display.height = prose_line(&canvas, 0, 0, export->scope->trace, report, i);
+        canvas_reset(&canvas, display);
+        prose_line(&canvas, 0, display.height, export->scope->trace, report, i);
         canvas_print(&canvas, &export->output->pending);
     }
     canvas_free(&canvas);
@@ -141,10 +142,14 @@ static bool write_folded(const Export *export)
 }
 
 const ExportFormat EXPORT_FORMATS[] = {
-    {"text", ".txt", write_text},        {"csv", ".csv", write_csv},
-    {"tsv", ".tsv", write_tsv},          {"json", ".json", write_json},
-    {"md", ".md", write_markdown},       {"svg", ".svg", write_svg},
-    {"folded", ".folded", write_folded}, {NULL, NULL, NULL},
+    {.name = "text", .extension = ".txt", .write = write_text},
+    {.name = "csv", .extension = ".csv", .write = write_csv},
+    {.name = "tsv", .extension = ".tsv", .write = write_tsv},
+    {.name = "json", .extension = ".json", .write = write_json},
+    {.name = "md", .extension = ".md", .write = write_markdown},
+    {.name = "svg", .extension = ".svg", .write = write_svg},
+    {.name = "folded", .extension = ".folded", .write = write_folded},
+    {NULL},
 };
 
 const ExportFormat *export_named(const char *name)

@@ -23,7 +23,7 @@ void layout_cell(const TextLayout *layout, const TextColumn *column, const Cell 
     cell_add_readable(buffer, cell, about->unit, layout->table->trace);
     if (about->flags & COLUMN_BAR) {
         buffer_byte(buffer, ' ');
-        add_bar(buffer, fabs(cell_as_real(cell)) / column->largest, BAR_WIDTH);
+        canvas_add_bar(buffer, fabs(cell_as_real(cell)) / column->largest, BAR_WIDTH);
     }
 }
 

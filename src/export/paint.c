@@ -67,12 +67,12 @@ static char free_letter(Key *key, Text name, Role role)
 
 static uint64_t look_of(Key *key, const Trace *trace, Name name)
 {
-    uint64_t *look = dict_put(&key->looks, 0, KEY(name));
-    if (!*look)
-        *look = (uint64_t)free_letter(key, short_name(trace, name), display_role(trace, name))
-                    << 32 |
-                colour_of_name(trace, name);
-    return *look;
+    uint64_t *display = dict_put(&key->looks, 0, KEY(name));
+    if (!*display)
+        *display = (uint64_t)free_letter(key, short_name(trace, name), display_role(trace, name))
+                       << 32 |
+                   colour_of_name(trace, name);
+    return *display;
 }
 
 static void make_key(Key *key, const Picture *picture)
@@ -91,14 +91,15 @@ static Style on_colour(Colour paper)
 static void paint_run(Canvas *canvas, size_t y, const Picture *picture, Key *key, Name name,
                       size_t x, size_t width)
 {
-    uint64_t look = look_of(key, picture->trace, name);
-    Style style = on_colour((Colour)look);
-    bool letters = canvas->look.colours < 256;
+    uint64_t display = look_of(key, picture->trace, name);
+    Style style = on_colour((Colour)display);
+    bool letters = canvas->display.colours < 256;
     Text label = short_name(picture->trace, name);
     size_t size = utf8_width(label);
     bool fits = size + (letters ? 4 : 1) <= width;
     canvas_fill(canvas, x, y, width,
-                letters && (!canvas->look.colours || !fits) ? (uint32_t)(look >> 32) : ' ', style);
+                letters && (!canvas->display.colours || !fits) ? (uint32_t)(display >> 32) : ' ',
+                style);
     if (fits) {
         size_t left = x + (width - size + !letters) / 2;
         canvas_fill(canvas, left - letters, y, size + 2 * (size_t)letters, ' ', style);
@@ -138,7 +139,7 @@ static void paint_heat_cell(Canvas *canvas, size_t x, size_t y, size_t width, do
 {
     static const char SHADES[] = ".:-=+*#%@";
     char shade = SHADES[lround(CLAMP(level, 0, 1) * (double)(COUNT(SHADES) - 2))];
-    canvas_fill(canvas, x, y, width, canvas->look.colours < 256 ? (uint32_t)shade : ' ',
+    canvas_fill(canvas, x, y, width, canvas->display.colours < 256 ? (uint32_t)shade : ' ',
                 on_colour(colour_of_heat(level)));
 }
 
@@ -173,7 +174,7 @@ static void paint_marks(Canvas *canvas, size_t y, const Picture *picture, const 
         canvas_put(canvas, x, y,
                    marks & MARK_SEND      ? U'▸'
                    : marks & MARK_RECEIVE ? U'◂'
-                   : marks & MARK_PATH    ? (canvas->look.ascii ? '#' : U'━')
+                   : marks & MARK_PATH    ? (canvas->display.ascii ? '#' : U'━')
                                           : U'•',
                    style);
     }
@@ -198,7 +199,7 @@ static void paint_dot(Canvas *canvas, size_t x, size_t y, size_t dot, unsigned s
     static const uint32_t DOTS[2][4] = {{1, 2, 4, 64}, {8, 16, 32, 128}};
     const Glyph *glyph = canvas_at(canvas, x, y + dot / 4);
     uint32_t dots = glyph && (glyph->character & ~0xffU) == U'⠀' &&
-                            glyph->style.ink == (canvas->look.colours ? colour : 0)
+                            glyph->style.ink == (canvas->display.colours ? colour : 0)
                         ? glyph->character
                         : U'⠀';
     canvas_put(canvas, x, y + dot / 4, dots | DOTS[side][dot % 4], (Style){colour, 0, 0});
@@ -228,7 +229,7 @@ static void paint_bar(Canvas *canvas, size_t y, const Picture *picture, const Ba
 {
     size_t width = plot_width(picture), x = picture->gutter;
     Buffer bar = {0};
-    add_bar(&bar, band->value, width);
+    canvas_add_bar(&bar, band->value, width);
     size_t end = canvas_text(canvas, x, y, width, text_trim_end(buffer_text(&bar)),
                              (Style){band->colour, 0, 0});
     buffer_free(&bar);
@@ -265,7 +266,7 @@ static void paint_label(Canvas *canvas, size_t y, size_t height, const Picture *
 static void paint_lower_edge(Canvas *canvas, size_t y, const Picture *picture)
 {
     for (size_t x = picture->gutter;
-         canvas->look.colours && !canvas->look.ascii && canvas_at(canvas, x, y); x++) {
+         canvas->display.colours && !canvas->display.ascii && canvas_at(canvas, x, y); x++) {
         Colour colour = canvas_at(canvas, x, y)->style.paper;
         canvas_put(canvas, x, y + 1, colour ? U'▀' : ' ', (Style){colour, 0, 0});
     }
@@ -326,7 +327,7 @@ size_t paint_legend(Canvas *canvas, size_t y, size_t rows, const Picture *pictur
         size_t label = MIN(utf8_width(swatch->label), LONGEST_LABEL),
                size = 3 + label + swatch->figure.size;
         size_t reserved = row + 1 == rows && i + 1 < picture->legend.count ? ROOM_FOR_MORE : 0;
-        if (x > 1 && x + size + reserved > canvas->look.width) {
+        if (x > 1 && x + size + reserved > canvas->display.width) {
             if (row + 1 == rows) {
                 canvas_format(canvas, x - 1, y + row, WITH(DIM), "+%zu more",
                               picture->legend.count - i);
@@ -335,11 +336,12 @@ size_t paint_legend(Canvas *canvas, size_t y, size_t rows, const Picture *pictur
             row++;
             x = 1;
         }
-        uint64_t look = swatch->name ? look_of(&key, picture->trace, swatch->name) : swatch->colour;
-        if (swatch->name && canvas->look.colours < 256)
-            canvas_put(canvas, x, y + row, (uint32_t)(look >> 32), on_colour((Colour)look));
+        uint64_t display =
+            swatch->name ? look_of(&key, picture->trace, swatch->name) : swatch->colour;
+        if (swatch->name && canvas->display.colours < 256)
+            canvas_put(canvas, x, y + row, (uint32_t)(display >> 32), on_colour((Colour)display));
         else
-            canvas_put(canvas, x, y + row, look ? U'■' : U'·', (Style){(Colour)look, 0, 0});
+            canvas_put(canvas, x, y + row, display ? U'■' : U'·', (Style){(Colour)display, 0, 0});
         x = canvas_text(canvas, x + 2, y + row, label, swatch->label, PLAIN);
         x = canvas_text(canvas, x + 1, y + row, SIZE_MAX, swatch->figure, WITH(DIM)) + 3;
     }

@@ -23,7 +23,7 @@ static Text take_line(Text *text, size_t width)
 
 size_t prose_wrap(Canvas *canvas, size_t x, size_t y, size_t end, Text text, Style style)
 {
-    size_t rows = 0, width = canvas->look.width - MIN(x + 1, canvas->look.width);
+    size_t rows = 0, width = canvas->display.width - MIN(x + 1, canvas->display.width);
     do {
         Text line = take_line(&text, MAX(width, 8));
         if (y + rows < end)
@@ -51,8 +51,8 @@ static size_t paint_share(Canvas *canvas, size_t x, size_t y, const Trace *trace
                           const ReportLine *line)
 {
     Buffer bar = {0};
-    size_t width = MIN(BAR_CELLS, canvas->look.width / 4);
-    add_bar(&bar, line->share, width);
+    size_t width = MIN(BAR_CELLS, canvas->display.width / 4);
+    canvas_add_bar(&bar, line->share, width);
     x = canvas_format(canvas, x, y, PLAIN, "%6s ", units_percent(line->share).text);
     canvas_text(
         canvas, x, y, width, buffer_text(&bar),
@@ -76,7 +76,7 @@ size_t prose_line(Canvas *canvas, size_t y, size_t end, const Trace *trace, cons
         canvas_put(canvas, 1, row, warns ? '!' : U'▸', (Style){warns ? RED : ACCENT, 0, BOLD});
         return prose_wrap(canvas, 3, y, end, line->text, PLAIN);
     }
-    size_t width = MIN(label_width(report, index), MIN(LONGEST_LABEL, canvas->look.width / 3)),
+    size_t width = MIN(label_width(report, index), MIN(LONGEST_LABEL, canvas->display.width / 3)),
            x = width ? width + 5 : 3;
     canvas_text(canvas, 3, row, width, line->label, WITH(line->kind == LINE_FACT ? DIM : 0));
     if (line->kind == LINE_FACT)

@@ -123,7 +123,7 @@ void rows_separated(const Export *export, char separator)
     finish(writing);
 }
 
-void export_row(const Table *table, const Cell *cells, Buffer *buffer)
+void rows_add_tabbed(const Table *table, const Cell *cells, Buffer *buffer)
 {
     Ids columns = table_columns(table, 0);
     EACH (column, columns) {
@@ -208,8 +208,8 @@ static void end_line(const Export *export, Buffer *buffer, size_t from)
 {
     while (buffer->count > from && LAST(*buffer) == ' ')
         buffer->count--;
-    if (export->look.ascii)
-        make_ascii(buffer, from);
+    if (export->display.ascii)
+        canvas_make_ascii(buffer, from);
     buffer_byte(buffer, '\n');
 }
 
@@ -250,7 +250,7 @@ void rows_text(const Export *export)
 {
     Writing *writing = begin_for_people(export, write_text);
     Buffer *buffer = &export->output->pending;
-    buffer_string(buffer, export->look.colours ? "\033[1m" : "");
+    buffer_string(buffer, export->display.colours ? "\033[1m" : "");
     size_t start = buffer->count;
     for (const TextColumn *column = writing->layout.columns;
          column < writing->layout.columns + writing->layout.count; column++) {
@@ -262,7 +262,7 @@ void rows_text(const Export *export)
         pad(buffer, from, column);
     }
     end_line(export, buffer, start);
-    buffer_string(buffer, export->look.colours ? "\033[0m" : "");
+    buffer_string(buffer, export->display.colours ? "\033[0m" : "");
     finish(writing);
     add_notes(export, utf8_add_harmless, false);
 }

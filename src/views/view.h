@@ -33,7 +33,7 @@ typedef struct {
 typedef struct {
     Text text;
     Target target;
-} Spot;
+} Inspection;
 
 /* What a view can do. The front end asks for these, and never for a view by its name. */
 enum {
@@ -104,7 +104,8 @@ typedef struct {
     /* Adds lines to those of the row's cells. */
     void (*detail)(const Row *row, Report *report);
     /* The row has no id and no cells. */
-    void (*inspect)(const Row *row, const Picture *picture, size_t band, size_t column, Spot *spot);
+    void (*inspect)(const Row *row, const Picture *picture, size_t band, size_t column,
+                    Inspection *inspection);
     const Outline *outline;
 } View;
 

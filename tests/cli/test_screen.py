@@ -1,8 +1,5 @@
 """Every action of the browser, in a small and a large terminal."""
 
-import re
-import unittest
-
 from support import DATA
 from terminal import ScreenCase
 
@@ -330,16 +327,3 @@ class Small(Large):
     def test_the_accent_is_not_the_terminals_cyan(self):
         self.browse(DATA / "stencil.paje")
         self.assertIn("38;5;31mranklet", self.screen("-e"))
-
-
-class KeyTable(unittest.TestCase):
-    def test_every_action_has_a_key_that_is_pressed_above(self):
-        source = (DATA.parents[1] / "ui/tui/actions.c").read_text()
-        tests = (DATA.parent / "cli/test_screen.py").read_text().split("class Small")[0]
-        pressed = {word for text in re.findall(r'"([^"\n]*)"', tests) for word in text.split()}
-        names = {"Esc": "Escape", "PgDn": "NPage", "PgUp": "PPage", "Shift-Tab": "BTab", ":": ":sort"}
-        actions = re.findall(r'\{(?:NULL|"\w+"),\s+"([\w-]+)",\s+"([^"]+)",\s+"', source)
-        self.assertGreater(len(actions), 50)
-        for name, keys in actions:
-            keys = {names.get(key, re.sub(r"Ctrl-(.)", lambda m: "C-" + m[1].lower(), key)) for key in keys.split()}
-            self.assertTrue(keys & pressed, name)

@@ -4,8 +4,8 @@ import re
 
 from support import ROOT, Case
 
-# Words that are views' names, but mean something else where they stand.
-OTHER_MEANING = re.compile(r'\.(name|section) = "\w+"|\{"(where|path)"|\(browser, "(events|path)"')
+# Names of options and actions, values of --show and kinds of record only look like views' names.
+OTHER_MEANING = re.compile(r'\.(name|section) = "\w+"|(SHOWS|REMARKS)\[.*|TEXT\("(events|path)"\)')
 
 
 class ViewNames(Case):

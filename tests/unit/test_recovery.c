@@ -1,4 +1,4 @@
-/* Fails each allocation of a visit to the browser in turn, and then pays the visit again. */
+/* Visits to the browser: with each allocation failing in turn, and as if the trace were large. */
 #include "tests/unit/check.h"
 #include "tests/unit/failing.h"
 #include "ui/shutdown.h"
@@ -27,7 +27,7 @@ typedef struct {
     double start;
 } Visit;
 
-static int run_browser(const char *directory, const char *input)
+static int run_browser(const char *directory, const char *input, BrowserThresholds thresholds)
 {
     char *words[] = {(char *)"ranklet", (char *)"-i", (char *)"lanes", (char *)"--jobs=2",
                      (char *)input};
@@ -39,7 +39,7 @@ static int run_browser(const char *directory, const char *input)
     if (chdir(directory) != 0 || !options_parse(&options, COUNT(words), words, &error) ||
         !session_begin(&session, &options, &error))
         return EXIT_FAILURE;
-    return browse(&session);
+    return browse_run(&session, thresholds);
 }
 
 /* Returns false once the browser has closed the terminal. */
@@ -69,7 +69,7 @@ static void press(const Visit *visit, const char *keys)
     assert_int_equal(write(visit->terminal, keys, strlen(keys)), strlen(keys));
 }
 
-static Visit begin(const char *input)
+static Visit begin(const char *input, BrowserThresholds thresholds)
 {
     Visit visit = {.directory = "/tmp/ranklet-test-XXXXXX", .start = work_seconds()};
     assert_non_null(mkdtemp(visit.directory));
@@ -80,7 +80,7 @@ static Visit begin(const char *input)
     visit.process = forkpty(&visit.terminal, NULL, NULL, &(struct winsize){24, 120, 0, 0});
     assert_true(visit.process >= 0);
     if (!visit.process)
-        _exit(run_browser(visit.directory, input));
+        _exit(run_browser(visit.directory, input, thresholds));
     see(&visit, "help");
     return visit;
 }
@@ -111,7 +111,7 @@ static Buffer end(Visit *visit)
 /* `failed` says whether the keys needed that many allocations. */
 static Buffer visit_failing(const char *input, const char *keys, long failing, bool *failed)
 {
-    Visit visit = begin(input);
+    Visit visit = begin(input, BROWSE_THRESHOLDS);
     failing_after(failing);
     press(&visit, keys);
     while (failing_left() > 0 && !has_exported(&visit))
@@ -155,4 +155,20 @@ TEST(a_filter_and_a_sort)
     check_keys("3fduration>0\r:sort name\rxout.csv\r");
 }
 
-RUN_TESTS(cmocka_unit_test(derived_tracks_and_a_picture), cmocka_unit_test(a_filter_and_a_sort))
+/* No load is quick enough, so the first frame lacks the findings. No key asks for them. */
+TEST(findings_follow_in_the_background)
+{
+    char input[PATH_MAX];
+    assert_non_null(realpath("tests/data/stencil.paje", input));
+    Visit visit = begin(
+        input, (BrowserThresholds){.quick_load_seconds = 0, .progress_seconds = PATIENCE_SECONDS});
+    press(&visit, "1");
+    see(&visit, "Looking for what");
+    see(&visit, "efficiency");
+    press(&visit, "xout.csv\r");
+    Buffer exported = end(&visit);
+    buffer_free(&exported);
+}
+
+RUN_TESTS(cmocka_unit_test(findings_follow_in_the_background),
+          cmocka_unit_test(derived_tracks_and_a_picture), cmocka_unit_test(a_filter_and_a_sort))

@@ -122,42 +122,44 @@ static bool is_command(const Options *options, const char *name)
     return text_is(text_of(options->command), name);
 }
 
-static bool check_medium(const Options *options, Medium medium, Error *error)
+static bool check_format(const Options *options, FileFormat format, Error *error)
 {
     const RequestText *request = &options->request;
-    if (is_command(options, "convert") && !medium.writer)
+    if (is_command(options, "convert") && !format.writer)
         return FAIL(error, ERROR_USAGE,
                     "convert needs --format paraver, paje, chrome or pjdump, or -o with a name "
                     "that ends in .prv, .paje or .json");
-    if (medium.writer && (request->match || request->exclude || request->where || request->by ||
+    if (format.writer && (request->match || request->exclude || request->where || request->by ||
                           request->sort || request->limit || request->columns))
         return FAIL(error, ERROR_USAGE,
                     "the %s format takes a selection by --rank, --lane, --time and --type only",
-                    medium.writer->name);
+                    format.writer->name);
     return true;
 }
 
 /* Saving checks all this again. A file that exists may turn out to be a companion that is read,
  * and then that is the thing to say. */
-static bool check_output_early(const Session *session, Medium medium, Error *error)
+static bool check_output_early(const Session *session, FileFormat format, Error *error)
 {
     const char *path = session->options->output;
-    return !path || (path_identify(path, &(FileId){0}) ? session_protect(session, path, error)
-                                                       : medium_check_path(medium, path, error));
+    return !path ||
+           (path_identify(path, &(FileId){0}) ? session_protect(session, path, error)
+                                              : file_format_check_path(format, path, error));
 }
 
-static const View *view_to_print(const Options *options, Medium medium)
+static const View *view_to_print(const Options *options, FileFormat format)
 {
     if (!options->view)
         return is_command(options, "check") ? views_able(VIEW_LISTS_PROBLEMS) : VIEWS[HOME_VIEW];
-    return medium.format == export_named("folded") ? views_for_folded(options->view)
-                                                   : options->view;
+    return format.exporter == export_named("folded") ? views_for_folded(options->view)
+                                                     : options->view;
 }
 
-static int conclude(const Session *session, const Export *export, Medium medium, uint64_t failures)
+static int conclude(const Session *session, const Export *export, FileFormat format,
+                    uint64_t failures)
 {
     const Options *options = session->options;
-    bool prints_notes = medium.format == EXPORT_FORMATS && !options->output;
+    bool prints_notes = format.exporter == EXPORT_FORMATS && !options->output;
     for (size_t i = 0; export->table && !prints_notes && i < export->table->notes.count; i++)
         if (text_starts(export->table->notes.at[i], UNAVAILABLE) ||
             text_starts(export->table->notes.at[i], POOLED))
@@ -183,23 +185,27 @@ int command_print(Session *session)
 {
     const Options *options = session->options;
     Error error = {0};
-    Medium medium = medium_choose(options->format, options->output, is_command(options, "convert"));
-    if (!check_output_early(session, medium, &error) || !check_medium(options, medium, &error) ||
+    FileFormat format =
+        file_format_choose(options->format, options->output, is_command(options, "convert"));
+    if (!check_output_early(session, format, &error) || !check_format(options, format, &error) ||
         !session_load(session, &error))
         return command_fail(&error);
     Scope scope = session_scope(session, &session->request, &error);
     bool terminal = !options->output && isatty(STDOUT_FILENO);
-    Export export = {view_to_print(options, medium), &scope, NULL,
-                     save_look(options, terminal),   NULL,   terminal};
+    Export export = {.view = view_to_print(options, format),
+                     .scope = &scope,
+                     .display = save_display(options, terminal),
+                     .wraps = terminal};
     uint64_t failures = 0;
     bool done = scope_count(&scope, "expect-ranks", options->expect_ranks, &(uint64_t){0}) &&
                 scope_open(&scope);
-    if (done && !medium.writer && export.view->table)
+    if (done && !format.writer && export.view->table)
         done = (export.table = view_table_to_check(export.view, &scope, options->fail_if));
     done = done && count_failures(options, &export, &failures);
     /* A reader that has seen enough changes nothing about what was found. */
-    done = done && (save(session, &export, medium, options->output) || error.kind == ERROR_STOPPED);
-    int status = done ? conclude(session, &export, medium, failures) : command_fail(&error);
+    done = done &&
+           (save_result(session, &export, format, options->output) || error.kind == ERROR_STOPPED);
+    int status = done ? conclude(session, &export, format, failures) : command_fail(&error);
     table_free(export.table);
     scope_close(&scope);
     return status;

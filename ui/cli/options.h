@@ -31,6 +31,9 @@ typedef enum {
     GROUP_COUNT
 } OptionGroup;
 
+/* What becomes of the values of an option that is given more than once. */
+typedef enum { LAST_WINS, JOIN_COMMA, JOIN_BAR, JOIN_SEMICOLON, JOIN_AND, JOIN_OR } OptionRepeats;
+
 typedef struct {
     const char *name;
     char letter;
@@ -39,7 +42,7 @@ typedef struct {
     size_t offset;        /* in Options */
     const char *help;
     const char *choices; /* between blanks, or NULL */
-    char joiner;         /* puts repeated values together; 0 keeps the last */
+    OptionRepeats repeats;
 } Option;
 
 typedef struct {
@@ -55,7 +58,9 @@ static inline const char **option_slot(const Options *options, const Option *opt
     return (const char **)((const char *)options + option->offset);
 }
 
-/* For an option whose offset is inside a RequestText, which comes first in Options. */
+_Static_assert(offsetof(Options, request) == 0, "an offset in Options must also fit a RequestText");
+
+/* For an option whose offset is inside the request. */
 static inline const char **option_request_slot(const RequestText *request, const Option *option)
 {
     return (const char **)((const char *)request + option->offset);

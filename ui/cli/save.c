@@ -10,20 +10,20 @@
 
 enum { PRINTED_WIDTH = 120, PRINTED_ROWS = 64, WIDEST = 4096, MOST_DECIMALS = 18 };
 
-Look save_look(const Options *options, bool terminal)
+Display save_display(const Options *options, bool terminal)
 {
-    Look look = {.ascii = options->ascii, .width = PRINTED_WIDTH, .height = PRINTED_ROWS};
+    Display display = {.ascii = options->ascii, .width = PRINTED_WIDTH, .height = PRINTED_ROWS};
     struct winsize size;
     uint64_t width;
     if (terminal && ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col)
-        look.width = size.ws_col;
+        display.width = size.ws_col;
     if (options->width && number_unsigned(text_of(options->width), &width))
-        look.width = CLAMP(width, 20, WIDEST);
+        display.width = CLAMP(width, 20, WIDEST);
     Text wish = text_of(options->color), kind = text_of(getenv("TERM"));
     bool able = terminal && !text_of(getenv("NO_COLOR")).size && !text_is(kind, "dumb");
     if (text_is(wish, "always") || (able && !text_is(wish, "never")))
-        look.colours = !terminal || text_find(kind, "256") || getenv("COLORTERM") ? 256 : 8;
-    return look;
+        display.colours = !terminal || text_find(kind, "256") || getenv("COLORTERM") ? 256 : 8;
+    return display;
 }
 
 static bool choose_type(Scope *scope, WriteRequest *request)
@@ -94,28 +94,28 @@ static void remark_on_leftovers(Export *export, const char *const *paths, size_t
                      paths[0]);
 }
 
-bool save(const Session *session, Export *export, Medium medium, const char *path)
+bool save_result(const Session *session, Export *export, FileFormat format, const char *path)
 {
     Scope *scope = export->scope;
     Error *error = scope->error;
     Arena arena = {0};
     const char *paths[MOST_OUTPUTS];
     Output outputs[MOST_OUTPUTS] = {OUTPUT_TO_MEMORY, OUTPUT_TO_MEMORY, OUTPUT_TO_MEMORY};
-    size_t count = companions_list(medium.writer, path, &arena, paths);
+    size_t count = companions_list(format.writer, path, &arena, paths);
     shutdown_watch(outputs, count);
     export->output = outputs;
     bool saved = true;
     for (size_t i = 0; i < count; i++)
         saved = saved && session_protect(session, paths[i], error);
-    saved = saved && medium_check_path(medium, path, error) &&
+    saved = saved && file_format_check_path(format, path, error) &&
             output_open(outputs, path, scope->work, error) &&
-            (medium.writer ? write_trace(session->options, scope, medium.writer, outputs)
-                           : medium.format->write(export));
+            (format.writer ? write_trace(session->options, scope, format.writer, outputs)
+                           : format.exporter->write(export));
     remark_on_leftovers(export, paths, count, outputs);
     /* None takes its name until all are on the disk. */
     for (size_t i = 0; i < count; i++)
         saved = saved && work_finished(scope->work, error) &&
-                (!i || open_companion(medium.writer, paths, i, &outputs[i], scope)) &&
+                (!i || open_companion(format.writer, paths, i, &outputs[i], scope)) &&
                 output_flush(&outputs[i], error);
     for (size_t i = MOST_OUTPUTS; i--;) {
         saved = saved && output_commit(&outputs[i], error);

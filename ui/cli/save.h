@@ -2,11 +2,12 @@
  * browser alike. */
 #pragma once
 
-#include "ui/cli/medium.h"
+#include "ui/cli/file_format.h"
 #include "ui/cli/session.h"
 
-/* The look of printed output, which is plain unless it goes to a terminal. */
-Look save_look(const Options *options, bool terminal);
+/* The display for printed output, which is plain unless it goes to a terminal. */
+Display save_display(const Options *options, bool terminal);
 
 /* `path` may be NULL. A writer needs no view or table. Fails into export->scope->error. */
-USE_RESULT bool save(const Session *session, Export *export, Medium medium, const char *path);
+USE_RESULT bool save_result(const Session *session, Export *export, FileFormat format,
+                            const char *path);

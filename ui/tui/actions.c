@@ -1,4 +1,20 @@
-#include "ui/tui/handlers.h"
+#include "ui/tui/actions.h"
+
+#include "ui/tui/arrange.h"
+#include "ui/tui/dialog.h"
+#include "ui/tui/draw.h"
+#include "ui/tui/help.h"
+#include "ui/tui/lower.h"
+#include "ui/tui/mouse.h"
+#include "ui/tui/move.h"
+#include "ui/tui/open.h"
+#include "ui/tui/questions.h"
+#include "ui/tui/search.h"
+#include "ui/tui/share.h"
+#include "ui/tui/tabs.h"
+#include "ui/tui/timeline.h"
+#include "ui/tui/tree.h"
+#include "ui/tui/zoom.h"
 
 #define OPTION(member) (int)offsetof(Request, member)
 
@@ -8,52 +24,56 @@ const Action ACTIONS[] = {
      .keys = "j Down",
      .help = "the next row or lane",
      .run = move_down,
-     .argument = STEP},
+     .argument = MOVE_STEP},
     {.name = "up",
      .keys = "k Up",
      .help = "the previous row or lane",
      .run = move_down,
-     .argument = -STEP},
+     .argument = -MOVE_STEP},
     {.name = "right",
      .keys = "l Right",
      .help = "later in time, or scroll a table sideways",
      .run = move_right,
-     .argument = STEP},
+     .argument = MOVE_STEP},
     {.name = "left",
      .keys = "h Left",
      .help = "earlier in time, or scroll back",
      .run = move_right,
-     .argument = -STEP},
+     .argument = -MOVE_STEP},
     {.name = "page-down",
      .keys = "PgDn Ctrl-F",
      .help = "a page down",
      .run = move_down,
-     .argument = PAGE},
+     .argument = MOVE_PAGE},
     {.name = "page-up",
      .keys = "PgUp Ctrl-B",
      .help = "a page up",
      .run = move_down,
-     .argument = -PAGE},
+     .argument = -MOVE_PAGE},
     {.name = "half-down",
      .keys = "Ctrl-D",
      .help = "half a page down",
      .run = move_down,
-     .argument = HALF_PAGE},
+     .argument = MOVE_HALF_PAGE},
     {.name = "half-up",
      .keys = "Ctrl-U",
      .help = "half a page up",
      .run = move_down,
-     .argument = -HALF_PAGE},
+     .argument = -MOVE_HALF_PAGE},
     {.name = "first",
      .keys = "g Home",
      .help = "the first row",
      .run = move_down,
-     .argument = -END},
-    {.name = "last", .keys = "G End", .help = "the last row", .run = move_down, .argument = END},
+     .argument = -MOVE_END},
+    {.name = "last",
+     .keys = "G End",
+     .help = "the last row",
+     .run = move_down,
+     .argument = MOVE_END},
     {.name = "go-to-time",
      .keys = "@",
      .help = "go to a time",
-     .run = ask,
+     .run = dialog_open,
      .argument = ASK_TIME,
      .prompts = true},
     {.name = "open",
@@ -61,11 +81,11 @@ const Action ACTIONS[] = {
      .help = "go to what the row or cell stands for",
      .run = open_row,
      .hint = {.text = "Enter open"}},
-    {.name = "back", .keys = "Esc", .help = "come back", .run = go_back, .argument = false},
+    {.name = "back", .keys = "Esc", .help = "come back", .run = move_back, .argument = false},
     {.name = "details",
      .keys = "i",
      .help = "every field of the row",
-     .run = show_details,
+     .run = open_details,
      .needs = VIEW_DETAILS,
      .hint = {.text = "i details", .priority = 2}},
 
@@ -73,24 +93,24 @@ const Action ACTIONS[] = {
      .name = "command",
      .keys = ":",
      .help = "choose a pane, an action or an option by name; 1 to 9 choose a tab",
-     .run = ask,
+     .run = dialog_open,
      .argument = ASK_COMMAND,
      .prompts = true,
      .hint = {.text = ": panes", .priority = 1}},
     {.name = "next-pane",
      .keys = "Tab",
      .help = "the pane under the timeline, or the next tab",
-     .run = next_pane,
+     .run = tabs_next,
      .argument = 1},
     {.name = "previous-pane",
      .keys = "Shift-Tab",
      .help = "the previous pane",
-     .run = next_pane,
+     .run = tabs_next,
      .argument = -1},
     {.name = "picture",
      .keys = "p",
      .help = "switch between the table and its picture",
-     .run = toggle_option,
+     .run = arrange_toggle,
      .argument = OPTION(picture),
      .needs = VIEW_TWO_FORMS,
      .hint = {.text = "p picture/table", .priority = 1}},
@@ -99,46 +119,46 @@ const Action ACTIONS[] = {
      .name = "ranks",
      .keys = "r",
      .help = "choose ranks, or lanes by a pattern",
-     .run = ask,
+     .run = dialog_open,
      .argument = ASK_RANKS,
      .prompts = true,
      .hint = {.text = "r ranks"}},
     {.name = "next-rank",
      .keys = "]",
      .help = "only the next rank",
-     .run = next_rank,
+     .run = arrange_next_rank,
      .argument = 1},
     {.name = "previous-rank",
      .keys = "[",
      .help = "only the previous rank",
-     .run = next_rank,
+     .run = arrange_next_rank,
      .argument = -1},
     {.name = "choose-type",
      .keys = "t",
      .help = "choose the type of state, event, counter or message",
-     .run = ask,
+     .run = dialog_open,
      .argument = ASK_TYPE,
      .prompts = true,
      .hint = {.text = "t type", .priority = 1}},
     {.name = "filter",
      .keys = "f",
      .help = "filter by a pattern or an expression",
-     .run = ask,
+     .run = dialog_open,
      .argument = ASK_FILTER,
      .prompts = true,
      .hint = {.text = "f filter"}},
     {.name = "suspend",
      .keys = "F",
      .help = "set ranks and filters aside, or bring them back",
-     .run = suspend},
+     .run = arrange_suspend},
     {.name = "reset",
      .keys = "R",
      .help = "clear the selection and this pane's settings",
-     .run = clear_filters},
+     .run = arrange_reset},
     {.name = "search",
      .keys = "/",
      .help = "search",
-     .run = ask,
+     .run = dialog_open,
      .argument = ASK_SEARCH,
      .prompts = true,
      .hint = {.text = "/ search", .priority = 1}},
@@ -155,39 +175,39 @@ const Action ACTIONS[] = {
     {.name = "undo",
      .keys = "u",
      .help = "undo a zoom, filter or sort",
-     .run = undo,
+     .run = arrange_undo,
      .argument = -1,
      .hint = {.text = "u undo", .priority = 2}},
-    {.name = "redo", .keys = "U", .help = "redo it", .run = undo, .argument = 1},
+    {.name = "redo", .keys = "U", .help = "redo it", .run = arrange_undo, .argument = 1},
 
     {.section = "Time",
      .name = "zoom-in",
      .keys = "+ w =",
      .help = "zoom in at the cursor",
-     .run = zoom,
+     .run = zoom_by,
      .argument = 1,
      .hint = {.text = "+- zoom", .needs = VIEW_TIMELINE}},
-    {.name = "zoom-out", .keys = "- s", .help = "zoom out", .run = zoom, .argument = -1},
+    {.name = "zoom-out", .keys = "- s", .help = "zoom out", .run = zoom_by, .argument = -1},
     {.name = "pan-left",
      .keys = "a",
      .help = "move the window to earlier",
-     .run = pan,
+     .run = zoom_pan,
      .argument = -1},
     {.name = "pan-right",
      .keys = "d",
      .help = "move the window to later",
-     .run = pan,
+     .run = zoom_pan,
      .argument = 1},
     {.name = "fit",
      .keys = "z",
      .help = "fit the window to what is under the cursor, or to the marked range",
-     .run = fit,
+     .run = zoom_fit,
      .hint = {.text = "z fit", .priority = 1, .needs = VIEW_TIMELINE}},
-    {.name = "whole", .keys = "0", .help = "the whole trace", .run = whole_trace},
+    {.name = "whole", .keys = "0", .help = "the whole trace", .run = zoom_whole},
     {.name = "window",
      .keys = "T",
      .help = "type a window",
-     .run = ask,
+     .run = dialog_open,
      .argument = ASK_WINDOW,
      .prompts = true},
 
@@ -195,50 +215,50 @@ const Action ACTIONS[] = {
      .name = "mark",
      .keys = "m",
      .help = "mark one end of a range, and see its totals",
-     .run = mark_range,
+     .run = timeline_mark,
      .needs = VIEW_TIMELINE},
     {.name = "next-state",
      .keys = ".",
      .help = "the next state on the lane",
-     .run = next_state,
+     .run = timeline_next_state,
      .argument = 1,
      .needs = VIEW_TIMELINE,
      .hint = {.text = ",. states", .priority = 1}},
     {.name = "previous-state",
      .keys = ",",
      .help = "the previous state",
-     .run = next_state,
+     .run = timeline_next_state,
      .argument = -1,
      .needs = VIEW_TIMELINE},
     {.name = "other-end",
      .keys = "o",
      .help = "the other end of the message",
-     .run = other_end,
+     .run = timeline_other_end,
      .needs = VIEW_OTHER_END,
      .hint = {.text = "o other end", .priority = 2}},
     {.name = "second-pane",
      .keys = "S",
      .help = "what is shown below: stack, messages, events, where, profile or nothing",
-     .run = cycle_second,
+     .run = lower_cycle,
      .needs = VIEW_TIMELINE,
      .hint = {.text = "S below", .priority = 2}},
     {.name = "event-marks",
      .keys = "e",
      .help = "mark events",
-     .run = toggle_shown,
+     .run = timeline_toggle_marks,
      .argument = false,
      .needs = VIEW_TIMELINE},
     {.name = "path-marks",
      .keys = "P",
      .help = "mark the critical path",
-     .run = toggle_shown,
+     .run = timeline_toggle_marks,
      .argument = true,
      .needs = VIEW_TIMELINE,
      .hint = {.text = "P path", .priority = 2}},
     {.name = "colour",
      .keys = "C",
      .help = "colour by duration or by a counter",
-     .run = ask,
+     .run = dialog_open,
      .argument = ASK_COLOUR,
      .prompts = true,
      .needs = VIEW_TIMELINE},
@@ -247,39 +267,39 @@ const Action ACTIONS[] = {
      .name = "sort-next",
      .keys = ">",
      .help = "sort by the next column",
-     .run = next_sort,
+     .run = arrange_next_sort,
      .argument = 1,
      .needs = VIEW_SORTS,
      .hint = {.text = "<> sort", .priority = 1}},
     {.name = "sort-previous",
      .keys = "<",
      .help = "sort by the previous column",
-     .run = next_sort,
+     .run = arrange_next_sort,
      .argument = -1},
-    {.name = "invert", .keys = "I", .help = "invert the order", .run = invert_sort},
+    {.name = "invert", .keys = "I", .help = "invert the order", .run = arrange_invert},
     {.name = "group",
      .keys = "b",
      .help = "the next way to group rows or lanes",
-     .run = next_key,
+     .run = arrange_next_key,
      .needs = VIEW_HAS_KEYS,
      .hint = {.text = "b group", .priority = 1}},
     {.name = "choose-columns",
      .keys = "c",
      .help = "choose the columns",
-     .run = ask,
+     .run = dialog_open,
      .argument = ASK_COLUMNS,
      .prompts = true},
     {.name = "linear-bins",
      .keys = "L",
      .help = "histogram: linear or logarithmic bins",
-     .run = toggle_option,
+     .run = arrange_toggle,
      .argument = OPTION(linear),
      .needs = VIEW_LINEAR_BINS,
      .hint = {.text = "L linear/log", .priority = 1}},
     {.name = "at-cursor",
      .keys = "C",
      .help = "where: at the cursor or at the end",
-     .run = at_cursor,
+     .run = arrange_at_cursor,
      .needs = VIEW_AT_INSTANT,
      .hint = {.text = "C at cursor/end", .priority = 1}},
 
@@ -287,13 +307,13 @@ const Action ACTIONS[] = {
      .name = "toggle-fold",
      .keys = "Space",
      .help = "fold or unfold a call, a container or a lane's nested states",
-     .run = fold,
+     .run = tree_fold,
      .needs = VIEW_TREE | VIEW_TIMELINE,
      .hint = {.text = "Space fold", .priority = 1}},
     {.name = "fold-to-depth",
      .keys = "Z",
      .help = "fold all below a depth",
-     .run = ask,
+     .run = dialog_open,
      .argument = ASK_DEPTH,
      .prompts = true,
      .needs = VIEW_TREE,
@@ -301,46 +321,46 @@ const Action ACTIONS[] = {
     {.name = "parent",
      .keys = "P",
      .help = "the caller",
-     .run = relative,
+     .run = tree_go_to,
      .argument = RELATIVE_PARENT,
      .needs = VIEW_TREE,
      .hint = {.text = "P parent", .priority = 2}},
     {.name = "next-sibling",
      .keys = "J",
      .help = "the next call at this depth",
-     .run = relative,
+     .run = tree_go_to,
      .argument = RELATIVE_NEXT,
      .needs = VIEW_TREE},
     {.name = "previous-sibling",
      .keys = "K",
      .help = "the previous call at this depth",
-     .run = relative,
+     .run = tree_go_to,
      .argument = RELATIVE_PREVIOUS,
      .needs = VIEW_TREE},
     {.name = "longest-child",
      .keys = "L",
      .help = "the longest call inside",
-     .run = relative,
+     .run = tree_go_to,
      .argument = RELATIVE_LONGEST_CHILD,
      .needs = VIEW_TREE,
      .hint = {.text = "L longest", .priority = 2}},
     {.name = "hide",
      .keys = "H",
      .help = "hide all calls of this name",
-     .run = hide_name,
+     .run = tree_hide,
      .needs = VIEW_TREE,
      .hint = {.text = "H hide", .priority = 2}},
     {.name = "collapse-runs",
      .keys = "C",
      .help = "stack: one row for a run of identical calls",
-     .run = toggle_option,
+     .run = arrange_toggle,
      .argument = OPTION(collapse),
      .needs = VIEW_COLLAPSES,
      .hint = {.text = "C collapse", .priority = 2}},
     {.name = "turn-over",
      .keys = "B",
      .help = "calls: top-down or bottom-up",
-     .run = toggle_option,
+     .run = arrange_toggle,
      .argument = OPTION(bottom_up),
      .needs = VIEW_BOTTOM_UP,
      .hint = {.text = "B bottom-up", .priority = 1}},
@@ -349,92 +369,23 @@ const Action ACTIONS[] = {
      .name = "export",
      .keys = "x",
      .help = "write this view to a file; .prv and .paje cut the selection out",
-     .run = ask,
+     .run = dialog_open,
      .argument = ASK_EXPORT,
      .prompts = true,
      .hint = {.text = "x export"}},
-    {.name = "copy-row", .keys = "y", .help = "send the row to the clipboard", .run = copy_row},
+    {.name = "copy-row", .keys = "y", .help = "send the row to the clipboard", .run = share_row},
     {.name = "copy-command",
      .keys = "Y",
      .help = "show and send the command that prints this view",
-     .run = copy_command},
-    {.name = "mouse", .keys = "M", .help = "turn the mouse on or off", .run = toggle_mouse},
-    {.name = "redraw", .keys = "Ctrl-L", .help = "draw the screen anew", .run = redraw},
-    {.name = "help", .keys = "? F1", .help = "these keys", .run = show_help},
+     .run = share_command},
+    {.name = "mouse", .keys = "M", .help = "turn the mouse on or off", .run = mouse_toggle},
+    {.name = "redraw", .keys = "Ctrl-L", .help = "draw the screen anew", .run = draw_anew},
+    {.name = "help", .keys = "? F1", .help = "these keys", .run = help_show},
     {.name = "close",
      .keys = "q",
      .help = "come back, or quit from the top",
-     .run = go_back,
+     .run = move_back,
      .argument = true},
-    {.name = "quit", .keys = "Q", .help = "quit", .run = quit},
+    {.name = "quit", .keys = "Q", .help = "quit", .run = move_quit},
     {NULL},
 };
-
-bool action_applies(const Browser *browser, const Action *action)
-{
-    return !action->needs || view_can(VIEWS[browser->state.view], action->needs);
-}
-
-const char *action_panes(Browser *browser, const Action *action)
-{
-    Buffer names = {0};
-    for (const View *const *view = VIEWS; *view; view++)
-        if (view_can(*view, action->needs))
-            buffer_format(&names, "%s%s", names.count ? "," : "", (*view)->name);
-    const char *kept = intern(browser, "%s", buffer_terminated(&names));
-    buffer_free(&names);
-    return kept;
-}
-
-static bool has_key(const Action *action, const Key *key)
-{
-    for (Text keys = text_of(action->keys); keys.size;)
-        if (text_is(text_word(&keys), key_is(key, " ") ? "Space" : key->name))
-            return true;
-    return false;
-}
-
-bool action_may_ask(const Key *key)
-{
-    for (const Action *action = ACTIONS; action->name; action++)
-        if (action->prompts && has_key(action, key))
-            return true;
-    return key->typed && key->name[0] == '0' + TAB_COUNT;
-}
-
-/* Over a panel, moving scrolls it and the rest closes it. */
-static void panel_action(Browser *browser, const Action *action)
-{
-    int how = action && action->run == move_down ? action->argument
-              : action && action->run == fold    ? PAGE
-                                                 : 0;
-    uint64_t distance = abs(how) == STEP ? 1
-                        : abs(how) == END
-                            ? browser->panel.lines.count
-                            : browser->look.height / (abs(how) == PAGE ? 1 : 2) * 3 / 4;
-    browser->panel_top = how > 0   ? browser->panel_top + distance
-                         : how < 0 ? browser->panel_top - MIN(browser->panel_top, distance)
-                                   : 0;
-    if (!how)
-        report_free(&browser->panel);
-    browser->quit = action && action->run == quit;
-}
-
-void action_key(Browser *browser, const Key *key)
-{
-    const Action *found = NULL;
-    for (const Action *action = ACTIONS; action->name; action++)
-        if (has_key(action, key) && (!found || !action_applies(browser, found)))
-            found = action;
-    if (browser->panel.lines.count)
-        panel_action(browser, found);
-    else if (found && (action_applies(browser, found) || found->run == show_details))
-        found->run(browser, found->argument);
-    else if (found)
-        say(browser, "%s is for other panes: %s.", key_is(key, " ") ? "Space" : key->name,
-            action_panes(browser, found));
-    else if (key->typed && key->name[0] >= '1' && key->name[0] <= '9')
-        choose_tab(browser, key->name[0] - '1');
-    else if (key_is(key, "Click") || text_starts(text_of(key->name), "Wheel"))
-        move_mouse(browser, key);
-}

@@ -1,31 +1,8 @@
-/* All that the user can do in the browser. One table gives the keys, the help, the hints and the
- * commands. */
+/* All that the user can do in the browser. This one table gives the keys, the help, the hints and
+ * the commands. */
 #pragma once
 
-#include <stdbool.h>
-
-typedef struct Browser Browser;
-
-enum { HINT_PRIORITIES = 3 };
-
-/* An entry in the bar at the bottom of the screen. */
-typedef struct {
-    const char *text; /* the keys, a blank, and what they do; NULL for no entry */
-    int priority;     /* lower ones are shown first */
-    unsigned needs;   /* narrows Action.needs, for the hint alone */
-} ActionHint;
-
-typedef struct {
-    const char *section; /* set on the first of each */
-    const char *name;    /* as a command */
-    const char *keys;    /* their names, between blanks */
-    const char *help;
-    void (*run)(Browser *browser, int argument);
-    int argument;
-    ActionHint hint;
-    unsigned needs; /* it works in the views that have any of these abilities; 0 is all */
-    bool prompts;   /* the keys that follow it are text */
-} Action;
+#include "ui/tui/action.h"
 
 /* Ends with a NULL name. */
 extern const Action ACTIONS[];

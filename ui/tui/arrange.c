@@ -1,12 +1,11 @@
-/* Changing what a pane shows: its selection, order, grouping and folds. */
-#include "base/list.h"
-#include "table/merge.h"
-#include "ui/tui/handlers.h"
+#include "ui/tui/arrange.h"
 
-void next_rank(Browser *browser, int direction)
+#include "ui/tui/state.h"
+
+void arrange_next_rank(Browser *browser, int direction)
 {
     const Trace *trace = browser->session->trace;
-    State *state = &browser->state;
+    BrowserState *state = &browser->state;
     int64_t current = ranks_only(state->shared.rank), next = direction > 0 ? INT64_MAX : -1;
     if (state->suspended || current == NO_RANK)
         current = direction > 0 ? -1 : INT64_MAX;
@@ -16,16 +15,16 @@ void next_rank(Browser *browser, int direction)
                            : lane->rank < current && lane->rank > next))
             next = lane->rank;
     if (!trace->ranks) {
-        complain(browser, "This trace has no ranks. Press r to choose lanes by name.");
+        browser_complain(browser, "This trace has no ranks. Press r to choose lanes by name.");
         return;
     }
     state_remember(browser);
     state->suspended = false;
     state->shared.rank =
-        next < 0 || next == INT64_MAX ? NULL : ranks_one((int32_t)next, &browser->lists);
+        next < 0 || next == INT64_MAX ? NULL : ranks_one((int32_t)next, &browser->arena);
 }
 
-void suspend(Browser *browser, int unused)
+void arrange_suspend(Browser *browser, int unused)
 {
     (void)unused;
     const Request *shared = &browser->state.shared;
@@ -34,7 +33,7 @@ void suspend(Browser *browser, int unused)
         (shared->rank || shared->lane || shared->match || shared->exclude || shared->where);
 }
 
-void clear_filters(Browser *browser, int unused)
+void arrange_reset(Browser *browser, int unused)
 {
     (void)unused;
     state_remember(browser);
@@ -43,16 +42,17 @@ void clear_filters(Browser *browser, int unused)
     *browser_own(browser) = (Request){.picture = browser_own(browser)->picture};
 }
 
-void undo(Browser *browser, int direction)
+void arrange_undo(Browser *browser, int direction)
 {
-    States *from = direction < 0 ? &browser->undo : &browser->redo;
+    BrowserStates *from = direction < 0 ? &browser->undo : &browser->redo;
     if (from->count)
         state_step(browser, from, direction < 0 ? &browser->redo : &browser->undo);
     else
-        say(browser, "There is nothing to %s.", direction < 0 ? "undo" : "redo");
+        browser_say(browser, "There is nothing to %s.", direction < 0 ? "undo" : "redo");
 }
 
-void start_at_top(Browser *browser)
+/* After the order has changed. */
+static void start_at_top(Browser *browser)
 {
     Pane *pane = browser_pane(browser);
     pane->row = pane->top = 0;
@@ -63,12 +63,12 @@ static void sort_by(Browser *browser, const Column *column, bool descending)
 {
     state_remember(browser);
     browser_own(browser)->sort =
-        column ? intern(browser, "%s%s", descending ? "-" : "", column->name) : NULL;
+        column ? browser_intern(browser, "%s%s", descending ? "-" : "", column->name) : NULL;
     start_at_top(browser);
 }
 
 /* Past either end the rows are in their own order again. Amounts begin with the largest. */
-void next_sort(Browser *browser, int direction)
+void arrange_next_sort(Browser *browser, int direction)
 {
     const Pane *pane = browser_pane(browser);
     if (!pane_shows_table(pane) || pane->view->report)
@@ -82,7 +82,7 @@ void next_sort(Browser *browser, int direction)
     sort_by(browser, column, column && column->unit >= UNIT_COUNT && column->unit != UNIT_INSTANT);
 }
 
-void invert_sort(Browser *browser, int unused)
+void arrange_invert(Browser *browser, int unused)
 {
     (void)unused;
     const Pane *pane = browser_pane(browser);
@@ -97,10 +97,10 @@ void invert_sort(Browser *browser, int unused)
     else if (table->merged && column < table->width)
         sort_by(browser, &table->columns[column], true);
     else
-        complain(browser, "Choose a column to sort by first, with < or >.");
+        browser_complain(browser, "Choose a column to sort by first, with < or >.");
 }
 
-void next_key(Browser *browser, int unused)
+void arrange_next_key(Browser *browser, int unused)
 {
     (void)unused;
     Request *own = browser_own(browser);
@@ -113,20 +113,20 @@ void next_key(Browser *browser, int unused)
         while (text_find(key, "rank"))
             key = text_word(&keys);
     state_remember(browser);
-    own->by = list_of_words(intern(browser, "%.*s", WHOLE(key)), &browser->lists);
+    own->by = list_of_words(browser_intern(browser, "%.*s", WHOLE(key)), &browser->arena);
     own->sort = NULL;
     own->columns = NULL;
     start_at_top(browser);
 }
 
-void toggle_option(Browser *browser, int offset)
+void arrange_toggle(Browser *browser, int offset)
 {
     Request *own = browser_own(browser);
     const char **slot = (const char **)((char *)own + offset);
     const Pane *pane = browser_pane(browser);
     if ((size_t)offset == offsetof(Request, picture) &&
         (!pane->table || !view_has_picture(pane->view, pane->table))) {
-        complain(browser, "This pane has only one form.");
+        browser_complain(browser, "This pane has only one form.");
         return;
     }
     *slot = *slot ? NULL : "";
@@ -136,108 +136,8 @@ void toggle_option(Browser *browser, int offset)
     }
 }
 
-static bool tree_row(Browser *browser, Row *row)
-{
-    Pane *pane = browser_pane(browser);
-    return pane->view->outline && !pane->request.by && pane_shows_table(pane) &&
-           pane_row(pane, pane->row, &pane->text, row);
-}
-
-void fold(Browser *browser, int unused)
+void arrange_at_cursor(Browser *browser, int unused)
 {
     (void)unused;
-    const Pane *pane = browser_pane(browser);
-    Request *own = browser_own(browser);
-    Row row;
-    RowId child;
-    if (on_timeline(browser))
-        timeline_fold(browser);
-    if (!tree_row(browser, &row) ||
-        !pane->view->outline->relative(pane->table, row.id, RELATIVE_FIRST_CHILD, &child))
-        return;
-    const char *key = pane->view->outline->key(pane->table, row.id, row.arena);
-    bool by_depth = list_has(own->unfold, text_of(key)) ||
-                    (pane_is_folded(pane, &row) && !list_has(own->fold, text_of(key)));
-    const TextList **list = by_depth ? &own->unfold : &own->fold;
-    *list = list_toggled(*list, key, &browser->lists);
-}
-
-typedef struct {
-    Relative which;
-    RowId id;
-    bool found;
-} Kin;
-
-/* Hidden rows are passed over, and there may be millions. */
-static void find_kin(Browser *browser, void *context)
-{
-    Kin *kin = context;
-    const Pane *pane = browser_pane(browser);
-    const Table *table = pane->table;
-    do
-        kin->found = pane->view->outline->relative(table, kin->id, kin->which, &kin->id);
-    while (kin->found && !work_stopped(table->work) &&
-           !mask_has(&table->streams.at[row_stream(kin->id)].mask, row_position(kin->id)));
-}
-
-void relative(Browser *browser, int which)
-{
-    Pane *pane = browser_pane(browser);
-    Row row;
-    if (!tree_row(browser, &row))
-        return;
-    if (pane->table->sorting.column >= 0) {
-        complain(
-            browser,
-            "The rows are sorted, so they form no tree. Press Enter to see the call in its place.");
-        return;
-    }
-    if (which == RELATIVE_LONGEST_CHILD && pane_is_folded(pane, &row)) {
-        fold(browser, 0);
-        if (!refresh_panes(browser, false) || !tree_row(browser, &row))
-            return;
-    }
-    Kin kin = {(Relative)which, row.id, false};
-    bool finished = job_run(browser, JOB_SHOWN, "Searching", find_kin, &kin);
-    if (!finished || !kin.found) {
-        say(browser, finished ? "There is no such call." : "Stopped.");
-        return;
-    }
-    pane->row = merge_ordinal(pane->table, kin.id);
-    move_cursor_to_row(browser);
-}
-
-void hide_name(Browser *browser, int unused)
-{
-    (void)unused;
-    Row row;
-    if (!tree_row(browser, &row))
-        return;
-    ColumnSet indented = table_flagged(row.table, COLUMN_INDENTED);
-    Name name = indented ? cell_as_name(row.cells[__builtin_ctzll(indented)]) : NO_NAME;
-    if (!name)
-        return;
-    Text text = trace_text(browser->session->trace, name);
-    const char *hidden = list_text(browser_own(browser)->elide);
-    Buffer names = {0};
-    if (hidden)
-        buffer_format(&names, "%s,", hidden);
-    list_add_spelled(&names, text, ',');
-    state_remember(browser);
-    browser_own(browser)->elide = list_of_names(buffer_terminated(&names), &browser->lists);
-    buffer_free(&names);
-    say(browser, "Calls of %s are hidden; u brings them back.", text.at);
-}
-
-void toggle_mouse(Browser *browser, int unused)
-{
-    (void)unused;
-    screen_use_mouse(browser->screen, browser->mouse = !browser->mouse);
-    say(browser, "The mouse is %s.", browser->mouse ? "on" : "off");
-}
-
-void redraw(Browser *browser, int unused)
-{
-    (void)unused;
-    screen_redraw(browser->screen);
+    browser->state.where_at_cursor = !browser->state.where_at_cursor;
 }

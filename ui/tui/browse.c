@@ -1,12 +1,18 @@
 #include "ui/tui/browse.h"
 
 #include "ui/cli/commands.h"
+#include "ui/cli/save.h"
 #include "ui/shutdown.h"
-#include "ui/tui/browser.h"
+#include "ui/tui/actions.h"
+#include "ui/tui/dialog.h"
+#include "ui/tui/dispatch.h"
+#include "ui/tui/draw.h"
+#include "ui/tui/job.h"
+#include "ui/tui/recovery.h"
+#include "ui/tui/refresh.h"
 #include "ui/tui/spare.h"
 
-/* A trace that loads this fast has its findings in the first frame. */
-#define SMALL_SECONDS 0.02
+const BrowserThresholds BROWSE_THRESHOLDS = {.quick_load_seconds = 0.02, .progress_seconds = 0.1};
 
 static void read_trace(Browser *browser, void *error)
 {
@@ -24,8 +30,9 @@ static bool load(Browser *browser, Error *error)
     Session *session = browser->session;
     const Options *options = session->options;
     double start = work_seconds();
-    bool finished = job_run(browser, JOB_LOADING,
-                            intern(browser, "Loading %s", options->files.at[0]), read_trace, error);
+    bool finished =
+        job_run(browser, JOB_LOADING, browser_intern(browser, "Loading %s", options->files.at[0]),
+                read_trace, error);
     if (!session->trace || (!session->other && options_view_can(options, VIEW_COMPARES_RUNS))) {
         if (!finished)
             error_set(error, ERROR_IO, "stopped before there was anything to show");
@@ -37,10 +44,12 @@ static bool load(Browser *browser, Error *error)
     scope_close(&scope);
     finished = finished && valid && !browser->quit &&
                job_run(browser, JOB_SHOWN, "Indexing", index_trace, NULL);
-    browser->small = finished && work_seconds() - start < SMALL_SECONDS;
+    browser->loaded_quickly =
+        finished && work_seconds() - start < browser->thresholds.quick_load_seconds;
     if (!finished)
-        say(browser, session->trace->partial ? "Stopped. This is the part that had been read."
-                                             : "Stopped, but all had been read.");
+        browser_say(browser, session->trace->partial
+                                 ? "Stopped. This is the part that had been read."
+                                 : "Stopped, but all had been read.");
     return valid;
 }
 
@@ -52,11 +61,11 @@ static const View *first_view(const Session *session)
 static void begin(Browser *browser)
 {
     const Session *session = browser->session;
-    State *state = &browser->state;
+    BrowserState *state = &browser->state;
     browser->kept = kept_of(session);
     for (size_t i = 0; VIEWS[i]; i++) {
         const View *view = browser->panes[i].view = VIEWS[i];
-        browser->panes[i].followed = (Cursor){NO_LANE, browser->kept.time.from, -1};
+        browser->panes[i].followed = (BrowserCursor){NO_LANE, browser->kept.time.from, -1};
         state->own[i].derive = session->request.derive;
         if (view_can(view, VIEW_COMPARES_RUNS)
                 ? session->other != NULL
@@ -85,11 +94,11 @@ static bool next_key(Browser *browser, Key *key)
     }
     if (screen_key(browser->screen, 0, -1, key))
         return true;
-    if (!(browser->question ? question_refresh(browser, true) : refresh_panes(browser, false)) ||
+    if (!(browser->question ? dialog_refresh(browser, true) : refresh_panes(browser, false)) ||
         browser->typed_ahead.count)
         return false;
-    draw(browser);
-    return !refresh_at_leisure(browser) && screen_key(browser->screen, -1, -1, key);
+    draw_frame(browser);
+    return !refresh_in_background(browser) && screen_key(browser->screen, -1, -1, key);
 }
 
 static void run(Browser *browser)
@@ -100,12 +109,12 @@ static void run(Browser *browser)
             continue;
         if (key_is(&key, "Hangup"))
             return;
-        memento_note_key(browser->memento);
+        recovery_note_key(browser->recovery);
         if (browser->question) {
-            question_key(browser, &key);
+            dialog_key(browser, &key);
         } else if (refresh_panes(browser, false)) {
             browser->message[0] = '\0';
-            action_key(browser, &key);
+            dispatch_key(browser, &key);
         }
     }
 }
@@ -114,68 +123,49 @@ static void run(Browser *browser)
 static void recover(Browser *browser)
 {
     enum { MOST_LOSSES = 2 };
-    unsigned losses = memento_count_loss(browser->memento);
+    unsigned losses = recovery_count_loss(browser->recovery);
     if (losses > MOST_LOSSES) {
         shutdown_rely_on_spare(false);
         memory_exhausted();
     }
-    memento_read(browser->memento, browser);
-    retreat(browser, losses);
+    recovery_read(browser->recovery, browser);
+    refresh_retreat(browser, losses);
     /* It may be the findings that do not fit. */
-    browser->resting = losses > 1;
-    browser->small &= !browser->resting;
+    browser->background_paused = losses > 1;
+    browser->loaded_quickly &= !browser->background_paused;
     browser->settled = browser->state;
     browser->typed_ahead.count = 0;
     screen_take_over(browser->screen);
     screen_use_mouse(browser->screen, browser->mouse);
-    complain(browser,
-             "Out of memory, so that was given up. Choose fewer ranks or a shorter window, "
-             "or read a part with --only.");
+    browser_complain(browser,
+                     "Out of memory, so that was given up. Choose fewer ranks or a shorter window, "
+                     "or read a part with --only.");
 }
 
-static void end(Browser *browser)
-{
-    for (size_t i = 0; i < MOST_VIEWS; i++)
-        pane_free(&browser->panes[i]);
-    pane_free(&browser->second);
-    pane_free(&browser->messages);
-    for (size_t i = 0; i < QUESTION_COUNT; i++)
-        free((void *)browser->histories[i].at);
-    void *arrays[] = {browser->typed_ahead.at, browser->undo.at, browser->redo.at,
-                      browser->back.at,        browser->tabs.at, browser->overview.shares.at,
-                      browser->report_rows.at};
-    for (size_t i = 0; i < COUNT(arrays); i++)
-        free(arrays[i]);
-    prompt_free(&browser->prompt);
-    report_free(&browser->panel);
-    canvas_free(&browser->canvas);
-    names_free(&browser->texts);
-    arena_free(&browser->lists);
-    free(browser);
-}
-
-int browse(Session *session)
+int browse_run(Session *session, BrowserThresholds thresholds)
 {
     const Options *options = session->options;
     Error error = {0};
-    Screen *screen = screen_open(save_look(options, true).colours, options->ascii, &error);
+    Screen *screen = screen_open(save_display(options, true).colours, options->ascii, &error);
     if (!screen)
         return command_fail(&error);
     Browser *browser = NEW(Browser, 1);
     browser->session = session;
+    browser->thresholds = thresholds;
+    browser->actions = ACTIONS;
     browser->screen = screen;
     names_init(&browser->texts);
     bool loaded = load(browser, &error);
     if (loaded && !browser->quit) {
         begin(browser);
-        browser->memento = memento_new();
+        browser->recovery = recovery_new();
         if (spare_stand_by())
             recover(browser);
         run(browser);
-        memento_free(browser->memento);
+        recovery_free(browser->recovery);
     }
     bool failed = !loaded && !browser->quit;
     screen_close(screen);
-    end(browser);
+    browser_free(browser);
     return failed ? command_fail(&error) : EXIT_SUCCESS;
 }

@@ -1,7 +1,14 @@
-/* The frame around the panes: header, tabs, status line and hints. */
+#include "ui/tui/draw.h"
+
 #include "base/utf8.h"
 #include "export/prose.h"
-#include "ui/tui/browser.h"
+#include "ui/tui/areas.h"
+#include "ui/tui/draw_picture.h"
+#include "ui/tui/draw_report.h"
+#include "ui/tui/draw_table.h"
+#include "ui/tui/inspect.h"
+#include "ui/tui/state.h"
+#include "ui/tui/tabs.h"
 
 #define KEY_STYLE ((Style){ACCENT, 0, BOLD})
 
@@ -61,7 +68,7 @@ static void draw_header(Browser *browser)
         buffer_format(&warning, "%s%s problem%s ", trace->partial ? "PARTIAL  " : "",
                       units_count(trace->problems.total).text,
                       trace->problems.total == 1 ? "" : "s");
-    size_t right = canvas->look.width - MIN(canvas->look.width, warning.count),
+    size_t right = canvas->display.width - MIN(canvas->display.width, warning.count),
            needed = chips.count ? utf8_width(buffer_text(&chips)) + 4 : 1;
     size_t x = canvas_text(canvas, 1, 0, SIZE_MAX, TEXT("ranklet"), KEY_STYLE) + 2;
     size_t room = right - MIN(right, x + needed);
@@ -72,54 +79,6 @@ static void draw_header(Browser *browser)
     buffer_free(&chips);
     buffer_free(&about);
     buffer_free(&warning);
-}
-
-/* The last tab stands for all that have none of their own. */
-static const char *tab_title(const Browser *browser, size_t tab, bool *current)
-{
-    *current = browser->tabs.at[tab] == browser->state.view;
-    bool more = tab == TAB_COUNT - 1 && browser->tabs.count > TAB_COUNT;
-    for (size_t i = tab; more && i < browser->tabs.count; i++)
-        *current |= browser->tabs.at[i] == browser->state.view;
-    return *current ? VIEWS[browser->state.view]->title
-           : more   ? "More"
-                    : VIEWS[browser->tabs.at[tab]]->title;
-}
-
-/* Draws them unless `canvas` is NULL. After the first `shown` come only the current one and the
- * last. Returns the tab at `x` or, for SIZE_MAX, their width. */
-static size_t lay_out_tabs(const Browser *browser, Canvas *canvas, size_t shown, size_t x)
-{
-    size_t left = 0, count = MIN(browser->tabs.count, TAB_COUNT);
-    for (size_t tab = 0; tab < count; tab++) {
-        bool current, coloured = browser->look.colours;
-        const char *title = tab_title(browser, tab, &current);
-        if (tab >= shown && !current && tab + 1 < count)
-            continue;
-        if (canvas && current)
-            canvas_format(canvas, left, 1, (Style){ACCENT, 0, REVERSE | BOLD}, "%c%zu %s%c",
-                          coloured ? ' ' : '[', tab + 1, title, coloured ? ' ' : ']');
-        else if (canvas)
-            canvas_format(canvas, canvas_format(canvas, left + 1, 1, WITH(DIM), "%zu ", tab + 1), 1,
-                          PLAIN, "%s", title);
-        left += strlen(title) + 4;
-        if (x < left)
-            return tab;
-    }
-    return x == SIZE_MAX ? left : SIZE_MAX;
-}
-
-static size_t tabs_that_fit(const Browser *browser)
-{
-    size_t shown = TAB_COUNT;
-    while (shown && lay_out_tabs(browser, NULL, shown, SIZE_MAX) > browser->look.width)
-        shown--;
-    return shown;
-}
-
-size_t tab_at(Browser *browser, size_t x)
-{
-    return lay_out_tabs(browser, NULL, tabs_that_fit(browser), x);
 }
 
 static void spell_position(Browser *browser, Buffer *text)
@@ -143,11 +102,11 @@ static void spell_position(Browser *browser, Buffer *text)
 static void draw_status(Browser *browser)
 {
     Canvas *canvas = &browser->canvas;
-    size_t y = canvas->look.height - FOOTER_ROWS, width = canvas->look.width;
+    size_t y = canvas->display.height - FOOTER_ROWS, width = canvas->display.width;
     Buffer left = {0}, right = {0};
     spell_position(browser, &right);
     if (!browser->message[0] && !browser->panel.lines.count)
-        describe_cursor(browser, &left);
+        inspect_describe(browser, &left);
     /* That all lanes are shown is the least of what there is to say. */
     const Pane *pane = browser_focus(browser);
     if (view_can(pane->view, VIEW_TIMELINE) && pane->scope.selection.all_lanes &&
@@ -172,7 +131,7 @@ static void draw_status(Browser *browser)
 
 static bool hint_applies(Browser *browser, const Action *action)
 {
-    return action_applies(browser, action) &&
+    return action_applies(action, browser_view(browser)) &&
            (!action->hint.needs || view_can(browser_pane(browser)->view, action->hint.needs));
 }
 
@@ -180,16 +139,16 @@ static void draw_hints(Browser *browser)
 {
     static const char LAST_HINT[] = "? help";
     Canvas *canvas = &browser->canvas;
-    size_t x = 1, y = canvas->look.height - 1;
+    size_t x = 1, y = canvas->display.height - 1;
     if (browser->panel.lines.count) {
         canvas_text(canvas, x, y, SIZE_MAX, TEXT("j k scroll   Esc close"), WITH(DIM));
         return;
     }
     for (int priority = 0; priority < HINT_PRIORITIES; priority++) {
-        for (const Action *action = ACTIONS; action->name; action++) {
+        for (const Action *action = browser->actions; action->name; action++) {
             Text hint = text_of(action->hint.text), keys = text_word(&hint);
             if (!keys.size || action->hint.priority != priority || !hint_applies(browser, action) ||
-                x + strlen(action->hint.text) + sizeof LAST_HINT + 2 > canvas->look.width)
+                x + strlen(action->hint.text) + sizeof LAST_HINT + 2 > canvas->display.width)
                 continue;
             x = canvas_text(canvas, canvas_text(canvas, x, y, SIZE_MAX, keys, KEY_STYLE), y,
                             SIZE_MAX, hint, WITH(DIM)) +
@@ -204,7 +163,7 @@ static void draw_pane(Browser *browser, Area body)
 {
     Canvas *canvas = &browser->canvas;
     Pane *pane = browser_pane(browser);
-    Plan plan = plan_of(browser);
+    PaneAreas areas = areas_of(browser);
     if (pane->error.kind) {
         Text message = text_of(pane->error.message);
         prose_wrap(canvas, 2, body.y + 1, body.y + body.height, text_cut(&message, '\n'),
@@ -216,28 +175,28 @@ static void draw_pane(Browser *browser, Area body)
         return;
     }
     if (pane_shows_table(pane)) {
-        draw_table(browser, pane, plan.table, true);
-        size_t y = plan.table.y + MIN(plan.table.height, MAX(pane->table->count, 1) + 2),
-               end = plan.table.y + plan.table.height + plan.note_rows;
+        draw_table(browser, pane, areas.table, true);
+        size_t y = areas.table.y + MIN(areas.table.height, MAX(pane->table->count, 1) + 2),
+               end = areas.table.y + areas.table.height + areas.note_rows;
         EACH (note, pane->table->notes)
             y += prose_wrap(canvas, 1, y, end, *note, WITH(DIM));
     }
     if (pane_shows_picture(pane))
-        draw_picture(browser, pane, &plan);
+        draw_picture(browser, pane, &areas);
 }
 
-void draw(Browser *browser)
+void draw_frame(Browser *browser)
 {
     Canvas *canvas = &browser->canvas;
-    canvas_reset(canvas, browser->look);
+    canvas_reset(canvas, browser->display);
     Area body = {HEADER_ROWS,
-                 canvas->look.height - MIN(canvas->look.height, HEADER_ROWS + FOOTER_ROWS)};
+                 canvas->display.height - MIN(canvas->display.height, HEADER_ROWS + FOOTER_ROWS)};
     if (browser->panel.lines.count)
         draw_report(browser, &browser->panel, body, &browser->panel_top, UINT64_MAX);
     else
         draw_pane(browser, body);
     draw_header(browser);
-    lay_out_tabs(browser, canvas, tabs_that_fit(browser), SIZE_MAX);
+    tabs_draw(browser);
     if (body.height)
         draw_status(browser);
     if (browser->question)
@@ -245,4 +204,10 @@ void draw(Browser *browser)
     else
         draw_hints(browser);
     screen_show(browser->screen, canvas, true);
+}
+
+void draw_anew(Browser *browser, int unused)
+{
+    (void)unused;
+    screen_redraw(browser->screen);
 }

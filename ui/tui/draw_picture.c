@@ -1,8 +1,7 @@
-/* Pictures in a pane, and all that surrounds the timeline. */
-#include "analysis/counters.h"
-#include "analysis/waits.h"
+#include "ui/tui/draw_picture.h"
+
 #include "export/paint.h"
-#include "ui/tui/browser.h"
+#include "ui/tui/draw_table.h"
 
 #include <math.h>
 
@@ -17,23 +16,23 @@ static size_t y_of_band(const Pane *pane, size_t index)
     return pane->bands.y + paint_band_row(&pane->picture, index);
 }
 
-static void draw_overview(Browser *browser, const Pane *pane, size_t y)
+static void draw_strip(Browser *browser, const Pane *pane, size_t y)
 {
     Canvas *canvas = &browser->canvas;
-    const Overview *overview = &browser->overview;
+    const UsefulStrip *strip = &browser->strip;
     Window whole = browser->kept.time, window = pane->scope.selection.window;
-    size_t columns = overview->shares.count;
+    size_t columns = strip->shares.count;
     bool zoomed = window.from > whole.from || window.to < whole.to;
     if (columns != pane->picture.columns || !pane->picture.bands.count)
         return;
     size_t first = window_part_at(whole, window.from, columns),
            last = window_part_at(whole, MAX(window.to - 1, window.from), columns);
     canvas_text(canvas, 1, y, pane->picture.gutter - MIN(pane->picture.gutter, 2),
-                overview->known ? TEXT("useful") : TEXT("run"), WITH(DIM));
+                strip->known ? TEXT("useful") : TEXT("run"), WITH(DIM));
     for (size_t column = 0; column < columns; column++) {
-        uint32_t glyph =
-            overview->known ? U'▁' + (uint32_t)lroundf(CLAMP(overview->shares.at[column], 0, 1) * 6)
-                            : U'─';
+        uint32_t glyph = strip->known
+                             ? U'▁' + (uint32_t)lroundf(CLAMP(strip->shares.at[column], 0, 1) * 6)
+                             : U'─';
         canvas_put(canvas, pane->picture.gutter + column, y, glyph,
                    column >= first && column <= last && zoomed ? (Style){ACCENT, 0, 0} : WITH(DIM));
     }
@@ -95,11 +94,11 @@ static void draw_messages(Browser *browser, const Pane *pane)
     }
 }
 
-static void draw_second(Browser *browser, Area area)
+static void draw_lower(Browser *browser, Area area)
 {
     Canvas *canvas = &browser->canvas;
     const Trace *trace = browser->session->trace;
-    Pane *pane = &browser->second;
+    Pane *pane = &browser->lower;
     if (!area.height || !pane->table)
         return;
     Arena arena = {0};
@@ -107,8 +106,8 @@ static void draw_second(Browser *browser, Area area)
     Text who = pane->view->lower.all_lanes || browser->marked
                    ? TEXT("the selected lanes")
                    : lane_title(trace, browser->state.cursor.lane, &arena);
-    Style style = browser->in_second ? (Style){ACCENT, 0, BOLD} : WITH(BOLD);
-    canvas_fill(canvas, 0, area.y, canvas->look.width, U'─', WITH(DIM));
+    Style style = browser->in_lower ? (Style){ACCENT, 0, BOLD} : WITH(BOLD);
+    canvas_fill(canvas, 0, area.y, canvas->display.width, U'─', WITH(DIM));
     size_t x = canvas_format(canvas, 1, area.y, style, " %s: %.*s ", pane->view->title, SHOWN(who));
     if (window.to - window.from <= 1)
         canvas_format(canvas, x, area.y, WITH(DIM), "at the cursor ");
@@ -118,7 +117,7 @@ static void draw_second(Browser *browser, Area area)
                       browser->marked                         ? "marked"
                       : pane->view->lower.span == SPAN_WINDOW ? "of the window"
                                                               : "under the cursor");
-    draw_table(browser, pane, (Area){area.y + 1, area.height - 1}, browser->in_second);
+    draw_table(browser, pane, (Area){area.y + 1, area.height - 1}, browser->in_lower);
     arena_free(&arena);
 }
 
@@ -129,7 +128,7 @@ static void draw_cursor(Browser *browser, const Pane *pane)
     size_t index = pane->band - picture->scroll, x = paint_column_x(picture, pane->column),
            y = y_of_band(pane, index);
     size_t width = paint_column_x(picture, pane->column + 1) - x;
-    if (on_timeline(browser)) {
+    if (browser_on_timeline(browser)) {
         Window window = pane->scope.selection.window;
         if (browser->marked && browser->mark >= window.from && browser->mark <= window.to)
             draw_rule(canvas, pane, x_of_time(pane, browser->mark), U'▾');
@@ -155,91 +154,24 @@ static bool table_has_note(const Pane *pane)
            text_is(pane->table->notes.at[0], pane->picture.note.at);
 }
 
-void draw_picture(Browser *browser, Pane *pane, const Plan *plan)
+void draw_picture(Browser *browser, Pane *pane, const PaneAreas *areas)
 {
     Canvas *canvas = &browser->canvas;
     const Picture *picture = &pane->picture;
-    if (!plan->picture.height || !pane->pictured)
+    if (!areas->picture.height || !pane->pictured)
         return;
     pane->bands =
-        (Area){plan->picture.y + 1, plan->legend.y - MIN(plan->legend.y, plan->picture.y + 1)};
-    paint_axis(canvas, plan->picture.y, picture);
-    paint_bands(canvas, pane->bands.y, plan->picture.height - 1, picture);
-    size_t noted = picture->note.size && plan->legend.height && !table_has_note(pane);
-    size_t used = paint_legend(canvas, plan->legend.y, plan->legend.height - noted, picture);
+        (Area){areas->picture.y + 1, areas->legend.y - MIN(areas->legend.y, areas->picture.y + 1)};
+    paint_axis(canvas, areas->picture.y, picture);
+    paint_bands(canvas, pane->bands.y, areas->picture.height - 1, picture);
+    size_t noted = picture->note.size && areas->legend.height && !table_has_note(pane);
+    size_t used = paint_legend(canvas, areas->legend.y, areas->legend.height - noted, picture);
     if (noted)
-        canvas_text(canvas, 1, plan->legend.y + used, SIZE_MAX, picture->note, WITH(DIM));
-    if (pane_band(pane) && !pane_shows_table(pane) && (on_timeline(browser) || pane->view->inspect))
+        canvas_text(canvas, 1, areas->legend.y + used, SIZE_MAX, picture->note, WITH(DIM));
+    if (pane_band(pane) && !pane_shows_table(pane) &&
+        (browser_on_timeline(browser) || pane->view->inspect))
         draw_cursor(browser, pane);
-    if (plan->strip_rows)
-        draw_overview(browser, pane, HEADER_ROWS);
-    draw_second(browser, plan->second);
-}
-
-bool inspect_cursor(Pane *pane, Arena *arena, Spot *spot)
-{
-    *spot = (Spot){0};
-    if (pane->view->inspect && pane_band(pane) && !pane_shows_table(pane) &&
-        (pane->view->groups || !pane->request.by))
-        pane->view->inspect(&(Row){&pane->scope, pane->table, 0, NULL, arena}, &pane->picture,
-                            pane->band, pane->column, spot);
-    return spot->text.size;
-}
-
-/* Only if the waits have been worked out already. */
-static void describe_wait(const Trace *trace, Cursor cursor, Window extent, Arena *arena,
-                          Buffer *text)
-{
-    const Waits *waits = trace->memo.value;
-    const WaitList *list = waits ? &waits->of_lane[cursor.lane] : NULL;
-    size_t index = list ? waits_after(list, extent.from) : 0;
-    if (list && index < list->count && list->at[index].from == extent.from)
-        buffer_format(text, ", waited %s for %s",
-                      units_time(list->at[index].until - extent.from, trace->decimals).text,
-                      list->at[index].cause == NO_LANE
-                          ? "ranks that come later"
-                          : lane_title(trace, list->at[index].cause, arena).at);
-}
-
-static void describe_timeline(Browser *browser, Arena *arena, Buffer *text)
-{
-    const Trace *trace = browser->session->trace;
-    const Pane *pane = browser_pane(browser);
-    Cursor cursor = browser->state.cursor;
-    Window window = pane->scope.selection.window, extent = cursor_extent(browser);
-    size_t row;
-    const Track *track = cursor_state(browser, &row);
-    buffer_format(text, "%s at %s", lane_title(trace, cursor.lane, arena).at,
-                  units_instant(cursor.time, trace->decimals, (window.to - window.from) / 1000,
-                                MAX(-window.from, window.to))
-                      .text);
-    const Type *type = track ? &trace->types.at[track->type] : NULL;
-    if (type && type->kind == KIND_COUNTER) {
-        buffer_format(text, ": %s ", trace_text(trace, type->name).at);
-        cell_add_readable(text, row == NO_ROW ? NO_CELL : counter_value(type, track, row),
-                          type->dimension == DIMENSION_SIZE ? UNIT_BYTES : UNIT_COUNT, trace);
-    } else if (type) {
-        Name name = row == NO_ROW ? type->gap : state_name(track, row);
-        buffer_format(text, ": %s for %s", name ? trace_text(trace, name).at : "no state",
-                      units_time(extent.to - extent.from, trace->decimals).text);
-        describe_wait(trace, cursor, extent, arena, text);
-    }
-    uint64_t messages = browser->messages.table ? browser->messages.table->count : 0;
-    if (messages)
-        buffer_format(text, "; %s message%s (o)", units_count(messages).text,
-                      messages == 1 ? "" : "s");
-}
-
-void describe_cursor(Browser *browser, Buffer *text)
-{
-    Pane *pane = browser_pane(browser);
-    Arena arena = {0};
-    Spot spot;
-    if (on_timeline(browser) && pane_band(pane) && !pane->error.kind)
-        describe_timeline(browser, &arena, text);
-    else if (inspect_cursor(pane, &arena, &spot))
-        buffer_add(text, spot.text);
-    else if (!pane->view->report)
-        buffer_format(text, "%s: %s", pane->view->title, pane->view->purpose);
-    arena_free(&arena);
+    if (areas->strip_rows)
+        draw_strip(browser, pane, HEADER_ROWS);
+    draw_lower(browser, areas->lower);
 }

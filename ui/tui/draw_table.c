@@ -1,17 +1,8 @@
-/* Tables and reports in a pane. */
+#include "ui/tui/draw_table.h"
+
 #include "base/utf8.h"
-#include "export/prose.h"
-#include "ui/tui/browser.h"
 
 enum { NARROWEST_TEXT = 12, MARK_CELLS = 2 };
-
-size_t note_rows(const Pane *pane, size_t width)
-{
-    size_t rows = 0;
-    EACH (note, pane->table->notes)
-        rows += prose_wrap(&(Canvas){.look.width = width}, 1, 0, 0, *note, PLAIN);
-    return rows;
-}
 
 /* A name has its colour in front, or in a tree whether it is folded. */
 static size_t mark_cells(const Pane *pane, const Column *column)
@@ -161,11 +152,11 @@ static void draw_cell(Canvas *canvas, const Pane *pane, const Row *row, const Te
     Colour colour = mark || bar ? row_colour(pane, row) : 0;
     uint32_t fold =
         mark && pane->view->outline && about->flags & COLUMN_INDENTED ? fold_mark(pane, row) : ' ';
-    if (mark && (fold != ' ' || (colour && canvas->look.colours)))
+    if (mark && (fold != ' ' || (colour && canvas->display.colours)))
         canvas_put(canvas, x + indent, y, fold == ' ' ? U'■' : fold, (Style){colour, 0, 0});
     size_t skip = column->right ? width - MIN(utf8_width(text), width) : MIN(indent + mark, width);
     size_t end = canvas_text(canvas, x + skip, y, width - skip, text, PLAIN);
-    for (size_t at = x + width - MIN(width, BAR_WIDTH); bar && canvas->look.colours && at < end;
+    for (size_t at = x + width - MIN(width, BAR_WIDTH); bar && canvas->display.colours && at < end;
          at++)
         canvas_at(canvas, at, y)->style.ink = colour ? colour : colour_of_series(0);
 }
@@ -173,7 +164,7 @@ static void draw_cell(Canvas *canvas, const Pane *pane, const Row *row, const Te
 static void draw_heading(Canvas *canvas, const Pane *pane, const size_t *widths, size_t y)
 {
     const Sorting *sorting = &pane->table->sorting;
-    canvas_fill(canvas, 0, y, canvas->look.width, ' ', WITH(UNDERLINE | DIM));
+    canvas_fill(canvas, 0, y, canvas->display.width, ' ', WITH(UNDERLINE | DIM));
     size_t x = 1;
     for (size_t i = pane->first_column; i < pane->layout.count; x = after_column(x, widths[i++])) {
         if (!widths[i])
@@ -196,22 +187,11 @@ static void draw_heading(Canvas *canvas, const Pane *pane, const size_t *widths,
         canvas_put(canvas, 0, y, U'◂', (Style){ACCENT, 0, BOLD});
 }
 
-/* Reversed colours would turn a bar inside out, so bars and swatches keep theirs. */
-static void highlight(Canvas *canvas, size_t y)
-{
-    for (size_t x = 0; x < canvas->look.width; x++) {
-        Glyph *glyph = canvas_at(canvas, x, y);
-        bool block = glyph && glyph->character >= U'█' && glyph->character <= U'▏';
-        if (glyph && !block)
-            glyph->style = (Style){0, 0, (glyph->style.effects & BOLD) | REVERSE};
-    }
-}
-
 static Text why_empty(const Browser *browser, const Pane *pane)
 {
     const Trace *trace = browser->session->trace;
     if (!pane->table->total)
-        return pane == &browser->second ? TEXT("None.") : TEXT("There is nothing here.");
+        return pane == &browser->lower ? TEXT("None.") : TEXT("There is nothing here.");
     TypeId calls = trace_type_from(trace, ORIGIN_MPI_EVENTS);
     bool elsewhere = view_can(pane->view, VIEW_SUGGESTS_TYPE) && !pane->request.type &&
                      calls != NO_TYPE && trace->types.at[calls].used;
@@ -229,46 +209,22 @@ void draw_table(Browser *browser, Pane *pane, Area area, bool focused)
     size_t *widths = NEW(size_t, pane->layout.count);
     pane->first_column = MIN(pane->first_column, MAX(pane->layout.count, 1) - 1);
     pane->rows = (Area){area.y + 1, area.height - 1};
-    bool more = fit_columns(pane, canvas->look.width, widths);
+    bool more = fit_columns(pane, canvas->display.width, widths);
     draw_heading(canvas, pane, widths, area.y);
     if (more)
-        canvas_put(canvas, canvas->look.width - 1, area.y, U'▸', (Style){ACCENT, 0, BOLD});
+        canvas_put(canvas, canvas->display.width - 1, area.y, U'▸', (Style){ACCENT, 0, BOLD});
     for (size_t line = 0; line < pane->rows.height && pane_row(pane, pane->top + line, NULL, &row);
          line++) {
         size_t y = pane->rows.y + line;
-        for (size_t i = pane->first_column, x = 1; i < pane->layout.count && x < canvas->look.width;
-             x = after_column(x, widths[i++]))
+        for (size_t i = pane->first_column, x = 1;
+             i < pane->layout.count && x < canvas->display.width; x = after_column(x, widths[i++]))
             if (widths[i])
                 draw_cell(canvas, pane, &row, &pane->layout.columns[i], x, y, widths[i], &scratch);
         if (focused && pane->top + line == pane->row)
-            highlight(canvas, y);
+            canvas_highlight_row(canvas, y);
     }
     if (!pane->table->count && pane->rows.height && !pane->table->unavailable)
         canvas_text(canvas, 1, pane->rows.y, SIZE_MAX, why_empty(browser, pane), WITH(DIM));
     free(widths);
     buffer_free(&scratch);
-}
-
-void draw_report(Browser *browser, const Report *report, Area area, uint64_t *top, uint64_t chosen)
-{
-    Canvas *canvas = &browser->canvas;
-    const Trace *trace = browser->session->trace;
-    size_t end = area.y + area.height, y = area.y + (area.height > 8);
-    /* Lines wrap, so how many fit is only known here. */
-    size_t first = MIN(chosen, report->lines.count - 1) + 1;
-    for (size_t rows = 0;
-         first && (rows += prose_line(canvas, 0, 0, trace, report, first - 1)) <= end - y;)
-        first--;
-    first = MIN(first, report->lines.count - 1);
-    *top = chosen == UINT64_MAX ? MIN(*top, first) : first;
-    browser->report_rows.count = 0;
-    for (size_t line = *top; line < report->lines.count && y < end; line++) {
-        size_t rows = prose_line(canvas, y, end, trace, report, line);
-        for (; rows && y < end; rows--, y++) {
-            while (browser->report_rows.count <= y)
-                *PUSH(browser->report_rows) = (uint32_t)line;
-            if (line == chosen && (report->lines.at[line].kind != LINE_HEADING || rows == 1))
-                highlight(canvas, y);
-        }
-    }
 }

@@ -1,13 +1,14 @@
-/* Long work on another thread, while this one shows its progress and reads keys. */
+#include "ui/tui/job.h"
+
 #include "ui/shutdown.h"
-#include "ui/tui/browser.h"
 
 #include <poll.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
 
-/* In milliseconds. A key that comes within a TICK of the start is taken as typed ahead. */
-enum { TYPING = 20, TICK = 50, UNSEEN = 100 };
+/* In milliseconds. No key is read for the first TICK of a job, or TYPING while the user types, so
+ * short jobs are never cut off. Progress is drawn once each TICK. */
+enum { TYPING = 20, TICK = 50 };
 enum { BAR_CELLS = 30 };
 
 typedef struct {
@@ -38,7 +39,7 @@ static size_t draw_bar(Canvas *canvas, size_t x, size_t y, uint64_t done, uint64
         return x;
     Buffer bar = {0};
     double share = (double)MIN(done, total) / (double)total;
-    add_bar(&bar, share, MIN(BAR_CELLS, canvas->look.width / 4));
+    canvas_add_bar(&bar, share, MIN(BAR_CELLS, canvas->display.width / 4));
     x = canvas_format(canvas, x, y, (Style){ACCENT, 0, 0}, "[%s]", buffer_terminated(&bar));
     buffer_free(&bar);
     return canvas_format(canvas, x, y, PLAIN, " %3.0f%%  ", 100 * share);
@@ -47,7 +48,7 @@ static size_t draw_bar(Canvas *canvas, size_t x, size_t y, uint64_t done, uint64
 static void draw_load(const Job *job, Canvas *canvas, const Work *work, double seconds)
 {
     uint64_t done = work->done, total = work->total;
-    size_t y = canvas->look.height / 2, x = draw_bar(canvas, 1, y, done, total);
+    size_t y = canvas->display.height / 2, x = draw_bar(canvas, 1, y, done, total);
     canvas_format(canvas, 1, y - 1, WITH(BOLD), "%s", job->title);
     x = canvas_format(canvas, x, y, PLAIN, "%s  %s/s  ", units_bytes(done).text,
                       units_bytes((Wide)((double)done / seconds)).text);
@@ -61,8 +62,8 @@ static void draw_load(const Job *job, Canvas *canvas, const Work *work, double s
 
 static void draw_step(const Job *job, Canvas *canvas, const Work *work, double seconds)
 {
-    size_t y = canvas->look.height - FOOTER_ROWS;
-    canvas_fill(canvas, 0, y, canvas->look.width, ' ', PLAIN);
+    size_t y = canvas->display.height - FOOTER_ROWS;
+    canvas_fill(canvas, 0, y, canvas->display.width, ' ', PLAIN);
     size_t x = canvas_format(canvas, 1, y, WITH(BOLD), "%s… ", job->title);
     x = draw_bar(canvas, x, y, work->done, work->total);
     canvas_format(canvas, x, y, WITH(DIM), "%.1f s  %s", seconds,
@@ -73,21 +74,30 @@ static void draw_progress(const Job *job, double seconds)
 {
     Browser *browser = job->browser;
     Canvas *canvas = &browser->canvas;
-    Look look = screen_look(browser->screen);
-    if (job->kind == JOB_LOADING || look.width != canvas->look.width ||
-        look.height != canvas->look.height)
-        canvas_reset(canvas, look);
+    Display display = screen_display(browser->screen);
+    if (job->kind == JOB_LOADING || display.width != canvas->display.width ||
+        display.height != canvas->display.height)
+        canvas_reset(canvas, display);
     (job->kind == JOB_LOADING ? draw_load : draw_step)(job, canvas, &browser->session->work,
                                                        seconds);
     screen_show(browser->screen, canvas, false);
 }
 
+/* In any pane. The last tab opens a menu of the panes that have none. */
+static bool may_open_prompt(const Browser *browser, const Key *key)
+{
+    for (const Action *action = browser->actions; action->name; action++)
+        if (action->prompts && action_has_key(action, key))
+            return true;
+    return key->typed && key->name[0] == '0' + TAB_COUNT;
+}
+
 /* Whether the next key would go into a prompt, once those before it have had their turn. */
 static bool comes_as_text(const Browser *browser)
 {
-    bool text = is_typing(browser);
+    bool text = browser_is_typing(browser);
     EACH (key, browser->typed_ahead)
-        text = text ? !key_is(key, "Enter") && !key_is(key, "Esc") : action_may_ask(key);
+        text = text ? !key_is(key, "Enter") && !key_is(key, "Esc") : may_open_prompt(browser, key);
     return text;
 }
 
@@ -95,7 +105,7 @@ static bool comes_as_text(const Browser *browser)
 static bool means_quit(const Job *job, const Key *key)
 {
     const Browser *browser = job->browser;
-    if (job->kind >= JOB_GIVES_WAY || comes_as_text(browser))
+    if (job->kind >= JOB_INTERRUPTIBLE || comes_as_text(browser))
         return false;
     size_t count = browser->typed_ahead.count;
     const Key *waiting = count ? browser->typed_ahead.at : NULL;
@@ -104,18 +114,19 @@ static bool means_quit(const Job *job, const Key *key)
     return key_is(key, "Q") || (key_is(key, "q") && (again || at_top || job->kind == JOB_LOADING));
 }
 
-/* Keys that are not meant for the job wait for their turn. */
+/* Keys that are not meant for the job wait for their turn. `seen` is whether its progress is on the
+ * screen: until then, Esc during a background job is meant for the pane. */
 static void take_key(const Job *job, const Key *key, bool seen)
 {
     Browser *browser = job->browser;
-    bool gives_way = job->kind >= JOB_GIVES_WAY;
-    bool escapes = key_is(key, "Esc") && (!gives_way || (job->kind == JOB_AT_LEISURE && seen));
+    bool interruptible = job->kind >= JOB_INTERRUPTIBLE;
+    bool escapes = key_is(key, "Esc") && (!interruptible || (job->kind == JOB_BACKGROUND && seen));
     bool comes_back = key_is(key, "q") && job->kind == JOB_SHOWN && !comes_as_text(browser);
     browser->quit |= key_is(key, "Hangup") || means_quit(job, key);
-    browser->resting |= escapes && gives_way;
-    if (escapes || comes_back || gives_way || browser->quit)
+    browser->background_paused |= escapes && interruptible;
+    if (escapes || comes_back || interruptible || browser->quit)
         browser->session->work.stop = true;
-    /* They were meant for a result that does not come. */
+    /* Keys that were typed ahead were meant for a result that now does not come. */
     if (escapes || comes_back)
         browser->typed_ahead.count = 0;
     if (!escapes)
@@ -126,14 +137,16 @@ static void watch(const Job *job)
 {
     const Browser *browser = job->browser;
     double start = work_seconds();
-    if (is_done(job, job->kind == JOB_AT_LEISURE ? 0 : job->kind == JOB_GIVES_WAY ? TYPING : TICK))
+    if (is_done(job, job->kind == JOB_BACKGROUND      ? 0
+                     : job->kind == JOB_INTERRUPTIBLE ? TYPING
+                                                      : TICK))
         return;
     /* What the user has not asked for must not cover what they are reading. */
-    bool covers = job->kind == JOB_AT_LEISURE &&
+    bool covers = job->kind == JOB_BACKGROUND &&
                   (browser->question || browser->message[0] || browser->panel.lines.count);
     while (!browser->quit && !is_done(job, 0)) {
         double seconds = work_seconds() - start;
-        bool seen = !covers && seconds * 1000 >= UNSEEN;
+        bool seen = !covers && seconds >= browser->thresholds.progress_seconds;
         if (seen)
             draw_progress(job, seconds);
         Key key;

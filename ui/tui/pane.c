@@ -32,7 +32,7 @@ void pane_settle(Pane *pane)
 }
 
 /* Gives the pane other contents, and returns those that it had. Its place stays. */
-static Pane exchange(Pane *pane, Pane contents)
+static Pane swap_contents(Pane *pane, Pane contents)
 {
     Pane old = *pane;
     *pane = contents;
@@ -55,7 +55,7 @@ static Pane exchange(Pane *pane, Pane contents)
 
 static void set_aside(Pane *pane)
 {
-    Pane old = exchange(pane, (Pane){0});
+    Pane old = swap_contents(pane, (Pane){0});
     if (old.built && !pane->former)
         *(pane->former = NEW(Pane, 1)) = old;
     else
@@ -66,13 +66,13 @@ static bool go_back(Pane *pane, const Request *request)
 {
     if (!pane->former || !request_equal(request, &pane->former->request))
         return false;
-    *pane->former = exchange(pane, *pane->former);
+    *pane->former = swap_contents(pane, *pane->former);
     free_former(pane);
     return true;
 }
 
 /* The selection is shared by all panes, and not every part of it means something in each. */
-static bool drop_something(Pane *pane)
+static bool drop_inapplicable(Pane *pane)
 {
     Request *request = &pane->scope.request;
     if (pane->error.kind != ERROR_USAGE)
@@ -103,14 +103,14 @@ static bool rows_are_in_order(const Pane *pane)
 
 /* Only the order is new, so the filters need not be run again. The rows in hand stay until others
  * are fetched, since a stop leads back to their order. */
-static bool resort(Pane *pane, const Request *request)
+static bool sort_again(Pane *pane, const Request *request)
 {
     Request same = *request;
     same.sort = pane->request.sort;
     if (!pane->built || !pane->table || pane->scope.quick || !request_equal(&same, &pane->request))
         return false;
     Text name = text_of(request->sort);
-    Order order = {request->sort, -1, text_take(&name, "-")};
+    PaneOrder order = {request->sort, -1, text_take(&name, "-")};
     if (pane->ids.count && request->sort == pane->fetched_order.sort)
         order = pane->fetched_order;
     else if ((order.column = table_column(pane->table, name.at)) < 0)
@@ -121,7 +121,7 @@ static bool resort(Pane *pane, const Request *request)
     return true;
 }
 
-/* The same row, where the table has only been filtered anew. */
+/* Stays on the same row if only the filter has changed. Otherwise it goes back to the cursor. */
 static void keep_place(Pane *pane, RowId id, uint64_t total)
 {
     Table *table = pane->table;
@@ -135,7 +135,7 @@ static void keep_place(Pane *pane, RowId id, uint64_t total)
 
 void pane_build(Pane *pane, Session *session, const Request *request, bool quick)
 {
-    if (go_back(pane, request) || resort(pane, request))
+    if (go_back(pane, request) || sort_again(pane, request))
         return;
     Row old = {0};
     bool placed = pane->row && !pane->restored && pane_row(pane, pane->row, NULL, &old);
@@ -151,7 +151,7 @@ void pane_build(Pane *pane, Session *session, const Request *request, bool quick
     if (scope_open(&pane->scope) && pane->view->table && !work_stopped(&session->work)) {
         do
             pane->table = view_table(pane->view, &pane->scope);
-        while (!pane->table && drop_something(pane));
+        while (!pane->table && drop_inapplicable(pane));
     }
     if (pane->table) {
         pane->error = (Error){0};
@@ -218,7 +218,7 @@ void pane_fetch(Pane *pane, size_t height)
     layout_measure(&pane->layout, pane->cells.at, count);
     pane->first_fetched = first;
     pane->fetched_order =
-        (Order){pane->scope.request.sort, table->sorting.column, table->sorting.descending};
+        (PaneOrder){pane->scope.request.sort, table->sorting.column, table->sorting.descending};
 }
 
 bool pane_row(const Pane *pane, uint64_t ordinal, Arena *arena, Row *row)
@@ -232,22 +232,22 @@ bool pane_row(const Pane *pane, uint64_t ordinal, Arena *arena, Row *row)
     return true;
 }
 
-void pane_draw_picture(Pane *pane, Look look, size_t height, LaneId focus)
+void pane_draw_picture(Pane *pane, Display display, size_t height, LaneId focus)
 {
-    pane->asked_width = look.width;
+    pane->asked_width = display.width;
     pane->asked_height = height;
     if (!pane->error.kind && !work_stopped(pane->scope.work)) {
         do {
             picture_free(&pane->picture);
-            pane->picture = (Picture){.width = look.width,
+            pane->picture = (Picture){.width = display.width,
                                       .height = height,
                                       .scrolls = true,
-                                      .can_halve = look.colours == 256 && !look.ascii,
+                                      .can_halve = display.colours == 256 && !display.ascii,
                                       .scroll = pane->scroll,
                                       .focus = focus};
             if (view_picture(pane->view, &pane->scope, pane->table, &pane->picture))
                 pane->error = (Error){0};
-        } while (!pane->table && drop_something(pane));
+        } while (!pane->table && drop_inapplicable(pane));
     }
     pane->pictured = true;
     pane->built &= !work_stopped(pane->scope.work);
@@ -276,7 +276,7 @@ static RowId row_at(const Pane *pane, size_t index, Time time)
     return id;
 }
 
-void pane_follow(Pane *pane, Cursor cursor)
+void pane_follow(Pane *pane, BrowserCursor cursor)
 {
     Table *table = pane->table;
     pane->followed = cursor;
@@ -326,4 +326,9 @@ bool pane_shows_picture(const Pane *pane)
 bool pane_shows_table(const Pane *pane)
 {
     return pane->table && !(pane->request.picture && pane_shows_picture(pane));
+}
+
+bool pane_steers_picture(const Pane *pane)
+{
+    return pane_shows_picture(pane) && !pane_shows_table(pane);
 }

@@ -10,7 +10,7 @@ typedef struct {
     LaneId lane; /* NO_LANE until it has been put somewhere */
     Time time;
     int depth; /* -1 is the innermost state */
-} Cursor;
+} BrowserCursor;
 
 typedef struct {
     size_t y, height;
@@ -21,12 +21,12 @@ typedef struct {
     const char *sort;
     int column;
     bool descending;
-} Order;
+} PaneOrder;
 
 typedef struct Pane {
     const View *view;
     Request request; /* what it was asked for; scope.request is the part that applies to it */
-    bool built;
+    bool built;      /* false if that was stopped */
     Scope scope;
     Error error;        /* why it shows nothing */
     Error filter_error; /* why the filter does not apply to it */
@@ -34,40 +34,40 @@ typedef struct Pane {
     Table *table;
     TextLayout layout;
     uint64_t row, top;
-    bool restored; /* so `row` is right for the request to come, and not for this one */
+    bool restored; /* undo has set `row` for the next table, so building must not move it */
     size_t first_column;
     Area rows; /* where they were drawn */
     /* The rows around those on the screen */
     uint64_t first_fetched;
-    Order fetched_order;
+    PaneOrder fetched_order;
     ARRAY(RowId) ids;
     ARRAY(Cell) cells;
     Arena text;
 
     Picture picture;
-    bool pictured;
+    bool pictured; /* the picture is up to date with the table */
     size_t asked_width, asked_height, scroll;
     size_t band, column; /* the band counts from the first of all */
-    bool band_moved;     /* so the cursor's lane follows the band, and not the other way round */
+    bool band_moved;     /* by the user, so the cursor goes to its lane */
     Area bands;
 
-    Cursor followed;     /* where the cursor was when the pane last took its place from it */
-    struct Pane *former; /* what it last showed, so that going back after a stop takes no work */
+    BrowserCursor followed; /* where the cursor was when the pane last took its place from it */
+    struct Pane *former;    /* what it last showed, so that going back after a stop takes no work */
 } Pane;
 
 void pane_free(Pane *pane);
-/* What it has now is shown, and there is no going back. */
+/* Call once its contents are on the screen. It frees the former ones. */
 void pane_settle(Pane *pane);
 
 /* These may be slow, and report to the session's work. */
 
-/* Leaves out of the request whatever does not apply to the view. */
+/* Leaves out of the request whatever does not apply to the view. `quick` is for Scope.quick. */
 void pane_build(Pane *pane, Session *session, const Request *request, bool quick);
 /* Fetches `height` rows from `top` on. */
 void pane_fetch(Pane *pane, size_t height);
-void pane_draw_picture(Pane *pane, Look look, size_t height, LaneId focus);
+void pane_draw_picture(Pane *pane, Display display, size_t height, LaneId focus);
 /* Moves to the cursor's row, if the rows have lanes and times. */
-void pane_follow(Pane *pane, Cursor cursor);
+void pane_follow(Pane *pane, BrowserCursor cursor);
 
 /* For a pane that shows one lane, and says which in its title. */
 void pane_hide_lane(Pane *pane);
@@ -82,3 +82,6 @@ bool pane_is_folded(const Pane *pane, const Row *row);
 const Band *pane_band(const Pane *pane);
 bool pane_shows_picture(const Pane *pane);
 bool pane_shows_table(const Pane *pane);
+
+/* Whether the keys move in its picture, and not in its table. */
+bool pane_steers_picture(const Pane *pane);

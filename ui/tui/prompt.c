@@ -35,7 +35,7 @@ void prompt_set(Prompt *prompt, Text text)
 void prompt_offer(Prompt *prompt, Text text, Text remark)
 {
     *PUSH(prompt->choices) =
-        (Choice){text_keep(&prompt->arena, text), text_keep(&prompt->arena, remark)};
+        (PromptChoice){text_keep(&prompt->arena, text), text_keep(&prompt->arena, remark)};
 }
 
 typedef enum { SAME, SAME_BUT_FOR_CASE, BEGINS, HOLDS, LACKS } Closeness;
@@ -199,7 +199,7 @@ static void draw_menu(const Prompt *prompt, Canvas *canvas, size_t bottom)
 {
     Ids found = completions(prompt);
     size_t rows = MIN(found.count, MIN(MENU_ROWS, bottom - MIN(bottom, 3))), widest = 0,
-           width = canvas->look.width;
+           width = canvas->display.width;
     size_t first = prompt->chosen < rows ? 0 : prompt->chosen + 1 - rows;
     EACH (choice, prompt->choices)
         widest = MAX(widest, MIN(utf8_width(choice->text), width / 2));
@@ -209,7 +209,7 @@ static void draw_menu(const Prompt *prompt, Canvas *canvas, size_t bottom)
                       found.count);
     }
     for (size_t row = 0, y = bottom - rows; row < rows; row++, y++) {
-        const Choice *choice = &prompt->choices.at[found.at[first + row]];
+        const PromptChoice *choice = &prompt->choices.at[found.at[first + row]];
         canvas_fill(canvas, 0, y, width, ' ', PLAIN);
         canvas_text(canvas, 2, y, widest, choice->text, PLAIN);
         canvas_text(canvas, widest + 5, y, SIZE_MAX, choice->remark,
@@ -234,7 +234,7 @@ static void draw_hint(const Prompt *prompt, Canvas *canvas, size_t x, size_t y)
 
 void prompt_draw(const Prompt *prompt, Canvas *canvas)
 {
-    size_t y = canvas->look.height - 1, width = canvas->look.width;
+    size_t y = canvas->display.height - 1, width = canvas->display.width;
     canvas_fill(canvas, 0, y, width, ' ', PLAIN);
     size_t left = canvas_format(canvas, 1, y, (Style){ACCENT, 0, BOLD}, "%s ", prompt->label);
     Text text = buffer_text(&prompt->text);

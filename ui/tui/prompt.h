@@ -5,18 +5,18 @@
 
 typedef struct {
     Text text, remark;
-} Choice;
+} PromptChoice;
 
-typedef ARRAY(const char *) History;
+typedef ARRAY(const char *) PromptHistory;
 
 typedef struct {
     const char *label, *hint;
     Buffer text;
     size_t caret;
-    ARRAY(Choice) choices; /* for the word at the caret or, in a menu, for the whole text */
+    ARRAY(PromptChoice) choices; /* for the word at the caret or, in a menu, for the whole text */
     bool menu;
     size_t chosen; /* among the choices that match */
-    History *history;
+    PromptHistory *history;
     size_t recalled; /* entries back from the newest */
     Error complaint;
     Arena arena;

@@ -1,15 +1,10 @@
-/* What each prompt asks, and what its answer does. */
-#include "analysis/counters.h"
-#include "ui/tui/handlers.h"
+#include "ui/tui/questions.h"
 
-struct Question {
-    const char *label, *hint;
-    bool live; /* the answer takes effect as it is typed */
-    bool menu;
-    void (*offer)(Browser *browser);
-    /* Starts from the state before the prompt. A complaint keeps the prompt open. */
-    void (*answer)(Browser *browser, const char *text, Error *complaint);
-};
+#include "analysis/counters.h"
+#include "ui/tui/refresh.h"
+#include "ui/tui/search.h"
+#include "ui/tui/share.h"
+#include "ui/tui/state.h"
 
 /* A whole name, as Tab completes it, stands for itself even if it reads as a pattern or an
  * expression. */
@@ -17,7 +12,7 @@ static const char *as_meant(Browser *browser, const char *text)
 {
     bool special = text && strpbrk(text, "\\^$[]|()?*+{}<>=~!");
     return special && names_find(&browser->session->trace->names, text_of(text))
-               ? request_pattern_for(text_of(text), &browser->lists)
+               ? request_pattern_for(text_of(text), &browser->arena)
                : text;
 }
 
@@ -27,7 +22,7 @@ static void answer_ranks(Browser *browser, const char *text, Error *complaint)
     bool ranks = text && trace->ranks && strspn(text, "0123456789,-:^ ") == strlen(text) &&
                  strcmp(text, "^") != 0;
     Request typed = {.lane = ranks ? NULL : as_meant(browser, text)};
-    if (ranks && !ranks_parse(&typed.rank, text, &browser->lists, complaint))
+    if (ranks && !ranks_parse(&typed.rank, text, &browser->arena, complaint))
         return;
     Scope scope = session_scope(browser->session, &typed, complaint);
     request_confine(&scope.request, &browser->session->kept);
@@ -69,7 +64,7 @@ static void answer_filter(Browser *browser, const char *text, Error *complaint)
     const Table *table = browser_pane(browser)->table;
     text = as_meant(browser, text);
     if (text && text[0] == '!')
-        text = intern(browser, "!%s", as_meant(browser, text + 1));
+        text = browser_intern(browser, "!%s", as_meant(browser, text + 1));
     bool expression =
         text && expression_is_meant(text_of(text), table ? &table->vocabulary : &(Vocabulary){0});
     bool negated = text && !expression && text[0] == '!';
@@ -88,7 +83,7 @@ static void answer_filter(Browser *browser, const char *text, Error *complaint)
 static void answer_search(Browser *browser, const char *text, Error *complaint)
 {
     browser->search = text ? as_meant(browser, text) : browser->search;
-    if (text && refresh_panes(browser, is_typing(browser)))
+    if (text && refresh_panes(browser, browser_is_typing(browser)))
         search_from(browser, false, complaint);
 }
 
@@ -143,7 +138,7 @@ static void offer_more_panes(Browser *browser)
 static void offer_commands(Browser *browser)
 {
     offer_panes_from(browser, 0, browser->tabs.count);
-    for (const Action *action = ACTIONS; action->name; action++)
+    for (const Action *action = browser->actions; action->name; action++)
         prompt_offer(&browser->prompt, text_of(action->name), text_of(action->help));
     prompt_offer(&browser->prompt, TEXT("q"), TEXT("quit"));
     /* Or their names would be completed to something else. */
@@ -166,11 +161,11 @@ static void set_option(Browser *browser, const Option *option, Text value, Error
 {
     Request *request =
         option->group == GROUP_SELECT ? &browser->state.shared : browser_own(browser);
-    RequestText text = request_spell(request, browser->session->trace, &browser->lists);
+    RequestText text = request_spell(request, browser->session->trace, &browser->arena);
     const char **slot = option_request_slot(&text, option);
-    *slot = option->argument ? intern(browser, "%.*s", WHOLE(value)) : *slot ? NULL : "";
+    *slot = option->argument ? browser_intern(browser, "%.*s", WHOLE(value)) : *slot ? NULL : "";
     Request changed;
-    if (!request_parse(&changed, &text, &browser->lists, complaint))
+    if (!request_parse(&changed, &text, &browser->arena, complaint))
         return;
     state_remember(browser);
     *request = changed;
@@ -181,16 +176,16 @@ static void answer_command(Browser *browser, const char *text, Error *complaint)
     Text rest = text_of(text), word = text_word(&rest);
     const View *view = text_trim(rest).size ? NULL : views_named(word);
     const Option *option = request_option(word);
-    const Action *action = ACTIONS;
+    const Action *action = browser->actions;
     while (action->name && !text_is(text_trim(text_of(text)), action->name))
         action++;
     if (view)
         state_show(browser, views_index(view));
     else if (text_is(word, "q"))
         browser->quit = true;
-    else if (action->name && !action_applies(browser, action))
+    else if (action->name && !action_applies(action, browser_view(browser)))
         error_set(complaint, ERROR_USAGE, "That is for other panes: %s.",
-                  action_panes(browser, action));
+                  action_panes(action, &browser->arena));
     else if (action->name)
         browser->deferred = action;
     else if (option)
@@ -202,16 +197,16 @@ static void answer_command(Browser *browser, const char *text, Error *complaint)
 static void answer_export(Browser *browser, const char *text, Error *complaint)
 {
     (void)complaint;
-    browser->export_path = text && !export_to(browser, text, false) ? text : NULL;
+    browser->export_path = text && !share_export(browser, text, false) ? text : NULL;
 }
 
 static void answer_replace(Browser *browser, const char *text, Error *complaint)
 {
     (void)complaint;
     if (text && (text[0] | 32) == 'y')
-        export_to(browser, browser->export_path, true);
+        share_export(browser, browser->export_path, true);
     else
-        say(browser, "Nothing was written.");
+        browser_say(browser, "Nothing was written.");
     browser->export_path = NULL;
 }
 
@@ -227,14 +222,14 @@ static void offer_chosen_columns(Browser *browser)
     names.count = 0;
     EACH (choice, browser->prompt.choices)
         buffer_format(&names, " %s", choice->text.at);
-    say(browser, "There are:%s", buffer_terminated(&names));
+    browser_say(browser, "There are:%s", buffer_terminated(&names));
     buffer_free(&names);
 }
 
 static void answer_columns(Browser *browser, const char *text, Error *complaint)
 {
     const Table *table = browser_pane(browser)->table;
-    const TextList *names = list_of_words(text, &browser->lists);
+    const TextList *names = list_of_words(text, &browser->arena);
     for (size_t i = 0; table && i < list_count(names); i++)
         if (column_find(table->columns, table->width, names->at[i], complaint) < 0)
             return;
@@ -254,17 +249,18 @@ static void answer_time(Browser *browser, const char *text, Error *complaint)
     Period instant;
     if (!text || !trace->order.count)
         return;
-    if (!period_parse(&instant, intern(browser, "%s..", text), complaint)) {
+    if (!period_parse(&instant, browser_intern(browser, "%s..", text), complaint)) {
         error_set(complaint, ERROR_USAGE, "Write a time such as 1.5s, 820ms or 25%%.");
         return;
     }
-    Cursor *cursor = &browser->state.cursor;
+    BrowserCursor *cursor = &browser->state.cursor;
     const Ids *lanes = &browser_pane(browser)->scope.selection.lanes;
     Time time = trace_time(trace, instant.from);
-    *cursor = (Cursor){cursor->lane != NO_LANE ? cursor->lane
-                       : lanes->count          ? lanes->at[0]
-                                               : NO_LANE,
-                       CLAMP(time, browser->kept.time.from, browser->kept.time.to), cursor->depth};
+    *cursor =
+        (BrowserCursor){cursor->lane != NO_LANE ? cursor->lane
+                        : lanes->count          ? lanes->at[0]
+                                                : NO_LANE,
+                        CLAMP(time, browser->kept.time.from, browser->kept.time.to), cursor->depth};
     browser_own(browser)->sort = NULL;
     state_reveal_cursor(browser);
 }
@@ -297,122 +293,55 @@ static void answer_colour(Browser *browser, const char *text, Error *complaint)
     browser_own(browser)->colour_by = text_is(text_of(text), DEFAULT_CHOICE) ? NULL : text;
 }
 
-static const Question QUESTIONS[] = {
-    [ASK_RANKS] = {"Ranks:", "0-3,8,^2 or a pattern for lane names; nothing for all", true, false,
-                   NULL, answer_ranks},
-    [ASK_FILTER] = {"Filter:", "Wait, !Wait, or duration > 2ms and name ~ /Wait/", true, false,
-                    offer_filter, answer_filter},
-    [ASK_SEARCH] = {"Search:", "a pattern or an expression; then n and N", true, false,
-                    offer_filter, answer_search},
-    [ASK_TYPE] = {"Type:", "type to narrow the list", false, true, offer_types, answer_type},
-    [ASK_COMMAND] = {":", "a pane, an action, or an option such as: sort -duration", false, true,
-                     offer_commands, answer_command},
-    [ASK_PANE] = {"Pane:", "type to narrow the list", false, true, offer_more_panes,
-                  answer_command},
-    [ASK_EXPORT] = {"Export to:", "NAME.csv .tsv .json .md .txt .svg, or cut to .prv .paje", false,
-                    false, NULL, answer_export},
-    [ASK_REPLACE] = {"Replace it? (y/n)", "", false, false, NULL, answer_replace},
-    [ASK_COLUMNS] = {"Columns:", "names between commas; nothing for the usual ones", false, false,
-                     offer_chosen_columns, answer_columns},
-    [ASK_TIME] = {"Go to time:", "1.5s, 820ms or 25%", false, false, NULL, answer_time},
-    [ASK_WINDOW] = {"Window:", "1.5s..2s or 10%..20%; nothing for all", false, false, NULL,
-                    answer_window},
-    [ASK_DEPTH] = {"Fold below depth:", "0 shows only the outermost calls; nothing unfolds all",
-                   true, false, NULL, answer_depth},
-    [ASK_COLOUR] = {"Colour by:", "type to narrow the list", false, true, offer_colours,
-                    answer_colour},
+const Question QUESTIONS[QUESTION_COUNT] = {
+    [ASK_RANKS] = {.label = "Ranks:",
+                   .hint = "0-3,8,^2 or a pattern for lane names; nothing for all",
+                   .live = true,
+                   .answer = answer_ranks},
+    [ASK_FILTER] = {.label = "Filter:",
+                    .hint = "Wait, !Wait, or duration > 2ms and name ~ /Wait/",
+                    .live = true,
+                    .offer = offer_filter,
+                    .answer = answer_filter},
+    [ASK_SEARCH] = {.label = "Search:",
+                    .hint = "a pattern or an expression; then n and N",
+                    .live = true,
+                    .offer = offer_filter,
+                    .answer = answer_search},
+    [ASK_TYPE] = {.label = "Type:",
+                  .hint = "type to narrow the list",
+                  .menu = true,
+                  .offer = offer_types,
+                  .answer = answer_type},
+    [ASK_COMMAND] = {.label = ":",
+                     .hint = "a pane, an action, or an option such as: sort -duration",
+                     .menu = true,
+                     .offer = offer_commands,
+                     .answer = answer_command},
+    [ASK_PANE] = {.label = "Pane:",
+                  .hint = "type to narrow the list",
+                  .menu = true,
+                  .offer = offer_more_panes,
+                  .answer = answer_command},
+    [ASK_EXPORT] = {.label = "Export to:",
+                    .hint = "NAME.csv .tsv .json .md .txt .svg, or cut to .prv .paje",
+                    .answer = answer_export},
+    [ASK_REPLACE] = {.label = "Replace it? (y/n)", .hint = "", .answer = answer_replace},
+    [ASK_COLUMNS] = {.label = "Columns:",
+                     .hint = "names between commas; nothing for the usual ones",
+                     .offer = offer_chosen_columns,
+                     .answer = answer_columns},
+    [ASK_TIME] = {.label = "Go to time:", .hint = "1.5s, 820ms or 25%", .answer = answer_time},
+    [ASK_WINDOW] = {.label = "Window:",
+                    .hint = "1.5s..2s or 10%..20%; nothing for all",
+                    .answer = answer_window},
+    [ASK_DEPTH] = {.label = "Fold below depth:",
+                   .hint = "0 shows only the outermost calls; nothing unfolds all",
+                   .live = true,
+                   .answer = answer_depth},
+    [ASK_COLOUR] = {.label = "Colour by:",
+                    .hint = "type to narrow the list",
+                    .menu = true,
+                    .offer = offer_colours,
+                    .answer = answer_colour},
 };
-
-void ask(Browser *browser, int which)
-{
-    const Question *question = browser->question = &QUESTIONS[which];
-    browser->prompt = (Prompt){.label = question->label,
-                               .hint = question->hint,
-                               .menu = question->menu,
-                               .history = &browser->histories[which]};
-    browser->before_prompt = browser->state;
-    browser->answered = true;
-    if (question->offer)
-        question->offer(browser);
-}
-
-static const char *answer(Browser *browser)
-{
-    Prompt *prompt = &browser->prompt;
-    const char *text = intern(browser, "%.*s", WHOLE(text_trim(buffer_text(&prompt->text))));
-    if (browser->question->live)
-        state_restore(browser, &browser->before_prompt);
-    prompt->complaint = (Error){0};
-    browser->answered = true;
-    browser->question->answer(browser, text, &prompt->complaint);
-    return text;
-}
-
-bool question_refresh(Browser *browser, bool may_give_way)
-{
-    if (!browser->answered && browser->question->live)
-        answer(browser);
-    if (!refresh_panes(browser, may_give_way))
-        return false;
-    const Pane *pane = browser_pane(browser);
-    if (browser->question == &QUESTIONS[ASK_FILTER] && browser->prompt.text.count &&
-        pane->filter_error.kind)
-        browser->prompt.complaint = pane->filter_error;
-    return true;
-}
-
-static void close_prompt(Browser *browser)
-{
-    browser->question = NULL;
-    prompt_free(&browser->prompt);
-}
-
-static void accept(Browser *browser)
-{
-    const Question *question = browser->question;
-    Prompt *prompt = &browser->prompt;
-    browser->message[0] = '\0';
-    browser->accepted = true;
-    const char *text = answer(browser);
-    if (question == &QUESTIONS[ASK_FILTER])
-        question_refresh(browser, false);
-    browser->accepted = false;
-    if (prompt->complaint.kind &&
-        (question != &QUESTIONS[ASK_SEARCH] || prompt->complaint.position))
-        return;
-    if (prompt->complaint.kind)
-        complain(browser, prompt->complaint.message);
-    if (text && (!prompt->history->count || LAST(*prompt->history) != text))
-        *PUSH(*prompt->history) = text;
-    size_t view = browser->before_prompt.view;
-    if (question->answer != answer_command &&
-        (!request_equal(&browser->state.shared, &browser->before_prompt.shared) ||
-         !request_equal(&browser->state.own[view], &browser->before_prompt.own[view]))) {
-        *PUSH(browser->undo) = browser->before_prompt;
-        browser->redo.count = 0;
-    }
-    close_prompt(browser);
-    if (question == &QUESTIONS[ASK_EXPORT] && browser->export_path)
-        ask(browser, ASK_REPLACE);
-    const Action *action = browser->deferred;
-    browser->deferred = NULL;
-    if (action)
-        action->run(browser, action->argument);
-}
-
-void question_key(Browser *browser, const Key *key)
-{
-    PromptEvent event = prompt_key(&browser->prompt, key);
-    if (event == PROMPT_ACCEPTED ||
-        (event == PROMPT_CHANGED && browser->question == &QUESTIONS[ASK_REPLACE])) {
-        accept(browser);
-    } else if (event == PROMPT_CANCELLED) {
-        if (browser->question->live)
-            state_restore(browser, &browser->before_prompt);
-        browser->message[0] = '\0';
-        close_prompt(browser);
-    } else if (event == PROMPT_CHANGED) {
-        browser->prompt.complaint = (Error){0};
-        browser->answered = false;
-    }
-}

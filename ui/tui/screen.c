@@ -112,9 +112,9 @@ void screen_close(Screen *screen)
     free(screen);
 }
 
-Look screen_look(const Screen *screen)
+Display screen_display(const Screen *screen)
 {
-    return (Look){screen->colours, screen->ascii, (size_t)MAX(COLS, 1), (size_t)MAX(LINES, 1)};
+    return (Display){screen->colours, screen->ascii, (size_t)MAX(COLS, 1), (size_t)MAX(LINES, 1)};
 }
 
 static void send(Text text)
@@ -126,8 +126,8 @@ static void send(Text text)
 static void put_glyph(const Screen *screen, size_t x, size_t y, const Glyph *glyph)
 {
     Style style = glyph->style;
-    int ink = colour_number(style.ink, screen->colours),
-        paper = colour_number(style.paper, screen->colours);
+    int ink = canvas_colour_number(style.ink, screen->colours),
+        paper = canvas_colour_number(style.paper, screen->colours);
     /* A blank has no ink, and fewer changes of colour are less to send. */
     if (glyph->character == ' ' && !(style.effects & (REVERSE | UNDERLINE)))
         ink = -1;
@@ -143,15 +143,16 @@ static void put_glyph(const Screen *screen, size_t x, size_t y, const Glyph *gly
 
 void screen_show(Screen *screen, const Canvas *canvas, bool finished)
 {
-    Look look = canvas->look;
-    if (look.width != screen->shown.look.width || look.height != screen->shown.look.height) {
-        canvas_reset(&screen->shown, look);
+    Display display = canvas->display;
+    if (display.width != screen->shown.display.width ||
+        display.height != screen->shown.display.height) {
+        canvas_reset(&screen->shown, display);
         clear();
     }
-    for (size_t i = 0; i < look.width * look.height; i++) {
+    for (size_t i = 0; i < display.width * display.height; i++) {
         const Glyph *glyph = &canvas->glyphs[i];
         if (glyph->character && memcmp(glyph, &screen->shown.glyphs[i], sizeof *glyph) != 0)
-            put_glyph(screen, i % look.width, i / look.width, glyph);
+            put_glyph(screen, i % display.width, i / display.width, glyph);
         screen->shown.glyphs[i] = *glyph;
     }
     send(finished ? TEXT("\033[?2026h") : TEXT(""));

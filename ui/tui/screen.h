@@ -16,7 +16,7 @@ typedef struct Screen Screen;
 /* `colours` is the most that may be used. Returns NULL on failure. */
 Screen *screen_open(int colours, bool ascii, Error *error);
 void screen_close(Screen *screen);
-Look screen_look(const Screen *screen);
+Display screen_display(const Screen *screen);
 
 /* Sends only what differs from the last canvas. A finished frame is sent as one update. */
 void screen_show(Screen *screen, const Canvas *canvas, bool finished);

@@ -1,34 +1,6 @@
-#include "ui/tui/browser.h"
-
-#include <stdio.h>
+#include "ui/tui/state.h"
 
 enum { MOST_SAVED = 256 };
-
-void say(Browser *browser, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(browser->message, sizeof browser->message, format, arguments);
-    va_end(arguments);
-    browser->message_is_error = false;
-}
-
-void complain(Browser *browser, const char *message)
-{
-    say(browser, "%.*s", (int)strcspn(message, "\n"), message);
-    browser->message_is_error = true;
-}
-
-const char *intern(Browser *browser, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    char *text = text_vformat(format, arguments);
-    va_end(arguments);
-    Name name = names_add(&browser->texts, text_of(text));
-    free(text);
-    return name ? browser->texts.list.at[name].text.at : NULL;
-}
 
 Request state_selection(const Browser *browser)
 {
@@ -41,7 +13,7 @@ Request state_selection(const Browser *browser)
 
 Request state_request(Browser *browser, size_t view)
 {
-    const State *state = &browser->state;
+    const BrowserState *state = &browser->state;
     Request request = state->own[view], shared = state_selection(browser);
     request.rank = shared.rank;
     request.lane = shared.lane;
@@ -81,7 +53,7 @@ void state_set_window(Browser *browser, Time from, Time to)
             : period_of_ticks(browser->session->trace, from, from + length);
 }
 
-static void save_on(Browser *browser, States *states)
+static void save_on(Browser *browser, BrowserStates *states)
 {
     if (states->count == MOST_SAVED)
         memmove(states->at, states->at + 1, --states->count * sizeof *states->at);
@@ -96,10 +68,10 @@ void state_remember(Browser *browser)
     browser->redo.count = 0;
 }
 
-void state_restore(Browser *browser, const State *state)
+void state_restore(Browser *browser, const BrowserState *state)
 {
     browser->state = *state;
-    browser->in_second = false;
+    browser->in_lower = false;
     Pane *pane = browser_pane(browser);
     pane->restored = true;
     pane->row = state->row;
@@ -107,7 +79,7 @@ void state_restore(Browser *browser, const State *state)
     pane->followed = state->cursor;
 }
 
-void state_step(Browser *browser, States *from, States *onto)
+void state_step(Browser *browser, BrowserStates *from, BrowserStates *onto)
 {
     if (onto)
         save_on(browser, onto);
@@ -117,7 +89,7 @@ void state_step(Browser *browser, States *from, States *onto)
 void state_show(Browser *browser, size_t view)
 {
     browser->state.view = view;
-    browser->in_second = browser->resting = false;
+    browser->in_lower = browser->background_paused = false;
 }
 
 void state_reveal_cursor(Browser *browser)
@@ -144,12 +116,12 @@ static void frame(Browser *browser, Time from, Time to)
 static void take(Browser *browser, const char **into, const char *value)
 {
     if (value)
-        *into = intern(browser, "%s", value);
+        *into = browser_intern(browser, "%s", value);
 }
 
 void state_follow(Browser *browser, const Target *target)
 {
-    State *state = &browser->state;
+    BrowserState *state = &browser->state;
     const View *view = views_named(text_of(target->view));
     state_remember(browser);
     save_on(browser, &browser->back);
@@ -169,24 +141,25 @@ void state_follow(Browser *browser, const Target *target)
     }
     /* The rows of a group are those that it counts, so a filter on them still holds. */
     if (target->where && state->shared.where && regroups && !view->groups)
-        state->shared.where = intern(browser, "(%s) and %s", state->shared.where, target->where);
+        state->shared.where =
+            browser_intern(browser, "(%s) and %s", state->shared.where, target->where);
     else
         take(browser, &state->shared.where, target->where);
     if (target->rank)
-        state->shared.rank = ranks_copy(target->rank, &browser->lists);
+        state->shared.rank = ranks_copy(target->rank, &browser->arena);
     take(browser, &state->shared.type, target->type);
     take(browser, &own->sort, target->sort);
     if (target->by)
-        own->by = list_of_words(target->by, &browser->lists);
+        own->by = list_of_words(target->by, &browser->arena);
     take(browser, &own->root, target->root);
     if (target->show)
-        own->show = list_of_words(target->show, &browser->lists);
+        own->show = list_of_words(target->show, &browser->arena);
     state->cursor.lane = target->has_lane ? target->lane : state->cursor.lane;
     state->where_at_cursor &= !view_can(view, VIEW_AT_INSTANT);
     if (target->has_time)
-        state->cursor =
-            (Cursor){state->cursor.lane,
-                     target->time + (centred ? MAX(target->end - target->time, 0) / 2 : 0), -1};
+        state->cursor = (BrowserCursor){
+            state->cursor.lane,
+            target->time + (centred ? MAX(target->end - target->time, 0) / 2 : 0), -1};
     if (target->has_time && view_can(view, VIEW_TIMELINE))
         frame(browser, target->time, target->end);
     Pane *pane = browser_pane(browser);
@@ -195,4 +168,10 @@ void state_follow(Browser *browser, const Target *target)
         pane->row = pane->top = pane->band = pane->column = 0;
         pane->followed = state->cursor;
     }
+}
+
+void state_shift_window(Browser *browser, Time distance)
+{
+    Window window = state_window(browser);
+    state_set_window(browser, window.from + distance, window.to + distance);
 }

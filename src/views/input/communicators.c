@@ -1,3 +1,4 @@
+/* The view of the MPI communicators and their members. */
 #include "views/view.h"
 
 static const Column COLUMNS[] = {

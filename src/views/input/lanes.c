@@ -1,3 +1,4 @@
+/* The view of the lanes, as a tree. */
 #include "views/view.h"
 
 enum { RANK, LANE, DEPTH, PARENT, TYPE, NODE, START, END, ID };

@@ -1,3 +1,4 @@
+/* The view of what is wrong in the input. */
 #include "views/view.h"
 
 enum { KIND, OCCURRENCES, FILE_NAME, LINE, MESSAGE, PLACES };

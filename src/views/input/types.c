@@ -1,3 +1,4 @@
+/* The view of the types that --type can name. */
 #include "views/view.h"
 
 static const Column COLUMNS[] = {{"kind", UNIT_TEXT, 0, "state event counter message"},

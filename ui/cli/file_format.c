@@ -1,4 +1,4 @@
-#include "ui/cli/medium.h"
+#include "ui/cli/file_format.h"
 
 #include "base/path.h"
 
@@ -18,19 +18,19 @@ static const struct {
     {".pcf .row", "name the .prv, and its companions are written beside it"},
 };
 
-Medium medium_choose(const char *name, const char *path, bool converts)
+FileFormat file_format_choose(const char *name, const char *path, bool converts)
 {
     if (name)
-        return (Medium){export_named(name), writer_named(name)};
+        return (FileFormat){export_named(name), writer_named(name)};
     Text extension = path_extension(codec_stem(text_of(path)));
     const Writer *writer = writer_for_extension(extension);
     const ExportFormat *format = converts && writer ? NULL : export_for_extension(extension);
-    return (Medium){format || writer ? format : EXPORT_FORMATS, format ? NULL : writer};
+    return (FileFormat){format || writer ? format : EXPORT_FORMATS, format ? NULL : writer};
 }
 
-const char *medium_name(Medium medium)
+const char *file_format_name(FileFormat format)
 {
-    return medium.writer ? medium.writer->name : medium.format->name;
+    return format.writer ? format.writer->name : format.exporter->name;
 }
 
 static const char *remedy_for(Text extension)
@@ -45,22 +45,23 @@ static const char *remedy_for(Text extension)
 }
 
 /* Every format is text, and pj_dump's rows are CSV. */
-static bool may_hold(Medium named, Medium medium)
+static bool may_hold(FileFormat named, FileFormat format)
 {
-    return named.format == EXPORT_FORMATS || (medium.format && named.format == medium.format) ||
-           (medium.writer && named.writer == medium.writer) ||
-           (medium.writer == &PJDUMP_WRITER && named.format == export_named("csv"));
+    return named.exporter == EXPORT_FORMATS ||
+           (format.exporter && named.exporter == format.exporter) ||
+           (format.writer && named.writer == format.writer) ||
+           (format.writer == &PJDUMP_WRITER && named.exporter == export_named("csv"));
 }
 
-bool medium_check_path(Medium medium, const char *path, Error *error)
+bool file_format_check_path(FileFormat format, const char *path, Error *error)
 {
     Text extension = path_extension(codec_stem(text_of(path)));
     const char *remedy = remedy_for(extension);
     if (remedy)
         return FAIL(error, ERROR_USAGE, "%s: ranklet does not write %.*s files; %s", path,
                     WHOLE(extension), remedy);
-    Medium named = medium_choose(NULL, path, medium.writer != NULL);
-    return may_hold(named, medium) ||
+    FileFormat named = file_format_choose(NULL, path, format.writer != NULL);
+    return may_hold(named, format) ||
            FAIL(error, ERROR_USAGE, "%s: the name says %s, but the content would be %s; change one",
-                path, medium_name(named), medium_name(medium));
+                path, file_format_name(named), file_format_name(format));
 }

@@ -6,12 +6,12 @@
 
 /* One of the two is set. */
 typedef struct {
-    const ExportFormat *format;
-    const Writer *writer;
-} Medium;
+    const ExportFormat *exporter; /* of a view */
+    const Writer *writer;         /* of a trace */
+} FileFormat;
 
 /* By name, else by the path's extension, else text. `converts` makes .json Chrome's. */
-Medium medium_choose(const char *name, const char *path, bool converts);
-const char *medium_name(Medium medium);
+FileFormat file_format_choose(const char *name, const char *path, bool converts);
+const char *file_format_name(FileFormat format);
 /* Fails if the path's extension is that of another format. The path may be NULL. */
-USE_RESULT bool medium_check_path(Medium medium, const char *path, Error *error);
+USE_RESULT bool file_format_check_path(FileFormat format, const char *path, Error *error);

@@ -1,0 +1,91 @@
+"""Tries every action that the program lists, by each of its keys and by its name."""
+
+import re
+
+from support import DATA
+from terminal import ScreenCase
+
+TMUX_NAMES = {"Esc": "Escape", "PgDn": "NPage", "PgUp": "PPage", "Shift-Tab": "BTab"}
+
+# A pane, the keys that prepare it, and actions that then have a visible effect. Any other action
+# is tried at the top of the states.
+PLACES = [
+    ("states", "G", "up page-up half-up first"),
+    ("states", "l", "left"),
+    ("states", "Enter", "back close"),
+    ("states", "]", "suspend reset undo"),
+    ("states", "] u", "redo"),
+    ("profile", "", "picture"),
+    ("timeline", "+ +", "zoom-in zoom-out pan-left pan-right whole"),
+    ("timeline", "", "fit mark next-state previous-state other-end second-pane"),
+    ("timeline", "", "event-marks path-marks colour"),
+    ("histogram", "", "linear-bins"),
+    ("where", "", "at-cursor"),
+    ("calls", "", "toggle-fold fold-to-depth parent next-sibling previous-sibling"),
+    ("calls", "", "longest-child hide turn-over"),
+    ("stack", "", "collapse-runs"),
+]
+PLACE_OF = {name: (view, keys) for view, keys, names in PLACES for name in names.split()}
+
+
+def tmux_name(key):
+    return TMUX_NAMES.get(key) or re.sub(r"Ctrl-(.)", lambda found: "C-" + found[1].lower(), key)
+
+
+class Actions(ScreenCase):
+    size = (100, 24)
+
+    def prepare(self, name):
+        """Opens a new browser where the action works, and gives its screen."""
+        view, keys = PLACE_OF.get(name, ("states", ""))
+        self.browse(view, "-i", DATA / "hybrid.prv")
+        # Once the message has come and gone, the keys before it have had their effect.
+        self.expect(f"{keys} M", "The mouse is")
+        self.press("C-l")
+        self.until(lambda: re.search(r" of .*\n.*\? help", self.quiet_screen()), "no message")
+        if name == "redraw":
+            self.tmux("send-keys", "-R")
+            self.see_no("? help")
+        return self.shown()
+
+    def shown(self):
+        """The text, and which lines are highlighted. The styles of blanks vary, and are left out."""
+        lines = self.screen("-e").splitlines()
+        marks = ("*" if re.search(r"\x1b\[(\d;)*7m", line) else " " for line in lines)
+        texts = (re.sub(r"\x1b\[[\d;]*m", "", line).rstrip() for line in lines)
+        return "\n".join(mark + text for mark, text in zip(marks, texts))
+
+    def quiet_screen(self):
+        screen = self.screen()
+        return "" if "The mouse is" in screen else screen
+
+    def changed_from(self, before):
+        """The new screen, once it is neither progress nor half drawn."""
+        screen = self.shown()
+        finished = "Esc stops" not in screen and screen == self.shown()
+        return finished and screen != before and screen
+
+    def close(self):
+        self.tmux("kill-session")
+
+    def check(self, name, keys):
+        before = self.prepare(name)
+        self.press(keys[0])
+        after = self.until(lambda: self.changed_from(before), f"an effect of {keys[0]}")
+        self.assertNotIn("is for other panes", after)
+        for way in [*([key] for key in keys[1:]), [f":{name}", "Enter"]]:
+            self.close()
+            self.prepare(name)
+            self.press(*way)
+            self.until(lambda: self.shown() == after, f"{way} give:\n{after}")
+
+    def test_each_key_does_something_and_the_same_as_the_command(self):
+        listed = re.findall(r"(?m)^\| (`.+`) `:([\w-]+)` \|", self.text("--generate", "keys"))
+        self.assertGreater(len(listed), 50)
+        self.assertLessEqual(set(PLACE_OF), {name for _, name in listed})
+        # A server that stays is never caught halfway through ending.
+        self.tmux("start-server", ";", "set", "-g", "exit-empty", "off")
+        for keys, name in listed:
+            with self.subTest(name):
+                self.check(name, [tmux_name(key[1:-1]) for key in keys.split()])
+            self.close()

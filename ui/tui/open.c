@@ -1,0 +1,58 @@
+#include "ui/tui/open.h"
+
+#include "ui/tui/inspect.h"
+#include "ui/tui/state.h"
+#include "ui/tui/timeline.h"
+#include "views/band.h"
+
+void open_details(Browser *browser, int unused)
+{
+    (void)unused;
+    Pane *pane = browser_focus(browser);
+    Row row;
+    if (!pane_row(pane, pane->row, &browser->panel.arena, &row))
+        return;
+    Buffer text = {0};
+    report_add(&browser->panel, LINE_HEADING, "", "%s, row %s", pane->view->title,
+               units_count(pane->row + 1).text);
+    for (size_t i = 0; i < pane->table->width; i++) {
+        const Column *column = &pane->table->columns[i];
+        text.count = 0;
+        cell_add_readable(&text, row.cells[i], column->unit, pane->table->trace);
+        if (column->unit >= UNIT_INSTANT && row.cells[i].tag) {
+            buffer_string(&text, "   (");
+            cell_add_exact(&text, row.cells[i]);
+            buffer_byte(&text, ')');
+        }
+        if (text.count)
+            report_add(&browser->panel, LINE_FACT, column->name, "%s", "")->text =
+                text_keep(&browser->panel.arena, buffer_text(&text));
+    }
+    if (pane->view->detail && (pane->view->groups || !pane->request.by))
+        pane->view->detail(&row, &browser->panel);
+    buffer_free(&text);
+}
+
+void open_row(Browser *browser, int unused)
+{
+    Pane *pane = browser_focus(browser);
+    Arena arena = {0};
+    Inspection inspection;
+    Row row;
+    if (inspect_cell(pane, &arena, &inspection) || !pane->built)
+        ;
+    else if (view_can(pane->view, VIEW_TIMELINE) && pane_band(pane))
+        inspection.target =
+            band_target(pane_band(pane), &pane->scope, browser->state.cursor.time, &arena);
+    else if (pane->view->report && pane->table)
+        inspection.target = pane->view->report(pane->table)->lines.at[pane->row].target;
+    else if (pane_shows_table(pane) && pane_row(pane, pane->row, &arena, &row))
+        view_open(pane->view, &row, &inspection.target);
+    if (inspection.target.view)
+        state_follow(browser, &inspection.target);
+    else if (view_can(pane->view, VIEW_TIMELINE))
+        timeline_fold(browser);
+    else if (pane_shows_table(pane))
+        open_details(browser, unused);
+    arena_free(&arena);
+}

@@ -1,0 +1,9 @@
+/* Taking things out of the browser: files, rows and commands. */
+#pragma once
+
+#include "ui/tui/browser.h"
+
+/* Returns false if the user has to be asked about a file that is in the way. */
+bool share_export(Browser *browser, const char *path, bool replace);
+void share_row(Browser *browser, int unused);
+void share_command(Browser *browser, int unused);
