@@ -2,7 +2,7 @@
 #include "parsers/input/copies.h"
 #include "parsers/paje/paje.h"
 #include "ui/cli/commands.h"
-#include "ui/cli/medium.h"
+#include "ui/cli/file_format.h"
 #include "ui/shutdown.h"
 
 static bool sort_into(Session *session, const char *const *files, size_t count, const char *path,
@@ -70,8 +70,9 @@ static bool sort_together(Session *session, Error *error)
     const Options *options = session->options;
     Inputs inputs = {0};
     Paths paths = {0};
-    bool sorted = session_protect(session, options->output, error) &&
-                  medium_check_path((Medium){.writer = &PAJE_WRITER}, options->output, error);
+    bool sorted =
+        session_protect(session, options->output, error) &&
+        file_format_check_path((FileFormat){.writer = &PAJE_WRITER}, options->output, error);
     EACH (file, options->files)
         sorted = sorted && is_no_directory(*file, error) && inputs_add(&inputs, *file, error);
     copies_leave_out(&inputs, &session->work);

@@ -245,7 +245,8 @@ static const char *duration_condition(const Trace *trace, const char *others, Ti
         .at;
 }
 
-static void inspect(const Row *row, const Picture *picture, size_t band, size_t column, Spot *spot)
+static void inspect(const Row *row, const Picture *picture, size_t band, size_t column,
+                    Inspection *inspection)
 {
     Arena *arena = row->arena;
     const Heat *heat = picture->own;
@@ -254,12 +255,12 @@ static void inspect(const Row *row, const Picture *picture, size_t band, size_t 
     size_t at = band * heat->across.parts + column;
     Time from = edges[heat_first(&heat->across, column)],
          to = edges[heat_first(&heat->across, column + 1)];
-    spot->text = text_format(arena, "%.*s %s, from %s to %s: %s states, %s in total",
-                             WHOLE(picture->rows_title), heat_describe(&heat->down, band, arena).at,
-                             units_time(from, decimals).text, units_time(to, decimals).text,
-                             units_count((Wide)heat->counts[at]).text,
-                             units_time((Wide)heat->amounts[at], decimals).text);
-    spot->target = (Target){
+    inspection->text = text_format(
+        arena, "%.*s %s, from %s to %s: %s states, %s in total", WHOLE(picture->rows_title),
+        heat_describe(&heat->down, band, arena).at, units_time(from, decimals).text,
+        units_time(to, decimals).text, units_count((Wide)heat->counts[at]).text,
+        units_time((Wide)heat->amounts[at], decimals).text);
+    inspection->target = (Target){
         .view = "states",
         .where = duration_condition(
             row->table->trace, heat_condition(heat, &heat->down, band, arena), from, to, arena)};

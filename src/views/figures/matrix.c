@@ -162,21 +162,22 @@ static bool make_picture(Scope *scope, Table *table, Picture *picture)
     return true;
 }
 
-static void inspect(const Row *row, const Picture *picture, size_t band, size_t column, Spot *spot)
+static void inspect(const Row *row, const Picture *picture, size_t band, size_t column,
+                    Inspection *inspection)
 {
     Arena *arena = row->arena;
     const Heat *heat = picture->own;
     size_t at = band * heat->across.parts + column;
     bool sized = heat->amount_column == BYTES;
-    spot->text = text_format(
+    inspection->text = text_format(
         arena, "From %s to %s: %s messages%s%s", heat_describe(&heat->down, band, arena).at,
         heat_describe(&heat->across, column, arena).at, units_count((Wide)heat->counts[at]).text,
         sized ? ", " : "", sized ? units_bytes((Wide)heat->amounts[at]).text : "");
-    spot->target = (Target){.view = "messages",
-                            .where = text_format(arena, "%s and %s",
-                                                 heat_condition(heat, &heat->down, band, arena),
-                                                 heat_condition(heat, &heat->across, column, arena))
-                                         .at};
+    inspection->target = (Target){
+        .view = "messages",
+        .where = text_format(arena, "%s and %s", heat_condition(heat, &heat->down, band, arena),
+                             heat_condition(heat, &heat->across, column, arena))
+                     .at};
 }
 
 static void open_flow(const Row *row, Target *target)

@@ -15,4 +15,5 @@ void calls_add_frame(Buffer *path, const Trace *trace, const CallNode *node);
 Text calls_path(const Table *table, uint32_t id, bool exact, Arena *arena);
 
 bool flame_draw(Scope *scope, Table *table, Picture *picture);
-void flame_inspect(const Row *row, const Picture *picture, size_t band, size_t column, Spot *spot);
+void flame_inspect(const Row *row, const Picture *picture, size_t band, size_t column,
+                   Inspection *inspection);

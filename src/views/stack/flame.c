@@ -48,7 +48,8 @@ bool flame_draw(Scope *scope, Table *table, Picture *picture)
     return true;
 }
 
-void flame_inspect(const Row *row, const Picture *picture, size_t band, size_t column, Spot *spot)
+void flame_inspect(const Row *row, const Picture *picture, size_t band, size_t column,
+                   Inspection *inspection)
 {
     uint32_t id = ((const uint32_t *)picture->own)[band * picture->columns + column];
     const CallNode *nodes = calls_nodes(row->table), *node = &nodes[id];
@@ -57,12 +58,12 @@ void flame_inspect(const Row *row, const Picture *picture, size_t band, size_t c
         return;
     Buffer frame = {0};
     calls_add_frame(&frame, trace, node);
-    spot->text = text_format(
+    inspection->text = text_format(
         row->arena, "%s: %s, %s of all; self %s; %s calls", buffer_terminated(&frame),
         units_time(node->total, trace->decimals).text,
         units_percent((double)node->total / (double)MAX(nodes[CALL_ROOT].total, 1)).text,
         units_time(node->self, trace->decimals).text, units_count(node->count).text);
-    spot->target =
+    inspection->target =
         (Target){.view = "calls", .root = calls_path(row->table, id, true, row->arena).at};
     buffer_free(&frame);
 }
