@@ -19,8 +19,8 @@ Text check_selection(const Scope *scope, Arena *arena)
     return TEXT("");
 }
 
-/* A run may well have no waits, messages or problems. It has states, and a table of figures has
- * rows. */
+/* An empty table is a fair answer for waits, messages or problems. But a run with no states at all,
+ * or a table of figures with no rows, means that the input lacks what the check needs. */
 static bool lacks_records(const View *view, const Table *table)
 {
     const Trace *trace = table->trace;
@@ -31,7 +31,8 @@ static bool lacks_records(const View *view, const Table *table)
                                      : view->kind != KIND_CONTAINER && !trace->types.count);
 }
 
-/* A note on something unavailable, of which no gap says what rows it concerns. */
+/* Finds a note that something is unavailable, where no Gap says which rows that affects. It could
+ * then be any row. */
 static Text unbounded_lack(const Table *table)
 {
     EACH (note, table->notes) {

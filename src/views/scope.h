@@ -11,7 +11,7 @@ typedef struct {
     Request request;
     Selection selection;
     Error *error;
-    bool quick;    /* leave out what takes a pass over the trace, if the view can */
+    bool quick; /* for a first frame: leave out what takes a pass over the trace, if the view can */
     bool filtered; /* the view has applied the filters itself, to the records behind its rows */
 } Scope;
 

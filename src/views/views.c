@@ -1,5 +1,7 @@
 #include "views/views.h"
 
+#include <assert.h>
+
 /* One line for each view, in the order of their tabs. */
 // clang-format off
 #define EACH_VIEW(X) \
@@ -49,8 +51,9 @@ const View *views_named(Text name)
 size_t views_index(const View *view)
 {
     size_t index = 0;
-    while (VIEWS[index] != view)
+    while (VIEWS[index] && VIEWS[index] != view)
         index++;
+    assert(VIEWS[index]);
     return index;
 }
 

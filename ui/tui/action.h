@@ -6,7 +6,7 @@
 
 typedef struct Browser Browser;
 
-enum { HINT_PRIORITIES = 3 };
+enum { HINT_PRIORITIES = 4 };
 
 /* An entry in the bar at the bottom of the screen. */
 typedef struct {

@@ -52,6 +52,7 @@ struct Browser {
     Arena arena; /* for their lists and ranks, likewise */
     ARRAY(Key) typed_ahead;
     bool quit, mouse;
+    bool job_running;       /* there is only ever one, since all share the session's Work */
     bool loaded_quickly;    /* so no pane needs a quick first version */
     bool background_paused; /* by Esc, until another pane or selection is chosen */
 

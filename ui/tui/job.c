@@ -2,6 +2,7 @@
 
 #include "ui/shutdown.h"
 
+#include <assert.h>
 #include <poll.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
@@ -17,7 +18,7 @@ typedef struct {
     void *context;
     JobKind kind;
     const char *title;
-    int done; /* becomes readable */
+    int done; /* an eventfd that becomes readable when it ends */
 } Job;
 
 static void *serve(void *argument)
@@ -26,6 +27,11 @@ static void *serve(void *argument)
     job->run(job->browser, job->context);
     eventfd_write(job->done, 1);
     return NULL;
+}
+
+static bool is_interruptible(const Job *job)
+{
+    return job->kind == JOB_INTERRUPTIBLE || job->kind == JOB_BACKGROUND;
 }
 
 static bool is_done(const Job *job, int milliseconds)
@@ -105,7 +111,7 @@ static bool comes_as_text(const Browser *browser)
 static bool means_quit(const Job *job, const Key *key)
 {
     const Browser *browser = job->browser;
-    if (job->kind >= JOB_INTERRUPTIBLE || comes_as_text(browser))
+    if (is_interruptible(job) || comes_as_text(browser))
         return false;
     size_t count = browser->typed_ahead.count;
     const Key *waiting = count ? browser->typed_ahead.at : NULL;
@@ -119,7 +125,7 @@ static bool means_quit(const Job *job, const Key *key)
 static void take_key(const Job *job, const Key *key, bool seen)
 {
     Browser *browser = job->browser;
-    bool interruptible = job->kind >= JOB_INTERRUPTIBLE;
+    bool interruptible = is_interruptible(job);
     bool escapes = key_is(key, "Esc") && (!interruptible || (job->kind == JOB_BACKGROUND && seen));
     bool comes_back = key_is(key, "q") && job->kind == JOB_SHOWN && !comes_as_text(browser);
     browser->quit |= key_is(key, "Hangup") || means_quit(job, key);
@@ -158,8 +164,15 @@ static void watch(const Job *job)
 bool job_run(Browser *browser, JobKind kind, const char *title,
              void (*run)(Browser *browser, void *context), void *context)
 {
+    assert(!browser->job_running);
+    browser->job_running = true;
     Work *work = &browser->session->work;
-    Job job = {browser, run, context, kind, title, eventfd(0, EFD_CLOEXEC)};
+    Job job = {.browser = browser,
+               .run = run,
+               .context = context,
+               .kind = kind,
+               .title = title,
+               .done = eventfd(0, EFD_CLOEXEC)};
     work_begin(work, 0);
     pthread_t thread;
     if (job.done >= 0 && pthread_create(&thread, NULL, serve, &job) == 0) {
@@ -174,5 +187,6 @@ bool job_run(Browser *browser, JobKind kind, const char *title,
     }
     if (job.done >= 0)
         close(job.done);
+    browser->job_running = false;
     return !atomic_exchange(&work->stop, false);
 }

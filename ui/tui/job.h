@@ -8,8 +8,8 @@ typedef enum {
     JOB_SHOWN,         /* shows progress, and Esc stops it */
     JOB_LOADING,       /* the same, counted in bytes */
     JOB_WRITING,       /* the same as the first, but one q waits for the file */
-    JOB_INTERRUPTIBLE, /* any key stops it, and all the kinds that follow */
-    JOB_BACKGROUND,    /* the user did not ask for it, and Esc pauses it for longer */
+    JOB_INTERRUPTIBLE, /* any key stops it */
+    JOB_BACKGROUND,    /* the same, and after Esc it is not started again by itself */
 } JobKind;
 
 /* Returns false if it was stopped. If the user quits and it does not stop at once, the program

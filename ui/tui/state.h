@@ -10,7 +10,7 @@ Request state_request(Browser *browser, size_t view);
 Window state_window(Browser *browser);
 /* From the mark to the cursor. */
 Period state_marked(const Browser *browser);
-/* Moves it, if need be, to lie inside the trace. */
+/* The window is moved, if need be, to lie inside the trace. */
 void state_set_window(Browser *browser, Time from, Time to);
 /* Call before a change that `u` can undo. */
 void state_remember(Browser *browser);
