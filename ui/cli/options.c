@@ -1,7 +1,5 @@
 #include "ui/cli/options.h"
 
-#include "base/escape.h"
-
 #include <getopt.h>
 #include <unistd.h>
 
@@ -358,6 +356,12 @@ static void fill_selection(RequestText *request, const RequestText *from)
     request->time = request->time ? request->time : from->time;
 }
 
+void options_confine(const Options *options, RequestText *request)
+{
+    fill_selection(request, &options->kept);
+}
+
+/* --only and the --keep options each imply the other. */
 static void settle_kept(Options *options)
 {
     RequestText *kept = &options->kept;
@@ -365,7 +369,7 @@ static void settle_kept(Options *options)
         fill_selection(kept, &options->request);
     else if (kept->rank || kept->lane || kept->time)
         options->only = "";
-    fill_selection(&options->request, kept);
+    options_confine(options, &options->request);
 }
 
 bool options_parse(Options *options, int count, char **arguments, Error *error)
@@ -401,53 +405,6 @@ void options_free(Options *options)
 {
     free((void *)options->files.at);
     arena_free(&options->arena);
-}
-
-static bool is_same(const char *a, const char *b)
-{
-    return a && b ? strcmp(a, b) == 0 : a == b;
-}
-
-/* The same records must be read as were, since some figures depend on what lies around the
- * selection. --only can say that only while the selection is all of them. */
-static void spell_kept_briefly(Options *options)
-{
-    RequestText *request = &options->request, *kept = &options->kept;
-    fill_selection(request, kept);
-    bool ranks = is_same(request->rank, kept->rank), lanes = is_same(request->lane, kept->lane),
-         time = is_same(request->time, kept->time);
-    if (ranks && lanes && time) {
-        *kept = (RequestText){0};
-        return;
-    }
-    options->only = NULL;
-    request->rank = ranks ? NULL : request->rank;
-    request->lane = lanes ? NULL : request->lane;
-    request->time = time ? NULL : request->time;
-}
-
-void options_spell(const Options *options, const View *view, const RequestText *request,
-                   Buffer *command)
-{
-    Options now = *options;
-    now.request = *request;
-    spell_kept_briefly(&now);
-    buffer_format(command, "ranklet %s", view->name);
-    for (const Option *option = OPTIONS; option->name; option++) {
-        const char *value = *option_slot(&now, option);
-        bool shapes_result = option->offset < sizeof(RequestText) || option->group == GROUP_INPUT ||
-                             option->offset == OF(format) || option->group == GROUP_SELECT ||
-                             option->offset == OF(ascii) || option->offset == OF(width);
-        if (!value || !shapes_result || option->offset == OF(jobs))
-            continue;
-        buffer_format(command, " --%s%s", option->name, option->argument ? " " : "");
-        if (option->argument)
-            escape_shell(command, text_of(value));
-    }
-    EACH (file, options->files) {
-        buffer_string(command, (*file)[0] == '-' && (*file)[1] ? " ./" : " ");
-        escape_shell(command, text_of(*file));
-    }
 }
 
 bool options_view_can(const Options *options, unsigned abilities)

@@ -69,9 +69,9 @@ static inline const char **option_request_slot(const RequestText *request, const
 /* The options must be freed even if this fails. */
 USE_RESULT bool options_parse(Options *options, int count, char **arguments, Error *error);
 void options_free(Options *options);
-/* The command that prints the view with this request. */
-void options_spell(const Options *options, const View *view, const RequestText *request,
-                   Buffer *command);
+
+/* Makes what the request leaves open of ranks, lanes and time all that was kept. */
+void options_confine(const Options *options, RequestText *request);
 
 /* Whether the view that is named has any of the abilities. */
 bool options_view_can(const Options *options, unsigned abilities);

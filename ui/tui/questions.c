@@ -148,7 +148,7 @@ static void offer_commands(Browser *browser)
 }
 
 /* NULL unless the option of that name belongs to a request. */
-static const Option *request_option(Text name)
+static const Option *find_option(Text name)
 {
     const Option *option = OPTIONS;
     while (option->name && (option->offset >= sizeof(RequestText) || !text_is(name, option->name)))
@@ -175,7 +175,7 @@ static void answer_command(Browser *browser, const char *text, Error *complaint)
 {
     Text rest = text_of(text), word = text_word(&rest);
     const View *view = text_trim(rest).size ? NULL : views_named(word);
-    const Option *option = request_option(word);
+    const Option *option = find_option(word);
     const Action *action = browser->actions;
     while (action->name && !text_is(text_trim(text_of(text)), action->name))
         action++;

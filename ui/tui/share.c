@@ -3,6 +3,7 @@
 #include "base/utf8.h"
 #include "export/rows.h"
 #include "ui/cli/companions.h"
+#include "ui/cli/reproduce.h"
 #include "ui/cli/save.h"
 #include "ui/tui/inspect.h"
 #include "ui/tui/job.h"
@@ -144,7 +145,7 @@ void share_command(Browser *browser, int unused)
     Buffer command = {0};
     Arena arena = {0};
     RequestText text = request_spell(&request, browser->session->trace, &arena);
-    options_spell(&options, view, &text, &command);
+    reproduce_command(&options, view, &text, &command);
     arena_free(&arena);
     screen_send_clipboard(browser->screen, buffer_text(&command));
     browser_say(browser, "%s", buffer_terminated(&command));
