@@ -69,7 +69,7 @@ static uint64_t look_of(Key *key, const Trace *trace, Name name)
 {
     uint64_t *display = dict_put(&key->looks, 0, KEY(name));
     if (!*display)
-        *display = (uint64_t)free_letter(key, short_name(trace, name), display_role(trace, name))
+        *display = (uint64_t)free_letter(key, short_name(trace, name), colour_role(trace, name))
                        << 32 |
                    colour_of_name(trace, name);
     return *display;

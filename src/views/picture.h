@@ -2,6 +2,7 @@
  * characters or as SVG. */
 #pragma once
 
+#include "views/colour.h"
 #include "views/scope.h"
 
 typedef enum {
@@ -89,14 +90,5 @@ void picture_add_tick(Picture *picture, double at, const char *label);
 /* Round times along the axis. */
 void picture_time_axis(Picture *picture, Window window);
 
-/* The trace's colour for a name, or else one of a palette that colour-blind people can tell apart.
- */
-Colour colour_of_name(const Trace *trace, Name name);
-/* The role that decides how a name looks: time outside MPI looks like computing. */
-Role display_role(const Trace *trace, Name name);
-Colour colour_of_series(size_t index);
-Colour colour_of_heat(double level);
-/* Whether dark text reads better on it than light text. */
-bool colour_is_light(Colour colour);
 /* Without the prefix that all MPI calls have. */
 Text short_name(const Trace *trace, Name name);
