@@ -130,7 +130,7 @@ static void blame_other_states(Diagnosis *diagnosis, double loss)
                                  PROFILE_ALL, scope->work);
     const ProfileEntry *top = NULL;
     EACH (entry, profile)
-        if ((!entry->name || display_role(scope->trace, entry->name) != ROLE_COMPUTE) &&
+        if ((!entry->name || colour_role(scope->trace, entry->name) != ROLE_COMPUTE) &&
             !useful_is(useful, useful->tracks.at[0], entry->name) &&
             (!top || entry->self > top->self))
             top = entry;
