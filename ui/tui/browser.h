@@ -59,6 +59,7 @@ struct Browser {
     BrowserState state;
     BrowserState settled; /* the last one that was shown, to which a stop goes back */
     BrowserStates undo, redo, back;
+    bool steps_recorded; /* in `recovery`; whatever changes those three must clear this */
     Recovery *recovery;
     Pane panes[MOST_VIEWS];
     Ids tabs; /* the views that have data */

@@ -75,6 +75,7 @@ static void accept(Browser *browser)
          !request_equal(&browser->state.own[view], &browser->before_prompt.own[view]))) {
         *PUSH(browser->undo) = browser->before_prompt;
         browser->redo.count = 0;
+        browser->steps_recorded = false;
     }
     close_prompt(browser);
     if (question == &QUESTIONS[ASK_EXPORT] && browser->export_path)

@@ -18,6 +18,11 @@ typedef struct {
     SavedState newest_first[STEPS];
 } Steps;
 
+typedef struct {
+    size_t used; /* more than there is, if something did not fit */
+    char text[TEXT_BYTES];
+} TextPool;
+
 /* It is at the same address in every process, so its states can point to its text. */
 struct Recovery {
     atomic_bool whole;
@@ -27,8 +32,7 @@ struct Recovery {
     const char *search;
     size_t lower_choice;
     bool mouse;
-    size_t used; /* more than there is, if something did not fit */
-    char text[TEXT_BYTES];
+    TextPool place_text, steps_text; /* apart, since the steps are seldom written */
 };
 
 Recovery *recovery_new(void)
@@ -45,14 +49,14 @@ void recovery_free(Recovery *recovery)
     munmap(recovery, sizeof *recovery);
 }
 
-static const char *write_text(Recovery *recovery, const char *text)
+static const char *write_text(TextPool *pool, const char *text)
 {
-    size_t size = strlen(text) + 1, at = recovery->used;
-    recovery->used += size;
-    return recovery->used <= TEXT_BYTES ? memcpy(recovery->text + at, text, size) : NULL;
+    size_t size = strlen(text) + 1, at = pool->used;
+    pool->used += size;
+    return pool->used <= TEXT_BYTES ? memcpy(pool->text + at, text, size) : NULL;
 }
 
-static void write_request(Recovery *recovery, RequestText *saved, const Request *request,
+static void write_request(TextPool *pool, RequestText *saved, const Request *request,
                           const Trace *trace)
 {
     Arena arena = {0};
@@ -60,17 +64,17 @@ static void write_request(Recovery *recovery, RequestText *saved, const Request 
     for (size_t offset = 0; offset < sizeof *saved; offset += sizeof(const char *)) {
         const char **slot = (const char **)((char *)saved + offset);
         if (*slot)
-            *slot = write_text(recovery, *slot);
+            *slot = write_text(pool, *slot);
     }
     arena_free(&arena);
 }
 
-static void write_state(Recovery *recovery, SavedState *saved, const BrowserState *state,
+static void write_state(TextPool *pool, SavedState *saved, const BrowserState *state,
                         const Trace *trace)
 {
-    write_request(recovery, &saved->shared, &state->shared, trace);
+    write_request(pool, &saved->shared, &state->shared, trace);
     for (size_t view = 0; VIEWS[view]; view++)
-        write_request(recovery, &saved->own[view], &state->own[view], trace);
+        write_request(pool, &saved->own[view], &state->own[view], trace);
     saved->view = state->view;
     saved->suspended = state->suspended;
     saved->where_at_cursor = state->where_at_cursor;
@@ -79,13 +83,13 @@ static void write_state(Recovery *recovery, SavedState *saved, const BrowserStat
     saved->top = state->top;
 }
 
-static void write_steps(Recovery *recovery, Steps *steps, const BrowserStates *states,
+static void write_steps(TextPool *pool, Steps *steps, const BrowserStates *states,
                         const Trace *trace)
 {
     for (steps->count = 0; steps->count < MIN(states->count, STEPS); steps->count++) {
-        write_state(recovery, &steps->newest_first[steps->count],
+        write_state(pool, &steps->newest_first[steps->count],
                     &states->at[states->count - 1 - steps->count], trace);
-        if (recovery->used > TEXT_BYTES)
+        if (pool->used > TEXT_BYTES)
             return;
     }
 }
@@ -93,17 +97,20 @@ static void write_steps(Recovery *recovery, Steps *steps, const BrowserStates *s
 void recovery_write(Recovery *recovery, const Browser *browser)
 {
     const Trace *trace = browser->session->trace;
+    TextPool *place = &recovery->place_text, *steps = &recovery->steps_text;
     recovery->whole = false;
-    recovery->used = 0;
+    place->used = 0;
     recovery->lower_choice = browser->settled_lower_choice;
     recovery->mouse = browser->mouse;
-    recovery->search = browser->search ? write_text(recovery, browser->search) : NULL;
-    write_state(recovery, &recovery->settled, &browser->settled, trace);
-    bool fits = recovery->used <= TEXT_BYTES;
-    write_steps(recovery, &recovery->back, &browser->back, trace);
-    write_steps(recovery, &recovery->undo, &browser->undo, trace);
-    write_steps(recovery, &recovery->redo, &browser->redo, trace);
-    recovery->whole = fits;
+    recovery->search = browser->search ? write_text(place, browser->search) : NULL;
+    write_state(place, &recovery->settled, &browser->settled, trace);
+    if (!browser->steps_recorded) {
+        steps->used = 0;
+        write_steps(steps, &recovery->back, &browser->back, trace);
+        write_steps(steps, &recovery->undo, &browser->undo, trace);
+        write_steps(steps, &recovery->redo, &browser->redo, trace);
+    }
+    recovery->whole = place->used <= TEXT_BYTES;
 }
 
 static Request read_request(Browser *browser, RequestText text)

@@ -202,6 +202,7 @@ static void settle(Browser *browser)
     pane_settle(&browser->lower);
     pane_settle(&browser->messages);
     recovery_write(browser->recovery, browser);
+    browser->steps_recorded = true;
 }
 
 bool refresh_panes(Browser *browser, bool interruptible)

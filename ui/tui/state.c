@@ -60,6 +60,7 @@ static void save_on(Browser *browser, BrowserStates *states)
     browser->state.row = browser_pane(browser)->row;
     browser->state.top = browser_pane(browser)->top;
     *PUSH(*states) = browser->state;
+    browser->steps_recorded = false;
 }
 
 void state_remember(Browser *browser)
@@ -84,6 +85,7 @@ void state_step(Browser *browser, BrowserStates *from, BrowserStates *onto)
     if (onto)
         save_on(browser, onto);
     state_restore(browser, &from->at[--from->count]);
+    browser->steps_recorded = false;
 }
 
 void state_show(Browser *browser, size_t view)
