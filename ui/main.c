@@ -1,3 +1,4 @@
+/* Reads the command line, and then browses or prints. */
 #include "ui/cli/commands.h"
 #include "ui/cli/manual.h"
 #include "ui/shutdown.h"
@@ -48,7 +49,8 @@ static int run(Options *options)
     Error error;
     if (options->help || options->version || options->generate)
         return print_about(options);
-    if (!options->files.count && options->view == &STACK_VIEW && !isatty(STDIN_FILENO))
+    if (!options->files.count && options_view_can(options, VIEW_READS_STDIN) &&
+        !isatty(STDIN_FILENO))
         *PUSH(options->files) = "-";
     choose_characters(options);
     Session session;
@@ -63,7 +65,7 @@ static int run(Options *options)
                       FAIL(&error, ERROR_USAGE, "-i and sort take no --fail-if or --expect-ranks"));
     if (!valid || !session_begin(&session, options, &error))
         return command_fail(&error);
-    int status = wants_browser(options)                       ? browse(&session)
+    int status = wants_browser(options) ? browse_run(&session, BROWSE_THRESHOLDS)
                  : text_is(text_of(options->command), "sort") ? command_sort(&session)
                                                               : command_print(&session);
     session_end(&session);

@@ -1,6 +1,7 @@
 /* Counters that are worked out from others, such as instructions per cycle. */
 #pragma once
 
+#include "base/list.h"
 #include "query/expression.h"
 
 /* A formula's first column is the time that its counters are for. */
@@ -19,7 +20,7 @@ typedef ARRAY(Formula *) Formulas;
 
 /* Parses "name = expression" between semicolons, and adds those that are built in and that the
  * trace has the counters for. They must be freed even if this fails. */
-USE_RESULT bool formulas_parse(Formulas *formulas, const Trace *trace, const char *sources,
+USE_RESULT bool formulas_parse(Formulas *formulas, const Trace *trace, const TextList *sources,
                                Error *error);
 void formula_free(Formula *formula);
 void formulas_free(Formulas *formulas);

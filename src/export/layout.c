@@ -24,7 +24,7 @@ void layout_cell(const TextLayout *layout, const TextColumn *column, const Cell 
     cell_add_readable(buffer, cell, about->unit, layout->table->trace);
     if (about->flags & COLUMN_BAR) {
         buffer_byte(buffer, ' ');
-        add_bar(buffer, fabs(cell_as_real(cell)) / column->largest, BAR_WIDTH);
+        canvas_add_bar(buffer, fabs(cell_as_real(cell)) / column->largest, BAR_WIDTH);
     }
 }
 
@@ -69,7 +69,7 @@ void layout_begin(TextLayout *layout, Table *table, uint64_t sample)
 {
     *layout = (TextLayout){
         .table = table,
-        .depth = table_flagged(table, COLUMN_INDENTED) ? table_column(table, "depth") : -1};
+        .depth = table_flagged(table, COLUMN_INDENTED) ? row_column(table, HOLDS_DEPTH) : -1};
     layout->wanted = layout->depth < 0 ? 0 : column_bit((size_t)layout->depth);
     size_t leading = 0;
     Ids shown = table_columns(table, COLUMN_DETAIL);

@@ -11,7 +11,7 @@ Text check_selection(const Scope *scope, Arena *arena)
     const Request *request = &scope->request;
     if ((trace->order.count || request->lane) && !scope->selection.lanes.count)
         return TEXT("no lane is selected; the lanes view lists them all");
-    if (request->time && window.from == window.to && covered.from < covered.to &&
+    if (period_is_given(&request->time) && window.from == window.to && covered.from < covered.to &&
         (window.from <= covered.from || window.to >= covered.to))
         return text_format(arena, "the window holds none of the trace, which lasts from %s to %s",
                            units_time_exact(covered.from, trace->decimals).text,
@@ -19,8 +19,8 @@ Text check_selection(const Scope *scope, Arena *arena)
     return TEXT("");
 }
 
-/* A run may well have no waits, messages or problems. It has states, and a table of figures has
- * rows. */
+/* An empty table is a fair answer for waits, messages or problems. But a run with no states at all,
+ * or a table of figures with no rows, means that the input lacks what the check needs. */
 static bool lacks_records(const View *view, const Table *table)
 {
     const Trace *trace = table->trace;
@@ -31,7 +31,8 @@ static bool lacks_records(const View *view, const Table *table)
                                      : view->kind != KIND_CONTAINER && !trace_type_count(trace));
 }
 
-/* A note on something unavailable, for which no missing rows say what it concerns. */
+/* Finds a note that something is unavailable, where no MissingRows say which rows that affects. It
+ * could then be any row. */
 static Text unbounded_lack(const Table *table)
 {
     EACH (note, table->notes) {

@@ -30,14 +30,10 @@ static Buffer print_all(const Trace *trace, Work *work)
 {
     Buffer all = {0};
     for (const View *const *view = VIEWS; *view; view++) {
-        const Request requests[] = {{0}, {.type = "60000019"}, {.type = "ipc"}};
+        const RequestText requests[] = {{0}, {.type = "60000019"}, {.type = "ipc"}};
         for (size_t i = 0; i < COUNT(requests); i++) {
-            Scope scope = {.trace = trace,
-                           .other = trace,
-                           .work = work,
-                           .request = requests[i],
-                           .error = &(Error){0}};
-            (void)fixture_export(scope, *view, (*view)->table ? "csv" : "text", &all);
+            Scope scope = {.trace = trace, .other = trace, .work = work, .error = &(Error){0}};
+            (void)fixture_export(scope, requests[i], *view, (*view)->table ? "csv" : "text", &all);
         }
     }
     return all;

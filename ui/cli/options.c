@@ -1,94 +1,274 @@
 #include "ui/cli/options.h"
 
-#include "base/escape.h"
-
 #include <getopt.h>
 #include <unistd.h>
 
 #define OF(member) offsetof(Options, member)
 
 const Option OPTIONS[] = {
-    {"rank", 0, GROUP_SELECT, "LIST", OF(request.rank), "these ranks: 0-3,8,^2 or 0-63:8", NULL,
-     ','},
-    {"lane", 0, GROUP_SELECT, "REGEX", OF(request.lane), "lanes whose name matches"},
-    {"time", 0, GROUP_SELECT, "FROM..TO", OF(request.time),
-     "this window: 1.5s..2s, ..300ms or 10%..20%"},
-    {"type", 0, GROUP_SELECT, "NAME", OF(request.type),
-     "a state, event, counter or message type, by name or number"},
-    {"match", 0, GROUP_SELECT, "REGEX", OF(request.match), "rows whose name matches; smart case"},
-    {"exclude", 0, GROUP_SELECT, "REGEX", OF(request.exclude), "rows whose name does not match",
-     NULL, '|'},
-    {"where", 0, GROUP_SELECT, "EXPR", OF(request.where),
-     "rows for which it holds: duration > 2ms and name ~ /Wait/", NULL, '&'},
-    {"only", 0, GROUP_SELECT, NULL, OF(only), "keep just --rank, --lane and --time in memory"},
-    {"keep-rank", 0, GROUP_SELECT, "LIST", OF(kept.rank),
-     "like --only --rank, but --rank can choose among them", NULL, ','},
-    {"keep-lane", 0, GROUP_SELECT, "REGEX", OF(kept.lane), "the same for --lane"},
-    {"keep-time", 0, GROUP_SELECT, "FROM..TO", OF(kept.time), "the same for --time"},
-    {"by", 0, GROUP_SHAPE, "KEY,...", OF(request.by), "group rows, or the lanes of the timeline"},
-    {"sort", 0, GROUP_SHAPE, "[-]COLUMN", OF(request.sort), "order the rows; - is descending"},
-    {"limit", 0, GROUP_SHAPE, "N", OF(request.limit), "at most N rows"},
-    {"columns", 0, GROUP_SHAPE, "A,B", OF(request.columns), "these columns, in this order"},
-    {"derive", 0, GROUP_VIEWS, "NAME=EXPR", OF(request.derive),
-     "counters: add one, such as 'ipc = PAPI_TOT_INS / PAPI_TOT_CYC'", NULL, ';'},
-    {"elide", 0, GROUP_VIEWS, "NAME", OF(request.elide),
-     "stack, calls: hide these calls with all inside them", NULL, ','},
-    {"depth", 0, GROUP_VIEWS, "N", OF(request.depth), "stack, calls: fold what is deeper than N"},
-    {"collapse", 0, GROUP_VIEWS, NULL, OF(request.collapse),
-     "stack: one row for a run of identical calls"},
-    {"srcdir", 0, GROUP_VIEWS, "PATH", OF(request.srcdir),
-     "stack: take this off the front of file names"},
-    {"fold", 0, GROUP_VIEWS, "LIST", OF(request.fold),
-     "stack, timeline: fold these, as the browser spells them", NULL, ','},
-    {"unfold", 0, GROUP_VIEWS, "LIST", OF(request.unfold),
-     "stack, timeline: unfold these; timeline also takes all", NULL, ','},
-    {"bottom-up", 0, GROUP_VIEWS, NULL, OF(request.bottom_up),
-     "calls: start from where the time is spent"},
-    {"root", 0, GROUP_VIEWS, "PATH", OF(request.root), "calls: only the part under this path"},
-    {"bins", 0, GROUP_VIEWS, "N", OF(request.bins), "histogram: about N bins"},
-    {"linear", 0, GROUP_VIEWS, NULL, OF(request.linear), "histogram: bins of equal width"},
-    {"color-by", 0, GROUP_VIEWS, "WHAT", OF(request.colour_by),
-     "timeline: colour by duration or by a counter"},
-    {"show", 0, GROUP_VIEWS, "LIST", OF(request.show), "timeline: mark events or the critical path",
-     "events path events,path"},
-    {"format", 0, GROUP_OUTPUT, "FORMAT", OF(format),
-     "by default from the extension of -o, else text",
-     "text csv tsv json md svg folded getfuncstack paraver paje chrome pjdump"},
-    {"output", 'o', GROUP_OUTPUT, "FILE", OF(output), "write there, whole or not at all"},
-    {"picture", 0, GROUP_OUTPUT, NULL, OF(request.picture),
-     "as text, print the view's picture and not its table"},
-    {"width", 0, GROUP_OUTPUT, "N", OF(width), "the width of a printed picture"},
-    {"ascii", 0, GROUP_OUTPUT, NULL, OF(ascii), "draw with ASCII only"},
-    {"color", 0, GROUP_OUTPUT, "WHEN", OF(color), "whether to use colour", "auto always never"},
-    {"fail-if", 0, GROUP_OUTPUT, "EXPR", OF(fail_if), "exit 1 if it holds for any row", NULL, '+'},
-    {"expect-ranks", 0, GROUP_OUTPUT, "N", OF(expect_ranks),
-     "exit 1 unless the ranks are 0 to N-1"},
-    {"extra-fields", 'u', GROUP_OUTPUT, NULL, OF(extra_fields), "pjdump: append the extra fields"},
-    {"decimals", 'l', GROUP_OUTPUT, "N", OF(decimals), "pjdump: this many decimals, not 6"},
-    {"ignore-incomplete-links", 'z', GROUP_OUTPUT, NULL, OF(lenient_links),
-     "pjdump: do not report links that lack a half"},
-    {"in-place", 0, GROUP_OUTPUT, NULL, OF(in_place), "sort: replace each file"},
-    {"input-format", 0, GROUP_INPUT, "FORMAT", OF(input_format), "do not recognise it by content",
-     "paraver paje mpich frss gpu-qin nvbitfi sassifi"},
-    {"time-unit", 0, GROUP_INPUT, "UNIT", OF(time_unit),
-     "the unit of a Paje or Paraver file's times", "s ms us ns ps fs"},
-    {"pcf", 0, GROUP_INPUT, "FILE", OF(pcf), "Paraver's names and colours"},
-    {"row", 0, GROUP_INPUT, "FILE", OF(row), "Paraver's names of threads"},
-    {"memory-pattern", 0, GROUP_INPUT, "REGEX", OF(memory_pattern),
-     "the shape of memory lines, with named groups"},
-    {"jobs", 'j', GROUP_INPUT, "N", OF(jobs), "threads to use; by default all that are allowed"},
-    {"interactive", 'i', GROUP_OTHER, NULL, OF(interactive), "browse, starting at the view"},
-    {"generate", 0, GROUP_OTHER, "WHAT", OF(generate),
-     "print the manual page, a shell's completion, or the keys", "man bash zsh keys"},
-    {"help", 'h', GROUP_OTHER, NULL, OF(help), "print this"},
-    {"version", 0, GROUP_OTHER, NULL, OF(version), "print the version"},
+    {.name = "rank",
+     .group = GROUP_SELECT,
+     .argument = "LIST",
+     .offset = OF(request.rank),
+     .help = "these ranks: 0-3,8,^2 or 0-63:8",
+     .repeats = JOIN_COMMA},
+    {.name = "lane",
+     .group = GROUP_SELECT,
+     .argument = "REGEX",
+     .offset = OF(request.lane),
+     .help = "lanes whose name matches"},
+    {.name = "time",
+     .group = GROUP_SELECT,
+     .argument = "FROM..TO",
+     .offset = OF(request.time),
+     .help = "this window: 1.5s..2s, ..300ms or 10%..20%"},
+    {.name = "type",
+     .group = GROUP_SELECT,
+     .argument = "NAME",
+     .offset = OF(request.type),
+     .help = "a state, event, counter or message type, by name or number"},
+    {.name = "match",
+     .group = GROUP_SELECT,
+     .argument = "REGEX",
+     .offset = OF(request.match),
+     .help = "rows whose name matches; smart case"},
+    {.name = "exclude",
+     .group = GROUP_SELECT,
+     .argument = "REGEX",
+     .offset = OF(request.exclude),
+     .help = "rows whose name does not match",
+     .repeats = JOIN_BAR},
+    {.name = "where",
+     .group = GROUP_SELECT,
+     .argument = "EXPR",
+     .offset = OF(request.where),
+     .help = "rows for which it holds: duration > 2ms and name ~ /Wait/",
+     .repeats = JOIN_AND},
+    {.name = "only",
+     .group = GROUP_SELECT,
+     .offset = OF(only),
+     .help = "keep just --rank, --lane and --time in memory"},
+    {.name = "keep-rank",
+     .group = GROUP_SELECT,
+     .argument = "LIST",
+     .offset = OF(kept.rank),
+     .help = "like --only --rank, but --rank can choose among them",
+     .repeats = JOIN_COMMA},
+    {.name = "keep-lane",
+     .group = GROUP_SELECT,
+     .argument = "REGEX",
+     .offset = OF(kept.lane),
+     .help = "the same for --lane"},
+    {.name = "keep-time",
+     .group = GROUP_SELECT,
+     .argument = "FROM..TO",
+     .offset = OF(kept.time),
+     .help = "the same for --time"},
+    {.name = "by",
+     .group = GROUP_SHAPE,
+     .argument = "KEY,...",
+     .offset = OF(request.by),
+     .help = "group rows, or the lanes of the timeline"},
+    {.name = "sort",
+     .group = GROUP_SHAPE,
+     .argument = "[-]COLUMN",
+     .offset = OF(request.sort),
+     .help = "order the rows; - is descending"},
+    {.name = "limit",
+     .group = GROUP_SHAPE,
+     .argument = "N",
+     .offset = OF(request.limit),
+     .help = "at most N rows"},
+    {.name = "columns",
+     .group = GROUP_SHAPE,
+     .argument = "A,B",
+     .offset = OF(request.columns),
+     .help = "these columns, in this order"},
+    {.name = "derive",
+     .group = GROUP_VIEWS,
+     .argument = "NAME=EXPR",
+     .offset = OF(request.derive),
+     .help = "counters: add one, such as 'ipc = PAPI_TOT_INS / PAPI_TOT_CYC'",
+     .repeats = JOIN_SEMICOLON},
+    {.name = "elide",
+     .group = GROUP_VIEWS,
+     .argument = "NAME",
+     .offset = OF(request.elide),
+     .help = "stack, calls: hide these calls with all inside them",
+     .repeats = JOIN_COMMA},
+    {.name = "depth",
+     .group = GROUP_VIEWS,
+     .argument = "N",
+     .offset = OF(request.depth),
+     .help = "stack, calls: fold what is deeper than N"},
+    {.name = "collapse",
+     .group = GROUP_VIEWS,
+     .offset = OF(request.collapse),
+     .help = "stack: one row for a run of identical calls"},
+    {.name = "srcdir",
+     .group = GROUP_VIEWS,
+     .argument = "PATH",
+     .offset = OF(request.srcdir),
+     .help = "stack: take this off the front of file names"},
+    {.name = "fold",
+     .group = GROUP_VIEWS,
+     .argument = "LIST",
+     .offset = OF(request.fold),
+     .help = "stack, timeline: fold these, as the browser spells them",
+     .repeats = JOIN_COMMA},
+    {.name = "unfold",
+     .group = GROUP_VIEWS,
+     .argument = "LIST",
+     .offset = OF(request.unfold),
+     .help = "stack, timeline: unfold these; timeline also takes all",
+     .repeats = JOIN_COMMA},
+    {.name = "bottom-up",
+     .group = GROUP_VIEWS,
+     .offset = OF(request.bottom_up),
+     .help = "calls: start from where the time is spent"},
+    {.name = "root",
+     .group = GROUP_VIEWS,
+     .argument = "PATH",
+     .offset = OF(request.root),
+     .help = "calls: only the part under this path"},
+    {.name = "bins",
+     .group = GROUP_VIEWS,
+     .argument = "N",
+     .offset = OF(request.bins),
+     .help = "histogram: about N bins"},
+    {.name = "linear",
+     .group = GROUP_VIEWS,
+     .offset = OF(request.linear),
+     .help = "histogram: bins of equal width"},
+    {.name = "color-by",
+     .group = GROUP_VIEWS,
+     .argument = "WHAT",
+     .offset = OF(request.colour_by),
+     .help = "timeline: colour by duration or by a counter"},
+    {.name = "show",
+     .group = GROUP_VIEWS,
+     .argument = "LIST",
+     .offset = OF(request.show),
+     .help = "timeline: mark events or the critical path",
+     .choices = "events path events,path"},
+    {.name = "format",
+     .group = GROUP_OUTPUT,
+     .argument = "FORMAT",
+     .offset = OF(format),
+     .help = "by default from the extension of -o, else text",
+     .choices = "text csv tsv json md svg folded getfuncstack paraver paje chrome pjdump"},
+    {.name = "output",
+     .letter = 'o',
+     .group = GROUP_OUTPUT,
+     .argument = "FILE",
+     .offset = OF(output),
+     .help = "write there, whole or not at all"},
+    {.name = "picture",
+     .group = GROUP_OUTPUT,
+     .offset = OF(request.picture),
+     .help = "as text, print the view's picture and not its table"},
+    {.name = "width",
+     .group = GROUP_OUTPUT,
+     .argument = "N",
+     .offset = OF(width),
+     .help = "the width of a printed picture"},
+    {.name = "ascii", .group = GROUP_OUTPUT, .offset = OF(ascii), .help = "draw with ASCII only"},
+    {.name = "color",
+     .group = GROUP_OUTPUT,
+     .argument = "WHEN",
+     .offset = OF(color),
+     .help = "whether to use colour",
+     .choices = "auto always never"},
+    {.name = "fail-if",
+     .group = GROUP_OUTPUT,
+     .argument = "EXPR",
+     .offset = OF(fail_if),
+     .help = "exit 1 if it holds for any row",
+     .repeats = JOIN_OR},
+    {.name = "expect-ranks",
+     .group = GROUP_OUTPUT,
+     .argument = "N",
+     .offset = OF(expect_ranks),
+     .help = "exit 1 unless the ranks are 0 to N-1"},
+    {.name = "extra-fields",
+     .letter = 'u',
+     .group = GROUP_OUTPUT,
+     .offset = OF(extra_fields),
+     .help = "pjdump: append the extra fields"},
+    {.name = "decimals",
+     .letter = 'l',
+     .group = GROUP_OUTPUT,
+     .argument = "N",
+     .offset = OF(decimals),
+     .help = "pjdump: this many decimals, not 6"},
+    {.name = "ignore-incomplete-links",
+     .letter = 'z',
+     .group = GROUP_OUTPUT,
+     .offset = OF(lenient_links),
+     .help = "pjdump: do not report links that lack a half"},
+    {.name = "in-place",
+     .group = GROUP_OUTPUT,
+     .offset = OF(in_place),
+     .help = "sort: replace each file"},
+    {.name = "input-format",
+     .group = GROUP_INPUT,
+     .argument = "FORMAT",
+     .offset = OF(input_format),
+     .help = "do not recognise it by content",
+     .choices = "paraver paje mpich frss gpu-qin nvbitfi sassifi"},
+    {.name = "time-unit",
+     .group = GROUP_INPUT,
+     .argument = "UNIT",
+     .offset = OF(time_unit),
+     .help = "the unit of a Paje or Paraver file's times",
+     .choices = "s ms us ns ps fs"},
+    {.name = "pcf",
+     .group = GROUP_INPUT,
+     .argument = "FILE",
+     .offset = OF(pcf),
+     .help = "Paraver's names and colours"},
+    {.name = "row",
+     .group = GROUP_INPUT,
+     .argument = "FILE",
+     .offset = OF(row),
+     .help = "Paraver's names of threads"},
+    {.name = "memory-pattern",
+     .group = GROUP_INPUT,
+     .argument = "REGEX",
+     .offset = OF(memory_pattern),
+     .help = "the shape of memory lines, with named groups"},
+    {.name = "jobs",
+     .letter = 'j',
+     .group = GROUP_INPUT,
+     .argument = "N",
+     .offset = OF(jobs),
+     .help = "threads to use; by default all that are allowed"},
+    {.name = "interactive",
+     .letter = 'i',
+     .group = GROUP_OTHER,
+     .offset = OF(interactive),
+     .help = "browse, starting at the view"},
+    {.name = "generate",
+     .group = GROUP_OTHER,
+     .argument = "WHAT",
+     .offset = OF(generate),
+     .help = "print the manual page, a shell's completion, or the keys",
+     .choices = "man bash zsh keys"},
+    {.name = "help", .letter = 'h', .group = GROUP_OTHER, .offset = OF(help), .help = "print this"},
+    {.name = "version", .group = GROUP_OTHER, .offset = OF(version), .help = "print the version"},
     {NULL},
 };
 
 const Command COMMANDS[] = {
-    {"check", "FILE...", "list what is wrong in the input, and exit 1 if anything is"},
-    {"sort", "FILE...", "put the lines of Paje files in time order"},
-    {"convert", "FILE -o OUT", "write the selection as Paraver, Paje, Chrome JSON or pjdump"},
+    {.name = "check",
+     .arguments = "FILE...",
+     .purpose = "list what is wrong in the input, and exit 1 if anything is"},
+    {.name = "sort",
+     .arguments = "FILE...",
+     .purpose = "put the lines of Paje files in time order"},
+    {.name = "convert",
+     .arguments = "FILE -o OUT",
+     .purpose = "write the selection as Paraver, Paje, Chrome JSON or pjdump"},
     {NULL},
 };
 
@@ -97,13 +277,17 @@ enum { FIRST_LONG = 256 };
 static const char *joined(Options *options, const Option *option, const char *old,
                           const char *value)
 {
-    if (!old || !option->joiner)
+    static const char *const JOINERS[] = {[JOIN_COMMA] = ",",
+                                          [JOIN_BAR] = "|",
+                                          [JOIN_SEMICOLON] = ";",
+                                          [JOIN_AND] = "and",
+                                          [JOIN_OR] = "or"};
+    if (!old || option->repeats == LAST_WINS)
         return value;
-    if (option->joiner == '&' || option->joiner == '+')
-        return text_format(&options->arena, "(%s) %s (%s)", old,
-                           option->joiner == '&' ? "and" : "or", value)
-            .at;
-    return text_format(&options->arena, "%s%c%s", old, option->joiner, value).at;
+    bool condition = option->repeats == JOIN_AND || option->repeats == JOIN_OR;
+    return text_format(&options->arena, condition ? "(%s) %s (%s)" : "%s%s%s", old,
+                       JOINERS[option->repeats], value)
+        .at;
 }
 
 static bool store(Options *options, const Option *option, const char *value, Error *error)
@@ -155,7 +339,7 @@ static bool take_command(Options *options, Error *error)
         nearest_offer(&nearest, text_of((*view)->name));
     if (text_is(nearest.best, word)) {
         options->command = word;
-        options->view = view_named(nearest.best);
+        options->view = views_named(nearest.best);
         memmove((void *)options->files.at, (const void *)(options->files.at + 1),
                 --options->files.count * sizeof word);
     } else if (options->files.count > 1 && !strpbrk(word, "./-") && access(word, F_OK) != 0) {
@@ -165,21 +349,22 @@ static bool take_command(Options *options, Error *error)
     return true;
 }
 
-static void fill_selection(Request *request, const Request *from)
+static void fill_selection(RequestText *request, const RequestText *from)
 {
     request->rank = request->rank ? request->rank : from->rank;
     request->lane = request->lane ? request->lane : from->lane;
     request->time = request->time ? request->time : from->time;
 }
 
-void options_confine(const Options *options, Request *request)
+void options_confine(const Options *options, RequestText *request)
 {
     fill_selection(request, &options->kept);
 }
 
+/* --only and the --keep options each imply the other. */
 static void settle_kept(Options *options)
 {
-    Request *kept = &options->kept;
+    RequestText *kept = &options->kept;
     if (options->only)
         fill_selection(kept, &options->request);
     else if (kept->rank || kept->lane || kept->time)
@@ -222,49 +407,7 @@ void options_free(Options *options)
     arena_free(&options->arena);
 }
 
-static bool is_same(const char *a, const char *b)
+bool options_view_can(const Options *options, unsigned abilities)
 {
-    return a && b ? strcmp(a, b) == 0 : a == b;
-}
-
-/* The same records must be read as were, since some figures depend on what lies around the
- * selection. --only can say that only while the selection is all of them. */
-static void spell_kept_briefly(Options *options)
-{
-    Request *request = &options->request, *kept = &options->kept;
-    options_confine(options, request);
-    bool ranks = is_same(request->rank, kept->rank), lanes = is_same(request->lane, kept->lane),
-         time = is_same(request->time, kept->time);
-    if (ranks && lanes && time) {
-        *kept = (Request){0};
-        return;
-    }
-    options->only = NULL;
-    request->rank = ranks ? NULL : request->rank;
-    request->lane = lanes ? NULL : request->lane;
-    request->time = time ? NULL : request->time;
-}
-
-void options_spell(const Options *options, const View *view, const Request *request,
-                   Buffer *command)
-{
-    Options now = *options;
-    now.request = *request;
-    spell_kept_briefly(&now);
-    buffer_format(command, "ranklet %s", view->name);
-    for (const Option *option = OPTIONS; option->name; option++) {
-        const char *value = *option_slot(&now, option);
-        bool shapes_result = option->offset < sizeof(Request) || option->group == GROUP_INPUT ||
-                             option->offset == OF(format) || option->group == GROUP_SELECT ||
-                             option->offset == OF(ascii) || option->offset == OF(width);
-        if (!value || !shapes_result || option->offset == OF(jobs))
-            continue;
-        buffer_format(command, " --%s%s", option->name, option->argument ? " " : "");
-        if (option->argument)
-            escape_shell(command, text_of(value));
-    }
-    EACH (file, options->files) {
-        buffer_string(command, (*file)[0] == '-' && (*file)[1] ? " ./" : " ");
-        escape_shell(command, text_of(*file));
-    }
+    return options->view && view_can(options->view, abilities);
 }

@@ -2,14 +2,14 @@
 #pragma once
 
 #include "parsers/input/load.h"
-#include "views/view.h"
+#include "views/views.h"
 
 #define VERSION "1.0.0"
 
 /* Each is NULL unless given; a switch is then "". */
 typedef struct {
-    Request request;
-    Request kept; /* the ranks, lanes and time that are read */
+    RequestText request;
+    RequestText kept; /* the ranks, lanes and time that are read */
     const char *format, *output, *fail_if, *expect_ranks, *interactive;
     const char *only, *input_format, *time_unit, *pcf, *row, *memory_pattern, *jobs;
     const char *ascii, *color, *width, *extra_fields, *decimals, *lenient_links, *in_place;
@@ -31,6 +31,9 @@ typedef enum {
     GROUP_COUNT
 } OptionGroup;
 
+/* What becomes of the values of an option that is given more than once. */
+typedef enum { LAST_WINS, JOIN_COMMA, JOIN_BAR, JOIN_SEMICOLON, JOIN_AND, JOIN_OR } OptionRepeats;
+
 typedef struct {
     const char *name;
     char letter;
@@ -39,7 +42,7 @@ typedef struct {
     size_t offset;        /* in Options */
     const char *help;
     const char *choices; /* between blanks, or NULL */
-    char joiner;         /* puts repeated values together; 0 keeps the last */
+    OptionRepeats repeats;
 } Option;
 
 typedef struct {
@@ -55,17 +58,20 @@ static inline const char **option_slot(const Options *options, const Option *opt
     return (const char **)((const char *)options + option->offset);
 }
 
-/* For an option whose offset is inside a Request, which comes first in Options. */
-static inline const char **request_slot(const Request *request, const Option *option)
+_Static_assert(offsetof(Options, request) == 0, "an offset in Options must also fit a RequestText");
+
+/* For an option whose offset is inside the request. */
+static inline const char **option_request_slot(const RequestText *request, const Option *option)
 {
     return (const char **)((const char *)request + option->offset);
 }
 
 /* The options must be freed even if this fails. */
 USE_RESULT bool options_parse(Options *options, int count, char **arguments, Error *error);
-/* Makes what the request leaves open of ranks, lanes and time all that was kept. */
-void options_confine(const Options *options, Request *request);
 void options_free(Options *options);
-/* The command that prints the view with this request. */
-void options_spell(const Options *options, const View *view, const Request *request,
-                   Buffer *command);
+
+/* Makes what the request leaves open of ranks, lanes and time all that was kept. */
+void options_confine(const Options *options, RequestText *request);
+
+/* Whether the view that is named has any of the abilities. */
+bool options_view_can(const Options *options, unsigned abilities);

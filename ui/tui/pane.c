@@ -34,7 +34,7 @@ void pane_settle(Pane *pane)
 }
 
 /* Gives the pane other contents, and returns those that it had. Its place stays. */
-static Pane exchange(Pane *pane, Pane contents)
+static Pane swap_contents(Pane *pane, Pane contents)
 {
     Pane old = *pane;
     *pane = contents;
@@ -57,7 +57,7 @@ static Pane exchange(Pane *pane, Pane contents)
 
 static void set_aside(Pane *pane)
 {
-    Pane old = exchange(pane, (Pane){0});
+    Pane old = swap_contents(pane, (Pane){0});
     if (old.built && !pane->former)
         *(pane->former = NEW(Pane, 1)) = old;
     else
@@ -68,24 +68,13 @@ static bool go_back(Pane *pane, const Request *request)
 {
     if (!pane->former || !request_equal(request, &pane->former->request))
         return false;
-    *pane->former = exchange(pane, *pane->former);
+    *pane->former = swap_contents(pane, *pane->former);
     free_former(pane);
     return true;
 }
 
-bool request_equal(const Request *a, const Request *b)
-{
-    for (const Option *option = OPTIONS; option->name; option++) {
-        const char *left = option->offset < sizeof *a ? *request_slot(a, option) : NULL;
-        const char *right = option->offset < sizeof *b ? *request_slot(b, option) : NULL;
-        if (left != right && (!left || !right || strcmp(left, right) != 0))
-            return false;
-    }
-    return true;
-}
-
 /* The selection is shared by all panes, and not every part of it means something in each. */
-static bool drop_something(Pane *pane)
+static bool drop_inapplicable(Pane *pane)
 {
     Request *request = &pane->scope.request;
     if (pane->error.kind != ERROR_USAGE)
@@ -99,7 +88,8 @@ static bool drop_something(Pane *pane)
         pane->filter_error = pane->error;
         request->match = request->exclude = NULL;
     } else if (request->sort || request->columns) {
-        request->sort = request->columns = NULL;
+        request->sort = NULL;
+        request->columns = NULL;
     } else {
         return false;
     }
@@ -115,15 +105,14 @@ static bool rows_are_in_order(const Pane *pane)
 
 /* Only the order is new, so the filters need not be run again. The rows in hand stay until others
  * are fetched, since a stop leads back to their order. */
-static bool resort(Pane *pane, const Request *request)
+static bool sort_again(Pane *pane, const Request *request)
 {
     Request same = *request;
     same.sort = pane->request.sort;
-    if (!pane->built || !pane->table || pane->scope.hurried ||
-        !request_equal(&same, &pane->request))
+    if (!pane->built || !pane->table || pane->scope.quick || !request_equal(&same, &pane->request))
         return false;
     Text name = text_of(request->sort);
-    Order order = {request->sort, -1, text_take(&name, "-")};
+    PaneOrder order = {request->sort, -1, text_take(&name, "-")};
     if (pane->ids.count && request->sort == pane->fetched_order.sort)
         order = pane->fetched_order;
     else if ((order.column = table_column(pane->table, name.at)) < 0)
@@ -134,7 +123,7 @@ static bool resort(Pane *pane, const Request *request)
     return true;
 }
 
-/* The same row, where the table has only been filtered anew. */
+/* Stays on the same row if only the filter has changed. Otherwise it goes back to the cursor. */
 static void keep_place(Pane *pane, RowId id, uint64_t total)
 {
     Table *table = pane->table;
@@ -146,9 +135,9 @@ static void keep_place(Pane *pane, RowId id, uint64_t total)
         pane->followed.lane = NO_LANE;
 }
 
-void pane_build(Pane *pane, Session *session, const Request *request, bool hurried)
+void pane_build(Pane *pane, Session *session, const Request *request, bool quick)
 {
-    if (go_back(pane, request) || resort(pane, request))
+    if (go_back(pane, request) || sort_again(pane, request))
         return;
     Row old = {0};
     bool placed = pane->row && !pane->restored && pane_row(pane, pane->row, NULL, &old);
@@ -157,14 +146,14 @@ void pane_build(Pane *pane, Session *session, const Request *request, bool hurri
     pane->request = *request;
     pane->error = pane->filter_error = (Error){0};
     pane->scope = session_scope(session, request, &pane->error);
-    pane->scope.hurried = hurried;
+    pane->scope.quick = quick;
     /* An index that was stopped is finished by the first pane that needs it. */
-    if (!hurried && !session->trace->cache->indexed)
+    if (!quick && !session->trace->cache->indexed)
         index_all_tracks(session->trace, &session->work);
     if (scope_open(&pane->scope) && pane->view->table && !work_stopped(&session->work)) {
         do
             pane->table = view_table(pane->view, &pane->scope);
-        while (!pane->table && drop_something(pane));
+        while (!pane->table && drop_inapplicable(pane));
     }
     if (pane->table) {
         pane->error = (Error){0};
@@ -182,8 +171,8 @@ void pane_hide_lane(Pane *pane)
     TextLayout *layout = &pane->layout;
     size_t kept = 0;
     for (size_t i = 0; pane->table && i < layout->count; i++) {
-        Text name = text_of(pane->table->columns[layout->columns[i].index].name);
-        if (!text_is(name, "rank") && !text_ends(name, "lane"))
+        ColumnRole role = pane->table->columns[layout->columns[i].index].role;
+        if (role != HOLDS_RANK && role != HOLDS_LANE && role != HOLDS_PEER_LANE)
             layout->columns[kept++] = layout->columns[i];
     }
     layout->count = kept;
@@ -231,7 +220,7 @@ void pane_fetch(Pane *pane, size_t height)
     layout_measure(&pane->layout, pane->cells.at, count);
     pane->first_fetched = first;
     pane->fetched_order =
-        (Order){pane->scope.request.sort, table->sorting.column, table->sorting.descending};
+        (PaneOrder){pane->scope.request.sort, table->sorting.column, table->sorting.descending};
 }
 
 bool pane_row(const Pane *pane, uint64_t ordinal, Arena *arena, Row *row)
@@ -245,22 +234,22 @@ bool pane_row(const Pane *pane, uint64_t ordinal, Arena *arena, Row *row)
     return true;
 }
 
-void pane_draw_picture(Pane *pane, Look look, size_t height, LaneId focus)
+void pane_draw_picture(Pane *pane, Display display, size_t height, LaneId focus)
 {
-    pane->asked_width = look.width;
+    pane->asked_width = display.width;
     pane->asked_height = height;
     if (!pane->error.kind && !work_stopped(pane->scope.work)) {
         do {
             picture_free(&pane->picture);
-            pane->picture = (Picture){.width = look.width,
+            pane->picture = (Picture){.width = display.width,
                                       .height = height,
                                       .scrolls = true,
-                                      .can_halve = look.colours == 256 && !look.ascii,
+                                      .can_halve = display.colours == 256 && !display.ascii,
                                       .scroll = pane->scroll,
                                       .focus = focus};
             if (view_picture(pane->view, &pane->scope, pane->table, &pane->picture))
                 pane->error = (Error){0};
-        } while (!pane->table && drop_something(pane));
+        } while (!pane->table && drop_inapplicable(pane));
     }
     pane->pictured = true;
     pane->built &= !work_stopped(pane->scope.work);
@@ -275,7 +264,7 @@ static RowId row_at(const Pane *pane, size_t index, Time time)
     const Partition *partition = &table->partitions.at[index];
     RowId id = row_id(
         index, MAX(partition_position(partition, table->kind->find(partition, time + 1)), 1) - 1);
-    int end = table_column(table, "end_ns");
+    int end = row_column(table, HOLDS_END);
     for (RowId parent = id; pane->view->outline && end >= 0;) {
         Cell *cells = NEW(Cell, table->width);
         table_fetch(&(Fetch){table, column_bit((size_t)end), NULL, {0}}, &parent, 1, cells);
@@ -289,7 +278,7 @@ static RowId row_at(const Pane *pane, size_t index, Time time)
     return id;
 }
 
-void pane_follow(Pane *pane, Cursor cursor)
+void pane_follow(Pane *pane, BrowserCursor cursor)
 {
     Table *table = pane->table;
     pane->followed = cursor;
@@ -316,7 +305,7 @@ bool pane_is_folded(const Pane *pane, const Row *row)
     Text key = text_of(pane->view->outline->key(pane->table, row->id, &arena));
     uint64_t depth;
     bool deep = number_unsigned(text_of(pane->request.depth), &depth) &&
-                row_cell(row, "depth").low >= depth;
+                row_holding(row, HOLDS_DEPTH).low >= depth;
     bool folded =
         list_has(pane->request.fold, key) || (deep && !list_has(pane->request.unfold, key));
     arena_free(&arena);
@@ -339,4 +328,9 @@ bool pane_shows_picture(const Pane *pane)
 bool pane_shows_table(const Pane *pane)
 {
     return pane->table && !(pane->request.picture && pane_shows_picture(pane));
+}
+
+bool pane_steers_picture(const Pane *pane)
+{
+    return pane_shows_picture(pane) && !pane_shows_table(pane);
 }

@@ -1,55 +1,19 @@
-#include "ui/tui/browser.h"
-
-#include <stdio.h>
+#include "ui/tui/state.h"
 
 enum { MOST_SAVED = 256 };
-
-void say(Browser *browser, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(browser->message, sizeof browser->message, format, arguments);
-    va_end(arguments);
-    browser->message_is_error = false;
-}
-
-void complain(Browser *browser, const char *message)
-{
-    say(browser, "%.*s", (int)strcspn(message, "\n"), message);
-    browser->message_is_error = true;
-}
-
-const char *intern(Browser *browser, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    char *text = text_vformat(format, arguments);
-    va_end(arguments);
-    Name name = names_add(&browser->texts, text_of(text));
-    free(text);
-    return name ? browser->texts.list.at[name].text.at : NULL;
-}
-
-size_t view_index(const View *view)
-{
-    size_t index = 0;
-    while (VIEWS[index] != view)
-        index++;
-    return index;
-}
 
 Request state_selection(const Browser *browser)
 {
     const Request *shared = &browser->state.shared;
     Request selection =
         browser->state.suspended ? (Request){.time = shared->time, .type = shared->type} : *shared;
-    options_confine(browser->session->options, &selection);
+    request_confine(&selection, &browser->session->kept);
     return selection;
 }
 
 Request state_request(Browser *browser, size_t view)
 {
-    const State *state = &browser->state;
+    const BrowserState *state = &browser->state;
     Request request = state->own[view], shared = state_selection(browser);
     request.rank = shared.rank;
     request.lane = shared.lane;
@@ -58,44 +22,24 @@ Request state_request(Browser *browser, size_t view)
     request.where = shared.where;
     request.time = shared.time;
     request.type = VIEWS[view]->kind == KIND_CONTAINER ? NULL : shared.type;
-    if (VIEWS[view] == &SUMMARY_VIEW && !browser->session->trace->trials.count)
+    if (!view_takes_filters(VIEWS[view], browser->session->trace))
         request.match = request.exclude = request.where = NULL;
-    if (VIEWS[view] == &WHERE_VIEW && state->where_at_cursor)
-        request.time = spell_window(browser, state->cursor.time, state->cursor.time);
+    if (view_can(VIEWS[view], VIEW_AT_INSTANT) && state->where_at_cursor)
+        request.time =
+            period_of_ticks(browser->session->trace, state->cursor.time, state->cursor.time);
     return request;
 }
 
 Window state_window(Browser *browser)
 {
-    return kept_window(&browser->kept, browser->session->trace, browser->state.shared.time);
+    return kept_window(&browser->kept, browser->session->trace, &browser->state.shared.time);
 }
 
-const char *spell_window(Browser *browser, Time from, Time to)
-{
-    int decimals = browser->session->trace->decimals;
-    return intern(browser, "%s..%s", units_time_exact(from, decimals).text,
-                  units_time_exact(to, decimals).text);
-}
-
-const char *spell_marked(Browser *browser)
+Period state_marked(const Browser *browser)
 {
     Time time = browser->state.cursor.time;
-    return spell_window(browser, MIN(browser->mark, time), MAX(browser->mark, time));
-}
-
-const char *spell_exactly(Browser *browser, Text name)
-{
-    Buffer pattern = {0};
-    for (size_t i = 0; i < name.size; i++) {
-        uint8_t byte = (uint8_t)name.at[i];
-        if (byte < ' ')
-            buffer_format(&pattern, "\\x%02x", byte);
-        else
-            buffer_format(&pattern, "%s%c", strchr("\\^$.[]|()?*+{}", byte) ? "\\" : "", byte);
-    }
-    const char *kept = intern(browser, "(?-i)^%s$", buffer_terminated(&pattern));
-    buffer_free(&pattern);
-    return kept;
+    return period_of_ticks(browser->session->trace, MIN(browser->mark, time),
+                           MAX(browser->mark, time));
 }
 
 void state_set_window(Browser *browser, Time from, Time to)
@@ -104,16 +48,19 @@ void state_set_window(Browser *browser, Time from, Time to)
     Time length = CLAMP(to - from, 1, MAX(whole.to - whole.from, 1));
     from = CLAMP(from, whole.from, whole.to - length);
     browser->state.shared.time =
-        length >= whole.to - whole.from ? NULL : spell_window(browser, from, from + length);
+        length >= whole.to - whole.from
+            ? (Period){0}
+            : period_of_ticks(browser->session->trace, from, from + length);
 }
 
-static void save_on(Browser *browser, States *states)
+static void save_on(Browser *browser, BrowserStates *states)
 {
     if (states->count == MOST_SAVED)
         memmove(states->at, states->at + 1, --states->count * sizeof *states->at);
     browser->state.row = browser_pane(browser)->row;
     browser->state.top = browser_pane(browser)->top;
     *PUSH(*states) = browser->state;
+    browser->steps_recorded = false;
 }
 
 void state_remember(Browser *browser)
@@ -122,10 +69,10 @@ void state_remember(Browser *browser)
     browser->redo.count = 0;
 }
 
-void state_restore(Browser *browser, const State *state)
+void state_restore(Browser *browser, const BrowserState *state)
 {
     browser->state = *state;
-    browser->in_second = false;
+    browser->in_lower = false;
     Pane *pane = browser_pane(browser);
     pane->restored = true;
     pane->row = state->row;
@@ -133,17 +80,18 @@ void state_restore(Browser *browser, const State *state)
     pane->followed = state->cursor;
 }
 
-void state_step(Browser *browser, States *from, States *onto)
+void state_step(Browser *browser, BrowserStates *from, BrowserStates *onto)
 {
     if (onto)
         save_on(browser, onto);
     state_restore(browser, &from->at[--from->count]);
+    browser->steps_recorded = false;
 }
 
 void state_show(Browser *browser, size_t view)
 {
     browser->state.view = view;
-    browser->in_second = browser->resting = false;
+    browser->in_lower = browser->background_paused = false;
 }
 
 void state_reveal_cursor(Browser *browser)
@@ -170,46 +118,51 @@ static void frame(Browser *browser, Time from, Time to)
 static void take(Browser *browser, const char **into, const char *value)
 {
     if (value)
-        *into = intern(browser, "%s", value);
+        *into = browser_intern(browser, "%s", value);
 }
 
 void state_follow(Browser *browser, const Target *target)
 {
-    State *state = &browser->state;
-    const View *view = view_named(text_of(target->view));
+    BrowserState *state = &browser->state;
+    const View *view = views_named(text_of(target->view));
     state_remember(browser);
     save_on(browser, &browser->back);
     bool regroups = view == VIEWS[state->view];
     /* Halfway through a message, its sender may be in another call. */
-    bool centred = view == &TIMELINE_VIEW && browser_focus(browser)->view != &MESSAGES_VIEW;
-    state_show(browser, view_index(view));
+    bool centred = view_can(view, VIEW_TIMELINE) &&
+                   browser_focus(browser)->view != views_listing(KIND_MESSAGE);
+    state_show(browser, views_index(view));
     Request *own = browser_own(browser);
-    if (target->where || target->rank || target->lane_pattern) {
+    if (target->where || target->rank) {
         state->shared = state->suspended
                             ? (Request){.time = state->shared.time, .type = state->shared.type}
                             : state->shared;
         state->suspended = false;
-        own->by = own->picture = NULL;
+        own->by = NULL;
+        own->picture = NULL;
     }
     /* The rows of a group are those that it counts, so a filter on them still holds. */
     if (target->where && state->shared.where && regroups && !view->groups)
-        state->shared.where = intern(browser, "(%s) and %s", state->shared.where, target->where);
+        state->shared.where =
+            browser_intern(browser, "(%s) and %s", state->shared.where, target->where);
     else
         take(browser, &state->shared.where, target->where);
-    take(browser, &state->shared.rank, target->rank);
-    take(browser, &state->shared.lane, target->lane_pattern);
+    if (target->rank)
+        state->shared.rank = ranks_copy(target->rank, &browser->arena);
     take(browser, &state->shared.type, target->type);
     take(browser, &own->sort, target->sort);
-    take(browser, &own->by, target->by);
+    if (target->by)
+        own->by = list_of_words(target->by, &browser->arena);
     take(browser, &own->root, target->root);
-    take(browser, &own->show, target->show);
+    if (target->show)
+        own->show = list_of_words(target->show, &browser->arena);
     state->cursor.lane = target->has_lane ? target->lane : state->cursor.lane;
-    state->where_at_cursor &= view != &WHERE_VIEW;
+    state->where_at_cursor &= !view_can(view, VIEW_AT_INSTANT);
     if (target->has_time)
-        state->cursor =
-            (Cursor){state->cursor.lane,
-                     target->time + (centred ? MAX(target->end - target->time, 0) / 2 : 0), -1};
-    if (target->has_time && view == &TIMELINE_VIEW)
+        state->cursor = (BrowserCursor){
+            state->cursor.lane,
+            target->time + (centred ? MAX(target->end - target->time, 0) / 2 : 0), -1};
+    if (target->has_time && view_can(view, VIEW_TIMELINE))
         frame(browser, target->time, target->end);
     Pane *pane = browser_pane(browser);
     pane->band_moved = false;
@@ -217,4 +170,10 @@ void state_follow(Browser *browser, const Target *target)
         pane->row = pane->top = pane->band = pane->column = 0;
         pane->followed = state->cursor;
     }
+}
+
+void state_shift_window(Browser *browser, Time distance)
+{
+    Window window = state_window(browser);
+    state_set_window(browser, window.from + distance, window.to + distance);
 }

@@ -53,7 +53,7 @@ static Pooling find_pooling(const CampaignParts *parts, Traits apart, Arena *are
     return pooling;
 }
 
-void parts_note_pooling(const Mask *mask, const char *keys, Table *table)
+void parts_note_pooling(const Mask *mask, const TextList *keys, Table *table)
 {
     Traits apart = list_has(keys, TEXT("file")) ? ALL_TRAITS & ~(1U << TRAIT_FAULTS) : 0;
     apart |= table_column(table, PARTS_MODE_COLUMN.name) >= 0 ? 1U << TRAIT_MODE : 0;

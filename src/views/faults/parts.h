@@ -7,7 +7,7 @@
  * column like this one. */
 bool parts_split_by_mode(const Trace *trace);
 extern const Column PARTS_MODE_COLUMN;
-/* Notes what differs among the trials, other than in the columns between the commas of `keys`. */
-void parts_note_pooling(const Mask *mask, const char *keys, Table *table);
+/* Notes what differs among the trials, other than in the columns named in `keys`. */
+void parts_note_pooling(const Mask *mask, const TextList *keys, Table *table);
 /* Says so if unlike trials are pooled, and gives the rate of each kind. */
 void parts_report(const Trace *trace, const Mask *mask, Report *report);

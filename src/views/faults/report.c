@@ -5,6 +5,8 @@
 #include "views/faults/rates.h"
 #include "views/faults/trials.h"
 
+extern const View CRASHES_VIEW;
+
 static Target figures_by(const char *key)
 {
     return (Target){.view = CRASHES_VIEW.name, .by = key};
@@ -54,7 +56,7 @@ static void add_findings(const Scope *scope, const Mask *mask, const OutcomeCoun
                    units_count(counts->detected).text,
                    rates_label(rate_of(counts->detected, sdc)).text)
             ->target = figures_by("detector");
-    if (!scope->hurried)
+    if (!scope->quick)
         find_exception(scope->trace, mask, report);
     if (counts->outcomes[OUTCOME_NONE] * 10 > counts->trials)
         report_add(report, LINE_FINDING, "",

@@ -2,6 +2,8 @@
 #include "analysis/histogram.h"
 #include "views/heat.h"
 
+extern const View HISTOGRAM_VIEW;
+
 enum { NAME, FROM, TO, OCCURRENCES, TOTAL, TYPE, RANK, LANE };
 
 static const Column COLUMNS[] = {
@@ -10,9 +12,9 @@ static const Column COLUMNS[] = {
     {"to_ns", UNIT_SPAN, 0},
     {"count", UNIT_COUNT, COLUMN_BAR},
     {"total_ns", UNIT_SPAN, 0},
-    {"type", UNIT_TEXT, COLUMN_DETAIL},
-    {"rank", UNIT_NUMBER, COLUMN_LEADING | COLUMN_OPTIONAL},
-    {"lane", UNIT_TEXT, COLUMN_LEADING},
+    {"type", UNIT_TEXT, COLUMN_DETAIL, .role = HOLDS_TYPE},
+    {"rank", UNIT_NUMBER, COLUMN_LEADING | COLUMN_OPTIONAL, .role = HOLDS_RANK},
+    {"lane", UNIT_TEXT, COLUMN_LEADING, .role = HOLDS_LANE},
 };
 
 static void add_rows(Table *table, const Histogram *histogram)
@@ -103,7 +105,8 @@ static const char *duration_condition(const Trace *trace, const char *others, Ti
         .at;
 }
 
-static void inspect(const Row *row, const Picture *picture, size_t band, size_t column, Spot *spot)
+static void inspect(const Row *row, const Picture *picture, size_t band, size_t column,
+                    Inspection *inspection)
 {
     Arena *arena = row->arena;
     const Heat *heat = picture->own;
@@ -112,12 +115,12 @@ static void inspect(const Row *row, const Picture *picture, size_t band, size_t 
     size_t at = band * heat->across.parts + column;
     Time from = edges[heat_first(&heat->across, column)],
          to = edges[heat_first(&heat->across, column + 1)];
-    spot->text = text_format(arena, "%.*s %s, from %s to %s: %s states, %s in total",
-                             WHOLE(picture->rows_title), heat_describe(&heat->down, band, arena).at,
-                             units_time(from, decimals).text, units_time(to, decimals).text,
-                             units_count((Wide)heat->counts[at]).text,
-                             units_time((Wide)heat->amounts[at], decimals).text);
-    spot->target = (Target){
+    inspection->text = text_format(
+        arena, "%.*s %s, from %s to %s: %s states, %s in total", WHOLE(picture->rows_title),
+        heat_describe(&heat->down, band, arena).at, units_time(from, decimals).text,
+        units_time(to, decimals).text, units_count((Wide)heat->counts[at]).text,
+        units_time((Wide)heat->amounts[at], decimals).text);
+    inspection->target = (Target){
         .view = "states",
         .where = duration_condition(
             row->table->trace, heat_condition(heat, &heat->down, band, arena), from, to, arena)};
@@ -136,6 +139,7 @@ const View HISTOGRAM_VIEW = {
     .title = "Histogram",
     .purpose = "states by their duration",
     .kind = KIND_STATE,
+    .abilities = VIEW_LINEAR_BINS,
     .keys = "name rank lane",
     .groups = true,
     .layout = LAYOUT_PICTURE,

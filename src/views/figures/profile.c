@@ -3,14 +3,19 @@
 
 enum { TYPE, NAME, OCCURRENCES, TOTAL, SELF, SHARE, SHORTEST, MEAN, LONGEST };
 
-static const Column KEYS[] = {{"rank", UNIT_NUMBER, COLUMN_OPTIONAL | COLUMN_LEADING},
-                              {"lane", UNIT_TEXT, COLUMN_LEADING}};
+static const Column KEYS[] = {
+    {"rank", UNIT_NUMBER, COLUMN_OPTIONAL | COLUMN_LEADING, .role = HOLDS_RANK},
+    {"lane", UNIT_TEXT, COLUMN_LEADING, .role = HOLDS_LANE}};
 
 static const Column COLUMNS[] = {
-    {"type", UNIT_TEXT, 0},    {"name", UNIT_TEXT, COLUMN_SUBJECT | COLUMN_COLOURED},
-    {"count", UNIT_COUNT, 0},  {"total_ns", UNIT_SPAN, 0},
-    {"self_ns", UNIT_SPAN, 0}, {"share", UNIT_SHARE, COLUMN_BAR},
-    {"min_ns", UNIT_SPAN, 0},  {"mean_ns", UNIT_SPAN, 0},
+    {"type", UNIT_TEXT, .role = HOLDS_TYPE},
+    {"name", UNIT_TEXT, COLUMN_SUBJECT | COLUMN_COLOURED},
+    {"count", UNIT_COUNT, 0},
+    {"total_ns", UNIT_SPAN, 0},
+    {"self_ns", UNIT_SPAN, 0},
+    {"share", UNIT_SHARE, COLUMN_BAR},
+    {"min_ns", UNIT_SPAN, 0},
+    {"mean_ns", UNIT_SPAN, 0},
     {"max_ns", UNIT_SPAN, 0},
 };
 
@@ -68,8 +73,8 @@ static void note_uncovered(Table *table, const Profile *profile)
 static bool read_split(const Scope *scope, Split *split)
 {
     *split = SPLIT_NONE;
-    for (Text keys = text_of(scope->request.by); keys.size;) {
-        Text word = text_trim(text_cut(&keys, ','));
+    for (size_t i = 0; i < list_count(scope->request.by); i++) {
+        Text word = scope->request.by->at[i];
         if (text_is(word, "lane") || text_is(word, "rank"))
             *split = MAX(*split, text_is(word, "lane") ? SPLIT_BY_LANE : SPLIT_BY_RANK);
         else if (!text_is(word, "name") && !text_is(word, "type"))
@@ -111,6 +116,8 @@ const View PROFILE_VIEW = {
     .title = "Profile",
     .purpose = "count and time for each name",
     .kind = KIND_STATE,
+    .abilities = VIEW_DETAILS | VIEW_BARS | VIEW_SUGGESTS_TYPE,
+    .lower = {.order = 5, .span = SPAN_WINDOW},
     .keys = "name rank lane",
     .groups = true,
     .has = trace_has_states,

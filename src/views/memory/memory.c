@@ -3,6 +3,8 @@
 #include "views/memory/picture.h"
 #include "views/records/listing.h"
 
+extern const View MEMORY_VIEW;
+
 enum { BY_RANK, BY_SAMPLE, BY_FIGURE };
 enum { RANK, SAMPLES, RSS, HWM, GROWTH, FINISHED, TREND, ODD, ELAPSED };
 enum { TREND_WIDTH = 16 };
@@ -10,7 +12,7 @@ enum { TREND_WIDTH = 16 };
 static const char KEYS[] = "rank sample figure";
 
 static const Column RANK_COLUMNS[] = {
-    {"rank", UNIT_NUMBER, 0},
+    {"rank", UNIT_NUMBER, .role = HOLDS_RANK},
     {"samples", UNIT_COUNT, 0},
     {"rss_bytes", UNIT_BYTES, COLUMN_NEEDED},
     {"hwm_bytes", UNIT_BYTES, COLUMN_NEEDED},
@@ -22,7 +24,7 @@ static const Column RANK_COLUMNS[] = {
 };
 
 static const Column SAMPLE_TABLE[] = {
-    {"rank", UNIT_NUMBER, 0},
+    {"rank", UNIT_NUMBER, .role = HOLDS_RANK},
     {"sample", UNIT_NUMBER, COLUMN_NEEDED},
     {"label", UNIT_TEXT, COLUMN_SUBJECT},
     {"dt_ns", UNIT_SPAN, 0},
@@ -264,7 +266,7 @@ static void open_rank(const Row *row, Target *target)
     if (row->table->kind != &SAMPLE_ROWS)
         *target = (Target){.view = MEMORY_VIEW.name,
                            .by = "sample",
-                           .rank = text_format(row->arena, "%d", (int)rank.low).at};
+                           .rank = ranks_one((int32_t)rank.low, row->arena)};
 }
 
 const View MEMORY_VIEW = {
@@ -272,6 +274,7 @@ const View MEMORY_VIEW = {
     .title = "Memory",
     .purpose = "each rank's memory, from the lines that FRSS prints",
     .kind = KIND_CONTAINER,
+    .abilities = VIEW_DETAILS,
     .keys = KEYS,
     .groups = true,
     .layout = LAYOUT_BOTH,

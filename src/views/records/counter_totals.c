@@ -27,8 +27,8 @@ static bool choose_states(Totalling *totalling, Text key)
 
 static bool read_keys(Totalling *totalling)
 {
-    for (Text keys = text_of(totalling->scope->request.by); keys.size;) {
-        Text key = text_trim(text_cut(&keys, ','));
+    for (size_t i = 0; i < list_count(totalling->scope->request.by); i++) {
+        Text key = totalling->scope->request.by->at[i];
         totalling->question.by_lane |= text_is(key, "lane");
         totalling->question.by_rank |= text_is(key, "rank") || text_is(key, "lane");
         if (text_is(key, "state") || text_is(key, "function")) {
@@ -119,7 +119,8 @@ static void add_group(const Totalling *totalling, const CounterTotal *first,
 
 static void add_columns(const Totalling *totalling)
 {
-    static const Column LANE[] = {{"rank", UNIT_NUMBER, COLUMN_OPTIONAL}, {"lane", UNIT_TEXT, 0}};
+    static const Column LANE[] = {{"rank", UNIT_NUMBER, COLUMN_OPTIONAL, .role = HOLDS_RANK},
+                                  {"lane", UNIT_TEXT, .role = HOLDS_LANE}};
     static const Column FIGURES[] = {{"name", UNIT_TEXT, COLUMN_SUBJECT | COLUMN_FIGURES},
                                      {"count", UNIT_COUNT, 0},
                                      {"value", UNIT_COUNT, 0}};

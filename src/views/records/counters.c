@@ -8,11 +8,11 @@
 enum { RANK, LANE, NAME, START, END, VALUE, EXTRAS };
 
 static const Column COLUMNS[] = {
-    {"rank", UNIT_NUMBER, COLUMN_OPTIONAL},
-    {"lane", UNIT_TEXT, 0},
+    {"rank", UNIT_NUMBER, COLUMN_OPTIONAL, .role = HOLDS_RANK},
+    {"lane", UNIT_TEXT, .role = HOLDS_LANE},
     {"name", UNIT_TEXT, COLUMN_SUBJECT | COLUMN_FIGURES},
-    {"start_ns", UNIT_INSTANT, 0},
-    {"end_ns", UNIT_INSTANT, 0},
+    {"start_ns", UNIT_INSTANT, .role = HOLDS_START},
+    {"end_ns", UNIT_INSTANT, COLUMN_REDUNDANT, .role = HOLDS_END},
     {"value", UNIT_COUNT, 0},
 };
 
@@ -42,7 +42,7 @@ static const RowKind STEPS = {.fetch = fetch_steps, .time = listing_time, .find 
 
 static bool make_table(Scope *scope, Table *table)
 {
-    if (scope->request.by && strcmp(scope->request.by, "-") != 0)
+    if (scope->request.by && strcmp(scope->request.by->text, "-") != 0)
         return counter_totals_table(scope, table);
     CounterChoice choice;
     bool made = counter_choice_find(scope, scope->request.type, &choice) &&
@@ -83,6 +83,7 @@ const View COUNTERS_VIEW = {
     .title = "Counters",
     .purpose = "counters and variables over time, or their totals",
     .kind = KIND_COUNTER,
+    .abilities = VIEW_DETAILS | VIEW_LISTS_RECORDS,
     .keys = "- name state function rank",
     .groups = true,
     .has = has_counters,

@@ -12,8 +12,8 @@
 enum { PATH, DEPTH, NAME, OCCURRENCES, TOTAL, SELF, SHARE, FILE_NAME, LINE, WEIGHT };
 
 static const Column COLUMNS[] = {
-    {"path", UNIT_TEXT, COLUMN_DETAIL},
-    {"depth", UNIT_NUMBER, COLUMN_DETAIL},
+    {"path", UNIT_TEXT, COLUMN_DETAIL, .role = HOLDS_CALL_PATH},
+    {"depth", UNIT_NUMBER, COLUMN_DETAIL, .role = HOLDS_DEPTH},
     {"name", UNIT_TEXT, COLUMN_SUBJECT | COLUMN_INDENTED | COLUMN_COLOURED},
     {"count", UNIT_COUNT, 0},
     {"total_ns", UNIT_SPAN, 0},
@@ -21,7 +21,7 @@ static const Column COLUMNS[] = {
     {"share", UNIT_SHARE, COLUMN_BAR},
     {"file", UNIT_TEXT, COLUMN_OPTIONAL},
     {"line", UNIT_NUMBER, COLUMN_OPTIONAL},
-    {"weight_ns", UNIT_SPAN, COLUMN_DETAIL},
+    {"weight_ns", UNIT_SPAN, COLUMN_DETAIL, .role = HOLDS_WEIGHT},
 };
 
 static void fetch_nodes(Fetch *fetch, const Partition *partition, uint64_t item, size_t count,
@@ -105,8 +105,8 @@ static uint64_t deepest_needed(const Request *request, uint64_t depth)
         text_cut(&path, ';');
         depth = MAX(depth, level);
     }
-    for (Text keys = text_of(request->unfold); keys.size;) {
-        Text key = text_trim(text_cut(&keys, ','));
+    for (size_t i = 0; i < list_count(request->unfold); i++) {
+        Text key = request->unfold->at[i];
         if (text_skip_past(&key, ".") && number_unsigned(key, &level) && level < DEPTH_LIMIT)
             depth = MAX(depth, level + 1);
     }
@@ -217,6 +217,7 @@ const View CALLS_VIEW = {
     .title = "Calls",
     .purpose = "the merged call tree, and its flame graph",
     .kind = KIND_STATE,
+    .abilities = VIEW_DETAILS | VIEW_BOTTOM_UP,
     .has = trace_has_states,
     .table = make_table,
     .picture = flame_draw,

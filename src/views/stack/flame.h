@@ -5,4 +5,5 @@
 
 /* Sets picture->own to the node of each cell. */
 bool flame_draw(Scope *scope, Table *table, Picture *picture);
-void flame_inspect(const Row *row, const Picture *picture, size_t band, size_t column, Spot *spot);
+void flame_inspect(const Row *row, const Picture *picture, size_t band, size_t column,
+                   Inspection *inspection);

@@ -9,8 +9,8 @@ static const Column COLUMNS[] = {
     {"ranks", UNIT_TEXT, 0},
     {"count", UNIT_COUNT, 0},
     {"stack", UNIT_TEXT, COLUMN_SUBJECT},
-    {"lane", UNIT_TEXT, COLUMN_DETAIL},
-    {"start_ns", UNIT_INSTANT, COLUMN_DETAIL | COLUMN_SPARSE},
+    {"lane", UNIT_TEXT, COLUMN_DETAIL, .role = HOLDS_LANE},
+    {"start_ns", UNIT_INSTANT, COLUMN_DETAIL | COLUMN_SPARSE, .role = HOLDS_START},
 };
 
 bool where_find(Scope *scope, StackGroups *groups)
@@ -29,7 +29,7 @@ void where_spell_lanes(Buffer *buffer, const Trace *trace, const Ids *lanes)
     EACH (lane, *lanes)
         if (trace->lanes.at[*lane].rank != NO_RANK)
             *PUSH(ranks) = (uint32_t)trace->lanes.at[*lane].rank;
-    select_spell_ranks(buffer, &ranks);
+    ranks_spell(buffer, &ranks);
     for (size_t i = 0; !ranks.count && i < MIN(lanes->count, MOST_NAMES); i++)
         buffer_format(buffer, "%s%s", i ? ", " : "",
                       trace_text(trace, trace->lanes.at[lanes->at[i]].name).at);
@@ -88,6 +88,8 @@ const View WHERE_VIEW = {
     .title = "Where",
     .purpose = "ranks grouped by their stack at the end of the window",
     .kind = KIND_STATE,
+    .abilities = VIEW_DETAILS | VIEW_AT_INSTANT,
+    .lower = {.order = 4, .span = SPAN_INSTANT, .all_lanes = true},
     .has = trace_has_states,
     .table = make_table,
     .open = open_stack,

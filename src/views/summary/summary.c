@@ -8,6 +8,8 @@
 #include "views/summary/ending.h"
 #include "views/summary/findings.h"
 
+extern const View STATES_VIEW, EVENTS_VIEW, MESSAGES_VIEW;
+
 enum {
     FORMAT,
     START,
@@ -238,9 +240,9 @@ static bool make_table(Scope *scope, Table *table)
     /* In the browser, filters are for the trials behind the findings. */
     scope->filtered = scope->trace->trials.count;
     bool made = crashes_report(scope, report) && memory_report(scope, report) &&
-                (scope->hurried || (ending_report(scope, report) &&
-                                    findings_report(scope, report) && add_profile(scope, report)));
-    if (made && scope->hurried && trace_has_states(scope->trace))
+                (scope->quick || (ending_report(scope, report) && findings_report(scope, report) &&
+                                  add_profile(scope, report)));
+    if (made && scope->quick && trace_has_states(scope->trace))
         report_add(report, LINE_FACT, "", "Looking for what made the run slow…");
     add_facts(scope, summary->cells, report);
     summary->cells[FINDINGS] = join_findings(table, report);
@@ -257,6 +259,7 @@ const View SUMMARY_VIEW = {
     .title = "Overview",
     .purpose = "what is in the trace, and what made the run slow",
     .kind = KIND_STATE,
+    .abilities = VIEW_QUICK_FIRST,
     .groups = true,
     .table = make_table,
     .report = report_of,

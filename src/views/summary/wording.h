@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/diagnosis.h"
-#include "views/request.h"
+#include "views/target.h"
 
 typedef struct {
     const Diagnosis *diagnosis;

@@ -69,7 +69,7 @@ static Text group_label(const Timeline *timeline, const PlannedBand *planned)
 {
     const Trace *trace = timeline->scope->trace;
     const Lane *lane = &trace->lanes.at[planned->lane];
-    const char *by = timeline->scope->request.by;
+    const char *by = timeline->scope->request.by->text;
     if (strcmp(by, "rank") == 0 && lane->rank != NO_RANK)
         return text_format(&timeline->picture->arena, "rank %d", lane->rank);
     if (strcmp(by, "node") == 0 && lane->node)
@@ -332,6 +332,7 @@ const View TIMELINE_VIEW = {
     .title = "Timeline",
     .purpose = "what each lane did, as a picture",
     .kind = KIND_STATE,
+    .abilities = VIEW_TIMELINE | VIEW_OTHER_END,
     .keys = "auto lane rank node container",
     .groups = true,
     .layout = LAYOUT_PICTURE,

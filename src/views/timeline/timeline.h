@@ -5,3 +5,5 @@
 
 /* A picture of nothing but counter tracks. */
 void timeline_draw_curves(Scope *scope, const TrackList *tracks, Picture *picture);
+
+extern const View TIMELINE_VIEW;
