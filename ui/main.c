@@ -12,7 +12,7 @@ static int print_about(const Options *options)
 {
     Output output;
     Error error;
-    bool printed = output_open(&output, NULL, NULL, &error);
+    bool printed = output_open(&output, options->output, NULL, &error);
     if (options->help)
         manual_help(&output.pending);
     else if (options->generate)

@@ -93,26 +93,25 @@ bool inputs_add(Inputs *inputs, const char *path, Error *error)
     return true;
 }
 
-enum { BY_ID, BY_EXTENSION, BY_FIRST_WORD };
+enum { BY_ID, BY_EXTENSION, BY_PREFIX };
 
 static Text extension_of(const char *path)
 {
     return path_extension(codec_stem(text_of(path)));
 }
 
-static Text first_word_of(const char *path)
+/* What comes before the number, as in dbg-12.log. */
+static Text prefix_of(const char *path)
 {
-    Text name = path_name(text_of(path)), word = {name.at, 0};
-    while (word.size < name.size && is_letter(name.at[word.size]))
-        word.size++;
-    return word;
+    Text name = path_name(text_of(path));
+    return (Text){name.at, strcspn(name.at, "0123456789")};
 }
 
 /* A damaged log is named like the others, and a job script or a licence is not. */
 static bool is_named_alike(const Dict *read, const char *path)
 {
     return dict_find(read, BY_EXTENSION, extension_of(path)) ||
-           dict_find(read, BY_FIRST_WORD, first_word_of(path));
+           dict_find(read, BY_PREFIX, prefix_of(path));
 }
 
 void inputs_report(const Inputs *inputs, Trace *trace, bool is_whole)
@@ -123,7 +122,7 @@ void inputs_report(const Inputs *inputs, Trace *trace, bool is_whole)
         if (path_identify(*file, &id))
             dict_put(&read, BY_ID, KEY(id));
         dict_put(&read, BY_EXTENSION, extension_of(*file));
-        dict_put(&read, BY_FIRST_WORD, first_word_of(*file));
+        dict_put(&read, BY_PREFIX, prefix_of(*file));
     }
     EACH (input, *inputs) {
         /* A file that is no trace by itself may have been read as another's companion. */

@@ -110,7 +110,7 @@ Role useful_apparent_role(const Trace *trace, Name name)
 {
     /* Few names stand for the gaps of a type, and only those need a search of the file's types. */
     bool marked = !name || trace_name_info(trace, name)->is_gap;
-    for (size_t id = marked ? 0 : trace_type_count(trace); id < trace_type_count(trace); id++) {
+    for (size_t id = marked ? 0 : trace->types.count; id < trace_type_count(trace); id++) {
         const Type *type = trace_type(trace, (TypeId)id);
         if (type->gap == name && type->origin != ORIGIN_RECORDED)
             return type->origin == ORIGIN_MPI_EVENTS ? ROLE_COMPUTE : ROLE_IDLE;

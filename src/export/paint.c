@@ -68,13 +68,13 @@ static char free_letter(Key *key, Text name, Role role)
 
 static uint64_t look_of(Key *key, const Trace *trace, Name name)
 {
-    uint64_t *display = dict_put(&key->looks, 0, KEY(name));
-    if (!*display)
-        *display =
+    uint64_t *look = dict_put(&key->looks, 0, KEY(name));
+    if (!*look)
+        *look =
             (uint64_t)free_letter(key, short_name(trace, name), useful_apparent_role(trace, name))
                 << 32 |
             colour_of_name(trace, name);
-    return *display;
+    return *look;
 }
 
 static void make_key(Key *key, const Picture *picture)
@@ -93,14 +93,14 @@ static Style on_colour(Colour paper)
 static void paint_run(Canvas *canvas, size_t y, const Picture *picture, Key *key, Name name,
                       size_t x, size_t width)
 {
-    uint64_t display = look_of(key, picture->trace, name);
-    Style style = on_colour((Colour)display);
+    uint64_t look = look_of(key, picture->trace, name);
+    Style style = on_colour((Colour)look);
     bool letters = canvas->display.colours < 256;
     Text label = short_name(picture->trace, name);
     size_t size = utf8_width(label);
     bool fits = size + (letters ? 4 : 1) <= width;
     canvas_fill(canvas, x, y, width,
-                letters && (!canvas->display.colours || !fits) ? (uint32_t)(display >> 32) : ' ',
+                letters && (!canvas->display.colours || !fits) ? (uint32_t)(look >> 32) : ' ',
                 style);
     if (fits) {
         size_t left = x + (width - size + !letters) / 2;
@@ -338,12 +338,11 @@ size_t paint_legend(Canvas *canvas, size_t y, size_t rows, const Picture *pictur
             row++;
             x = 1;
         }
-        uint64_t display =
-            swatch->name ? look_of(&key, picture->trace, swatch->name) : swatch->colour;
+        uint64_t look = swatch->name ? look_of(&key, picture->trace, swatch->name) : swatch->colour;
         if (swatch->name && canvas->display.colours < 256)
-            canvas_put(canvas, x, y + row, (uint32_t)(display >> 32), on_colour((Colour)display));
+            canvas_put(canvas, x, y + row, (uint32_t)(look >> 32), on_colour((Colour)look));
         else
-            canvas_put(canvas, x, y + row, display ? U'■' : U'·', (Style){(Colour)display, 0, 0});
+            canvas_put(canvas, x, y + row, look ? U'■' : U'·', (Style){(Colour)look, 0, 0});
         x = canvas_text(canvas, x + 2, y + row, label, swatch->label, PLAIN);
         x = canvas_text(canvas, x + 1, y + row, SIZE_MAX, swatch->figure, WITH(DIM)) + 3;
     }

@@ -121,6 +121,20 @@ class MissingFigures(Checks):
         self.exits(3, "outcome == sdc and rate > 1%", "crashes", "logs", saying="in one mode")
         self.exits(0, "mode == rf and outcome == sdc and rate > 1%", "crashes", "logs")
 
+    def test_a_part_that_the_campaign_lacks(self):
+        self.results("add", 3, 3)
+        for column in "application", "group", "model", "mode":
+            self.exits(3, f"{column} == zzz and outcome == sdc", "trials", "logs", saying="no row")
+            self.exits(3, f"{column} == zzz and sdc > 0", "crashes", "logs", "--by", column)
+        self.exits(0, "application == add and outcome == hang", "trials", "logs")
+
+    def test_a_file_that_was_left_out(self):
+        self.write("run/memory-0.txt", MEMORY.read_text())
+        self.write("run/memory-notes.md", "Ran on Tuesday.\n")
+        self.exits(0, "hwm > 1TiB", "memory", "run")
+        self.write("run/memory-1.txt", "\x01\x02 damaged\n")
+        self.exits(3, "hwm > 1TiB", "memory", "run", saying="left out")
+
     def test_waits_that_cannot_be_worked_out(self):
         alone = self.write("alone.paje", paje("push 0 S a x | pop 1 S a"))
         self.exits(3, "wait > 1s", "waits", alone, "--by", "kind")

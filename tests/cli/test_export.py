@@ -141,6 +141,10 @@ class Svg(Case):
             self.assertEqual(root.tag, "{http://www.w3.org/2000/svg}svg")
             self.assertGreater(len(list(root.iter())), 10, view)
 
+    def test_the_time_between_the_values_of_an_event_looks_idle(self):
+        trace = self.write("t.prv", paraver("2:0:1:1:1:10:7:1|2:0:1:1:1:20:7:0"))
+        self.assertIn(". Value 0", self.text("timeline", trace, "--type", 7))
+
     def test_a_timeline_has_its_axis_lanes_and_legend(self):
         text = " ".join(
             ElementTree.fromstring(self.text("timeline", HYBRID, "--format", "svg")).itertext()

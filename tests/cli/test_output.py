@@ -57,6 +57,22 @@ class Companions(Output):
         self.run_ranklet("convert", DATA / "hybrid.prv", "-o", "b.prv")
         self.assertEqual((self.dir / "b.pcf").read_text(), (DATA / "hybrid.pcf").read_text())
 
+    def test_labels_that_another_trace_shares_are_not_replaced(self):
+        self.run_ranklet("convert", DATA / "healthy.paje", "-o", "a.prv")
+        for name, link in ("b", os.symlink), ("c", os.link):
+            self.write(f"{name}.prv", PRV)
+            link(self.dir / "a.pcf", self.dir / f"{name}.pcf")
+            self.refused_whole(2, "is a link", "convert", DATA / "hybrid.prv", "-o", f"{name}.prv")
+
+    def test_a_linked_trace_is_replaced_only_with_its_labels(self):
+        self.run_ranklet("convert", DATA / "healthy.paje", "-o", "a.prv")
+        os.symlink("a.prv", self.dir / "b.prv")
+        self.refused_whole(2, "keep its old labels", "convert", DATA / "hybrid.prv", "-o", "b.prv")
+        for extension in "pcf", "row":
+            os.symlink(f"a.{extension}", self.dir / f"b.{extension}")
+        self.run_ranklet("convert", DATA / "hybrid.prv", "-o", "b.prv")
+        self.assertEqual(self.csv("profile", "a.prv"), self.csv("profile", DATA / "hybrid.prv"))
+
     def test_two_copies_of_a_trace_share_their_companions(self):
         self.run_ranklet("convert", DATA / "healthy.paje", "-o", "b.prv")
         before = (self.dir / "b.pcf").stat()
@@ -80,6 +96,17 @@ class WrittenThrough(Output):
                 subprocess.run(command, cwd=self.dir, stderr=stream, check=True)
                 stream.write("after\n")
             self.assertEqual(log.read_text(), "before\nrank\n0\nafter\n")
+
+    def test_an_input_is_not_appended_to(self):
+        trace = self.write("t.paje", UNSORTED)
+        for command in "sort", "states":
+            with open(trace, "a") as same:
+                run = subprocess.run([RANKLET, command, trace], stdout=same, stderr=subprocess.PIPE)
+            self.assertEqual((run.returncode, trace.read_text()), (2, UNSORTED))
+
+    def test_the_manual_goes_where_it_is_sent(self):
+        self.assertEqual(self.text("--generate", "man", "-o", "ranklet.1"), "")
+        self.assertEqual((self.dir / "ranklet.1").read_text(), self.text("--generate", "man"))
 
     def test_a_link_stays_and_its_target_is_written(self):
         (self.dir / "results").mkdir()

@@ -136,6 +136,11 @@ class Cuts(Parts):
         self.assertIn("in 1 call at an end", self.text("waits", part))
         self.refused(3, "cannot be checked", "waits", part, "--fail-if", "wait > 1ms")
 
+    def test_the_ranks_that_a_cut_left_out_are_not_found(self):
+        part = self.cut(DATA / "hybrid.prv", "b.prv", "--rank", "0")
+        self.run_ranklet("check", part, "--expect-ranks", 1)
+        self.refused(1, "but found 0", "check", part, "--expect-ranks", 2)
+
     def test_collectives_of_some_ranks_are_not_taken_for_all(self):
         run = mpi_run("work 1 Barrier 9", "work 2 Barrier 9", "work 8 Barrier 9")
         part = self.cut(self.write("a.paje", run), "b.paje", "--rank", "0-1")

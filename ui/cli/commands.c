@@ -91,19 +91,22 @@ static bool has_expected_ranks(const Scope *scope, const char *expected)
     if (!expected || !scope_count(scope, "expect-ranks", expected, &count))
         return true;
     Ids ranks = {0};
+    Dict met = {0};
     bool beyond = false;
     EACH (lane, scope->trace->lanes) {
-        if (lane->rank != NO_RANK)
-            *PUSH(ranks) = (uint32_t)lane->rank;
-        beyond |= lane->rank != NO_RANK && (uint64_t)lane->rank >= count;
+        if (lane->rank == NO_RANK || lane->absent || (*dict_put(&met, 0, KEY(lane->rank)))++)
+            continue;
+        *PUSH(ranks) = (uint32_t)lane->rank;
+        beyond |= (uint64_t)lane->rank >= count;
     }
     Buffer spelled = {0};
     ranks_spell(&spelled, &ranks);
-    bool right = !beyond && scope->trace->ranks == count;
+    bool right = !beyond && ranks.count == count;
     if (!right)
         tell("expected ranks 0 to %ld, but found %.300s", (long)count - 1,
              ranks.count ? buffer_terminated(&spelled) : "none");
     buffer_free(&spelled);
+    dict_free(&met);
     free(ranks.at);
     return right;
 }

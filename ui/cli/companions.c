@@ -3,6 +3,8 @@
 #include "base/path.h"
 #include "base/source.h"
 
+#include <stdio.h>
+
 static Text base_of(const Writer *writer, const char *path)
 {
     Text base = codec_stem(text_of(path));
@@ -42,8 +44,38 @@ bool companion_is_needed(const char *companion, Text content)
     return !same;
 }
 
+static bool is_link(const char *path)
+{
+    struct stat status;
+    return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
+}
+
+/* Through a link, new labels would reach another trace, or a new trace would keep old labels. */
+static bool check_links(const Writer *writer, const char *path, const char *companion, Error *error)
+{
+    char target[PATH_MAX], labels[2 * PATH_MAX];
+    if (is_link(path) && realpath(path, target)) {
+        snprintf(labels, sizeof labels, "%.*s%s", WHOLE(base_of(writer, target)),
+                 path_extension(text_of(companion)).at);
+        if (exists(labels))
+            return path_same_file(labels, companion) ||
+                   FAIL(error, ERROR_USAGE,
+                        "%s leads to %s, which would keep its old labels, so nothing is written; "
+                        "name that file instead",
+                        path, target);
+    }
+    struct stat status;
+    bool shared = is_link(companion) || (stat(companion, &status) == 0 && status.st_nlink > 1);
+    return !shared || FAIL(error, ERROR_USAGE,
+                           "%s is a link, so its labels may be another trace's too, and nothing is "
+                           "written; remove it, or choose another name than %s",
+                           companion, path);
+}
+
 bool companion_check(const Writer *writer, const char *path, const char *companion, Error *error)
 {
+    if (!check_links(writer, path, companion, error))
+        return false;
     Arena arena = {0};
     Paths traces = codec_find_files(base_of(writer, path), writer->extensions[0], &arena);
     const char *other = NULL;

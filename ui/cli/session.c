@@ -2,6 +2,9 @@
 
 #include "base/machine.h"
 
+#include <sys/stat.h>
+#include <unistd.h>
+
 static bool check_numbers(const Options *options, Error *error)
 {
     for (const Option *option = OPTIONS; option->name; option++) {
@@ -98,11 +101,23 @@ static bool has_file(const Trace *trace, const char *path)
     return false;
 }
 
+/* As after `>> trace`. After `>` the shell has emptied the file, and it is too late. */
+static bool appends_to_file(void)
+{
+    struct stat status;
+    return fstat(STDOUT_FILENO, &status) == 0 && status.st_size > 0;
+}
+
 bool session_protect(const Session *session, const char *path, Error *error)
 {
-    bool input = path && (has_file(session->trace, path) || has_file(session->other, path));
+    bool standard = !path || strcmp(path, "-") == 0;
+    if (standard && !appends_to_file())
+        return true;
+    path = standard ? "/dev/stdout" : path;
+    bool input = has_file(session->trace, path) || has_file(session->other, path);
     EACH (file, session->options->files)
-        input |= path && path_same_file(*file, path);
-    return !input || FAIL(error, ERROR_USAGE,
-                          "%s is an input, and is never overwritten; choose another name", path);
+        input |= path_same_file(*file, path);
+    return !input ||
+           FAIL(error, ERROR_USAGE, "%s is an input, and is never overwritten; choose another name",
+                standard ? "the file behind standard output" : path);
 }

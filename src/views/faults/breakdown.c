@@ -20,7 +20,8 @@ static void add_columns(const Breakdown *breakdown, const Table *groups)
         Column key = groups->columns[i];
         table_add_columns(table,
                           &(Column){text_keep(&table->arena, text_of(key.name)).at, key.unit,
-                                    key.flags & (COLUMN_COLOURED | COLUMN_NEEDED | COLUMN_SPARSE),
+                                    key.flags & (COLUMN_COLOURED | COLUMN_NEEDED | COLUMN_SPARSE |
+                                                 COLUMN_FIGURES),
                                     key.choices},
                           1);
     }

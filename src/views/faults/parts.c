@@ -13,7 +13,7 @@ static const struct {
     [TRAIT_FILE] = {"file", "files"},
 };
 
-const Column PARTS_MODE_COLUMN = {"mode", UNIT_TEXT, COLUMN_LEADING};
+const Column PARTS_MODE_COLUMN = {"mode", UNIT_TEXT, COLUMN_LEADING | COLUMN_FIGURES};
 
 bool parts_split_by_mode(const Trace *trace)
 {

@@ -53,12 +53,12 @@ static const Column COLUMNS[WIDTH] = {
     {"hits", UNIT_COUNT, COLUMN_DETAIL},
     {"runtime_ns", UNIT_SPAN, COLUMN_DETAIL},
     {"run", UNIT_NUMBER, COLUMN_DETAIL},
-    {"application", UNIT_TEXT, COLUMN_DETAIL},
-    {"group", UNIT_TEXT, COLUMN_DETAIL},
-    {"model", UNIT_TEXT, COLUMN_DETAIL},
+    {"application", UNIT_TEXT, COLUMN_DETAIL | COLUMN_FIGURES},
+    {"group", UNIT_TEXT, COLUMN_DETAIL | COLUMN_FIGURES},
+    {"model", UNIT_TEXT, COLUMN_DETAIL | COLUMN_FIGURES},
     {"file", UNIT_TEXT, COLUMN_DETAIL},
     {"log_line", UNIT_NUMBER, COLUMN_DETAIL},
-    {"mode", UNIT_TEXT, COLUMN_DETAIL},
+    {"mode", UNIT_TEXT, COLUMN_DETAIL | COLUMN_FIGURES},
     {"faults", UNIT_NUMBER, COLUMN_DETAIL},
 };
 
