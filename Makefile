@@ -125,7 +125,7 @@ dist:
 
 # Testing
 
--include tests/unit/unit.mk tests/fuzz/fuzz.mk
+-include tests/unit/unit.mk tests/fuzz/fuzz.mk tests/bench/bench.mk
 
 TESTS ?= test_*.py
 sanitized = BUILD=$(BUILD)/$1 \
