@@ -20,3 +20,5 @@ typedef struct {
 /* Waits until every earlier number has left. Entering again before leaving is free. */
 void gate_enter(Gate *gate, uint64_t number);
 void gate_leave(Gate *gate);
+/* Waits until every number below this one has left, without entering. */
+void gate_await(Gate *gate, uint64_t number);

@@ -10,6 +10,7 @@ import sys
 from collections import Counter
 
 import inputs
+import ordered
 import stopping
 from budgets import ROWS
 from measure import RUNS, Failure
@@ -45,7 +46,7 @@ def verdicts(name, figures):
 
 def main():
     pattern = os.environ.get("ROWS", "")
-    rows = [row for row in ROWS + stopping.ROWS if re.search(pattern, row[0])]
+    rows = [row for row in ROWS + ordered.ROWS + stopping.ROWS if re.search(pattern, row[0])]
     if not rows or not inputs.TRACES.is_dir():
         sys.exit(f"{inputs.TRACES} is not a directory" if rows else f"no row matches {pattern}")
     print(f"{len(os.sched_getaffinity(0))} cores, median of {RUNS} runs, inputs in {inputs.WORK}.")

@@ -114,6 +114,39 @@ def starpu_unsorted():
     return tiled("paje", "starpu-mpi-lu.trace", tile.paje, scaled(265 * MB))
 
 
+def with_new_names(plain):
+    """Gives the first state that is pushed after every 1,000 lines a name of its own."""
+    with open(plain, "rb") as file:
+        push = re.search(rb"%EventDef PajePushState (\S+)", file.read(1 << 16))[1] + b" "
+        file.seek(0)
+        due = 1000
+        for number, line in enumerate(file):
+            if number >= due and line.startswith(push):
+                words = line.split()
+                line = b" ".join([*words[:4], b"kernel_%d" % due, *words[5:]]) + b"\n"
+                due += 1000
+            yield line
+
+
+def paje_new_names():
+    plain = simgrid()
+    return made(f"names-{plain.name}", write_pieces, with_new_names, plain)
+
+
+def write_rank_logs(directory, original, ranks):
+    """One small log for each rank, made of what rank 0 logged."""
+    log = b"".join(tile.mpich(original, 400_000)).splitlines(keepends=True)
+    lines = [line[4:] for line in log if line.startswith(b"0\t0\t")][:1500]
+    directory.mkdir(exist_ok=True)
+    for rank in range(ranks):
+        (directory / f"{rank}.log").write_bytes(b"".join(b"0\t%d\t" % rank + line for line in lines))
+
+
+def mpich_files():
+    ranks = scaled(1000)
+    return made(f"ranks-{ranks}", write_rank_logs, source("mpich", "balanced.log"), ranks)
+
+
 def mpich():
     return tiled("mpich", "balanced.log", tile.mpich, scaled(185 * MB))
 
