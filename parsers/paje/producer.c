@@ -152,20 +152,20 @@ int32_t producer_rank(const Paje *paje, const Lane *lane)
                                                       : rank;
 }
 
-void producer_describe_link(const Paje *paje, Subject *subject)
+void producer_describe_link(const Paje *paje, Operands *operands)
 {
-    Text value = trace_text(paje->trace, subject->name), length = value, tag = value;
+    Text value = trace_text(paje->trace, operands->name), length = value, tag = value;
     if (paje->producer == PRODUCER_STARPU
-            ? number_signed(value, &subject->bytes)
-            : text_skip_past(&length, "len=") && number_take_signed(&length, &subject->bytes))
-        subject->known |= HAS_BYTES;
+            ? number_signed(value, &operands->bytes)
+            : text_skip_past(&length, "len=") && number_take_signed(&length, &operands->bytes))
+        operands->known |= HAS_BYTES;
     /* EZTrace writes a tag in hexadecimal only with its prefix. */
     if (text_skip_past(&tag, "tag=") &&
-        (text_starts(tag, "0x") || number_take_signed(&tag, &subject->tag))) {
-        subject->tag = text_starts(tag, "0x") ? strtol(tag.at, NULL, 16) : subject->tag;
-        subject->known |= HAS_TAG;
+        (text_starts(tag, "0x") || number_take_signed(&tag, &operands->tag))) {
+        operands->tag = text_starts(tag, "0x") ? strtol(tag.at, NULL, 16) : operands->tag;
+        operands->known |= HAS_TAG;
     }
-    subject->tag_in_key = paje->producer == PRODUCER_SIMGRID;
+    operands->tag_in_key = paje->producer == PRODUCER_SIMGRID;
 }
 
 bool producer_key_tag(Text key, int64_t *tag)
@@ -196,7 +196,7 @@ void producer_fix_unit(Paje *paje)
     builder_know_time(paje->builder, 0);
 }
 
-static bool is_wildcard_or_start(const Half *half)
+static bool is_wildcard_or_start(const LinkHalf *half)
 {
     Text bytes = record_bytes(half->record);
     int64_t tag;
@@ -205,7 +205,7 @@ static bool is_wildcard_or_start(const Half *half)
 }
 
 /* The key's "source_destination". */
-static Text route_of(const Half *half)
+static Text route_of(const LinkHalf *half)
 {
     Text bytes = record_bytes(half->record), key = extras_take_text(&bytes), rest = key;
     text_cut(&rest, '_');
@@ -214,7 +214,7 @@ static Text route_of(const Half *half)
 
 static int by_route(const void *a, const void *b)
 {
-    const Half *left = *(Half *const *)a, *right = *(Half *const *)b;
+    const LinkHalf *left = *(LinkHalf *const *)a, *right = *(LinkHalf *const *)b;
     int order = text_compare(route_of(left), route_of(right));
     order = order ? order : ORDER(left->record->kind, right->record->kind);
     order = order ? order
@@ -226,13 +226,14 @@ static int by_route(const void *a, const void *b)
  * as sends, they pair off in that order. */
 static void pair_wildcards(Builder *builder)
 {
-    Halves halves = links_waiting(&builder->links);
+    LinkHalves halves = links_waiting(&builder->links);
     size_t count = 0;
     EACH (half, halves)
         if (is_wildcard_or_start(*half))
             halves.at[count++] = *half;
     halves.count = count;
     SORT(halves, by_route);
+    ARRAY(LinkPair) pairs = {0};
     for (size_t first = 0, last; first < count; first = last) {
         size_t starts = 0;
         for (last = first;
@@ -240,8 +241,10 @@ static void pair_wildcards(Builder *builder)
              last++)
             starts += halves.at[last]->record->kind == RECORD_LINK_START;
         for (size_t i = first; 2 * starts == last - first && i < first + starts; i++)
-            builder_join(builder, halves.at[i], halves.at[i + starts]);
+            *PUSH(pairs) = (LinkPair){halves.at[i], halves.at[i + starts]};
     }
+    reading_join(builder, pairs.at, pairs.count);
+    free(pairs.at);
     free((void *)halves.at);
 }
 

@@ -35,14 +35,25 @@ static void *carve(Pool *pool, size_t size)
     return pool->next - size;
 }
 
+static void *carve_locked(Pool *pool, size_t size)
+{
+    pthread_mutex_lock(&pool->lock);
+    void *piece = carve(pool, size);
+    pthread_mutex_unlock(&pool->lock);
+    return piece;
+}
+
+/* A new chunk is written only after the lock is released, since that may fault in a huge page. */
 static void add_chunk(Pool *pool, PoolShare *share, size_t size)
 {
+    pthread_mutex_lock(&pool->lock);
     PoolChunk **unused = &pool->unused[__builtin_ctzll(size)], *chunk = *unused;
     uint32_t era = chunk ? chunk->era : pool->era;
     if (chunk)
         *unused = chunk->next;
     else
         chunk = carve(pool, size);
+    pthread_mutex_unlock(&pool->lock);
     *chunk = (PoolChunk){NULL, (uint32_t)size, era};
     *(share->last ? &share->last->next : &share->chunks) = chunk;
     share->last = chunk;
@@ -56,11 +67,9 @@ void *pool_get(Pool *pool, PoolShare *share, size_t size)
         /* A small owner gets exact pieces, which waste nothing but are never used again. */
         size_t chunk = (size_t)8 << (64 - __builtin_clzll(MAX(size, 2047)));
         bool exact = chunk > LARGEST_CHUNK || share->taken < chunk;
-        pthread_mutex_lock(&pool->lock);
-        void *piece = exact ? carve(pool, size) : NULL;
+        void *piece = exact ? carve_locked(pool, size) : NULL;
         if (!exact)
             add_chunk(pool, share, chunk);
-        pthread_mutex_unlock(&pool->lock);
         share->taken = (uint32_t)MIN(share->taken + (exact ? size : chunk), LARGEST_CHUNK);
         if (exact)
             return piece;
@@ -91,6 +100,21 @@ void pool_return_before(Pool *pool, PoolShare *share, const void *piece)
     share->chunks = oldest->next;
     oldest->next = NULL;
     pool_return(pool, &(PoolShare){.chunks = oldest});
+}
+
+void pool_prepare(Pool *pool)
+{
+    pthread_mutex_lock(&pool->lock);
+    size_t gap = -(uintptr_t)pool->next % HUGE_PAGE;
+    bool is_due =
+        gap < HUGE_PAGE / 4 && gap + HUGE_PAGE <= pool->left && pool->prepared != pool->next + gap;
+    char *page = is_due ? pool->next + gap : NULL;
+    pool->prepared = is_due ? page : pool->prepared;
+    pthread_mutex_unlock(&pool->lock);
+#ifdef MADV_POPULATE_WRITE
+    if (page)
+        madvise(page, HUGE_PAGE, MADV_POPULATE_WRITE);
+#endif
 }
 
 void pool_free(Pool *pool)

@@ -115,6 +115,14 @@ void series_put_block(Series *series, size_t block, const int64_t *rows, size_t 
     series->blocks.at[block] = (SeriesBlock){rows[0], pack(series, rows, count, bytes)};
 }
 
+void series_move_blocks(Series *into, Series *from)
+{
+    EACH (block, from->blocks)
+        *PUSH(into->blocks) = *block;
+    into->count += from->count;
+    from->count = from->blocks.count = 0;
+}
+
 void series_shift_block(Series *series, size_t block, int column, int64_t change)
 {
     uint8_t *data = series->blocks.at[block].data;

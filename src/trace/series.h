@@ -42,6 +42,9 @@ void series_seal(Series *series);
 /* Packs a whole block out of turn. Rows are laid out as in `tail`, with ROW_PADDING values that can
  * be read after them. The caller keeps `count`. */
 void series_put_block(Series *series, size_t block, const int64_t *rows, size_t count, Text bytes);
+/* Appends the blocks of `from`, which is left empty but keeps their memory. Unless it has none,
+ * neither series may have rows that are not packed. */
+void series_move_blocks(Series *into, Series *from);
 /* Adds to one column of a packed block, in which it is not zero throughout. */
 void series_shift_block(Series *series, size_t block, int column, int64_t change);
 

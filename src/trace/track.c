@@ -6,8 +6,6 @@ Track *track_new(Pool *pool, LaneId lane, TypeId type, int columns, int timed)
 {
     Track *track = NEW_RAW(Track, 1);
     *track = (Track){.rows = series_new(pool, columns, timed),
-                     .latest = INT64_MIN,
-                     .reach = INT64_MIN,
                      .lane = lane,
                      .type = type,
                      .depths = 1,

@@ -80,19 +80,12 @@ enum {
 };
 
 typedef struct Index Index;
-typedef struct Outside Outside;
-typedef struct Eager Eager;
 
 typedef struct Track {
     LaneId lane;
     TypeId type;
-    /* While loading */
-    Time latest, reach; /* the greatest start and end so far */
-    bool late, tangled; /* needs sorting; needs nesting */
-    Eager *eager;
     uint64_t size; /* of events, which may be more than the rows; while loading, of changes too */
     Series rows;
-    Outside *outside;
 
     uint32_t depths;        /* levels of nesting */
     uint32_t trimmed_roles; /* if only a window was kept: a bit for each role in the whole */

@@ -99,14 +99,14 @@ static bool exercise_format(const char *format, Text input, Dice *dice)
     Work work = {.jobs = dice_roll(dice, 16) ? 1 : 2};
     Error error = {0};
     LoadOptions options = {.format = dice_roll(dice, 8) ? format : NULL};
-    options.block_bytes = dice_roll(dice, 2) ? 0 : 32 + dice_roll(dice, 1000);
+    options.limits.block_bytes = dice_roll(dice, 2) ? 0 : 32 + dice_roll(dice, 1000);
     Request only = choose_selection(dice);
     Trace *trace = fixture_load(input, options, dice_roll(dice, 4) ? NULL : &only, &work, &error);
     check_explained(trace, &error);
     if (trace)
         use_trace(dice, trace, &work);
     trace_free(trace);
-    if (format_named(format) == &PAJE && !dice_roll(dice, 4))
+    if (format_named(FORMATS, format) == &PAJE && !dice_roll(dice, 4))
         sort_paje(input, &work);
     return !error.kind;
 }
@@ -150,6 +150,6 @@ static bool exercise_expression(Text input, Dice *dice)
 bool exercise(const char *target, Text input, uint64_t seed)
 {
     Dice dice = {hash_mix(seed, 0)};
-    return format_named(target) ? exercise_format(target, input, &dice)
-                                : exercise_expression(input, &dice);
+    return format_named(FORMATS, target) ? exercise_format(target, input, &dice)
+                                         : exercise_expression(input, &dice);
 }

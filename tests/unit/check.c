@@ -7,7 +7,7 @@ Trace *must_load(Text text, size_t block_bytes, const Request *only, Work *work)
 {
     Error error;
     Trace *trace =
-        fixture_load(text, (LoadOptions){.block_bytes = block_bytes}, only, work, &error);
+        fixture_load(text, (LoadOptions){.limits.block_bytes = block_bytes}, only, work, &error);
     if (!trace)
         fail_msg("%s", error.message);
     return trace;

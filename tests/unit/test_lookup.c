@@ -1,29 +1,8 @@
 /* The quick ways to find a track, a place in it and an order, against the plain ones. */
 #include "base/sort.h"
-#include "load/tiers.h"
 #include "tests/unit/check.h"
 #include "tests/unit/samples.h"
 #include "trace/cursor.h"
-
-TEST(tiers_find_what_was_added_in_any_order)
-{
-    enum { TYPES = 700 };
-    Dice dice = {0};
-    Track *made = NEW(Track, TYPES);
-    Tracks tracks = {0};
-    for (int round = 0; round < 2 * TYPES; round++) {
-        TypeId type = (TypeId)dice_roll(&dice, TYPES);
-        assert_ptr_equal(tiers_find(&tracks, type), made[type].size ? &made[type] : NULL);
-        made[type].type = type;
-        if (!made[type].size++)
-            tiers_add(&tracks, &made[type]);
-    }
-    tiers_join(&tracks);
-    for (TypeId type = 0; type < TYPES; type++)
-        assert_ptr_equal(tracks_find(&tracks, type), made[type].size ? &made[type] : NULL);
-    free(tracks.at);
-    free(made);
-}
 
 TEST(a_cursor_cuts_where_a_search_does)
 {
@@ -82,6 +61,5 @@ TEST(a_stopped_sort_ends_soon_and_loses_nothing)
     }
 }
 
-RUN_TESTS(cmocka_unit_test(tiers_find_what_was_added_in_any_order),
-          cmocka_unit_test(a_cursor_cuts_where_a_search_does),
+RUN_TESTS(cmocka_unit_test(a_cursor_cuts_where_a_search_does),
           cmocka_unit_test(a_stopped_sort_ends_soon_and_loses_nothing))

@@ -69,7 +69,7 @@ const Option OPTIONS[] = {
      "pjdump: do not report links that lack a half"},
     {"in-place", 0, GROUP_OUTPUT, NULL, OF(in_place), "sort: replace each file"},
     {"input-format", 0, GROUP_INPUT, "FORMAT", OF(input_format), "do not recognise it by content",
-     "paraver paje mpich frss gpu-qin nvbitfi sassifi"},
+     FORMAT_NAMES},
     {"time-unit", 0, GROUP_INPUT, "UNIT", OF(time_unit),
      "the unit of a Paje or Paraver file's times", "s ms us ns ps fs"},
     {"pcf", 0, GROUP_INPUT, "FILE", OF(pcf), "Paraver's names and colours"},

@@ -45,13 +45,12 @@ static Trace *load(Session *session, const Paths *paths, Error *error)
     const Request *request = &options->kept;
     LaneChoice choice;
     Keep keep = {.wants = request->rank || request->lane ? select_wants : NULL, .context = &choice};
-    LoadOptions how = {options->input_format,
-                       options->pcf,
-                       options->row,
-                       options->time_unit,
-                       options->memory_pattern,
-                       options->only ? &keep : NULL,
-                       0};
+    LoadOptions how = {.format = options->input_format,
+                       .pcf = options->pcf,
+                       .row = options->row,
+                       .time_unit = options->time_unit,
+                       .memory_pattern = options->memory_pattern,
+                       .keep = options->only ? &keep : NULL};
     bool valid = select_parse_lanes(&choice, request->rank, request->lane, error) &&
                  select_parse_time(&keep, request->time, error);
     Trace *trace = valid ? load_trace(paths, &how, &session->work, error) : NULL;

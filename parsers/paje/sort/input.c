@@ -20,10 +20,10 @@ static bool starts_with_known_record(const SortInput *input, Text head)
 static bool check_format(const SortInput *input, Source *source, Error *error)
 {
     do {
-        if (PAJE.probe(source->head) || starts_with_known_record(input, source->head))
+        if (paje_has_header(source->head) || starts_with_known_record(input, source->head))
             return true;
-    } while (!format_recognise(source->head) && source_look_further(source));
-    const Format *format = format_recognise(source->head);
+    } while (!format_recognise(FORMATS, source->head) && source_look_further(source));
+    const Format *format = format_recognise(FORMATS, source->head);
     if (format)
         return FAIL(error, ERROR_IO, "%s: only Paje files can be sorted, and its format is %s",
                     source->path, format->name);
@@ -44,7 +44,7 @@ static bool map_file(Source *source, Contents *contents, Error *error)
 static bool read_stream(Source *source, Contents *contents, Work *work, Error *error)
 {
     Buffer all = {0};
-    Block block = {0};
+    SourceBlock block = {0};
     while (source_next(source, &block) && !block.error.kind)
         buffer_add(&all, (Text){block.text.at, block.text.size - block.cut});
     buffer_free(&block.storage);
