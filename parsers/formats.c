@@ -1,25 +1,71 @@
+/* The lists of formats and of writers. */
 #include "parsers/format.h"
 
-/* A job's output may hold lines of several kinds, so those that ask the least come last. */
-const Format *const FORMATS[] = {&PARAVER, &PAJE,    &GPU_QIN, &MPICH,
-                                 &NVBITFI, &SASSIFI, &FRSS,    NULL};
+/* One line for each format: its Format, and its name again for the help. */
+/* clang-format off */
+#define EACH_FORMAT(FIRST, NEXT) \
+    FIRST(PARAVER, "paraver") \
+    NEXT(PAJE, "paje") \
+    NEXT(MPICH, "mpich") \
+    NEXT(FRSS, "frss") \
+    NEXT(GPU_QIN, "gpu-qin") \
+    NEXT(NVBITFI, "nvbitfi") \
+    NEXT(SASSIFI, "sassifi")
+/* clang-format on */
+
+#define DECLARATION(format, name) extern const Format format;
+#define ADDRESS(format, name) &(format),
+#define NAME(format, name) name
+#define BLANK_AND_NAME(format, name) " " name
+
+EACH_FORMAT(DECLARATION, DECLARATION)
+const Format *const FORMATS[] = {EACH_FORMAT(ADDRESS, ADDRESS) NULL};
+const char FORMAT_NAMES[] = EACH_FORMAT(NAME, BLANK_AND_NAME);
+
 const Writer *const WRITERS[] = {&PARAVER_WRITER, &PAJE_WRITER,         &PJDUMP_WRITER,
                                  &CHROME_WRITER,  &GETFUNCSTACK_WRITER, NULL};
 
-const Format *format_named(const char *name)
+const Format *format_named(const Format *const *formats, const char *name)
 {
-    const Format *const *format = FORMATS;
-    while (*format && strcmp((*format)->name, name) != 0)
-        format++;
-    return *format;
+    while (*formats && strcmp((*formats)->name, name) != 0)
+        formats++;
+    return *formats;
 }
 
-const Format *format_recognise(Text head)
+const Format *format_recognise(const Format *const *formats, Text head)
 {
-    const Format *const *format = FORMATS;
-    while (*format && !(*format)->probe(head))
-        format++;
-    return *format;
+    for (Evidence evidence = 0; evidence < EVIDENCE_KINDS; evidence++)
+        for (const Format *const *format = formats; *format; format++)
+            if ((*format)->evidence == evidence && (*format)->probe && (*format)->probe(head))
+                return *format;
+    return NULL;
+}
+
+/* Appends the like of "not a Paraver or Paje trace", unless there is no format of the kind. */
+static bool deny_kind(const Format *const *formats, bool logs, const char *denial, Buffer *text)
+{
+    ARRAY(const char *) titles = {0};
+    for (; *formats; formats++)
+        if ((*formats)->is_log == logs &&
+            (!titles.count || strcmp(LAST(titles), (*formats)->title) != 0))
+            *PUSH(titles) = (*formats)->title;
+    if (!titles.count)
+        return false;
+    const char *first = titles.at[0];
+    bool is_spelled_out = first[1] >= 'A' && first[1] <= 'Z';
+    buffer_format(text, "%s %s %s", denial,
+                  strchr(is_spelled_out ? "AEFHILMNORSX" : "AEIOU", first[0]) ? "an" : "a", first);
+    for (size_t i = 1; i < titles.count; i++)
+        buffer_format(text, "%s%s", i + 1 < titles.count ? ", " : " or ", titles.at[i]);
+    buffer_string(text, logs ? " log" : " trace");
+    free((void *)titles.at);
+    return true;
+}
+
+void format_deny_all(const Format *const *formats, Buffer *text)
+{
+    bool has_traces = deny_kind(formats, false, "not", text);
+    deny_kind(formats, true, has_traces ? ", nor" : "not", text);
 }
 
 const Writer *writer_named(const char *name)

@@ -1,4 +1,4 @@
-/* Names that a worker interns on its own, and hands to the trace once it has the turn. */
+/* Names that a worker interns on its own, and hands to the trace once its block is in order. */
 #pragma once
 
 #include "trace/trace.h"

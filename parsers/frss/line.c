@@ -10,8 +10,8 @@ static const uint8_t CLASSES[256] = {
 
 typedef struct {
     Text line, rest;
-    FrssShape *shape;
-    Span before, after; /* the last lone integer before the first key, and the first after it */
+    FrssLayout *layout;
+    LinePart before, after; /* the last lone integer before the first key, and the first after it */
 } Cursor;
 
 static bool is_next(Text text, unsigned classes)
@@ -77,9 +77,9 @@ static FrssKey key_of(Text word)
 /* Reads "Rank: 3", "rank 3/16" and the like. The word "rank" overrules the others. */
 static bool take_rank(Cursor *cursor, Text word)
 {
-    FrssShape *shape = cursor->shape;
+    FrssLayout *layout = cursor->layout;
     bool named = false;
-    for (size_t i = 0; i < (shape->rank.size ? 1 : COUNT(RANK_WORDS)); i++)
+    for (size_t i = 0; i < (layout->rank.size ? 1 : COUNT(RANK_WORDS)); i++)
         named |= text_is_folded(word, RANK_WORDS[i]);
     Text rest = cursor->rest;
     skip(&rest, GAP | ASSIGNS);
@@ -87,10 +87,10 @@ static bool take_rank(Cursor *cursor, Text word)
     Text rank = take_digits(&rest);
     if (!named || !rank.size || (rest.size && is_word(rest.at[0])))
         return false;
-    if (shape->keys && shape->rank.size)
-        shape->repeats = true;
+    if (layout->keys && layout->rank.size)
+        layout->repeats = true;
     else
-        shape->rank = span_of(cursor->line, rank);
+        layout->rank = line_part(cursor->line, rank);
     cursor->rest = rest;
     return true;
 }
@@ -98,27 +98,27 @@ static bool take_rank(Cursor *cursor, Text word)
 /* The label is the first word, unless a later one is known to be a label. */
 static void offer_label(const Cursor *cursor, Text word)
 {
-    FrssShape *shape = cursor->shape;
-    if (!shape->keys &&
-        (!shape->label.size || text_is(word, "End") || text_starts(word, "MPI_Pcontrol")))
-        shape->label = span_of(cursor->line, word);
+    FrssLayout *layout = cursor->layout;
+    if (!layout->keys &&
+        (!layout->label.size || text_is(word, "End") || text_starts(word, "MPI_Pcontrol")))
+        layout->label = line_part(cursor->line, word);
 }
 
 static void read_pair(Cursor *cursor, Text word)
 {
-    FrssShape *shape = cursor->shape;
+    FrssLayout *layout = cursor->layout;
     FrssKey key = key_of(word);
     cursor->rest = text_after(cursor->rest, 1);
-    Span value = span_of(cursor->line, take_quantity(&cursor->rest));
-    if (key < FRSS_KEYS && shape->keys >> key & 1) {
-        shape->repeats = true;
+    LinePart value = line_part(cursor->line, take_quantity(&cursor->rest));
+    if (key < FRSS_KEYS && layout->keys >> key & 1) {
+        layout->repeats = true;
     } else if (key < FRSS_KEYS) {
-        shape->values[key] = value;
-        shape->keys |= 1U << key;
+        layout->values[key] = value;
+        layout->keys |= 1U << key;
     }
-    if (key > FRSS_DT && value.size && shape->extra_count < FRSS_MOST_EXTRAS) {
-        shape->extras[shape->extra_count].key = span_of(cursor->line, word);
-        shape->extras[shape->extra_count++].value = value;
+    if (key > FRSS_DT && value.size && layout->extra_count < FRSS_MOST_EXTRAS) {
+        layout->extras[layout->extra_count].key = line_part(cursor->line, word);
+        layout->extras[layout->extra_count++].value = value;
     }
 }
 
@@ -128,10 +128,10 @@ static void read_integer(Cursor *cursor)
     Text rest = take_until(&cursor->rest, ENDS_WORD), digits = take_digits(&rest);
     if (!digits.size || (rest.size && !text_is(rest, "]") && !text_is(rest, ":")))
         return;
-    if (!cursor->shape->keys)
-        cursor->before = span_of(cursor->line, digits);
+    if (!cursor->layout->keys)
+        cursor->before = line_part(cursor->line, digits);
     else if (!cursor->after.size)
-        cursor->after = span_of(cursor->line, digits);
+        cursor->after = line_part(cursor->line, digits);
 }
 
 static void read_word(Cursor *cursor)
@@ -151,33 +151,33 @@ static void read_word(Cursor *cursor)
 }
 
 /* check_test_output.py takes the ninth of the words between single blanks as the rank. */
-static bool is_token_8(Text line, size_t mark_end, Span span)
+static bool is_token_8(Text line, size_t mark_end, LinePart part)
 {
     size_t blanks = 0;
-    for (size_t at = mark_end; at < span.from; at++)
+    for (size_t at = mark_end; at < part.from; at++)
         blanks += line.at[at] == ' ';
-    return span.size && blanks == 8;
+    return part.size && blanks == 8;
 }
 
-void frss_split(Text line, size_t from, FrssShape *shape)
+void frss_split(Text line, size_t from, FrssLayout *layout)
 {
-    *shape = (FrssShape){0};
-    Cursor cursor = {line, text_after(line, from), shape};
-    while (skip(&cursor.rest, GAP | SEPARATOR | ASSIGNS), cursor.rest.size && !shape->next) {
+    *layout = (FrssLayout){0};
+    Cursor cursor = {line, text_after(line, from), layout};
+    while (skip(&cursor.rest, GAP | SEPARATOR | ASSIGNS), cursor.rest.size && !layout->next) {
         if (text_take(&cursor.rest, FRSS_MARK))
-            shape->next = span_of(line, cursor.rest).from;
+            layout->next = line_part(line, cursor.rest).from;
         else if (!text_take(&cursor.rest, "["))
             (is_letter(cursor.rest.at[0]) ? read_word : read_integer)(&cursor);
     }
-    if (!shape->rank.size)
-        shape->rank = cursor.before.size || !is_token_8(line, from, cursor.after) ? cursor.before
-                                                                                  : cursor.after;
-    Text label = span_text(line, shape->label);
-    shape->final =
-        text_is(label, "End") || (text_starts(label, "End") && !(shape->keys >> FRSS_RSS & 1));
+    if (!layout->rank.size)
+        layout->rank = cursor.before.size || !is_token_8(line, from, cursor.after) ? cursor.before
+                                                                                   : cursor.after;
+    Text label = line_part_text(line, layout->label);
+    layout->final =
+        text_is(label, "End") || (text_starts(label, "End") && !(layout->keys >> FRSS_RSS & 1));
 }
 
-Span frss_launcher_rank(Text line)
+LinePart frss_launcher_rank(Text line)
 {
     Text rest = line;
     skip(&rest, GAP);
@@ -187,5 +187,5 @@ Span frss_launcher_rank(Text line)
         rank = take_digits(&rest);
     bool labelled =
         text_take(&rest, bracketed ? "]" : ":") && (bracketed || !take_digits(&rest).size);
-    return labelled ? span_of(line, rank) : (Span){0};
+    return labelled ? line_part(line, rank) : (LinePart){0};
 }

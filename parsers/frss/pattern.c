@@ -25,26 +25,27 @@ bool frss_pattern_is_whole(const FrssPattern *pattern)
     return pattern->pattern && (pattern->values[FRSS_RSS] >= 0 || pattern->values[FRSS_HWM] >= 0);
 }
 
-static bool take_group(const FrssPattern *pattern, int group, Text line, size_t worker, Span *span)
+static bool take_group(const FrssPattern *pattern, int group, Text line, size_t worker,
+                       LinePart *part)
 {
     Text text = pattern_group(pattern->pattern, group, line, worker);
     if (text.at)
-        *span = span_of(line, text_trim(text));
+        *part = line_part(line, text_trim(text));
     return text.at;
 }
 
-bool frss_pattern_apply(const FrssPattern *pattern, Text line, size_t worker, FrssShape *shape)
+bool frss_pattern_apply(const FrssPattern *pattern, Text line, size_t worker, FrssLayout *layout)
 {
     if (!pattern_match(pattern->pattern, line, worker))
         return false;
     for (FrssKey key = 0; key < COUNT(pattern->values); key++)
-        shape->keys |=
-            (unsigned)take_group(pattern, pattern->values[key], line, worker, &shape->values[key])
+        layout->keys |=
+            (unsigned)take_group(pattern, pattern->values[key], line, worker, &layout->values[key])
             << key;
-    take_group(pattern, pattern->rank, line, worker, &shape->rank);
-    if (take_group(pattern, pattern->label, line, worker, &shape->label))
-        shape->final = text_starts(span_text(line, shape->label), "End");
+    take_group(pattern, pattern->rank, line, worker, &layout->rank);
+    if (take_group(pattern, pattern->label, line, worker, &layout->label))
+        layout->final = text_starts(line_part_text(line, layout->label), "End");
     if (pattern->end >= 0)
-        shape->final = pattern_group(pattern->pattern, pattern->end, line, worker).size;
+        layout->final = pattern_group(pattern->pattern, pattern->end, line, worker).size;
     return true;
 }

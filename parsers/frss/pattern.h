@@ -14,4 +14,4 @@ USE_RESULT bool frss_pattern_new(FrssPattern *pattern, const char *source, Error
 /* Whether it finds the sizes itself. If not, it only corrects what the keywords give. */
 bool frss_pattern_is_whole(const FrssPattern *pattern);
 /* Sets what the groups hold, or returns false if the line does not match. */
-bool frss_pattern_apply(const FrssPattern *pattern, Text line, size_t worker, FrssShape *shape);
+bool frss_pattern_apply(const FrssPattern *pattern, Text line, size_t worker, FrssLayout *layout);

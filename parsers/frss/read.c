@@ -28,9 +28,9 @@ static bool probe(Text head)
 {
     Buffer room = {0};
     bool found = false;
-    for (FrssShape shape; !found && text_skip_past(&head, FRSS_MARK);) {
-        frss_split(plain_line(text_cut(&head, '\n'), &room), 0, &shape);
-        found = shape.keys & (1U << FRSS_RSS | 1U << FRSS_HWM);
+    for (FrssLayout layout; !found && text_skip_past(&head, FRSS_MARK);) {
+        frss_split(plain_line(text_cut(&head, '\n'), &room), 0, &layout);
+        found = layout.keys & (1U << FRSS_RSS | 1U << FRSS_HWM);
     }
     buffer_free(&room);
     return found;
@@ -59,22 +59,32 @@ static void *begin(Builder *builder, const LoadOptions *options)
         builder->error.kind = error.kind;
     }
     trace->unit_decimals = NANOSECOND_DECIMALS;
+    builder_fix_tick(builder, 0);
     trace->samples = series_new(&trace->pool, SAMPLE_COLUMNS, 0);
     add_counter(trace, "RSS", SAMPLE_RSS);
     add_counter(trace, "HWM", SAMPLE_HWM);
     return frss;
 }
 
+static void give_label(Frss *frss, Lane *lane)
+{
+    frss->bytes.count = 0;
+    buffer_string(&frss->bytes, "rank ");
+    number_add(&frss->bytes, lane->rank);
+    lane->label = trace_name(frss->builder->trace, buffer_text(&frss->bytes));
+}
+
+/* A job may have a million ranks, and labelling them all at once spares the names much growing. So
+ * that waits until the end, unless lanes are chosen by their labels. */
 static LaneId add_lane(Frss *frss, int32_t rank)
 {
     Trace *trace = frss->builder->trace;
-    frss->bytes.count = 0;
-    buffer_string(&frss->bytes, "rank ");
-    number_add(&frss->bytes, rank);
-    LaneId lane =
-        builder_add_lane(frss->builder, buffer_text(&frss->bytes), NO_LANE, (uint64_t)rank);
+    LaneId lane = builder_add_lane(frss->builder, TEXT(""), NO_LANE, (uint64_t)rank);
     trace->lanes.at[lane].rank = rank;
-    builder_know_lane(frss->builder, lane);
+    if (frss->builder->keep) {
+        give_label(frss, &trace->lanes.at[lane]);
+        builder_know_lane(frss->builder, lane);
+    }
     *PUSH(trace->memory) = (RankMemory){0};
     *PUSH(frss->last) = (LastLine){NO_PLACE, -1};
     return lane;
@@ -94,21 +104,14 @@ static LaneId find_lane(Frss *frss, int32_t rank)
     return *near - 1;
 }
 
-static Text pack_extras(Frss *frss, const Extra *extras, size_t count, const Name *names)
+static uint32_t field_list(Frss *frss, Name key)
 {
-    Trace *trace = frss->builder->trace;
-    frss->bytes.count = 0;
-    for (size_t i = 0; i < count; i++) {
-        Name key = names[extras[i].key];
-        uint64_t *list = dict_put(&frss->fields, 0, KEY(key));
-        if (!*list) {
-            *list = trace_list(trace, &key, 1);
-            trace_add_field(trace, SAMPLE_FIELDS, key);
-        }
-        varint_add(&frss->bytes, *list);
-        varint_add_text(&frss->bytes, extras[i].value);
+    uint64_t *list = dict_put(&frss->fields, 0, KEY(key));
+    if (!*list) {
+        *list = trace_list(frss->builder->trace, &key, 1);
+        trace_add_field(frss->builder->trace, SAMPLE_FIELDS, key);
     }
-    return buffer_text(&frss->bytes);
+    return (uint32_t)*list;
 }
 
 /* A line that lacks what those before it had was probably cut off. A final line has no RSS. */
@@ -141,8 +144,8 @@ static void check_one_run(Frss *frss, LaneId lane, const Reading *reading, Place
     *last = (LastLine){place, hwm < 0 ? last->hwm : hwm};
 }
 
-static void fold(Frss *frss, Batch *batch, const Reading *reading, const Extra *extras,
-                 const Name *names)
+/* Gives the reading its place among those of its rank. */
+static void follow_rank(Frss *frss, Batch *batch, Reading *reading)
 {
     Trace *trace = frss->builder->trace;
     check_keys(frss, batch, reading);
@@ -151,44 +154,78 @@ static void fold(Frss *frss, Batch *batch, const Reading *reading, const Extra *
     RankMemory *memory = &trace->memory.at[lane];
     memory->elapsed = MIN(memory->elapsed + MAX(reading->values[FRSS_DT], 0), TIME_LIMIT);
     memory->finished = reading->final;
+    bool is_kept = !trace->trimmed || !trace->lanes.at[lane].dropped;
+    reading->lane = is_kept ? lane : NO_LANE;
+    reading->time = memory->elapsed;
+    reading->number = memory->samples;
+    memory->samples += is_kept;
     batch_see(batch, memory->elapsed);
-    if (trace->trimmed && trace->lanes.at[lane].dropped)
-        return;
-    int64_t values[SAMPLE_COLUMNS] = {
-        [SAMPLE_TIME] = memory->elapsed,
-        [SAMPLE_INTERVAL] = reading->values[FRSS_DT],
-        [SAMPLE_LANE] = lane,
-        [SAMPLE_NUMBER] = memory->samples++,
-        [SAMPLE_LABEL] = names[reading->label],
-        [SAMPLE_RSS] = reading->values[FRSS_RSS],
-        [SAMPLE_HWM] = reading->values[FRSS_HWM],
-    };
-    series_add(&trace->samples, values, SAMPLE_COLUMNS,
-               reading->extra_count ? pack_extras(frss, extras, reading->extra_count, names)
-                                    : TEXT(""));
 }
 
 static void parse_block(void *context, Batch *batch)
 {
     Frss *frss = context;
-    Readings *worker = &frss->workers[batch->worker];
-    readings_parse(worker, &frss->pattern, batch);
-    const Name *names = local_names_share(&worker->names, batch_turn(batch));
-    const Extra *extras = worker->extras.at;
-    EACH (reading, worker->list) {
-        fold(frss, batch, reading, extras, names);
-        extras += reading->extra_count;
-    }
-    batch->line = (uint32_t)batch->line_ends.count;
+    readings_parse(&frss->workers[batch->worker], &frss->pattern, batch);
 }
 
-static void read_log(void *reader, Source *source)
+static void resolve_block(void *context, Batch *batch)
+{
+    Frss *frss = context;
+    Readings *worker = &frss->workers[batch->worker];
+    const Name *names = local_names_share(&worker->names, frss->builder->trace);
+    Extra *extra = worker->extras.at;
+    EACH (reading, worker->list) {
+        follow_rank(frss, batch, reading);
+        for (size_t i = 0; i < reading->extra_count; i++, extra++)
+            if (reading->lane != NO_LANE)
+                extra->list = field_list(frss, names[extra->key]);
+    }
+}
+
+static void add_samples(void *context, Batch *batch)
+{
+    const Frss *frss = context;
+    Readings *worker = &frss->workers[batch->worker];
+    const Extra *extra = worker->extras.at;
+    EACH (reading, worker->list) {
+        worker->bytes.count = 0;
+        for (size_t i = 0; i < reading->extra_count; i++, extra++) {
+            varint_add(&worker->bytes, extra->list);
+            varint_add_text(&worker->bytes, extra->value);
+        }
+        int64_t values[SAMPLE_COLUMNS] = {
+            [SAMPLE_TIME] = reading->time,
+            [SAMPLE_INTERVAL] = reading->values[FRSS_DT],
+            [SAMPLE_LANE] = reading->lane,
+            [SAMPLE_NUMBER] = reading->number,
+            [SAMPLE_LABEL] = worker->names.in_trace.at[reading->label],
+            [SAMPLE_RSS] = reading->values[FRSS_RSS],
+            [SAMPLE_HWM] = reading->values[FRSS_HWM],
+        };
+        if (reading->lane != NO_LANE)
+            rows_add(&batch->rows, values, SAMPLE_COLUMNS, buffer_text(&worker->bytes));
+    }
+}
+
+static void read_logs(void *reader, Source *sources, size_t count)
 {
     Frss *frss = reader;
-    Error error;
-    if (builder_read(frss->builder, source, parse_block, frss) && frss->pattern.pattern &&
-        !pattern_check(frss->pattern.pattern, &error))
-        builder_fail(frss->builder, "%s: --memory-pattern: %.900s", source->path, error.message);
+    Builder *builder = frss->builder;
+    BlockSteps steps = {.parse = parse_block,
+                        .resolve = resolve_block,
+                        .complete = add_samples,
+                        .table = &builder->trace->samples};
+    if (!frss->pattern.pattern) {
+        (void)!reading_sources(builder, sources, count, &steps, frss);
+        return;
+    }
+    /* One at a time, to tell on which file the pattern fails. */
+    for (size_t i = 0; i < count && !builder->failed && !(i && work_stopped(builder->work)); i++) {
+        Error error;
+        if (reading_sources(builder, &sources[i], 1, &steps, frss) &&
+            !pattern_check(frss->pattern.pattern, &error))
+            builder_fail(builder, "%s: --memory-pattern: %.900s", sources[i].path, error.message);
+    }
 }
 
 static void add_node_peak(Frss *frss, FrssKey key, const char *title)
@@ -203,6 +240,11 @@ static void add_node_peak(Frss *frss, FrssKey key, const char *title)
 static void end(void *reader)
 {
     Frss *frss = reader;
+    Trace *trace = frss->builder->trace;
+    names_reserve(&trace->names, trace->lanes.count);
+    EACH (lane, trace->lanes)
+        if (!lane->label)
+            give_label(frss, lane);
     builder_see_time(frss->builder, 0);
     add_node_peak(frss, FRSS_RAM, "Node RAM peak");
     add_node_peak(frss, FRSS_GPU, "Node GPU peak");
@@ -218,4 +260,19 @@ static void end(void *reader)
     free(frss);
 }
 
-const Format FRSS = {"frss", false, probe, begin, read_log, end};
+static bool is_implied(const LoadOptions *options)
+{
+    return options->memory_pattern;
+}
+
+const Format FRSS = {
+    .name = "frss",
+    .title = "FRSS",
+    .is_log = true,
+    .probe = probe,
+    .evidence = EVIDENCE_AMONG_OUTPUT,
+    .is_implied = is_implied,
+    .begin = begin,
+    .read = read_logs,
+    .end = end,
+};

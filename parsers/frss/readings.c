@@ -16,56 +16,58 @@ static bool read_value(Batch *batch, FrssKey key, Text text, int64_t *value)
     return *value >= 0;
 }
 
-static void read_names(Readings *readings, Text line, const FrssShape *shape, Reading *reading)
+static void read_names(Readings *readings, Text line, const FrssLayout *layout, Reading *reading)
 {
     LocalNames *names = &readings->names;
-    Text label = span_text(line, shape->label);
+    Text label = line_part_text(line, layout->label);
     if (!readings->label || !text_equal(label, names->names.list.at[readings->label].text))
         readings->label = local_name(names, label);
     reading->label = readings->label;
-    reading->extra_count = shape->extra_count;
-    for (size_t i = 0; i < shape->extra_count; i++)
-        *PUSH(readings->extras) = (Extra){local_name(names, span_text(line, shape->extras[i].key)),
-                                          span_text(line, shape->extras[i].value)};
+    reading->extra_count = layout->extra_count;
+    for (size_t i = 0; i < layout->extra_count; i++)
+        *PUSH(readings->extras) =
+            (Extra){.key = local_name(names, line_part_text(line, layout->extras[i].key)),
+                    .value = line_part_text(line, layout->extras[i].value)};
 }
 
 /* `rank` stands in if the line names none. */
-static void add_reading(Readings *readings, Batch *batch, Text line, const FrssShape *shape,
+static void add_reading(Readings *readings, Batch *batch, Text line, const FrssLayout *layout,
                         int64_t rank)
 {
     RESERVE(readings->list, 1);
     Reading *reading = &readings->list.at[readings->list.count];
-    *reading = (Reading){{-1, -1, -1}, .line = batch->line, .final = shape->final};
-    for (FrssKey key = 0; shape->keys >> key; key++) {
-        if (!(shape->keys >> key & 1))
+    *reading = (Reading){{-1, -1, -1}, .line = batch->line, .final = layout->final};
+    for (FrssKey key = 0; layout->keys >> key; key++) {
+        if (!(layout->keys >> key & 1))
             continue;
-        Text text = span_text(line, shape->values[key]);
+        Text text = line_part_text(line, layout->values[key]);
         if (key <= FRSS_DT)
             reading->reported |= !read_value(batch, key, text, &reading->values[key]);
         else
             readings->peaks[key] = MAX(readings->peaks[key], frss_value(key, text));
     }
-    if (RARELY(shape->repeats))
+    if (RARELY(layout->repeats))
         batch_problem(batch, PROBLEM_TORN, "a key is there twice; its first value is kept");
     if (reading->values[FRSS_RSS] < 0 && reading->values[FRSS_HWM] < 0)
         return;
-    reading->rank = (int32_t)(shape->rank.size ? frss_rank(span_text(line, shape->rank)) : rank);
+    reading->rank =
+        (int32_t)(layout->rank.size ? frss_rank(line_part_text(line, layout->rank)) : rank);
     if (RARELY(reading->rank < 0)) {
         batch_problem(
             batch, PROBLEM_MALFORMED,
             "no rank is in this line, so it is skipped; say where it is with --memory-pattern");
         return;
     }
-    read_names(readings, line, shape, reading);
+    read_names(readings, line, layout, reading);
     readings->list.count++;
 }
 
 /* Without a group for the rank, or a launcher's label, the program is taken to be one process. */
 static void read_by_pattern(Readings *readings, const FrssPattern *pattern, Batch *batch, Text line)
 {
-    FrssShape shape = {.rank = frss_launcher_rank(line)};
-    if (frss_pattern_apply(pattern, line, batch->worker, &shape))
-        add_reading(readings, batch, line, &shape, pattern->rank < 0 ? 0 : -1);
+    FrssLayout layout = {.rank = frss_launcher_rank(line)};
+    if (frss_pattern_apply(pattern, line, batch->worker, &layout))
+        add_reading(readings, batch, line, &layout, pattern->rank < 0 ? 0 : -1);
 }
 
 /* A size that lost its unit to the cut would be read as a thousandth of itself. */
@@ -86,25 +88,25 @@ static void read_by_keywords(Readings *readings, const FrssPattern *pattern, Bat
     Text rest = line;
     if (!text_take(&rest, FRSS_MARK) && !text_skip_past(&rest, FRSS_MARK))
         return;
-    const FrssShape *shape = shapes_find(&readings->shapes, line, line.size - rest.size);
-    FrssShape own;
+    const FrssLayout *layout = layouts_find(&readings->layouts, line, line.size - rest.size);
+    FrssLayout own;
     if (pattern->pattern) {
-        own = *shape;
-        own.rank = (Span){0};
+        own = *layout;
+        own.rank = (LinePart){0};
         frss_pattern_apply(pattern, line, batch->worker, &own);
-        shape = &own;
+        layout = &own;
     }
-    add_reading(readings, batch, line, shape, -1);
-    for (; RARELY(shape->next); shape = &own) {
+    add_reading(readings, batch, line, layout, -1);
+    for (; RARELY(layout->next); layout = &own) {
         batch_problem(batch, PROBLEM_TORN,
                       "two lines are spliced; both are read as far as they go");
-        frss_split(line, shape->next, &own);
+        frss_split(line, layout->next, &own);
         add_reading(readings, batch, line, &own, -1);
     }
 }
 
 /* The line is rewritten where it lies, since readings point into it. */
-static Text make_plain(Block *block, Text line)
+static Text make_plain(SourceBlock *block, Text line)
 {
     Buffer room = {0};
     Text plain = plain_line(line, &room);
@@ -132,7 +134,8 @@ void readings_parse(Readings *readings, const FrssPattern *pattern, Batch *batch
 void readings_free(Readings *readings)
 {
     local_names_free(&readings->names);
-    shapes_free(&readings->shapes);
+    layouts_free(&readings->layouts);
+    buffer_free(&readings->bytes);
     free(readings->list.at);
     free(readings->extras.at);
 }

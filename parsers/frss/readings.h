@@ -1,9 +1,9 @@
-/* What the lines of one block say, before it is that block's turn to be stored. */
+/* What the lines of one block say, before the block is in order. */
 #pragma once
 
-#include "load/builder.h"
+#include "load/batch.h"
+#include "parsers/frss/layouts.h"
 #include "parsers/frss/pattern.h"
-#include "parsers/frss/shapes.h"
 #include "parsers/local_names.h"
 
 /* A number that is missing is -1. */
@@ -13,10 +13,15 @@ typedef struct {
     uint32_t line, extra_count;
     Name label;
     bool final, reported; /* the latter as a problem */
+    /* These depend on earlier blocks. The lane is NO_LANE if it is not kept. */
+    LaneId lane;
+    Time time;
+    int64_t number;
 } Reading;
 
 typedef struct {
     Name key;
+    uint32_t list; /* of that one name, in the trace */
     Text value;
 } Extra;
 
@@ -24,10 +29,11 @@ typedef struct {
 typedef struct {
     LocalNames names;
     Name label; /* of the last reading */
-    Shapes shapes;
+    Layouts layouts;
     ARRAY(Reading) list;
     ARRAY(Extra) extras;      /* of one reading after another */
     int64_t peaks[FRSS_KEYS]; /* of the nodes, in all blocks */
+    Buffer bytes;
     char apart[64];
 } Readings;
 

@@ -40,7 +40,7 @@ static void digest_lines(Digest *digest, Text text, uint64_t most)
 static Digest digest_file(const char *path, uint64_t most, Work *work)
 {
     Source source;
-    Block block = {0};
+    SourceBlock block = {0};
     Digest digest = {0};
     bool readable = source_open(&source, path, work, &(Error){0});
     while (readable && digest.size < most && source_next(&source, &block)) {
@@ -66,12 +66,12 @@ static void read_head(void *context, size_t item, size_t worker)
     const Search *search = context;
     const Input *input = &search->inputs->at[item];
     Content *content = &search->contents[item];
-    if (input->reason || !input->regular)
+    if (input->reason || !input->regular || input->format)
         return;
     Source source;
     content->readable =
         source_open(&source, input->path, search->work, &(Error){0}) && text_trim(source.head).size;
-    const Format *format = content->readable ? format_recognise(source.head) : NULL;
+    const Format *format = content->readable ? format_recognise(FORMATS, source.head) : NULL;
     if (content->readable)
         content->head = (Digest){source.head.size, hash_of(source.head)};
     if (format && format->reads_path)

@@ -1,6 +1,6 @@
 #include "parsers/input/inputs.h"
 
-#include "base/codec.h"
+#include "base/codecs.h"
 #include "base/sort.h"
 
 #include <dirent.h>
@@ -90,6 +90,16 @@ bool inputs_add(Inputs *inputs, const char *path, Error *error)
         add_file(inputs, path, standard ? &(struct stat){0} : &status, false);
     else if (!add_directory(inputs, path, 0))
         return FAIL(error, ERROR_IO, "%s: %s", path, strerror(errno));
+    return true;
+}
+
+bool inputs_add_whole(Inputs *inputs, const char *path, const Format *format, Error *error)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return FAIL(error, ERROR_IO, "%s: %s", path, strerror(errno));
+    if (is_new(inputs, &status))
+        *PUSH(*inputs) = (Input){.path = path, .regular = true, .format = format};
     return true;
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/path.h"
-#include "trace/trace.h"
+#include "parsers/format.h"
 
 /* Whether leaving a file out may lose records of the run. */
 typedef enum { LOSS_NONE, LOSS_IF_NAMED_ALIKE, LOSS_POSSIBLE } Loss;
@@ -14,6 +14,7 @@ typedef struct {
     uint64_t size;      /* on disk */
     const char *reason; /* why it is left out, or NULL */
     Loss loss;
+    const Format *format; /* if that opens it itself, by way of Format.read_path */
 } Input;
 
 typedef struct {
@@ -25,6 +26,9 @@ typedef struct {
 
 /* Fails if a directory that the user named cannot be listed. */
 USE_RESULT bool inputs_add(Inputs *inputs, const char *path, Error *error);
+/* Adds a path that the format will open itself. */
+USE_RESULT bool inputs_add_whole(Inputs *inputs, const char *path, const Format *format,
+                                 Error *error);
 /* Names those that are left out in the trace. Unless `is_whole` says that one file held the whole
  * run, those that may be parts of it are problems. */
 void inputs_report(const Inputs *inputs, Trace *trace, bool is_whole);

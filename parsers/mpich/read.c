@@ -1,3 +1,4 @@
+/* The debug logs of MPICH, in which each function says that it is entered and left. */
 #include "base/varint.h"
 #include "parsers/format.h"
 #include "parsers/mpi.h"
@@ -6,19 +7,32 @@
 #include "parsers/plain.h"
 
 enum { CALLS, LINES, OUTPUT };
-enum { SPACE_OWNERS, SPACE_SITES, SPACE_THREADS, SPACE_PROCESSES, SPACE_NUMBERS };
+enum { SPACE_THREADS, SPACE_PROCESSES, SPACE_NUMBERS };
 enum { SITE_BITS = 28 };
 
+/* Until its block is in order, a new owner's lane is this plus its index among the new owners. */
+#define STAND_IN ((LaneId)1 << 31)
+
+/* A line that is no record, with the time of the record before it in the block. */
 typedef struct {
     uint32_t line;
     Text text, time;
-} Stray;
+} OtherLine;
+
+/* The first line of a thread that the worker had not met in this file. */
+typedef struct {
+    LogLine text;
+    uint32_t line;
+    LaneId lane;
+} NewOwner;
 
 typedef struct {
-    Dict cache;
+    Place file;
+    Dict owners; /* of that file: a lane or a stand-in, plus one */
+    ARRAY(NewOwner) new_owners;
     Buffer bytes;
     Text last_time;
-    ARRAY(Stray) output;
+    ARRAY(OtherLine) output;
     char apart[64];
 } LogWorker;
 
@@ -172,29 +186,43 @@ static void add_text(Log *log, Batch *batch, LaneId lane, const int64_t *note, T
               buffer_text(bytes));
 }
 
+/* Every file has new threads, and the rest of their blocks should not hold up the later ones. */
+static LaneId lane_of(LogWorker *worker, Batch *batch, const LogLine *line)
+{
+    uint64_t *owner = dict_put(&worker->owners, 0, line->owner);
+    if (RARELY(!*owner)) {
+        batch_hold(batch);
+        *PUSH(worker->new_owners) = (NewOwner){.text = *line, .line = batch->line};
+        *owner = STAND_IN + worker->new_owners.count;
+    }
+    return (LaneId)*owner - 1;
+}
+
+/* As find_site gives it. Only a call is remembered with its message, which is its name. */
+static uint64_t site_of(Batch *batch, const LogLine *line)
+{
+    const uint64_t *known = dict_find(&batch->cache, 0, line->rest);
+    if (known)
+        return *known;
+    Text name = line->message;
+    Operation operation = take_call(&name);
+    Text key =
+        operation == OP_NOTE ? text_between(line->rest.at, text_end(line->line)) : line->rest;
+    known = batch_find(batch, 0, key);
+    return known ? *known
+                 : batch_remember(batch, 0, key,
+                                  find_site(batch->builder->trace, line, name, operation));
+}
+
 static void read_record(Log *log, Batch *batch, const LogLine *line)
 {
     LogWorker *worker = &log->workers[batch->worker];
-    uint64_t *owner = dict_put(&worker->cache, SPACE_OWNERS, line->owner);
-    if (!*owner) {
-        batch_turn(batch);
-        *owner = find_lane(log, line, batch->base + batch->line) + 1;
-    }
-    LaneId lane = (LaneId)*owner - 1;
-    const uint64_t *site = dict_find(&worker->cache, SPACE_SITES, line->rest);
-    if (!site) {
-        Text name = line->message;
-        Operation operation = take_call(&name);
-        uint64_t *known = dict_put(
-            &worker->cache, SPACE_SITES,
-            operation == OP_NOTE ? text_between(line->rest.at, text_end(line->line)) : line->rest);
-        *known = *known ? *known : find_site(batch_turn(batch), line, name, operation);
-        site = known;
-    }
-    int64_t values[RAW_COLUMNS] = {[RAW_VALUE] = (int64_t)(*site >> (SITE_BITS + OP_BITS)),
+    LaneId lane = lane_of(worker, batch, line);
+    uint64_t site = site_of(batch, line);
+    int64_t values[RAW_COLUMNS] = {[RAW_VALUE] = (int64_t)(site >> (SITE_BITS + OP_BITS)),
                                    [RAW_DETAIL] =
-                                       (int64_t)(*site >> OP_BITS) & ((1 << SITE_BITS) - 1),
-                                   [RAW_OPERATION] = (int64_t)*site & ((1 << OP_BITS) - 1)};
+                                       (int64_t)(site >> OP_BITS) & ((1 << SITE_BITS) - 1),
+                                   [RAW_OPERATION] = (int64_t)site & ((1 << OP_BITS) - 1)};
     if (!batch_read_time(batch, line->time, &values[RAW_TIME]))
         return;
     worker->last_time = line->time;
@@ -236,7 +264,7 @@ static void read_line(Log *log, Batch *batch, Text text)
     } else if (count_tabs(text_trim(text)) >= 2) {
         batch_problem(batch, PROBLEM_TORN, "only part of a record; skipped");
     } else if (text_trim(text).size) {
-        *PUSH(worker->output) = (Stray){batch->line, text_trim_end(text), worker->last_time};
+        *PUSH(worker->output) = (OtherLine){batch->line, text_trim_end(text), worker->last_time};
     }
 }
 
@@ -244,12 +272,11 @@ static void read_line(Log *log, Batch *batch, Text text)
 static void add_output(Log *log, Batch *batch)
 {
     LogWorker *worker = &log->workers[batch->worker];
-    uint32_t lines = batch->line;
-    EACH (stray, worker->output) {
-        Text rest = stray->time;
+    EACH (other, worker->output) {
+        Text rest = other->time;
         Decimal time = log->last_time;
         int64_t note[RAW_COLUMNS] = {[RAW_OPERATION] = OP_NOTE};
-        batch->line = stray->line;
+        batch->line = other->line;
         if ((rest.size && !number_take_decimal(&rest, &time)) ||
             !batch_time(batch, time, &note[RAW_TIME]))
             continue;
@@ -259,9 +286,8 @@ static void add_output(Log *log, Batch *batch)
                                    (LogThread){.process = (uint32_t)log->ranks.count - 1});
             builder_know_lane(log->builder, log->output);
         }
-        add_text(log, batch, log->output, note, stray->text, TEXT(""));
+        add_text(log, batch, log->output, note, other->text, TEXT(""));
     }
-    batch->line = lines;
     (void)!number_take_decimal(&worker->last_time, &log->last_time);
 }
 
@@ -269,24 +295,57 @@ static void parse_block(void *context, Batch *batch)
 {
     Log *log = context;
     LogWorker *worker = &log->workers[batch->worker];
-    worker->output.count = 0;
+    if (worker->file != batch->file)
+        dict_free(&worker->owners);
+    worker->file = batch->file;
+    worker->output.count = worker->new_owners.count = 0;
     worker->last_time = TEXT("");
     for (size_t i = 0, count = batch_split(batch); i < count && !batch->builder->failed; i++)
         read_line(log, batch, batch_line(batch, i));
-    batch_turn(batch);
+}
+
+static void begin_file(void *context, Batch *batch)
+{
+    (void)batch;
+    Log *log = context;
+    log->file++;
+    log->last_time = (Decimal){0};
+}
+
+static void resolve_block(void *context, Batch *batch)
+{
+    Log *log = context;
+    LogWorker *worker = &log->workers[batch->worker];
+    EACH (owner, worker->new_owners) {
+        owner->lane = find_lane(log, &owner->text, batch->base + owner->line);
+        *dict_put(&worker->owners, 0, owner->text.owner) = owner->lane + 1;
+    }
     add_output(log, batch);
 }
 
-static void read_log(void *reader, Source *source)
+static void replace_stand_in(const void *context, Record *record)
 {
+    const LogWorker *worker = context;
+    if (record->lane >= STAND_IN)
+        record->lane = worker->new_owners.at[record->lane - STAND_IN].lane;
+}
+
+static void complete_block(void *context, Batch *batch)
+{
+    const Log *log = context;
+    batch_release(batch, replace_stand_in, &log->workers[batch->worker]);
+}
+
+static void read_logs(void *reader, Source *sources, size_t count)
+{
+    static const BlockSteps STEPS = {.parse = parse_block,
+                                     .begin_file = begin_file,
+                                     .resolve = resolve_block,
+                                     .complete = complete_block};
     Log *log = reader;
-    if (!log->file++)
+    if (!log->file)
         builder_know_time(log->builder, 0);
-    log->last_time = (Decimal){0};
-    if (!builder_read(log->builder, source, parse_block, log))
-        return;
-    for (size_t worker = 0; worker < log->builder->work->jobs; worker++)
-        dict_free(&log->workers[worker].cache);
+    (void)!reading_sources(log->builder, sources, count, &STEPS, log);
 }
 
 /* Gives a lane that never showed a rank that of its process, and tells the threads of a rank apart.
@@ -360,7 +419,8 @@ static void end(void *reader)
                             "line up exactly"));
     for (LogWorker *worker = log->workers; worker < log->workers + log->builder->work->jobs;
          worker++) {
-        dict_free(&worker->cache);
+        dict_free(&worker->owners);
+        free(worker->new_owners.at);
         buffer_free(&worker->bytes);
         free(worker->output.at);
     }
@@ -371,4 +431,13 @@ static void end(void *reader)
     free(log);
 }
 
-const Format MPICH = {"mpich", false, probe, begin, read_log, end};
+const Format MPICH = {
+    .name = "mpich",
+    .title = "MPICH",
+    .is_log = true,
+    .probe = probe,
+    .evidence = EVIDENCE_COLUMNS,
+    .begin = begin,
+    .read = read_logs,
+    .end = end,
+};

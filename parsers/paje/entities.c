@@ -1,5 +1,4 @@
-/* Types, containers and values: their definitions, and what a word refers to. */
-#include "parsers/paje/paje.h"
+#include "parsers/paje/entities.h"
 
 #include <math.h>
 
@@ -59,6 +58,7 @@ TypeId paje_type(const PajeLine *line, Text word, TypeKind kind, bool *lasting)
         batch_problem(line->batch, PROBLEM_UNKNOWN_TYPE,
                       "type '%.*s' is not defined; taken as a %s type", SHOWN(word),
                       KIND_NAMES[kind]);
+        batch_turn(line->batch);
         return add_type(paje, kind, word);
     }
     TypeId id = (TypeId)*found - 1;
@@ -148,6 +148,7 @@ static void define_type(const PajeLine *line)
     static const TypeKind KINDS[] = {KIND_CONTAINER, KIND_STATE, KIND_EVENT, KIND_COUNTER,
                                      KIND_MESSAGE};
     Paje *paje = line->paje;
+    batch_turn(line->batch);
     TypeKind kind = KINDS[line->definition->event];
     Text identifier = identifier_of(line), name = line_field(line, PAJE_NAME);
     TypeId parent = container_type(line, PAJE_TYPE), from = container_type(line, PAJE_START_TYPE),

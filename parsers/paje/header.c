@@ -189,3 +189,15 @@ void paje_header_free(PajeHeader *header)
     dict_free(&header->ids);
     arena_free(&header->arena);
 }
+
+bool paje_has_header(Text head)
+{
+    while (head.size) {
+        Text line = text_trim(text_cut(&head, '\n'));
+        if (text_take(&line, "%") && text_is(text_word(&line), "EventDef"))
+            return true;
+        if (line.size && line.at[0] != '#')
+            return false;
+    }
+    return false;
+}

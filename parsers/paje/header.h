@@ -65,6 +65,9 @@ typedef struct {
     char complaint[200];
 } PajeHeader;
 
+/* Whether the first line that is no comment begins a definition. */
+bool paje_has_header(Text head);
+
 /* Removes quotes and comments. The line needs the scanner's padding. */
 void paje_split(const Scanner *scanner, Text line, Words *words);
 

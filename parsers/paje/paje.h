@@ -4,7 +4,7 @@
 #include "parsers/format.h"
 #include "parsers/paje/header.h"
 
-enum { PAJE_ROOT = 0, ID_SLOTS = 256, PHRASE_BITS = 12, PHRASES = 1 << PHRASE_BITS };
+enum { PAJE_ROOT = 0, ID_SLOTS = 256, CACHED_LINE_BITS = 12, CACHED_LINES = 1 << CACHED_LINE_BITS };
 
 typedef enum {
     PRODUCER_UNKNOWN,
@@ -23,31 +23,44 @@ typedef struct {
     int64_t bytes, tag;
     uint8_t known; /* HAS_BYTES and HAS_TAG */
     bool tag_in_key;
-} Subject;
+} Operands;
 
 typedef struct {
     uint32_t id;     /* its bytes */
-    uint8_t varying; /* words at the end of the line that a subject does not cover */
+    uint8_t varying; /* words at the end of the line that the operands do not cover */
     const Definition *definition;
 } IdSlot;
 
-typedef uint64_t PhraseBytes __attribute__((vector_size(32), aligned(8)));
+typedef uint64_t LineBytes __attribute__((vector_size(32), aligned(8)));
 
 /* A short line that changes a state, less its time. Most lines are one of a few hundred such. */
 typedef struct {
-    PhraseBytes rest;
+    LineBytes rest;
     uint64_t id_and_size;
     LaneId lane;
     TypeId type;
     Name name;
     Operation operation;
-} Phrase;
+} CachedLine;
+
+/* A state's value that the worker had not met before this block. Until the block is in order, its
+ * records have a stand-in for a name: PAJE_STAND_IN plus its index among these. */
+typedef struct {
+    Text word;
+    uint32_t line;
+    size_t operands; /* its index in PajeWorker.operands */
+    Name name;       /* once it is looked up */
+} NewValue;
+
+#define PAJE_STAND_IN ((Name)1 << 31)
 
 typedef struct {
-    Phrase *phrases; /* PHRASES of them, by their hash */
-    Dict cache;
-    Dict subject_ids; /* by the rest of the line */
-    ARRAY(Subject) subjects;
+    CachedLine *lines; /* CACHED_LINES of them, by their hash */
+    Dict values;       /* by type and word: one more than an index in `operands` */
+    Dict by_rest;      /* by the rest of the line: an index in `operands` */
+    ARRAY(Operands) operands;
+    ARRAY(NewValue) new_values;
+    size_t named_values; /* so many of those have been looked up */
     IdSlot slots[ID_SLOTS];
     Words words;
 } PajeWorker;
@@ -78,7 +91,8 @@ typedef struct {
     ARRAY(Include) includes;
     Dict files; /* that have been read */
     PajeFile file;
-    Dict owners; /* see one_run.c */
+    Dict owners;       /* see one_run.c */
+    Arena link_values; /* see operands.c */
     PajeWorker *workers;
 } Paje;
 
@@ -94,28 +108,16 @@ static inline Text line_field(const PajeLine *line, PajeField field)
     return paje_field(line->definition, line->words, field);
 }
 
-void paje_parse_block(void *context, Batch *batch);
-/* Reports a time that is no number. */
-USE_RESULT bool paje_time(const PajeLine *line, Text word, Time *time);
-
-/* The rest need the turn. `lasting` is cleared if the answer may not be cached. */
-
-void paje_read_header_line(Paje *paje, Batch *batch, Text line);
-/* A line that defines a type or value, or creates or destroys a container. */
-void paje_define(const PajeLine *line);
-TypeId paje_type(const PajeLine *line, Text word, TypeKind kind, bool *lasting);
-LaneId paje_lane(const PajeLine *line, Text word, bool *lasting);
-Name paje_value(Paje *paje, TypeId type, Text word);
-void paje_report_undeclared(Paje *paje);
+/* producer_meet_type changes a type, so it needs the turn. For the rest, ACCESS_ORDER is enough. */
 
 void producer_read_comment(Paje *paje, Text comment);
 void producer_meet_type(Paje *paje, TypeId id);
 void producer_meet_value(Paje *paje, TypeId type, Name name, Text alias);
 int32_t producer_rank(const Paje *paje, const Lane *lane);
-void producer_describe_link(const Paje *paje, Subject *subject);
+void producer_describe_link(const Paje *paje, Operands *operands);
 void producer_fix_unit(Paje *paje);
 void producer_end(Paje *paje);
-/* The tag in one of SimGrid's link keys. This needs no turn. */
+/* The tag in one of SimGrid's link keys. This needs no access. */
 bool producer_key_tag(Text key, int64_t *tag);
 
 /* Writes the files with their lines in time order. */

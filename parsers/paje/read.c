@@ -1,19 +1,10 @@
+/* The Paje format: its files, and those that they include. */
 #include "base/path.h"
+#include "parsers/paje/entities.h"
 #include "parsers/paje/one_run.h"
+#include "parsers/paje/records.h"
 
 #include <sys/stat.h>
-
-static bool probe(Text head)
-{
-    while (head.size) {
-        Text line = text_trim(text_cut(&head, '\n'));
-        if (text_take(&line, "%") && text_is(text_word(&line), "EventDef"))
-            return true;
-        if (line.size && line.at[0] != '#')
-            return false;
-    }
-    return false;
-}
 
 static void *begin(Builder *builder, const LoadOptions *options)
 {
@@ -32,13 +23,15 @@ static void forget_caches(Paje *paje)
 {
     for (PajeWorker *worker = paje->workers; worker < paje->workers + paje->builder->work->jobs;
          worker++) {
-        free(worker->phrases);
-        dict_free(&worker->cache);
-        dict_free(&worker->subject_ids);
-        free(worker->subjects.at);
+        free(worker->lines);
+        dict_free(&worker->values);
+        dict_free(&worker->by_rest);
+        free(worker->operands.at);
+        free(worker->new_values.at);
         free(worker->words.at);
         *worker = (PajeWorker){0};
     }
+    arena_free(&paje->link_values);
 }
 
 /* Returns false if it is not read, as when another file has included it already. */
@@ -49,7 +42,7 @@ static bool read_file(Paje *paje, Source *source)
         return false;
     /* A further file may define the same event ids anew. */
     paje->header.first_of_file = paje->header.count;
-    bool read = builder_read(paje->builder, source, paje_parse_block, paje);
+    bool read = reading_sources(paje->builder, source, 1, &PAJE_STEPS, paje);
     forget_caches(paje);
     return read;
 }
@@ -79,9 +72,8 @@ static void read_include(Paje *paje, Include include)
     source_close(&source);
 }
 
-static void read_trace(void *reader, Source *source)
+static void read_trace(Paje *paje, Source *source)
 {
-    Paje *paje = reader;
     Place file = (Place)paje->trace->files.count << PLACE_LINE_BITS;
     one_run_begin_file(paje);
     if (!read_file(paje, source))
@@ -91,6 +83,18 @@ static void read_trace(void *reader, Source *source)
     paje->includes.count = 0;
     if (!paje->builder->failed)
         one_run_end_file(paje, file);
+}
+
+/* One at a time: a file's header and includes say what the next file's lines mean, and all its
+ * records must be stored to tell whether it is of the same run. */
+static void read_traces(void *reader, Source *sources, size_t count)
+{
+    Paje *paje = reader;
+    for (size_t i = 0; i < count && !paje->builder->failed; i++) {
+        if (i && work_stopped(paje->builder->work))
+            return;
+        read_trace(paje, &sources[i]);
+    }
 }
 
 static void end(void *reader)
@@ -113,4 +117,13 @@ static void end(void *reader)
     free(paje);
 }
 
-const Format PAJE = {"paje", false, probe, begin, read_trace, end};
+const Format PAJE = {
+    .name = "paje",
+    .title = "Paje",
+    .probe = paje_has_header,
+    .evidence = EVIDENCE_HEADER,
+    .begin = begin,
+    .read = read_traces,
+    .end = end,
+    .sort = paje_sort,
+};

@@ -1,28 +1,20 @@
-/* The lines of a Paje file that say what happened.
- *
- * Most of them repeat an earlier one but for the time and perhaps the last words. So what the rest
- * of a line stands for is remembered, and found again with one look-up. */
-#include "base/varint.h"
-#include "parsers/paje/subject.h"
+#include "parsers/paje/records.h"
 
-enum { MOST_SUBJECTS = 1 << 20, NEVER_REMEMBERED = UINT8_MAX, STAMPED_LINES = 128 };
+#include "base/varint.h"
+#include "parsers/paje/entities.h"
+#include "parsers/paje/operands.h"
+
+/* Most lines repeat an earlier one but for the time and perhaps the last words. So there are three
+ * ways to read one. A short change of state is found whole, as a CachedLine. Else the operands are
+ * found by the text between the time and the varying words. Else each word is looked up. */
+
+enum { MOST_OPERANDS = 1 << 20, NEVER_REMEMBERED = UINT8_MAX, LINES_AT_ONCE = 128 };
 
 static const Operation OPERATIONS[PajeUnknown] = {
     [PajeSetState] = OP_SET,     [PajePushState] = OP_PUSH,  [PajePopState] = OP_POP,
     [PajeResetState] = OP_RESET, [PajeSetVariable] = OP_SET, [PajeAddVariable] = OP_ADD,
     [PajeSubVariable] = OP_ADD,
 };
-
-bool paje_time(const PajeLine *line, Text word, Time *time)
-{
-    if (line->batch->has_turn)
-        producer_fix_unit(line->paje);
-    if (batch_read_time(line->batch, word, time))
-        return true;
-    batch_problem(line->batch, PROBLEM_MALFORMED,
-                  "the time '%.*s' is not a number; the line is skipped", SHOWN(word));
-    return false;
-}
 
 static inline char *put_text(char *out, Text text)
 {
@@ -62,32 +54,32 @@ static inline bool read_real(Text word, double *value)
     return true;
 }
 
-static inline void fill_link(const PajeLine *line, const Subject *subject, int64_t *values)
+static inline void fill_link(const PajeLine *line, const Operands *operands, int64_t *values)
 {
     const Definition *definition = line->definition;
     values[MESSAGE_SPAN] = values[MESSAGE_ASKED_SEND] = values[MESSAGE_ASKED_RECEIVE] = 0;
     values[MESSAGE_TO] = values[MESSAGE_TO_DETAIL] = 0;
-    values[MESSAGE_NAME] = subject->name;
-    values[MESSAGE_BYTES] = subject->bytes;
-    values[MESSAGE_TAG] = subject->tag;
-    values[MESSAGE_FLAGS] = subject->known | HAS_HOLDER;
-    values[MESSAGE_FROM_DETAIL] = subject->holder;
+    values[MESSAGE_NAME] = operands->name;
+    values[MESSAGE_BYTES] = operands->bytes;
+    values[MESSAGE_TAG] = operands->tag;
+    values[MESSAGE_FLAGS] = operands->known | HAS_HOLDER;
+    values[MESSAGE_FROM_DETAIL] = operands->holder;
     if (definition->size_word &&
         number_signed(word_at(line, definition->size_word), &values[MESSAGE_BYTES]))
         values[MESSAGE_FLAGS] |= values[MESSAGE_BYTES] >= 0 ? HAS_BYTES : 0;
     if (definition->tag_word
             ? number_signed(word_at(line, definition->tag_word), &values[MESSAGE_TAG])
-            : subject->tag_in_key && definition->event == PajeStartLink &&
+            : operands->tag_in_key && definition->event == PajeStartLink &&
                   producer_key_tag(word_at(line, definition->word_of[PAJE_KEY]),
                                    &values[MESSAGE_TAG]))
         values[MESSAGE_FLAGS] |= HAS_TAG;
 }
 
-static inline bool fill_change(const PajeLine *line, const Subject *subject, int64_t *values)
+static inline bool fill_change(const PajeLine *line, const Operands *operands, int64_t *values)
 {
     PajeEvent event = line->definition->event;
-    values[RAW_VALUE] = subject->name;
-    values[RAW_DETAIL] = 0;
+    values[RAW_VALUE] = operands->name;
+    values[RAW_DETAIL] = operands->name >= PAJE_STAND_IN;
     values[RAW_OPERATION] = OPERATIONS[event];
     if (event < PajeSetVariable)
         return true;
@@ -102,8 +94,8 @@ static inline bool fill_change(const PajeLine *line, const Subject *subject, int
     return true;
 }
 
-/* For an event, the subject's name is its shape, which fill_change puts in the right column. */
-static inline void emit(const PajeLine *line, const Subject *subject, Time time, size_t line_size)
+/* For an event, the operands' name is its shape, which fill_change puts in the right column. */
+static inline void emit(const PajeLine *line, const Operands *operands, Time time, size_t line_size)
 {
     const Definition *definition = line->definition;
     PajeEvent event = definition->event;
@@ -111,14 +103,14 @@ static inline void emit(const PajeLine *line, const Subject *subject, Time time,
                       : event == PajeEndLink  ? RECORD_LINK_END
                       : event == PajeNewEvent ? RECORD_EVENT
                                               : RECORD_CHANGE;
-    Record *record = batch_begin(line->batch, kind, subject->lane, subject->type,
+    Record *record = batch_begin(line->batch, kind, operands->lane, operands->type,
                                  line_size + 4 * (size_t)definition->words + 32);
     char *bytes = batch_bytes(record, kind), *out = bytes;
     record->values[RAW_TIME] = time;
     if (event >= PajeStartLink) {
-        fill_link(line, subject, record->values);
+        fill_link(line, operands, record->values);
         out = put_text(out, word_at(line, definition->word_of[PAJE_KEY]));
-    } else if (!fill_change(line, subject, record->values)) {
+    } else if (!fill_change(line, operands, record->values)) {
         return;
     } else if (event == PajeNewEvent) {
         out = put_text(out, word_at(line, definition->word_of[PAJE_VALUE]));
@@ -127,7 +119,7 @@ static inline void emit(const PajeLine *line, const Subject *subject, Time time,
 }
 
 /* How many words at the end differ from line to line, if the time comes first and all else is
- * part of the subject. */
+ * an operand. */
 static uint8_t varying_words(const Definition *definition)
 {
     if (definition->event < PajeSetState || definition->event == PajeUnknown ||
@@ -163,83 +155,85 @@ static inline IdSlot *slot_of(PajeWorker *worker, uint32_t id)
     return &worker->slots[id * 0x9e3779b1U >> 24];
 }
 
-/* Finds the subject's words after the time, and puts the varying ones in their places. */
-static inline bool split_quickly(const PajeLine *line, size_t varying, Text rest, Text *subject)
+/* Finds the operands' words after the time, and puts the varying ones in their places. */
+static inline bool split_quickly(const PajeLine *line, size_t varying, Text rest, Text *fixed)
 {
     Words *words = &worker_of(line)->words;
     size_t count = line->definition->words;
-    *subject = rest;
+    *fixed = rest;
     if (varying == 1) {
         const char *end = text_end(text_trim_end(rest)), *start = end;
         while (start > rest.at && start[-1] > '#')
             start--;
         words->at[count - 1] = text_between(start, end);
         words->count = count;
-        *subject = text_between(rest.at, start);
+        *fixed = text_between(rest.at, start);
         return start > rest.at && start < end && is_gap(start[-1]);
     }
     if (varying) {
         words->count = 2 + scan_words(line->batch->builder->scanner, rest, words->at + 2);
         if (words->count != count)
             return false;
-        *subject = text_between(rest.at, words->at[count - varying].at);
+        *fixed = text_between(rest.at, words->at[count - varying].at);
     }
     return true;
 }
 
-/* Fills the key of a line that has a stamp, and returns where its phrase would be. */
-static inline Phrase *find_phrase(PajeWorker *worker, Text text, Stamp stamp, Phrase *key)
+/* Fills the key of a line whose start is known, and returns where it would be cached. */
+static inline CachedLine *cached_line_slot(PajeWorker *worker, Text text, LineStart start,
+                                           CachedLine *key)
 {
     static const uint64_t KEEP_FIRST[8] = {UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX};
-    size_t size = text.size - stamp.decimal_end;
-    PhraseBytes keep;
+    size_t size = text.size - start.decimal_end;
+    LineBytes keep;
     memcpy(&keep, (const char *)KEEP_FIRST + sizeof keep - MIN(size, sizeof keep), sizeof keep);
-    memcpy(&key->rest, text.at + stamp.decimal_end, sizeof keep);
+    memcpy(&key->rest, text.at + start.decimal_end, sizeof keep);
     key->rest &= keep;
     key->id_and_size =
-        size << 32 | (load32(text.at) & ~(UINT64_MAX << 8 << 8 * stamp.word_end % 64));
+        size << 32 | (load32(text.at) & ~(UINT64_MAX << 8 << 8 * start.word_end % 64));
     uint64_t hash =
         hash_mix(key->rest[0] + key->rest[2] + key->id_and_size, key->rest[1] + key->rest[3]);
-    return &worker->phrases[hash * 0x9e3779b97f4a7c15U >> (64 - PHRASE_BITS)];
+    return &worker->lines[hash * 0x9e3779b97f4a7c15U >> (64 - CACHED_LINE_BITS)];
 }
 
-static inline bool read_phrase(PajeWorker *worker, Batch *batch, Text text, Stamp stamp)
+static inline bool read_cached_line(PajeWorker *worker, Batch *batch, Text text, LineStart start)
 {
-    Phrase key;
-    const Phrase *phrase = find_phrase(worker, text, stamp, &key);
-    PhraseBytes differing = phrase->rest ^ key.rest;
+    CachedLine key;
+    const CachedLine *cached = cached_line_slot(worker, text, start, &key);
+    LineBytes differing = cached->rest ^ key.rest;
     if (differing[0] | differing[1] | differing[2] | differing[3] |
-        (phrase->id_and_size ^ key.id_and_size))
+        (cached->id_and_size ^ key.id_and_size))
         return false;
-    Record *record = batch_begin(batch, RECORD_CHANGE, phrase->lane, phrase->type, 0);
+    Record *record = batch_begin(batch, RECORD_CHANGE, cached->lane, cached->type, 0);
     batch_end(batch, record, RECORD_CHANGE, 0);
-    record->values[RAW_TIME] = stamp.digits;
-    record->values[RAW_VALUE] = phrase->name;
+    record->values[RAW_TIME] = start.digits;
+    record->values[RAW_VALUE] = cached->name;
     record->values[RAW_DETAIL] = 0;
-    record->values[RAW_OPERATION] = phrase->operation;
-    batch_see(batch, stamp.digits);
+    record->values[RAW_OPERATION] = cached->operation;
+    batch_see(batch, start.digits);
     return true;
 }
 
-static void keep_phrase(const PajeLine *line, Text text, Stamp stamp, const Subject *subject)
+static void cache_line(const PajeLine *line, Text text, LineStart start, const Operands *operands)
 {
-    Phrase key = {.lane = subject->lane,
-                  .type = subject->type,
-                  .name = subject->name,
-                  .operation = OPERATIONS[line->definition->event]};
-    Phrase *phrase = find_phrase(worker_of(line), text, stamp, &key);
-    if (text.size - stamp.decimal_end <= sizeof key.rest)
-        *phrase = key;
+    CachedLine key = {.lane = operands->lane,
+                      .type = operands->type,
+                      .name = operands->name,
+                      .operation = OPERATIONS[line->definition->event]};
+    CachedLine *cached = cached_line_slot(worker_of(line), text, start, &key);
+    if (text.size - start.decimal_end <= sizeof key.rest)
+        *cached = key;
 }
 
+/* What a line's operands are remembered by. */
 typedef struct {
     const IdSlot *slot;
-    Text subject;
-} Gist;
+    Text text;
+} OperandKey;
 
-/* Returns false if the line needs the slow way, leaving a gist if it can then be remembered. */
-static inline bool read_quickly(PajeLine *line, PajeWorker *worker, Text text, Stamp stamp,
-                                Gist *gist)
+/* Returns false if the line needs the slow way, leaving a key if it can then be remembered. */
+static inline bool read_quickly(PajeLine *line, PajeWorker *worker, Text text, LineStart start,
+                                OperandKey *key)
 {
     const char *at;
     uint32_t id = short_id(text.at, &at);
@@ -248,50 +242,54 @@ static inline bool read_quickly(PajeLine *line, PajeWorker *worker, Text text, S
         return false;
     while (RARELY(is_gap(*at)))
         at++;
-    const char *end = stamp.decimal_end ? text.at + stamp.decimal_end : at;
-    while (!stamp.decimal_end && *end > '#')
+    const char *end = start.decimal_end ? text.at + start.decimal_end : at;
+    while (!start.decimal_end && *end > '#')
         end++;
     line->definition = slot->definition;
     if (!is_gap(*end) ||
-        !split_quickly(line, slot->varying, text_between(end, text_end(text)), &gist->subject))
+        !split_quickly(line, slot->varying, text_between(end, text_end(text)), &key->text))
         return false;
-    const uint64_t *known = dict_find(&worker->subject_ids, id, gist->subject);
-    gist->slot = slot;
+    const uint64_t *known = dict_find(&worker->by_rest, id, key->text);
+    key->slot = slot;
     if (RARELY(!known))
         return false;
-    Time time = stamp.digits;
-    if (stamp.decimal_end)
+    Time time = start.digits;
+    if (start.decimal_end)
         batch_see(line->batch, time);
-    if (stamp.decimal_end && !slot->varying)
-        keep_phrase(line, text, stamp, &worker->subjects.at[*known]);
-    if (stamp.decimal_end || paje_time(line, text_between(at, end), &time))
-        emit(line, &worker->subjects.at[*known], time, text.size);
+    if (start.decimal_end && !slot->varying)
+        cache_line(line, text, start, &worker->operands.at[*known]);
+    if (start.decimal_end || paje_time(line, text_between(at, end), &time))
+        emit(line, &worker->operands.at[*known], time, text.size);
     return true;
+}
+
+/* Only the fields of definitions that some line uses are listed in the trace. */
+static const Definition *first_use(const PajeLine *line, Text id)
+{
+    Trace *trace = operands_catch_up(line->paje, line->batch);
+    const Definition *definition = paje_definition(&line->paje->header, id);
+    if (!definition)
+        return NULL;
+    batch_remember(line->batch, CACHED_DEFINITIONS, id, (uintptr_t)definition);
+    for (size_t i = 0; definition->extra_list && i < definition->extra_count; i++)
+        trace_add_field(trace, (TypeKind)definition->kind,
+                        trace->lists.at[definition->extra_list].at[i]);
+    return definition;
 }
 
 static const Definition *find_definition(const PajeLine *line, Text text)
 {
-    PajeWorker *worker = worker_of(line);
-    const Definition *definition;
-    const uint64_t *known = dict_find(&worker->cache, CACHED_DEFINITIONS, line->words->at[0]);
-    if (known) {
+    Text word = line->words->at[0];
+    const uint64_t *known = batch_find(line->batch, CACHED_DEFINITIONS, word);
+    const Definition *definition = known ? NULL : first_use(line, word);
+    if (known)
         memcpy((void *)&definition, known, sizeof(Definition *));
-        return definition;
-    }
-    Trace *trace = batch_turn(line->batch);
-    definition = paje_definition(&line->paje->header, line->words->at[0]);
-    if (!definition)
-        return NULL;
-    memcpy(dict_put(&worker->cache, CACHED_DEFINITIONS, line->words->at[0]),
-           (const void *)&definition, sizeof(Definition *));
-    for (size_t i = 0; definition->extra_list && i < definition->extra_count; i++)
-        trace_add_field(trace, (TypeKind)definition->kind,
-                        trace->lists.at[definition->extra_list].at[i]);
     const char *after;
     uint32_t id = short_id(text.at, &after);
-    if (id && after == text_end(line->words->at[0]) + 1 &&
+    IdSlot *slot = slot_of(worker_of(line), id);
+    if (definition && !slot->definition && id && after == text_end(word) + 1 &&
         varying_words(definition) != NEVER_REMEMBERED)
-        *slot_of(worker, id) = (IdSlot){id, varying_words(definition), definition};
+        *slot = (IdSlot){id, varying_words(definition), definition};
     return definition;
 }
 
@@ -323,39 +321,40 @@ static bool check_length(const PajeLine *line, bool *whole)
 
 static uint32_t event_shape(const PajeLine *line, TypeId type)
 {
-    uint64_t *shape = dict_put(&worker_of(line)->cache, CACHED_VALUES + 1 + type, TEXT(""));
-    if (!*shape)
-        *shape = trace_list(batch_turn(line->batch), &(uint32_t){2 * type}, 1);
-    return (uint32_t)*shape;
+    const uint64_t *known = batch_find(line->batch, CACHED_SHAPES, KEY(type));
+    return (
+        uint32_t)(known ? *known
+                        : batch_remember(line->batch, CACHED_SHAPES, KEY(type),
+                                         trace_list(line->paje->trace, &(uint32_t){2 * type}, 1)));
 }
 
-static void read_happening(const PajeLine *line, Text text, const Gist *gist, bool lasting)
+static void read_happening(const PajeLine *line, Text text, const OperandKey *key, bool lasting)
 {
     PajeWorker *worker = worker_of(line);
-    Subject subject;
+    Operands operands;
     Time time;
-    if (!subject_find(line, &subject, &lasting))
+    if (!operands_find(line, &operands, &lasting))
         return;
     if (line->definition->event == PajeNewEvent)
-        subject.name = event_shape(line, subject.type);
+        operands.name = event_shape(line, operands.type);
     if (!paje_time(line, line_field(line, PAJE_TIME), &time))
         return;
-    emit(line, &subject, time, text.size);
-    /* A quote or a comment in the subject could swallow the varying words. */
-    bool sound = gist->slot && (!gist->slot->varying ||
-                                line->words->at[line->words->count - gist->slot->varying].at ==
-                                    text_end(gist->subject));
-    if (lasting && sound && worker->subjects.count < MOST_SUBJECTS) {
-        *dict_put(&worker->subject_ids, gist->slot->id, gist->subject) = worker->subjects.count;
-        *PUSH(worker->subjects) = subject;
+    emit(line, &operands, time, text.size);
+    /* A quote or a comment among the operands could swallow the varying words. */
+    bool sound = key->slot && (!key->slot->varying ||
+                               line->words->at[line->words->count - key->slot->varying].at ==
+                                   text_end(key->text));
+    if (lasting && sound && worker->operands.count < MOST_OPERANDS) {
+        *dict_put(&worker->by_rest, key->slot->id, key->text) = worker->operands.count;
+        *PUSH(worker->operands) = operands;
     }
 }
 
-__attribute__((noinline)) static void read_slowly(PajeLine *line, Text text, const Gist *gist)
+__attribute__((noinline)) static void read_slowly(PajeLine *line, Text text, const OperandKey *key)
 {
     Text trimmed = text_trim(text);
     if (text_starts(trimmed, "%") || text_starts(trimmed, "#")) {
-        batch_turn(line->batch);
+        operands_catch_up(line->paje, line->batch);
         if (trimmed.at[0] == '%')
             paje_read_header_line(line->paje, line->batch, trimmed);
         else
@@ -370,9 +369,9 @@ __attribute__((noinline)) static void read_slowly(PajeLine *line, Text text, con
     if (!check_length(line, &whole))
         return;
     if (line->definition->event >= PajeSetState) {
-        read_happening(line, text, gist, whole);
+        read_happening(line, text, key, whole);
     } else {
-        batch_turn(line->batch);
+        operands_catch_up(line->paje, line->batch);
         paje_define(line);
     }
 }
@@ -380,27 +379,28 @@ __attribute__((noinline)) static void read_slowly(PajeLine *line, Text text, con
 static void check_names(const PajeLine *line)
 {
     Trace *trace = line->paje->trace;
-    if (line->batch->has_turn)
+    if (line->batch->access)
         names_check(&trace->names, &trace->problems, line->batch->base + line->batch->line);
 }
 
-/* Returns the index of the next line to read, since a change of tick outdates the stamps. */
+/* Returns the index of the next line to read, since a change of tick outdates the times in
+ * `starts`. */
 HOT static size_t read_lines(Paje *paje, Batch *batch, size_t first, size_t count)
 {
     PajeWorker *worker = &paje->workers[batch->worker];
     const uint32_t *ends = batch->line_ends.at + first;
     const int decimals = batch->decimals;
-    Stamp stamps[STAMPED_LINES];
-    scan_stamps(batch->builder->scanner, batch->block.text.at, first ? ends[-1] + 1 : 0, ends,
-                count, decimals, stamps);
+    LineStart starts[LINES_AT_ONCE];
+    scan_line_starts(batch->builder->scanner, batch->block.text.at, first ? ends[-1] + 1 : 0, ends,
+                     count, decimals, starts);
     for (size_t i = 0; i < count; i++) {
         Text text = batch_line(batch, first + i);
-        if (stamps[i].decimal_end && read_phrase(worker, batch, text, stamps[i]))
+        if (starts[i].decimal_end && read_cached_line(worker, batch, text, starts[i]))
             continue;
         PajeLine line = {paje, batch, NULL, &worker->words};
-        Gist gist = {0};
-        if (RARELY(text.size < 4 || !read_quickly(&line, worker, text, stamps[i], &gist))) {
-            read_slowly(&line, text, &gist);
+        OperandKey key = {0};
+        if (RARELY(text.size < 4 || !read_quickly(&line, worker, text, starts[i], &key))) {
+            read_slowly(&line, text, &key);
             check_names(&line);
         }
         if (RARELY(batch->decimals != decimals))
@@ -409,11 +409,24 @@ HOT static size_t read_lines(Paje *paje, Batch *batch, size_t first, size_t coun
     return first + count;
 }
 
-void paje_parse_block(void *context, Batch *batch)
+static void parse_block(void *context, Batch *batch)
 {
     Paje *paje = context;
-    if (!paje->workers[batch->worker].phrases)
-        paje->workers[batch->worker].phrases = NEW(Phrase, PHRASES);
+    if (!paje->workers[batch->worker].lines)
+        paje->workers[batch->worker].lines = NEW(CachedLine, CACHED_LINES);
     for (size_t line = 0, count = batch_split(batch); line < count;)
-        line = read_lines(paje, batch, line, MIN(count - line, STAMPED_LINES));
+        line = read_lines(paje, batch, line, MIN(count - line, LINES_AT_ONCE));
 }
+
+static void resolve_block(void *context, Batch *batch)
+{
+    operands_catch_up(context, batch);
+}
+
+static void complete_block(void *context, Batch *batch)
+{
+    operands_complete(context, batch);
+}
+
+const BlockSteps PAJE_STEPS = {
+    .parse = parse_block, .resolve = resolve_block, .complete = complete_block};

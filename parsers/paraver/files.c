@@ -1,6 +1,6 @@
 #include "parsers/paraver/files.h"
 
-#include "base/codec.h"
+#include "base/codecs.h"
 
 const char *paraver_sibling(const char *path, const char *extension, Arena *arena)
 {
@@ -19,7 +19,7 @@ const char *paraver_main_file(const char *path, Arena *arena)
 {
     Text base = codec_stem(text_of(path));
     if (!path_has_extension(base, ".pcf") && !path_has_extension(base, ".row"))
-        return path;
+        return NULL;
     const char *trace = paraver_sibling(path, ".prv", arena);
     return trace ? trace : text_format(arena, "%.*s.prv", WHOLE(path_stem(base))).at;
 }

@@ -6,5 +6,5 @@
 
 /* The one with that extension beside `path`, or NULL if there is none. */
 const char *paraver_sibling(const char *path, const char *extension, Arena *arena);
-/* The trace that a .pcf or .row file belongs to; any other path is returned as it is. */
+/* The trace that a .pcf or .row file belongs to; NULL for any other path. */
 const char *paraver_main_file(const char *path, Arena *arena);

@@ -9,7 +9,7 @@ typedef struct {
     Paraver *paraver;
     Text rest;
     uint64_t nodes, threads;
-    ARRAY(Span) node_cpus; /* empty if each node has one */
+    ARRAY(IdRange) node_cpus; /* empty if each node has one */
 } Header;
 
 static bool take(Header *header, const char *before, uint64_t *number)
@@ -27,19 +27,19 @@ static bool read_resources(Header *header)
         return true;
     paraver->cpus = 0;
     for (uint64_t cpus; take(header, header->node_cpus.count ? "," : "(", &cpus);) {
-        *PUSH(header->node_cpus) = (Span){(uint32_t)paraver->cpus + 1, (uint32_t)cpus};
+        *PUSH(header->node_cpus) = (IdRange){(uint32_t)paraver->cpus + 1, (uint32_t)cpus};
         paraver->cpus += cpus;
     }
     return text_take(&header->rest, ")");
 }
 
-static Span cpus_of(const Header *header, uint64_t node)
+static IdRange cpus_of(const Header *header, uint64_t node)
 {
     if (node - 1 < header->node_cpus.count)
         return header->node_cpus.at[node - 1];
     if (node - 1 < header->nodes)
-        return (Span){(uint32_t)node, 1};
-    return (Span){1, (uint32_t)header->paraver->cpus};
+        return (IdRange){(uint32_t)node, 1};
+    return (IdRange){1, (uint32_t)header->paraver->cpus};
 }
 
 static bool read_application(Header *header)
@@ -49,7 +49,7 @@ static bool read_application(Header *header)
     if (!number_take_unsigned(&header->rest, &claimed))
         return false;
     text_take(&header->rest, ":");
-    Span tasks = {(uint32_t)paraver->tasks.count, 0};
+    IdRange tasks = {(uint32_t)paraver->tasks.count, 0};
     for (; take(header, tasks.count ? "," : "(", &threads); tasks.count++) {
         if (!take(header, ":", &node))
             return false;
@@ -100,7 +100,7 @@ static int32_t rank_of(const Paraver *paraver, const uint64_t *address)
 {
     if (!address[1] || address[0] - 1 >= paraver->applications.count)
         return NO_RANK;
-    Span tasks = paraver->applications.at[address[0] - 1];
+    IdRange tasks = paraver->applications.at[address[0] - 1];
     bool free_number = address[1] <= tasks.count || address[0] == paraver->applications.count;
     return free_number ? (int32_t)(tasks.first + address[1] - 1) : NO_RANK;
 }
@@ -140,7 +140,7 @@ LaneId paraver_lane(Paraver *paraver, const uint64_t *address)
 static void add_declared_lanes(Paraver *paraver)
 {
     for (size_t application = 0; application < paraver->applications.count; application++) {
-        Span tasks = paraver->applications.at[application];
+        IdRange tasks = paraver->applications.at[application];
         for (size_t task = 0; task < tasks.count; task++)
             for (size_t thread = 0; thread < paraver->tasks.at[tasks.first + task].threads.count;
                  thread++)

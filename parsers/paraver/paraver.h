@@ -16,7 +16,8 @@ enum { COLLECTIVE_FIELDS = 5, COMMON_STATES = 64 };
 
 /* Lane.key is the application, task and thread, this many bits apart. */
 enum { ADDRESS_BITS = 24, APPLICATION_BITS = 15 };
-enum { SPACE_LANES, SPACE_TYPES, SPACE_STATES, SPACE_SHAPES };
+/* Of Paraver.ids and of the batches' cache. Shapes with negative values take one more. */
+enum { SPACE_HEADER, SPACE_LANES, SPACE_TYPES, SPACE_STATES, SPACE_SHAPES };
 
 static inline uint64_t paraver_address(uint64_t application, uint64_t task, uint64_t thread)
 {
@@ -25,24 +26,22 @@ static inline uint64_t paraver_address(uint64_t application, uint64_t task, uint
 
 typedef struct {
     uint32_t first, count;
-} Span;
+} IdRange;
 
 typedef struct {
-    Span threads; /* positions among all threads, which are also lane ids unless `sparse` */
-    Span cpus;
+    IdRange threads; /* positions among all threads, which are also lane ids unless `sparse` */
+    IdRange cpus;
     uint32_t node;
 } Task;
 
 typedef ARRAY(Name) Labels;
 
 typedef struct {
-    bool knows_header;
     NumberLines numbers;
     ARRAY(uint64_t) fields;
     ARRAY(uint8_t) signs;
     Ids shape;
     Name states[COMMON_STATES];
-    Dict cache;
     char apart[64];
 } ParaverWorker;
 
@@ -51,7 +50,7 @@ typedef struct {
     const LoadOptions *options;
     bool has_header;
     bool sparse; /* lanes are made on first use, as the header claims implausibly many */
-    ARRAY(Span) applications;
+    ARRAY(IdRange) applications;
     ARRAY(Task) tasks;
     uint64_t cpus;
     Labels thread_labels, node_labels;
@@ -65,14 +64,15 @@ static inline const Task *paraver_task(const Paraver *paraver, const uint64_t *a
 {
     if (address[0] - 1 >= paraver->applications.count)
         return NULL;
-    Span tasks = paraver->applications.at[address[0] - 1];
+    IdRange tasks = paraver->applications.at[address[0] - 1];
     if (address[1] - 1 >= tasks.count)
         return NULL;
     const Task *task = &paraver->tasks.at[tasks.first + address[1] - 1];
     return address[2] - 1 < task->threads.count ? task : NULL;
 }
 
-/* All of these but the last need the turn. */
+/* All of these but the last need the turn, except that ACCESS_ORDER is enough for paraver_lane and
+ * extrae_state, which add no type. */
 
 bool paraver_read_header(Paraver *paraver, Text line, Place place);
 bool paraver_read_communicator(Paraver *paraver, Text line);

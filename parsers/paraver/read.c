@@ -1,5 +1,8 @@
+/* The Paraver format: a trace, and the two files beside it that hold its labels. */
 #include "parsers/paraver/files.h"
 #include "parsers/paraver/paraver.h"
+
+#include <assert.h>
 
 static bool probe(Text head)
 {
@@ -13,6 +16,7 @@ static void *begin(Builder *builder, const LoadOptions *options)
     paraver->builder = builder;
     paraver->options = options;
     paraver->workers = NEW(ParaverWorker, builder->work->jobs);
+    builder_fix_tick(builder, 0);
     extrae_begin(paraver);
     return paraver;
 }
@@ -47,17 +51,18 @@ static void read_companion(Paraver *paraver, const char *trace_path, const char 
     buffer_free(&text);
 }
 
-static void read_trace(void *reader, Source *source)
+static void read_trace(void *reader, Source *source, size_t count)
 {
+    static const BlockSteps STEPS = {.parse = paraver_parse_block};
     Paraver *paraver = reader;
+    assert(count == 1);
     read_companion(paraver, source->path, paraver->options->pcf, ".pcf", paraver_read_pcf);
     if (!paraver->builder->trace->originals.count)
         trace_add_fact(
             paraver->builder->trace, "Labels",
             TEXT("no .pcf file was found, so names are Extrae's usual ones; give one with --pcf"));
     read_companion(paraver, source->path, paraver->options->row, ".row", paraver_read_row);
-    if (builder_read(paraver->builder, source, paraver_parse_block, paraver) &&
-        !paraver->has_header)
+    if (reading_sources(paraver->builder, source, count, &STEPS, paraver) && !paraver->has_header)
         builder_fail(paraver->builder, "%s: there is no #Paraver header", source->path);
 }
 
@@ -72,7 +77,6 @@ static void end(void *reader)
         free(worker->fields.at);
         free(worker->signs.at);
         free(worker->shape.at);
-        dict_free(&worker->cache);
     }
     free(paraver->workers);
     free(paraver->applications.at);
@@ -83,4 +87,14 @@ static void end(void *reader)
     free(paraver);
 }
 
-const Format PARAVER = {"paraver", true, probe, begin, read_trace, end};
+const Format PARAVER = {
+    .name = "paraver",
+    .title = "Paraver",
+    .one_file = true,
+    .probe = probe,
+    .evidence = EVIDENCE_HEADER,
+    .locate = paraver_main_file,
+    .begin = begin,
+    .read = read_trace,
+    .end = end,
+};

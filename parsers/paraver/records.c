@@ -34,12 +34,10 @@ __attribute__((noinline)) static LaneId unusual_lane(const Line *line, const uin
                       "the header does not declare thread %u.%u.%u; the record is kept",
                       (unsigned)address[0], (unsigned)address[1], (unsigned)address[2]);
     uint64_t key = paraver_address(address[0], address[1], address[2]);
-    uint64_t *id = dict_put(&line->worker->cache, SPACE_LANES, KEY(key));
-    if (!*id) {
-        batch_turn(line->batch);
-        *id = paraver_lane(line->paraver, address) + 1;
-    }
-    return (LaneId)*id - 1;
+    const uint64_t *known = batch_find(line->batch, SPACE_LANES, KEY(key));
+    return (LaneId)(known ? *known
+                          : batch_remember(line->batch, SPACE_LANES, KEY(key),
+                                           paraver_lane(line->paraver, address)));
 }
 
 /* For a cpu, application, task and thread. */
@@ -57,9 +55,9 @@ static inline LaneId lane_of(const Line *line, const uint64_t *object)
 
 static void refuse_time(Batch *batch)
 {
-    const Trace *trace = batch_turn(batch);
+    batch_order(batch);
     builder_fail(batch->builder, "%s:%lu: a time overflows the limit of 2^62 ticks",
-                 LAST(trace->files), (unsigned long)place_line(batch->base + batch->line));
+                 batch_path(batch), (unsigned long)place_line(batch->base + batch->line));
 }
 
 static inline bool times_fit(const Line *line, uint64_t all_bits)
@@ -71,14 +69,13 @@ static inline bool times_fit(const Line *line, uint64_t all_bits)
 
 __attribute__((noinline)) static Name unusual_state(const Line *line, uint64_t number)
 {
-    uint64_t *name = dict_put(&line->worker->cache, SPACE_STATES, KEY(number));
-    if (!*name) {
-        batch_turn(line->batch);
-        *name = extrae_state(line->paraver, number);
-    }
+    const uint64_t *known = batch_find(line->batch, SPACE_STATES, KEY(number));
+    Name name = (Name)(known ? *known
+                             : batch_remember(line->batch, SPACE_STATES, KEY(number),
+                                              extrae_state(line->paraver, number)));
     if (number < COMMON_STATES)
-        line->worker->states[number] = (Name)*name;
-    return (Name)*name;
+        line->worker->states[number] = name;
+    return name;
 }
 
 static inline void read_state(const Line *line)
@@ -131,8 +128,7 @@ __attribute__((noinline)) static uint64_t new_shape(const Line *line, Text key, 
     }
     id |= trace_list(trace, shape, pairs);
     free(shape);
-    *dict_put(&line->worker->cache, SPACE_SHAPES + (line->signs != NULL), key) = id;
-    return id;
+    return batch_remember(line->batch, SPACE_SHAPES + (line->signs != NULL), key, id);
 }
 
 static inline uint32_t shape_of(const Line *line, size_t pairs)
@@ -141,8 +137,7 @@ static inline uint32_t shape_of(const Line *line, size_t pairs)
     for (size_t i = 0; RARELY(line->signs) && i < pairs; i++)
         numbers[pairs + i] = line->signs[FIELD_REST + 2 * i + 1];
     Text key = {(const char *)numbers, (line->signs ? 2 : 1) * pairs * sizeof *numbers};
-    const uint64_t *known =
-        dict_find(&line->worker->cache, SPACE_SHAPES + (line->signs != NULL), key);
+    const uint64_t *known = batch_find(line->batch, SPACE_SHAPES + (line->signs != NULL), key);
     uint64_t shape = RARELY(!known) ? new_shape(line, key, pairs) : *known;
     if (RARELY(shape & HAS_APPLICATION))
         count_running(line);
@@ -360,7 +355,9 @@ void paraver_parse_block(void *context, Batch *batch)
 {
     Paraver *paraver = context;
     ParaverWorker *worker = &paraver->workers[batch->worker];
-    if (!worker->knows_header)
+    /* What the header says is read with no access, so first wait until it has been read. */
+    bool knows_header = batch_find(batch, SPACE_HEADER, TEXT(""));
+    if (!knows_header)
         batch_turn(batch);
     for (Text rest = batch->block.text; rest.size && !batch->builder->failed;) {
         const char *end = rawmemchr(rest.at + MIN(rest.size, CHUNK_BYTES) - 1, '\n');
@@ -369,5 +366,6 @@ void paraver_parse_block(void *context, Batch *batch)
         read_chunk(paraver, worker, batch, chunk);
         rest = text_after(rest, chunk.size);
     }
-    worker->knows_header = paraver->has_header;
+    if (!knows_header && paraver->has_header)
+        batch_remember(batch, SPACE_HEADER, TEXT(""), true);
 }

@@ -1,46 +1,35 @@
 /* The log of GPU-Qin, which drives cuda-gdb and flips one bit of a register in each trial. */
-#include "base/sort.h"
 #include "parsers/format.h"
 #include "parsers/local_names.h"
 #include "parsers/plain.h"
 #include "parsers/trials/cuda.h"
-#include "parsers/trials/gpuqin_line.h"
+#include "parsers/trials/gpuqin_trial.h"
 
-/* A line that says something, with its texts as the worker's own names. */
+/* The trials that lie wholly inside a block, which need little from other blocks. Only the lines
+ * before and after them are taken in order. */
 typedef struct {
-    Saying says;
-    uint32_t line, offset; /* in the block */
-    uint32_t records;      /* begun in the block so far */
-    int64_t trial, value, other;
-    Name target, text, opcode;
-} Statement;
+    size_t from, to;     /* statements; `to` opens the block's last trial */
+    int64_t last_number; /* of the last of these trials */
+    uint32_t later_runs; /* that begin among them, after the first trial */
+} InnerTrials;
 
 typedef struct {
     LocalNames names;
-    ARRAY(Statement) statements;
+    ARRAY(QinStatement) statements;
+    Ids exceptions; /* the statements that tell of one */
     uint32_t records;
+    InnerTrials inner;
+    QinTrials trials;
     bool in_doubt; /* that the lines of the block are plain */
     Buffer plain;
     char apart[64];
 } QinWorker;
 
 typedef struct {
-    int64_t values[TRIAL_COLUMNS];
-    TrialFlags flags;
-    int64_t new_value, old_value;
-    size_t last_reply, reply_before; /* where the hits of each begin */
-    uint64_t record;                 /* of the last hit */
-} Trial;
-
-typedef struct {
     Builder *builder;
-    Trial trial;
-    bool open;
-    ARRAY(Hit) hits;
-    Buffer lines, scratch;
-    uint64_t records, end; /* of the blocks so far */
-    Dict exceptions;       /* the name that each code was first seen with */
-    Name immediate;
+    QinTrials trials; /* those that reach across blocks */
+    uint64_t end;     /* of the blocks so far */
+    Dict exceptions;  /* the name that each code was first seen with */
     QinWorker *workers;
 } Qin;
 
@@ -50,7 +39,7 @@ static bool probe(Text head)
     bool found = false;
     for (QinLine line; head.size && !found;) {
         gpuqin_split(plain_line(text_cut(&head, '\n'), &room), &line);
-        found = line.says && line.trial >= 0;
+        found = line.kind && line.trial >= 0;
     }
     buffer_free(&room);
     return found;
@@ -62,171 +51,9 @@ static void *begin(Builder *builder, const LoadOptions *options)
     Qin *qin = NEW(Qin, 1);
     qin->builder = builder;
     qin->workers = NEW(QinWorker, builder->work->jobs);
-    qin->immediate = trace_name(builder->trace, TEXT("immediate"));
+    trials_begin(builder->trace);
+    qin->trials.immediate = trace_name(builder->trace, TEXT("immediate"));
     return qin;
-}
-
-/* The reply that tells of a crash or a trap is logged twice. A log may end within the second. */
-static void drop_repeated_reply(Qin *qin)
-{
-    const Trial *trial = &qin->trial;
-    Outcome outcome = trial->flags.outcome;
-    size_t last = qin->hits.count - trial->last_reply;
-    if ((outcome == OUTCOME_CRASH || outcome == OUTCOME_TRAP || outcome == OUTCOME_NONE) &&
-        last <= trial->last_reply - trial->reply_before &&
-        !memcmp(qin->hits.at + trial->reply_before, qin->hits.at + trial->last_reply,
-                last * sizeof(Hit)))
-        qin->hits.count = trial->last_reply;
-}
-
-/* Each GPU thread prints its own line, so one site may be there many times. */
-static void merge_hits(Qin *qin)
-{
-    drop_repeated_reply(qin);
-    SORT(qin->hits, hit_compare);
-    size_t kept = 0;
-    EACH (hit, qin->hits) {
-        qin->trial.flags.detectors |= hit->kind & DETECTOR_ALL;
-        if (kept && !hit_compare(hit, &qin->hits.at[kept - 1]))
-            qin->hits.at[kept - 1].count++;
-        else
-            qin->hits.at[kept++] = *hit;
-    }
-    qin->hits.count = kept;
-}
-
-static void close_trial(Qin *qin, uint64_t end)
-{
-    Trial *trial = &qin->trial;
-    int64_t *values = trial->values;
-    if (qin->hits.count)
-        merge_hits(qin);
-    uint64_t flipped = (uint64_t)(trial->new_value ^ trial->old_value);
-    if (trial->new_value >= 0 && trial->old_value >= 0 && flipped && !(flipped & (flipped - 1)))
-        values[TRIAL_BIT] = __builtin_ctzll(flipped);
-    /* Trouble in the set-up is not always final. */
-    if (trial->flags.outcome != OUTCOME_NONE)
-        values[TRIAL_REASON] = values[TRIAL_LATENCY] ? NO_NAME : qin->immediate;
-    values[TRIAL_LENGTH] = (int64_t)end - values[TRIAL_OFFSET];
-    values[TRIAL_FLAGS] = trial->flags.packed;
-    trials_add(qin->builder->trace, values, qin->hits.at, qin->hits.count, buffer_text(&qin->lines),
-               &qin->scratch);
-}
-
-/* Keeps the open trial's lines in this block, up to `to`, if they cannot be read again. */
-static void keep_lines(Qin *qin, const Block *block, size_t to)
-{
-    uint64_t from = MAX((uint64_t)qin->trial.values[TRIAL_OFFSET], block->offset) - block->offset;
-    if (qin->open && LAST(qin->builder->trace->campaigns).lines_kept &&
-        qin->lines.count < MOST_TRIAL_BYTES)
-        buffer_add(&qin->lines, text_between(block->text.at + from, block->text.at + to));
-}
-
-/* A number that does not rise opens a new run. */
-static void open_trial(Qin *qin, const Batch *batch, const Statement *start)
-{
-    uint64_t offset = batch->block.offset + start->offset;
-    keep_lines(qin, &batch->block, start->offset);
-    if (qin->open)
-        close_trial(qin, offset);
-    uint32_t run =
-        qin->open ? qin->trial.flags.run + (start->trial <= qin->trial.values[TRIAL_NUMBER]) : 1;
-    qin->trial = (Trial){.values = {[TRIAL_OFFSET] = (int64_t)offset,
-                                    [TRIAL_PLACE] = (int64_t)(batch->base + start->line),
-                                    [TRIAL_NUMBER] = start->trial,
-                                    [TRIAL_CODE] = -1,
-                                    [TRIAL_LATENCY] = -1,
-                                    [TRIAL_RUNTIME] = -1,
-                                    [TRIAL_BIT] = -1},
-                         .flags = {.outcome = OUTCOME_NONE, .run = run},
-                         .new_value = -1,
-                         .old_value = -1};
-    qin->open = true;
-    qin->hits.count = qin->lines.count = 0;
-}
-
-static void set_outcome(Trial *trial, Batch *batch, const Statement *statement)
-{
-    if (trial->flags.outcome == OUTCOME_NONE) {
-        trial->flags.outcome = (uint32_t)statement->value & 7;
-        trial->values[TRIAL_LATENCY] = statement->other;
-    } else if (trial->flags.outcome != statement->value) {
-        batch_problem(batch, PROBLEM_CONFLICT,
-                      "trial %ld is '%s' here, but counts as its first, '%s'",
-                      (long)statement->trial, outcome_text((Outcome)statement->value),
-                      outcome_text(trial->flags.outcome));
-    }
-}
-
-/* Debuggers spell one exception in several ways. */
-static void set_exception(Qin *qin, int64_t code, Name spelling)
-{
-    Trace *trace = qin->builder->trace;
-    uint64_t *name = dict_put(&qin->exceptions, 0, KEY(code));
-    if (!*name)
-        *name = spelling ? spelling : trace_name(trace, cuda_exception_name(code));
-    qin->trial.values[TRIAL_CODE] = code;
-    qin->trial.values[TRIAL_EXCEPTION] =
-        *name ? (Name)*name : trace_name_format(trace, "CUDA_EXCEPTION_%ld", (long)code);
-}
-
-static void add_hit(Qin *qin, const Statement *statement)
-{
-    Trial *trial = &qin->trial;
-    if (trial->record != qin->records + statement->records) {
-        trial->record = qin->records + statement->records;
-        trial->reply_before = trial->last_reply;
-        trial->last_reply = qin->hits.count;
-    }
-    uint64_t detector = (uint64_t)statement->value;
-    uint64_t kind = detector == 0   ? DETECTOR_LOOP
-                    : detector == 1 ? DETECTOR_BRANCH
-                                    : DETECTOR_ASSIGN;
-    *PUSH(qin->hits) = (Hit){detector, kind, (uint64_t)statement->other, 1};
-}
-
-static void apply(Qin *qin, Batch *batch, const Statement *statement, const Name *names)
-{
-    Trial *trial = &qin->trial;
-    int64_t *values = trial->values;
-    if (statement->target && trial->flags.outcome == OUTCOME_NONE)
-        values[TRIAL_REGISTER] = names[statement->target];
-    if (statement->says == SAYS_VALUES) {
-        trial->new_value = statement->value < 0 ? trial->new_value : statement->value;
-        trial->old_value = statement->other < 0 ? trial->old_value : statement->other;
-    } else if (statement->says == SAYS_FATE) {
-        trial->flags.fate = (uint32_t)statement->value & 3;
-        values[TRIAL_INSTRUCTION] = names[statement->text];
-        values[TRIAL_OPCODE] = names[statement->opcode];
-    } else if (statement->says == SAYS_OUTCOME) {
-        set_outcome(trial, batch, statement);
-    } else if (statement->says == SAYS_HIT) {
-        add_hit(qin, statement);
-    } else if (statement->says == SAYS_EXCEPTION) {
-        set_exception(qin, statement->value, names[statement->text]);
-    } else if (statement->says == SAYS_ASSERTED) {
-        trial->flags.asserted = true;
-    } else if (statement->says == SAYS_TROUBLE) {
-        values[TRIAL_REASON] = names[statement->text];
-    } else if (statement->says == SAYS_RUNTIME) {
-        values[TRIAL_RUNTIME] = statement->value;
-    }
-}
-
-static void fold(Qin *qin, Batch *batch, const Statement *statement, const Name *names)
-{
-    batch->line = statement->line;
-    bool elsewhere = statement->trial >= 0 &&
-                     (!qin->open || statement->trial != qin->trial.values[TRIAL_NUMBER]);
-    if (RARELY(elsewhere && statement->says != SAYS_START))
-        batch_problem(batch, PROBLEM_TORN, "trial %ld has no start line; it is taken to begin here",
-                      (long)statement->trial);
-    if (elsewhere || statement->says == SAYS_START)
-        open_trial(qin, batch, statement);
-    if (qin->open)
-        apply(qin, batch, statement, names);
-    else if (statement->says >= SAYS_ASSERTED)
-        batch_problem(batch, PROBLEM_TORN, "this line comes before the first trial; skipped");
 }
 
 static void read_line(QinWorker *worker, Batch *batch, Text text)
@@ -237,12 +64,14 @@ static void read_line(QinWorker *worker, Batch *batch, Text text)
     if (RARELY(line.flaw))
         batch_problem(batch, PROBLEM_MALFORMED, "'%.*s': %s", SHOWN(text_trim(text)), line.flaw);
     /* Of an exception that is cut off, even the number is in doubt. */
-    if (!line.says || (line.says == SAYS_EXCEPTION && !line.text.size && batch->block.cut &&
+    if (!line.kind || (line.kind == QIN_EXCEPTION && !line.text.size && batch->block.cut &&
                        batch->line == batch->line_ends.count))
         return;
+    if (line.kind == QIN_EXCEPTION)
+        *PUSH(worker->exceptions) = (uint32_t)worker->statements.count;
     LocalNames *names = &worker->names;
-    *PUSH(worker->statements) = (Statement){
-        line.says,
+    *PUSH(worker->statements) = (QinStatement){
+        line.kind,
         batch->line,
         (uint32_t)(text.at - batch->block.text.at),
         worker->records,
@@ -251,57 +80,166 @@ static void read_line(QinWorker *worker, Batch *batch, Text text)
         line.other,
         line.target.size ? local_name(names, line.target) : NO_NAME,
         line.text.size ? local_name(names, line.text) : NO_NAME,
-        line.says == SAYS_FATE && line.text.size ? local_name(names, cuda_opcode(line.text))
-                                                 : NO_NAME};
+        line.kind == QIN_FATE && line.text.size ? local_name(names, cuda_opcode(line.text))
+                                                : NO_NAME};
+}
+
+static InnerTrials find_inner_trials(const QinWorker *worker)
+{
+    const QinStatement *statements = worker->statements.at;
+    size_t count = worker->statements.count, first = 0;
+    while (first < count && statements[first].kind != QIN_START)
+        first++;
+    InnerTrials inner = {.from = first, .to = first};
+    for (size_t i = first + 1; i < count; i++) {
+        int64_t open = statements[inner.to].trial;
+        if (!qin_statement_opens(&statements[i], open))
+            continue;
+        inner.later_runs += inner.to > first && open <= inner.last_number;
+        inner.last_number = open;
+        inner.to = i;
+    }
+    return inner;
 }
 
 static void parse_block(void *context, Batch *batch)
 {
     Qin *qin = context;
     QinWorker *worker = &qin->workers[batch->worker];
-    worker->statements.count = worker->records = 0;
+    worker->statements.count = worker->exceptions.count = worker->records = 0;
+    RESERVE(worker->statements, 1);
     worker->in_doubt = plain_in_doubt(batch->block.text);
-    size_t count = batch_split(batch);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0, count = batch_split(batch); i < count; i++) {
         Text text = batch_line(batch, i);
         if (text.size > 1)
             read_line(worker, batch, text);
     }
-    const Name *names = local_names_share(&worker->names, batch_turn(batch));
-    EACH (statement, worker->statements)
-        fold(qin, batch, statement, names);
-    batch->line = (uint32_t)count;
-    qin->records += worker->records;
-    if (!count)
+    worker->inner = find_inner_trials(worker);
+}
+
+static void begin_file(void *context, Batch *batch)
+{
+    Qin *qin = context;
+    qin->trials.trial = (QinTrial){0};
+    qin->trials.keeps_lines = !trials_can_be_read_again(batch->source);
+    *PUSH(qin->builder->trace->campaigns) =
+        (Campaign){.debugged = true, .lines_kept = qin->trials.keeps_lines};
+}
+
+static void end_file(void *context, Batch *batch)
+{
+    Qin *qin = context;
+    qin_trials_close(&qin->trials, batch, qin->end);
+}
+
+/* Debuggers spell one exception in several ways. */
+static Name exception_name(Qin *qin, int64_t code, Name spelling)
+{
+    Trace *trace = qin->builder->trace;
+    uint64_t *name = dict_put(&qin->exceptions, 0, KEY(code));
+    if (!*name)
+        *name = spelling ? spelling : trace_name(trace, cuda_exception_name(code));
+    return *name ? (Name)*name : trace_name_format(trace, "CUDA_EXCEPTION_%ld", (long)code);
+}
+
+/* Those before the first trial of a file are skipped, so their spelling does not count. */
+static void name_exceptions(Qin *qin, QinWorker *worker, const Name *names)
+{
+    QinStatement *statements = worker->statements.at;
+    size_t first = 0;
+    while (!qin->trials.open && first < worker->statements.count &&
+           !qin_statement_opens(&statements[first], -1))
+        first++;
+    EACH (index, worker->exceptions) {
+        QinStatement *statement = &statements[*index];
+        if (*index >= first)
+            statement->exception = exception_name(qin, statement->value, names[statement->text]);
+    }
+}
+
+/* Ends the open trial, and leaves the inner ones to the worker as if they had been made here. */
+static void pass_inner_trials(QinTrials *trials, QinWorker *worker, Batch *batch)
+{
+    const QinStatement *first = &worker->statements.at[worker->inner.from];
+    qin_trials_keep_lines(trials, &batch->block, first->offset);
+    qin_trials_close(trials, batch, batch->block.offset + first->offset);
+    worker->trials.trial = trials->trial;
+    worker->trials.keeps_lines = trials->keeps_lines;
+    worker->trials.immediate = trials->immediate;
+    trials->trial.flags.run = qin_next_run(&trials->trial, first->trial) + worker->inner.later_runs;
+    trials->trial.values[TRIAL_NUMBER] = worker->inner.last_number;
+}
+
+static void resolve_block(void *context, Batch *batch)
+{
+    Qin *qin = context;
+    QinWorker *worker = &qin->workers[batch->worker];
+    const QinStatement *statements = worker->statements.at;
+    const Name *names = local_names_share(&worker->names, qin->builder->trace);
+    name_exceptions(qin, worker, names);
+    qin_trials_add(&qin->trials, batch, statements, statements + worker->inner.from, names);
+    if (worker->inner.from < worker->inner.to)
+        pass_inner_trials(&qin->trials, worker, batch);
+    qin_trials_add(&qin->trials, batch, statements + worker->inner.to,
+                   statements + worker->statements.count, names);
+    qin->trials.records += worker->records;
+    if (!batch->line_ends.count)
         return;
     size_t size = batch->block.text.size - batch->block.cut;
-    keep_lines(qin, &batch->block, size);
+    qin_trials_keep_lines(&qin->trials, &batch->block, size);
     qin->end = batch->block.offset + size;
 }
 
-static void read_log(void *reader, Source *source)
+/* Their rows follow the others of the batch, since the block's last trial is still open. */
+static void add_inner_trials(void *context, Batch *batch)
+{
+    const Qin *qin = context;
+    QinWorker *worker = &qin->workers[batch->worker];
+    const QinStatement *from = &worker->statements.at[worker->inner.from],
+                       *to = &worker->statements.at[worker->inner.to];
+    if (from == to)
+        return;
+    qin_trials_add(&worker->trials, batch, from, to, worker->names.in_trace.at);
+    qin_trials_keep_lines(&worker->trials, &batch->block, to->offset);
+    qin_trials_close(&worker->trials, batch, batch->block.offset + to->offset);
+}
+
+static void read_logs(void *reader, Source *sources, size_t count)
 {
     Qin *qin = reader;
-    trials_add_campaign(qin->builder->trace, (Campaign){.debugged = true}, source);
-    qin->open = false;
-    if (builder_read(qin->builder, source, parse_block, qin) && qin->open)
-        close_trial(qin, qin->end);
+    BlockSteps steps = {.parse = parse_block,
+                        .end_file = end_file,
+                        .begin_file = begin_file,
+                        .resolve = resolve_block,
+                        .complete = add_inner_trials,
+                        .table = &qin->builder->trace->trials};
+    (void)!reading_sources(qin->builder, sources, count, &steps, qin);
 }
 
 static void end(void *reader)
 {
     Qin *qin = reader;
-    for (size_t worker = 0; worker < qin->builder->work->jobs; worker++) {
-        local_names_free(&qin->workers[worker].names);
-        free(qin->workers[worker].statements.at);
-        buffer_free(&qin->workers[worker].plain);
+    for (QinWorker *worker = qin->workers; worker < qin->workers + qin->builder->work->jobs;
+         worker++) {
+        local_names_free(&worker->names);
+        free(worker->statements.at);
+        free(worker->exceptions.at);
+        qin_trials_free(&worker->trials);
+        buffer_free(&worker->plain);
     }
     free(qin->workers);
-    free(qin->hits.at);
-    buffer_free(&qin->lines);
-    buffer_free(&qin->scratch);
+    qin_trials_free(&qin->trials);
     dict_free(&qin->exceptions);
     free(qin);
 }
 
-const Format GPU_QIN = {"gpu-qin", false, probe, begin, read_log, end};
+const Format GPU_QIN = {
+    .name = "gpu-qin",
+    .title = "fault-injection",
+    .is_log = true,
+    .probe = probe,
+    .evidence = EVIDENCE_MARKED_LINE,
+    .begin = begin,
+    .read = read_logs,
+    .end = end,
+};

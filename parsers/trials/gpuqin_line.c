@@ -3,17 +3,17 @@
 /* What can follow "At trial N fault in register R". */
 static const struct {
     const char *words;
-    Saying says;
+    QinLineKind kind;
     int value;
 } VERDICTS[] = {
-    {"is activated", SAYS_FATE, FATE_ACTIVATED},
-    {"executed correctly", SAYS_OUTCOME, OUTCOME_MASKED},
-    {"crashed", SAYS_OUTCOME, OUTCOME_CRASH},
-    {"executed incorrectly", SAYS_OUTCOME, OUTCOME_SDC},
-    {"is overwritten", SAYS_FATE, FATE_OVERWRITTEN},
-    {"is not observed", SAYS_FATE, FATE_NOT_OBSERVED},
-    {"is hang", SAYS_OUTCOME, OUTCOME_HANG},
-    {"trapped", SAYS_OUTCOME, OUTCOME_TRAP},
+    {"is activated", QIN_FATE, FATE_ACTIVATED},
+    {"executed correctly", QIN_OUTCOME, OUTCOME_MASKED},
+    {"crashed", QIN_OUTCOME, OUTCOME_CRASH},
+    {"executed incorrectly", QIN_OUTCOME, OUTCOME_SDC},
+    {"is overwritten", QIN_FATE, FATE_OVERWRITTEN},
+    {"is not observed", QIN_FATE, FATE_NOT_OBSERVED},
+    {"is hang", QIN_OUTCOME, OUTCOME_HANG},
+    {"trapped", QIN_OUTCOME, OUTCOME_TRAP},
 };
 
 /* Small enough that the arithmetic on it cannot overflow. */
@@ -35,7 +35,7 @@ static void read_boundary(Text rest, QinLine *line)
 {
     bool numbered = take_trial(&rest, line);
     if (numbered && text_starts(rest, " starts"))
-        line->says = SAYS_START;
+        line->kind = QIN_START;
     else if (!numbered || !text_starts(rest, " finishes"))
         line->flaw = "neither the start nor the end of a trial; skipped";
 }
@@ -69,25 +69,25 @@ static void read_verdict(Text rest, QinLine *line)
 {
     bool sound = take_trial(&rest, line) && text_take(&rest, " fault in register ");
     line->target = take_register(&rest);
-    for (size_t i = 0; sound && i < COUNT(VERDICTS) && !line->says; i++) {
+    for (size_t i = 0; sound && i < COUNT(VERDICTS) && !line->kind; i++) {
         Text after = rest;
         if (text_take(&after, VERDICTS[i].words) && !(after.size && is_word(after.at[0]))) {
-            line->says = VERDICTS[i].says;
+            line->kind = VERDICTS[i].kind;
             line->value = VERDICTS[i].value;
             rest = after;
         }
     }
-    if (!line->says)
+    if (!line->kind)
         line->flaw = "says nothing known about the trial; skipped";
-    else if (line->says == SAYS_OUTCOME && line->value == OUTCOME_CRASH)
+    else if (line->kind == QIN_OUTCOME && line->value == OUTCOME_CRASH)
         read_latency(rest, line);
-    else if (line->says == SAYS_FATE && text_take(&rest, " at instruction "))
+    else if (line->kind == QIN_FATE && text_take(&rest, " at instruction "))
         line->text = text_trim(rest);
 }
 
 static void read_target(Text rest, QinLine *line)
 {
-    line->says = SAYS_REGISTER;
+    line->kind = QIN_REGISTER;
     line->target = text_word(&rest);
 }
 
@@ -100,13 +100,13 @@ static int64_t take_value(Text *text)
 
 static void read_old_value(Text rest, QinLine *line)
 {
-    line->says = SAYS_VALUES;
+    line->kind = QIN_VALUES;
     line->other = take_value(&rest);
 }
 
 static void read_new_value(Text rest, QinLine *line)
 {
-    line->says = SAYS_VALUES;
+    line->kind = QIN_VALUES;
     line->value = take_value(&rest);
     if (text_skip_past(&rest, "Old value is "))
         read_old_value(rest, line);
@@ -131,7 +131,7 @@ static void read_runtime(Text rest, QinLine *line)
         number_take_decimal(&rest, &seconds) &&
         decimal_scale(seconds, NANOSECOND_DECIMALS, &nanoseconds) && nanoseconds >= 0 &&
         nanoseconds <= (Wide)61 * POWER_OF_TEN[9]) {
-        line->says = SAYS_RUNTIME;
+        line->kind = QIN_RUNTIME;
         line->value = (hours * 60 + minutes) * 60 * POWER_OF_TEN[9] + (int64_t)nanoseconds;
     } else {
         line->flaw = "the run time is not like 0:01:02.5; skipped";
@@ -140,7 +140,7 @@ static void read_runtime(Text rest, QinLine *line)
 
 static void read_asserted(Text rest, QinLine *line)
 {
-    line->says = rest.size ? SAYS_NOTHING : SAYS_ASSERTED;
+    line->kind = rest.size ? QIN_OTHER : QIN_ASSERTED;
 }
 
 /* Without a reader, the record tells of trouble in setting the trial up. */
@@ -182,7 +182,7 @@ static bool read_record(Text text, QinLine *line)
         if (RECORDS[i].read) {
             RECORDS[i].read(text_after(text, RECORDS[i].size), line);
         } else {
-            line->says = SAYS_TROUBLE;
+            line->kind = QIN_TROUBLE;
             line->text = text_trim_end(text_cut(&text, '!'));
         }
         return true;
@@ -196,7 +196,7 @@ static void read_exception(Text rest, QinLine *line)
         line->flaw = "an exception without its number; skipped";
         return;
     }
-    line->says = SAYS_EXCEPTION;
+    line->kind = QIN_EXCEPTION;
     if (text_take(&rest, ", ") && text_ends(rest, "."))
         line->text = (Text){rest.at, rest.size - 1};
 }
@@ -213,14 +213,14 @@ static void read_hit(Text rest, bool prefixed, QinLine *line)
         line->flaw = "not like 'Caught DETECTOR at line LINE'; no detector is credited";
         return;
     }
-    line->says = SAYS_HIT;
+    line->kind = QIN_HIT;
     line->flaw = prefixed ? "other text is in front of 'Caught'; the hit is counted" : NULL;
 }
 
 /* Both words that matter in the debugger's replies begin with a C. */
 static void read_reply(Text text, QinLine *line)
 {
-    for (Text rest = text; rest.size && !line->says && !line->flaw;) {
+    for (Text rest = text; rest.size && !line->kind && !line->flaw;) {
         const char *letter = memchr(rest.at, 'C', rest.size);
         if (!letter)
             return;
@@ -254,6 +254,6 @@ void gpuqin_split(Text text, QinLine *line)
         line->flaw = "NUL bytes, as a crash of the machine leaves them; skipped";
     else if (!line->begins_record || !read_record(text, line))
         read_reply(text, line);
-    if (!line->says && !line->flaw)
+    if (!line->kind && !line->flaw)
         read_stray_verdict(text, line);
 }

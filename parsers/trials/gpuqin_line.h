@@ -4,22 +4,22 @@
 #include "trace/trials.h"
 
 typedef enum {
-    SAYS_NOTHING,
-    SAYS_START,
-    SAYS_REGISTER,
-    SAYS_VALUES, /* `value` is the register's new one and `other` its old one */
-    SAYS_TROUBLE,
-    SAYS_FATE,    /* `value` */
-    SAYS_OUTCOME, /* `value`, with the latency in `other` */
-    SAYS_ASSERTED,
-    SAYS_RUNTIME,
-    SAYS_EXCEPTION, /* `value` is its code */
-    SAYS_HIT,       /* `value` is the detector and `other` its source line */
-} Saying;
+    QIN_OTHER,
+    QIN_START,
+    QIN_REGISTER,
+    QIN_VALUES, /* `value` is the register's new one and `other` its old one */
+    QIN_TROUBLE,
+    QIN_FATE,    /* `value` */
+    QIN_OUTCOME, /* `value`, with the latency in `other` */
+    QIN_ASSERTED,
+    QIN_RUNTIME,
+    QIN_EXCEPTION, /* `value` is its code */
+    QIN_HIT,       /* `value` is the detector and `other` its source line */
+} QinLineKind;
 
 /* A number that is missing is -1. */
 typedef struct {
-    Saying says;
+    QinLineKind kind;
     bool begins_record;
     int64_t trial, value, other;
     Text target;      /* the register */

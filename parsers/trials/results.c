@@ -66,7 +66,9 @@ typedef struct {
     Name reasons[COUNT(VERDICTS)];
     ARRAY(Result) results;
     bool in_doubt; /* that the lines of the block are plain */
-    Buffer exception, plain;
+    bool keeps_lines;
+    char *full_path; /* of the file, if this is its first block and it has one */
+    Buffer exception, plain, scratch;
     char apart[64];
 } ResultWorker;
 
@@ -99,6 +101,7 @@ static void *begin(Builder *builder, const Injector *injector)
 {
     Results *results = NEW(Results, 1);
     *results = (Results){builder, injector, .workers = NEW(ResultWorker, builder->work->jobs)};
+    trials_begin(builder->trace);
     for (ResultWorker *worker = results->workers; worker < results->workers + builder->work->jobs;
          worker++)
         for (size_t i = 0; i < COUNT(VERDICTS); i++)
@@ -150,11 +153,13 @@ static void read_line(const Injector *injector, ResultWorker *worker, Batch *bat
     }};
 }
 
-static void close_run(Results *results)
+static void close_run(void *context, Batch *batch)
 {
+    Results *results = context;
     if (results->open.values[TRIAL_LENGTH])
-        trials_add(results->builder->trace, results->open.values, NULL, 0,
-                   buffer_text(&results->lines), &results->scratch);
+        rows_add(&batch->rows, results->open.values, TRIAL_COLUMNS,
+                 trial_bytes(NULL, 0, LAST(results->builder->trace->campaigns).lines_kept,
+                             buffer_text(&results->lines), &results->scratch));
     results->open.values[TRIAL_LENGTH] = 0;
     results->lines.count = 0;
 }
@@ -167,7 +172,7 @@ static bool is_same_run(const int64_t *open, const int64_t *values)
            open[TRIAL_REASON] == values[TRIAL_REASON];
 }
 
-static void add_fault(Results *results, const int64_t *values, Text line)
+static void add_fault(Results *results, Batch *batch, const int64_t *values, Text line)
 {
     Campaign *campaign = &LAST(results->builder->trace->campaigns);
     int64_t *open = results->open.values;
@@ -179,7 +184,7 @@ static void add_fault(Results *results, const int64_t *values, Text line)
         open[TRIAL_LENGTH] = values[TRIAL_OFFSET] + values[TRIAL_LENGTH] - open[TRIAL_OFFSET];
         campaign->several_faults = true;
     } else {
-        close_run(results);
+        close_run(results, batch);
         memcpy(open, values, sizeof results->open.values);
     }
     if (campaign->lines_kept && results->lines.count < MOST_TRIAL_BYTES) {
@@ -190,38 +195,80 @@ static void add_fault(Results *results, const int64_t *values, Text line)
 
 /* A line without a number follows the last. A number that does not rise opens a new run of the
  * campaign, unless the injector writes them in any order. */
-static void fold(Results *results, const Batch *batch, int64_t *values, const Name *names)
+static void give_number(Results *results, int64_t *values)
 {
-    bool unordered = results->injector->numbers_runs, numbered = values[TRIAL_NUMBER] >= 0;
-    for (size_t column = TRIAL_REASON; column < TRIAL_CODE; column++)
-        values[column] = names[values[column]];
-    values[TRIAL_PLACE] += (int64_t)batch->base;
-    if (!numbered)
+    if (values[TRIAL_NUMBER] < 0)
         values[TRIAL_NUMBER] = results->number + (results->number < INT64_MAX);
-    results->run += !results->run || (!unordered && values[TRIAL_NUMBER] <= results->number);
+    results->run += !results->run ||
+                    (!results->injector->numbers_runs && values[TRIAL_NUMBER] <= results->number);
     results->number = values[TRIAL_NUMBER];
     values[TRIAL_FLAGS] |= (TrialFlags){.run = results->run}.packed;
-    Text line = {batch->block.text.at + ((uint64_t)values[TRIAL_OFFSET] - batch->block.offset),
-                 (size_t)values[TRIAL_LENGTH]};
-    if (unordered && numbered) {
-        add_fault(results, values, line);
-        return;
-    }
-    close_run(results);
-    trials_add(results->builder->trace, values, NULL, 0, line, &results->scratch);
+}
+
+/* Gives the result the trace's names and its place, and returns its line. */
+static Text complete_result(const ResultWorker *worker, const Batch *batch, int64_t *values)
+{
+    for (size_t column = TRIAL_REASON; column < TRIAL_CODE; column++)
+        values[column] = worker->names.in_trace.at[values[column]];
+    values[TRIAL_PLACE] += (int64_t)batch->base;
+    return (Text){batch->block.text.at + ((uint64_t)values[TRIAL_OFFSET] - batch->block.offset),
+                  (size_t)values[TRIAL_LENGTH]};
+}
+
+static void add_trial(ResultWorker *worker, Batch *batch, int64_t *values)
+{
+    Text line = complete_result(worker, batch, values);
+    rows_add(&batch->rows, values, TRIAL_COLUMNS,
+             trial_bytes(NULL, 0, worker->keeps_lines, line, &worker->scratch));
 }
 
 static void parse_block(void *context, Batch *batch)
 {
     Results *results = context;
     ResultWorker *worker = &results->workers[batch->worker];
+    if (!batch->block.index)
+        worker->full_path = batch->source->size ? realpath(batch->source->path, NULL) : NULL;
     worker->results.count = 0;
     worker->in_doubt = plain_in_doubt(batch->block.text);
     for (size_t i = 0, count = batch_split(batch); i < count; i++)
         read_line(results->injector, worker, batch, batch_line(batch, i));
-    const Name *names = local_names_share(&worker->names, batch_turn(batch));
+}
+
+/* A numbered run may go on in the next block, so the trials of such a file are made in order. */
+static void merge_faults(Results *results, ResultWorker *worker, Batch *batch)
+{
+    EACH (result, worker->results) {
+        int64_t *values = result->values;
+        bool numbered = values[TRIAL_NUMBER] >= 0;
+        give_number(results, values);
+        if (numbered) {
+            add_fault(results, batch, values, complete_result(worker, batch, values));
+        } else {
+            close_run(results, batch);
+            add_trial(worker, batch, values);
+        }
+    }
+    worker->results.count = 0;
+}
+
+static void resolve_block(void *context, Batch *batch)
+{
+    Results *results = context;
+    ResultWorker *worker = &results->workers[batch->worker];
+    local_names_share(&worker->names, results->builder->trace);
+    worker->keeps_lines = LAST(results->builder->trace->campaigns).lines_kept;
+    if (results->injector->numbers_runs)
+        merge_faults(results, worker, batch);
     EACH (result, worker->results)
-        fold(results, batch, result->values, names);
+        give_number(results, result->values);
+}
+
+static void add_trials(void *context, Batch *batch)
+{
+    const Results *results = context;
+    ResultWorker *worker = &results->workers[batch->worker];
+    EACH (result, worker->results)
+        add_trial(worker, batch, result->values);
 }
 
 /* The word for the number that follows the key in a file's name. */
@@ -248,29 +295,40 @@ static Text mode_of(Text file)
 }
 
 /* The path is APPLICATION/results-modeMODE-igidGROUP.bfmMODEL.COUNT.txt. */
-static Campaign campaign_of(Trace *trace, const Injector *injector, const Source *source)
+static Campaign campaign_of(Trace *trace, const Injector *injector, Text path)
 {
-    char *full = source->size ? realpath(source->path, NULL) : NULL;
     Text directory = {0}, file = {0};
-    for (Text rest = text_of(full); rest.size;) {
+    while (path.size) {
         directory = file;
-        file = text_cut(&rest, '/');
+        file = text_cut(&path, '/');
     }
-    Campaign campaign = {
-        trace_name(trace, directory), name_from_file(trace, file, "igid", injector->groups),
-        name_from_file(trace, file, "bfm", injector->models), trace_name(trace, mode_of(file))};
-    free(full);
-    return campaign;
+    return (Campaign){.application = trace_name(trace, directory),
+                      .group = name_from_file(trace, file, "igid", injector->groups),
+                      .model = name_from_file(trace, file, "bfm", injector->models),
+                      .mode = trace_name(trace, mode_of(file))};
 }
 
-static void read_results(void *reader, Source *source)
+static void begin_file(void *context, Batch *batch)
+{
+    Results *results = context;
+    Trace *trace = results->builder->trace;
+    char *path = results->workers[batch->worker].full_path;
+    *PUSH(trace->campaigns) = campaign_of(trace, results->injector, text_of(path));
+    LAST(trace->campaigns).lines_kept = !trials_can_be_read_again(batch->source);
+    free(path);
+    results->number = results->run = 0;
+}
+
+static void read_results(void *reader, Source *sources, size_t count)
 {
     Results *results = reader;
-    Trace *trace = results->builder->trace;
-    trials_add_campaign(trace, campaign_of(trace, results->injector, source), source);
-    results->number = results->run = 0;
-    (void)!builder_read(results->builder, source, parse_block, results);
-    close_run(results);
+    BlockSteps steps = {.parse = parse_block,
+                        .end_file = close_run,
+                        .begin_file = begin_file,
+                        .resolve = resolve_block,
+                        .complete = add_trials,
+                        .table = &results->builder->trace->trials};
+    (void)!reading_sources(results->builder, sources, count, &steps, results);
 }
 
 static void end(void *reader)
@@ -281,6 +339,7 @@ static void end(void *reader)
         free(results->workers[worker].results.at);
         buffer_free(&results->workers[worker].exception);
         buffer_free(&results->workers[worker].plain);
+        buffer_free(&results->workers[worker].scratch);
     }
     free(results->workers);
     buffer_free(&results->lines);
@@ -310,7 +369,26 @@ static void *begin_sassifi(Builder *builder, const LoadOptions *options)
     return begin(builder, &SASSIFI_INJECTOR);
 }
 
-const Format NVBITFI = {"nvbitfi",    false, probe_nvbitfi,     begin_nvbitfi,
-                        read_results, end,   .reads_path = true};
-const Format SASSIFI = {"sassifi",    false, probe_sassifi,     begin_sassifi,
-                        read_results, end,   .reads_path = true};
+const Format NVBITFI = {
+    .name = "nvbitfi",
+    .title = "fault-injection",
+    .is_log = true,
+    .reads_path = true,
+    .probe = probe_nvbitfi,
+    .evidence = EVIDENCE_FIRST_LINES,
+    .begin = begin_nvbitfi,
+    .read = read_results,
+    .end = end,
+};
+
+const Format SASSIFI = {
+    .name = "sassifi",
+    .title = "fault-injection",
+    .is_log = true,
+    .reads_path = true,
+    .probe = probe_sassifi,
+    .evidence = EVIDENCE_FIRST_LINES,
+    .begin = begin_sassifi,
+    .read = read_results,
+    .end = end,
+};

@@ -32,17 +32,6 @@ typedef struct {
 } Codec;
 
 extern const Codec GZIP_CODEC, ZSTD_CODEC, XZ_CODEC;
-/* Ends with NULL. */
-extern const Codec *const CODECS[];
-
-/* Each is NULL for what is not compressed. */
-const Codec *codec_recognise(Text head);
-const Codec *codec_for_path(Text path);
-/* The path without a codec's extension. */
-Text codec_stem(Text path);
-/* The files that are called `base` and `extension`: plain ones before compressed ones, and with
- * extensions in small letters or in capitals. The caller frees the list. */
-Paths codec_find_files(Text base, const char *extension, Arena *arena);
 
 /* For a step that has left so many bytes of input and of room. */
 static inline void transfer_advance(Transfer *transfer, size_t input_left, size_t room_left)

@@ -1,7 +1,7 @@
 /* A compressed stream of any number of members, read from a file descriptor. */
 #pragma once
 
-#include "base/codec.h"
+#include "base/codecs.h"
 #include "base/work.h"
 
 #include <sys/types.h>

@@ -1,9 +1,10 @@
 #include "base/dict.h"
 
-static void grow(Dict *dict)
+enum { FEWEST_SLOTS = 16 };
+
+static void resize(Dict *dict, size_t slots)
 {
     Dict old = *dict;
-    size_t slots = old.entries ? (old.mask + 1) * 2 : 16;
     dict->entries = NEW(DictEntry, slots);
     dict->mask = slots - 1;
     for (size_t i = 0; old.entries && i <= old.mask; i++)
@@ -12,11 +13,20 @@ static void grow(Dict *dict)
     free(old.entries);
 }
 
+void dict_reserve(Dict *dict, size_t more)
+{
+    size_t slots = FEWEST_SLOTS;
+    while (slots <= 2 * (dict->count + more))
+        slots *= 2;
+    if (slots > dict->mask + 1)
+        resize(dict, slots);
+}
+
 uint64_t *dict_put(Dict *dict, uint32_t space, Text key)
 {
     /* Small tables stay sparse, since a collision is a mispredicted branch in a hot loop. */
     if (!dict->entries || dict->count * (dict->mask < 4096 ? 8 : 2) > dict->mask)
-        grow(dict);
+        resize(dict, dict->entries ? (dict->mask + 1) * 2 : FEWEST_SLOTS);
     DictEntry probe = dict_probe(space, key);
     DictEntry *entry = dict_seek(dict, &probe);
     if (!entry->size) {

@@ -82,6 +82,8 @@ static inline uint64_t *dict_find(const Dict *dict, uint32_t space, Text key)
 
 /* The value of a new key starts as 0. The pointer lasts until the next insertion. */
 uint64_t *dict_put(Dict *dict, uint32_t space, Text key);
+/* Makes room for so many more keys in one step. */
+void dict_reserve(Dict *dict, size_t more);
 void dict_free(Dict *dict);
 
 /* The bytes of a variable, as a key. */

@@ -1,6 +1,6 @@
 #include "base/form.h"
 
-#include "base/codec.h"
+#include "base/codecs.h"
 #include "base/escape.h"
 
 typedef struct {

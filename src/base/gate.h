@@ -10,6 +10,7 @@ typedef struct {
     atomic_int sleepers;
     pthread_mutex_t lock;
     pthread_cond_t moved;
+    char apart[24]; /* from the next gate, which other threads are passing */
 } Gate;
 
 #define GATE_INITIALIZER \

@@ -1,27 +1,31 @@
 #include "base/machine.h"
 
-#include "base/number.h"
-
 #include <fcntl.h>
 #include <limits.h>
 #include <malloc.h>
 #include <sched.h>
+#include <stdbool.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
+/* Every large allocation asks this module first, so it uses only the C library and the stack. */
 typedef char Page[8192];
 
-static Text read_small(const char *directory, const char *name, Page page)
+/* A file that cannot be read is empty. */
+static char *read_small(const char *directory, const char *name, Page page)
 {
     char path[PATH_MAX + 64];
     snprintf(path, sizeof path, "%s/%s", directory, name);
     int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0)
-        return TEXT("");
-    ssize_t size = read(file, page, sizeof(Page));
-    close(file);
-    return (Text){page, (size_t)MAX(size, 0)};
+    ssize_t size = file < 0 ? 0 : read(file, page, sizeof(Page) - 1);
+    if (file >= 0)
+        close(file);
+    page[MAX(size, 0)] = '\0';
+    return page;
 }
 
 /* The number that follows `key`, which may be empty. */
@@ -29,18 +33,20 @@ static uint64_t read_number(const char *directory, const char *name, const char 
                             uint64_t otherwise)
 {
     Page page;
-    Text text = read_small(directory, name, page);
-    uint64_t value;
-    return text_skip_past(&text, key) && number_unsigned(text_word(&text), &value) ? value
-                                                                                   : otherwise;
+    const char *at = strstr(read_small(directory, name, page), key);
+    if (!at)
+        return otherwise;
+    at += strlen(key);
+    at += strspn(at, " \t");
+    return *at >= '0' && *at <= '9' ? strtoull(at, NULL, 10) : otherwise;
 }
 
 typedef uint64_t GroupLimit(const char *directory);
 
-static bool has_controller(Text list, const char *controller)
+static bool has_controller(char *list, const char *controller)
 {
-    while (list.size)
-        if (text_is(text_cut(&list, ','), controller))
+    while (list)
+        if (strcmp(strsep(&list, ","), controller) == 0)
             return true;
     return false;
 }
@@ -50,18 +56,19 @@ static uint64_t tightest(const char *root, const char *controller, GroupLimit *l
 {
     Page page;
     uint64_t least = UINT64_MAX;
-    for (Text lines = read_small(root, "proc/self/cgroup", page); lines.size;) {
-        Text path = text_cut(&lines, '\n');
-        text_cut(&path, ':');
-        Text controllers = text_cut(&path, ':');
-        if (controllers.size && !has_controller(controllers, controller))
+    for (char *lines = read_small(root, "proc/self/cgroup", page); lines;) {
+        char *path = strsep(&lines, "\n");
+        strsep(&path, ":");
+        char *controllers = strsep(&path, ":");
+        bool is_first_version = path && *controllers;
+        if (!path || (is_first_version && !has_controller(controllers, controller)))
             continue;
-        for (size_t end = path.size + 1; end-- > 0;) {
-            if (end < path.size && path.at[end] != '/')
+        for (size_t end = strlen(path) + 1; end-- > 0;) {
+            if (path[end] && path[end] != '/')
                 continue;
             char directory[PATH_MAX];
             snprintf(directory, sizeof directory, "%s/sys/fs/cgroup/%s%.*s", root,
-                     controllers.size ? controller : "", (int)end, path.at);
+                     is_first_version ? controller : "", (int)end, path);
             uint64_t limit = limit_of(directory);
             least = MIN(least, limit);
         }
@@ -106,6 +113,13 @@ size_t machine_cores(const char *root)
     return MIN((uint64_t)MAX(cores, 1), quota);
 }
 
+size_t machine_spare_files(void)
+{
+    struct rlimit files = {0};
+    getrlimit(RLIMIT_NOFILE, &files);
+    return (size_t)MAX(MIN(files.rlim_cur, SIZE_MAX) / 4, 1);
+}
+
 static uint64_t address_space(void)
 {
     struct rlimit space = {RLIM_INFINITY, RLIM_INFINITY};
@@ -129,7 +143,7 @@ Headroom machine_headroom(const char *root)
         {left_of(address_space(), mapped), "the address space limit (ulimit -v)"},
     };
     Headroom least = limits[0];
-    for (size_t i = 1; i < COUNT(limits); i++)
+    for (size_t i = 1; i < sizeof limits / sizeof *limits; i++)
         if (limits[i].bytes < least.bytes)
             least = limits[i];
     return least;

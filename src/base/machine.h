@@ -9,6 +9,9 @@
 /* By the affinity mask and the control group's quota. */
 size_t machine_cores(const char *root);
 
+/* How many files may be open at once, leaving most descriptors for other uses. At least 1. */
+size_t machine_spare_files(void);
+
 /* Under a limit on address space, keeps the allocator from reserving 64 MiB for each thread. */
 void machine_spare_address_space(void);
 

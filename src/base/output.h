@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "base/codec.h"
+#include "base/codecs.h"
 #include "base/destination.h"
 
 typedef struct {

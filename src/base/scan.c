@@ -8,8 +8,8 @@ struct Scanner {
     void (*lines)(Text text, Ids *ends);
     void (*numbers)(Text text, NumberLines *numbers);
     size_t (*words)(Text line, Text *words);
-    void (*stamps)(const char *line, const char *text, const uint32_t *ends, size_t count,
-                   size_t decimals, Stamp *stamps);
+    void (*starts)(const char *line, const char *text, const uint32_t *ends, size_t count,
+                   size_t decimals, LineStart *starts);
 };
 
 INLINE uint64_t valid_bits(size_t left)
@@ -129,8 +129,8 @@ INLINE size_t find_words(Text line, Text *words, Matcher *match)
 }
 
 /* No branch depends on the line, so many lines are under way at once. */
-INLINE void find_stamps(const char *line, const char *text, const uint32_t *ends, size_t count,
-                        size_t decimals, Stamp *stamps, Matcher *match)
+INLINE void find_starts(const char *line, const char *text, const uint32_t *ends, size_t count,
+                        size_t decimals, LineStart *starts, Matcher *match)
 {
     const uint64_t unit = (uint64_t)POWER_OF_TEN[decimals];
     const size_t longest_whole = MIN(18 - decimals, 8);
@@ -148,7 +148,7 @@ INLINE void find_stamps(const char *line, const char *text, const uint32_t *ends
             digits += (uint64_t)(line[point + 1] & 15) * 100000000;
         else if (decimals > 9)
             digits += digits_before(line + end - 8, decimals - 8) * 100000000;
-        stamps[i] = (Stamp){(int64_t)digits, (uint32_t)gap, sound ? (uint32_t)end : 0};
+        starts[i] = (LineStart){(int64_t)digits, (uint32_t)gap, sound ? (uint32_t)end : 0};
     }
 }
 
@@ -165,12 +165,12 @@ INLINE void find_stamps(const char *line, const char *text, const uint32_t *ends
     { \
         return find_words(line, words, match); \
     } \
-    attributes static void name##_stamps(const char *line, const char *text, const uint32_t *ends, \
-                                         size_t count, size_t decimals, Stamp *stamps) \
+    attributes static void name##_starts(const char *line, const char *text, const uint32_t *ends, \
+                                         size_t count, size_t decimals, LineStart *starts) \
     { \
-        find_stamps(line, text, ends, count, decimals, stamps, match); \
+        find_starts(line, text, ends, count, decimals, starts, match); \
     } \
-    static const Scanner name = {name##_lines, name##_numbers, name##_words, name##_stamps}
+    static const Scanner name = {name##_lines, name##_numbers, name##_words, name##_starts}
 
 DEFINE_SCANNER(PORTABLE, , match_portable, convert_portable);
 DEFINE_SCANNER(BASELINE, , match_baseline, convert_portable);
@@ -207,13 +207,13 @@ size_t scan_words(const Scanner *scanner, Text line, Text words[SCAN_MOST_WORDS]
     return scanner->words(line, words);
 }
 
-void scan_stamps(const Scanner *scanner, const char *text, size_t start, const uint32_t *ends,
-                 size_t count, int decimals, Stamp *stamps)
+void scan_line_starts(const Scanner *scanner, const char *text, size_t start, const uint32_t *ends,
+                      size_t count, int decimals, LineStart *starts)
 {
     if (decimals <= 16)
-        scanner->stamps(text + start, text, ends, count, (size_t)decimals, stamps);
+        scanner->starts(text + start, text, ends, count, (size_t)decimals, starts);
     else
-        memset(stamps, 0, count * sizeof *stamps);
+        memset(starts, 0, count * sizeof *starts);
 }
 
 void scan_numbers_free(NumberLines *numbers)

@@ -2,6 +2,7 @@
  * both sides, as every block has. */
 #pragma once
 
+#include "base/digits.h"
 #include "base/number.h"
 
 enum { SCAN_PADDING = 64 };
@@ -38,23 +39,15 @@ typedef struct {
     int64_t digits;
     uint32_t word_end;
     uint32_t decimal_end; /* 0 if the line does not begin like that */
-} Stamp;
+} LineStart;
 
 /* For `count` lines from the one that begins at `start`. `ends` are their newlines. */
-void scan_stamps(const Scanner *scanner, const char *text, size_t start, const uint32_t *ends,
-                 size_t count, int decimals, Stamp *stamps);
+void scan_line_starts(const Scanner *scanner, const char *text, size_t start, const uint32_t *ends,
+                      size_t count, int decimals, LineStart *starts);
 
 /* Splits a short line at blanks. Returns 0 if it is long, or has a quote or a hash sign. */
 enum { SCAN_MOST_WORDS = 128 };
 size_t scan_words(const Scanner *scanner, Text line, Text words[SCAN_MOST_WORDS]);
-
-/* The value of eight digits in a word, where a zero byte counts as the digit 0. */
-static inline uint64_t scan_eight_digits(uint64_t word)
-{
-    word = (word & 0x0f0f0f0f0f0f0f0f) * (10 * 256 + 1) >> 8;
-    word = (word & 0x00ff00ff00ff00ff) * (100 * 65536 + 1) >> 16;
-    return (word & 0x0000ffff0000ffff) * (10000 * ((uint64_t)1 << 32) + 1) >> 32;
-}
 
 /* Appends up to eight digits at `at` to the value and returns how many there were. */
 static inline unsigned scan_digits(const char *at, uint64_t *value)
@@ -63,8 +56,7 @@ static inline unsigned scan_digits(const char *at, uint64_t *value)
     uint64_t others = ((offset + 0x7676767676767676) | offset) & 0x8080808080808080;
     unsigned count = others ? (unsigned)__builtin_ctzll(others) / 8 : 8;
     if (count)
-        *value =
-            *value * (uint64_t)POWER_OF_TEN[count] + scan_eight_digits(word << (64 - 8 * count));
+        *value = *value * (uint64_t)POWER_OF_TEN[count] + digits_value(word << (64 - 8 * count));
     return count;
 }
 

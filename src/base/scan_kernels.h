@@ -2,7 +2,8 @@
  * includes this. */
 #pragma once
 
-#include "base/scan.h"
+#include "base/digits.h"
+#include "base/number.h"
 
 /* Bit i is set if byte i of 64 lies between `low` and `high`. */
 typedef uint64_t Matcher(const char *at, char low, char high);
@@ -26,7 +27,7 @@ static inline uint64_t match_portable(const char *at, char low, char high)
 /* The value of the last `count` of the eight bytes before `end`. */
 static inline uint64_t digits_before(const char *end, size_t count)
 {
-    return scan_eight_digits(load64(end - 8) & load64(KEEP_LAST + 8 + count));
+    return digits_value(load64(end - 8) & load64(KEEP_LAST + 8 + count));
 }
 
 /* Adds the digits of a field that come before its last eight. */

@@ -4,6 +4,7 @@
 #include "base/form.h"
 #include "base/scan.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -67,7 +68,7 @@ bool source_open(Source *source, const char *path, Work *work, Error *error)
 {
     bool standard = strcmp(path, "-") == 0;
     *source = (Source){.path = standard ? "standard input" : path,
-                       .block_bytes = BLOCK_BYTES,
+                       .block_bytes = SOURCE_BLOCK_BYTES,
                        .work = work,
                        .lock = PTHREAD_MUTEX_INITIALIZER};
     source->file = standard ? dup(STDIN_FILENO) : descriptor_open(path, O_RDONLY, work);
@@ -107,7 +108,7 @@ bool source_look_further(Source *source)
     return more && source->first.count > known;
 }
 
-static void begin_block(Block *block)
+static void begin_block(SourceBlock *block)
 {
     block->storage.count = 0;
     buffer_repeat(&block->storage, '\n', SCAN_PADDING);
@@ -117,7 +118,7 @@ static void begin_block(Block *block)
 }
 
 /* The text is what the storage holds from `from` on. */
-static void end_block(Block *block, size_t from)
+static void end_block(SourceBlock *block, size_t from)
 {
     Buffer *storage = &block->storage;
     block->cut = storage->count > from && LAST(*storage) != '\n';
@@ -127,7 +128,7 @@ static void end_block(Block *block, size_t from)
     block->text = text_after(buffer_text(storage), from);
 }
 
-static void next_from_stream(Source *source, Block *block)
+static void next_from_stream(Source *source, SourceBlock *block)
 {
     Buffer *storage = &block->storage;
     buffer_add(storage, buffer_text(&source->carried));
@@ -154,7 +155,44 @@ static void next_from_stream(Source *source, Block *block)
     end_block(block, SCAN_PADDING);
 }
 
-static bool read_at(const Source *source, Block *block, uint64_t *offset, size_t size)
+void source_split_with(Source *source, SourceSplitter *split, void *context)
+{
+    assert(!source_was_begun(source));
+    source->split = split;
+    source->split_context = context;
+    /* Where a record begins cannot be told from the middle of a file. */
+    source->seekable = false;
+}
+
+static void next_by_splitter(Source *source, SourceBlock *block)
+{
+    Buffer *storage = &block->storage;
+    buffer_add(storage, buffer_text(&source->carried));
+    source->carried.count = 0;
+    size_t whole = 0, size = 0;
+    while (!whole) {
+        /* Doubling keeps the splitter from going over a long record many times. */
+        if (!read_stream(source, storage, MAX(source->block_bytes, size), &block->error))
+            return;
+        size = storage->count - SCAN_PADDING;
+        memset(buffer_room(storage, SCAN_PADDING), 0, SCAN_PADDING);
+        if (source->ended)
+            break;
+        whole = source->split(source->split_context, (Text){storage->at + SCAN_PADDING, size});
+        if (!whole && size > LINE_LIMIT) {
+            source->ended = true;
+            error_set(&block->error, ERROR_IO, "%s: a record is longer than the limit of %d MiB",
+                      source->path, LINE_LIMIT >> 20);
+            return;
+        }
+    }
+    assert(whole <= size);
+    block->text = (Text){storage->at + SCAN_PADDING, source->ended ? size : whole};
+    buffer_add(&source->carried, text_between(text_end(block->text), storage->at + storage->count));
+    source->next_offset += block->text.size;
+}
+
+static bool read_at(const Source *source, SourceBlock *block, uint64_t *offset, size_t size)
 {
     for (size = MIN(size, source->size - *offset); size;) {
         char *at = buffer_room(&block->storage, size + SCAN_PADDING);
@@ -173,7 +211,7 @@ static bool read_at(const Source *source, Block *block, uint64_t *offset, size_t
 }
 
 /* A block owns the lines that begin in its stretch of the file. */
-static void next_from_file(Source *source, Block *block)
+static void next_from_file(Source *source, SourceBlock *block)
 {
     enum { OVERHANG = 1024 };
     Buffer *storage = &block->storage;
@@ -198,7 +236,7 @@ static void next_from_file(Source *source, Block *block)
         }
         if (newline || offset == source->size)
             break;
-        if (!read_at(source, block, &offset, BLOCK_BYTES))
+        if (!read_at(source, block, &offset, SOURCE_BLOCK_BYTES))
             return;
     }
     if (newline)
@@ -207,16 +245,16 @@ static void next_from_file(Source *source, Block *block)
     end_block(block, from);
 }
 
-bool source_next(Source *source, Block *block)
+bool source_next(Source *source, SourceBlock *block)
 {
     begin_block(block);
     pthread_mutex_lock(&source->lock);
-    if (!source->seekable && !source->next_index)
+    if (!source->seekable && !source->next_index && !source->carried.count)
         buffer_add(&source->carried, source->head);
     bool more = source->seekable ? source->next_offset < source->size
                                  : !source->ended || source->carried.count;
     /* The first block is always handed out, since a header is in it. */
-    if (more && source->next_index && is_asked_to_stop(source)) {
+    if (more && (source->next_index || source->is_optional) && is_asked_to_stop(source)) {
         source->stopped = true;
         more = false;
     }
@@ -227,7 +265,7 @@ bool source_next(Source *source, Block *block)
         source->next_offset += source->block_bytes;
         source->consumed = MIN(source->next_offset, source->size);
     } else if (more) {
-        next_from_stream(source, block);
+        (source->split ? next_by_splitter : next_from_stream)(source, block);
     }
     pthread_mutex_unlock(&source->lock);
     if (more && source->seekable)
@@ -237,7 +275,7 @@ bool source_next(Source *source, Block *block)
 
 bool source_read_all(Source *source, Buffer *all, Error *error)
 {
-    Block block = {0};
+    SourceBlock block = {0};
     while (source_next(source, &block) && !block.error.kind)
         buffer_add(all, block.text);
     buffer_free(&block.storage);

@@ -1,55 +1,53 @@
 #include "load/builder.h"
 
-#include "base/machine.h"
-#include "load/eager.h"
-#include "load/store.h"
-#include "load/tick.h"
-#include "load/trim.h"
+#include "base/source.h"
 
+#include <assert.h>
 #include <stdio.h>
 
-void builder_init(Builder *builder, Work *work, const Keep *keep)
+static LoadLimits with_defaults(LoadLimits limits)
 {
+    return (LoadLimits){
+        .block_bytes = limits.block_bytes ? limits.block_bytes : SOURCE_BLOCK_BYTES,
+        .reserve_bytes = limits.reserve_bytes ? limits.reserve_bytes : 48 << 20,
+        .direct_tracks = limits.direct_tracks ? limits.direct_tracks : 2048,
+        .many_tracks = limits.many_tracks ? limits.many_tracks : 256,
+    };
+}
+
+void builder_init(Builder *builder, Work *work, const Keep *keep, LoadLimits limits)
+{
+    /* With twice as many shards as threads, two busy tracks seldom share one. */
+    size_t shards = 1;
+    while (shards < 2 * (work->jobs - 1))
+        shards *= 2;
     *builder = (Builder){.trace = trace_new(),
                          .work = work,
                          .scanner = scan_best(),
                          .keep = keep,
-                         .block_bytes = BLOCK_BYTES,
+                         .limits = with_defaults(limits),
                          .earliest = INT64_MAX,
                          .latest = INT64_MIN,
-                         .shards = 1};
-    while (builder->shards < work->jobs && builder->shards < MOST_LANE_SHARDS)
-        builder->shards *= 2;
-    builder->batches = NEW(Batch, work->jobs);
-    for (size_t worker = 0; worker < work->jobs; worker++)
-        builder->batches[worker] = (Batch){.builder = builder,
-                                           .worker = worker,
-                                           .recent = NEW(Track *, RECENT_TRACKS),
-                                           .shard_mask = (uint32_t)builder->shards - 1};
-    builder->shards++;
+                         .shards = shards,
+                         .drafts = NEW(Drafts, shards),
+                         .links = links_new(MAX(shards / 4, 1))};
 }
 
 void builder_free(Builder *builder)
 {
-    for (Batch *batch = builder->batches; batch < builder->batches + builder->work->jobs; batch++) {
-        for (size_t shard = 0; shard < builder->shards; shard++)
-            free(batch->records[shard].at);
-        buffer_free(&batch->block.storage);
-        free(batch->line_ends.at);
-        free((void *)batch->recent);
-        problems_free(&batch->problems);
-        problems_free(&batch->stored_problems);
-    }
-    free(builder->batches);
+    for (size_t shard = 0; shard < builder->shards; shard++)
+        drafts_free(&builder->drafts[shard]);
+    free(builder->drafts);
     free(builder->cut.lanes.at);
     links_free(&builder->links);
     dict_free(&builder->renames);
-    buffer_free(&builder->scratch);
-    if (builder->trace) {
-        trim_discard(builder->trace);
-        eager_discard(builder->trace);
-    }
     trace_free(builder->trace);
+}
+
+bool builder_allows(const Builder *builder, Access access)
+{
+    return !builder->is_reading ||
+           (builder->access >= access && pthread_equal(builder->accessor, pthread_self()));
 }
 
 void builder_fail(Builder *builder, const char *format, ...)
@@ -63,11 +61,18 @@ void builder_fail(Builder *builder, const char *format, ...)
     va_end(arguments);
 }
 
+static const char *current_path(const Builder *builder)
+{
+    const Trace *trace = builder->trace;
+    return trace->files.count ? trace->files.at[place_file(builder->next_place)] : "the input";
+}
+
 LaneId builder_add_lane(Builder *builder, Text label, LaneId parent, uint64_t key)
 {
+    assert(builder_allows(builder, ACCESS_ORDER));
     Trace *trace = builder->trace;
     if (trace->lanes.count >= LANE_LIMIT) {
-        builder_fail(builder, "%s: more lanes than the limit of %d", LAST(trace->files),
+        builder_fail(builder, "%s: more lanes than the limit of %d", current_path(builder),
                      LANE_LIMIT);
         return 0;
     }
@@ -79,159 +84,114 @@ LaneId builder_add_lane(Builder *builder, Text label, LaneId parent, uint64_t ke
     return (LaneId)trace->lanes.count - 1;
 }
 
+static bool path_wanted(const Builder *builder, const Lane *lane)
+{
+    const Trace *trace = builder->trace;
+    Buffer path = {0}, longer = {0};
+    bool wanted = false;
+    /* Its unique name is not known yet, and may get any of its ancestors in front. */
+    enum { MOST_ANCESTORS = 16 };
+    const Lane *step = lane;
+    for (int ancestors = 0; step && !wanted && ancestors < MOST_ANCESTORS; ancestors++) {
+        longer.count = 0;
+        buffer_format(&longer, "%s%s%.*s", trace_text(trace, step->label).at, path.count ? "/" : "",
+                      WHOLE(buffer_text(&path)));
+        path.count = 0;
+        buffer_add(&path, buffer_text(&longer));
+        wanted = builder->keep->wants(builder->keep->context, lane->rank, buffer_text(&path));
+        step = step->parent == NO_LANE ? NULL : &trace->lanes.at[step->parent];
+    }
+    buffer_free(&path);
+    buffer_free(&longer);
+    return wanted;
+}
+
+void builder_know_lane(Builder *builder, LaneId lane)
+{
+    assert(builder_allows(builder, ACCESS_ORDER));
+    Lane *known = &builder->trace->lanes.at[lane];
+    if (builder->keep && builder->keep->wants && !path_wanted(builder, known))
+        known->dropped = builder->trace->trimmed = true;
+}
+
+static Time ticks_of(const Trace *trace, Decimal time)
+{
+    Wide ticks = 0;
+    (void)!decimal_scale(time, trace->decimals - trace->unit_decimals, &ticks);
+    return (Time)CLAMP(ticks, -TIME_LIMIT, TIME_LIMIT);
+}
+
+void builder_apply_cut_window(const Builder *builder)
+{
+    Trace *trace = builder->trace;
+    Time from = ticks_of(trace, builder->cut.from), to = ticks_of(trace, builder->cut.to);
+    if (builder->cut.has_window)
+        trace->whole = (Window){from, MAX(from, to), true};
+}
+
+void builder_know_time(Builder *builder, Time end)
+{
+    assert(builder_allows(builder, ACCESS_ORDER));
+    const Keep *keep = builder->keep;
+    Trace *trace = builder->trace;
+    if (!keep || (!keep->has_from && !keep->has_to))
+        return;
+    if (!end &&
+        (keep->from.dimension == DIMENSION_PERCENT || keep->to.dimension == DIMENSION_PERCENT)) {
+        builder_fail(builder,
+                     "%s: this file does not say how long it is, so --only needs --time in units, "
+                     "not in percent",
+                     current_path(builder));
+        builder->error.kind = ERROR_USAGE;
+        return;
+    }
+    trace->decimals = trace->unit_decimals + builder->decimals;
+    trace->whole = (Window){0, end, true};
+    builder_apply_cut_window(builder);
+    /* A tick to spare on each side, since the tick may yet become finer. */
+    builder->window = (Window){keep->has_from ? trace_time(trace, keep->from) - 1 : -TIME_LIMIT,
+                               keep->has_to ? trace_time(trace, keep->to) + 1 : TIME_LIMIT, true};
+    builder->window_known = trace->trimmed = true;
+}
+
 void builder_see_time(Builder *builder, Time time)
 {
+    assert(builder_allows(builder, ACCESS_ORDER));
     builder->earliest = MIN(builder->earliest, time);
     builder->latest = MAX(builder->latest, time);
 }
 
 void builder_rename(Builder *builder, TypeId type, Name from, Name to)
 {
+    assert(builder_allows(builder, ACCESS_ORDER));
     if (from != to)
         *dict_put(&builder->renames, type, KEY(from)) = to;
 }
 
-Trace *batch_turn(Batch *batch)
+void builder_fix_tick(Builder *builder, int decimals)
 {
-    Builder *builder = batch->builder;
-    if (!batch->has_turn) {
-        for (size_t shard = 0; shard < builder->shards; shard++)
-            gate_enter(&builder->gates[shard], batch->block.index);
-        batch->has_turn = true;
-        batch->base = builder->next_place;
-        tick_agree(batch);
+    assert(!builder->is_reading && builder->earliest > builder->latest);
+    builder->decimals = decimals;
+    builder->tick_is_fixed = true;
+}
+
+Track *builder_track(Builder *builder, LaneId lane, TypeId type, RecordKind kind)
+{
+    assert(!builder->is_reading);
+    Drafts *drafts = &builder->drafts[builder_shard(builder, lane, type)];
+    const Draft *draft = drafts_find(drafts, lane, type);
+    if (!draft) {
+        draft = drafts_add(drafts, &builder->trace->pool, lane, type, kind);
+        drafts_attach(drafts, 1, builder->trace);
     }
-    return builder->trace;
+    return draft->track;
 }
 
-void batch_problem(Batch *batch, ProblemKind kind, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    problems_add_list(&batch->problems, kind, batch->line, format, arguments);
-    batch->faulty_line = batch->line;
-    va_end(arguments);
-}
-
-size_t batch_split(Batch *batch)
-{
-    scan_lines(batch->builder->scanner, batch->block.text, &batch->line_ends);
-    return batch->line_ends.count;
-}
-
-/* Stops while there is still room to say so, and to finish what is under way. */
-static void check_memory(Builder *builder, const char *path)
-{
-    enum { RESERVE_BYTES = 48 << 20 };
-    Headroom headroom = machine_headroom("");
-    if (headroom.bytes < RESERVE_BYTES)
-        builder_fail(
-            builder,
-            "%s: stopped before running into %s; read a part with --only and --rank or --time",
-            path, headroom.limit);
-}
-
-typedef struct {
-    Builder *builder;
-    Source *source;
-    BlockParser *parse;
-    void *context;
-    uint64_t done_before;
-} Reading;
-
-/* What must happen in file order, apart from storing. */
-static void account(const Reading *reading, Batch *batch)
-{
-    enum { BLOCKS_PER_CHECK = 64 };
-    Builder *builder = reading->builder;
-    if (batch->decimals != builder->decimals)
-        batch_turn(batch);
-    if (batch->block.error.kind)
-        builder_fail(builder, "%s", batch->block.error.message);
-    if (batch->block.index % BLOCKS_PER_CHECK == BLOCKS_PER_CHECK - 1)
-        check_memory(builder, reading->source->path);
-    batch->base = builder->next_place;
-    builder->next_place += batch->line;
-    problems_move(&builder->trace->problems, &batch->problems, batch->base);
-    if (batch->earliest <= batch->latest) {
-        builder->lag = MAX(builder->lag, MAX(builder->latest, batch->earliest) - batch->earliest);
-        builder_see_time(builder, batch->earliest);
-        builder_see_time(builder, batch->latest);
-    }
-    builder->reach = MAX(builder->reach, batch->reach);
-    builder->lag = MAX(builder->lag, batch->lag);
-    builder->work->done = reading->done_before + reading->source->consumed;
-}
-
-static void note_cut_line(Batch *batch)
-{
-    Text text = {batch->block.text.at, batch->block.text.size - 1};
-    const char *newline = memrchr(text.at, '\n', text.size);
-    batch->builder->ends_in_half_line = batch->faulty_line == batch->line;
-    if (text_trim(newline ? text_between(newline, text_end(text)) : text).size)
-        batch_problem(batch, PROBLEM_CUT_LINE,
-                      "the last line has no newline, so it is possibly cut");
-}
-
-static void read_blocks(void *context, size_t item, size_t worker)
-{
-    (void)item;
-    const Reading *reading = context;
-    Builder *builder = reading->builder;
-    Batch *batch = &builder->batches[worker];
-    while (!builder->failed && source_next(reading->source, &batch->block)) {
-        batch->has_turn = false;
-        batch->line = batch->faulty_line = 0;
-        batch->earliest = INT64_MAX;
-        batch->latest = INT64_MIN;
-        batch->lag = 0;
-        reading->parse(reading->context, batch);
-        if (batch->block.cut)
-            note_cut_line(batch);
-        for (size_t shard = 0; shard < builder->shards; shard++) {
-            gate_enter(&builder->gates[shard], batch->block.index);
-            if (shard == 0)
-                account(reading, batch);
-            if (!builder->failed)
-                store_shard(batch, shard);
-            batch->records[shard].count = 0;
-            gate_leave(&builder->gates[shard]);
-        }
-    }
-}
-
-static void note_stop(Builder *builder)
+void builder_note_stop(Builder *builder)
 {
     Trace *trace = builder->trace;
     if (!trace_was_stopped(trace))
         problems_add(&trace->problems, PROBLEM_PARTIAL, builder->next_place,
                      "loading was stopped here, so the trace is partial");
     trace->partial = true;
-}
-
-void builder_miss_file(Builder *builder)
-{
-    note_stop(builder);
-    builder->trace->coverage.ragged = true;
-}
-
-bool builder_read(Builder *builder, Source *source, BlockParser *parse, void *context)
-{
-    Trace *trace = builder->trace;
-    Reading reading = {builder, source, parse, context, builder->work->done};
-    for (size_t shard = 0; shard < builder->shards; shard++)
-        builder->gates[shard] = (Gate)GATE_INITIALIZER;
-    builder->next_place = trace_add_file(trace, source->path);
-    source->block_bytes = builder->block_bytes;
-    size_t blocks = source->seekable ? source->size / source->block_bytes + 1 : SIZE_MAX;
-    work_all(builder->work, MIN(blocks, builder->work->jobs), read_blocks, &reading);
-    if (source_damage(source))
-        problems_add(&trace->problems, PROBLEM_CUT_STREAM, builder->next_place, "%s",
-                     source_damage(source));
-    if (source->stopped)
-        note_stop(builder);
-    /* A whole file that follows a cut one reaches further than that. */
-    trace->coverage.ragged |= trace->partial && !source_is_cut(source);
-    trace->partial |= source_is_cut(source);
-    return !builder->failed;
 }

@@ -46,14 +46,18 @@ void coverage_mark_lanes(Builder *builder)
  * hung, they do last until the end. */
 static bool has_interrupted_lane(const Builder *builder)
 {
-    EACH (lane, builder->trace->lanes) {
-        Time reach = INT64_MIN;
-        EACH (entry, lane->tracks)
-            reach = MAX(reach, entry->track->reach);
-        if (reach >= builder->latest && reach < builder->stated_end)
-            return true;
+    enum { REACHES_LAST_RECORD = 1, REACHES_END = 2 };
+    size_t lanes = builder->trace->lanes.count;
+    uint8_t *reaches = NEW(uint8_t, lanes);
+    DraftList drafts = drafts_list(builder->drafts, builder->shards);
+    EACH (draft, drafts) {
+        reaches[(*draft)->lane] |= (*draft)->reach >= builder->latest ? REACHES_LAST_RECORD : 0;
+        reaches[(*draft)->lane] |= (*draft)->reach >= builder->stated_end ? REACHES_END : 0;
     }
-    return false;
+    bool found = memchr(reaches, REACHES_LAST_RECORD, lanes);
+    free((void *)drafts.at);
+    free(reaches);
+    return found;
 }
 
 /* Tracers state the time of their last record as the end, or a little more. A short file proves
@@ -87,21 +91,6 @@ static void end_early(Builder *builder, int64_t scale)
         lane->end = MIN(lane->end, trace->end);
 }
 
-static Time ticks_of(const Trace *trace, Decimal time)
-{
-    Wide ticks = 0;
-    (void)!decimal_scale(time, trace->decimals - trace->unit_decimals, &ticks);
-    return (Time)CLAMP(ticks, -TIME_LIMIT, TIME_LIMIT);
-}
-
-void coverage_take_window(const Builder *builder)
-{
-    Trace *trace = builder->trace;
-    Time from = ticks_of(trace, builder->cut.from), to = ticks_of(trace, builder->cut.to);
-    if (builder->cut.has_window)
-        trace->whole = (Window){from, MAX(from, to), true};
-}
-
 static void apply_only(const Builder *builder, int64_t scale)
 {
     Trace *trace = builder->trace;
@@ -114,7 +103,7 @@ void coverage_finish(Builder *builder, int64_t scale)
 {
     Trace *trace = builder->trace;
     trace->whole = (Window){trace->start, trace->end, true};
-    coverage_take_window(builder);
+    builder_apply_cut_window(builder);
     trace->start = MIN(trace->start, trace->whole.from);
     trace->end = MAX(trace->end, trace->whole.to);
     trace->kept = trace->whole;

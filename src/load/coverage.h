@@ -8,7 +8,5 @@
 TypeId *coverage_work_types(const Trace *trace);
 /* Applies what a cut says about its lanes, before their tracks are finished. */
 void coverage_mark_lanes(Builder *builder);
-/* Sets Trace.whole, in the trace's present ticks, if the input is a cut. */
-void coverage_take_window(const Builder *builder);
 /* Sets Trace.whole and Trace.kept, once all times are in final ticks of `scale` earlier ones. */
 void coverage_finish(Builder *builder, int64_t scale);

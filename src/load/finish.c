@@ -1,7 +1,8 @@
-/* Turns the records as they were read into ordered, nested tracks. */
+#include "load/finish.h"
+
 #include "base/sort.h"
 #include "load/coverage.h"
-#include "load/eager.h"
+#include "load/direct.h"
 #include "load/lanes.h"
 #include "load/replay.h"
 #include "load/trim.h"
@@ -15,7 +16,7 @@ typedef struct {
 
 typedef struct {
     Builder *builder;
-    TrackList tracks;
+    DraftList drafts;
     Finisher *finishers;
     int64_t scale;
 } Finishing;
@@ -78,25 +79,27 @@ static void find_longest(Track *track)
 }
 
 /* Returns false if its states nest too deeply. */
-static bool settle_rows(Builder *builder, Finisher *finisher, Track *track)
+static bool settle_rows(Builder *builder, Finisher *finisher, Draft *draft)
 {
+    Track *track = draft->track;
     const Type *type = &builder->trace->types.at[track->type];
-    trim_finish(builder, track);
+    trim_finish(builder, draft);
     series_seal(&track->rows);
     bool intervals = type->kind == KIND_STATE && track->rows.timed == 2;
-    if (track->late || (intervals && track->tangled))
+    if (draft->needs_sorting || (intervals && draft->needs_nesting))
         sort_rows(track, &finisher->reader, type->kind == KIND_EVENT, intervals);
-    Replay replay = {builder,
-                     &builder->trace->lanes.at[track->lane],
-                     track,
-                     &finisher->nest,
-                     &finisher->problems,
-                     type->twins,
-                     0};
-    if (type->kind == KIND_STATE && track->tangled)
+    Replay replay = {.builder = builder,
+                     .lane = &builder->trace->lanes.at[track->lane],
+                     .track = track,
+                     .nest = &finisher->nest,
+                     .problems = &finisher->problems,
+                     .twins = type->twins};
+    if (type->kind == KIND_STATE && draft->needs_nesting)
         replay_states(&replay, &finisher->reader);
     else if (type->kind == KIND_COUNTER)
         replay_counter(&replay, &finisher->reader);
+    if (replay.lacks_place && !builder->trace->partial)
+        direct_give_up(builder);
     return !finisher->nest.too_deep;
 }
 
@@ -105,9 +108,10 @@ static void finish_track(void *context, size_t item, size_t worker)
     const Finishing *finishing = context;
     Builder *builder = finishing->builder;
     const Trace *trace = builder->trace;
-    Track *track = finishing->tracks.at[item];
-    if (!(track->eager ? eager_end(builder, track)
-                       : settle_rows(builder, &finishing->finishers[worker], track)))
+    Draft *draft = finishing->drafts.at[item];
+    Track *track = draft->track;
+    if (!(draft->direct ? direct_end(builder, draft)
+                        : settle_rows(builder, &finishing->finishers[worker], draft)))
         builder_fail(builder, "%s: states on '%.*s' nest deeper than the limit of %d",
                      trace->files.at[0],
                      SHOWN(trace_text(trace, trace->lanes.at[track->lane].label)), DEPTH_LIMIT);
@@ -120,7 +124,7 @@ static void finish_track(void *context, size_t item, size_t worker)
 
 static void report_halves(Builder *builder)
 {
-    Halves halves = links_waiting(&builder->links);
+    LinkHalves halves = links_waiting(&builder->links);
     EACH (half, halves) {
         Text bytes = record_bytes((*half)->record), key = extras_take_text(&bytes);
         if ((*half)->place)
@@ -159,31 +163,41 @@ static void scale_extents(Builder *builder, int64_t scale)
 
 static int by_size(const void *a, const void *b)
 {
-    return ORDER((*(Track *const *)b)->rows.count, (*(Track *const *)a)->rows.count);
+    return ORDER((*(Draft *const *)b)->track->rows.count, (*(Draft *const *)a)->track->rows.count);
 }
 
 static void finish_tracks(Builder *builder, int64_t scale)
 {
     enum { FEW_TRACKS = 4096 };
     Trace *trace = builder->trace;
-    Finishing finishing = {builder, trace_tracks(trace), NEW(Finisher, builder->work->jobs), scale};
+    Finishing finishing = {builder, drafts_list(builder->drafts, builder->shards),
+                           NEW(Finisher, builder->work->jobs), scale};
     /* Largest first, so that no thread is left alone with a large one. */
-    if (finishing.tracks.count < FEW_TRACKS)
-        SORT(finishing.tracks, by_size);
-    work_all(builder->work, finishing.tracks.count, finish_track, &finishing);
-    EACH (track, finishing.tracks)
-        trace->types.at[(*track)->type].used = true;
+    if (finishing.drafts.count < FEW_TRACKS)
+        SORT(finishing.drafts, by_size);
+    work_all(builder->work, finishing.drafts.count, finish_track, &finishing);
+    EACH (draft, finishing.drafts)
+        trace->types.at[(*draft)->type].used = true;
     for (size_t worker = 0; worker < builder->work->jobs; worker++) {
-        problems_move(&trace->problems, &builder->batches[worker].stored_problems, 0);
         problems_move(&trace->problems, &finishing.finishers[worker].problems, 0);
         problems_free(&finishing.finishers[worker].problems);
         nest_free(&finishing.finishers[worker].nest);
     }
     free(finishing.finishers);
-    free((void *)finishing.tracks.at);
+    free((void *)finishing.drafts.at);
 }
 
-Trace *builder_finish(Builder *builder, Error *error)
+static void discard_drafts(Builder *builder)
+{
+    for (size_t shard = 0; shard < builder->shards; shard++) {
+        EACH (draft, builder->drafts[shard].list) {
+            trim_discard(*draft);
+            direct_discard(*draft);
+        }
+    }
+}
+
+Trace *finish_trace(Builder *builder, Error *error)
 {
     Trace *trace = builder->trace;
     if (!builder->failed) {
@@ -204,6 +218,7 @@ Trace *builder_finish(Builder *builder, Error *error)
         coverage_finish(builder, scale);
     }
     if (builder->failed) {
+        discard_drafts(builder);
         *error = builder->error;
         return NULL;
     }

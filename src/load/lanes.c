@@ -1,7 +1,6 @@
 #include "load/lanes.h"
 
 #include "base/sort.h"
-#include "load/tiers.h"
 
 static void inherit(Trace *trace, Lane *lane)
 {
@@ -126,10 +125,6 @@ static void count_ranks(Trace *trace)
 
 void lanes_finish(Trace *trace)
 {
-    EACH (lane, trace->lanes) {
-        tiers_join(&lane->tracks);
-        tiers_join(&lane->sent);
-    }
     order_lanes(trace);
     name_lanes(trace);
     count_ranks(trace);

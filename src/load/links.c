@@ -3,6 +3,19 @@
 #include "base/sort.h"
 #include "trace/extras.h"
 
+struct LinkTable {
+    LinkHalf **buckets;
+    size_t mask, keys;
+    LinkHalf *unused;
+    Arena arena;
+    char apart[64]; /* from the next, which another thread may be changing */
+};
+
+Links links_new(size_t shards)
+{
+    return (Links){NEW(LinkTable, shards), shards};
+}
+
 static Text key_of(const Record *half)
 {
     Text bytes = record_bytes(half);
@@ -15,60 +28,65 @@ static bool same_link(const Record *a, const Record *b)
            text_equal(key_of(a), key_of(b));
 }
 
-static void grow(Links *links)
+static void grow(LinkTable *table)
 {
-    size_t slots = links->buckets ? (links->mask + 1) * 4 : 4096;
-    Half **buckets = NEW(Half *, slots);
-    for (size_t i = 0; links->buckets && i <= links->mask; i++) {
-        for (Half *half = links->buckets[i], *next; half; half = next) {
+    size_t slots = table->buckets ? (table->mask + 1) * 4 : 4096;
+    LinkHalf **buckets = NEW(LinkHalf *, slots);
+    for (size_t i = 0; table->buckets && i <= table->mask; i++) {
+        for (LinkHalf *half = table->buckets[i], *next; half; half = next) {
             next = half->next;
             half->next = buckets[half->hash & (slots - 1)];
             buckets[half->hash & (slots - 1)] = half;
         }
     }
-    free((void *)links->buckets);
-    links->buckets = buckets;
-    links->mask = slots - 1;
+    free((void *)table->buckets);
+    table->buckets = buckets;
+    table->mask = slots - 1;
 }
 
-static Half *keep(Links *links, const Record *record, uint64_t hash, Place place)
+static LinkHalf *keep(LinkTable *table, const Record *record, uint64_t hash, Place place)
 {
     size_t size = 8 * record_words(record);
-    Half *half = links->unused;
+    LinkHalf *half = table->unused;
     if (half)
-        links->unused = half->next;
+        table->unused = half->next;
     if (!half || half->room < size) {
         size_t room = size + 8;
-        half = arena_get(&links->arena, sizeof *half + room + VARINT_ROOM);
+        half = arena_get(&table->arena, sizeof *half + room + VARINT_ROOM);
         half->room = room;
     }
-    *half = (Half){.last = half,
-                   .hash = hash,
-                   .place = place,
-                   .room = half->room,
-                   .record = (Record *)(half + 1)};
+    *half = (LinkHalf){.last = half,
+                       .hash = hash,
+                       .place = place,
+                       .room = half->room,
+                       .record = (Record *)(half + 1)};
     memcpy(half->record, record, size);
     return half;
 }
 
-Half *links_match(Links *links, const Record *half, Place place)
+uint64_t links_hash(const Record *half)
 {
-    if (links->keys >= links->mask)
-        grow(links);
     DictEntry probe =
         dict_probe(half->type + 64 * (uint32_t)half->values[MESSAGE_FROM_DETAIL], key_of(half));
-    uint64_t hash = dict_hash(&probe);
-    Half **slot = &links->buckets[hash & links->mask];
+    return dict_hash(&probe);
+}
+
+const Record *links_match(Links *links, const Record *half, uint64_t hash, Place place)
+{
+    LinkTable *table = &links->tables[links_shard(links, hash)];
+    if (table->keys >= table->mask)
+        grow(table);
+    LinkHalf **slot = &table->buckets[hash & table->mask];
     while (*slot && ((*slot)->hash != hash || !same_link((*slot)->record, half)))
         slot = &(*slot)->next;
-    Half *first = *slot;
+    LinkHalf *first = *slot;
     if (!first) {
-        *slot = keep(links, half, hash, place);
-        links->keys++;
+        *slot = keep(table, half, hash, place);
+        table->keys++;
         return NULL;
     }
     if (first->record->kind == half->kind) {
-        first->last->later = keep(links, half, hash, place);
+        first->last->later = keep(table, half, hash, place);
         first->last = first->last->later;
         return NULL;
     }
@@ -77,31 +95,35 @@ Half *links_match(Links *links, const Record *half, Place place)
         first->later->last = first->last;
     }
     *slot = first->later ? first->later : first->next;
-    links->keys -= !first->later;
-    first->next = links->unused;
-    links->unused = first;
-    return first;
+    table->keys -= !first->later;
+    first->next = table->unused;
+    table->unused = first;
+    return first->record;
 }
 
 static int by_place(const void *a, const void *b)
 {
-    return ORDER((*(Half *const *)a)->place, (*(Half *const *)b)->place);
+    return ORDER((*(LinkHalf *const *)a)->place, (*(LinkHalf *const *)b)->place);
 }
 
-Halves links_waiting(const Links *links)
+LinkHalves links_waiting(const Links *links)
 {
-    Halves halves = {0};
-    for (size_t i = 0; links->buckets && i <= links->mask; i++)
-        for (Half *head = links->buckets[i]; head; head = head->next)
-            for (Half *half = head; half; half = half->later)
-                *PUSH(halves) = half;
+    LinkHalves halves = {0};
+    for (const LinkTable *table = links->tables; table < links->tables + links->shards; table++)
+        for (size_t i = 0; table->buckets && i <= table->mask; i++)
+            for (LinkHalf *head = table->buckets[i]; head; head = head->next)
+                for (LinkHalf *half = head; half; half = half->later)
+                    *PUSH(halves) = half;
     SORT(halves, by_place);
     return halves;
 }
 
 void links_free(Links *links)
 {
-    free((void *)links->buckets);
-    arena_free(&links->arena);
+    for (size_t shard = 0; shard < links->shards; shard++) {
+        free((void *)links->tables[shard].buckets);
+        arena_free(&links->tables[shard].arena);
+    }
+    free(links->tables);
     *links = (Links){0};
 }

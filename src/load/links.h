@@ -1,30 +1,41 @@
-/* Pairs the two halves of messages, which may come in either order. */
+/* Keeps the first half of each message until its other half comes, which may be either one. */
 #pragma once
 
 #include "load/record.h"
 
-typedef struct Half {
-    struct Half *next;  /* in its bucket */
-    struct Half *later; /* the next with the same key */
-    struct Half *last;  /* the end of that queue, if this is its head */
+typedef struct LinkHalf {
+    struct LinkHalf *next;  /* in its bucket */
+    struct LinkHalf *later; /* the next with the same key */
+    struct LinkHalf *last;  /* the end of that queue, if this is its head */
     uint64_t hash;
     Place place;
     size_t room;
     Record *record;
-} Half;
+} LinkHalf;
 
+typedef ARRAY(LinkHalf *) LinkHalves;
+typedef struct LinkTable LinkTable;
+
+/* Keys are dealt out to shards, which different threads can use at the same time. */
 typedef struct {
-    Half **buckets;
-    size_t mask, keys;
-    Half *unused;
-    Arena arena;
+    LinkTable *tables;
+    size_t shards; /* a power of two */
 } Links;
 
-typedef ARRAY(Half *) Halves;
-
-/* Returns the waiting half that completes this one, valid until the next call, or keeps a copy of
- * this one and returns NULL. Halves with one key are paired first come, first served. */
-Half *links_match(Links *links, const Record *half, Place place);
-/* Those still waiting, in file order. The caller frees the list. */
-Halves links_waiting(const Links *links);
+Links links_new(size_t shards);
 void links_free(Links *links);
+
+/* The same for both halves of a link. */
+uint64_t links_hash(const Record *half);
+
+/* By the high bits, since a table's buckets go by the low ones. */
+static inline size_t links_shard(const Links *links, uint64_t hash)
+{
+    return hash >> 48 & (links->shards - 1);
+}
+
+/* Returns the waiting half that completes this one, valid until the shard's next call, or keeps a
+ * copy of this one and returns NULL. Halves with one key are paired first come, first served. */
+const Record *links_match(Links *links, const Record *half, uint64_t hash, Place place);
+/* Those still waiting, in file order. The caller frees the list. */
+LinkHalves links_waiting(const Links *links);

@@ -69,6 +69,37 @@ static inline size_t record_words(const Record *record)
     return sizeof *record / 8 + record_columns(record->kind) + (record->size + 7U) / 8;
 }
 
+static inline Record *record_next(const Record *record)
+{
+    return (Record *)((const uint64_t *)record + record_words(record));
+}
+
+/* Records of any size, one after another. */
+typedef ARRAY(uint64_t) RecordBuffer;
+
+static inline Record *record_buffer_first(const RecordBuffer *records)
+{
+    return (Record *)records->at;
+}
+
+static inline Record *record_buffer_end(const RecordBuffer *records)
+{
+    return records->at ? (Record *)(records->at + records->count) : NULL;
+}
+
+#define EACH_RECORD(record, records) \
+    for (Record *record = record_buffer_first(records); record != record_buffer_end(records); \
+         record = record_next(record))
+
+/* Leaves room after the copy, since the bytes of a record are read in whole words. */
+static inline void record_buffer_add(RecordBuffer *records, const Record *record)
+{
+    size_t words = record_words(record);
+    RESERVE(*records, words + 4);
+    memcpy(records->at + records->count, record, 8 * words);
+    records->count += words;
+}
+
 /* Multiplies by 10^change, rounding if that is negative. */
 static inline Time time_rescaled(Time time, int change)
 {

@@ -10,8 +10,9 @@ static void replay_interval(const Replay *replay, const int64_t *raw, const Entr
             "two states overlap in part; the shared time goes to the one that begins later");
 }
 
-static void note_after_end(const Replay *replay, const int64_t *raw)
+static void note_after_end(Replay *replay, const int64_t *raw)
 {
+    replay->lacks_place |= raw[RAW_SPAN] == NO_PLACE;
     problems_add(replay->problems, PROBLEM_AFTER_END, (Place)raw[RAW_SPAN],
                  "'%.*s' was destroyed before this record; it is kept",
                  SHOWN(trace_text(replay->builder->trace, replay->lane->label)));
@@ -48,7 +49,7 @@ HOT static void play_states(Replay *replay, SeriesReader *reader)
 }
 
 /* A counter has one step for each instant at which it is changed. */
-HOT static void play_counter(const Replay *replay, SeriesReader *reader)
+HOT static void play_counter(Replay *replay, SeriesReader *reader)
 {
     Series *raw = &replay->track->rows, steps = series_new(raw->pool, COUNTER_VALUE + 1, 2);
     series_reader_start(reader, raw);
@@ -84,7 +85,7 @@ void replay_states(Replay *replay, SeriesReader *reader)
     play_states(replay, reader);
 }
 
-void replay_counter(const Replay *replay, SeriesReader *reader)
+void replay_counter(Replay *replay, SeriesReader *reader)
 {
     play_counter(replay, reader);
 }

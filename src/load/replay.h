@@ -12,6 +12,7 @@ typedef struct Replay {
     Problems *problems;
     bool twins; /* as in its type */
     int64_t notes;
+    bool lacks_place; /* a problem was found in a change whose line is not known; see direct.h */
 } Replay;
 
 static inline Entry replay_entry(const int64_t *raw, Text extras)
@@ -35,6 +36,7 @@ static inline void replay_change(Replay *replay, const int64_t *raw, Entry *entr
     } else if (operation == OP_POP && nest->stack.count) {
         nest_pop(nest, entry->time, entry->extras);
     } else if (operation == OP_POP) {
+        replay->lacks_place |= raw[RAW_SPAN] == NO_PLACE;
         problems_add(replay->problems, PROBLEM_EMPTY_POP, (Place)raw[RAW_SPAN],
                      "a pop with no state to close; ignored");
     } else if (operation == OP_RESET) {
@@ -48,4 +50,4 @@ static inline void replay_change(Replay *replay, const int64_t *raw, Entry *entr
 
 /* Both replace the track's sealed and ordered rows. */
 void replay_states(Replay *replay, SeriesReader *reader);
-void replay_counter(const Replay *replay, SeriesReader *reader);
+void replay_counter(Replay *replay, SeriesReader *reader);

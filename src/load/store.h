@@ -1,6 +1,8 @@
 /* Appends a batch's records to their tracks. */
 #pragma once
 
-#include "load/builder.h"
+#include "load/batch.h"
 
+/* Stores and removes the batch's records of one shard. It needs that shard's gate, unless the batch
+ * owns their lanes. */
 void store_shard(Batch *batch, size_t shard);

@@ -1,7 +1,6 @@
 #include "load/trim.h"
 
 #include "base/sort.h"
-#include "load/coverage.h"
 #include "load/forget.h"
 #include "trace/events.h"
 
@@ -14,64 +13,11 @@ typedef struct {
 
 enum { BEFORE, AFTER };
 
-struct Outside {
+typedef struct Outside {
     Side sides[2];
     Dict entered; /* the names of frames that begin before the window ends */
     Dict met;     /* the names of all states, each as its own value */
-};
-
-static bool path_wanted(const Builder *builder, const Lane *lane)
-{
-    const Trace *trace = builder->trace;
-    Buffer path = {0}, longer = {0};
-    bool wanted = false;
-    /* Its unique name is not known yet, and may get any of its ancestors in front. */
-    enum { MOST_ANCESTORS = 16 };
-    const Lane *step = lane;
-    for (int ancestors = 0; step && !wanted && ancestors < MOST_ANCESTORS; ancestors++) {
-        longer.count = 0;
-        buffer_format(&longer, "%s%s%.*s", trace_text(trace, step->label).at, path.count ? "/" : "",
-                      WHOLE(buffer_text(&path)));
-        path.count = 0;
-        buffer_add(&path, buffer_text(&longer));
-        wanted = builder->keep->wants(builder->keep->context, lane->rank, buffer_text(&path));
-        step = step->parent == NO_LANE ? NULL : &trace->lanes.at[step->parent];
-    }
-    buffer_free(&path);
-    buffer_free(&longer);
-    return wanted;
-}
-
-void builder_know_lane(Builder *builder, LaneId lane)
-{
-    Lane *known = &builder->trace->lanes.at[lane];
-    if (builder->keep && builder->keep->wants && !path_wanted(builder, known))
-        known->dropped = builder->trace->trimmed = true;
-}
-
-void builder_know_time(Builder *builder, Time end)
-{
-    const Keep *keep = builder->keep;
-    Trace *trace = builder->trace;
-    if (!keep || (!keep->has_from && !keep->has_to))
-        return;
-    if (!end &&
-        (keep->from.dimension == DIMENSION_PERCENT || keep->to.dimension == DIMENSION_PERCENT)) {
-        builder_fail(builder,
-                     "%s: this file does not say how long it is, so --only needs --time in units, "
-                     "not in percent",
-                     trace->files.count ? LAST(trace->files) : "the input");
-        builder->error.kind = ERROR_USAGE;
-        return;
-    }
-    trace->decimals = trace->unit_decimals + builder->decimals;
-    trace->whole = (Window){0, end, true};
-    coverage_take_window(builder);
-    /* A tick to spare on each side, since the tick may yet become finer. */
-    builder->window = (Window){keep->has_from ? trace_time(trace, keep->from) - 1 : -TIME_LIMIT,
-                               keep->has_to ? trace_time(trace, keep->to) + 1 : TIME_LIMIT, true};
-    builder->window_known = trace->trimmed = true;
-}
+} Outside;
 
 static int by_time(const void *a, const void *b)
 {
@@ -80,15 +26,15 @@ static int by_time(const void *a, const void *b)
     return order ? order : ORDER(left->line, right->line);
 }
 
-static void thin(const Trace *trace, const Track *track, int which)
+static void thin(const Trace *trace, const Draft *draft, int which)
 {
-    Side *side = &track->outside->sides[which];
+    Side *side = &draft->outside->sides[which];
     if (!side->records.count)
         return;
     SORT(side->records, by_time);
     side->horizon = LAST(side->records)->values[RAW_TIME];
     forget_unneeded(trace, side->records.at, side->records.count, which == AFTER,
-                    &track->outside->entered);
+                    &draft->outside->entered);
     size_t kept = 0;
     EACH (record, side->records) {
         if (!*record)
@@ -114,7 +60,7 @@ static bool needs_order(const Trace *trace, const Record *record)
     return nested;
 }
 
-static void check_order(Builder *builder, const Outside *outside, const Record *record)
+static void check_order(Builder *builder, Place place, const Outside *outside, const Record *record)
 {
     for (const Side *side = outside->sides; side <= &outside->sides[AFTER]; side++)
         if (side->forgot && record->values[RAW_TIME] < side->horizon &&
@@ -122,7 +68,7 @@ static void check_order(Builder *builder, const Outside *outside, const Record *
             builder_fail(builder,
                          "%s: --only with --time needs the entries and exits of each lane in time "
                          "order; sort the file first",
-                         LAST(builder->trace->files));
+                         builder->trace->files.at[place_file(place)]);
 }
 
 static void note_name(const Builder *builder, Outside *outside, const Record *record)
@@ -137,83 +83,77 @@ static void note_name(const Builder *builder, Outside *outside, const Record *re
         dict_put(&outside->entered, 0, KEY(*name));
 }
 
-bool trim_takes(Builder *builder, Track *track, const Record *record)
+bool trim_takes(Builder *builder, Draft *draft, const Record *record, Place place)
 {
     enum { THIN_EVERY = 256 };
     Time time = record->values[RAW_TIME];
-    if (!track->outside)
-        track->outside = NEW(Outside, 1);
-    note_name(builder, track->outside, record);
+    if (!draft->outside)
+        draft->outside = NEW(Outside, 1);
+    note_name(builder, draft->outside, record);
     if (record->kind == RECORD_INTERVAL)
         return raw_operation(record->values) == OP_INTERVAL &&
                !window_overlaps(builder->window, time, time + record->values[RAW_SPAN]);
-    check_order(builder, track->outside, record);
+    check_order(builder, place, draft->outside, record);
     if (window_overlaps(builder->window, time, time))
         return false;
     int which = time < builder->window.from ? BEFORE : AFTER;
-    Side *side = &track->outside->sides[which];
+    Side *side = &draft->outside->sides[which];
     size_t size = 8 * record_words(record);
     Record *copy = memory_zeroed(1, size + VARINT_ROOM);
     memcpy(copy, record, size);
     copy->line = (uint32_t)side->records.count;
     *PUSH(side->records) = copy;
     if (side->records.count > 2 * side->settled + THIN_EVERY)
-        thin(builder->trace, track, which);
+        thin(builder->trace, draft, which);
     return true;
 }
 
-void trim_rescale(Track *track, int change)
+void trim_rescale(Draft *draft, int change)
 {
-    for (int which = BEFORE; track->outside && which <= AFTER; which++) {
-        Side *side = &track->outside->sides[which];
+    for (int which = BEFORE; draft->outside && which <= AFTER; which++) {
+        Side *side = &draft->outside->sides[which];
         side->horizon = time_rescaled(side->horizon, change);
         EACH (record, side->records)
             (*record)->values[RAW_TIME] = time_rescaled((*record)->values[RAW_TIME], change);
     }
 }
 
-static void discard(Track *track)
+void trim_discard(Draft *draft)
 {
-    if (!track->outside)
+    if (!draft->outside)
         return;
     for (int which = BEFORE; which <= AFTER; which++) {
-        EACH (record, track->outside->sides[which].records)
+        EACH (record, draft->outside->sides[which].records)
             free(*record);
-        free((void *)track->outside->sides[which].records.at);
+        free((void *)draft->outside->sides[which].records.at);
     }
-    dict_free(&track->outside->entered);
-    dict_free(&track->outside->met);
-    free(track->outside);
-    track->outside = NULL;
+    dict_free(&draft->outside->entered);
+    dict_free(&draft->outside->met);
+    free(draft->outside);
+    draft->outside = NULL;
 }
 
-static void note_roles(const Builder *builder, Track *track)
+static void note_roles(const Builder *builder, Draft *draft)
 {
-    const Dict *met = &track->outside->met;
+    const Dict *met = &draft->outside->met;
     for (size_t slot = 0; met->count && slot <= met->mask; slot++) {
         Name name = (Name)met->entries[slot].value;
-        const uint64_t *renamed = dict_find(&builder->renames, track->type, KEY(name));
-        track->trimmed_roles |= 1U << trace_role(builder->trace, renamed ? (Name)*renamed : name);
+        const uint64_t *renamed = dict_find(&builder->renames, draft->type, KEY(name));
+        draft->track->trimmed_roles |=
+            1U << trace_role(builder->trace, renamed ? (Name)*renamed : name);
     }
 }
 
-void trim_finish(Builder *builder, Track *track)
+void trim_finish(Builder *builder, Draft *draft)
 {
-    if (!track->outside)
+    if (!draft->outside)
         return;
     for (int which = BEFORE; which <= AFTER; which++) {
-        thin(builder->trace, track, which);
-        EACH (record, track->outside->sides[which].records)
-            series_add(&track->rows, (*record)->values, RAW_COLUMNS, record_bytes(*record));
+        thin(builder->trace, draft, which);
+        EACH (record, draft->outside->sides[which].records)
+            series_add(&draft->track->rows, (*record)->values, RAW_COLUMNS, record_bytes(*record));
     }
-    track->late = true;
-    note_roles(builder, track);
-    discard(track);
-}
-
-void trim_discard(Trace *trace)
-{
-    EACH (lane, trace->lanes)
-        EACH (entry, lane->tracks)
-            discard(entry->track);
+    draft->needs_sorting = true;
+    note_roles(builder, draft);
+    trim_discard(draft);
 }

@@ -5,8 +5,8 @@
 #include "load/builder.h"
 
 /* Returns false for a record that belongs in the track's rows. */
-bool trim_takes(Builder *builder, Track *track, const Record *record);
-void trim_rescale(Track *track, int change);
+bool trim_takes(Builder *builder, Draft *draft, const Record *record, Place place);
+void trim_rescale(Draft *draft, int change);
 /* Puts what was kept from outside the window among the track's rows. */
-void trim_finish(Builder *builder, Track *track);
-void trim_discard(Trace *trace);
+void trim_finish(Builder *builder, Draft *draft);
+void trim_discard(Draft *draft);

@@ -29,6 +29,12 @@ Name names_add(Names *names, Text text)
     return (Name)*id;
 }
 
+void names_reserve(Names *names, size_t more)
+{
+    dict_reserve(&names->ids, more);
+    RESERVE(names->list, more);
+}
+
 Name names_find(const Names *names, Text text)
 {
     const uint64_t *id = dict_find(&names->ids, 0, text);

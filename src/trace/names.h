@@ -48,6 +48,8 @@ typedef struct {
 void names_init(Names *names);
 /* The empty text is NO_NAME. */
 Name names_add(Names *names, Text text);
+/* Makes room for so many more in one step. */
+void names_reserve(Names *names, size_t more);
 Name names_find(const Names *names, Text text);
 /* Adds a problem for each name that is not UTF-8, of those added since the last call. */
 void names_check(Names *names, Problems *problems, Place place);

@@ -16,29 +16,24 @@ static const struct {
 };
 
 /* Standard input may be a plain file, but its path does not lead there. */
-static bool can_read_again(const Source *source)
+bool trials_can_be_read_again(const Source *source)
 {
     struct stat by_path, opened;
     return source->seekable && stat(source->path, &by_path) == 0 &&
            fstat(source->file, &opened) == 0 && by_path.st_ino == opened.st_ino;
 }
 
-void trials_add_campaign(Trace *trace, Campaign campaign, const Source *source)
+void trials_begin(Trace *trace)
 {
-    campaign.lines_kept = !can_read_again(source);
-    if (!trace->campaigns.count)
-        trace->trials = series_new(&trace->pool, TRIAL_COLUMNS, 0);
+    trace->trials = series_new(&trace->pool, TRIAL_COLUMNS, 0);
     for (Outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++) {
         Name name = trace_name(trace, text_of(OUTCOMES[outcome].text));
         trace->names.list.at[name].colour = OUTCOMES[outcome].colour | HAS_COLOUR;
     }
-    *PUSH(trace->campaigns) = campaign;
 }
 
-void trials_add(Trace *trace, const int64_t *values, const Hit *hits, size_t hit_count, Text lines,
-                Buffer *scratch)
+Text trial_bytes(const Hit *hits, size_t hit_count, bool kept, Text lines, Buffer *scratch)
 {
-    bool kept = LAST(trace->campaigns).lines_kept;
     scratch->count = 0;
     if (hit_count || kept)
         varint_add(scratch, hit_count);
@@ -50,7 +45,7 @@ void trials_add(Trace *trace, const int64_t *values, const Hit *hits, size_t hit
     }
     if (kept)
         buffer_add(scratch, (Text){lines.at, MIN(lines.size, MOST_TRIAL_BYTES)});
-    series_add(&trace->trials, values, TRIAL_COLUMNS, buffer_text(scratch));
+    return buffer_text(scratch);
 }
 
 int hit_compare(const void *left, const void *right)

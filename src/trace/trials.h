@@ -87,11 +87,12 @@ static inline bool trials_are_debugged(const Trace *trace)
     return trace->campaigns.count && trace->campaigns.at[0].debugged;
 }
 
-/* Comes before the trials of each file. */
-void trials_add_campaign(Trace *trace, Campaign campaign, const Source *source);
-/* `lines` are kept if the campaign says so, up to MOST_TRIAL_BYTES. */
-void trials_add(Trace *trace, const int64_t *values, const Hit *hits, size_t hit_count, Text lines,
-                Buffer *scratch);
+/* Comes before the first trial. */
+void trials_begin(Trace *trace);
+/* If not, the file's campaign has `lines_kept`. */
+bool trials_can_be_read_again(const Source *source);
+/* The bytes of a row, made in `scratch`. They hold the lines if `kept`, up to MOST_TRIAL_BYTES. */
+Text trial_bytes(const Hit *hits, size_t hit_count, bool kept, Text lines, Buffer *scratch);
 
 /* By detector and then line, for qsort. */
 int hit_compare(const void *left, const void *right);

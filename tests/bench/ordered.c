@@ -1,9 +1,10 @@
-/* Loads traces, and prints what share of the work only one thread could do at a time.
+/* Loads traces, and prints the seconds of work in all, and in the slowest of each kind of stage
+ * that only one thread could do at a time.
  * Usage: ordered JOBS PATH...
  *
  * The linker sends the loader's calls of gates, locks and thread pools through here (see bench.mk),
  * so the program itself carries no measuring. All times are of the thread's own CPU clock, less
- * what it spent waiting, so the shares hold even with fewer cores than jobs. */
+ * what it spent waiting, so there may be fewer cores than jobs. */
 #include "base/gate.h"
 #include "parsers/input/load.h"
 
@@ -29,6 +30,7 @@ enum { MOST_STAGES = 1 << 16 };
 /* Global, because the wrapped calls have no room for a context. */
 static Stage stages[MOST_STAGES];
 static const void *_Atomic first_gate;
+static int64_t clock_cost; /* of one reading, which would otherwise pass for work */
 static _Atomic int64_t all_waiting, turns, longest_item, in_crews;
 static _Thread_local struct {
     int64_t waited, turn_since;
@@ -58,10 +60,19 @@ static int64_t begin_wait(void)
 
 static void end_wait(int64_t since)
 {
-    int64_t waited = worked() - since;
+    int64_t waited = worked() - since + clock_cost;
     thread.waited += waited;
     all_waiting += waited;
     thread.is_waiting = false;
+}
+
+static int64_t measure_clock(void)
+{
+    enum { READINGS = 10000 };
+    int64_t start = worked();
+    for (int i = 1; i < READINGS; i++)
+        worked();
+    return (worked() - start) / READINGS;
 }
 
 static Stage *stage_at(const void *address)
@@ -180,14 +191,14 @@ void __wrap_work_each(Work *work, size_t count, WorkItem *run, void *context)
 }
 /* NOLINTEND(*reserved-identifier,cert-dcl*,*identifier-naming) */
 
-static void print_shares(int64_t total, int64_t serial)
+static void print_times(int64_t total, int64_t serial)
 {
     int64_t slowest[STAGE_KINDS] = {[TURN] = turns, [SERIAL] = serial, [ITEM] = longest_item};
     for (const Stage *stage = stages; stage < stages + MOST_STAGES; stage++)
         slowest[stage->kind] = MAX(slowest[stage->kind], stage->total);
-    printf("seconds\t%.3f\n", (double)total / 1e9);
+    printf("all\t%.6f\n", (double)total / 1e9);
     for (StageKind kind = 0; kind < STAGE_KINDS; kind++)
-        printf("%s\t%.2f\n", STAGE_NAMES[kind], 100 * (double)slowest[kind] / (double)total);
+        printf("%s\t%.6f\n", STAGE_NAMES[kind], (double)slowest[kind] / 1e9);
 }
 
 int main(int count, char **arguments)
@@ -199,14 +210,15 @@ int main(int count, char **arguments)
     }
     Paths paths = {.at = (const char **)arguments + 2, .count = (size_t)count - 2};
     Error error;
+    clock_cost = measure_clock();
     int64_t process_start = nanoseconds(CLOCK_PROCESS_CPUTIME_ID), start = worked();
     Trace *trace = load_trace(&paths, &(LoadOptions){0}, &work, &error);
     if (!trace) {
         fprintf(stderr, "%s\n", error.message);
         return 1;
     }
-    print_shares(nanoseconds(CLOCK_PROCESS_CPUTIME_ID) - process_start - all_waiting,
-                 worked() - start - in_crews);
+    print_times(nanoseconds(CLOCK_PROCESS_CPUTIME_ID) - process_start - all_waiting,
+                worked() - start - in_crews);
     trace_free(trace);
     return 0;
 }

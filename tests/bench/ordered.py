@@ -25,23 +25,27 @@ TRACES = {
 }
 
 
-def measured(path):
-    """The load's seconds of work, and the percentage of each kind of stage."""
-    command = [ORDERED, str(JOBS), path]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE)
+def run(path, jobs):
+    done = subprocess.run([ORDERED, str(jobs), path], capture_output=True, text=True, timeout=PATIENCE)
     if done.returncode:
         raise Failure(f"{ORDERED}: status {done.returncode} {done.stderr.strip()}")
     rows = (line.split("\t") for line in done.stdout.splitlines())
     return {name: float(value) for name, value in rows}
 
 
+def percentages(path):
+    """Many threads on few cores evict one another's caches, which would swell the whole and so
+    flatter every stage. The whole is therefore what one thread needs, if that is less."""
+    stages = run(path, JOBS)
+    whole = min(stages.pop("all"), run(path, 1)["all"])
+    return {name: 100 * seconds / whole for name, seconds in stages.items()}
+
+
 def slowest_stage(make):
     path = make()
-    runs = [measured(path if path.is_dir() else warm(path)) for _ in range(RUNS)]
-    shares = {name: median(run[name] for run in runs) for name in runs[0]}
-    seconds = shares.pop("seconds")
-    stages = ", ".join(f"{name} {share:.1f}" for name, share in shares.items())
-    detail = f"of {seconds:.3g} s with {JOBS} jobs: {stages}"
+    runs = [percentages(path if path.is_dir() else warm(path)) for _ in range(RUNS)]
+    shares = {name: median(shares[name] for shares in runs) for name in runs[0]}
+    detail = f"{JOBS} jobs: " + ", ".join(f"{name} {share:.1f}" for name, share in shares.items())
     yield Figure("slowest ordered stage", max(shares.values()), "%", detail, MOST_PERCENT)
 
 

@@ -99,32 +99,32 @@ static void add_digits(Dice *dice, Buffer *buffer, size_t count)
         buffer_byte(buffer, (char)('0' + dice_roll(dice, 10)));
 }
 
-/* Returns how many lines had a stamp. */
-static size_t check_stamps(const Scanner *scanner, Text text, int decimals)
+/* Returns how many lines began with a number and a decimal. */
+static size_t check_starts(const Scanner *scanner, Text text, int decimals)
 {
     Ids ends = {0};
     scan_lines(scanner, text, &ends);
-    Stamp *stamps = NEW(Stamp, ends.count);
-    scan_stamps(scanner, text.at, 0, ends.at, ends.count, decimals, stamps);
+    LineStart *starts = NEW(LineStart, ends.count);
+    scan_line_starts(scanner, text.at, 0, ends.at, ends.count, decimals, starts);
     size_t found = 0;
-    for (const Stamp *stamp = stamps; text.size; stamp++) {
+    for (const LineStart *start = starts; text.size; start++) {
         Text line = text_cut(&text, '\n'), rest = line;
-        if (!stamp->decimal_end)
+        if (!start->decimal_end)
             continue;
         Decimal expected;
-        assert_int_equal(stamp->word_end, strspn(line.at, "0123456789"));
-        rest = text_between(line.at + stamp->word_end + 1, text_end(line));
+        assert_int_equal(start->word_end, strspn(line.at, "0123456789"));
+        rest = text_between(line.at + start->word_end + 1, text_end(line));
         assert_true(number_take_decimal(&rest, &expected));
-        assert_int_equal(stamp->decimal_end, rest.at - line.at);
-        assert_true(stamp->digits == expected.digits && decimals == expected.decimals);
+        assert_int_equal(start->decimal_end, rest.at - line.at);
+        assert_true(start->digits == expected.digits && decimals == expected.decimals);
         found++;
     }
-    free(stamps);
+    free(starts);
     free(ends.at);
     return found;
 }
 
-TEST(stamps)
+TEST(line_starts)
 {
     Dice dice = {0};
     for (int decimals = 1; decimals <= 16; decimals++) {
@@ -141,12 +141,12 @@ TEST(stamps)
         buffer_repeat(&storage, '7', SCAN_PADDING);
         Text text =
             text_between(storage.at + SCAN_PADDING, storage.at + storage.count - SCAN_PADDING);
-        size_t found = check_stamps(scan_best(), text, decimals);
-        assert_int_equal(check_stamps(scan_portable(), text, decimals), found);
+        size_t found = check_starts(scan_best(), text, decimals);
+        assert_int_equal(check_starts(scan_portable(), text, decimals), found);
         assert_true(found > 20);
         buffer_free(&storage);
     }
 }
 
 RUN_TESTS(cmocka_unit_test(numbers_and_lines), cmocka_unit_test(words), cmocka_unit_test(decimals),
-          cmocka_unit_test(stamps))
+          cmocka_unit_test(line_starts))

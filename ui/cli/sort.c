@@ -1,6 +1,6 @@
 /* The sort command. */
+#include "parsers/format.h"
 #include "parsers/input/copies.h"
-#include "parsers/paje/paje.h"
 #include "ui/cli/commands.h"
 #include "ui/cli/medium.h"
 #include "ui/shutdown.h"
@@ -12,7 +12,7 @@ static bool sort_into(Session *session, const char *const *files, size_t count, 
     shutdown_watch(&output, 1);
     bool sorted = output_open(&output, path, &session->work, error);
     output.replaces_input = session->options->in_place;
-    sorted = sorted && paje_sort(files, count, &output, &session->work, error) &&
+    sorted = sorted && PAJE.sort(files, count, &output, &session->work, error) &&
              output_commit(&output, error);
     output_close(&output);
     shutdown_watch(NULL, 0);

@@ -1,4 +1,4 @@
-#include "base/codec.h"
+#include "base/codecs.h"
 
 #include <ctype.h>
 #include <unistd.h>

@@ -1,6 +1,6 @@
-#include "parsers/frss/shapes.h"
+#include "parsers/frss/layouts.h"
 
-enum { MOST_SHAPES = 4096, LONGEST_SHAPE = 512 };
+enum { MOST_LAYOUTS = 4096, LONGEST_LAYOUT = 512 };
 
 typedef uint8_t Bytes __attribute__((vector_size(16)));
 
@@ -37,33 +37,33 @@ static Text make_key(Buffer *key, Text line)
     return buffer_text(key);
 }
 
-static const FrssShape *look_up(Shapes *shapes, Text line, size_t mark_end)
+static const FrssLayout *look_up(Layouts *layouts, Text line, size_t mark_end)
 {
-    Text key = make_key(&shapes->key, line);
-    const uint64_t *id = dict_find(&shapes->ids, 0, key);
+    Text key = make_key(&layouts->key, line);
+    const uint64_t *id = dict_find(&layouts->ids, 0, key);
     if (id)
-        return &shapes->known.at[*id];
-    FrssShape *shape = &shapes->other;
-    if (line.size <= LONGEST_SHAPE && shapes->known.count < MOST_SHAPES) {
-        *dict_put(&shapes->ids, 0, key) = shapes->known.count;
-        shape = PUSH(shapes->known);
+        return &layouts->known.at[*id];
+    FrssLayout *layout = &layouts->other;
+    if (line.size <= LONGEST_LAYOUT && layouts->known.count < MOST_LAYOUTS) {
+        *dict_put(&layouts->ids, 0, key) = layouts->known.count;
+        layout = PUSH(layouts->known);
     }
-    frss_split(line, mark_end, shape);
-    if (!shape->rank.size)
-        shape->rank = frss_launcher_rank(line);
-    return shape;
+    frss_split(line, mark_end, layout);
+    if (!layout->rank.size)
+        layout->rank = frss_launcher_rank(line);
+    return layout;
 }
 
-const FrssShape *shapes_find(Shapes *shapes, Text line, size_t mark_end)
+const FrssLayout *layouts_find(Layouts *layouts, Text line, size_t mark_end)
 {
-    if (!has_key(line, buffer_text(&shapes->key)))
-        shapes->last = look_up(shapes, line, mark_end);
-    return shapes->last;
+    if (!has_key(line, buffer_text(&layouts->key)))
+        layouts->last = look_up(layouts, line, mark_end);
+    return layouts->last;
 }
 
-void shapes_free(Shapes *shapes)
+void layouts_free(Layouts *layouts)
 {
-    dict_free(&shapes->ids);
-    free(shapes->known.at);
-    buffer_free(&shapes->key);
+    dict_free(&layouts->ids);
+    free(layouts->known.at);
+    buffer_free(&layouts->key);
 }

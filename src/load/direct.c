@@ -1,0 +1,136 @@
+#include "load/direct.h"
+
+void direct_begin(Builder *builder, Draft *draft)
+{
+    /* Their number is limited because each holds a block of unpacked rows. */
+    const Type *type = &builder->trace->types.at[draft->type];
+    if (!builder->can_read_again || type->kind != KIND_STATE || !type->declared ||
+        builder->direct_tracks++ >= builder->limits.direct_tracks)
+        return;
+    DirectNest *direct = draft->direct = NEW(DirectNest, 1);
+    direct->replay = (Replay){
+        .builder = builder, .track = draft->track, .nest = &direct->nest, .twins = type->twins};
+    nest_begin(&direct->nest, draft->track);
+}
+
+void direct_note_unusual(Draft *draft, const int64_t *raw)
+{
+    enum { MOST_HIDDEN = 1 << 16 };
+    DirectNest *direct = draft->direct;
+    Operation operation = raw_operation(raw);
+    direct->is_final |=
+        (operation != OP_SET && operation != OP_RESET) || direct->hidden.count == MOST_HIDDEN;
+    if (!direct->is_final)
+        *PUSH(direct->hidden) =
+            (HiddenChange){draft->track->size, draft->track->rows.count, raw[RAW_TIME], operation};
+}
+
+void direct_give_up(Builder *builder)
+{
+    if (!atomic_exchange(&builder->failed, true))
+        builder->must_read_again = true;
+}
+
+static void free_direct(Draft *draft)
+{
+    nest_free(&draft->direct->nest);
+    free(draft->direct->hidden.at);
+    free(draft->direct);
+    draft->direct = NULL;
+}
+
+/* A walk over a track's states that writes the changes which made them. */
+typedef struct {
+    const Track *track;
+    size_t row;         /* the next state to begin */
+    ARRAY(size_t) open; /* states that have begun and not ended, outermost first */
+    Series changes;
+} Undoing;
+
+static void add_exit(Undoing *undoing, Operation operation, Time time)
+{
+    int64_t raw[RAW_COLUMNS] = {[RAW_TIME] = time, [RAW_OPERATION] = operation};
+    series_add(&undoing->changes, raw, RAW_COLUMNS, TEXT(""));
+    undoing->open.count = operation == OP_POP ? undoing->open.count - 1 : 0;
+}
+
+static void add_entry(Undoing *undoing)
+{
+    const Track *track = undoing->track;
+    size_t row = undoing->row++;
+    bool sets = state_flags(track, row) & FLAG_SET;
+    int64_t raw[RAW_COLUMNS] = {[RAW_TIME] = state_start(track, row),
+                                [RAW_VALUE] = state_name(track, row),
+                                [RAW_DETAIL] = series_get(&track->rows, row, STATE_DETAIL),
+                                [RAW_OPERATION] = sets ? OP_SET : OP_PUSH};
+    series_add(&undoing->changes, raw, RAW_COLUMNS, series_bytes(&track->rows, row));
+    undoing->open.count = sets ? 0 : undoing->open.count;
+    *PUSH(undoing->open) = row;
+}
+
+/* Whether the innermost open state was ended by a pop, and not by the set that follows. */
+static bool pop_is_next(const Undoing *undoing)
+{
+    const Track *track = undoing->track;
+    size_t next = undoing->row;
+    if (!undoing->open.count || state_after(track, LAST(undoing->open)) > next)
+        return false;
+    return next == track->rows.count || !(state_flags(track, next) & FLAG_SET) ||
+           state_end(track, LAST(undoing->open)) < state_start(track, next);
+}
+
+/* `hidden` is the next such change, or NULL. Returns whether that was the one added. */
+static bool add_change(Undoing *undoing, const HiddenChange *hidden)
+{
+    bool is_due = hidden && hidden->number == undoing->changes.count;
+    /* Only pops can stand between the last entry before a hidden change and that change. */
+    bool pops = !is_due && ((hidden && hidden->rows == undoing->row) || pop_is_next(undoing));
+    if (pops)
+        add_exit(undoing, OP_POP, state_end(undoing->track, LAST(undoing->open)));
+    else if (is_due && hidden->operation == OP_RESET)
+        add_exit(undoing, OP_RESET, hidden->time);
+    else
+        add_entry(undoing);
+    return is_due;
+}
+
+__attribute__((noinline)) bool direct_undo(Builder *builder, Draft *draft)
+{
+    DirectNest *direct = draft->direct;
+    Track *track = draft->track;
+    if (direct->is_final || direct->nest.too_deep) {
+        direct_give_up(builder);
+        return false;
+    }
+    nest_end(&direct->nest, draft->latest);
+    Undoing undoing = {.track = track, .changes = series_new(track->rows.pool, RAW_COLUMNS, 1)};
+    for (size_t next = 0; undoing.changes.count < track->size;)
+        next += add_change(&undoing, next < direct->hidden.count ? &direct->hidden.at[next] : NULL);
+    free(undoing.open.at);
+    series_free(&track->rows);
+    track->rows = undoing.changes;
+    track->depths = 1;
+    track->last_open = NO_ROW;
+    free_direct(draft);
+    return true;
+}
+
+bool direct_end(Builder *builder, Draft *draft)
+{
+    Time end = builder->trace->lanes.at[draft->lane].end;
+    /* What was stopped cannot be read again, and is marked as partial. */
+    if ((draft->latest > end || builder->renames.count) && !builder->trace->partial)
+        direct_give_up(builder);
+    bool fits = !draft->direct->nest.too_deep;
+    nest_end(&draft->direct->nest, MAX(end, draft->latest));
+    free_direct(draft);
+    return fits;
+}
+
+void direct_discard(Draft *draft)
+{
+    if (!draft->direct)
+        return;
+    nest_end(&draft->direct->nest, draft->latest);
+    free_direct(draft);
+}

@@ -1,0 +1,45 @@
+/* Runs a reader on all threads at once, and stores its batches in order. */
+#pragma once
+
+#include "load/batch.h"
+
+typedef void BatchStep(void *context, Batch *batch);
+
+/* What a reader does with each block of its files, in this sequence. Only `parse` is required. */
+typedef struct {
+    /* On all threads at once. It leaves batch->line at the number of lines or other records. */
+    BatchStep *parse;
+    /* With ACCESS_ORDER, for the first block of a file: the file before it ends, and it begins.
+     * The last file ends with a batch that has no block. */
+    BatchStep *end_file, *begin_file;
+    /* With ACCESS_ORDER, for what depends on earlier blocks. No two run at once, so keep it short.
+     */
+    BatchStep *resolve;
+    /* On all threads at once again, with batch->base known. It can get no access. */
+    BatchStep *complete;
+    Series *table; /* that batch->rows go to */
+} BlockSteps;
+
+/* Reads whole sources as if they were one, so that many small ones keep all threads busy. If the
+ * work is stopped, the trace is marked as partial, and later sources may not be begun. */
+USE_RESULT bool reading_sources(Builder *builder, Source *sources, size_t count,
+                                const BlockSteps *steps, void *context);
+
+/* Fills a batch with all that one part of the input holds, such as one thread's file. */
+typedef void PartReader(void *context, size_t part, Batch *batch);
+
+/* For a reader that gets its input in its own way, and knows its lanes, types and tick beforehand.
+ * No two parts may have records on one lane, but for link halves; a track of messages is made
+ * either of halves or of whole ones. Places count from `file`, by batch->line. A part may ask for
+ * ACCESS_ORDER only if the builder keeps everything, and never for the turn. */
+USE_RESULT bool reading_parts(Builder *builder, Place file, size_t count, PartReader *read,
+                              void *context);
+/* Stores what a part has so far, with no gate, so that a long one needs little memory. */
+void reading_flush(Batch *batch);
+
+/* Between readings: stores the message of two halves that were left waiting in each pair. */
+typedef struct {
+    LinkHalf *start, *end;
+} LinkPair;
+
+void reading_join(Builder *builder, const LinkPair *pairs, size_t count);
