@@ -89,7 +89,9 @@ static void sort_paje(Text input, Work *work)
     MemoryFile file = memory_file(input);
     Output output = OUTPUT_TO_MEMORY;
     Error error = {0};
-    check_explained(paje_sort(&(const char *){file.path}, 1, &output, work, &error), &error);
+    check_explained(
+        PAJE.sort(&(Paths){&(const char *){file.path}, 1, 1}, FORMATS, &output, work, &error),
+        &error);
     output_close(&output);
     close(file.file);
 }

@@ -22,8 +22,8 @@ static bool check_format(const SortInput *input, Source *source, Error *error)
     do {
         if (paje_has_header(source->head) || starts_with_known_record(input, source->head))
             return true;
-    } while (!format_recognise(FORMATS, source->head) && source_look_further(source));
-    const Format *format = format_recognise(FORMATS, source->head);
+    } while (!format_recognise(input->formats, source->head) && source_look_further(source));
+    const Format *format = format_recognise(input->formats, source->head);
     if (format)
         return FAIL(error, ERROR_IO, "%s: only Paje files can be sorted, and its format is %s",
                     source->path, format->name);

@@ -276,12 +276,14 @@ static bool write_sorted(Sort *sort, Output *output, Work *work, Error *error)
     return !output->error.kind;
 }
 
-bool paje_sort(const char *const *paths, size_t count, Output *output, Work *work, Error *error)
+bool paje_sort(const Paths *paths, const Format *const *formats, Output *output, Work *work,
+               Error *error)
 {
-    Sort sort = {.scanner = scan_best(), .workers = NEW(SortWorker, work->jobs)};
+    Sort sort = {
+        .input.formats = formats, .scanner = scan_best(), .workers = NEW(SortWorker, work->jobs)};
     bool done = true;
-    for (size_t i = 0; done && i < count; i++)
-        done = sort_input_add(&sort.input, paths[i], work, error);
+    for (size_t i = 0; done && i < paths->count; i++)
+        done = sort_input_add(&sort.input, paths->at[i], work, error);
     done = done && write_sorted(&sort, output, work, error);
     for (SortWorker *worker = sort.workers; worker < sort.workers + work->jobs; worker++) {
         buffer_free(&worker->padded);

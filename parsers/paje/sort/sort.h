@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     ARRAY(Contents) files;
     ARRAY(Stretch) stretches;
+    const Format *const *formats;
     PajeHeader header;
     Text mark; /* the first file's byte-order mark */
 } SortInput;
