@@ -50,8 +50,10 @@ struct Format {
     /* Completes what depends on the whole input, and frees the reader. */
     void (*end)(void *reader);
 
-    /* Optional. Writes the files as one, with their lines in time order. */
-    bool (*sort)(const char *const *paths, size_t count, Output *output, Work *work, Error *error);
+    /* Optional. Writes the files as one, with their lines in time order. With `formats` it can
+     * say what a file is that is not its own. */
+    bool (*sort)(const Paths *paths, const Format *const *formats, Output *output, Work *work,
+                 Error *error);
 };
 
 typedef struct {

@@ -20,7 +20,6 @@ typedef struct {
     Dict fields;          /* the list of each extra field */
     ARRAY(LastLine) last; /* by lane */
     bool usual[FRSS_DT + 1];
-    Buffer bytes;
     Readings *workers;
 } Frss;
 
@@ -66,23 +65,38 @@ static void *begin(Builder *builder, const LoadOptions *options)
     return frss;
 }
 
-static void give_label(Frss *frss, Lane *lane)
+enum { LONGEST_LABEL = sizeof "rank 2147483647" - 1 };
+
+static size_t spell_label(const void *context, size_t lane, char *text)
 {
-    frss->bytes.count = 0;
-    buffer_string(&frss->bytes, "rank ");
-    number_add(&frss->bytes, lane->rank);
-    lane->label = trace_name(frss->builder->trace, buffer_text(&frss->bytes));
+    const Trace *trace = context;
+    char digits[LONGEST_LABEL], *end = digits + sizeof digits, *first = end;
+    for (int32_t rank = trace->lanes.at[lane].rank; rank || first == end; rank /= 10)
+        *--first = (char)('0' + rank % 10);
+    return (size_t)((char *)mempcpy(stpcpy(text, "rank "), first, (size_t)(end - first)) - text);
 }
 
-/* A job may have a million ranks, and labelling them all at once spares the names much growing. So
- * that waits until the end, unless lanes are chosen by their labels. */
+static void label_lanes(Builder *builder)
+{
+    Trace *trace = builder->trace;
+    Ids labels = {.at = NEW_RAW(Name, trace->lanes.count), .count = trace->lanes.count};
+    names_add_all(&trace->names, spell_label, trace, LONGEST_LABEL, &labels, builder->work);
+    for (size_t lane = 0; lane < labels.count; lane++)
+        trace->lanes.at[lane].label = labels.at[lane];
+    free(labels.at);
+}
+
+/* A job may have a million ranks. So their labels wait until the end, when all threads make them,
+ * unless lanes are chosen by their labels. */
 static LaneId add_lane(Frss *frss, int32_t rank)
 {
     Trace *trace = frss->builder->trace;
     LaneId lane = builder_add_lane(frss->builder, TEXT(""), NO_LANE, (uint64_t)rank);
     trace->lanes.at[lane].rank = rank;
     if (frss->builder->keep) {
-        give_label(frss, &trace->lanes.at[lane]);
+        char label[LONGEST_LABEL];
+        trace->lanes.at[lane].label =
+            trace_name(trace, (Text){label, spell_label(trace, lane, label)});
         builder_know_lane(frss->builder, lane);
     }
     *PUSH(trace->memory) = (RankMemory){0};
@@ -240,11 +254,8 @@ static void add_node_peak(Frss *frss, FrssKey key, const char *title)
 static void end(void *reader)
 {
     Frss *frss = reader;
-    Trace *trace = frss->builder->trace;
-    names_reserve(&trace->names, trace->lanes.count);
-    EACH (lane, trace->lanes)
-        if (!lane->label)
-            give_label(frss, lane);
+    if (!frss->builder->keep)
+        label_lanes(frss->builder);
     builder_see_time(frss->builder, 0);
     add_node_peak(frss, FRSS_RAM, "Node RAM peak");
     add_node_peak(frss, FRSS_GPU, "Node GPU peak");
@@ -256,7 +267,6 @@ static void end(void *reader)
     free(frss->last.at);
     dict_free(&frss->far_lanes);
     dict_free(&frss->fields);
-    buffer_free(&frss->bytes);
     free(frss);
 }
 

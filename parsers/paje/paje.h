@@ -121,5 +121,5 @@ void producer_end(Paje *paje);
 bool producer_key_tag(Text key, int64_t *tag);
 
 /* Writes the files with their lines in time order. */
-USE_RESULT bool paje_sort(const char *const *paths, size_t count, Output *output, Work *work,
-                          Error *error);
+USE_RESULT bool paje_sort(const Paths *paths, const Format *const *formats, Output *output,
+                          Work *work, Error *error);

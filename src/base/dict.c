@@ -38,6 +38,23 @@ uint64_t *dict_put(Dict *dict, uint32_t space, Text key)
     return &entry->value;
 }
 
+void dict_put_new(Dict *dict, uint32_t space, Text key, uint64_t value)
+{
+    DictEntry probe = dict_probe(space, key);
+    for (size_t slot = dict_hash(&probe);; slot++) {
+        DictEntry *entry = &dict->entries[slot & dict->mask];
+        /* Whoever sets the size has the entry. */
+        if (!__atomic_compare_exchange_n(&entry->size, &(uint32_t){0}, probe.size, false,
+                                         __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+            continue;
+        entry->head = probe.head;
+        entry->tail = probe.tail;
+        entry->space = space;
+        entry->value = value;
+        return;
+    }
+}
+
 void dict_free(Dict *dict)
 {
     free(dict->entries);

@@ -84,6 +84,9 @@ static inline uint64_t *dict_find(const Dict *dict, uint32_t space, Text key)
 uint64_t *dict_put(Dict *dict, uint32_t space, Text key);
 /* Makes room for so many more keys in one step. */
 void dict_reserve(Dict *dict, size_t more);
+/* Adds a key that is not there, for which dict_reserve has made room. Threads may do this at once,
+ * and then someone must add their number to `count`. A long key is not copied. */
+void dict_put_new(Dict *dict, uint32_t space, Text key, uint64_t value);
 void dict_free(Dict *dict);
 
 /* The bytes of a variable, as a key. */

@@ -29,10 +29,59 @@ Name names_add(Names *names, Text text)
     return (Name)*id;
 }
 
-void names_reserve(Names *names, size_t more)
+typedef struct {
+    Names *names;
+    NameSpeller *speller;
+    const void *context;
+    char *texts; /* `stride` bytes for each item */
+    size_t stride;
+    Ids *ids;
+    atomic_bool any_known;
+} Adding;
+
+/* The new names are made past the end of the list, so that they can still be given up. */
+static void spell_item(void *context, size_t item, size_t worker)
 {
-    dict_reserve(&names->ids, more);
-    RESERVE(names->list, more);
+    (void)worker;
+    Adding *adding = context;
+    Names *names = adding->names;
+    char *at = adding->texts + item * adding->stride;
+    Text text = {at, adding->speller(adding->context, item, at)};
+    at[text.size] = '\0';
+    adding->ids->at[item] = (Name)(names->list.count + item);
+    names->list.at[adding->ids->at[item]] = (NameInfo){.text = text, .plain = is_plain(text)};
+    if (names_find(names, text))
+        adding->any_known = true;
+}
+
+static void enter_item(void *context, size_t item, size_t worker)
+{
+    (void)worker;
+    const Adding *adding = context;
+    Name id = adding->ids->at[item];
+    dict_put_new(&adding->names->ids, 0, adding->names->list.at[id].text, id);
+}
+
+void names_add_all(Names *names, NameSpeller *speller, const void *context, size_t longest,
+                   Ids *ids, Work *work)
+{
+    Adding adding = {.names = names,
+                     .speller = speller,
+                     .context = context,
+                     .texts = arena_get(&names->text, ids->count * (longest + 1)),
+                     .stride = longest + 1,
+                     .ids = ids};
+    RESERVE(names->list, ids->count);
+    work_all(work, ids->count, spell_item, &adding);
+    if (adding.any_known) {
+        for (size_t item = 0; item < ids->count; item++)
+            ids->at[item] = names_add(names, names->list.at[ids->at[item]].text);
+        return;
+    }
+    dict_reserve(&names->ids, ids->count);
+    work_all(work, ids->count, enter_item, &adding);
+    names->ids.count += ids->count;
+    names->list.count += ids->count;
 }
 
 Name names_find(const Names *names, Text text)

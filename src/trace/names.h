@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/dict.h"
+#include "base/work.h"
 #include "trace/problems.h"
 
 /* Ids depend on the order of reading, so nothing that is shown may depend on them. */
@@ -48,8 +49,12 @@ typedef struct {
 void names_init(Names *names);
 /* The empty text is NO_NAME. */
 Name names_add(Names *names, Text text);
-/* Makes room for so many more in one step. */
-void names_reserve(Names *names, size_t more);
+/* Writes the text of an item, which is not empty and no other item's. Returns its size. */
+typedef size_t NameSpeller(const void *context, size_t item, char *text);
+/* Adds many short names on all threads, one for each of `ids`, which it sets. `longest` is the room
+ * for one. */
+void names_add_all(Names *names, NameSpeller *speller, const void *context, size_t longest,
+                   Ids *ids, Work *work);
 Name names_find(const Names *names, Text text);
 /* Adds a problem for each name that is not UTF-8, of those added since the last call. */
 void names_check(Names *names, Problems *problems, Place place);

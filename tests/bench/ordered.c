@@ -4,7 +4,8 @@
  *
  * The linker sends the loader's calls of gates, locks and thread pools through here (see bench.mk),
  * so the program itself carries no measuring. All times are of the thread's own CPU clock, less
- * what it spent waiting, so there may be fewer cores than jobs. */
+ * what it spent waiting, so there may be fewer cores than jobs. With one job only the whole is
+ * timed, so that it holds none of the cost of measuring. */
 #include "base/gate.h"
 #include "parsers/input/load.h"
 
@@ -30,6 +31,7 @@ enum { MOST_STAGES = 1 << 16 };
 /* Global, because the wrapped calls have no room for a context. */
 static Stage stages[MOST_STAGES];
 static const void *_Atomic first_gate;
+static bool times_stages;
 static int64_t clock_cost; /* of one reading, which would otherwise pass for work */
 static _Atomic int64_t all_waiting, turns, longest_item, in_crews;
 static _Thread_local struct {
@@ -48,7 +50,7 @@ static int64_t nanoseconds(clockid_t clock)
 
 static int64_t worked(void)
 {
-    return nanoseconds(CLOCK_THREAD_CPUTIME_ID) - thread.waited;
+    return times_stages ? nanoseconds(CLOCK_THREAD_CPUTIME_ID) - thread.waited : 0;
 }
 
 /* The thread's clock of work stands still from here until end_wait. */
@@ -210,6 +212,7 @@ int main(int count, char **arguments)
     }
     Paths paths = {.at = (const char **)arguments + 2, .count = (size_t)count - 2};
     Error error;
+    times_stages = work.jobs > 1;
     clock_cost = measure_clock();
     int64_t process_start = nanoseconds(CLOCK_PROCESS_CPUTIME_ID), start = worked();
     Trace *trace = load_trace(&paths, &(LoadOptions){0}, &work, &error);

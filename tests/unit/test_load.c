@@ -317,7 +317,34 @@ TEST(campaigns_in_many_files_do_not_depend_on_threads)
     }
 }
 
-RUN_TESTS(cmocka_unit_test(only_keeps_little),
+static size_t spell_number(const void *context, size_t item, char *text)
+{
+    return (size_t)sprintf(text, "%s%zu", (const char *)context, item);
+}
+
+TEST(names_added_at_once_are_those_added_one_by_one)
+{
+    static const char *const PREFIXES[] = {"a", "a name too long for an entry ", "a1"};
+    Names names;
+    names_init(&names);
+    Ids ids = {.at = NEW(Name, 3000), .count = 3000};
+    for (size_t i = 0; i < COUNT(PREFIXES); i++) {
+        names_add_all(&names, spell_number, PREFIXES[i], 40, &ids, &(Work){.jobs = 4});
+        for (size_t item = 0; item < ids.count; item++) {
+            char text[41];
+            spell_number(PREFIXES[i], item, text);
+            assert_string_equal(names.list.at[ids.at[item]].text.at, text);
+            assert_int_equal(names_add(&names, text_of(text)), ids.at[item]);
+        }
+    }
+    /* "a10" to "a19", "a110" to "a199" and "a1100" to "a1999" came twice. */
+    assert_int_equal(names.list.count, 1 + 3 * ids.count - 1000);
+    free(ids.at);
+    names_free(&names);
+}
+
+RUN_TESTS(cmocka_unit_test(names_added_at_once_are_those_added_one_by_one),
+          cmocka_unit_test(only_keeps_little),
           cmocka_unit_test(a_load_stops_before_memory_runs_out),
           cmocka_unit_test(a_late_paje_line_costs_no_second_reading),
           cmocka_unit_test(many_files_are_read_at_once_and_in_order),

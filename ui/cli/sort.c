@@ -5,14 +5,13 @@
 #include "ui/cli/medium.h"
 #include "ui/shutdown.h"
 
-static bool sort_into(Session *session, const char *const *files, size_t count, const char *path,
-                      Error *error)
+static bool sort_into(Session *session, const Paths *files, const char *path, Error *error)
 {
     Output output = OUTPUT_TO_MEMORY;
     shutdown_watch(&output, 1);
     bool sorted = output_open(&output, path, &session->work, error);
     output.replaces_input = session->options->in_place;
-    sorted = sorted && PAJE.sort(files, count, &output, &session->work, error) &&
+    sorted = sorted && PAJE.sort(files, FORMATS, &output, &session->work, error) &&
              output_commit(&output, error);
     output_close(&output);
     shutdown_watch(NULL, 0);
@@ -34,7 +33,7 @@ static bool can_replace(const char *path, Error *error)
 static bool sort_in_place(Session *session, Error *error)
 {
     EACH (file, session->options->files)
-        if (!can_replace(*file, error) || !sort_into(session, file, 1, *file, error))
+        if (!can_replace(*file, error) || !sort_into(session, &(Paths){file, 1, 1}, *file, error))
             return false;
     return true;
 }
@@ -82,7 +81,7 @@ static bool sort_together(Session *session, Error *error)
             command_tell_left_out(input->path, input->reason);
     }
     sorted = sorted && is_one_run(session, &inputs, error) &&
-             sort_into(session, paths.at, paths.count, options->output, error);
+             sort_into(session, &paths, options->output, error);
     free((void *)paths.at);
     inputs_free(&inputs);
     return sorted;
