@@ -12,7 +12,7 @@ typedef struct {
     uint32_t from, size;
 } LinePart;
 
-/* It does not depend on which digits the line has, so lines that differ only in those share it. */
+/* Where the parts of a line are. Lines that differ only in their digits have the same layout. */
 typedef struct {
     LinePart rank, label, values[FRSS_KEYS];
     unsigned keys; /* a bit for each that is there, with or without a value */

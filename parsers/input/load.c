@@ -5,8 +5,9 @@
 #include "load/runs.h"
 #include "parsers/input/copies.h"
 
-/* Files are opened in groups, large enough that few threads are idle at the end of each. */
-enum { MOST_OPEN_FILES = 256, OPEN_FILES_PER_JOB = 16 };
+/* Files are opened in groups, large enough that few threads are idle at the end of each. Their size
+ * is limited too, since recognising a file may bring much of it into memory. */
+enum { MOST_OPEN_FILES = 256, OPEN_FILES_PER_JOB = 16, GROUP_BYTES = 64 << 20 };
 
 /* An input that has been opened and looked at. Its Source is kept apart, for Format.read. */
 typedef struct {
@@ -201,11 +202,13 @@ static Input *gather_group(Loader *loader, Input *input, size_t most, size_t *co
 {
     const Input *end = loader->inputs.at + loader->inputs.count;
     bool is_pipe = !input->regular;
-    for (*count = 0; input < end && *count < (is_pipe ? 1 : most); input++) {
+    uint64_t bytes = 0;
+    for (*count = 0; input < end && *count < (is_pipe ? 1 : most) && bytes < GROUP_BYTES; input++) {
         if (input->reason)
             continue;
         if (*count && (!input->regular || input->format))
             break;
+        bytes += input->size;
         loader->openings[(*count)++] = (Opening){.input = input};
     }
     return input;

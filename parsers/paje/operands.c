@@ -18,22 +18,22 @@ Trace *operands_catch_up(Paje *paje, Batch *batch)
     return trace;
 }
 
-static void replace_stand_in(const void *context, Record *record)
+void operands_note_record(const PajeLine *line, const Operands *operands)
 {
-    const PajeWorker *worker = context;
-    int64_t *name = &record->values[RAW_VALUE];
-    /* The detail marks a stand-in, since a variable's value may have any bits. */
-    if (record->kind == RECORD_CHANGE && record->values[RAW_DETAIL]) {
-        *name = worker->new_values.at[*name - PAJE_STAND_IN].name;
-        record->values[RAW_DETAIL] = 0;
-    }
+    RecordBuffer *records =
+        batch_target(line->batch, RECORD_CHANGE, operands->lane, operands->type);
+    if (operands->name >= PAJE_STAND_IN)
+        *PUSH(worker_of(line)->stand_ins) = (StandIn){records, records->count};
 }
 
 void operands_complete(Paje *paje, Batch *batch)
 {
     PajeWorker *worker = &paje->workers[batch->worker];
-    batch_release(batch, replace_stand_in, worker);
-    worker->new_values.count = worker->named_values = 0;
+    EACH (stand_in, worker->stand_ins) {
+        int64_t *values = ((Record *)(stand_in->records->at + stand_in->at))->values;
+        values[RAW_VALUE] = worker->new_values.at[values[RAW_VALUE] - PAJE_STAND_IN].name;
+    }
+    worker->stand_ins.count = worker->new_values.count = worker->named_values = 0;
 }
 
 static uint64_t cached_lane(const PajeLine *line, PajeField field, bool *lasting)
@@ -88,7 +88,6 @@ static Name state_value(const PajeLine *line, TypeId type, Text word)
         operands_catch_up(line->paje, line->batch);
         return paje_value(line->paje, type, word);
     }
-    batch_hold(line->batch);
     *PUSH(worker->new_values) =
         (NewValue){.word = word, .line = line->batch->line, .operands = worker->operands.count};
     return PAJE_STAND_IN + (Name)worker->new_values.count - 1;

@@ -24,5 +24,7 @@ bool operands_find(const PajeLine *line, Operands *operands, bool *lasting);
 /* Gets ACCESS_ORDER and looks up the block's new values so far. Whatever else uses that access
  * calls this first, so that the trace meets everything in the order of the lines. */
 Trace *operands_catch_up(Paje *paje, Batch *batch);
+/* Comes just before the record with these operands is added, in case it has a stand-in. */
+void operands_note_record(const PajeLine *line, const Operands *operands);
 /* Puts the names of the new values into the block's records, once they are all looked up. */
 void operands_complete(Paje *paje, Batch *batch);

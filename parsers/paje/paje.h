@@ -54,6 +54,12 @@ typedef struct {
 
 #define PAJE_STAND_IN ((Name)1 << 31)
 
+/* Where a record with a stand-in lies. */
+typedef struct {
+    const RecordBuffer *records;
+    size_t at;
+} StandIn;
+
 typedef struct {
     CachedLine *lines; /* CACHED_LINES of them, by their hash */
     Dict values;       /* by type and word: one more than an index in `operands` */
@@ -61,8 +67,10 @@ typedef struct {
     ARRAY(Operands) operands;
     ARRAY(NewValue) new_values;
     size_t named_values; /* so many of those have been looked up */
+    ARRAY(StandIn) stand_ins;
     IdSlot slots[ID_SLOTS];
     Words words;
+    char apart[64]; /* from the next thread's */
 } PajeWorker;
 
 typedef struct {

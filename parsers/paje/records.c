@@ -79,7 +79,7 @@ static inline bool fill_change(const PajeLine *line, const Operands *operands, i
 {
     PajeEvent event = line->definition->event;
     values[RAW_VALUE] = operands->name;
-    values[RAW_DETAIL] = operands->name >= PAJE_STAND_IN;
+    values[RAW_DETAIL] = 0;
     values[RAW_OPERATION] = OPERATIONS[event];
     if (event < PajeSetVariable)
         return true;
@@ -339,6 +339,7 @@ static void read_happening(const PajeLine *line, Text text, const OperandKey *ke
         operands.name = event_shape(line, operands.type);
     if (!paje_time(line, line_field(line, PAJE_TIME), &time))
         return;
+    operands_note_record(line, &operands);
     emit(line, &operands, time, text.size);
     /* A quote or a comment among the operands could swallow the varying words. */
     bool sound = key->slot && (!key->slot->varying ||
@@ -418,6 +419,12 @@ static void parse_block(void *context, Batch *batch)
         line = read_lines(paje, batch, line, MIN(count - line, LINES_AT_ONCE));
 }
 
+static bool has_new_values(void *context, const Batch *batch)
+{
+    const Paje *paje = context;
+    return paje->workers[batch->worker].new_values.count;
+}
+
 static void resolve_block(void *context, Batch *batch)
 {
     operands_catch_up(context, batch);
@@ -428,5 +435,7 @@ static void complete_block(void *context, Batch *batch)
     operands_complete(context, batch);
 }
 
-const BlockSteps PAJE_STEPS = {
-    .parse = parse_block, .resolve = resolve_block, .complete = complete_block};
+const BlockSteps PAJE_STEPS = {.parse = parse_block,
+                               .resolve = resolve_block,
+                               .is_unresolved = has_new_values,
+                               .complete = complete_block};

@@ -21,7 +21,6 @@ void batch_init(Batch *batch, Pipeline *pipeline, size_t worker)
                      .worker = worker,
                      .shards = NEW(RecordBuffer, builder->shards),
                      .rows = rows_new(pipeline->table),
-                     .type_stride = builder_type_stride(builder),
                      .recent = NEW(Draft *, RECENT_DRAFTS)};
     aim_at_shards(batch);
 }

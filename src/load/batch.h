@@ -31,7 +31,7 @@ typedef struct {
     RecordBuffer halves, held;
     RecordBuffer *targets; /* where records go: `shards`, or `held` with a mask of 0 */
     RecordBuffer *open;    /* where the record that was begun last lies */
-    uint32_t target_mask, type_stride;
+    uint32_t target_mask;
     BatchRows rows;
     Problems problems;      /* by line in the block */
     Problems late_problems; /* by place: those found after the batch has left the order */
@@ -70,7 +70,7 @@ uint64_t batch_remember(Batch *batch, uint32_t space, Text key, uint64_t value);
 /* Records */
 
 /* Sets the batch's further records aside, but for link halves. They may then hold stand-ins for
- * lanes and names, which the reader looks up all at once when the batch is in order. */
+ * lanes, which the reader looks up all at once when the batch is in order. */
 void batch_hold(Batch *batch);
 /* Lets `complete` replace the stand-ins of each held record, and goes on as before batch_hold. */
 void batch_release(Batch *batch, void (*complete)(const void *context, Record *record),
@@ -78,9 +78,8 @@ void batch_release(Batch *batch, void (*complete)(const void *context, Record *r
 
 static inline RecordBuffer *batch_target(Batch *batch, RecordKind kind, LaneId lane, TypeId type)
 {
-    return kind > RECORD_MESSAGE
-               ? &batch->halves
-               : &batch->targets[(lane + type * batch->type_stride) & batch->target_mask];
+    return kind > RECORD_MESSAGE ? &batch->halves
+                                 : &batch->targets[builder_shard(batch->target_mask, lane, type)];
 }
 
 /* Begins a record with room for `size` bytes. It counts once batch_end is called. */

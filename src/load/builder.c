@@ -17,8 +17,8 @@ static LoadLimits with_defaults(LoadLimits limits)
 
 void builder_init(Builder *builder, Work *work, const Keep *keep, LoadLimits limits)
 {
-    /* With twice as many shards as threads, two busy tracks seldom share one. */
-    size_t shards = 1;
+    /* With about twice as many shards as threads, two busy tracks seldom share one. */
+    size_t shards = 2;
     while (shards < 2 * (work->jobs - 1))
         shards *= 2;
     *builder = (Builder){.trace = trace_new(),
@@ -178,7 +178,7 @@ void builder_fix_tick(Builder *builder, int decimals)
 Track *builder_track(Builder *builder, LaneId lane, TypeId type, RecordKind kind)
 {
     assert(!builder->is_reading);
-    Drafts *drafts = &builder->drafts[builder_shard(builder, lane, type)];
+    Drafts *drafts = &builder->drafts[builder_shard(builder->shards - 1, lane, type)];
     const Draft *draft = drafts_find(drafts, lane, type);
     if (!draft) {
         draft = drafts_add(drafts, &builder->trace->pool, lane, type, kind);

@@ -81,15 +81,11 @@ void builder_init(Builder *builder, Work *work, const Keep *keep, LoadLimits lim
 /* Frees the trace too, unless finish_trace has handed it over. */
 void builder_free(Builder *builder);
 
-/* An odd step between the types of a lane that spreads a few lanes and types over all shards. */
-static inline uint32_t builder_type_stride(const Builder *builder)
+/* Neighbouring types never share a shard, so the records of one tend to be of one kind, and storing
+ * them has branches that can be predicted. `mask` is the number of shards less one. */
+static inline size_t builder_shard(size_t mask, LaneId lane, TypeId type)
 {
-    return (uint32_t)(builder->shards / 3) | 1;
-}
-
-static inline size_t builder_shard(const Builder *builder, LaneId lane, TypeId type)
-{
-    return (lane + type * builder_type_stride(builder)) & (builder->shards - 1);
+    return (2 * lane + type) & mask;
 }
 
 /* Whether this thread has at least that access. It is for assertions. */

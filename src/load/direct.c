@@ -1,5 +1,14 @@
 #include "load/direct.h"
 
+/* A hidden change is a reset, or a set at the instant of a pop. */
+enum {
+    HIDDEN_NUMBER, /* among the track's changes */
+    HIDDEN_ROWS,   /* states that begin before it */
+    HIDDEN_RESETS,
+    HIDDEN_TIME, /* of a reset */
+    HIDDEN_COLUMNS,
+};
+
 void direct_begin(Builder *builder, Draft *draft)
 {
     /* Their number is limited because each holds a block of unpacked rows. */
@@ -10,19 +19,22 @@ void direct_begin(Builder *builder, Draft *draft)
     DirectNest *direct = draft->direct = NEW(DirectNest, 1);
     direct->replay = (Replay){
         .builder = builder, .track = draft->track, .nest = &direct->nest, .twins = type->twins};
+    direct->last_pop = INT64_MIN;
+    direct->hidden = series_new(&builder->trace->pool, HIDDEN_COLUMNS, 0);
     nest_begin(&direct->nest, draft->track);
 }
 
 void direct_note_unusual(Draft *draft, const int64_t *raw)
 {
-    enum { MOST_HIDDEN = 1 << 16 };
     DirectNest *direct = draft->direct;
-    Operation operation = raw_operation(raw);
-    direct->is_final |=
-        (operation != OP_SET && operation != OP_RESET) || direct->hidden.count == MOST_HIDDEN;
+    bool resets = raw_operation(raw) == OP_RESET;
+    direct->is_final |= !resets && raw_operation(raw) != OP_SET;
+    int64_t values[] = {[HIDDEN_NUMBER] = (int64_t)draft->track->size,
+                        [HIDDEN_ROWS] = (int64_t)draft->track->rows.count,
+                        [HIDDEN_RESETS] = resets,
+                        [HIDDEN_TIME] = resets ? raw[RAW_TIME] : 0};
     if (!direct->is_final)
-        *PUSH(direct->hidden) =
-            (HiddenChange){draft->track->size, draft->track->rows.count, raw[RAW_TIME], operation};
+        series_add(&direct->hidden, values, HIDDEN_COLUMNS, TEXT(""));
 }
 
 void direct_give_up(Builder *builder)
@@ -34,7 +46,7 @@ void direct_give_up(Builder *builder)
 static void free_direct(Draft *draft)
 {
     nest_free(&draft->direct->nest);
-    free(draft->direct->hidden.at);
+    series_free(&draft->direct->hidden);
     free(draft->direct);
     draft->direct = NULL;
 }
@@ -80,15 +92,16 @@ static bool pop_is_next(const Undoing *undoing)
 }
 
 /* `hidden` is the next such change, or NULL. Returns whether that was the one added. */
-static bool add_change(Undoing *undoing, const HiddenChange *hidden)
+static bool add_change(Undoing *undoing, const int64_t *hidden)
 {
-    bool is_due = hidden && hidden->number == undoing->changes.count;
+    bool is_due = hidden && (size_t)hidden[HIDDEN_NUMBER] == undoing->changes.count;
     /* Only pops can stand between the last entry before a hidden change and that change. */
-    bool pops = !is_due && ((hidden && hidden->rows == undoing->row) || pop_is_next(undoing));
+    bool pops = !is_due &&
+                ((hidden && (size_t)hidden[HIDDEN_ROWS] == undoing->row) || pop_is_next(undoing));
     if (pops)
         add_exit(undoing, OP_POP, state_end(undoing->track, LAST(undoing->open)));
-    else if (is_due && hidden->operation == OP_RESET)
-        add_exit(undoing, OP_RESET, hidden->time);
+    else if (is_due && hidden[HIDDEN_RESETS])
+        add_exit(undoing, OP_RESET, hidden[HIDDEN_TIME]);
     else
         add_entry(undoing);
     return is_due;
@@ -104,8 +117,14 @@ __attribute__((noinline)) bool direct_undo(Builder *builder, Draft *draft)
     }
     nest_end(&direct->nest, draft->latest);
     Undoing undoing = {.track = track, .changes = series_new(track->rows.pool, RAW_COLUMNS, 1)};
-    for (size_t next = 0; undoing.changes.count < track->size;)
-        next += add_change(&undoing, next < direct->hidden.count ? &direct->hidden.at[next] : NULL);
+    series_seal(&direct->hidden);
+    for (size_t next = 0; undoing.changes.count < track->size;) {
+        int64_t hidden[HIDDEN_COLUMNS];
+        bool any_left = next < direct->hidden.count;
+        if (any_left)
+            series_row(&direct->hidden, next, hidden);
+        next += add_change(&undoing, any_left ? hidden : NULL);
+    }
     free(undoing.open.at);
     series_free(&track->rows);
     track->rows = undoing.changes;

@@ -9,20 +9,12 @@
 
 #include "load/replay.h"
 
-/* A change that cannot be told from the states: a reset, or a set at the instant of a pop. */
-typedef struct {
-    uint64_t number; /* among the track's changes */
-    size_t rows;     /* states that begin before it */
-    Time time;
-    Operation operation;
-} HiddenChange;
-
 typedef struct DirectNest {
     Replay replay;
     Nest nest;
-    Operation last;
+    Time last_pop;
     bool is_final; /* it cannot be turned back */
-    ARRAY(HiddenChange) hidden;
+    Series hidden; /* the changes that cannot be told from the states; see direct.c */
 } DirectNest;
 
 /* Sets draft->direct, if its type and the input allow. */
@@ -36,16 +28,19 @@ static inline void direct_add(Draft *draft, const int64_t *raw, Text extras, Pro
     DirectNest *direct = draft->direct;
     Entry entry = replay_entry(raw, extras);
     Operation operation = raw_operation(raw);
-    /* Without branches, since pushes and pops come in no pattern that could be predicted. */
-    if (RARELY((operation > OP_SET) |
-               ((operation == OP_POP) & ((extras.size > 0) | !direct->nest.stack.count)) |
-               ((operation == OP_SET) & (direct->last == OP_POP) & (entry.time == draft->latest))))
-        direct_note_unusual(draft, raw);
-    direct->last = operation;
-    direct->replay.problems = problems;
+    if (operation == OP_PUSH) {
+        nest_push(&direct->nest, &entry);
+    } else if (operation == OP_POP && !RARELY(extras.size || !direct->nest.stack.count)) {
+        nest_pop(&direct->nest, entry.time, extras);
+        direct->last_pop = entry.time;
+    } else {
+        if (RARELY(operation != OP_SET || entry.time == direct->last_pop))
+            direct_note_unusual(draft, raw);
+        direct->replay.problems = problems;
+        replay_change(&direct->replay, raw, &entry);
+    }
     draft->latest = entry.time;
     draft->track->size++;
-    replay_change(&direct->replay, raw, &entry);
 }
 
 /* Turns the states back into changes and clears draft->direct, or gives up and returns false. */

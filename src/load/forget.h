@@ -1,4 +1,8 @@
-/* Which of the records on one side of a window can go without changing how the window looks. */
+/* Which of the records on one side of a window can go without changing how the window looks.
+ *
+ * This follows entries and exits as Nest does, but cannot use it. Nest makes packed states of a
+ * whole track; this picks among the raw records of one side, whose frames may begin or end out of
+ * sight, and among event lines that become frames only later. */
 #pragma once
 
 #include "load/record.h"

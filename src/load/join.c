@@ -44,9 +44,9 @@ static void deal_out(Joiner *joiner, const Batch *batch)
     for (size_t shard = 0; shard < links->shards; shard++)
         *PUSH(joiner->first) = 0;
     EACH_RECORD(record, &batch->halves)
-    *PUSH(joiner->halves) = (JoinedHalf){.record = record, .hash = links_hash(record)};
+    *PUSH(joiner->halves) = (JoinerHalf){.record = record, .hash = links_hash(record)};
     for (uint32_t number = (uint32_t)joiner->halves.count; number; number--) {
-        JoinedHalf *half = &joiner->halves.at[number - 1];
+        JoinerHalf *half = &joiner->halves.at[number - 1];
         uint32_t *first = &joiner->first.at[links_shard(links, half->hash)];
         half->next = *first;
         *first = number;
@@ -56,7 +56,7 @@ static void deal_out(Joiner *joiner, const Batch *batch)
 static void match_shard(Joiner *joiner, const Batch *batch, size_t shard)
 {
     for (uint32_t number = joiner->first.at[shard]; number;) {
-        JoinedHalf *half = &joiner->halves.at[number - 1];
+        JoinerHalf *half = &joiner->halves.at[number - 1];
         const Record *partner = links_match(&batch->builder->links, half->record, half->hash,
                                             batch->base + half->record->line);
         if (partner) {

@@ -3,17 +3,18 @@
 
 #include "load/batch.h"
 
+/* A half in the batch. */
 typedef struct {
     const Record *record;
     uint64_t hash;
     uint32_t next;  /* one more than the index of the next half of its shard, or 0 */
     size_t partner; /* one more than where its other half is in Joiner.partners, or 0 */
-} JoinedHalf;
+} JoinerHalf;
 
 /* One thread's room for this work. */
 typedef struct {
-    ARRAY(JoinedHalf) halves;
-    Ids first; /* by shard, as JoinedHalf.next */
+    ARRAY(JoinerHalf) halves;
+    Ids first; /* by shard, as JoinerHalf.next */
     RecordBuffer partners;
 } Joiner;
 

@@ -88,7 +88,9 @@ static void note_cut_line(Batch *batch)
 static void resolve_block(SourceReading *reading, size_t source, Batch *batch)
 {
     const BlockSteps *steps = reading->steps;
-    if (steps->resolve || steps->begin_file || steps->end_file)
+    bool resolves =
+        steps->resolve && (!steps->is_unresolved || steps->is_unresolved(reading->context, batch));
+    if (resolves || (!batch->block.index && (steps->begin_file || steps->end_file)))
         batch_order(batch);
     batch_enter(batch);
     if (!batch->block.index && source) {
@@ -97,7 +99,8 @@ static void resolve_block(SourceReading *reading, size_t source, Batch *batch)
     }
     if (!batch->block.index)
         run_step(reading, steps->begin_file, batch);
-    run_step(reading, steps->resolve, batch);
+    if (resolves)
+        run_step(reading, steps->resolve, batch);
     if (batch->block.cut)
         note_cut_line(batch);
     if (batch->block.error.kind)

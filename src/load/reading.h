@@ -15,6 +15,8 @@ typedef struct {
     /* With ACCESS_ORDER, for what depends on earlier blocks. No two run at once, so keep it short.
      */
     BatchStep *resolve;
+    /* Whether the block has anything to resolve. Without this, every block has. */
+    bool (*is_unresolved)(void *context, const Batch *batch);
     /* On all threads at once again, with batch->base known. It can get no access. */
     BatchStep *complete;
     Series *table; /* that batch->rows go to */

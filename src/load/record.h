@@ -1,4 +1,4 @@
-/* What a parser hands to the builder. */
+/* What a reader hands to the builder. */
 #pragma once
 
 #include "trace/trace.h"

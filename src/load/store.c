@@ -7,7 +7,8 @@
 __attribute__((noinline)) static Draft *find_draft(const Batch *batch, const Record *record)
 {
     Builder *builder = batch->builder;
-    Drafts *drafts = &builder->drafts[builder_shard(builder, record->lane, record->type)];
+    Drafts *drafts =
+        &builder->drafts[builder_shard(builder->shards - 1, record->lane, record->type)];
     if (batch->owns_lanes)
         pthread_mutex_lock(&batch->pipeline->lock);
     Draft *draft = drafts_find(drafts, record->lane, record->type);

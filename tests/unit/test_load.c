@@ -3,7 +3,6 @@
 #include "tests/unit/samples.h"
 
 #include <stdio.h>
-#include <unistd.h>
 
 enum { SEEDS = 24 };
 
