@@ -144,6 +144,7 @@ conformance: $(PROGRAM)
 sanitize:
 	$(MAKE) $(call sanitized,asan,address -fsanitize=undefined) test
 	$(MAKE) $(call sanitized,tsan,thread) test TESTS='test_screen*.py'
+	$(MAKE) $(call sanitized,tsan,thread) test-cli TESTS='test_[imp]*.py'
 
 # Every way to build and install that docs/install.md offers.
 test-builds: static
