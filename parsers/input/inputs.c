@@ -58,23 +58,31 @@ static void leave_out(Inputs *inputs, const char *path, const char *reason, Loss
                     text_keep(&inputs->arena, text_of(reason)).at, loss);
 }
 
-static void add_entry(Inputs *inputs, const char *path, int depth)
+/* Returns false, with errno set, if it cannot be looked at or listed. */
+static bool add_visible(Inputs *inputs, const char *path, int depth)
 {
     struct stat status;
-    if (text_starts(path_name(text_of(path)), "."))
-        leave_out(inputs, path, "it is hidden", LOSS_NONE);
-    else if (stat(path, &status) != 0)
-        leave_out(inputs, path, strerror(errno), LOSS_POSSIBLE);
-    else if (S_ISDIR(status.st_mode) && depth >= DEEPEST_DIRECTORY)
+    if (stat(path, &status) != 0)
+        return false;
+    if (S_ISDIR(status.st_mode) && depth >= DEEPEST_DIRECTORY)
         leave_out(inputs, path, "the directory lies too deep; name it to have it read",
                   LOSS_POSSIBLE);
     else if (!is_new(inputs, &status))
-        return;
+        return true;
+    else if (S_ISDIR(status.st_mode))
+        return add_directory(inputs, path, depth);
     else if (S_ISREG(status.st_mode))
         add_file(inputs, path, &status, true);
-    else if (!S_ISDIR(status.st_mode))
+    else
         leave_out(inputs, path, "it is a pipe, a socket or a device", LOSS_NONE);
-    else if (!add_directory(inputs, path, depth))
+    return true;
+}
+
+static void add_entry(Inputs *inputs, const char *path, int depth)
+{
+    if (text_starts(path_name(text_of(path)), "."))
+        leave_out(inputs, path, "it is hidden", LOSS_NONE);
+    else if (!add_visible(inputs, path, depth))
         leave_out(inputs, path, strerror(errno), LOSS_POSSIBLE);
 }
 
