@@ -1,26 +1,29 @@
+/* The lists of formats and of writers. */
 #include "parsers/format.h"
 
-/* A job's output may hold lines of several kinds, so those that ask the least come last. */
-const Format *const FORMATS[] = {&PARAVER, &PAJE,    &GPU_QIN, &MPICH,
-                                 &NVBITFI, &SASSIFI, &FRSS,    NULL};
+/* One line for each format: its Format, and its name again for the help. */
+/* clang-format off */
+#define EACH_FORMAT(FIRST, NEXT) \
+    FIRST(PARAVER, "paraver") \
+    NEXT(PAJE, "paje") \
+    NEXT(MPICH, "mpich") \
+    NEXT(FRSS, "frss") \
+    NEXT(GPU_QIN, "gpu-qin") \
+    NEXT(NVBITFI, "nvbitfi") \
+    NEXT(SASSIFI, "sassifi")
+/* clang-format on */
+
+#define DECLARATION(format, name) extern const Format format;
+#define ADDRESS(format, name) &(format),
+#define NAME(format, name) name
+#define BLANK_AND_NAME(format, name) " " name
+
+EACH_FORMAT(DECLARATION, DECLARATION)
+const Format *const FORMATS[] = {EACH_FORMAT(ADDRESS, ADDRESS) NULL};
+const char FORMAT_NAMES[] = EACH_FORMAT(NAME, BLANK_AND_NAME);
+
 const Writer *const WRITERS[] = {&PARAVER_WRITER, &PAJE_WRITER,         &PJDUMP_WRITER,
                                  &CHROME_WRITER,  &GETFUNCSTACK_WRITER, NULL};
-
-const Format *format_named(const char *name)
-{
-    const Format *const *format = FORMATS;
-    while (*format && strcmp((*format)->name, name) != 0)
-        format++;
-    return *format;
-}
-
-const Format *format_recognise(Text head)
-{
-    const Format *const *format = FORMATS;
-    while (*format && !(*format)->probe(head))
-        format++;
-    return *format;
-}
 
 const Writer *writer_named(const char *name)
 {

@@ -77,15 +77,15 @@ int32_t producer_rank(const Paje *paje, const Lane *lane)
                                                       : rank;
 }
 
-void producer_describe_link(const Paje *paje, Subject *subject)
+void producer_describe_link(const Paje *paje, Operands *operands)
 {
     const PajeProducer *own = producer_of(paje);
     LinkValue link = (own->read_link_value ? own : &UNKNOWN_PRODUCER)
-                         ->read_link_value(trace_text(paje->trace, subject->name));
-    subject->bytes = link.bytes;
-    subject->tag = link.tag;
-    subject->known = link.known;
-    subject->read_link_key = own->read_link_key;
+                         ->read_link_value(trace_text(paje->trace, operands->name));
+    operands->bytes = link.bytes;
+    operands->tag = link.tag;
+    operands->known = link.known;
+    operands->read_link_key = own->read_link_key;
 }
 
 static void choose_unit(Paje *paje)

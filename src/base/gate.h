@@ -10,6 +10,7 @@ typedef struct {
     atomic_int sleepers;
     pthread_mutex_t lock;
     pthread_cond_t moved;
+    char apart[24]; /* from the next gate, which other threads are passing */
 } Gate;
 
 #define GATE_INITIALIZER \
@@ -20,3 +21,5 @@ typedef struct {
 /* Waits until every earlier number has left. Entering again before leaving is free. */
 void gate_enter(Gate *gate, uint64_t number);
 void gate_leave(Gate *gate);
+/* Waits until every number below this one has left, without entering. */
+void gate_await(Gate *gate, uint64_t number);

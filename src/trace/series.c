@@ -116,6 +116,14 @@ void series_put_block(Series *series, size_t block, const int64_t *rows, size_t 
         (SeriesBlock){rows[0], (uintptr_t)pack(series, rows, count, bytes) - series->base};
 }
 
+void series_move_blocks(Series *into, Series *from)
+{
+    EACH (block, from->blocks)
+        *PUSH(into->blocks) = *block;
+    into->count += from->count;
+    from->count = from->blocks.count = 0;
+}
+
 void series_shift_block(Series *series, size_t block, int column, int64_t change)
 {
     uint8_t *data = series_block_data(series, block);

@@ -4,8 +4,6 @@ Track *track_new(Pool *pool, LaneId lane, TypeId type, int columns, int timed)
 {
     Track *track = NEW_RAW(Track, 1);
     *track = (Track){.rows = series_new(pool, columns, timed),
-                     .latest = INT64_MIN,
-                     .reach = INT64_MIN,
                      .lane = lane,
                      .type = type,
                      .depths = 1,
@@ -88,4 +86,13 @@ void tracks_append(Tracks *tracks, Track *track)
         tracks->at = memory_resize(tracks->at, tracks->room, sizeof *tracks->at);
     }
     tracks->at[tracks->count++] = (TypedTrack){track->type, track};
+}
+
+void tracks_add(Tracks *tracks, Track *track)
+{
+    tracks_append(tracks, track);
+    uint32_t slot = tracks->count - 1;
+    for (; slot && tracks->at[slot - 1].type > track->type; slot--)
+        tracks->at[slot] = tracks->at[slot - 1];
+    tracks->at[slot] = (TypedTrack){track->type, track};
 }

@@ -79,19 +79,11 @@ enum {
     NOTE_COLUMNS,
 };
 
-typedef struct Outside Outside;
-typedef struct Eager Eager;
-
 typedef struct Track {
     LaneId lane;
     TypeId type;
-    /* While loading */
-    Time latest, reach; /* the greatest start and end so far */
-    bool late, tangled; /* needs sorting; needs nesting */
-    Eager *eager;
     uint64_t size; /* of events, which may be more than the rows; while loading, of changes too */
     Series rows;
-    Outside *outside;
 
     uint32_t depths;        /* levels of nesting */
     uint32_t trimmed_roles; /* if only a window was kept: a bit for each role in the whole */
@@ -126,6 +118,8 @@ static inline Track *tracks_find(const Tracks *tracks, TypeId type)
 
 /* The caller sees to the order. */
 void tracks_append(Tracks *tracks, Track *track);
+/* Keeps the order, by moving those of a later type. */
+void tracks_add(Tracks *tracks, Track *track);
 
 static inline Time state_start(const Track *track, size_t row)
 {

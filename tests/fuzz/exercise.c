@@ -92,7 +92,9 @@ static void sort_paje(Text input, Work *work)
     MemoryFile file = memory_file(input);
     Output output = OUTPUT_TO_MEMORY;
     Error error = {0};
-    check_explained(paje_sort(&(const char *){file.path}, 1, &output, work, &error), &error);
+    check_explained(
+        PAJE.sort(&(Paths){&(const char *){file.path}, 1, 1}, FORMATS, &output, work, &error),
+        &error);
     output_close(&output);
     close(file.file);
 }
@@ -102,14 +104,14 @@ static bool exercise_format(const char *format, Text input, Dice *dice)
     Work work = {.jobs = dice_roll(dice, 16) ? 1 : 2};
     Error error = {0};
     LoadOptions options = {.format = dice_roll(dice, 8) ? format : NULL};
-    options.block_bytes = dice_roll(dice, 2) ? 0 : 32 + dice_roll(dice, 1000);
+    options.limits.block_bytes = dice_roll(dice, 2) ? 0 : 32 + dice_roll(dice, 1000);
     RequestText only = choose_selection(dice);
     Trace *trace = fixture_load(input, options, dice_roll(dice, 4) ? NULL : &only, &work, &error);
     check_explained(trace, &error);
     if (trace)
         use_trace(dice, trace, &work);
     trace_free(trace);
-    if (format_named(format) == &PAJE && !dice_roll(dice, 4))
+    if (format_named(FORMATS, format) == &PAJE && !dice_roll(dice, 4))
         sort_paje(input, &work);
     return !error.kind;
 }
@@ -153,6 +155,6 @@ static bool exercise_expression(Text input, Dice *dice)
 bool exercise(const char *target, Text input, uint64_t seed)
 {
     Dice dice = {hash_mix(seed, 0)};
-    return format_named(target) ? exercise_format(target, input, &dice)
-                                : exercise_expression(input, &dice);
+    return format_named(FORMATS, target) ? exercise_format(target, input, &dice)
+                                         : exercise_expression(input, &dice);
 }

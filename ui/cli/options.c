@@ -1,5 +1,7 @@
 #include "ui/cli/options.h"
 
+#include "parsers/format.h"
+
 #include <getopt.h>
 #include <unistd.h>
 
@@ -215,7 +217,7 @@ const Option OPTIONS[] = {
      .argument = "FORMAT",
      .offset = OF(input_format),
      .help = "do not recognise it by content",
-     .choices = "paraver paje mpich frss gpu-qin nvbitfi sassifi"},
+     .choices = FORMAT_NAMES},
     {.name = "time-unit",
      .group = GROUP_INPUT,
      .argument = "UNIT",

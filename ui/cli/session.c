@@ -53,14 +53,12 @@ static Trace *load(Session *session, const Paths *paths, Error *error)
     LaneChoice choice;
     bool valid = select_choose_lanes(&choice, kept->rank, kept->lane, error);
     Keep keep = select_keep(&choice, &kept->time);
-    LoadOptions how = {options->input_format,
-                       options->pcf,
-                       options->row,
-                       options->time_unit,
-                       options->memory_pattern,
-                       options->only ? &keep : NULL,
-                       0};
-
+    LoadOptions how = {.format = options->input_format,
+                       .pcf = options->pcf,
+                       .row = options->row,
+                       .time_unit = options->time_unit,
+                       .memory_pattern = options->memory_pattern,
+                       .keep = options->only ? &keep : NULL};
     Trace *trace = valid ? load_trace(paths, &how, &session->work, error) : NULL;
     select_free_choice(&choice);
     return trace;

@@ -1,5 +1,6 @@
 /* SimGrid, a simulator. Its traces describe the simulated platform as well as the program. */
 #include "base/sort.h"
+#include "load/reading.h"
 #include "parsers/paje/producers/producer.h"
 #include "trace/extras.h"
 
@@ -37,7 +38,7 @@ static bool read_link_key(Text key, int64_t *tag)
     return number_take_signed(&key, tag) && text_starts(key, "_");
 }
 
-static bool is_wildcard_or_start(const Half *half)
+static bool is_wildcard_or_start(const LinkHalf *half)
 {
     Text bytes = record_bytes(half->record);
     int64_t tag;
@@ -46,7 +47,7 @@ static bool is_wildcard_or_start(const Half *half)
 }
 
 /* The key's "source_destination". */
-static Text route_of(const Half *half)
+static Text route_of(const LinkHalf *half)
 {
     Text bytes = record_bytes(half->record), key = extras_take_text(&bytes), rest = key;
     text_cut(&rest, '_');
@@ -55,7 +56,7 @@ static Text route_of(const Half *half)
 
 static int by_route(const void *a, const void *b)
 {
-    const Half *left = *(Half *const *)a, *right = *(Half *const *)b;
+    const LinkHalf *left = *(LinkHalf *const *)a, *right = *(LinkHalf *const *)b;
     int order = text_compare(route_of(left), route_of(right));
     order = order ? order : ORDER(left->record->kind, right->record->kind);
     order = order ? order
@@ -67,13 +68,14 @@ static int by_route(const void *a, const void *b)
  * as sends, they pair off in that order. */
 static void pair_wildcards(Builder *builder)
 {
-    Halves halves = links_waiting(&builder->links);
+    LinkHalves halves = links_waiting(&builder->links);
     size_t count = 0;
     EACH (half, halves)
         if (is_wildcard_or_start(*half))
             halves.at[count++] = *half;
     halves.count = count;
     SORT(halves, by_route);
+    ARRAY(LinkPair) pairs = {0};
     for (size_t first = 0, last; first < count; first = last) {
         size_t starts = 0;
         for (last = first;
@@ -81,8 +83,10 @@ static void pair_wildcards(Builder *builder)
              last++)
             starts += halves.at[last]->record->kind == RECORD_LINK_START;
         for (size_t i = first; 2 * starts == last - first && i < first + starts; i++)
-            builder_join(builder, halves.at[i], halves.at[i + starts]);
+            *PUSH(pairs) = (LinkPair){halves.at[i], halves.at[i + starts]};
     }
+    reading_join(builder, pairs.at, pairs.count);
+    free(pairs.at);
     free((void *)halves.at);
 }
 
