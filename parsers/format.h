@@ -30,6 +30,7 @@ struct Format {
     const char *title; /* in messages; neighbours in the list may share one */
     bool is_log;       /* and not a trace, in messages */
     bool one_file;     /* a run is never spread over several */
+    bool pools;        /* files of several runs are read together, so none is refused */
     bool reads_path;   /* a file's name and directory say what its records are of */
 
     /* Whether the first bytes of a file look like this format. It is NULL with `read_path`. */

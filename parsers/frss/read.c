@@ -42,7 +42,7 @@ static void add_counter(Trace *trace, const char *name, int column)
     type->origin = ORIGIN_SAMPLES;
     type->meaning = MEANING_READING;
     type->dimension = DIMENSION_SIZE;
-    type->level = column;
+    type->sample_column = column;
     type->used = true;
 }
 

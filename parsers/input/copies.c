@@ -3,6 +3,8 @@
 #include "base/source.h"
 #include "parsers/format.h"
 
+enum { OPENING_BYTES = 1024 };
+
 /* What is known of a file's content, after any decompression. */
 typedef struct {
     uint64_t size, hash;
@@ -10,7 +12,8 @@ typedef struct {
 
 typedef struct {
     Digest head, whole;
-    uint64_t name; /* a hash of what its path says about its records, if anything */
+    uint64_t name;    /* a hash of what its path says about its records, if anything */
+    uint64_t opening; /* a hash of its first bytes, if its format pools runs; else 0 */
     bool readable, is_whole;
 } Content;
 
@@ -31,12 +34,13 @@ static void digest_lines(Digest *digest, Text text, uint64_t most)
 {
     while (text.size && digest->size < most) {
         Text line = text_cut(&text, '\n');
+        line.size = MIN(line.size, most - digest->size - 1);
         digest->hash = hash_mix(digest->hash, hash_of(line));
         digest->size += line.size + 1;
     }
 }
 
-/* Of the lines that begin in the first `most` bytes. An unreadable file's is empty. */
+/* Of the first `most` bytes, as if the last were a newline. An unreadable file's is empty. */
 static Digest digest_file(const char *path, uint64_t most, Work *work)
 {
     Source source;
@@ -76,6 +80,8 @@ static void read_head(void *context, size_t item, size_t worker)
         content->head = (Digest){source.head.size, hash_of(source.head)};
     if (format && format->reads_path)
         content->name = hash_of(last_two_names(codec_stem(text_of(input->path))));
+    if (format && format->pools && source.head.size >= OPENING_BYTES)
+        content->opening = hash_mix(content->name, hash_of((Text){source.head.at, OPENING_BYTES}));
     source_close(&source);
 }
 
@@ -98,9 +104,9 @@ static void mark_copy(const Search *search, size_t copy, size_t original, const 
     search->contents[copy].readable = false;
 }
 
-/* One name, with and without compression. The file may have grown since it was packed, or the
- * packing may be unfinished. Returns the one that stays, or the later if both do. */
-static size_t compare_twins(const Search *search, size_t first, size_t second)
+/* Leaves out the shorter if it is the start of the longer. Returns the one that stays, or the later
+ * if both do. */
+static size_t compare_starts(const Search *search, size_t first, size_t second)
 {
     Digest a = whole_digest(search, first), b = whole_digest(search, second);
     size_t longer = b.size > a.size ? second : first, shorter = first + second - longer;
@@ -114,16 +120,24 @@ static size_t compare_twins(const Search *search, size_t first, size_t second)
     return longer;
 }
 
-static void find_twins(const Search *search)
+/* A file may have grown since it was copied or packed. Such a copy is looked for under the same
+ * name but for compression. Under any other it is refused as a second run, unless its format pools
+ * runs. */
+static void find_starts(const Search *search)
 {
-    Dict stems = {0};
-    for (size_t i = 0; i < search->inputs->count; i++) {
-        if (!search->contents[i].readable)
-            continue;
-        uint64_t *twin = dict_put(&stems, 0, codec_stem(text_of(search->inputs->at[i].path)));
-        *twin = 1 + (*twin ? compare_twins(search, *twin - 1, i) : i);
+    enum { BY_NAME, BY_OPENING };
+    Dict met = {0};
+    for (uint32_t by = BY_NAME; by <= BY_OPENING; by++) {
+        for (size_t i = 0; i < search->inputs->count; i++) {
+            const Content *content = &search->contents[i];
+            if (!content->readable || (by == BY_OPENING && !content->opening))
+                continue;
+            Text name = codec_stem(text_of(search->inputs->at[i].path));
+            uint64_t *other = dict_put(&met, by, by == BY_NAME ? name : KEY(content->opening));
+            *other = 1 + (*other ? compare_starts(search, *other - 1, i) : i);
+        }
     }
-    dict_free(&stems);
+    dict_free(&met);
 }
 
 /* Only files that begin alike are read to their end. */
@@ -154,7 +168,7 @@ void copies_leave_out(Inputs *inputs, Work *work)
         return;
     Search search = {inputs, work, NEW(Content, inputs->count)};
     work_each(work, inputs->count, read_head, &search);
-    find_twins(&search);
+    find_starts(&search);
     find_equals(&search);
     free(search.contents);
 }

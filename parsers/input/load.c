@@ -138,6 +138,7 @@ static void begin_run(Loader *loader, const Format *format, const char *path)
     loader->format = format;
     loader->first = path;
     loader->builder.trace->format = format->name;
+    loader->builder.trace->known_formats = FORMAT_NAMES;
     loader->reader = format->begin(&loader->builder, loader->options);
 }
 

@@ -68,8 +68,8 @@ static void *begin(Builder *builder, const LoadOptions *options)
     trace_add_type(trace, KIND_EVENT, TEXT("Log line"));
     trace_add_type(trace, KIND_EVENT, TEXT("Other text"));
     Type *types = trace->types.at;
-    types[CALLS].stack = types[CALLS].inside_mpi = types[LINES].lenient = types[OUTPUT].lenient =
-        true;
+    types[CALLS].stack = types[CALLS].inside_mpi = types[LINES].unordered =
+        types[OUTPUT].unordered = true;
     types[CALLS].detail = types[LINES].detail = DETAIL_SITE;
     types[LINES].meaning = types[OUTPUT].meaning = MEANING_TEXT;
     log->shapes[LINES] = trace_list(trace, &(uint32_t){2 * LINES}, 1);

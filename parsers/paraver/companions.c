@@ -42,7 +42,7 @@ static bool read_state(Pcf *pcf, Text line)
     uint64_t number;
     if (!read_id(text_word(&line), &number))
         return false;
-    extrae_name_state(pcf->paraver, number, text_trim(line));
+    numbering_name_state(pcf->paraver, number, text_trim(line));
     return true;
 }
 
@@ -69,7 +69,7 @@ static bool read_type(Pcf *pcf, Text line)
     if (!number_signed(text_word(&line), &colour) || !read_id(text_word(&line), &number) ||
         number > UINT32_MAX)
         return false;
-    TypeId id = extrae_event_type(pcf->paraver, (uint32_t)number);
+    TypeId id = numbering_event_type(pcf->paraver, (uint32_t)number);
     if (text_trim(line).size)
         pcf->trace->types.at[id].name = trace_name(pcf->trace, text_trim(line));
     *PUSH(pcf->types) = id;
@@ -85,12 +85,12 @@ static bool read_value(Pcf *pcf, Text line)
         value = (uint64_t)negative;
     else if (!number_unsigned(word, &value))
         return false;
-    extrae_name_value(pcf->paraver, &pcf->types, pcf->table, value, text_trim(line));
+    numbering_name_value(pcf->paraver, &pcf->types, pcf->table, value, text_trim(line));
     /* The trace may have a negative value in 32 bits too, unless that has a label of its own. */
     uint64_t narrow;
     if (pcf->types.count && read_id(word, &narrow) && narrow != value &&
         !trace_label(pcf->trace, &pcf->trace->types.at[pcf->types.at[0]], narrow))
-        extrae_name_value(pcf->paraver, &pcf->types, pcf->table, narrow, text_trim(line));
+        numbering_name_value(pcf->paraver, &pcf->types, pcf->table, narrow, text_trim(line));
     return true;
 }
 

@@ -64,7 +64,7 @@ static inline const Task *paraver_task(const Paraver *paraver, const uint64_t *a
 }
 
 /* All of these but the last need the turn, except that ACCESS_ORDER is enough for paraver_lane and
- * extrae_state, which add no type. */
+ * numbering_state, which add no type. */
 
 bool paraver_read_header(Paraver *paraver, Text line, Place place);
 bool paraver_read_communicator(Paraver *paraver, Text line);
@@ -74,12 +74,12 @@ LaneId paraver_lane(Paraver *paraver, const uint64_t *address);
 void paraver_read_pcf(Paraver *paraver, Text text, Place place);
 void paraver_read_row(Paraver *paraver, Text text, Place place);
 
-void extrae_begin(Paraver *paraver);
-TypeId extrae_event_type(Paraver *paraver, uint32_t number);
-Name extrae_state(Paraver *paraver, uint64_t number);
-void extrae_name_state(Paraver *paraver, uint64_t number, Text label);
-void extrae_name_value(Paraver *paraver, const Ids *types, uint32_t table, uint64_t value,
-                       Text label);
-void extrae_end(Paraver *paraver);
+void numbering_begin(Paraver *paraver);
+TypeId numbering_event_type(Paraver *paraver, uint32_t number);
+Name numbering_state(Paraver *paraver, uint64_t number);
+void numbering_name_state(Paraver *paraver, uint64_t number, Text label);
+void numbering_name_value(Paraver *paraver, const Ids *types, uint32_t table, uint64_t value,
+                          Text label);
+void numbering_end(Paraver *paraver);
 
 void paraver_parse_block(void *context, Batch *batch);

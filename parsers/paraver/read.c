@@ -17,7 +17,7 @@ static void *begin(Builder *builder, const LoadOptions *options)
     paraver->options = options;
     paraver->workers = NEW(ParaverWorker, builder->work->jobs);
     builder_fix_tick(builder, 0);
-    extrae_begin(paraver);
+    numbering_begin(paraver);
     return paraver;
 }
 
@@ -70,7 +70,7 @@ static void end(void *reader)
 {
     Paraver *paraver = reader;
     if (!paraver->builder->failed)
-        extrae_end(paraver);
+        numbering_end(paraver);
     for (ParaverWorker *worker = paraver->workers;
          worker < paraver->workers + paraver->builder->work->jobs; worker++) {
         scan_numbers_free(&worker->numbers);

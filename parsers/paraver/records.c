@@ -73,7 +73,7 @@ __attribute__((noinline)) static Name unusual_state(const Line *line, uint64_t n
     const uint64_t *known = batch_find(line->batch, SPACE_STATES, KEY(number));
     Name name = (Name)(known ? *known
                              : batch_remember(line->batch, SPACE_STATES, KEY(number),
-                                              extrae_state(line->paraver, number)));
+                                              numbering_state(line->paraver, number)));
     if (number < COMMON_STATES)
         line->worker->states[number] = name;
     return name;
@@ -121,7 +121,7 @@ __attribute__((noinline)) static uint64_t new_shape(const Line *line, Text key, 
     uint64_t id = 0;
     for (size_t i = 0; i < pairs; i++) {
         id |= line->worker->shape.at[i] == APPLICATION_TYPE ? HAS_APPLICATION : 0;
-        TypeId type = extrae_event_type(line->paraver, line->worker->shape.at[i]);
+        TypeId type = numbering_event_type(line->paraver, line->worker->shape.at[i]);
         trace->types.at[type].used = true;
         shape[i] = 2 * type + (line->signs && line->signs[FIELD_REST + 2 * i + 1]);
     }

@@ -237,6 +237,7 @@ const Format GPU_QIN = {
     .name = "gpu-qin",
     .title = "fault-injection",
     .is_log = true,
+    .pools = true,
     .probe = probe,
     .evidence = EVIDENCE_MARKED_LINE,
     .begin = begin,

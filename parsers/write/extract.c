@@ -31,7 +31,7 @@ static void want_all(Extract *extract, int options)
         const Type *type = trace_type(trace, id);
         extract->wanted[id] =
             type->origin == ORIGIN_RECORDED &&
-            (type->kind != KIND_MESSAGE || !type->aside || options & EXTRACT_ASIDE);
+            (type->kind != KIND_MESSAGE || !type->only_by_name || options & EXTRACT_OTHER_LINKS);
     }
     Ids derived = options & EXTRACT_DERIVED ? extract_needs(trace) : (Ids){0};
     EACH (id, derived)
@@ -55,39 +55,39 @@ static bool want_one(Extract *extract, TypeId asked, int options)
 }
 
 /* Frees the overlap. */
-static Strand strand_of(const Extract *extract, const Track *track, Overlap rows)
+static Slice slice_of(const Extract *extract, const Track *track, Overlap rows)
 {
-    Strand strand = {.track = track,
-                     .type = trace_type(extract->trace, track->type),
-                     .first = rows.first,
-                     .last = rows.end,
-                     .carried = NO_ROW};
-    if (rows.carried.count && strand.type->kind == KIND_STATE)
-        strand.carried = LAST(rows.carried);
+    Slice slice = {.track = track,
+                   .type = trace_type(extract->trace, track->type),
+                   .first = rows.first,
+                   .last = rows.end,
+                   .carried = NO_ROW};
+    if (rows.carried.count && slice.type->kind == KIND_STATE)
+        slice.carried = LAST(rows.carried);
     else if (rows.carried.count)
-        strand.first = rows.carried.at[0];
+        slice.first = rows.carried.at[0];
     overlap_free(&rows);
-    return strand;
+    return slice;
 }
 
 static void add_track(Extract *extract, const Track *track, const Track *main)
 {
-    Strand strand = strand_of(extract, track,
-                              trace_type(extract->trace, track->type)->kind == KIND_EVENT
-                                  ? overlap_of_events(track, extract->window)
-                                  : overlap_of_intervals(track, extract->window));
-    strand.main = track == main;
-    if (strand.first < strand.last || strand.carried != NO_ROW)
-        *PUSH(extract->strands) = strand;
+    Slice slice = slice_of(extract, track,
+                           trace_type(extract->trace, track->type)->kind == KIND_EVENT
+                               ? overlap_of_events(track, extract->window)
+                               : overlap_of_intervals(track, extract->window));
+    slice.main = track == main;
+    if (slice.first < slice.last || slice.carried != NO_ROW)
+        *PUSH(extract->slices) = slice;
 }
 
-static void note_message(Extract *extract, Strand *strand, size_t row, Window *arrivals)
+static void note_message(Extract *extract, Slice *slice, size_t row, Window *arrivals)
 {
-    const Track *track = strand->track;
+    const Track *track = slice->track;
     Time arrival = message_arrival(track, row);
     LaneId holder = message_holder(track, row);
     *arrivals = (Window){MIN(arrivals->from, arrival), MAX(arrivals->to, arrival), true};
-    strand->shortest = MIN(strand->shortest, series_get(&track->rows, row, MESSAGE_SPAN));
+    slice->shortest = MIN(slice->shortest, series_get(&track->rows, row, MESSAGE_SPAN));
     extract->involved[track->lane] = true;
     extract->involved[series_get(&track->rows, row, MESSAGE_TO)] = true;
     if (holder != NO_LANE)
@@ -96,19 +96,19 @@ static void note_message(Extract *extract, Strand *strand, size_t row, Window *a
 
 static void add_messages(Extract *extract, const Track *track)
 {
-    Strand strand = strand_of(extract, track, overlap_of_messages(track, extract->window));
-    while (strand.first < strand.last && !extract_has_message(extract, track, strand.first))
-        strand.first++;
-    if (strand.first >= strand.last)
+    Slice slice = slice_of(extract, track, overlap_of_messages(track, extract->window));
+    while (slice.first < slice.last && !extract_has_message(extract, track, slice.first))
+        slice.first++;
+    if (slice.first >= slice.last)
         return;
-    size_t base = strand.first / BLOCK_ROWS, blocks = (strand.last - 1) / BLOCK_ROWS - base + 1;
-    strand.arrivals = NEW_RAW(Window, blocks);
+    size_t base = slice.first / BLOCK_ROWS, blocks = (slice.last - 1) / BLOCK_ROWS - base + 1;
+    slice.arrivals = NEW_RAW(Window, blocks);
     for (size_t block = 0; block < blocks; block++)
-        strand.arrivals[block] = (Window){INT64_MAX, INT64_MIN, true};
-    for (size_t row = strand.first; row < strand.last && !work_stopped(extract->work); row++)
+        slice.arrivals[block] = (Window){INT64_MAX, INT64_MIN, true};
+    for (size_t row = slice.first; row < slice.last && !work_stopped(extract->work); row++)
         if (extract_has_message(extract, track, row))
-            note_message(extract, &strand, row, &strand.arrivals[row / BLOCK_ROWS - base]);
-    *PUSH(extract->strands) = strand;
+            note_message(extract, &slice, row, &slice.arrivals[row / BLOCK_ROWS - base]);
+    *PUSH(extract->slices) = slice;
 }
 
 Extract extract_new(const WriteRequest *request, int options)
@@ -143,9 +143,9 @@ Extract extract_new(const WriteRequest *request, int options)
 
 void extract_free(Extract *extract)
 {
-    EACH (strand, extract->strands)
-        free(strand->arrivals);
-    free(extract->strands.at);
+    EACH (slice, extract->slices)
+        free(slice->arrivals);
+    free(extract->slices.at);
     free(extract->wanted);
     free(extract->involved);
     arena_free(&extract->arena);
@@ -185,64 +185,64 @@ void event_add_number(Buffer *buffer, const Events *events)
     number_add_decimal(buffer, (Decimal){events_number(events), precision});
 }
 
-static Decimal counter_digits(const Strand *strand, size_t row)
+static Decimal counter_digits(const Slice *slice, size_t row)
 {
-    int64_t value = series_get(&strand->track->rows, row, COUNTER_VALUE);
-    bool negative = series_get(&strand->track->rows, row, COUNTER_NEGATIVE);
-    return (Decimal){negative ? (Wide)value : (Wide)(uint64_t)value, strand->type->precision};
+    int64_t value = series_get(&slice->track->rows, row, COUNTER_VALUE);
+    bool negative = series_get(&slice->track->rows, row, COUNTER_NEGATIVE);
+    return (Decimal){negative ? (Wide)value : (Wide)(uint64_t)value, slice->type->precision};
 }
 
-double counter_value(const Strand *strand, size_t row)
+double counter_value(const Slice *slice, size_t row)
 {
-    if (!strand->type->real)
-        return decimal_real(counter_digits(strand, row));
+    if (!slice->type->real)
+        return decimal_real(counter_digits(slice, row));
     /* A sum may have overflowed, and no format has a word for that. */
-    double value = bits_real(series_get(&strand->track->rows, row, COUNTER_VALUE));
+    double value = bits_real(series_get(&slice->track->rows, row, COUNTER_VALUE));
     return value == value ? CLAMP(value, -__DBL_MAX__, __DBL_MAX__) : 0;
 }
 
-Wide counter_whole_value(const Strand *strand, size_t row)
+Wide counter_whole_value(const Slice *slice, size_t row)
 {
-    return strand->type->real ? (Wide)CLAMP(counter_value(strand, row), -2e19, 2e19)
-                              : counter_digits(strand, row).digits;
+    return slice->type->real ? (Wide)CLAMP(counter_value(slice, row), -2e19, 2e19)
+                             : counter_digits(slice, row).digits;
 }
 
-void counter_add_value(Buffer *buffer, const Strand *strand, size_t row)
+void counter_add_value(Buffer *buffer, const Slice *slice, size_t row)
 {
-    if (strand->type->real)
-        number_add_real(buffer, counter_value(strand, row));
+    if (slice->type->real)
+        number_add_real(buffer, counter_value(slice, row));
     else
-        number_add_decimal(buffer, counter_digits(strand, row));
+        number_add_decimal(buffer, counter_digits(slice, row));
 }
 
 typedef struct {
     const Extract *extract;
     ValueVisitor *visit;
     void *context;
-    const Strand **met_on; /* by name */
+    const Slice **met_on; /* by name */
     Dict met;
     Buffer word;
 } Survey;
 
-static inline void meet_state(Survey *survey, const Strand *strand, Name name)
+static inline void meet_state(Survey *survey, const Slice *slice, Name name)
 {
-    if (survey->met_on[name] != strand)
-        survey->visit(survey->context, strand, strand->track->type,
+    if (survey->met_on[name] != slice)
+        survey->visit(survey->context, slice, slice->track->type,
                       trace_text(survey->extract->trace, name), name);
-    survey->met_on[name] = strand;
+    survey->met_on[name] = slice;
 }
 
-static void survey_states(Survey *survey, const Strand *strand)
+static void survey_states(Survey *survey, const Slice *slice)
 {
-    const Track *track = strand->track;
-    for (size_t row = strand->carried; row != NO_ROW; row = state_parent(track, row))
-        meet_state(survey, strand, state_name(track, row));
-    for (size_t row = strand->first; row < strand->last && !work_stopped(survey->extract->work);
+    const Track *track = slice->track;
+    for (size_t row = slice->carried; row != NO_ROW; row = state_parent(track, row))
+        meet_state(survey, slice, state_name(track, row));
+    for (size_t row = slice->first; row < slice->last && !work_stopped(survey->extract->work);
          row++)
-        meet_state(survey, strand, state_name(track, row));
+        meet_state(survey, slice, state_name(track, row));
 }
 
-static void meet_event(Survey *survey, const Strand *strand, const Events *events)
+static void meet_event(Survey *survey, const Slice *slice, const Events *events)
 {
     if (!events->text.at && !trace_type(events->trace, events->type)->label_tables.count)
         return;
@@ -253,26 +253,25 @@ static void meet_event(Survey *survey, const Strand *strand, const Events *event
     survey->word.count = 0;
     event_add_number(&survey->word, events);
     if (events->text.at || label)
-        survey->visit(survey->context, strand, events->type,
+        survey->visit(survey->context, slice, events->type,
                       events->text.at ? events->text : buffer_text(&survey->word), label);
 }
 
 void extract_values(const Extract *extract, ValueVisitor *visit, void *context)
 {
-    Survey survey = {extract, visit, context,
-                     NEW(const Strand *, trace_name_count(extract->trace))};
-    work_begin(extract->work, extract->strands.count);
-    EACH (strand, extract->strands) {
+    Survey survey = {extract, visit, context, NEW(const Slice *, trace_name_count(extract->trace))};
+    work_begin(extract->work, extract->slices.count);
+    EACH (slice, extract->slices) {
         if (work_stopped(extract->work))
             break;
-        if (strand->type->kind == KIND_STATE)
-            survey_states(&survey, strand);
-        for (size_t row = strand->first;
-             strand->type->kind == KIND_EVENT && row < strand->last && !work_stopped(extract->work);
+        if (slice->type->kind == KIND_STATE)
+            survey_states(&survey, slice);
+        for (size_t row = slice->first;
+             slice->type->kind == KIND_EVENT && row < slice->last && !work_stopped(extract->work);
              row++)
-            for (Events events = events_of(extract->trace, strand->track, row);
+            for (Events events = events_of(extract->trace, slice->track, row);
                  extract_next_event(extract, &events);)
-                meet_event(&survey, strand, &events);
+                meet_event(&survey, slice, &events);
         extract->work->done++;
     }
     free((void *)survey.met_on);

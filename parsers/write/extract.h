@@ -13,7 +13,7 @@ typedef struct {
     Window *arrivals; /* of the messages in each block, from the one that holds `first` */
     Time shortest;    /* message, or 0; it is negative where clocks are skewed */
     bool main;        /* see trace/main_type.h */
-} Strand;
+} Slice;
 
 typedef struct {
     const Trace *trace;
@@ -21,15 +21,15 @@ typedef struct {
     Window window;
     Work *work;
     bool one_type;
-    uint8_t *wanted;       /* by type */
-    uint8_t *involved;     /* by lane: selected, or an end or the holder of a message */
-    ARRAY(Strand) strands; /* lane by lane */
-    Arena arena;           /* for the writer too */
+    uint8_t *wanted;     /* by type */
+    uint8_t *involved;   /* by lane: selected, or an end or the holder of a message */
+    ARRAY(Slice) slices; /* lane by lane */
+    Arena arena;         /* for the writer too */
 } Extract;
 
 enum {
-    EXTRACT_DERIVED = 1, /* states and counters made from events, and not only those events */
-    EXTRACT_ASIDE = 2,   /* links that are no messages */
+    EXTRACT_DERIVED = 1,     /* states and counters made from events, and not only those events */
+    EXTRACT_OTHER_LINKS = 2, /* links that are no messages */
 };
 
 /* What EXTRACT_DERIVED takes in when no type is asked for. This is a Writer.needs. */
@@ -91,8 +91,8 @@ static inline Text event_extras(const Events *events)
 Name event_label(const Events *events);
 /* The value of a numeric event, or of a counter's step, with every digit. */
 void event_add_number(Buffer *buffer, const Events *events);
-void counter_add_value(Buffer *buffer, const Strand *strand, size_t row);
-double counter_value(const Strand *strand, size_t row);
+void counter_add_value(Buffer *buffer, const Slice *slice, size_t row);
+double counter_value(const Slice *slice, size_t row);
 
 /* Whether each step is a whole number that has been counted during it. */
 static inline bool counter_is_increase(const Type *type)
@@ -101,11 +101,11 @@ static inline bool counter_is_increase(const Type *type)
 }
 
 /* For such a counter. */
-Wide counter_whole_value(const Strand *strand, size_t row);
+Wide counter_whole_value(const Slice *slice, size_t row);
 
 /* `word` is an event's value as the file has it. For a state it is the name's text. */
-typedef void ValueVisitor(void *context, const Strand *strand, TypeId type, Text word, Name name);
-/* Meets the name of each state once a strand, and each event value that is text or has a label
+typedef void ValueVisitor(void *context, const Slice *slice, TypeId type, Text word, Name name);
+/* Meets the name of each state once a slice, and each event value that is text or has a label
  * once, in an order that depends only on the file. */
 void extract_values(const Extract *extract, ValueVisitor *visit, void *context);
 

@@ -1,5 +1,5 @@
 /* Writes the records of an extract in time order. Time is cut into pieces of about equal weight,
- * which threads format strand by strand and then sort. */
+ * which threads format slice by slice and then sort. */
 #pragma once
 
 #include "base/sort.h"
@@ -44,10 +44,9 @@ typedef struct {
     Time next; /* when the track's next state is entered, or the window ends */
 } Step;
 
-typedef void StepWriter(const void *writer, Piece *piece, const Strand *strand, const Step *step);
+typedef void StepWriter(const void *writer, Piece *piece, const Slice *slice, const Step *step);
 /* A counter's step that began before the window has the window's start as its time. */
-typedef void RowWriter(const void *writer, Piece *piece, const Strand *strand, size_t row,
-                       Time time);
+typedef void RowWriter(const void *writer, Piece *piece, const Slice *slice, size_t row, Time time);
 typedef void PieceWriter(const void *writer, Piece *piece);
 
 /* Any of these may be NULL. States that the window cuts are entered at its start and left at its
@@ -55,7 +54,7 @@ typedef void PieceWriter(const void *writer, Piece *piece);
 typedef struct {
     StepWriter *state;
     RowWriter *event, *counter, *send, *arrival;
-    PieceWriter *before, *after; /* the strands of each piece */
+    PieceWriter *before, *after; /* the slices of each piece */
 } Walker;
 
 void walk(const Extract *extract, const Walker *walker, const void *writer, Output *output);

@@ -49,11 +49,11 @@ static inline void add_call(Subtotals *nodes, uint32_t *path, const Track *track
  * window, and is not counted, but the path leads through it. */
 static Overlap calls_and_their_callers(const Track *track, Window window)
 {
-    Cut cut = track_cut(track, window.from, 0);
-    size_t caller = cut.row < track->rows.count ? state_parent(track, cut.row) : NO_ROW;
-    if (caller != NO_ROW && state_end(track, caller) <= cut.time)
-        cut.top = caller;
-    return overlap_from_cut(track, cut, window);
+    TrackPoint point = track_point(track, window.from, 0);
+    size_t caller = point.row < track->rows.count ? state_parent(track, point.row) : NO_ROW;
+    if (caller != NO_ROW && state_end(track, caller) <= point.time)
+        point.top = caller;
+    return overlap_from_point(track, point, window);
 }
 
 HOT static void add_track(void *context, size_t item, size_t worker)

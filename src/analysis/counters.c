@@ -45,12 +45,12 @@ static inline Name owner_of(const Track *states, Time from, Time to, TrackCursor
 {
     /* A reading that takes no time belongs to the state that ends there. */
     from -= from == to;
-    Cut start = track_cursor_move(cursor, states, from),
-        first = track_cut_after(states, from + 1, start);
+    TrackPoint start = track_cursor_move(cursor, states, from),
+               first = track_point_after(states, from + 1, start);
     if (first.top != NO_ROW && state_end(states, first.top) >= to &&
         (first.row == states->rows.count || state_start(states, first.row) >= to))
         return state_name(states, first.top);
-    tally_self(tally, states, start, track_cut_after(states, to, first));
+    tally_self(tally, states, start, track_point_after(states, to, first));
     Name most = tally_most(tally);
     tally_clear(tally);
     return most;

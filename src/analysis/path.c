@@ -8,10 +8,10 @@ static Time last_active(const Trace *trace, const Track *track, Time time)
     enum { MOST_IDLE_ROWS = 16 };
     if (!track)
         return INT64_MIN;
-    Cut cut = track_cut(track, time + 1, 0);
-    if (cut.top != NO_ROW && trace_role(trace, state_name(track, cut.top)) != ROLE_IDLE)
+    TrackPoint point = track_point(track, time + 1, 0);
+    if (point.top != NO_ROW && trace_role(trace, state_name(track, point.top)) != ROLE_IDLE)
         return time;
-    for (size_t row = cut.row; row-- && cut.row - row <= MOST_IDLE_ROWS;) {
+    for (size_t row = point.row; row-- && point.row - row <= MOST_IDLE_ROWS;) {
         size_t root = row;
         while (state_parent(track, root) != NO_ROW)
             root = state_parent(track, root);

@@ -126,7 +126,7 @@ Time useful_time(const UsefulTracks *useful, const Track *track, Window window, 
     Time to = useful->outside_mpi ? MIN(window.to, lane->end) : window.to, time = 0;
     if (from >= to)
         return 0;
-    Cut first = track_cut(track, from, *near), last = track_cut(track, to, first.row);
+    TrackPoint first = track_point(track, from, *near), last = track_point(track, to, first.row);
     *near = last.row;
     tally_self(tally, track, first, last);
     EACH (name, tally->names)

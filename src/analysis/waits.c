@@ -268,7 +268,7 @@ static Waits *find_waits(const Trace *trace, Work *work)
     work_each(work, trace->lanes.count, find_calls, matching);
     EACH (lane, trace->lanes)
         EACH (entry, lane->sent)
-            if (!trace_type(trace, entry->type)->aside)
+            if (!trace_type(trace, entry->type)->only_by_name)
                 *PUSH(matching->sent) = entry->track;
     work_each(work, matching->sent.count, match_messages, matching);
     match_collectives(matching);

@@ -97,7 +97,7 @@ const char *decoder_damage(const Decoder *decoder)
     return decoder->damage[0] ? decoder->damage : NULL;
 }
 
-bool decoder_is_cut(const Decoder *decoder)
+bool decoder_ends_early(const Decoder *decoder)
 {
     return decoder->cut;
 }

@@ -16,6 +16,6 @@ ssize_t decoder_read(Decoder *decoder, char *into, size_t size);
 /* What is wrong with the stream, or NULL. */
 const char *decoder_damage(const Decoder *decoder);
 /* Whether the damage ended it before the end of its content. */
-bool decoder_is_cut(const Decoder *decoder);
+bool decoder_ends_early(const Decoder *decoder);
 /* Bytes of the file. */
 uint64_t decoder_consumed(const Decoder *decoder);

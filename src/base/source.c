@@ -88,9 +88,9 @@ const char *source_damage(const Source *source)
     return source->decoder ? decoder_damage(source->decoder) : NULL;
 }
 
-bool source_is_cut(const Source *source)
+bool source_ends_early(const Source *source)
 {
-    return source->stopped || (source->decoder && decoder_is_cut(source->decoder));
+    return source->stopped || (source->decoder && decoder_ends_early(source->decoder));
 }
 
 static bool is_asked_to_stop(const Source *source)
@@ -149,7 +149,7 @@ static void next_from_stream(Source *source, SourceBlock *block)
         storage->count -= source->carried.count;
     }
     /* Half a line could pass for a record with other numbers. The padding ends with a newline. */
-    while (source->ended && source_is_cut(source) && LAST(*storage) != '\n')
+    while (source->ended && source_ends_early(source) && LAST(*storage) != '\n')
         storage->count--;
     source->next_offset += storage->count - SCAN_PADDING;
     end_block(block, SCAN_PADDING);

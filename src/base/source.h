@@ -50,7 +50,7 @@ USE_RESULT bool source_open(Source *source, const char *path, Work *work, Error 
 /* What was found wrong with a compressed stream so far, or NULL. */
 const char *source_damage(const Source *source);
 /* Whether it is known to have ended before the end of its content. */
-bool source_is_cut(const Source *source);
+bool source_ends_early(const Source *source);
 /* Lengthens the head, before any block is taken. Returns false once that is no longer possible. */
 bool source_look_further(Source *source);
 /* Ends blocks where `split` says and not at newlines. Call it before any block is taken. What is

@@ -8,8 +8,8 @@
 
 static const struct {
     uint32_t first, last;
-    char twin;
-} TWINS[] = {
+    char stand_in;
+} STAND_INS[] = {
     {U'▁', U'▂', '_'}, {U'▃', U'▄', '-'}, {U'▅', U'▆', '='}, {U'▇', U'▌', '#'}, {U'▍', U'▏', '|'},
     {U'░', U'░', '.'}, {U'─', U'━', '-'}, {U'│', U'┃', '|'}, {U'├', U'┤', '|'}, {U'■', U'■', '#'},
     {U'▸', U'▸', '>'}, {U'▾', U'▾', 'v'}, {U'▼', U'▼', 'v'}, {U'▲', U'▲', '^'}, {U'◂', U'◂', '<'},
@@ -17,11 +17,11 @@ static const struct {
     {U'µ', U'µ', 'u'}, {U'⠁', U'⣿', '*'}, {U'◆', U'◆', 'X'},
 };
 
-static uint32_t ascii_twin(uint32_t character)
+static uint32_t ascii_stand_in(uint32_t character)
 {
-    for (size_t i = 0; character >= 0x80 && i < COUNT(TWINS); i++)
-        if (character >= TWINS[i].first && character <= TWINS[i].last)
-            return (uint32_t)TWINS[i].twin;
+    for (size_t i = 0; character >= 0x80 && i < COUNT(STAND_INS); i++)
+        if (character >= STAND_INS[i].first && character <= STAND_INS[i].last)
+            return (uint32_t)STAND_INS[i].stand_in;
     return character < 0x80 ? character : '?';
 }
 
@@ -31,7 +31,7 @@ void canvas_make_ascii(Buffer *buffer, size_t from)
     for (buffer->count = from; rest.size;) {
         uint32_t character = utf8_take(&rest);
         for (size_t cells = utf8_character_width(character); cells; cells--)
-            buffer->at[buffer->count++] = (char)ascii_twin(character);
+            buffer->at[buffer->count++] = (char)ascii_stand_in(character);
     }
 }
 
@@ -77,7 +77,7 @@ void canvas_put(Canvas *canvas, size_t x, size_t y, uint32_t character, Style st
         glyph[1].character = ' ';
     if (!canvas->display.colours)
         style.ink = style.paper = 0;
-    *glyph = (Glyph){canvas->display.ascii ? ascii_twin(character) : character, 0, style};
+    *glyph = (Glyph){canvas->display.ascii ? ascii_stand_in(character) : character, 0, style};
 }
 
 void canvas_fill(Canvas *canvas, size_t x, size_t y, size_t width, uint32_t character, Style style)

@@ -17,8 +17,10 @@ void direct_begin(Builder *builder, Draft *draft)
         builder->direct_tracks++ >= builder->limits.direct_tracks)
         return;
     DirectNest *direct = draft->direct = NEW(DirectNest, 1);
-    direct->replay = (Replay){
-        .builder = builder, .track = draft->track, .nest = &direct->nest, .twins = type->twins};
+    direct->replay = (Replay){.builder = builder,
+                              .track = draft->track,
+                              .nest = &direct->nest,
+                              .written_twice = type->written_twice};
     direct->last_pop = INT64_MIN;
     direct->hidden = series_new(&builder->trace->pool, HIDDEN_COLUMNS, 0);
     nest_begin(&direct->nest, draft->track);

@@ -93,7 +93,7 @@ static bool settle_rows(Builder *builder, Finisher *finisher, Draft *draft)
                      .track = track,
                      .nest = &finisher->nest,
                      .problems = &finisher->problems,
-                     .twins = type->twins};
+                     .written_twice = type->written_twice};
     if (type->kind == KIND_STATE && draft->needs_nesting)
         replay_states(&replay, &finisher->reader);
     else if (type->kind == KIND_COUNTER)

@@ -166,8 +166,8 @@ static void note_ending(Builder *builder, const Source *source, Place end)
     if (source->stopped)
         builder_note_stop(builder);
     /* A whole file that follows a cut one reaches further than that. */
-    trace->coverage.ragged |= trace->partial && !source_is_cut(source);
-    trace->partial |= source_is_cut(source);
+    trace->coverage.ragged |= trace->partial && !source_ends_early(source);
+    trace->partial |= source_ends_early(source);
 }
 
 /* Returns how many threads the sources can keep busy. */

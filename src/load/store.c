@@ -43,7 +43,7 @@ static inline Draft *draft_for(Batch *batch, const Record *record)
 static void note_late(Batch *batch, Draft *draft, const Record *record)
 {
     draft->needs_sorting = true;
-    if (!batch->builder->trace->types.at[record->type].lenient)
+    if (!batch->builder->trace->types.at[record->type].unordered)
         problems_add(
             &batch->late_problems, PROBLEM_LATE, batch->base + record->line,
             "earlier than a previous record of its lane and type; put in its place by time");

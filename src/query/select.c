@@ -157,7 +157,7 @@ bool select_types(Ids *types, const Trace *trace, const char *name, TypeKind kin
     if (!name) {
         for (TypeId id = 0; id < trace_type_count(trace); id++)
             if (trace_type(trace, id)->kind == kind && trace_type(trace, id)->used &&
-                !trace_type(trace, id)->aside)
+                !trace_type(trace, id)->only_by_name)
                 *PUSH(*types) = id;
         return true;
     }

@@ -115,10 +115,11 @@ static void add_context(Framer *framer, Events *events, Context *context, bool c
     } else if (type->meaning == MEANING_FRAME_LINE) {
         context->site = name_of(framer, events, true).site;
     } else if ((type->meaning == MEANING_CALLER || type->meaning == MEANING_CALLER_LINE) &&
-               type->level <= MOST_CALLERS) {
-        while (context->levels < (size_t)type->level)
+               type->caller_depth <= MOST_CALLERS) {
+        while (context->levels < (size_t)type->caller_depth)
             context->callers[++context->levels] = (Named){0};
-        Named named = name_of(framer, events, true), *caller = &context->callers[type->level];
+        Named named = name_of(framer, events, true),
+              *caller = &context->callers[type->caller_depth];
         *caller = type->meaning == MEANING_CALLER ? (Named){named.name, caller->site}
                                                   : (Named){caller->name, named.site};
     }
@@ -213,7 +214,7 @@ static void apply_alone(Framer *framer, const Row *row, Events *events)
     Entry entry = {.time = time,
                    .name = name_of(framer, events, false).name,
                    .flags = nested || meaning == MEANING_MPI_CALL ? 0 : FLAG_SET};
-    if (meaning == MEANING_MPI_CALL && framer->trace->types.at[events->type].level) {
+    if (meaning == MEANING_MPI_CALL && framer->trace->types.at[events->type].collective) {
         Context context;
         gather_context(framer, row, &context, false);
         entry.detail = context.collective;

@@ -142,7 +142,7 @@ static void add_prefix(Tally *tally, const Track *track, const Index *index, con
              mark->row < row ? sign : -sign);
 }
 
-/* Adds what remains after the cut of a state that runs through it, and returns its parent. */
+/* For a state that runs through the point: adds its time after that, and returns its parent. */
 static size_t add_remains(Tally *tally, const Track *track, size_t row, Time time, Time sign)
 {
     Time remains = (state_end(track, row) - time) * sign;
@@ -152,7 +152,7 @@ static size_t add_remains(Tally *tally, const Track *track, size_t row, Time tim
     return parent;
 }
 
-void tally_self(Tally *tally, const Track *track, Cut from, Cut to)
+void tally_self(Tally *tally, const Track *track, TrackPoint from, TrackPoint to)
 {
     const Mark *first = NULL, *last = NULL;
     const Index *index =
@@ -167,7 +167,7 @@ void tally_self(Tally *tally, const Track *track, Cut from, Cut to)
         add_prefix(tally, track, index, last, to.row, 1);
         add_prefix(tally, track, index, first, from.row, -1);
     }
-    /* Above the innermost state that runs through both cuts, the remains cancel out. */
+    /* Above the innermost state that runs through both points, the remains cancel out. */
     while (from.top != to.top) {
         if (to.top == NO_ROW || (from.top != NO_ROW && from.top > to.top))
             from.top = add_remains(tally, track, from.top, from.time, 1);
@@ -270,10 +270,11 @@ static void add_whole_rows(Tally *tally, const Track *track, size_t row, size_t 
 
 void tally_stats(Tally *tally, const Track *track, Window window)
 {
-    Cut from = track_cut(track, window.from, 0), to = track_cut(track, window.to, from.row);
+    TrackPoint from = track_point(track, window.from, 0),
+               to = track_point(track, window.to, from.row);
     if (track->depths > 1)
         tally_self(tally, track, from, to);
-    Overlap overlap = overlap_from_cut(track, from, window);
+    Overlap overlap = overlap_from_point(track, from, window);
     EACH (row, overlap.carried)
         add_stat(tally, state_name(track, *row), window.from,
                  MIN(state_end(track, *row), window.to));

@@ -21,7 +21,7 @@ void tally_clear(Tally *tally);
 void tally_free(Tally *tally);
 
 /* Adds to `self`. */
-void tally_self(Tally *tally, const Track *track, Cut from, Cut to);
+void tally_self(Tally *tally, const Track *track, TrackPoint from, TrackPoint to);
 /* Fills `self` and `stats`, which must be clear. */
 void tally_stats(Tally *tally, const Track *track, Window window);
 

@@ -14,8 +14,8 @@ typedef struct {
 
 static inline InnermostWalk innermost_walk(const Track *track, Time from, Time to, size_t near)
 {
-    Cut cut = track_cut(track, from, near);
-    return (InnermostWalk){track, to, cut.row, cut.top, from, from, NO_ROW};
+    TrackPoint point = track_point(track, from, near);
+    return (InnermostWalk){track, to, point.row, point.top, from, from, NO_ROW};
 }
 
 /* Moves to the next interval. They are never empty, and leave no gap. */

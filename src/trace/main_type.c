@@ -23,7 +23,7 @@ TypeId main_type_for_summary(const Trace *trace)
     TypeId best = trace->summary_type;
     for (TypeId id = 0; trace->summary_type == NO_TYPE && id < trace->types.count; id++) {
         const Type *type = trace_type(trace, id);
-        if (type->kind == KIND_STATE && type->used && !type->aside &&
+        if (type->kind == KIND_STATE && type->used && !type->only_by_name &&
             main_type_prefers(trace, id, best))
             best = id;
     }

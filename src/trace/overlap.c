@@ -11,16 +11,16 @@ RowList overlap_stack(const Track *track, size_t top)
     return stack;
 }
 
-Overlap overlap_from_cut(const Track *track, Cut cut, Window window)
+Overlap overlap_from_point(const Track *track, TrackPoint point, Window window)
 {
-    return (Overlap){.carried = overlap_stack(track, cut.top),
-                     .first = cut.row,
+    return (Overlap){.carried = overlap_stack(track, point.top),
+                     .first = point.row,
                      .end = series_find(&track->rows, window_limit(window))};
 }
 
 Overlap overlap_of_intervals(const Track *track, Window window)
 {
-    return overlap_from_cut(track, track_cut(track, window.from, 0), window);
+    return overlap_from_point(track, track_point(track, window.from, 0), window);
 }
 
 Overlap overlap_of_events(const Track *track, Window window)

@@ -15,8 +15,8 @@ typedef struct {
 
 /* For states, and for the steps of a counter. */
 Overlap overlap_of_intervals(const Track *track, Window window);
-/* The same, where the cut at the start of the window is known. */
-Overlap overlap_from_cut(const Track *track, Cut cut, Window window);
+/* The same, where the point at the start of the window is known. */
+Overlap overlap_from_point(const Track *track, TrackPoint point, Window window);
 /* An event takes no time, so none is carried and there is nothing to free. */
 Overlap overlap_of_events(const Track *track, Window window);
 /* A message is carried if it arrives at or after the start of the window. */

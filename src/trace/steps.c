@@ -110,7 +110,7 @@ void steps_from_samples(Derivation *derivation, TypeId counter, Work *work)
 {
     const Trace *trace = derivation->trace;
     const Series *samples = &trace->samples;
-    int column = trace_type(trace, counter)->level;
+    int column = trace_type(trace, counter)->sample_column;
     Steps *steps = NEW(Steps, trace->lanes.count);
     work_begin(work, samples->count);
     for (size_t row = 0; row < samples->count && work_step(work, row); row++) {

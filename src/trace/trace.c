@@ -247,7 +247,7 @@ Name trace_cache_name(const Trace *trace, Text text, Role role)
 
 TypeId trace_cache_type(const Trace *trace, Type type)
 {
-    type.used = type.aside = type.on_request = true;
+    type.used = type.only_by_name = type.on_request = true;
     *PUSH(trace->cache->types) = type;
     return (TypeId)trace_type_count(trace) - 1;
 }

@@ -74,12 +74,13 @@ static inline bool coverage_is_part(const Coverage *coverage)
 
 typedef struct Trace {
     const char *format;
-    const char *title; /* the path that the user gave */
-    int decimals;      /* a tick is 10^-decimals seconds */
-    int unit_decimals; /* the same for the unit that the file's times are in */
-    Time start, end;   /* of all records */
-    Time resolution;   /* the ticks in the last digit of the file's times */
-    Window whole;      /* the time that the file is meant to hold; percentages are of this */
+    const char *known_formats; /* the names of all that could have been read, between blanks */
+    const char *title;         /* the path that the user gave */
+    int decimals;              /* a tick is 10^-decimals seconds */
+    int unit_decimals;         /* the same for the unit that the file's times are in */
+    Time start, end;           /* of all records */
+    Time resolution;           /* the ticks in the last digit of the file's times */
+    Window whole; /* the time that the file is meant to hold; percentages are of this */
     Coverage coverage;
     Window kept;  /* the coverage's window, or the part of it that --only asked for */
     bool trimmed; /* by --only */

@@ -61,17 +61,17 @@ static size_t row_before(size_t row)
     return row ? row - 1 : NO_ROW;
 }
 
-Cut track_cut(const Track *track, Time time, size_t near)
+TrackPoint track_point(const Track *track, Time time, size_t near)
 {
     size_t row = series_find_near(&track->rows, time, near);
-    return (Cut){time, row, still_running(track, row_before(row), time)};
+    return (TrackPoint){time, row, still_running(track, row_before(row), time)};
 }
 
-Cut track_cut_after(const Track *track, Time time, Cut earlier)
+TrackPoint track_point_after(const Track *track, Time time, TrackPoint earlier)
 {
     size_t row = series_find_near(&track->rows, time, earlier.row);
-    return (Cut){time, row,
-                 still_running(track, row == earlier.row ? earlier.top : row_before(row), time)};
+    return (TrackPoint){
+        time, row, still_running(track, row == earlier.row ? earlier.top : row_before(row), time)};
 }
 
 size_t track_at(const Track *track, Time time)

@@ -168,11 +168,11 @@ typedef struct {
     Time time;
     size_t row; /* the first that starts at or after it */
     size_t top; /* the innermost that starts before it and ends after it, or NO_ROW */
-} Cut;
+} TrackPoint;
 
-/* It is quick if `near` is close to the result, as the row of an earlier cut may be. */
-Cut track_cut(const Track *track, Time time, size_t near);
-/* The same from a cut that is no later. It passes only the states that have ended since. */
-Cut track_cut_after(const Track *track, Time time, Cut earlier);
+/* It is quick if `near` is close to the result, as the row of an earlier point may be. */
+TrackPoint track_point(const Track *track, Time time, size_t near);
+/* The same from a point that is no later. It passes only the states that have ended since. */
+TrackPoint track_point_after(const Track *track, Time time, TrackPoint earlier);
 /* The innermost row that covers the time, or NO_ROW. */
 size_t track_at(const Track *track, Time time);

@@ -29,7 +29,7 @@ typedef enum {
     MEANING_MPI_CALL,     /* enters an MPI call, which ends any other; 0 leaves it */
     MEANING_COMMUNICATOR, /* of the collective that is entered at that instant */
     MEANING_ROOT,         /* is not 0 if this rank is that collective's root */
-    MEANING_CALLER,       /* a function that was on the stack above that call; see Type.level */
+    MEANING_CALLER,       /* a function that was on the stack above that call; see caller_depth */
     MEANING_CALLER_LINE,  /* its source line */
     MEANING_INCREASE,     /* of a counter, since the lane's previous reading */
     MEANING_READING,      /* of a counter, which holds until the next */
@@ -67,18 +67,18 @@ typedef struct {
 
     /* What the producer means */
     Meaning meaning;
-    /* For a caller, how many frames above the call it is. For MPI calls, 1 if they are collective.
-     * For ORIGIN_SAMPLES, the column. */
-    int level;
+    int caller_depth;    /* for callers and their lines: how many frames above the call */
+    int sample_column;   /* for ORIGIN_SAMPLES */
+    bool collective;     /* for MEANING_MPI_CALL: its calls are collectives */
     Dimension dimension; /* of a counter's values */
     Name gap;            /* what time in none of its states counts as, if anything */
     int priority;        /* see main_type.h */
-    bool aside;          /* views leave it out unless --type names it */
+    bool only_by_name;   /* views leave it out unless --type names it */
     bool stack;          /* its states are a function stack */
     bool inside_mpi;     /* all its states are inside MPI, whatever their roles */
     bool has_tasks;      /* a state with no alias but its name is a task */
-    bool twins;          /* some states are written twice: bare, and then with their details */
-    bool lenient;        /* its records are not in time order even in a sound file */
+    bool written_twice;  /* some states are written twice: bare, and then with their details */
+    bool unordered;      /* its records are not in time order even in a sound file */
 } Type;
 
 static inline Type type_new(TypeKind kind, Name name)

@@ -191,6 +191,15 @@ class Copies(Case):
         both = self.csv("crashes", DATA / "campaign.log", "backup")
         self.assertEqual(both, self.csv("crashes", DATA / "campaign.log"))
 
+    def test_a_copy_that_was_made_while_the_campaign_ran_is_left_out(self):
+        whole = (DATA / "campaign.log").read_bytes()
+        self.write("run/b.log", whole)
+        self.write("run/a.log", whole[:90001])
+        self.write("run/c.log", whole[: whole.index(b"\n", 5000) + 1])
+        self.assertEqual(self.csv("crashes", "run"), self.csv("crashes", "run/b.log"))
+        self.write("run/d.log", whole[:2000] + whole[90000:])
+        self.assertNotEqual(self.csv("crashes", "run"), self.csv("crashes", "run/b.log"))
+
     def test_of_a_log_that_grew_after_it_was_packed_the_longer_is_read(self):
         early, whole = memory(0, 1, 2), memory(0, 1, 2, 3, final=True)
         for plain, packed in (early, whole), (whole, early):

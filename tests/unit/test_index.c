@@ -63,8 +63,8 @@ static void check_window(const Trace *trace, const Track *track, Window window, 
     Expected *expected = scan_plainly(track, window, names);
     Tally *tallies = tallies_new(trace, 2);
     tally_stats(&tallies[0], track, window);
-    tally_self(&tallies[1], track, track_cut(track, window.from, near),
-               track_cut(track, window.to, near));
+    tally_self(&tallies[1], track, track_point(track, window.from, near),
+               track_point(track, window.to, near));
     for (Name name = 0; name < names; name++) {
         assert_int_equal(tallies[0].self[name], expected[name].self);
         assert_int_equal(tallies[1].self[name], expected[name].self);

@@ -300,7 +300,12 @@ TEST(campaigns_in_many_files_do_not_depend_on_threads)
         Paths paths = {&(const char *){mkdtemp(directory)}, 1, 1};
         Buffer one = fixture_read(PATHS[i]), several = {0};
         for (size_t file = 0; file < 6; file++) {
-            buffer_add(&several, buffer_text(&one));
+            /* Each begins differently, or it would be left out as a copy of the next one's start.
+             */
+            several.count = 0;
+            buffer_format(&several, "%.*s", (int)file, "\n\n\n\n\n");
+            for (size_t copy = 0; copy <= file; copy++)
+                buffer_add(&several, buffer_text(&one));
             write_file(directory, file, buffer_text(&several));
         }
         Error error;

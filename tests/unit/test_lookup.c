@@ -5,7 +5,7 @@
 #include "trace/cursor.h"
 #include "trace/main_type.h"
 
-TEST(a_cursor_cuts_where_a_search_does)
+TEST(a_cursor_finds_what_a_search_does)
 {
     Dice dice = {0};
     for (int round = 0; round < 20; round++) {
@@ -15,8 +15,8 @@ TEST(a_cursor_cuts_where_a_search_does)
         TrackCursor cursor = {0};
         for (Time time = 0; time < trace->end;
              time += ((Time)dice_roll(&dice, 9) - 1) * trace->resolution) {
-            Cut found = track_cursor_move(&cursor, track, time),
-                expected = track_cut(track, time, 0);
+            TrackPoint found = track_cursor_move(&cursor, track, time),
+                       expected = track_point(track, time, 0);
             assert_int_equal(found.row, expected.row);
             assert_int_equal(found.top, expected.top);
         }
@@ -63,5 +63,5 @@ TEST(a_stopped_sort_ends_soon_and_loses_nothing)
     }
 }
 
-RUN_TESTS(cmocka_unit_test(a_cursor_cuts_where_a_search_does),
+RUN_TESTS(cmocka_unit_test(a_cursor_finds_what_a_search_does),
           cmocka_unit_test(a_stopped_sort_ends_soon_and_loses_nothing))

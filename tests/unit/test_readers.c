@@ -257,6 +257,32 @@ TEST(one_long_line_is_split_by_its_reader)
     buffer_free(&text);
 }
 
+extern const Format SPANS;
+
+TEST(the_example_reader_works)
+{
+    enum { RANKS = 7, ROUNDS = 500 };
+    Buffer text = {0};
+    buffer_string(&text, "#spans\n1 2\n");
+    for (int i = 0; i < RANKS * ROUNDS; i++)
+        buffer_format(&text, "%d %d %d step %d\n", i % RANKS, 10 * i, 10 * i + 4, i / 100);
+    LoadOptions options = {.limits.block_bytes = 300,
+                           .formats = (const Format *const[]){&SPANS, NULL}};
+    Trace *trace = fixture_load(buffer_text(&text), options, NULL, &(Work){.jobs = 4}, &(Error){0});
+    assert_non_null(trace);
+    assert_int_equal(trace->ranks, RANKS);
+    assert_int_equal(trace->problems.total, 1);
+    for (size_t i = 0; i < (size_t)RANKS * ROUNDS; i++) {
+        const Track *track = trace_track(trace, trace->order.at[i % RANKS], 0);
+        assert_int_equal(state_end(track, i / RANKS), 10 * i + 4);
+        text.count = 0;
+        buffer_format(&text, "step %zu", i / 100);
+        assert_spelled(&text, trace_text(trace, state_name(track, i / RANKS)).at);
+    }
+    trace_free(trace);
+    buffer_free(&text);
+}
+
 TEST(the_refusal_and_the_help_come_from_the_list_of_formats)
 {
     Error error;
@@ -272,4 +298,5 @@ TEST(the_refusal_and_the_help_come_from_the_list_of_formats)
 
 RUN_TESTS(cmocka_unit_test(an_archive_is_found_by_its_directory_or_anchor_and_read_lane_by_lane),
           cmocka_unit_test(one_long_line_is_split_by_its_reader),
+          cmocka_unit_test(the_example_reader_works),
           cmocka_unit_test(the_refusal_and_the_help_come_from_the_list_of_formats))

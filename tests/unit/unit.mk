@@ -13,6 +13,7 @@ $(UNITS:%=unit-%): unit-%: $(UNIT_PREFIX)%
 $(UNITS:%=$(UNIT_PREFIX)%): %: %.o $(call objects,$(CORE) $(UNIT_SUPPORT))
 	$(call brief,LINK)$(CC) $(CFLAGS) $(LDFLAGS) $(UNIT_LDFLAGS) -o $@ $^ $(shell $(PKG_CONFIG) --libs cmocka) $(LIBRARIES)
 
+$(UNIT_PREFIX)readers: $(call objects,tests/unit/example_reader.c)
 $(UNIT_PREFIX)regressions: $(call objects,tests/fuzz/exercise.c)
 
 # These take the program's front end, and allocators that can be made to fail.

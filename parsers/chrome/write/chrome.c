@@ -1,5 +1,5 @@
 /* The JSON trace format of Chrome, which Perfetto reads. A rank is a process. A lane is a thread,
- * with one more for each further type of state, since the slices of a thread must nest. */
+ * with one more for each further type of state, since the events of a thread must nest. */
 #include "base/escape.h"
 #include "parsers/write/walk.h"
 #include "trace/extras.h"
@@ -10,10 +10,10 @@ enum { MICROSECOND_DECIMALS = 6 };
 typedef struct {
     Extract extract;
     const Text *names;
-    Text *lane_threads, *strand_threads; /* the "pid" and "tid" members */
-    uint8_t *redundant;                  /* by event type: written as states or as a counter */
-    uint64_t *first_flows;               /* by strand */
-    int64_t unranked;                    /* the process of lanes without a rank */
+    Text *lane_threads, *slice_threads; /* the "pid" and "tid" members */
+    uint8_t *redundant;                 /* by event type: written as states or as a counter */
+    uint64_t *first_flows;              /* by slice */
+    int64_t unranked;                   /* the process of lanes without a rank */
     size_t threads;
 } Chrome;
 
@@ -37,10 +37,10 @@ static inline Buffer *begin_event(const Chrome *chrome, Piece *piece, Text phase
     return out;
 }
 
-static inline void add_category(const Chrome *chrome, Buffer *out, const Strand *strand)
+static inline void add_category(const Chrome *chrome, Buffer *out, const Slice *slice)
 {
     buffer_add(out, TEXT(",\"cat\":"));
-    buffer_add(out, chrome->names[strand->type->name]);
+    buffer_add(out, chrome->names[slice->type->name]);
 }
 
 /* `count` is of the arguments so far. */
@@ -71,26 +71,25 @@ static inline void end_event(const Chrome *chrome, Buffer *out, size_t count, Te
     buffer_add(out, count ? TEXT("}}") : TEXT("}"));
 }
 
-static void write_state(const void *writer, Piece *piece, const Strand *strand, const Step *step)
+static void write_state(const void *writer, Piece *piece, const Slice *slice, const Step *step)
 {
     if (!step->entering)
         return;
     const Chrome *chrome = writer;
-    const Series *rows = &strand->track->rows;
+    const Series *rows = &slice->track->rows;
     size_t row = step->state.row, count = 0;
     int64_t flags = series_get(rows, row, STATE_FLAGS);
-    Buffer *out =
-        begin_event(chrome, piece, TEXT("\"X\""),
-                    chrome->strand_threads[strand - chrome->extract.strands.at], step->time);
+    Buffer *out = begin_event(chrome, piece, TEXT("\"X\""),
+                              chrome->slice_threads[slice - chrome->extract.slices.at], step->time);
     buffer_add(out, chrome->names[step->state.name]);
-    add_category(chrome, out, strand);
+    add_category(chrome, out, slice);
     buffer_add(out, TEXT(",\"dur\":"));
     add_time(chrome, out, step->state.end - step->time);
     if (flags & FLAG_STATUS && !(flags & FLAG_SET)) {
         begin_argument(out, &count, TEXT("\"status\""));
         buffer_string(out, (flags & FLAG_STATUS) == STATUS_OPEN ? "\"open\"" : "\"unclosed\"");
     }
-    if (strand->type->detail == DETAIL_SITE)
+    if (slice->type->detail == DETAIL_SITE)
         add_site(chrome, out, &count, series_get(rows, row, STATE_DETAIL));
     end_event(chrome, out, count, series_bytes(rows, row));
 }
@@ -121,20 +120,20 @@ static void add_value(const Chrome *chrome, Buffer *out, const Events *events)
 }
 
 /* The numeric events of one line are the arguments of one instant, named after the first. */
-static void write_events(const void *writer, Piece *piece, const Strand *strand, size_t row,
+static void write_events(const void *writer, Piece *piece, const Slice *slice, size_t row,
                          Time time)
 {
     const Chrome *chrome = writer;
     const Trace *trace = chrome->extract.trace;
-    Events events = events_of(trace, strand->track, row);
+    Events events = events_of(trace, slice->track, row);
     if (!next_event(chrome, &events))
         return;
     size_t count = 0;
     Buffer *out = begin_event(chrome, piece, TEXT("\"i\",\"s\":\"t\""),
-                              chrome->lane_threads[strand->track->lane], time);
+                              chrome->lane_threads[slice->track->lane], time);
     if (events.text.at) {
         add_value(chrome, out, &events);
-        add_category(chrome, out, strand);
+        add_category(chrome, out, slice);
     } else {
         buffer_add(out, chrome->names[trace_type(trace, events.type)->name]);
         do {
@@ -142,43 +141,42 @@ static void write_events(const void *writer, Piece *piece, const Strand *strand,
             add_value(chrome, out, &events);
         } while (next_event(chrome, &events));
     }
-    if (strand->type->detail == DETAIL_SITE)
-        add_site(chrome, out, &count, series_get(&strand->track->rows, row, EVENT_DETAIL));
+    if (slice->type->detail == DETAIL_SITE)
+        add_site(chrome, out, &count, series_get(&slice->track->rows, row, EVENT_DETAIL));
     end_event(chrome, out, count, event_extras(&events));
 }
 
 /* Counters belong to a process, so the lane's name tells those of its threads apart. */
-static void write_counter(const void *writer, Piece *piece, const Strand *strand, size_t row,
+static void write_counter(const void *writer, Piece *piece, const Slice *slice, size_t row,
                           Time time)
 {
     const Chrome *chrome = writer;
-    LaneId lane = strand->track->lane;
+    LaneId lane = slice->track->lane;
     Buffer *out = begin_event(chrome, piece, TEXT("\"C\""), chrome->lane_threads[lane], time);
-    buffer_add(out, chrome->names[strand->type->name]);
+    buffer_add(out, chrome->names[slice->type->name]);
     buffer_add(out, TEXT(",\"id\":"));
     buffer_add(out, chrome->names[chrome->extract.trace->lanes.at[lane].name]);
     buffer_add(out, TEXT(",\"args\":{\"value\":"));
-    counter_add_value(out, strand, row);
+    counter_add_value(out, slice, row);
     buffer_add(out, TEXT("}}"));
 }
 
-static Buffer *begin_flow(const Chrome *chrome, Piece *piece, const Strand *strand, size_t row,
+static Buffer *begin_flow(const Chrome *chrome, Piece *piece, const Slice *slice, size_t row,
                           Text phase, LaneId lane, Time time)
 {
-    Name name = (Name)series_get(&strand->track->rows, row, MESSAGE_NAME);
+    Name name = (Name)series_get(&slice->track->rows, row, MESSAGE_NAME);
     Buffer *out = begin_event(chrome, piece, phase, chrome->lane_threads[lane], time);
-    buffer_add(out, chrome->names[name ? name : strand->type->name]);
-    add_category(chrome, out, strand);
+    buffer_add(out, chrome->names[name ? name : slice->type->name]);
+    add_category(chrome, out, slice);
     buffer_add(out, TEXT(",\"id\":"));
-    number_add(out, chrome->first_flows[strand - chrome->extract.strands.at] + row - strand->first);
+    number_add(out, chrome->first_flows[slice - chrome->extract.slices.at] + row - slice->first);
     return out;
 }
 
-static void write_send(const void *writer, Piece *piece, const Strand *strand, size_t row,
-                       Time time)
+static void write_send(const void *writer, Piece *piece, const Slice *slice, size_t row, Time time)
 {
-    const Series *rows = &strand->track->rows;
-    Buffer *out = begin_flow(writer, piece, strand, row, TEXT("\"s\""), strand->track->lane, time);
+    const Series *rows = &slice->track->rows;
+    Buffer *out = begin_flow(writer, piece, slice, row, TEXT("\"s\""), slice->track->lane, time);
     int64_t flags = series_get(rows, row, MESSAGE_FLAGS);
     size_t count = 0;
     if (flags & HAS_BYTES) {
@@ -194,12 +192,11 @@ static void write_send(const void *writer, Piece *piece, const Strand *strand, s
     end_event(writer, out, count, bytes);
 }
 
-static void write_arrival(const void *writer, Piece *piece, const Strand *strand, size_t row,
+static void write_arrival(const void *writer, Piece *piece, const Slice *slice, size_t row,
                           Time time)
 {
-    LaneId lane = (LaneId)series_get(&strand->track->rows, row, MESSAGE_TO);
-    buffer_byte(begin_flow(writer, piece, strand, row, TEXT("\"f\",\"bp\":\"e\""), lane, time),
-                '}');
+    LaneId lane = (LaneId)series_get(&slice->track->rows, row, MESSAGE_TO);
+    buffer_byte(begin_flow(writer, piece, slice, row, TEXT("\"f\",\"bp\":\"e\""), lane, time), '}');
 }
 
 static void add_metadata(Buffer *out, const char *kind, Text owner, Text name, size_t index)
@@ -239,17 +236,17 @@ static void add_threads(Chrome *chrome, TypeId asked, Output *output)
             continue;
         Text name = trace_text(trace, trace->lanes.at[*id].name);
         chrome->lane_threads[*id] = add_thread(chrome, &processes, output, *id, name);
-        for (; next < extract->strands.count && extract->strands.at[next].track->lane == *id;
+        for (; next < extract->slices.count && extract->slices.at[next].track->lane == *id;
              next++) {
-            const Strand *strand = &extract->strands.at[next];
-            chrome->strand_threads[next] = chrome->lane_threads[*id];
-            if (strand->type->kind == KIND_STATE && asked == NO_TYPE && !strand->main)
-                chrome->strand_threads[next] =
+            const Slice *slice = &extract->slices.at[next];
+            chrome->slice_threads[next] = chrome->lane_threads[*id];
+            if (slice->type->kind == KIND_STATE && asked == NO_TYPE && !slice->main)
+                chrome->slice_threads[next] =
                     add_thread(chrome, &processes, output, *id,
                                text_format(&extract->arena, "%s: %s", name.at,
-                                           trace_text(trace, strand->type->name).at));
+                                           trace_text(trace, slice->type->name).at));
             chrome->first_flows[next] = flows;
-            flows += strand->type->kind == KIND_MESSAGE ? strand->last - strand->first : 0;
+            flows += slice->type->kind == KIND_MESSAGE ? slice->last - slice->first : 0;
         }
     }
     dict_free(&processes);
@@ -279,8 +276,8 @@ static void write_chrome(const WriteRequest *request, Output *outputs)
                      .lane_threads = NEW(Text, trace->lanes.count),
                      .redundant = NEW(uint8_t, trace_type_count(trace))};
     chrome.names = extract_spell_names(&chrome.extract, escape_json);
-    chrome.strand_threads = NEW(Text, chrome.extract.strands.count);
-    chrome.first_flows = NEW(uint64_t, chrome.extract.strands.count);
+    chrome.slice_threads = NEW(Text, chrome.extract.slices.count);
+    chrome.first_flows = NEW(uint64_t, chrome.extract.slices.count);
     EACH (lane, trace->lanes)
         chrome.unranked = MAX(chrome.unranked, (int64_t)lane->rank + 1);
     find_redundant(&chrome);
@@ -292,7 +289,7 @@ static void write_chrome(const WriteRequest *request, Output *outputs)
                               ? TEXT("\n],\"otherData\":{\"partial\":true}}\n")
                               : TEXT("\n]}\n"));
     free(chrome.lane_threads);
-    free(chrome.strand_threads);
+    free(chrome.slice_threads);
     free(chrome.first_flows);
     free(chrome.redundant);
     extract_free(&chrome.extract);

@@ -191,7 +191,7 @@ static void resume(Printer *printer, const Part *part, size_t note)
 {
     const Track *track = part->track;
     Window window = printer->listing->extract.window;
-    size_t top = part->first ? track_cut(track, window.from, 0).top
+    size_t top = part->first ? track_point(track, window.from, 0).top
                  : note && note_item(track, note - 1) == part->from - 1
                      ? call_around(track, note - 1)
                      : part->from - note - 1;

@@ -4,23 +4,23 @@
 
 enum { PIECE_ROWS = 4096 };
 
-/* A container's own row, some rows of a strand, or some links. */
+/* A container's own row, some rows of a slice, or some links. */
 typedef struct {
     LaneId lane;
-    const Strand *strand;
+    const Slice *slice;
     const Keyed *links;
     size_t from, to;
 } Portion;
 
 /* The links of one type that one container holds, by the time at which they are complete. An
- * item is the strand's index, and below it the row. */
+ * item is the slice's index, and below it the row. */
 enum { ROW_BITS = 36 };
 
 /* What a container has of one type. */
 typedef struct {
     LaneId lane;
     TypeId type;
-    const Strand *strand; /* NULL for links */
+    const Slice *slice; /* NULL for links */
     ARRAY(Keyed) links;
 } Group;
 
@@ -87,11 +87,11 @@ static void order_lanes(Plan *plan)
     free(pending.at);
 }
 
-static void group_links(Plan *plan, const Strand *strand)
+static void group_links(Plan *plan, const Slice *slice)
 {
     const Extract *extract = &plan->dump.extract;
-    const Track *track = strand->track;
-    for (size_t row = strand->first; row < strand->last && !work_stopped(extract->work); row++) {
+    const Track *track = slice->track;
+    for (size_t row = slice->first; row < slice->last && !work_stopped(extract->work); row++) {
         if (!extract_has_message(extract, track, row))
             continue;
         LaneId holder = message_holder(track, row);
@@ -103,7 +103,7 @@ static void group_links(Plan *plan, const Strand *strand)
         Time send = series_get(&track->rows, row, MESSAGE_SEND);
         *PUSH(plan->groups.at[*known - 1].links) =
             (Keyed){MAX(send, message_arrival(track, row)),
-                    (uint64_t)(strand - extract->strands.at) << ROW_BITS | row};
+                    (uint64_t)(slice - extract->slices.at) << ROW_BITS | row};
     }
 }
 
@@ -123,12 +123,12 @@ static int by_place(const void *a, const void *b, void *context)
 
 static void add_pieces(Plan *plan, const Group *group)
 {
-    size_t from = group->strand ? group->strand->first : 0;
-    size_t last = group->strand ? group->strand->last : group->links.count;
+    size_t from = group->slice ? group->slice->first : 0;
+    size_t last = group->slice ? group->slice->last : group->links.count;
     sort_keyed(group->links.at, group->links.count);
     do {
         size_t to = MIN(from + PIECE_ROWS, last);
-        *PUSH(plan->pieces) = (Portion){group->lane, group->strand, group->links.at, from, to};
+        *PUSH(plan->pieces) = (Portion){group->lane, group->slice, group->links.at, from, to};
         from = to;
     } while (from < last);
 }
@@ -136,11 +136,11 @@ static void add_pieces(Plan *plan, const Group *group)
 static void make_plan(Plan *plan)
 {
     order_lanes(plan);
-    EACH (strand, plan->dump.extract.strands) {
-        if (strand->type->kind == KIND_MESSAGE)
-            group_links(plan, strand);
+    EACH (slice, plan->dump.extract.slices) {
+        if (slice->type->kind == KIND_MESSAGE)
+            group_links(plan, slice);
         else
-            *PUSH(plan->groups) = (Group){strand->track->lane, strand->track->type, strand};
+            *PUSH(plan->groups) = (Group){slice->track->lane, slice->track->type, slice};
     }
     SORT_WITH(plan->groups, by_place, plan);
     size_t next = 0;
@@ -157,13 +157,13 @@ static void make_piece(void *context, size_t index, size_t worker, Buffer *out)
     const Plan *plan = context;
     const Dump *dump = &plan->dump;
     const Portion *piece = &plan->pieces.at[index];
-    if (piece->strand)
-        dump_rows(dump, piece->strand, piece->from, piece->to, out);
+    if (piece->slice)
+        dump_rows(dump, piece->slice, piece->from, piece->to, out);
     else if (!piece->links)
         dump_container(dump, piece->lane, out);
     for (size_t i = piece->from; piece->links && i < piece->to; i++) {
         uint64_t item = piece->links[i].item;
-        dump_link(dump, dump->extract.strands.at[item >> ROW_BITS].track, piece->lane,
+        dump_link(dump, dump->extract.slices.at[item >> ROW_BITS].track, piece->lane,
                   item & (((uint64_t)1 << ROW_BITS) - 1), out);
     }
 }

@@ -21,7 +21,7 @@ Dump dump_new(const WriteRequest *request)
 {
     const Trace *trace = request->trace;
     bool native = is_format(trace, &PAJE);
-    Dump dump = {.extract = extract_new(request, EXTRACT_DERIVED | EXTRACT_ASIDE),
+    Dump dump = {.extract = extract_new(request, EXTRACT_DERIVED | EXTRACT_OTHER_LINKS),
                  .root = native ? PAJE_ROOT : NO_LANE,
                  .decimals = trace->decimals - (native ? trace->unit_decimals : 0),
                  .places = request->decimals,
@@ -130,9 +130,9 @@ void dump_container(const Dump *dump, LaneId id, Buffer *out)
     buffer_format(out, ", %g, %g, %g%.*s\n", start, end, end - start, WHOLE(lane_column(dump, id)));
 }
 
-HOT static void dump_state(const Dump *dump, const Strand *strand, size_t row, Buffer *out)
+HOT static void dump_state(const Dump *dump, const Slice *slice, size_t row, Buffer *out)
 {
-    const Track *track = strand->track;
+    const Track *track = slice->track;
     Time start = state_start(track, row);
     begin_row(dump, out, TEXT("State"), track->lane, track->type);
     add_times(dump, out, start, start + series_get(&track->rows, row, STATE_SPAN));
@@ -144,9 +144,9 @@ HOT static void dump_state(const Dump *dump, const Strand *strand, size_t row, B
     end_row(dump, out, dump->extra_fields ? series_bytes(&track->rows, row) : TEXT(""));
 }
 
-static void dump_events(const Dump *dump, const Strand *strand, size_t row, Buffer *out)
+static void dump_events(const Dump *dump, const Slice *slice, size_t row, Buffer *out)
 {
-    const Track *track = strand->track;
+    const Track *track = slice->track;
     for (Events events = events_of(dump->extract.trace, track, row);
          extract_next_event(&dump->extract, &events);) {
         Name label = event_label(&events);
@@ -161,36 +161,36 @@ static void dump_events(const Dump *dump, const Strand *strand, size_t row, Buff
     }
 }
 
-static void dump_step(const Dump *dump, const Strand *strand, size_t row, Buffer *out)
+static void dump_step(const Dump *dump, const Slice *slice, size_t row, Buffer *out)
 {
-    const Track *track = strand->track;
+    const Track *track = slice->track;
     begin_row(dump, out, TEXT("Variable"), track->lane, track->type);
     add_times(dump, out, state_start(track, row), state_end(track, row));
-    add_real(dump, out, counter_value(strand, row));
+    add_real(dump, out, counter_value(slice, row));
     end_row(dump, out, series_bytes(&track->rows, row));
 }
 
-static void dump_carried(const Dump *dump, const Strand *strand, Buffer *out)
+static void dump_carried(const Dump *dump, const Slice *slice, Buffer *out)
 {
     ARRAY(size_t) rows = {0};
-    for (size_t row = strand->carried; row != NO_ROW; row = state_parent(strand->track, row))
+    for (size_t row = slice->carried; row != NO_ROW; row = state_parent(slice->track, row))
         *PUSH(rows) = row;
     while (rows.count)
-        dump_state(dump, strand, rows.at[--rows.count], out);
+        dump_state(dump, slice, rows.at[--rows.count], out);
     free(rows.at);
 }
 
-void dump_rows(const Dump *dump, const Strand *strand, size_t from, size_t to, Buffer *out)
+void dump_rows(const Dump *dump, const Slice *slice, size_t from, size_t to, Buffer *out)
 {
-    if (from == strand->first)
-        dump_carried(dump, strand, out);
+    if (from == slice->first)
+        dump_carried(dump, slice, out);
     for (size_t row = from; row < to; row++) {
-        if (strand->type->kind == KIND_STATE)
-            dump_state(dump, strand, row, out);
-        else if (strand->type->kind == KIND_EVENT)
-            dump_events(dump, strand, row, out);
+        if (slice->type->kind == KIND_STATE)
+            dump_state(dump, slice, row, out);
+        else if (slice->type->kind == KIND_EVENT)
+            dump_events(dump, slice, row, out);
         else
-            dump_step(dump, strand, row, out);
+            dump_step(dump, slice, row, out);
     }
 }
 

@@ -15,5 +15,5 @@ typedef struct {
 Dump dump_new(const WriteRequest *request);
 void dump_container(const Dump *dump, LaneId id, Buffer *out);
 /* States, events or counter steps. */
-void dump_rows(const Dump *dump, const Strand *strand, size_t from, size_t to, Buffer *out);
+void dump_rows(const Dump *dump, const Slice *slice, size_t from, size_t to, Buffer *out);
 void dump_link(const Dump *dump, const Track *track, LaneId holder, size_t row, Buffer *out);

@@ -23,9 +23,9 @@ static bool is_platform_type(const Trace *trace, TypeId id)
 /* A link between two parts of the platform is a cable, and not a message. */
 static void describe_type(const Trace *trace, Type *type)
 {
-    type->aside = type->kind == KIND_MESSAGE && is_platform_type(trace, type->link_from) &&
-                  is_platform_type(trace, type->link_to) &&
-                  !text_ends(trace_text(trace, type->name), "_LINK");
+    type->only_by_name = type->kind == KIND_MESSAGE && is_platform_type(trace, type->link_from) &&
+                         is_platform_type(trace, type->link_to) &&
+                         !text_ends(trace_text(trace, type->name), "_LINK");
 }
 
 /* A key is "source_destination_tag_serial". */

@@ -26,7 +26,7 @@ static int32_t rank_of(Text name, Text alias)
 static void describe_type(const Trace *trace, Type *type)
 {
     (void)trace;
-    type->twins = type->lenient = true;
+    type->written_twice = type->unordered = true;
     type->has_tasks = type->kind == KIND_STATE && type->priority;
 }
 

@@ -114,21 +114,20 @@ static void write_types_of_lanes(PajeOutput *paje)
     }
 }
 
-static void write_types_of_strand(PajeOutput *paje, const Strand *strand, uint8_t *shapes_met)
+static void write_types_of_slice(PajeOutput *paje, const Slice *slice, uint8_t *shapes_met)
 {
     const Extract *extract = &paje->extract;
-    const Track *track = strand->track;
+    const Track *track = slice->track;
     uint32_t parent = paje->lane_types[track->lane];
-    if (strand->type->kind == KIND_MESSAGE) {
-        for (size_t row = strand->first; row < strand->last && !work_stopped(extract->work); row++)
+    if (slice->type->kind == KIND_MESSAGE) {
+        for (size_t row = slice->first; row < slice->last && !work_stopped(extract->work); row++)
             if (extract_has_message(extract, track, row))
                 write_type(paje, paje_link_use(paje, track, row));
-    } else if (strand->type->kind != KIND_EVENT || strand->type->meaning == MEANING_TEXT) {
+    } else if (slice->type->kind != KIND_EVENT || slice->type->meaning == MEANING_TEXT) {
         if (extract->wanted[track->type])
             write_type(paje, (TypeUse){track->type, parent});
     } else {
-        for (size_t row = strand->first; row < strand->last && !work_stopped(extract->work);
-             row++) {
+        for (size_t row = slice->first; row < slice->last && !work_stopped(extract->work); row++) {
             int64_t shape = series_get(&track->rows, row, EVENT_SHAPE);
             if (shapes_met[shape])
                 continue;
@@ -151,15 +150,15 @@ static Text state_identifier(PajeOutput *paje, const Type *type, Name name)
     return paje->values[name] = claim(paje, TAKEN_VALUES, trace_text(trace, name));
 }
 
-static void write_value(void *context, const Strand *strand, TypeId type, Text word, Name name)
+static void write_value(void *context, const Slice *slice, TypeId type, Text word, Name name)
 {
     PajeOutput *paje = context;
     if (!name)
         return;
-    uint32_t use = write_type(paje, (TypeUse){type, paje->lane_types[strand->track->lane]});
+    uint32_t use = write_type(paje, (TypeUse){type, paje->lane_types[slice->track->lane]});
     Buffer identifier = {0};
-    if (strand->type->kind == KIND_STATE)
-        buffer_add(&identifier, state_identifier(paje, strand->type, name));
+    if (slice->type->kind == KIND_STATE)
+        buffer_add(&identifier, state_identifier(paje, slice->type, name));
     else
         paje_add_word(&identifier, word);
     /* pj_dump refuses a name that is an earlier value's identifier. */
@@ -184,8 +183,8 @@ void paje_write_entities(PajeOutput *paje)
     write_declared_types(paje);
     write_types_of_lanes(paje);
     uint8_t *shapes_met = NEW(uint8_t, trace->lists.count);
-    EACH (strand, paje->extract.strands)
-        write_types_of_strand(paje, strand, shapes_met);
+    EACH (slice, paje->extract.slices)
+        write_types_of_slice(paje, slice, shapes_met);
     free(shapes_met);
     extract_values(&paje->extract, write_value, paje);
     EACH (id, trace->order)

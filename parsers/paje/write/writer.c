@@ -51,26 +51,26 @@ static inline void end_record(const PajeOutput *paje, Buffer *out, Text group)
 }
 
 /* Whether the next Set or the container's end closes it. One that was never left stays so. */
-static bool ends_by_itself(const PajeOutput *paje, const Strand *strand, const Step *step)
+static bool ends_by_itself(const PajeOutput *paje, const Slice *slice, const Step *step)
 {
-    const Track *track = strand->track;
+    const Track *track = slice->track;
     size_t row = step->state.row;
     if (state_status(track, row) == STATUS_OPEN)
         return step->time == paje->ends[track->lane] && step->time == state_end(track, row);
     if (step->state.depth || step->next != step->time)
         return false;
     size_t next = state_after(track, row);
-    return next >= strand->first && next < strand->last && state_flags(track, next) & FLAG_SET;
+    return next >= slice->first && next < slice->last && state_flags(track, next) & FLAG_SET;
 }
 
-static void write_state(const void *writer, Piece *piece, const Strand *strand, const Step *step)
+static void write_state(const void *writer, Piece *piece, const Slice *slice, const Step *step)
 {
     const PajeOutput *paje = writer;
-    const Track *track = strand->track;
+    const Track *track = slice->track;
     Text closing = series_bytes(&track->rows, step->state.row);
     Text opening = take_group(paje->extract.trace, &closing);
     Text group = step->entering ? opening : closing;
-    if (!step->entering && !closing.size && ends_by_itself(paje, strand, step))
+    if (!step->entering && !closing.size && ends_by_itself(paje, slice, step))
         return;
     PajeEvent event = !step->entering                                  ? PajePopState
                       : state_flags(track, step->state.row) & FLAG_SET ? PajeSetState
@@ -81,15 +81,15 @@ static void write_state(const void *writer, Piece *piece, const Strand *strand, 
     end_record(paje, out, group);
 }
 
-static void write_events(const void *writer, Piece *piece, const Strand *strand, size_t row,
+static void write_events(const void *writer, Piece *piece, const Slice *slice, size_t row,
                          Time time)
 {
     const PajeOutput *paje = writer;
-    for (Events events = events_of(paje->extract.trace, strand->track, row);
+    for (Events events = events_of(paje->extract.trace, slice->track, row);
          extract_next_event(&paje->extract, &events);) {
         Text group = event_extras(&events);
         Buffer *out =
-            begin_on_lane(paje, piece, PajeNewEvent, time, events.type, strand->track->lane, group);
+            begin_on_lane(paje, piece, PajeNewEvent, time, events.type, slice->track->lane, group);
         if (events.text.at) {
             paje_add_word(out, events.text);
         } else {
@@ -102,26 +102,26 @@ static void write_events(const void *writer, Piece *piece, const Strand *strand,
 
 /* The increases that begin at one instant, each with its share of the window. A variable has one
  * value at a time, so they are written as one. */
-static Wide sum_increases(const Extract *extract, const Strand *strand, size_t last)
+static Wide sum_increases(const Extract *extract, const Slice *slice, size_t last)
 {
-    const Track *track = strand->track;
+    const Track *track = slice->track;
     Time start = state_start(track, last);
     Wide sum = 0;
-    for (size_t row = last + 1; row-- > strand->first && state_start(track, row) == start;) {
+    for (size_t row = last + 1; row-- > slice->first && state_start(track, row) == start;) {
         Time length = state_end(track, row) - start;
-        Wide value = counter_whole_value(strand, row);
+        Wide value = counter_whole_value(slice, row);
         sum +=
             length ? value * window_clip(extract->window, start, start + length) / length : value;
     }
     return sum;
 }
 
-static void write_variable(const void *writer, Piece *piece, const Strand *strand, size_t row,
+static void write_variable(const void *writer, Piece *piece, const Slice *slice, size_t row,
                            Time time)
 {
-    const Track *track = strand->track;
-    bool increases = counter_is_increase(strand->type);
-    if (increases && row + 1 < strand->last &&
+    const Track *track = slice->track;
+    bool increases = counter_is_increase(slice->type);
+    if (increases && row + 1 < slice->last &&
         state_start(track, row + 1) == state_start(track, row))
         return;
     Text group = series_bytes(&track->rows, row);
@@ -129,9 +129,9 @@ static void write_variable(const void *writer, Piece *piece, const Strand *stran
         begin_on_lane(writer, piece, PajeSetVariable, time, track->type, track->lane, group);
     buffer_byte(out, ' ');
     if (increases)
-        number_add(out, sum_increases(piece->extract, strand, row));
+        number_add(out, sum_increases(piece->extract, slice, row));
     else
-        counter_add_value(out, strand, row);
+        counter_add_value(out, slice, row);
     end_record(writer, out, group);
 }
 
@@ -141,22 +141,22 @@ static int64_t hash_of_key(Text key)
     return (int64_t)dict_hash(&probe);
 }
 
-/* A key that is missing or used twice is made unique by the number of its strand and row. */
-static void add_key(const PajeOutput *paje, Buffer *out, const Strand *strand, size_t row, Text key)
+/* A key that is missing or used twice is made unique by the number of its slice and row. */
+static void add_key(const PajeOutput *paje, Buffer *out, const Slice *slice, size_t row, Text key)
 {
     size_t start = out->count;
     int64_t hash = paje->repeated_keys.count ? hash_of_key(key) : 0;
     paje_add_word(out, key.size ? key : TEXT("m"));
     if (key.size && !dict_find(&paje->repeated_keys, 0, KEY(hash)))
         return;
-    paje_add_suffix(out, start, (uint64_t)(strand - paje->extract.strands.at));
+    paje_add_suffix(out, start, (uint64_t)(slice - paje->extract.slices.at));
     paje_add_suffix(out, start, row);
 }
 
-static void write_half(const PajeOutput *paje, Piece *piece, const Strand *strand, size_t row,
+static void write_half(const PajeOutput *paje, Piece *piece, const Slice *slice, size_t row,
                        Time time, PajeEvent event)
 {
-    const Track *track = strand->track;
+    const Track *track = slice->track;
     const Series *rows = &track->rows;
     Text group = series_bytes(rows, row), key = extras_take_text(&group);
     Text opening = take_group(paje->extract.trace, &group);
@@ -166,9 +166,9 @@ static void write_half(const PajeOutput *paje, Piece *piece, const Strand *stran
     Buffer *out =
         begin_record(paje, piece, event + VARIANT_STEP * (sized ? 1 : variant_of(paje, group)),
                      time, paje_link_use(paje, track, row), message_holder(track, row));
-    buffer_add(out, paje->names[name ? name : strand->type->name]);
+    buffer_add(out, paje->names[name ? name : slice->type->name]);
     buffer_add(out, paje->lanes[starts ? track->lane : series_get(rows, row, MESSAGE_TO)]);
-    add_key(paje, out, strand, row, key);
+    add_key(paje, out, slice, row, key);
     for (int column = MESSAGE_BYTES; sized && column <= MESSAGE_TAG; column++) {
         buffer_byte(out, ' ');
         number_add(out, series_get(rows, row, column));
@@ -176,15 +176,14 @@ static void write_half(const PajeOutput *paje, Piece *piece, const Strand *stran
     end_record(paje, out, group);
 }
 
-static void write_start(const void *writer, Piece *piece, const Strand *strand, size_t row,
-                        Time time)
+static void write_start(const void *writer, Piece *piece, const Slice *slice, size_t row, Time time)
 {
-    write_half(writer, piece, strand, row, time, PajeStartLink);
+    write_half(writer, piece, slice, row, time, PajeStartLink);
 }
 
-static void write_end(const void *writer, Piece *piece, const Strand *strand, size_t row, Time time)
+static void write_end(const void *writer, Piece *piece, const Slice *slice, size_t row, Time time)
 {
-    write_half(writer, piece, strand, row, time, PajeEndLink);
+    write_half(writer, piece, slice, row, time, PajeEndLink);
 }
 
 /* Children before their parents, and all after the other lines of their instant. */
@@ -208,15 +207,15 @@ static void write_destructions(const void *writer, Piece *piece)
 static void find_repeated_keys(PajeOutput *paje)
 {
     ARRAY(Keyed) hashes = {0};
-    EACH (strand, paje->extract.strands) {
-        for (size_t row = strand->first; strand->type->kind == KIND_MESSAGE && row < strand->last &&
-                                         !work_stopped(paje->extract.work);
+    EACH (slice, paje->extract.slices) {
+        for (size_t row = slice->first; slice->type->kind == KIND_MESSAGE && row < slice->last &&
+                                        !work_stopped(paje->extract.work);
              row++) {
-            Text bytes = series_bytes(&strand->track->rows, row);
+            Text bytes = series_bytes(&slice->track->rows, row);
             if (bytes.size)
-                *PUSH(hashes) = (Keyed){hash_of_key(extras_take_text(&bytes)),
-                                        (uint64_t)strand->track->type << 32 |
-                                            message_holder(strand->track, row)};
+                *PUSH(hashes) =
+                    (Keyed){hash_of_key(extras_take_text(&bytes)),
+                            (uint64_t)slice->track->type << 32 | message_holder(slice->track, row)};
         }
     }
     sort_keyed(hashes.at, hashes.count);
@@ -239,18 +238,18 @@ static void extend(PajeOutput *paje, LaneId lane, Time time)
         paje->ends[lane] = MAX(paje->ends[lane], time);
 }
 
-static void extend_by_strand(PajeOutput *paje, const Strand *strand)
+static void extend_by_slice(PajeOutput *paje, const Slice *slice)
 {
-    const Track *track = strand->track;
-    size_t last = strand->first < strand->last ? strand->last - 1 : strand->carried;
-    if (strand->type->kind == KIND_MESSAGE) {
-        for (size_t row = strand->first; row < strand->last && !work_stopped(paje->extract.work);
+    const Track *track = slice->track;
+    size_t last = slice->first < slice->last ? slice->last - 1 : slice->carried;
+    if (slice->type->kind == KIND_MESSAGE) {
+        for (size_t row = slice->first; row < slice->last && !work_stopped(paje->extract.work);
              row++)
             if (extract_has_message(&paje->extract, track, row))
                 extend(
                     paje, message_holder(track, row),
                     MAX(series_get(&track->rows, row, MESSAGE_SEND), message_arrival(track, row)));
-    } else if (strand->type->kind == KIND_EVENT) {
+    } else if (slice->type->kind == KIND_EVENT) {
         extend(paje, track->lane, series_get(&track->rows, last, EVENT_TIME));
     } else {
         for (; last != NO_ROW; last = state_parent(track, last))
@@ -267,8 +266,8 @@ static void find_ends(PajeOutput *paje)
         const Lane *lane = &trace->lanes.at[id];
         paje->ends[id] = CLAMP(MAX(lane->start, lane->end), window.from, window.to);
     }
-    EACH (strand, paje->extract.strands)
-        extend_by_strand(paje, strand);
+    EACH (slice, paje->extract.slices)
+        extend_by_slice(paje, slice);
     for (size_t i = trace->order.count; i--;)
         extend(paje, trace->lanes.at[trace->order.at[i]].parent, paje->ends[trace->order.at[i]]);
 }
@@ -319,7 +318,7 @@ static void write_paje(const WriteRequest *request, Output *outputs)
     static const Walker WALKER = {write_state, write_events, write_variable,    write_start,
                                   write_end,   NULL,         write_destructions};
     const Trace *trace = request->trace;
-    PajeOutput paje = {.extract = extract_new(request, EXTRACT_DERIVED | EXTRACT_ASIDE),
+    PajeOutput paje = {.extract = extract_new(request, EXTRACT_DERIVED | EXTRACT_OTHER_LINKS),
                        .output = outputs,
                        .native = is_format(trace, &PAJE),
                        .values = NEW(Text, trace_name_count(trace)),

@@ -10,12 +10,12 @@ typedef struct {
     uint8_t *lives;
 } Cutter;
 
-static void write_state(const void *writer, Piece *piece, const Strand *strand, const Step *step)
+static void write_state(const void *writer, Piece *piece, const Slice *slice, const Step *step)
 {
     if (!step->entering)
         return;
     const Cutter *cutter = writer;
-    const Track *track = strand->track;
+    const Track *track = slice->track;
     size_t row = step->state.row;
     Time end = step->state.end;
     if (RARELY(state_flags(track, row) & FLAG_CUT))
@@ -47,11 +47,11 @@ static inline bool next_value(const Cutter *cutter, const Track *track, size_t r
     return false;
 }
 
-static void write_events(const void *writer, Piece *piece, const Strand *strand, size_t row,
+static void write_events(const void *writer, Piece *piece, const Slice *slice, size_t row,
                          Time time)
 {
     const Cutter *cutter = writer;
-    const Track *track = strand->track;
+    const Track *track = slice->track;
     bool collective = track->type == PARAVER_COLLECTIVES;
     Events events = events_of(cutter->lines.extract.trace, track, row);
     Wide value;

@@ -11,9 +11,9 @@ enum { IDLE_STATE, RUNNING_STATE, FIRST_FREE_STATE = 3 };
 enum { FIRST_EVENT_TYPE = 1000, FIRST_COUNTER_TYPE = 45000000 };
 enum { MOST_PRECISION = 9 };
 
-bool legend_is_main(const Legend *legend, const Strand *strand)
+bool legend_is_main(const Legend *legend, const Slice *slice)
 {
-    return legend->asked != NO_TYPE || strand->main;
+    return legend->asked != NO_TYPE || slice->main;
 }
 
 uint32_t legend_type(const Legend *legend, TypeId type)
@@ -45,11 +45,11 @@ static uint32_t number_state(Legend *legend, Name name)
 }
 
 /* As the value of an event, a state is one more than its number, since 0 is the exit. */
-static void meet_value(void *context, const Strand *strand, TypeId type, Text word, Name name)
+static void meet_value(void *context, const Slice *slice, TypeId type, Text word, Name name)
 {
     Legend *legend = context;
     const Trace *trace = legend->extract->trace;
-    if (strand->type->kind == KIND_EVENT) {
+    if (slice->type->kind == KIND_EVENT) {
         *dict_put(&legend->values, type, word) = ++legend->value_counts[type];
         list(legend, TABLE_OF_TYPE + type, legend->value_counts[type],
              name ? trace_text(trace, name) : word);
@@ -58,14 +58,14 @@ static void meet_value(void *context, const Strand *strand, TypeId type, Text wo
     if (!legend->states[name])
         legend->states[name] = number_state(legend, name) + 1;
     uint32_t value = legend->states[name];
-    if (!legend_is_main(legend, strand)) {
+    if (!legend_is_main(legend, slice)) {
         list(legend, TABLE_OF_TYPE + type, value, word);
         return;
     }
     list(legend, TABLE_STATES, value - 1, word);
     if (trace_role(trace, name) >= ROLE_MPI)
         list(legend, TABLE_MPI, value, word);
-    if (strand->track->depths > 1)
+    if (slice->track->depths > 1)
         list(legend, TABLE_FUNCTIONS, value, word);
 }
 
@@ -73,15 +73,15 @@ static void meet_value(void *context, const Strand *strand, TypeId type, Text wo
 static void find_precisions(Legend *legend)
 {
     double *largest = NEW(double, trace_type_count(legend->extract->trace));
-    EACH (strand, legend->extract->strands) {
-        if (strand->type->kind != KIND_COUNTER)
+    EACH (slice, legend->extract->slices) {
+        if (slice->type->kind != KIND_COUNTER)
             continue;
-        TypeId type = strand->track->type;
+        TypeId type = slice->track->type;
         int *precision = &legend->precisions[type];
         list(legend, TABLE_OF_TYPE + type, 0, TEXT(""));
-        for (size_t row = strand->first; row < strand->last && !work_stopped(legend->extract->work);
+        for (size_t row = slice->first; row < slice->last && !work_stopped(legend->extract->work);
              row++) {
-            double value = fabs(counter_value(strand, row));
+            double value = fabs(counter_value(slice, row));
             largest[type] = fmax(largest[type], value);
             while (*precision < MOST_PRECISION && value < 1e15 &&
                    round(value * (double)POWER_OF_TEN[*precision]) /

@@ -26,6 +26,6 @@ Legend legend_new(const Extract *extract, TypeId asked);
 void legend_free(Legend *legend);
 void legend_write(Legend *legend, Output *pcf);
 /* Whether its states become state records. */
-bool legend_is_main(const Legend *legend, const Strand *strand);
+bool legend_is_main(const Legend *legend, const Slice *slice);
 uint32_t legend_type(const Legend *legend, TypeId type);
 uint32_t legend_mpi_type(Role role);

@@ -72,17 +72,17 @@ void lines_write_state(const Lines *lines, Piece *piece, LaneId lane, int64_t cp
     buffer_byte(out, '\n');
 }
 
-void lines_write_message(const void *writer, Piece *piece, const Strand *strand, size_t row,
+void lines_write_message(const void *writer, Piece *piece, const Slice *slice, size_t row,
                          Time time)
 {
     const Lines *lines = writer;
     int64_t values[MOST_COLUMNS];
-    series_row(&strand->track->rows, row, values);
-    bool cpus = strand->type->detail == DETAIL_CPU;
+    series_row(&slice->track->rows, row, values);
+    bool cpus = slice->type->detail == DETAIL_CPU;
     Time arrival = time + values[MESSAGE_SPAN];
     Buffer *out =
         lines_begin(lines, piece_line(piece, time), '3', cpus ? values[MESSAGE_FROM_DETAIL] : 0,
-                    strand->track->lane, time + values[MESSAGE_ASKED_SEND]);
+                    slice->track->lane, time + values[MESSAGE_ASKED_SEND]);
     lines_add_time(lines, out, time);
     lines_add_object(lines, out, cpus ? values[MESSAGE_TO_DETAIL] : 0, (LaneId)values[MESSAGE_TO],
                      arrival + values[MESSAGE_ASKED_RECEIVE]);

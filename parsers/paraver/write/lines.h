@@ -58,7 +58,7 @@ static inline Buffer *lines_begin(const Lines *lines, Buffer *out, char kind, in
 void lines_write_state(const Lines *lines, Piece *piece, LaneId lane, int64_t cpu, Window span,
                        uint64_t state);
 /* A RowWriter. */
-void lines_write_message(const void *writer, Piece *piece, const Strand *strand, size_t row,
+void lines_write_message(const void *writer, Piece *piece, const Slice *slice, size_t row,
                          Time time);
 
 /* Says what the file covers, if it is a part. `read_as` and `lanes` are as in CutSpelling. */

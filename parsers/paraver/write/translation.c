@@ -11,7 +11,7 @@ enum { LARGEST_KEPT_RANK = 1 << 20 };
 typedef struct {
     Lines lines;
     Legend legend;
-    uint8_t *main; /* by strand */
+    uint8_t *main; /* by slice */
 } Translator;
 
 static void write_event(const Lines *lines, Piece *piece, LaneId lane, Time time, uint32_t type,
@@ -49,54 +49,54 @@ static void write_innermost(const Translator *translator, Piece *piece, const Tr
         lines_write_state(lines, piece, track->lane, 0, span, 0);
 }
 
-static void write_step(const void *writer, Piece *piece, const Strand *strand, const Step *step)
+static void write_step(const void *writer, Piece *piece, const Slice *slice, const Step *step)
 {
     const Translator *translator = writer;
     const Lines *lines = &translator->lines;
     const Trace *trace = lines->extract.trace;
     const uint32_t *values = translator->legend.states;
     const Level *top = piece->stack.count ? &LAST(piece->stack) : NULL;
-    LaneId lane = strand->track->lane;
-    if (!translator->main[strand - lines->extract.strands.at]) {
+    LaneId lane = slice->track->lane;
+    if (!translator->main[slice - lines->extract.slices.at]) {
         /* What is entered at the same instant replaces it anyway. */
         if (step->entering || step->next > step->time || step->time == lines->extract.window.to)
             write_event(lines, piece, lane, step->time,
-                        legend_type(&translator->legend, strand->track->type),
+                        legend_type(&translator->legend, slice->track->type),
                         top ? values[top->name] : 0);
         return;
     }
-    write_innermost(translator, piece, strand->track, step);
+    write_innermost(translator, piece, slice->track, step);
     uint32_t value = step->entering ? values[step->state.name] : 0;
     if (is_mpi_call(trace, &step->state))
         write_event(lines, piece, lane, step->time,
                     legend_mpi_type(trace_role(trace, step->state.name)), value);
-    else if (strand->track->depths > 1)
+    else if (slice->track->depths > 1)
         write_event(lines, piece, lane, step->time, USER_FUNCTION_TYPE, value);
 }
 
-static void write_events(const void *writer, Piece *piece, const Strand *strand, size_t row,
+static void write_events(const void *writer, Piece *piece, const Slice *slice, size_t row,
                          Time time)
 {
     const Translator *translator = writer;
     const Extract *extract = &translator->lines.extract;
-    for (Events events = events_of(extract->trace, strand->track, row);
+    for (Events events = events_of(extract->trace, slice->track, row);
          extract_next_event(extract, &events);) {
         const uint64_t *number =
             events.text.at ? dict_find(&translator->legend.values, events.type, events.text) : NULL;
-        write_event(&translator->lines, piece, strand->track->lane, time,
+        write_event(&translator->lines, piece, slice->track->lane, time,
                     legend_type(&translator->legend, events.type),
                     number ? *number : events_number(&events));
     }
 }
 
-static void write_counter(const void *writer, Piece *piece, const Strand *strand, size_t row,
+static void write_counter(const void *writer, Piece *piece, const Slice *slice, size_t row,
                           Time time)
 {
     const Translator *translator = writer;
-    TypeId type = strand->track->type;
+    TypeId type = slice->track->type;
     double scaled =
-        counter_value(strand, row) * (double)POWER_OF_TEN[translator->legend.precisions[type]];
-    write_event(&translator->lines, piece, strand->track->lane, time,
+        counter_value(slice, row) * (double)POWER_OF_TEN[translator->legend.precisions[type]];
+    write_event(&translator->lines, piece, slice->track->lane, time,
                 legend_type(&translator->legend, type), llround(CLAMP(scaled, -9.2e18, 9.2e18)));
 }
 
@@ -112,10 +112,10 @@ static Threads list_threads(const Extract *extract)
 {
     const Trace *trace = extract->trace;
     uint8_t *receives = NEW(uint8_t, trace->lanes.count);
-    EACH (strand, extract->strands)
-        for (size_t row = strand->first; strand->type->kind == KIND_MESSAGE && row < strand->last;
+    EACH (slice, extract->slices)
+        for (size_t row = slice->first; slice->type->kind == KIND_MESSAGE && row < slice->last;
              row++)
-            receives[series_get(&strand->track->rows, row, MESSAGE_TO)] = true;
+            receives[series_get(&slice->track->rows, row, MESSAGE_TO)] = true;
     Threads threads = {0};
     EACH (id, trace->order) {
         const Lane *lane = &trace->lanes.at[*id];
@@ -192,9 +192,9 @@ void translation_write(const WriteRequest *request, Output *outputs)
     Translator translator = {lines_new(request, EXTRACT_DERIVED)};
     const Extract *extract = &translator.lines.extract;
     translator.legend = legend_new(extract, request->type);
-    translator.main = NEW(uint8_t, extract->strands.count);
-    for (size_t i = 0; i < extract->strands.count; i++)
-        translator.main[i] = legend_is_main(&translator.legend, &extract->strands.at[i]);
+    translator.main = NEW(uint8_t, extract->slices.count);
+    for (size_t i = 0; i < extract->slices.count; i++)
+        translator.main[i] = legend_is_main(&translator.legend, &extract->slices.at[i]);
     write_header(&translator.lines, outputs);
     legend_write(&translator.legend, &outputs[OUTPUT_PCF]);
     walk(extract, &WALKER, &translator, &outputs[OUTPUT_PRV]);

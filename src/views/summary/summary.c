@@ -232,7 +232,7 @@ static bool make_table(Scope *scope, Table *table)
     Report *report = &summary->report;
     table->kind = &SUMMARY;
     table_add_columns(table, COLUMNS, COUNT(COLUMNS));
-    table->columns[FORMAT].choices = "paraver paje gpu-qin mpich nvbitfi sassifi frss";
+    table->columns[FORMAT].choices = scope->trace->known_formats;
     table->columns[TIME_UNIT].choices = "s ms us ns ps fs";
     table_add_partition(table, NULL, 0, 1, NULL, 0);
     fill_counts(scope, summary->cells);

@@ -44,20 +44,20 @@ HOT static void fill_names(const Filling *filling, Track *const *tracks, size_t 
                            Tally *tally)
 {
     const Time *edges = filling->edges;
-    Cut *cuts = NEW_RAW(Cut, count);
+    TrackPoint *points = NEW_RAW(TrackPoint, count);
     for (size_t i = 0; i < count; i++)
-        cuts[i] = track_cut(tracks[i], edges[0], 0);
+        points[i] = track_point(tracks[i], edges[0], 0);
     for (size_t column = 0; has_column(filling, column); column++) {
         /* Zoomed in beyond the tick, a cell shows the tick in which it lies. */
         Time to = MAX(edges[column + 1], edges[column] + 1);
         for (size_t i = 0; i < count; i++) {
-            Cut next = track_cut(tracks[i], to, cuts[i].row);
-            tally_self(tally, tracks[i], cuts[i], next);
-            cuts[i] = to == edges[column + 1] ? next : cuts[i];
+            TrackPoint next = track_point(tracks[i], to, points[i].row);
+            tally_self(tally, tracks[i], points[i], next);
+            points[i] = to == edges[column + 1] ? next : points[i];
         }
         band->names[column] = take_most(filling->timeline, tracks[0], band->depth, tally);
     }
-    free(cuts);
+    free(points);
 }
 
 typedef enum { LEVEL_DURATION, LEVEL_VALUE, LEVEL_RATE } Level;
@@ -82,11 +82,11 @@ HOT static void fill_levels(const Filling *filling, const Track *track, Level le
     Work *work = filling->timeline->scope->work;
     for (size_t column = 0, near = 0; has_column(filling, column); column++) {
         Window cell = {edges[column], MAX(edges[column + 1], edges[column] + 1), false};
-        Cut cut = track_cut(track, cell.from, near);
-        near = series_find_near(&track->rows, cell.to, cut.row);
+        TrackPoint point = track_point(track, cell.from, near);
+        near = series_find_near(&track->rows, cell.to, point.row);
         double sum = 0, time = 0;
-        for (size_t row = MIN(cut.top, cut.row); row < near && !work_stopped(work);
-             row = MAX(row + 1, cut.row)) {
+        for (size_t row = MIN(point.top, point.row); row < near && !work_stopped(work);
+             row = MAX(row + 1, point.row)) {
             double overlap =
                 (double)window_clip(cell, state_start(track, row), state_end(track, row));
             double value = overlap > 0 ? level_of(filling->timeline, track, row, level) : NAN;

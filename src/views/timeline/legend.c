@@ -29,8 +29,8 @@ static void survey_track(void *context, size_t index, size_t worker)
     const Scope *scope = survey->timeline->scope;
     const Track *track = survey->timeline->tracks.at[index];
     Tally *tally = &survey->tallies[worker];
-    Cut from = track_cut(track, scope->selection.window.from, NO_ROW);
-    tally_self(tally, track, from, track_cut(track, scope->selection.window.to, NO_ROW));
+    TrackPoint from = track_point(track, scope->selection.window.from, NO_ROW);
+    tally_self(tally, track, from, track_point(track, scope->selection.window.to, NO_ROW));
     EACH (name, tally->names)
         if (tally->self[*name])
             *PUSH(survey->parts[worker].shares) =

@@ -4,7 +4,7 @@
 #include "parsers/paraver/producers/table.h"
 #include "parsers/roles.h"
 
-void extrae_begin(Paraver *paraver)
+void numbering_begin(Paraver *paraver)
 {
     static const char *const COLLECTIVE_NAMES[COLLECTIVE_FIELDS] = {
         "Collective communicator", "Collective bytes sent", "Collective bytes received",
@@ -29,7 +29,7 @@ void extrae_begin(Paraver *paraver)
     types[PARAVER_STACK].detail = DETAIL_SITE;
     types[PARAVER_STACK].stack = true;
     types[PARAVER_COLLECTIVES].detail = DETAIL_CPU;
-    types[PARAVER_MPI].aside = types[PARAVER_STACK].aside = types[PARAVER_COLLECTIVES].aside = true;
+    types[PARAVER_MPI].only_by_name = types[PARAVER_STACK].only_by_name = types[PARAVER_COLLECTIVES].only_by_name = true;
     /* Table 0 has the usual names of MPI calls, and any table of the .pcf comes before it. */
     for (uint64_t value = 0; value < CONVENTIONS_MPI_VALUES; value++) {
         if (!conventions_mpi_name(value))
@@ -41,7 +41,7 @@ void extrae_begin(Paraver *paraver)
     trace->label_tables++;
 }
 
-TypeId extrae_event_type(Paraver *paraver, uint32_t number)
+TypeId numbering_event_type(Paraver *paraver, uint32_t number)
 {
     uint64_t *known = dict_put(&paraver->ids, SPACE_TYPES, KEY(number));
     if (*known)
@@ -53,15 +53,15 @@ TypeId extrae_event_type(Paraver *paraver, uint32_t number)
     type->name = type->name ? type->name : trace_name_format(trace, "%u", number);
     type->number = number;
     type->meaning = convention.meaning;
-    type->level = (int)(number - convention.first) + 1;
+    type->caller_depth = (int)(number - convention.first) + 1;
     if (type->meaning == MEANING_MPI_CALL) {
-        type->level = number == MPI_COLLECTIVE_TYPE;
+        type->collective = number == MPI_COLLECTIVE_TYPE;
         *PUSH(type->label_tables) = 0;
     }
     return (TypeId)*known;
 }
 
-void extrae_name_state(Paraver *paraver, uint64_t number, Text label)
+void numbering_name_state(Paraver *paraver, uint64_t number, Text label)
 {
     Trace *trace = paraver->builder->trace;
     Name name = label.size ? trace_name(trace, label)
@@ -76,14 +76,14 @@ void extrae_name_state(Paraver *paraver, uint64_t number, Text label)
         roles_give(trace, name, number == STATE_RUNNING ? ROLE_COMPUTE : ROLE_IDLE);
 }
 
-Name extrae_state(Paraver *paraver, uint64_t number)
+Name numbering_state(Paraver *paraver, uint64_t number)
 {
     if (!dict_find(&paraver->ids, SPACE_STATES, KEY(number)))
-        extrae_name_state(paraver, number, text_of(conventions_state_name(number)));
+        numbering_name_state(paraver, number, text_of(conventions_state_name(number)));
     return (Name)*dict_put(&paraver->ids, SPACE_STATES, KEY(number));
 }
 
-void extrae_name_value(Paraver *paraver, const Ids *types, uint32_t table, uint64_t value,
+void numbering_name_value(Paraver *paraver, const Ids *types, uint32_t table, uint64_t value,
                        Text label)
 {
     Trace *trace = paraver->builder->trace;
@@ -115,7 +115,7 @@ static void add_counter(Trace *trace, TypeId source)
         trace_name(trace, text_of(conventions_of_type((uint32_t)counter->number).name));
 }
 
-void extrae_end(Paraver *paraver)
+void numbering_end(Paraver *paraver)
 {
     Trace *trace = paraver->builder->trace;
     Name outside = NO_NAME;
@@ -133,7 +133,7 @@ void extrae_end(Paraver *paraver)
     }
     trace->types.at[PARAVER_MPI].gap = outside ? outside : trace_name(trace, TEXT("Outside MPI"));
     trace->names.list.at[trace->types.at[PARAVER_MPI].gap].is_gap = true;
-    trace->types.at[PARAVER_STATES].gap = extrae_state(paraver, STATE_IDLE);
+    trace->types.at[PARAVER_STATES].gap = numbering_state(paraver, STATE_IDLE);
     for (LaneId lane = 0; lane < trace->lanes.count; lane++)
         builder_track(paraver->builder, lane, PARAVER_STATES, RECORD_INTERVAL);
     roles_mark_numbered_lanes(trace);
