@@ -83,8 +83,9 @@ static Text without_cut_size(Text line)
 static void read_by_keywords(Readings *readings, const FrssPattern *pattern, Batch *batch,
                              Text line)
 {
-    line =
-        batch->block.cut && batch->line == batch->line_ends.count ? without_cut_size(line) : line;
+    line = batch->block.lacks_newline && batch->line == batch->line_ends.count
+               ? without_cut_size(line)
+               : line;
     Text rest = line;
     if (!text_take(&rest, FRSS_MARK) && !text_skip_past(&rest, FRSS_MARK))
         return;

@@ -245,8 +245,8 @@ static void read_line(Log *log, Batch *batch, Text text)
     LogLine line, last;
     bool whole = mpich_split(text, &line),
          tabbed = !whole || memchr(line.message.at, '\t', line.message.size);
-    bool cut =
-        batch->block.cut && batch->line == batch->line_ends.count && whole && !line.message.size;
+    bool cut = batch->block.lacks_newline && batch->line == batch->line_ends.count && whole &&
+               !line.message.size;
     if (RARELY(!text.at[0]))
         batch_problem(
             batch, PROBLEM_TORN,

@@ -10,7 +10,7 @@ static const PajeProducer *producer_of(const Paje *paje)
 }
 
 /* The first sign in a file says who wrote it, and the first file who wrote the trace. */
-static void meet_sign(Paje *paje, const PajeProducer *producer)
+static void recognise(Paje *paje, const PajeProducer *producer)
 {
     paje->file.producer = paje->file.producer ? paje->file.producer : producer;
     paje->producer = paje->producer ? paje->producer : producer;
@@ -22,7 +22,7 @@ void producer_read_comment(Paje *paje, Text comment)
     for (const PajeProducer *const *producer = PAJE_PRODUCERS; *producer; producer++)
         if (paje->header.count == paje->header.first_of_file && (*producer)->comment &&
             text_find(comment, (*producer)->comment))
-            meet_sign(paje, *producer);
+            recognise(paje, *producer);
     int decimals;
     if (text_take(&unit, "# time unit:") && units_time_decimals(text_trim(unit), &decimals)) {
         paje->file.stated_decimals = decimals;
@@ -40,11 +40,11 @@ void producer_meet_type(Paje *paje, TypeId id)
     const Trace *trace = paje->trace;
     Type *type = &trace->types.at[id];
     for (const PajeProducer *const *producer = PAJE_PRODUCERS; *producer; producer++) {
-        for (const KnownType *known = (*producer)->types; known->name; known++) {
+        for (const KnownType *known = (*producer)->types; known && known->name; known++) {
             if (!text_is(trace_text(trace, type->name), known->name) &&
                 !text_is(trace_text(trace, type->alias), known->name))
                 continue;
-            meet_sign(paje, known->is_sign ? *producer : NULL);
+            recognise(paje, known->identifies ? *producer : NULL);
             type->priority = MAX(type->priority, known->priority);
         }
     }

@@ -305,7 +305,8 @@ static bool check_length(const PajeLine *line, bool *whole)
         return false;
     }
     /* What a cut took from the last line would otherwise change its meaning. */
-    bool is_cut = line->batch->block.cut && line->batch->line == line->batch->line_ends.count;
+    bool is_cut =
+        line->batch->block.lacks_newline && line->batch->line == line->batch->line_ends.count;
     bool usable = count >= (is_cut ? definition->words : definition->needed);
     *whole = count == definition->words;
     if (count < definition->words)

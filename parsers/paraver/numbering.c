@@ -29,7 +29,8 @@ void numbering_begin(Paraver *paraver)
     types[PARAVER_STACK].detail = DETAIL_SITE;
     types[PARAVER_STACK].stack = true;
     types[PARAVER_COLLECTIVES].detail = DETAIL_CPU;
-    types[PARAVER_MPI].only_by_name = types[PARAVER_STACK].only_by_name = types[PARAVER_COLLECTIVES].only_by_name = true;
+    types[PARAVER_MPI].only_by_name = types[PARAVER_STACK].only_by_name =
+        types[PARAVER_COLLECTIVES].only_by_name = true;
     /* Table 0 has the usual names of MPI calls, and any table of the .pcf comes before it. */
     for (uint64_t value = 0; value < CONVENTIONS_MPI_VALUES; value++) {
         if (!conventions_mpi_name(value))
@@ -84,7 +85,7 @@ Name numbering_state(Paraver *paraver, uint64_t number)
 }
 
 void numbering_name_value(Paraver *paraver, const Ids *types, uint32_t table, uint64_t value,
-                       Text label)
+                          Text label)
 {
     Trace *trace = paraver->builder->trace;
     Name name = trace_name(trace, label);

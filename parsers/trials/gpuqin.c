@@ -64,8 +64,8 @@ static void read_line(QinWorker *worker, Batch *batch, Text text)
     if (RARELY(line.flaw))
         batch_problem(batch, PROBLEM_MALFORMED, "'%.*s': %s", SHOWN(text_trim(text)), line.flaw);
     /* Of an exception that is cut off, even the number is in doubt. */
-    if (!line.kind || (line.kind == QIN_EXCEPTION && !line.text.size && batch->block.cut &&
-                       batch->line == batch->line_ends.count))
+    if (!line.kind || (line.kind == QIN_EXCEPTION && !line.text.size &&
+                       batch->block.lacks_newline && batch->line == batch->line_ends.count))
         return;
     if (line.kind == QIN_EXCEPTION)
         *PUSH(worker->exceptions) = (uint32_t)worker->statements.count;
@@ -185,7 +185,7 @@ static void resolve_block(void *context, Batch *batch)
     qin->trials.records += worker->records;
     if (!batch->line_ends.count)
         return;
-    size_t size = batch->block.text.size - batch->block.cut;
+    size_t size = batch->block.text.size - batch->block.lacks_newline;
     qin_trials_keep_lines(&qin->trials, &batch->block, size);
     qin->end = batch->block.offset + size;
 }

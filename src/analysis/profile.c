@@ -50,7 +50,8 @@ static void add_track(void *context, size_t item, size_t worker)
     tally_prepare(tally, trace);
     tally_stats(tally, track, profiling->window);
     uint64_t group = split_group(profiling->split, &trace->lanes.at[track->lane]);
-    /* A lane's time is available to names that it lacks too, so it is summed in just one entry. */
+    /* The denominator of a share includes lanes where the name never occurs. So it is summed in
+     * the group's entry for NO_NAME, and copied to the others later. */
     ProfileEntry *nameless = entry_for(entries, type->name, group, NO_NAME);
     nameless->lane = MIN(nameless->lane, track->lane);
     nameless->available += profiling->window.to - profiling->window.from;
@@ -74,7 +75,7 @@ static void add_track(void *context, size_t item, size_t worker)
 }
 
 /* Copies the available time from the nameless entries, and drops those that held nothing else. */
-static void share_available(Subtotals *all, Work *work)
+static void copy_available(Subtotals *all, Work *work)
 {
     ProfileEntry *entries = all->rows;
     for (size_t i = 0; i < all->count && !work_stopped(work); i++)
@@ -111,7 +112,7 @@ Profile profile_of(const Trace *trace, const TrackList *tracks, Window window, S
                            .entries = aggregator_new(sizeof(ProfileEntry), work)};
     work_each(work, tracks->count, add_track, &profiling);
     tallies_free(profiling.tallies, work->jobs);
-    share_available(aggregator_merge(&profiling.entries, add_entry, NULL), work);
+    copy_available(aggregator_merge(&profiling.entries, add_entry, NULL), work);
     aggregator_sort(&profiling.entries, by_importance, (void *)trace);
     Profile profile;
     AGGREGATOR_FINISH(&profiling.entries, profile);

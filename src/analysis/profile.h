@@ -5,12 +5,15 @@
 #include "trace/index.h"
 
 typedef struct {
-    Name type;
-    Name name;      /* NO_NAME is the time that nothing covers, if the type has no name for that */
+    Name type;      /* its name */
+    Name name;      /* NO_NAME is the time outside all states, if the type has no `gap` name */
     LaneId lane;    /* the first of those that it stands for */
     uint64_t group; /* see split_group */
-    uint64_t count, timed;
-    Wide sum, total, self;
+    uint64_t count;
+    uint64_t timed; /* how many of those have a duration */
+    Wide sum;       /* of their durations */
+    Wide total;     /* the same, with a recursive call counted once */
+    Wide self;      /* without the states inside them */
     Time shortest, longest;
     Wide available; /* the window's length, times the lanes of its group that have the type */
 } ProfileEntry;

@@ -113,7 +113,7 @@ static void begin_block(SourceBlock *block)
     block->storage.count = 0;
     buffer_repeat(&block->storage, '\n', SCAN_PADDING);
     block->text = TEXT("");
-    block->cut = false;
+    block->lacks_newline = false;
     block->error.kind = ERROR_NONE;
 }
 
@@ -121,8 +121,8 @@ static void begin_block(SourceBlock *block)
 static void end_block(SourceBlock *block, size_t from)
 {
     Buffer *storage = &block->storage;
-    block->cut = storage->count > from && LAST(*storage) != '\n';
-    if (block->cut)
+    block->lacks_newline = storage->count > from && LAST(*storage) != '\n';
+    if (block->lacks_newline)
         buffer_byte(storage, '\n');
     memset(buffer_room(storage, SCAN_PADDING), 0, SCAN_PADDING);
     block->text = text_after(buffer_text(storage), from);

@@ -10,11 +10,11 @@
 enum { LINE_LIMIT = 64 << 20, SOURCE_BLOCK_BYTES = 256 << 10 };
 
 typedef struct {
-    Text text;       /* padded for the scanner; lines end with a newline */
-    uint64_t index;  /* blocks are numbered without gaps; some may be empty */
-    uint64_t offset; /* of the text, after any decompression */
-    bool cut;        /* the last newline is ours: the input ends without one */
-    Error error;     /* if set, the text is empty and the input cannot be read further */
+    Text text;          /* padded for the scanner; lines end with a newline */
+    uint64_t index;     /* blocks are numbered without gaps; some may be empty */
+    uint64_t offset;    /* of the text, after any decompression */
+    bool lacks_newline; /* the last newline is ours: the input ends without one */
+    Error error;        /* if set, the text is empty and the input cannot be read further */
     Buffer storage;
 } SourceBlock;
 

@@ -6,7 +6,7 @@
 
 #include <assert.h>
 
-/* Stops while there is still room to say so, and to finish what is under way. */
+/* Fails the load when free memory falls below the reserve, which is needed to wind it up. */
 static void check_memory(const Batch *batch)
 {
     Headroom headroom = machine_headroom("");
@@ -21,6 +21,7 @@ static void check_memory(const Batch *batch)
 static void leave_order(Batch *batch)
 {
     Builder *builder = batch->builder;
+    /* A batch that never needed the first gate must still pass it. */
     batch_enter(batch);
     if (batch->decimals != builder->decimals)
         batch_turn(batch);
@@ -75,7 +76,7 @@ static void run_step(const SourceReading *reading, BatchStep *step, Batch *batch
     batch->line = lines;
 }
 
-static void note_cut_line(Batch *batch)
+static void note_half_line(Batch *batch)
 {
     Text text = {batch->block.text.at, batch->block.text.size - 1};
     const char *newline = memrchr(text.at, '\n', text.size);
@@ -101,8 +102,8 @@ static void resolve_block(SourceReading *reading, size_t source, Batch *batch)
         run_step(reading, steps->begin_file, batch);
     if (resolves)
         run_step(reading, steps->resolve, batch);
-    if (batch->block.cut)
-        note_cut_line(batch);
+    if (batch->block.lacks_newline)
+        note_half_line(batch);
     if (batch->block.error.kind)
         builder_fail(batch->builder, "%s", batch->block.error.message);
     reading->ends[source] = batch->base + batch->line;
@@ -126,6 +127,7 @@ static void read_blocks(void *context, size_t item, size_t worker)
     for (size_t i = 0; i < reading->count && !batch.builder->failed;) {
         Source *source = &reading->sources[i];
         if (!source_next(source, &batch.block)) {
+            /* At the end of a source, this is its number of blocks. */
             blocks_before += batch.block.index;
             i++;
             continue;
@@ -165,7 +167,7 @@ static void note_ending(Builder *builder, const Source *source, Place end)
         problems_add(&trace->problems, PROBLEM_CUT_STREAM, end, "%s", source_damage(source));
     if (source->stopped)
         builder_note_stop(builder);
-    /* A whole file that follows a cut one reaches further than that. */
+    /* If a complete file follows a truncated one, records may be missing at any time. */
     trace->coverage.ragged |= trace->partial && !source_ends_early(source);
     trace->partial |= source_ends_early(source);
 }

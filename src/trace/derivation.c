@@ -13,7 +13,8 @@ Derivation *derivation_begin(const Trace *trace)
 Track *derivation_add_track(Derivation *derivation, size_t worker, LaneId lane, TypeId type,
                             int columns)
 {
-    Track *track = track_new(&derivation->trace->cache->pool, lane, type, columns, 2);
+    enum { TIME_COLUMNS = 2 }; /* the start and the length */
+    Track *track = track_new(&derivation->trace->cache->pool, lane, type, columns, TIME_COLUMNS);
     *PUSH(derivation->of_worker[worker]) = track;
     return track;
 }

@@ -1,4 +1,5 @@
-/* Tracks that are being made for the cache, which nobody sees until all of them are complete. */
+/* Tracks that are being made for the cache, which nobody sees until all of them are complete.
+ * This is for code that makes such tracks. To ask for them, call derive.h. */
 #pragma once
 
 #include "trace/trace.h"
@@ -11,7 +12,7 @@ typedef struct {
 
 Derivation *derivation_begin(const Trace *trace);
 /* An empty track, which belongs to the derivation. One that stays empty is dropped, unless its type
- * has a name for the time that nothing covers. */
+ * has a `gap`, a name for the time outside its states. */
 Track *derivation_add_track(Derivation *derivation, size_t worker, LaneId lane, TypeId type,
                             int columns);
 /* Puts the tracks into the cache, or if the work was stopped, takes them all back. Returns whether

@@ -4,6 +4,7 @@
  *
  * with the times in nanoseconds. docs/architecture.md explains the steps. */
 #include "parsers/format.h"
+#include "parsers/roles.h"
 
 enum { STATE_TYPE };         /* the id of the first type that is added */
 enum { KEY_LANE, KEY_NAME }; /* the kinds of key that batch_find looks up */
@@ -17,10 +18,10 @@ static bool probe(Text head)
 static void *begin(Builder *builder, const LoadOptions *options)
 {
     (void)options;
-    builder->trace->unit_decimals = 9;
-    builder_fix_tick(builder, 0);
+    builder->trace->unit_decimals = 9; /* times are in 10^-9 s */
+    builder_fix_tick(builder, 0);      /* and one tick is one such unit */
     trace_add_type(builder->trace, KIND_STATE, TEXT("State"));
-    builder_know_time(builder, 0);
+    builder_know_time(builder, 0); /* the unit is final, and the end is unknown */
     return builder;
 }
 
@@ -34,7 +35,7 @@ static LaneId lane_of(Batch *batch, int32_t rank)
     Text label = trace_text(trace, trace_name_format(trace, "rank %d", rank));
     LaneId lane = builder_add_lane(batch->builder, label, NO_LANE, (uint64_t)rank);
     trace->lanes.at[lane].rank = rank;
-    builder_know_lane(batch->builder, lane);
+    builder_know_lane(batch->builder, lane); /* its rank and label are final */
     return (LaneId)batch_remember(batch, KEY_LANE, KEY(rank), lane);
 }
 
@@ -43,7 +44,12 @@ static Name name_of(Batch *batch, Text text)
     const uint64_t *known = batch_find(batch, KEY_NAME, text);
     if (known)
         return (Name)*known;
-    return (Name)batch_remember(batch, KEY_NAME, text, trace_name(batch->builder->trace, text));
+    Trace *trace = batch->builder->trace;
+    Name name = trace_name(trace, text);
+    /* Analyses go by roles, so say what the name means. */
+    if (!roles_give_mpi(trace, name))
+        roles_give(trace, name, ROLE_COMPUTE);
+    return (Name)batch_remember(batch, KEY_NAME, text, name);
 }
 
 static bool take_field(Text *line, int64_t *value)
@@ -62,6 +68,7 @@ static void parse_line(Batch *batch, Text line)
     LaneId lane = lane_of(batch, (int32_t)rank);
     int64_t values[RAW_COLUMNS] = {
         [RAW_TIME] = start, [RAW_SPAN] = end - start, [RAW_VALUE] = name_of(batch, line)};
+    /* These two give the trace its extent. */
     batch_see(batch, start);
     batch_reach(batch, end);
     batch_add(batch, RECORD_INTERVAL, lane, STATE_TYPE, values, TEXT(""));

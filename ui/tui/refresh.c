@@ -19,29 +19,29 @@ static bool same_cursor(BrowserCursor a, BrowserCursor b)
     return a.lane == b.lane && a.time == b.time;
 }
 
-/* Each update_ function returns whether its part was out of date, and mends it only if `working`. A
+/* Each update_ function returns whether its part was out of date, and mends it only if `apply`. A
  * first pass without that finds out, on the main thread, whether a job is needed at all. */
 
-static bool update_rows(Pane *pane, size_t height, bool working)
+static bool update_rows(Pane *pane, size_t height, bool apply)
 {
     pane_scroll(pane, height);
     bool stale = !pane_has_rows(pane, height);
-    if (stale && working)
+    if (stale && apply)
         pane_fetch(pane, height);
     return stale;
 }
 
-static bool update_request(Browser *browser, Pane *pane, const Request *request, bool working)
+static bool update_request(Browser *browser, Pane *pane, const Request *request, bool apply)
 {
     bool stale = !pane->built || !request_equal(request, &pane->request);
-    if (stale && working)
+    if (stale && apply)
         pane_build(pane, browser->session, request,
                    view_can(pane->view, VIEW_QUICK_FIRST) && !browser->loaded_quickly);
     return stale;
 }
 
 static bool update_at_cursor(Browser *browser, Pane *pane, const View *view, size_t height,
-                             bool working)
+                             bool apply)
 {
     if (!view || browser->state.cursor.lane == NO_LANE || pane->view != view)
         pane_free(pane);
@@ -49,23 +49,23 @@ static bool update_at_cursor(Browser *browser, Pane *pane, const View *view, siz
     if (!view || browser->state.cursor.lane == NO_LANE)
         return false;
     Request request = lower_request(browser, view);
-    bool stale = update_request(browser, pane, &request, working);
-    if (stale && working) {
+    bool stale = update_request(browser, pane, &request, apply);
+    if (stale && apply) {
         pane_hide_lane(pane);
         pane->top = 0;
         pane->row = view->lower.starts_at_end ? UINT64_MAX : 0;
     }
-    return (stale && !working) || update_rows(pane, height, working);
+    return (stale && !apply) || update_rows(pane, height, apply);
 }
 
-static bool update_strip(Browser *browser, const Pane *pane, bool working)
+static bool update_strip(Browser *browser, const Pane *pane, bool apply)
 {
     UsefulStrip *strip = &browser->strip;
     size_t columns = pane->picture.columns;
     Request lanes = request_lanes(&pane->request);
     if (strip->shares.count == columns && request_equal(&strip->lanes, &lanes))
         return false;
-    if (!working)
+    if (!apply)
         return true;
     UsefulTracks useful;
     Work *work = pane->scope.work;
@@ -102,7 +102,7 @@ static bool find_band(Pane *pane, BrowserCursor cursor)
     return false;
 }
 
-static void settle_cursor(Browser *browser, Pane *pane)
+static void place_cursor(Browser *browser, Pane *pane)
 {
     BrowserCursor *cursor = &browser->state.cursor;
     const Picture *picture = &pane->picture;
@@ -123,7 +123,7 @@ static void settle_cursor(Browser *browser, Pane *pane)
     pane->band_moved = false;
 }
 
-static bool update_picture(Browser *browser, Pane *pane, size_t height, bool working)
+static bool update_picture(Browser *browser, Pane *pane, size_t height, bool apply)
 {
     Display display = browser->display;
     LaneId focus =
@@ -131,48 +131,50 @@ static bool update_picture(Browser *browser, Pane *pane, size_t height, bool wor
     bool stale = !pane->pictured || pane->asked_width != display.width ||
                  pane->asked_height != height || pane->scroll != pane->picture.scroll ||
                  (focus != NO_LANE && !find_band(pane, browser->state.cursor));
-    if (stale && working)
+    if (stale && apply)
         pane_draw_picture(pane, display, height, focus);
     return stale;
 }
 
-static bool update_timeline(Browser *browser, Pane *pane, bool working)
+static bool update_timeline(Browser *browser, Pane *pane, bool apply)
 {
-    settle_cursor(browser, pane);
+    place_cursor(browser, pane);
     const View *messages = views_listing(KIND_MESSAGE);
     if (browser->marked || !messages->has(browser->session->trace))
         messages = NULL;
     PaneAreas areas = areas_of(browser);
     browser->in_lower &= areas.lower.height > 0;
-    bool stale = !pane->error.kind && update_strip(browser, pane, working);
+    bool stale = !pane->error.kind && update_strip(browser, pane, apply);
     stale |=
         update_at_cursor(browser, &browser->lower, areas.lower.height ? lower_view(browser) : NULL,
-                         less_heading(areas.lower, 2), working);
-    return update_at_cursor(browser, &browser->messages, messages, MOST_MARKED_MESSAGES, working) ||
+                         less_heading(areas.lower, 2), apply);
+    return update_at_cursor(browser, &browser->messages, messages, MOST_MARKED_MESSAGES, apply) ||
            stale;
 }
 
-static bool update(Browser *browser, bool working)
+/* A check returns at the first part that is out of date. When it applies the changes, it returns
+ * early only if a stop has left the pane unbuilt. */
+static bool update(Browser *browser, bool apply)
 {
     Pane *pane = browser_pane(browser);
     Request request = state_request(browser, browser->state.view);
-    if (update_request(browser, pane, &request, working) && (!working || !pane->built))
+    if (update_request(browser, pane, &request, apply) && (!apply || !pane->built))
         return true;
     PaneAreas areas = areas_of(browser);
-    if (!same_cursor(pane->followed, browser->state.cursor) && !working &&
+    if (!same_cursor(pane->followed, browser->state.cursor) && !apply &&
         !browser_on_timeline(browser))
         return true;
     pane->rows.height = less_heading(areas.table, 1);
     if (!same_cursor(pane->followed, browser->state.cursor))
         pane_follow(pane, browser->state.cursor);
-    if (update_rows(pane, pane->rows.height, working) && !working)
+    if (update_rows(pane, pane->rows.height, apply) && !apply)
         return true;
     if (pane_shows_picture(pane) &&
-        update_picture(browser, pane, less_heading(areas.picture, 1), working) &&
-        (!working || !pane->built))
+        update_picture(browser, pane, less_heading(areas.picture, 1), apply) &&
+        (!apply || !pane->built))
         return true;
     if (browser_on_timeline(browser))
-        return update_timeline(browser, pane, working);
+        return update_timeline(browser, pane, apply);
     pane->band = MIN(pane->band, pane->picture.scroll + MAX(pane->picture.bands.count, 1) - 1);
     pane->column = MIN(pane->column, MAX(pane->picture.columns, 1) - 1);
     return false;
@@ -186,14 +188,15 @@ static void run_update(Browser *browser, void *context)
 
 void refresh_retreat(Browser *browser, unsigned failures)
 {
+    enum { NO_LOWER_PANE = MOST_VIEWS };
     state_restore(browser, &browser->settled);
-    browser->lower_choice = failures > 1 ? MOST_VIEWS : browser->settled_lower_choice;
+    browser->lower_choice = failures > 1 ? NO_LOWER_PANE : browser->settled_lower_choice;
     browser->marked &= failures == 1;
     if (failures > 1)
         browser->state.view = HOME_VIEW;
 }
 
-static void settle(Browser *browser)
+static void remember_shown(Browser *browser)
 {
     browser->background_paused &= request_equal(&browser->settled.shared, &browser->state.shared);
     browser->settled = browser->state;
@@ -220,7 +223,7 @@ bool refresh_panes(Browser *browser, bool interruptible)
     browser->state.row = browser_pane(browser)->row;
     browser->state.top = browser_pane(browser)->top;
     if (!browser->question)
-        settle(browser);
+        remember_shown(browser);
     return true;
 }
 

@@ -2,7 +2,7 @@
 #include "parsers/paje/producers/producer.h"
 
 static const KnownType TYPES[] = {
-    {.name = "PROCESS", .is_sign = true},
+    {.name = "PROCESS", .identifies = true},
     {.name = "STATE", .priority = 2},
     {0},
 };

@@ -2,8 +2,8 @@
 #include "parsers/paje/producers/producer.h"
 
 static const KnownType TYPES[] = {
-    {.name = "CT_Process", .is_sign = true},
-    {.name = "ST_Thread", .is_sign = true, .priority = 2},
+    {.name = "CT_Process", .identifies = true},
+    {.name = "ST_Thread", .identifies = true, .priority = 2},
     {0},
 };
 

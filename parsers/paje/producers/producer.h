@@ -10,8 +10,8 @@
 /* A type that the producer defines, by its name or its alias. */
 typedef struct {
     const char *name;
-    bool is_sign; /* no other producer has it, so it tells who wrote the file */
-    int priority; /* above 0 if its states say what a worker does; see trace/main_type.h */
+    bool identifies; /* no other producer has it, so it tells who wrote the file */
+    int priority;    /* above 0 if its states say what a worker does; see trace/main_type.h */
 } KnownType;
 
 /* What a link's value says about its message. */
@@ -20,16 +20,17 @@ typedef struct {
     uint8_t known; /* HAS_BYTES and HAS_TAG */
 } LinkValue;
 
-/* A hook that is NULL does what UNKNOWN_PRODUCER's does, if that has one. */
+/* A producer is recognised by its comment, or by a type that identifies it, whichever comes first.
+ * A hook that is NULL does what UNKNOWN_PRODUCER's does, if that has one. */
 typedef struct PajeProducer {
     const char *name;
     int unit_decimals;      /* its times are in 10^-this seconds */
     const char *comment;    /* a word that it writes in a comment before the header */
-    const KnownType *types; /* ends with a NULL name */
+    const KnownType *types; /* NULL, or ends with a NULL name */
 
     /* The rank in the container's own name or alias, or NO_RANK. */
     int32_t (*rank)(Text name, Text alias);
-    /* Completes a type that the file has defined. */
+    /* Completes each type that the file defines once the producer is recognised. */
     void (*describe_type)(const Trace *trace, Type *type);
     /* The role of a state whose name is none of the usual ones. */
     Role (*role)(const Type *type, Text name, Text alias);

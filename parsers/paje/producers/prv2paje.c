@@ -1,7 +1,7 @@
 /* prv2paje, which turns a Paraver trace into Paje. */
 #include "parsers/paje/producers/producer.h"
 
-static const KnownType TYPES[] = {{.name = "APPLICATION", .is_sign = true}, {0}};
+static const KnownType TYPES[] = {{.name = "APPLICATION", .identifies = true}, {0}};
 
 /* The task's number follows the second dot of a name, and counts from 1. */
 static int32_t rank_of(Text name, Text alias)

@@ -4,15 +4,16 @@
 #include "parsers/paje/producers/producer.h"
 #include "trace/extras.h"
 
-/* What a receive of any tag writes in its key, which then matches that of no send. */
+/* A receive with MPI_ANY_TAG has this tag in its link key, so the key matches no send. */
 enum { WILDCARD_TAG = -444 };
 
 static const KnownType TYPES[] = {
-    {.name = "MPI_STATE", .is_sign = true, .priority = 2},
-    {.name = "HOST", .is_sign = true},
+    {.name = "MPI_STATE", .identifies = true, .priority = 2},
+    {.name = "HOST", .identifies = true},
     {0},
 };
 
+/* SimGrid names the root's type "0", and the types of its network zones L1, L2 and so on. */
 static bool is_platform_type(const Trace *trace, TypeId id)
 {
     Text name = id == NO_TYPE ? TEXT("0") : trace_text(trace, trace->types.at[id].name);
@@ -64,8 +65,8 @@ static int by_route(const void *a, const void *b)
     return order ? order : ORDER(left->place, right->place);
 }
 
-/* MPI delivers the messages between two ranks in order. So where as many wildcard receives are left
- * as sends, they pair off in that order. */
+/* MPI delivers the messages between two ranks in order. So if a source and a destination are left
+ * with equally many unmatched sends and wildcard receives, those are paired in time order. */
 static void pair_wildcards(Builder *builder)
 {
     LinkHalves halves = links_waiting(&builder->links);
@@ -82,7 +83,9 @@ static void pair_wildcards(Builder *builder)
              last < count && text_equal(route_of(halves.at[last]), route_of(halves.at[first]));
              last++)
             starts += halves.at[last]->record->kind == RECORD_LINK_START;
-        for (size_t i = first; 2 * starts == last - first && i < first + starts; i++)
+        if (2 * starts != last - first)
+            continue;
+        for (size_t i = first; i < first + starts; i++)
             *PUSH(pairs) = (LinkPair){halves.at[i], halves.at[i + starts]};
     }
     reading_join(builder, pairs.at, pairs.count);

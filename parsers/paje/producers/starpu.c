@@ -2,9 +2,9 @@
 #include "parsers/paje/producers/producer.h"
 
 static const KnownType TYPES[] = {
-    {.name = "MPI Program", .is_sign = true},
-    {.name = "Memory Node", .is_sign = true},
-    {.name = "Worker State", .is_sign = true, .priority = 3},
+    {.name = "MPI Program", .identifies = true},
+    {.name = "Memory Node", .identifies = true},
+    {.name = "Worker State", .identifies = true, .priority = 3},
     {.name = "Thread State", .priority = 2},
     {0},
 };

@@ -46,7 +46,7 @@ static bool read_stream(Source *source, Contents *contents, Work *work, Error *e
     Buffer all = {0};
     SourceBlock block = {0};
     while (source_next(source, &block) && !block.error.kind)
-        buffer_add(&all, (Text){block.text.at, block.text.size - block.cut});
+        buffer_add(&all, (Text){block.text.at, block.text.size - block.lacks_newline});
     buffer_free(&block.storage);
     *contents = (Contents){all.at, all.count, false};
     if (block.error.kind)

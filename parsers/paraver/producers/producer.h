@@ -15,7 +15,8 @@ enum {
 };
 
 typedef struct {
-    /* Whether it wrote the trace, which has been read to its end. NULL takes any. */
+    /* Whether it wrote the trace, which has been read to its end. The first producer of the table
+     * that says yes is taken. NULL always says yes, as for Extrae, which comes last. */
     bool (*recognise)(const Trace *trace);
     /* Says what its records mean, beyond the numbers of conventions.h, and what to show first. */
     void (*describe)(Trace *trace);

@@ -15,7 +15,7 @@ static const ParaverProducer *const TABLE[] = {PRODUCERS(LIST)};
 const ParaverProducer *paraver_producer_of(const Trace *trace)
 {
     size_t row = 0;
-    while (row + 1 < COUNT(TABLE) && !TABLE[row]->recognise(trace))
+    while (TABLE[row]->recognise && !TABLE[row]->recognise(trace))
         row++;
     return TABLE[row];
 }
