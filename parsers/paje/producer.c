@@ -4,6 +4,8 @@
 #include "parsers/paje/producers/table.h"
 #include "parsers/roles.h"
 
+#include <assert.h>
+
 static const PajeProducer *producer_of(const Paje *paje)
 {
     return paje->producer ? paje->producer : &UNKNOWN_PRODUCER;
@@ -71,6 +73,7 @@ void producer_meet_value(Paje *paje, TypeId type, Name name, Text alias)
 int32_t producer_rank(const Paje *paje, const Lane *lane)
 {
     const PajeProducer *producer = producer_of(paje)->rank ? producer_of(paje) : &UNKNOWN_PRODUCER;
+    assert(producer->rank);
     int32_t rank =
         producer->rank(trace_text(paje->trace, lane->label), trace_text(paje->trace, lane->alias));
     return rank == NO_RANK && lane->parent != NO_LANE ? paje->trace->lanes.at[lane->parent].rank
@@ -80,8 +83,9 @@ int32_t producer_rank(const Paje *paje, const Lane *lane)
 void producer_describe_link(const Paje *paje, Operands *operands)
 {
     const PajeProducer *own = producer_of(paje);
-    LinkValue link = (own->read_link_value ? own : &UNKNOWN_PRODUCER)
-                         ->read_link_value(trace_text(paje->trace, operands->name));
+    const PajeProducer *producer = own->read_link_value ? own : &UNKNOWN_PRODUCER;
+    assert(producer->read_link_value);
+    LinkValue link = producer->read_link_value(trace_text(paje->trace, operands->name));
     operands->bytes = link.bytes;
     operands->tag = link.tag;
     operands->known = link.known;
