@@ -39,8 +39,8 @@ static void read_companion(Paraver *paraver, const char *trace_path, const char 
         parse(paraver, buffer_text(&text), place);
         trace_keep_original(trace, extension, buffer_text(&text));
         if (source_damage(&source))
-            problems_add(&trace->problems, PROBLEM_COMPANION, place, "labels may be missing: %s",
-                         source_damage(&source));
+            problems_add(&trace->problems, PROBLEM_COMPANION, place,
+                         "%s: labels may be missing: %s", path, source_damage(&source));
     } else if (named) {
         builder_fail(paraver->builder, "%s", error.message);
     } else {

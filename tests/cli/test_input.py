@@ -113,7 +113,7 @@ class Companions(Case):
         packed = gzip.compress((PCF + "".join(f"{n} State {n**3}\n" for n in range(2, 999))).encode())
         self.write("run.pcf.gz", packed[: len(packed) // 2])
         self.assertEqual(self.rows("name", "states", "run.prv"), [("Busy",)])
-        self.assertIn("labels may be missing", self.text("check", "run.prv", status=1))
+        self.assertIn("run.pcf.gz: labels may be missing", self.text("check", "run.prv", status=1))
 
 
 class LeftOut(Case):
