@@ -26,7 +26,7 @@ const Track *events_track(const Trace *trace, LaneId lane, TypeId type)
     const Tracks *tracks = &trace->lanes.at[lane].tracks;
     const Track *own = type == NO_TYPE ? NULL : tracks_find(tracks, type);
     for (uint32_t i = 0; !own && i < tracks->count; i++) {
-        const Type *about = &trace->types.at[tracks->at[i].type];
+        const Type *about = trace_type(trace, tracks->at[i].type);
         if (about->kind == KIND_EVENT && !about->name && !about->only_by_name)
             return tracks->at[i].track;
     }

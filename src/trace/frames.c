@@ -10,7 +10,7 @@ enum { MOST_CALLERS = 100 };
 
 bool frames_feed(const Trace *trace, TypeId event, const Type *made)
 {
-    Meaning meaning = trace->types.at[event].meaning;
+    Meaning meaning = trace_type(trace, event)->meaning;
     if (made->origin == ORIGIN_EVENTS)
         return event == made->source;
     return meaning == MEANING_MPI_CALL ||
@@ -36,7 +36,7 @@ Shape *frames_shapes(const Trace *trace, const Type *made)
                 continue;
             if (shapes[id].making < UINT8_MAX && frames_feed(trace, type, made))
                 shapes[id].making++;
-            shapes[id].context |= is_context(trace->types.at[type].meaning, made);
+            shapes[id].context |= is_context(trace_type(trace, type)->meaning, made);
         }
     }
     return shapes;
@@ -50,7 +50,7 @@ typedef struct {
 static Named look_up(Framer *framer, Events *events, bool as_frame)
 {
     const Trace *trace = framer->trace;
-    const Type *type = &trace->types.at[events->type];
+    const Type *type = trace_type(trace, events->type);
     Name name = type->meaning == MEANING_TEXT ? trace_alias(trace, events->type, events->text)
                                               : trace_label(trace, type, events->value);
     if (name)
@@ -104,7 +104,7 @@ typedef struct {
 
 static void add_context(Framer *framer, Events *events, Context *context, bool callers)
 {
-    const Type *type = &framer->trace->types.at[events->type];
+    const Type *type = trace_type(framer->trace, events->type);
     if (type->meaning == MEANING_COMMUNICATOR) {
         context->collective =
             (int64_t)((events->value & INT32_MAX) + 1) * 2 + context->collective % 2;
@@ -177,14 +177,14 @@ static void apply_to_stack(Framer *framer, const Row *row, Events *events)
 {
     Time time = row->time;
     Nest *nest = &framer->nest;
-    bool mpi = framer->trace->types.at[events->type].meaning == MEANING_MPI_CALL;
+    bool mpi = trace_type(framer->trace, events->type)->meaning == MEANING_MPI_CALL;
     if (mpi)
         end_mpi_call(nest, time);
     if (!events->value) {
         /* A function may be written as ending just before the call that it ends with. */
         bool in_call = !mpi && nest->stack.count && LAST(nest->stack).key == MPI_KEY;
         for (Events rest = *events; in_call && events_next(&rest);)
-            if (!rest.value && framer->trace->types.at[rest.type].meaning == MEANING_MPI_CALL)
+            if (!rest.value && trace_type(framer->trace, rest.type)->meaning == MEANING_MPI_CALL)
                 end_mpi_call(nest, time);
         if (!mpi)
             (void)nest_leave(nest, time, events->type, 0);
@@ -203,7 +203,7 @@ static void apply_alone(Framer *framer, const Row *row, Events *events)
 {
     Time time = row->time;
     Nest *nest = &framer->nest;
-    Meaning meaning = framer->trace->types.at[events->type].meaning;
+    Meaning meaning = trace_type(framer->trace, events->type)->meaning;
     bool nested = meaning == MEANING_NESTED || meaning == MEANING_FRAME;
     if (meaning == MEANING_TEXT)
         events_take_text(events);
@@ -214,7 +214,7 @@ static void apply_alone(Framer *framer, const Row *row, Events *events)
     Entry entry = {.time = time,
                    .name = name_of(framer, events, false).name,
                    .flags = nested || meaning == MEANING_MPI_CALL ? 0 : FLAG_SET};
-    if (meaning == MEANING_MPI_CALL && framer->trace->types.at[events->type].collective) {
+    if (meaning == MEANING_MPI_CALL && trace_type(framer->trace, events->type)->collective) {
         Context context;
         gather_context(framer, row, &context, false);
         entry.detail = context.collective;

@@ -63,7 +63,7 @@ HOT static void read_rows(const Pass *pass, size_t worker, const Track *track, I
         Time time = series_get(&track->rows, row, EVENT_TIME);
         since = time > last_reading ? last_reading : since;
         for (Events events = events_of(trace, track, row); events_next(&events);) {
-            bool increase = trace->types.at[events.type].meaning == MEANING_INCREASE;
+            bool increase = trace_type(trace, events.type)->meaning == MEANING_INCREASE;
             last_reading = increase ? time : last_reading;
             uint32_t slot = pass->slot_of[events.type];
             if (slot && RARELY(!steps[slot].track)) {

@@ -12,7 +12,7 @@ for above in "export", "views", "analysis", "table", "query":
 # All that the front end may know of formats. Any other header is some format's or producer's own.
 PUBLIC = re.compile(r"parsers/(format|input/\w+)\.h")
 # Code that runs after the load, and what it must not index: see trace/trace.h.
-QUERIES = re.compile(r"ui/|src/(?!load|trace|base)|parsers/.*\b(write|dump)/")
+QUERIES = re.compile(r"ui/|src/(?!load|base|trace/(trace|trials)\.)|parsers/.*\b(write|dump)/")
 ARRAYS = re.compile(r"(trace|other)\)?->(types|names\.list)\.at\b(?!\))")
 INCLUDE = re.compile(r'\s*#\s*include\s*(["<])(.*?)[">]')
 CURSES = re.compile(r"(.*/)?(n?curses|term|termcap|panel|menu|form)\.h")
