@@ -23,19 +23,13 @@ typedef struct {
     Content *contents;
 } Search;
 
-static uint64_t hash_of(Text text)
-{
-    DictEntry probe = dict_probe(0, text);
-    return dict_hash(&probe);
-}
-
 /* Line by line, so that it does not depend on where blocks end. */
 static void digest_lines(Digest *digest, Text text, uint64_t most)
 {
     while (text.size && digest->size < most) {
         Text line = text_cut(&text, '\n');
         line.size = MIN(line.size, most - digest->size - 1);
-        digest->hash = hash_mix(digest->hash, hash_of(line));
+        digest->hash = hash_mix(digest->hash, dict_hash_key(0, line));
         digest->size += line.size + 1;
     }
 }
@@ -77,11 +71,12 @@ static void read_head(void *context, size_t item, size_t worker)
         source_open(&source, input->path, search->work, &(Error){0}) && text_trim(source.head).size;
     const Format *format = content->readable ? format_recognise(FORMATS, source.head) : NULL;
     if (content->readable)
-        content->head = (Digest){source.head.size, hash_of(source.head)};
+        content->head = (Digest){source.head.size, dict_hash_key(0, source.head)};
     if (format && format->reads_path)
-        content->name = hash_of(last_two_names(codec_stem(text_of(input->path))));
+        content->name = dict_hash_key(0, last_two_names(codec_stem(text_of(input->path))));
     if (format && format->pools && source.head.size >= OPENING_BYTES)
-        content->opening = hash_mix(content->name, hash_of((Text){source.head.at, OPENING_BYTES}));
+        content->opening =
+            hash_mix(content->name, dict_hash_key(0, (Text){source.head.at, OPENING_BYTES}));
     source_close(&source);
 }
 

@@ -55,6 +55,12 @@ static inline uint64_t dict_hash(const DictEntry *probe)
     return hash_mix(hash_mix(probe->head, tail), (uint64_t)probe->space << 32 | probe->size);
 }
 
+static inline uint64_t dict_hash_key(uint32_t space, Text key)
+{
+    DictEntry probe = dict_probe(space, key);
+    return dict_hash(&probe);
+}
+
 /* The entry that holds the key, or the empty one where it would go. */
 static inline DictEntry *dict_seek(const Dict *dict, const DictEntry *probe)
 {

@@ -66,9 +66,8 @@ static LinkHalf *keep(LinkTable *table, const Record *record, uint64_t hash, Pla
 
 uint64_t links_hash(const Record *half)
 {
-    DictEntry probe =
-        dict_probe(half->type + 64 * (uint32_t)half->values[MESSAGE_FROM_DETAIL], key_of(half));
-    return dict_hash(&probe);
+    return dict_hash_key(half->type + 64 * (uint32_t)half->values[MESSAGE_FROM_DETAIL],
+                         key_of(half));
 }
 
 const Record *links_match(Links *links, const Record *half, uint64_t hash, Place place)

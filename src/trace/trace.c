@@ -215,18 +215,6 @@ uint32_t trace_frame_site(const Trace *trace, Name label)
     return (uint32_t)(look_up(trace, SPACE_FRAME, KEY(label)) >> 32);
 }
 
-TrackList trace_tracks(const Trace *trace)
-{
-    TrackList list = {0};
-    EACH (lane, trace->lanes) {
-        EACH (entry, lane->tracks)
-            *PUSH(list) = entry->track;
-        EACH (entry, lane->sent)
-            *PUSH(list) = entry->track;
-    }
-    return list;
-}
-
 Name trace_find_name(const Trace *trace, Text text)
 {
     Name own = names_find(&trace->names, text);

@@ -212,9 +212,6 @@ static inline Track *trace_track(const Trace *trace, LaneId lane, TypeId type)
     return tracks_find(trace_lane_tracks(trace, lane), type);
 }
 
-/* Every recorded track, messages included. The caller frees the list. */
-TrackList trace_tracks(const Trace *trace);
-
 /* What a query needs beyond the file's own names and types goes into the cache. */
 
 /* The role is given only to a name that is new. */

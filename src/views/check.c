@@ -49,7 +49,7 @@ static Text unbounded_lack(const Table *table)
 static Text lack_of_rest(const Scope *scope, Arena *arena)
 {
     const Trace *trace = scope->trace;
-    if (trace->problems.total && trace->problems.kinds[PROBLEM_LEFT_OUT].count)
+    if (problems_count(&trace->problems, PROBLEM_LEFT_OUT))
         return TEXT("a file that may be of this run was left out; the files view says why.");
     if (!trace->coverage.ragged && !(trace->partial && scope->selection.window.closed))
         return TEXT("");

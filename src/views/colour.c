@@ -31,8 +31,7 @@ Colour colour_of_name(const Trace *trace, Name name)
     if (info->colour)
         return info->colour;
     Role role = useful_apparent_role(trace, name);
-    DictEntry probe = dict_probe(0, info->text);
-    size_t hash = role == ROLE_ALL_TO_ALL ? !info->reduces : dict_hash(&probe) >> 8;
+    size_t hash = role == ROLE_ALL_TO_ALL ? !info->reduces : dict_hash_key(0, info->text) >> 8;
     if (ROLE_COLOURS[role][0])
         return ROLE_COLOURS[role][hash % 2] | HAS_COLOUR;
     /* The first colour is for computing, unless it is one task among several. */

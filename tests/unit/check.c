@@ -51,3 +51,15 @@ size_t remove_tree(const char *path)
     fts_close(tree);
     return count;
 }
+
+TrackList all_tracks(const Trace *trace)
+{
+    TrackList list = {0};
+    EACH (lane, trace->lanes) {
+        EACH (entry, lane->tracks)
+            *PUSH(list) = entry->track;
+        EACH (entry, lane->sent)
+            *PUSH(list) = entry->track;
+    }
+    return list;
+}

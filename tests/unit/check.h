@@ -24,5 +24,7 @@ void assert_same_lines(Buffer *found, Buffer *expected, const char *what);
 /* Compares and empties the buffer. */
 void assert_spelled(Buffer *buffer, const char *expected);
 
+/* Every recorded track, messages included. The caller frees the list. */
+TrackList all_tracks(const Trace *trace);
 /* Removes a directory and all that is in it. Returns how many entries that was, itself included. */
 size_t remove_tree(const char *path);

@@ -18,7 +18,7 @@ static uint64_t hash_trace(const Trace *trace)
 {
     uint64_t hash = hash_bytes(0, trace, sizeof *trace);
     hash = HASH_ARRAY(HASH_ARRAY(HASH_ARRAY(hash, trace->types), trace->lanes), trace->names.list);
-    TrackList tracks = trace_tracks(trace);
+    TrackList tracks = all_tracks(trace);
     EACH (track, tracks)
         hash = HASH_ARRAY(hash_bytes(hash, *track, sizeof **track), (*track)->rows.blocks);
     free((void *)tracks.at);
@@ -96,7 +96,7 @@ TEST(rows_are_read_wherever_their_file_is_mapped)
         Work work = {.jobs = 1};
         Trace *trace = load_sample(SAMPLERS[i], &work), *moved = load_sample(SAMPLERS[i], &work);
         Buffer image = {0};
-        TrackList tracks = trace_tracks(moved);
+        TrackList tracks = all_tracks(moved);
         EACH (track, tracks)
             move_blocks(&(*track)->rows, &image);
         buffer_repeat(&image, 0, 64);

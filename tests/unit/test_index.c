@@ -88,7 +88,7 @@ static Window random_window(Dice *dice, const Trace *trace)
 static size_t check_tracks(Dice *dice, const Trace *trace)
 {
     size_t indexed = 0;
-    TrackList tracks = trace_tracks(trace);
+    TrackList tracks = all_tracks(trace);
     EACH (track, tracks) {
         if (trace->types.at[(*track)->type].kind != KIND_STATE)
             continue;

@@ -132,7 +132,7 @@ static size_t count_rows(Text text, const RequestText *only)
 {
     Work work = {.jobs = 2};
     Trace *trace = must_load(text, 0, only, &work);
-    TrackList tracks = trace_tracks(trace);
+    TrackList tracks = all_tracks(trace);
     size_t rows = 0;
     EACH (track, tracks)
         rows += (*track)->rows.count;

@@ -34,7 +34,7 @@ static void check_sampler(Sampler *sample)
     Dice dice = {0};
     Buffer text = sample(&dice, 3000);
     Trace *trace = must_load(buffer_text(&text), 0, NULL, &(Work){.jobs = 2});
-    TrackList tracks = trace_tracks(trace);
+    TrackList tracks = all_tracks(trace);
     size_t length = (size_t)(trace->end - trace->start), carried = 0;
     EACH (track, tracks) {
         for (int round = 0; round < 100; round++) {

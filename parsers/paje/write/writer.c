@@ -137,8 +137,7 @@ static void write_variable(const void *writer, Piece *piece, const Slice *slice,
 
 static int64_t hash_of_key(Text key)
 {
-    DictEntry probe = dict_probe(0, key);
-    return (int64_t)dict_hash(&probe);
+    return (int64_t)dict_hash_key(0, key);
 }
 
 /* A key that is missing or used twice is made unique by the number of its slice and row. */
