@@ -1,23 +1,6 @@
 #include "parsers/roles.h"
 
-static const char *const PREFIXES[] = {"MPI_", "PMPI_", "mpi_", "internal_", "action_"};
-
-static const struct {
-    Role role;
-    const char *calls;
-} CALLS[] = {
-    {ROLE_SEND, "Send Ssend Rsend Bsend"},
-    {ROLE_RECEIVE, "Recv Mrecv"},
-    {ROLE_EXCHANGE, "Sendrecv Sendrecv_replace"},
-    {ROLE_POST_SEND, "Isend Issend Irsend Ibsend Start Startall"},
-    {ROLE_POST_RECEIVE, "Irecv Imrecv"},
-    {ROLE_TEST, "Test Testall Testany Testsome Iprobe Improbe"},
-    {ROLE_WAIT, "Wait Waitall Waitany Waitsome"},
-    {ROLE_ALL_TO_ALL, "Barrier Allreduce Allgather Allgatherv Alltoall Alltoallv Alltoallw "
-                      "Reduce_scatter Reduce_scatter_block"},
-    {ROLE_FROM_ROOT, "Bcast Scatter Scatterv"},
-    {ROLE_TO_ROOT, "Reduce Gather Gatherv"},
-};
+#include "parsers/mpi_calls.h"
 
 static const struct {
     const char *name;
@@ -28,23 +11,6 @@ static const struct {
     {"Idle", ROLE_IDLE},         {"Sleeping", ROLE_IDLE},    {"sleeping", ROLE_IDLE},
     {"Blocked", ROLE_IDLE},      {"Not created", ROLE_IDLE}, {"Nothing", ROLE_IDLE},
 };
-
-Role roles_of_mpi_call(Text name)
-{
-    size_t prefix = 0;
-    while (prefix < COUNT(PREFIXES) && !text_take(&name, PREFIXES[prefix]))
-        prefix++;
-    if (prefix == COUNT(PREFIXES))
-        return ROLE_NONE;
-    name = text_word(&name);
-    char call[32] = {0};
-    memcpy(call, name.at, MIN(name.size - text_ends(name, "_"), sizeof call - 1));
-    for (size_t i = 0; i < COUNT(CALLS); i++)
-        for (Text calls = text_of(CALLS[i].calls); calls.size;)
-            if (text_is_folded(text_word(&calls), call))
-                return CALLS[i].role;
-    return ROLE_MPI;
-}
 
 Role roles_of_usual_state(Text name)
 {
@@ -66,7 +32,7 @@ void roles_give(Trace *trace, Name name, Role role)
 
 bool roles_give_mpi(Trace *trace, Name name)
 {
-    Role role = roles_of_mpi_call(trace_text(trace, name));
+    Role role = mpi_calls_role(trace_text(trace, name));
     if (role)
         roles_give(trace, name, role);
     return role != ROLE_NONE;

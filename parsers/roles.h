@@ -4,9 +4,7 @@
 
 #include "trace/trace.h"
 
-/* ROLE_NONE unless the name is that of an MPI call, in any producer's spelling. */
-Role roles_of_mpi_call(Text name);
-/* The same for the words that many producers use for computing and for idling. */
+/* ROLE_NONE unless it is one of the words that many producers use for computing and for idling. */
 Role roles_of_usual_state(Text name);
 void roles_give(Trace *trace, Name name, Role role);
 /* Gives the name its role if it is that of an MPI call, and returns whether it is. */

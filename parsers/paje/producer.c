@@ -1,5 +1,6 @@
 /* Finds out who wrote a Paje trace, and asks that producer what the records mean. */
 #include "parsers/cut_note.h"
+#include "parsers/mpi_calls.h"
 #include "parsers/paje/paje.h"
 #include "parsers/paje/producers/table.h"
 #include "parsers/roles.h"
@@ -63,7 +64,7 @@ void producer_meet_value(Paje *paje, TypeId type, Name name, Text alias)
         return;
     Text text = trace_text(trace, name);
     Role role = roles_of_usual_state(text);
-    role = role ? role : roles_of_mpi_call(text);
+    role = role ? role : mpi_calls_role(text);
     if (!role && producer_of(paje)->role)
         role = producer_of(paje)->role(&trace->types.at[type], text, alias);
     roles_give(trace, name, role);

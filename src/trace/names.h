@@ -4,28 +4,11 @@
 #include "base/dict.h"
 #include "base/work.h"
 #include "trace/problems.h"
+#include "trace/role.h"
 
 /* Ids depend on the order of reading, so nothing that is shown may depend on them. */
 typedef uint32_t Name;
 enum { NO_NAME = 0 };
-
-/* What a state means. Parsers assign these, so that no analysis knows a producer's names. */
-typedef enum {
-    ROLE_NONE,
-    ROLE_COMPUTE,
-    ROLE_IDLE,
-    ROLE_MPI, /* this and all that follow are MPI calls */
-    ROLE_SEND,
-    ROLE_RECEIVE,
-    ROLE_EXCHANGE,  /* sends and receives */
-    ROLE_POST_SEND, /* returns at once */
-    ROLE_POST_RECEIVE,
-    ROLE_TEST,
-    ROLE_WAIT,       /* completes posted requests */
-    ROLE_ALL_TO_ALL, /* this and all that follow are collectives */
-    ROLE_FROM_ROOT,
-    ROLE_TO_ROOT,
-} Role;
 
 /* 0xRRGGBB with HAS_COLOUR added, or 0. */
 typedef uint32_t Colour;

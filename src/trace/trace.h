@@ -20,6 +20,7 @@ typedef struct {
     LaneId parent;
     TypeId type;
     int32_t rank;
+    Name device;              /* the GPU that it is a stream of, or NO_NAME for a host's lane */
     uint32_t depth, position; /* in the tree, and in Trace.order */
     uint64_t key;             /* orders siblings, and holds the format's own address */
     Time start, end;
