@@ -55,6 +55,16 @@ void shutdown_by_signal(int number)
     _exit(EXIT_IO);
 }
 
+void shutdown_suspend(void)
+{
+    sigset_t stop;
+    sigemptyset(&stop);
+    sigaddset(&stop, SIGTSTP);
+    raise(SIGTSTP);
+    pthread_sigmask(SIG_UNBLOCK, &stop, NULL);
+    pthread_sigmask(SIG_BLOCK, &stop, NULL);
+}
+
 static _Noreturn void end_with(int status, const char *message)
 {
     clean_up();

@@ -24,3 +24,5 @@ void shutdown_rely_on_spare(bool relies);
 void shutdown_watch(Output *outputs, size_t count);
 /* `restore` must be safe in a signal handler. NULL ends that. */
 void shutdown_guard_terminal(void (*restore)(void));
+/* Stops the process as Ctrl-Z does, until the shell continues it. SIGTSTP must be blocked. */
+void shutdown_suspend(void);

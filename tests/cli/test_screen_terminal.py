@@ -94,6 +94,21 @@ class Terminals(ScreenCase):
         self.expect("fg Enter", "? help")
         self.expect("3", "States: every state")
 
+    def test_suspend_during_a_load_and_resume_at_another_size(self):
+        os.mkfifo(self.dir / "pipe")
+        self.start("PS1='ready> ' bash --norc -i")
+        self.see("ready>")
+        self.press(f"{shlex.quote(RANKLET)} pipe", "Enter")
+        with open(self.dir / "pipe", "wb") as pipe:
+            self.see("Loading pipe")
+            self.expect("C-z", "Stopped")
+            self.assertEqual(self.tmux("display", "-p", "#{alternate_on}#{cursor_flag}"), "01\n")
+            self.tmux("resize-window", "-x", 90, "-y", 20)
+            self.expect("fg Enter", "Loading pipe")
+            pipe.write(STENCIL.read_bytes())
+        self.until(lambda: "? help" in self.screen().splitlines()[19], "hints in the last row")
+        self.expect("3", "States: every state")
+
     def test_signals_restore_the_terminal(self):
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             script = f"echo $$ > pid; exec {shlex.quote(RANKLET)} {shlex.quote(str(STENCIL))}"

@@ -8,6 +8,7 @@
 #include <poll.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
+#include <sys/signalfd.h>
 #include <termios.h>
 #include <unistd.h>
 
@@ -22,6 +23,7 @@ struct Screen {
     int colours;
     bool ascii;
     Canvas shown;
+    int signals; /* Ctrl-Z and changes of size are read from here */
 };
 
 static const struct {
@@ -67,11 +69,30 @@ static SCREEN *open_terminal(FILE *keyboard)
     return newterm("ranklet", stdout, keyboard);
 }
 
+static sigset_t terminal_signals(void)
+{
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGTSTP);
+    sigaddset(&signals, SIGWINCH);
+    return signals;
+}
+
+/* Curses would draw from a signal handler, on any thread and in the midst of a frame. It leaves
+ * SIGTSTP alone if that is ignored while it starts. */
+static SCREEN *open_without_handler(FILE *keyboard)
+{
+    void (*before)(int) = signal(SIGTSTP, SIG_IGN);
+    SCREEN *terminal = open_terminal(keyboard);
+    signal(SIGTSTP, before);
+    return terminal;
+}
+
 Screen *screen_open(int colours, bool ascii, Error *error)
 {
     /* The trace may be coming in on standard input. */
     FILE *keyboard = isatty(STDIN_FILENO) ? stdin : fopen("/dev/tty", "re");
-    SCREEN *terminal = keyboard ? open_terminal(keyboard) : NULL;
+    SCREEN *terminal = keyboard ? open_without_handler(keyboard) : NULL;
     if (!terminal) {
         error_set(error, ERROR_IO,
                   "cannot use this terminal; print a view instead, as in: ranklet summary FILE");
@@ -90,14 +111,16 @@ Screen *screen_open(int colours, bool ascii, Error *error)
     set_escdelay(ESCAPE_MILLISECONDS);
     curs_set(0);
     bool coloured = colours && has_colors() && start_color() == OK && use_default_colors() == OK;
+    sigset_t signals = terminal_signals();
+    pthread_sigmask(SIG_BLOCK, &signals, NULL);
     Screen *screen = NEW(Screen, 1);
-    *screen = (Screen){terminal,
-                       keyboard,
-                       !coloured || COLORS < 8 ? 0
-                       : COLORS == 256         ? 256
-                                               : 8,
-                       ascii,
-                       {{0}, NULL}};
+    *screen = (Screen){.terminal = terminal,
+                       .keyboard = keyboard,
+                       .colours = !coloured || COLORS < 8 ? 0
+                                  : COLORS == 256         ? 256
+                                                          : 8,
+                       .ascii = ascii,
+                       .signals = signalfd(-1, &signals, SFD_NONBLOCK | SFD_CLOEXEC)};
     return screen;
 }
 
@@ -108,6 +131,9 @@ void screen_close(Screen *screen)
     delscreen(screen->terminal);
     if (screen->keyboard != stdin)
         fclose(screen->keyboard);
+    close(screen->signals);
+    sigset_t signals = terminal_signals();
+    pthread_sigmask(SIG_UNBLOCK, &signals, NULL);
     canvas_free(&screen->shown);
     free(screen);
 }
@@ -165,11 +191,16 @@ void screen_redraw(Screen *screen)
     canvas_free(&screen->shown);
 }
 
-void screen_take_over(Screen *screen)
+static void follow_size(void)
 {
     struct winsize size;
     if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_row && size.ws_col)
         resize_term(size.ws_row, size.ws_col);
+}
+
+void screen_take_over(Screen *screen)
+{
+    follow_size();
     flushinp();
     send(TEXT("\033[?1000l\033[?1006l\033[m"));
     screen_redraw(screen);
@@ -230,6 +261,22 @@ static void name_character(Key *key, uint32_t character)
             snprintf(key->name, sizeof key->name, "%s", CONTROL_NAMES[i].name);
 }
 
+/* Returns whether there was one. The size may also change while we are suspended. */
+static bool take_signal(Screen *screen)
+{
+    struct signalfd_siginfo about;
+    if (read(screen->signals, &about, sizeof about) != sizeof about)
+        return false;
+    if (about.ssi_signo == SIGTSTP) {
+        endwin();
+        shutdown_suspend();
+        refresh();
+    }
+    follow_size();
+    screen_redraw(screen);
+    return true;
+}
+
 bool screen_key(Screen *screen, int milliseconds, int other, Key *key)
 {
     *key = (Key){0};
@@ -242,8 +289,14 @@ bool screen_key(Screen *screen, int milliseconds, int other, Key *key)
             name_character(key, code);
         if (kind != ERR)
             return true;
-        struct pollfd files[] = {{fileno(screen->keyboard), POLLIN, 0}, {other, POLLIN, 0}};
+        struct pollfd files[] = {{fileno(screen->keyboard), POLLIN, 0},
+                                 {screen->signals, POLLIN, 0},
+                                 {other, POLLIN, 0}};
         int ready = poll(files, COUNT(files), milliseconds);
+        if (files[1].revents && take_signal(screen)) {
+            name_special(key, KEY_RESIZE);
+            return true;
+        }
         if (files[0].revents & (POLLHUP | POLLERR | POLLNVAL) && readable) {
             snprintf(key->name, sizeof key->name, "Hangup");
             return true;

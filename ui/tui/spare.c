@@ -9,15 +9,7 @@
 /* The shell watches the spare, so that has to stop when the copy does. */
 static void suspend_with(pid_t copy)
 {
-    struct sigaction of_curses;
-    sigset_t stop;
-    sigemptyset(&stop);
-    sigaddset(&stop, SIGTSTP);
-    sigaction(SIGTSTP, &(struct sigaction){.sa_handler = SIG_DFL}, &of_curses);
-    raise(SIGTSTP);
-    sigprocmask(SIG_UNBLOCK, &stop, NULL);
-    sigprocmask(SIG_BLOCK, &stop, NULL);
-    sigaction(SIGTSTP, &of_curses, NULL);
+    shutdown_suspend();
     kill(copy, SIGCONT);
 }
 
