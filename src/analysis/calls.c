@@ -41,7 +41,7 @@ static inline void add_call(Subtotals *nodes, uint32_t *path, const Track *track
         flags & FLAG_SAMPLED ? (uint32_t)series_get(&track->rows, row, STATE_DETAIL) : 0;
     CallNode *node = child_of(nodes, depth ? path[depth - 1] : CALL_ROOT, name, site, depth);
     path[depth] = id_of(nodes, node);
-    node->count += !(flags & FLAG_TWIN) && (start >= window.from || end > window.from);
+    node->count += start >= window.from || end > window.from;
     node->total += window_clip(window, start, end);
 }
 

@@ -58,6 +58,7 @@ typedef struct {
     const Track *track;
     size_t row;         /* the next state to begin */
     ARRAY(size_t) open; /* states that have begun and not ended, outermost first */
+    bool repeats;       /* the last of those is still to be set a second time */
     Series changes;
 } Undoing;
 
@@ -71,13 +72,14 @@ static void add_exit(Undoing *undoing, Operation operation, Time time)
 static void add_entry(Undoing *undoing)
 {
     const Track *track = undoing->track;
-    size_t row = undoing->row++;
+    size_t row = undoing->repeats ? undoing->row - 1 : undoing->row++;
+    undoing->repeats = !undoing->repeats && state_flags(track, row) & FLAG_TWICE;
     bool sets = state_flags(track, row) & FLAG_SET;
     int64_t raw[RAW_COLUMNS] = {[RAW_TIME] = state_start(track, row),
                                 [RAW_VALUE] = state_name(track, row),
                                 [RAW_DETAIL] = series_get(&track->rows, row, STATE_DETAIL),
                                 [RAW_OPERATION] = sets ? OP_SET : OP_PUSH};
-    series_add(&undoing->changes, raw, RAW_COLUMNS, series_bytes(&track->rows, row));
+    series_add(&undoing->changes, raw, RAW_COLUMNS, undoing->repeats ? TEXT("") : series_bytes(&track->rows, row));
     undoing->open.count = sets ? 0 : undoing->open.count;
     *PUSH(undoing->open) = row;
 }
@@ -98,7 +100,7 @@ static bool add_change(Undoing *undoing, const int64_t *hidden)
 {
     bool is_due = hidden && (size_t)hidden[HIDDEN_NUMBER] == undoing->changes.count;
     /* Only pops can stand between the last entry before a hidden change and that change. */
-    bool pops = !is_due &&
+    bool pops = !is_due && !undoing->repeats &&
                 ((hidden && (size_t)hidden[HIDDEN_ROWS] == undoing->row) || pop_is_next(undoing));
     if (pops)
         add_exit(undoing, OP_POP, state_end(undoing->track, LAST(undoing->open)));

@@ -26,9 +26,8 @@ static inline void replay_change(Replay *replay, const int64_t *raw, Entry *entr
     Nest *nest = replay->nest;
     Operation operation = raw_operation(raw);
     if (operation == OP_SET) {
-        if (entry->extras.size && replay->written_twice &&
-            nest_top_is_bare(nest, entry->time, entry->name))
-            LAST(nest->stack).values[STATE_FLAGS] |= FLAG_TWIN;
+        if (entry->extras.size && replay->written_twice && nest_add_details(nest, entry))
+            return;
         nest_reset(nest, entry->time);
         entry->flags = FLAG_SET;
         nest_push(nest, entry);

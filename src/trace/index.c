@@ -233,7 +233,7 @@ HOT static void scan_stats(Tally *tally, const Track *track, size_t row, size_t 
             root_end = MAX(root_end, finish);
             if ((flags[slot] & FLAG_STATUS) == STATUS_UNCLOSED)
                 stat_of(tally, (Name)names[slot])->count++;
-            else if (!(flags[slot] & FLAG_TWIN))
+            else
                 add_stat(tally, (Name)names[slot], start, finish);
         }
     }

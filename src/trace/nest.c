@@ -213,11 +213,16 @@ void nest_note(Nest *nest, Time time, Name stray, int64_t detail)
     series_add(track->notes, values, NOTE_COLUMNS, TEXT(""));
 }
 
-bool nest_top_is_bare(const Nest *nest, Time time, Name name)
+bool nest_add_details(Nest *nest, const Entry *entry)
 {
-    const Frame *top = nest->stack.count ? &LAST(nest->stack) : NULL;
-    return top && top->values[STATE_START] == time && top->values[STATE_NAME] == name &&
-           !top->block->extras[top->row % BLOCK_ROWS].size;
+    const Frame *only = nest->stack.count == 1 ? nest->stack.at : NULL;
+    if (!only || only->row + 1 != nest->track->rows.count ||
+        only->values[STATE_FLAGS] != FLAG_SET || only->values[STATE_START] != entry->time ||
+        only->values[STATE_NAME] != entry->name || only->block->extras[only->row % BLOCK_ROWS].size)
+        return false;
+    only->values[STATE_FLAGS] |= FLAG_TWICE;
+    add_extras(only->block, only->row % BLOCK_ROWS, entry->extras);
+    return true;
 }
 
 void nest_end(Nest *nest, Time end)

@@ -49,5 +49,6 @@ void nest_abandon(Nest *nest, Time time);
  * end of another, that one is cut short and the result is the later of their two places. */
 Place nest_interval(Nest *nest, const Entry *entry, Time end, Place place);
 void nest_note(Nest *nest, Time time, Name stray, int64_t detail);
-/* Whether the top frame began at that time with that name, and has no extra fields. */
-bool nest_top_is_bare(const Nest *nest, Time time, Name name);
+/* If the entry repeats the state that was just set, which has no extra fields, gives it the entry's
+ * and returns true. */
+bool nest_add_details(Nest *nest, const Entry *entry);

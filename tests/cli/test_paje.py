@@ -284,7 +284,7 @@ class Producers(Paje):
         )
         self.assertEqual(
             self.rows("rank start_ns duration_ns JobId", "states", trace, "--match", "gemm"),
-            [(1, 1000000.001, 0, None), (1, 1000000.001, 3 * MS, 17)],
+            [(1, 1000000.001, 3 * MS, 17)],
         )
         profile = self.rows("count min_ns mean_ns", "profile", trace, "--match", "gemm")
         self.assertEqual(profile, [(1, 3 * MS, 3 * MS)])

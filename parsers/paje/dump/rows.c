@@ -130,18 +130,26 @@ void dump_container(const Dump *dump, LaneId id, Buffer *out)
     buffer_format(out, ", %g, %g, %g%.*s\n", start, end, end - start, WHOLE(lane_column(dump, id)));
 }
 
-HOT static void dump_state(const Dump *dump, const Slice *slice, size_t row, Buffer *out)
+static inline void add_state(const Dump *dump, const Track *track, size_t row, bool bare, Buffer *out)
 {
-    const Track *track = slice->track;
     Time start = state_start(track, row);
     begin_row(dump, out, TEXT("State"), track->lane, track->type);
-    add_times(dump, out, start, start + series_get(&track->rows, row, STATE_SPAN));
+    add_times(dump, out, start, bare ? start : start + series_get(&track->rows, row, STATE_SPAN));
     if (dump->places == USUAL_PLACES)
         add_millionths(out, state_depth(track, row) * MILLION);
     else
         add_real(dump, out, (double)state_depth(track, row));
     buffer_add(out, dump->names[state_name(track, row)]);
-    end_row(dump, out, dump->extra_fields ? series_bytes(&track->rows, row) : TEXT(""));
+    end_row(dump, out, dump->extra_fields && !bare ? series_bytes(&track->rows, row) : TEXT(""));
+}
+
+/* To pj_dump, a state that is set twice is two, the first of no length. */
+HOT static void dump_state(const Dump *dump, const Slice *slice, size_t row, Buffer *out)
+{
+    if (slice->type->written_twice && state_flags(slice->track, row) & FLAG_TWICE &&
+        state_start(slice->track, row) >= dump->extract.window.from)
+        add_state(dump, slice->track, row, true, out);
+    add_state(dump, slice->track, row, false, out);
 }
 
 static void dump_events(const Dump *dump, const Slice *slice, size_t row, Buffer *out)

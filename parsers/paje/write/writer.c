@@ -63,6 +63,14 @@ static bool ends_by_itself(const PajeOutput *paje, const Slice *slice, const Ste
     return next >= slice->first && next < slice->last && state_flags(track, next) & FLAG_SET;
 }
 
+static inline void write_change(const PajeOutput *paje, Piece *piece, const Track *track, const Step *step, PajeEvent event, Text group)
+{
+    Buffer *out = begin_on_lane(paje, piece, event, step->time, track->type, track->lane, group);
+    if (step->entering)
+        buffer_add(out, paje->values[step->state.name]);
+    end_record(paje, out, group);
+}
+
 static void write_state(const void *writer, Piece *piece, const Slice *slice, const Step *step)
 {
     const PajeOutput *paje = writer;
@@ -75,10 +83,9 @@ static void write_state(const void *writer, Piece *piece, const Slice *slice, co
     PajeEvent event = !step->entering                                  ? PajePopState
                       : state_flags(track, step->state.row) & FLAG_SET ? PajeSetState
                                                                        : PajePushState;
-    Buffer *out = begin_on_lane(paje, piece, event, step->time, track->type, track->lane, group);
-    if (step->entering)
-        buffer_add(out, paje->values[step->state.name]);
-    end_record(paje, out, group);
+    if (step->entering && state_flags(track, step->state.row) & FLAG_TWICE)
+        write_change(paje, piece, track, step, event, TEXT(""));
+    write_change(paje, piece, track, step, event, group);
 }
 
 static void write_events(const void *writer, Piece *piece, const Slice *slice, size_t row,
