@@ -1,7 +1,5 @@
 #include "parsers/mpi_calls.h"
 
-static const char *const PREFIXES[] = {"MPI_", "PMPI_", "mpi_", "internal_", "action_"};
-
 static const struct {
     Role role;
     const char *calls;
@@ -19,13 +17,8 @@ static const struct {
     {ROLE_TO_ROOT, "Reduce Gather Gatherv"},
 };
 
-Role mpi_calls_role(Text name)
+Role mpi_calls_role_of_bare(Text name)
 {
-    size_t prefix = 0;
-    while (prefix < COUNT(PREFIXES) && !text_take(&name, PREFIXES[prefix]))
-        prefix++;
-    if (prefix == COUNT(PREFIXES))
-        return ROLE_NONE;
     name = text_word(&name);
     char call[32] = {0};
     memcpy(call, name.at, MIN(name.size - text_ends(name, "_"), sizeof call - 1));
@@ -34,4 +27,14 @@ Role mpi_calls_role(Text name)
             if (text_is_folded(text_word(&calls), call))
                 return CALLS[i].role;
     return ROLE_MPI;
+}
+
+/* MPI reserves the prefixes in capitals. Fortran's symbols are in small letters, as a program's own
+ * names may be, so those need a final underscore or a call that we know. */
+Role mpi_calls_role(Text name)
+{
+    if (text_take(&name, "MPI_") || text_take(&name, "PMPI_"))
+        return mpi_calls_role_of_bare(name);
+    Role role = text_take(&name, "mpi_") ? mpi_calls_role_of_bare(name) : ROLE_NONE;
+    return role != ROLE_MPI || text_ends(text_word(&name), "_") ? role : ROLE_NONE;
 }

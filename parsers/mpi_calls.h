@@ -3,5 +3,7 @@
 
 #include "trace/names.h"
 
-/* ROLE_NONE unless the name is that of an MPI call, in any producer's spelling. */
+/* ROLE_NONE unless the name is that of an MPI call, as C or Fortran spells it. */
 Role mpi_calls_role(Text name);
+/* For what the producer knows to be an MPI call, without its prefix: "Recv". */
+Role mpi_calls_role_of_bare(Text name);

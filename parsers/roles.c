@@ -20,13 +20,18 @@ Role roles_of_usual_state(Text name)
     return ROLE_NONE;
 }
 
+Role roles_of_any_producer(Text name)
+{
+    Role role = roles_of_usual_state(name);
+    return role ? role : mpi_calls_role(name);
+}
+
 void roles_give(Trace *trace, Name name, Role role)
 {
     NameInfo *info = &trace->names.list.at[name];
     info->role = (uint8_t)role;
     info->reduces = role == ROLE_ALL_TO_ALL && text_ends(info->text, "educe");
-    /* Producers call computing as such Running, Working or the like, and a task after its kernel.
-     */
+    /* Plain computing is called Running, Working or the like, and a task after its kernel. */
     info->is_task = role == ROLE_COMPUTE && !text_ends(info->text, "ing");
 }
 

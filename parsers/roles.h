@@ -6,6 +6,8 @@
 
 /* ROLE_NONE unless it is one of the words that many producers use for computing and for idling. */
 Role roles_of_usual_state(Text name);
+/* The same, or that of an MPI call. */
+Role roles_of_any_producer(Text name);
 void roles_give(Trace *trace, Name name, Role role);
 /* Gives the name its role if it is that of an MPI call, and returns whether it is. */
 bool roles_give_mpi(Trace *trace, Name name);

@@ -1,6 +1,7 @@
 /* The debug logs of MPICH, in which each function says that it is entered and left. */
 #include "base/varint.h"
 #include "parsers/format.h"
+#include "parsers/mpi_calls.h"
 #include "parsers/mpich/line.h"
 #include "parsers/mpich/one_run.h"
 #include "parsers/plain.h"
@@ -163,7 +164,10 @@ static uint64_t find_site(Trace *trace, const LogLine *line, Text name, Operatio
     uint64_t number = 0;
     (void)!number_unsigned(line->line, &number);
     Name id = operation == OP_NOTE ? NO_NAME : trace_name(trace, name);
-    if (id)
+    /* MPICH 4 logs the calls of its interface as internal_Recv and so on. */
+    if (id && text_take(&name, "internal_"))
+        roles_give(trace, id, mpi_calls_role_of_bare(name));
+    else if (id)
         roles_give_mpi(trace, id);
     return ((uint64_t)id << SITE_BITS | trace_site(trace, line->file, (uint32_t)number))
                << OP_BITS |

@@ -1,6 +1,5 @@
 /* Finds out who wrote a Paje trace, and asks that producer what the records mean. */
 #include "parsers/cut_note.h"
-#include "parsers/mpi_calls.h"
 #include "parsers/paje/paje.h"
 #include "parsers/paje/producers/table.h"
 #include "parsers/roles.h"
@@ -63,11 +62,10 @@ void producer_meet_value(Paje *paje, TypeId type, Name name, Text alias)
     if (trace->types.at[type].kind != KIND_STATE || !name || trace_role(trace, name))
         return;
     Text text = trace_text(trace, name);
-    Role role = roles_of_usual_state(text);
-    role = role ? role : mpi_calls_role(text);
-    if (!role && producer_of(paje)->role)
-        role = producer_of(paje)->role(&trace->types.at[type], text, alias);
-    roles_give(trace, name, role);
+    const PajeProducer *producer = producer_of(paje);
+    roles_give(trace, name,
+               producer->role ? producer->role(trace, &trace->types.at[type], text, alias)
+                              : roles_of_any_producer(text));
 }
 
 /* A container that names no rank has its parent's. */

@@ -28,8 +28,7 @@ static inline Time duration_of(const Binning *binning, const Track *track, size_
 {
     const uint8_t *wanted = binning->question.wanted;
     int64_t flags = state_flags(track, row);
-    if ((flags & FLAG_STATUS) == STATUS_UNCLOSED ||
-        (wanted && !wanted[state_name(track, row)]))
+    if ((flags & FLAG_STATUS) == STATUS_UNCLOSED || (wanted && !wanted[state_name(track, row)]))
         return -1;
     return flags & FLAG_CUT ? state_recorded_span(track, row)
                             : series_get(&track->rows, row, STATE_SPAN);

@@ -79,7 +79,8 @@ static void add_entry(Undoing *undoing)
                                 [RAW_VALUE] = state_name(track, row),
                                 [RAW_DETAIL] = series_get(&track->rows, row, STATE_DETAIL),
                                 [RAW_OPERATION] = sets ? OP_SET : OP_PUSH};
-    series_add(&undoing->changes, raw, RAW_COLUMNS, undoing->repeats ? TEXT("") : series_bytes(&track->rows, row));
+    series_add(&undoing->changes, raw, RAW_COLUMNS,
+               undoing->repeats ? TEXT("") : series_bytes(&track->rows, row));
     undoing->open.count = sets ? 0 : undoing->open.count;
     *PUSH(undoing->open) = row;
 }

@@ -130,7 +130,8 @@ void dump_container(const Dump *dump, LaneId id, Buffer *out)
     buffer_format(out, ", %g, %g, %g%.*s\n", start, end, end - start, WHOLE(lane_column(dump, id)));
 }
 
-static inline void add_state(const Dump *dump, const Track *track, size_t row, bool bare, Buffer *out)
+static inline void add_state(const Dump *dump, const Track *track, size_t row, bool bare,
+                             Buffer *out)
 {
     Time start = state_start(track, row);
     begin_row(dump, out, TEXT("State"), track->lane, track->type);

@@ -32,8 +32,8 @@ typedef struct PajeProducer {
     int32_t (*rank)(Text name, Text alias);
     /* Completes each type that the file defines once the producer is recognised. */
     void (*describe_type)(const Trace *trace, Type *type);
-    /* The role of a state whose name is none of the usual ones. */
-    Role (*role)(const Type *type, Text name, Text alias);
+    /* The role of a state. Without this, only the names that mean the same everywhere have one. */
+    Role (*role)(const Trace *trace, const Type *type, Text name, Text alias);
     LinkValue (*read_link_value)(Text value);
     /* Finds a message's tag in the key of its link. Any thread may call it at any time. */
     bool (*read_link_key)(Text key, int64_t *tag);

@@ -1,7 +1,9 @@
 /* SimGrid, a simulator. Its traces describe the simulated platform as well as the program. */
 #include "base/sort.h"
 #include "load/reading.h"
+#include "parsers/mpi_calls.h"
 #include "parsers/paje/producers/producer.h"
+#include "parsers/roles.h"
 #include "trace/extras.h"
 
 /* A receive with MPI_ANY_TAG has this tag in its link key, so the key matches no send. */
@@ -27,6 +29,38 @@ static void describe_type(const Trace *trace, Type *type)
     type->only_by_name = type->kind == KIND_MESSAGE && is_platform_type(trace, type->link_from) &&
                          is_platform_type(trace, type->link_to) &&
                          !text_ends(trace_text(trace, type->name), "_LINK");
+}
+
+/* A replay's own names for MPI calls. `kernel` is any point-to-point call or a barrier, so all that
+ * is known of it is that it may wait for a message. */
+static const struct {
+    const char *name, *call;
+} REPLAYED[] = {
+    {"smpi_replay_run_init", "Init"},
+    {"smpi_replay_run_finalize", "Finalize"},
+    {"kernel", "Wait"},
+    {"action_reducescatter", "Reduce_scatter"},
+    {"gather", "Gather"},
+    {"gatherv", "Gatherv"},
+    {"allgather", "Allgather"},
+    {"allgatherv", "Allgatherv"},
+};
+
+static bool is_replay(const Trace *trace)
+{
+    return trace_find_name(trace, text_of(REPLAYED[0].name));
+}
+
+static Role role_of(const Trace *trace, const Type *type, Text name, Text alias)
+{
+    (void)alias;
+    Role role = roles_of_any_producer(name);
+    if (role || !text_is(trace_text(trace, type->name), "MPI_STATE"))
+        return role;
+    for (size_t i = 0; i < COUNT(REPLAYED); i++)
+        if (text_is(name, REPLAYED[i].name) && is_replay(trace))
+            return mpi_calls_role_of_bare(text_of(REPLAYED[i].call));
+    return text_take(&name, "action_") ? mpi_calls_role_of_bare(name) : ROLE_NONE;
 }
 
 /* A key is "source_destination_tag_serial". */
@@ -98,6 +132,7 @@ const PajeProducer SIMGRID_PRODUCER = {
     .comment = "SimGrid",
     .types = TYPES,
     .describe_type = describe_type,
+    .role = role_of,
     .read_link_key = read_link_key,
     .finish = pair_wildcards,
 };

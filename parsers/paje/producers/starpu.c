@@ -1,5 +1,6 @@
 /* StarPU, a task runtime, by way of starpu_fxt_tool. */
 #include "parsers/paje/producers/producer.h"
+#include "parsers/roles.h"
 
 static const KnownType TYPES[] = {
     {.name = "MPI Program", .identifies = true},
@@ -31,12 +32,14 @@ static void describe_type(const Trace *trace, Type *type)
 }
 
 /* Most of the runtime's own states have short aliases; a task has none but its name. */
-static Role role_of(const Type *type, Text name, Text alias)
+static Role role_of(const Trace *trace, const Type *type, Text name, Text alias)
 {
+    (void)trace;
+    Role usual = roles_of_usual_state(name);
     bool task = type->has_tasks && text_equal(alias, name);
     for (size_t i = 0; i < COUNT(RUNTIME_STATES); i++)
         task &= !text_is(name, RUNTIME_STATES[i]);
-    return task ? ROLE_COMPUTE : ROLE_NONE;
+    return task && !usual ? ROLE_COMPUTE : usual;
 }
 
 /* The value of a transfer is its size. */

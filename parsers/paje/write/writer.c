@@ -63,7 +63,8 @@ static bool ends_by_itself(const PajeOutput *paje, const Slice *slice, const Ste
     return next >= slice->first && next < slice->last && state_flags(track, next) & FLAG_SET;
 }
 
-static inline void write_change(const PajeOutput *paje, Piece *piece, const Track *track, const Step *step, PajeEvent event, Text group)
+static inline void write_change(const PajeOutput *paje, Piece *piece, const Track *track,
+                                const Step *step, PajeEvent event, Text group)
 {
     Buffer *out = begin_on_lane(paje, piece, event, step->time, track->type, track->lane, group);
     if (step->entering)
