@@ -71,7 +71,7 @@ static bool read_type(Pcf *pcf, Text line)
         return false;
     TypeId id = numbering_event_type(pcf->paraver, (uint32_t)number);
     if (text_trim(line).size)
-        pcf->trace->types.at[id].name = trace_name(pcf->trace, text_trim(line));
+        numbering_name_type(pcf->paraver, id, text_trim(line));
     *PUSH(pcf->types) = id;
     return true;
 }

@@ -42,24 +42,38 @@ void numbering_begin(Paraver *paraver)
     trace->label_tables++;
 }
 
+static void follow_convention(Trace *trace, Type *type, Text label)
+{
+    Convention convention = conventions_of_labelled((uint32_t)type->number, label);
+    type->name = trace_name(trace, label.size ? label : text_of(convention.name));
+    type->name = type->name ? type->name : trace_name_format(trace, "%ld", (long)type->number);
+    type->meaning = convention.meaning;
+    type->caller_depth = (int)(type->number - convention.first) + 1;
+    type->line_of = convention.lines_of + type->number - convention.first;
+    type->launcher = convention.launcher;
+}
+
 TypeId numbering_event_type(Paraver *paraver, uint32_t number)
 {
     uint64_t *known = dict_put(&paraver->ids, SPACE_TYPES, KEY(number));
     if (*known)
         return (TypeId)*known;
     Trace *trace = paraver->builder->trace;
-    Convention convention = conventions_of_type(number);
-    *known = trace_add_type(trace, KIND_EVENT, text_of(convention.name));
+    *known = trace_add_type(trace, KIND_EVENT, TEXT(""));
     Type *type = &LAST(trace->types);
-    type->name = type->name ? type->name : trace_name_format(trace, "%u", number);
     type->number = number;
-    type->meaning = convention.meaning;
-    type->caller_depth = (int)(number - convention.first) + 1;
+    follow_convention(trace, type, TEXT(""));
     if (type->meaning == MEANING_MPI_CALL) {
         type->collective = number == MPI_COLLECTIVE_TYPE;
         *PUSH(type->label_tables) = 0;
     }
     return (TypeId)*known;
+}
+
+void numbering_name_type(Paraver *paraver, TypeId type, Text label)
+{
+    Trace *trace = paraver->builder->trace;
+    follow_convention(trace, &trace->types.at[type], label);
 }
 
 void numbering_name_state(Paraver *paraver, uint64_t number, Text label)
@@ -93,9 +107,10 @@ void numbering_name_value(Paraver *paraver, const Ids *types, uint32_t table, ui
     Meaning meaning = types->count && name ? trace->types.at[types->at[0]].meaning : MEANING_VALUE;
     if (meaning == MEANING_MPI_CALL && value && !roles_give_mpi(trace, name))
         roles_give(trace, name, ROLE_MPI);
-    else if (meaning == MEANING_FRAME || meaning == MEANING_CALLER)
+    else if (meaning_is_frame(meaning) || meaning == MEANING_CALLER || meaning == MEANING_SAMPLE)
         trace_set_frame(trace, name, trace_name(trace, conventions_full_label(label)), 0);
-    else if (meaning == MEANING_FRAME_LINE || meaning == MEANING_CALLER_LINE)
+    else if (meaning == MEANING_FRAME_LINE || meaning == MEANING_CALLER_LINE ||
+             meaning == MEANING_SAMPLE_LINE)
         trace_set_frame(trace, name, NO_NAME,
                         conventions_site(trace, conventions_full_label(label)));
 }
@@ -109,34 +124,67 @@ static void add_counter(Trace *trace, TypeId source)
     counter->origin = ORIGIN_EVENTS;
     counter->source = source;
     counter->number = events->number;
-    counter->meaning = events->meaning;
+    counter->meaning = meaning_of_counter(events->meaning);
     counter->precision = events->precision;
     counter->used = true;
+    Text label = trace_text(trace, events->name);
     counter->alias =
-        trace_name(trace, text_of(conventions_of_type((uint32_t)counter->number).name));
+        trace_name(trace, text_of(conventions_of_labelled((uint32_t)counter->number, label).name));
+}
+
+static void add_sampled_stack(Trace *trace)
+{
+    trace_add_type(trace, KIND_STATE, TEXT("Sampled stack"));
+    Type *type = &LAST(trace->types);
+    type->origin = ORIGIN_SAMPLED_STACKS;
+    type->detail = DETAIL_SITE;
+    type->used = type->only_by_name = true;
+}
+
+static bool is_counter(const Type *events)
+{
+    return meaning_of_counter(events->meaning) == MEANING_INCREASE ||
+           events->meaning == MEANING_READING || events->precision;
+}
+
+/* Brings in the types that are made from the events, unless they are there already. */
+static void add_derived_types(Trace *trace)
+{
+    TypeId count = (TypeId)trace->types.count;
+    uint8_t *has_counter = NEW(uint8_t, count);
+    EACH (type, trace->types)
+        if (type->kind == KIND_COUNTER && type->origin == ORIGIN_EVENTS)
+            has_counter[type->source] = true;
+    bool sampled = false;
+    for (TypeId id = 0; id < count; id++) {
+        const Type *type = &trace->types.at[id];
+        if (type->kind != KIND_EVENT || !type->used)
+            continue;
+        trace->types.at[PARAVER_MPI].used |= type->meaning == MEANING_MPI_CALL;
+        trace->types.at[PARAVER_STACK].used |=
+            type->meaning == MEANING_MPI_CALL || meaning_is_frame(type->meaning);
+        sampled |= type->meaning == MEANING_SAMPLE && type->caller_depth == 1;
+        if (is_counter(type) && !has_counter[id])
+            add_counter(trace, id);
+    }
+    if (sampled && trace_type_from(trace, ORIGIN_SAMPLED_STACKS) == NO_TYPE)
+        add_sampled_stack(trace);
+    free(has_counter);
 }
 
 void numbering_end(Paraver *paraver)
 {
     Trace *trace = paraver->builder->trace;
-    Name outside = NO_NAME;
-    for (TypeId id = 0, count = (TypeId)trace->types.count; id < count; id++) {
-        const Type *type = &trace->types.at[id];
-        if (type->meaning == MEANING_MPI_CALL) {
-            outside = outside ? outside : trace_label(trace, type, 0);
-            trace->types.at[PARAVER_MPI].used |= type->used;
-        }
-        if (type->meaning == MEANING_MPI_CALL || type->meaning == MEANING_FRAME)
-            trace->types.at[PARAVER_STACK].used |= type->used;
-        if (type->used && (type->meaning == MEANING_INCREASE || type->meaning == MEANING_READING ||
-                           type->precision))
-            add_counter(trace, id);
-    }
-    trace->types.at[PARAVER_MPI].gap = outside ? outside : trace_name(trace, TEXT("Outside MPI"));
-    trace->names.list.at[trace->types.at[PARAVER_MPI].gap].is_gap = true;
+    /* Tracers label it as they like, and some say "End". */
+    Name outside = trace_name(trace, TEXT("Outside MPI"));
+    trace->types.at[PARAVER_MPI].gap = outside;
+    trace->names.list.at[outside].is_gap = true;
     trace->types.at[PARAVER_STATES].gap = numbering_state(paraver, STATE_IDLE);
     for (LaneId lane = 0; lane < trace->lanes.count; lane++)
         builder_track(paraver->builder, lane, PARAVER_STATES, RECORD_INTERVAL);
     roles_mark_numbered_lanes(trace);
+    add_derived_types(trace);
     paraver_producer_of(trace)->describe(trace);
+    /* The producer may have given a meaning to more of them. */
+    add_derived_types(trace);
 }

@@ -76,6 +76,7 @@ void paraver_read_row(Paraver *paraver, Text text, Place place);
 
 void numbering_begin(Paraver *paraver);
 TypeId numbering_event_type(Paraver *paraver, uint32_t number);
+void numbering_name_type(Paraver *paraver, TypeId type, Text label);
 Name numbering_state(Paraver *paraver, uint64_t number);
 void numbering_name_state(Paraver *paraver, uint64_t number, Text label);
 void numbering_name_value(Paraver *paraver, const Ids *types, uint32_t table, uint64_t value,

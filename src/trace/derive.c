@@ -3,7 +3,21 @@
 #include "trace/events.h"
 #include "trace/frames.h"
 #include "trace/index.h"
+#include "trace/sampling.h"
 #include "trace/steps.h"
+
+/* The label of value 0 names the time outside all others, unless it only names the event. */
+static Name name_outside(const Trace *trace, const Type *events)
+{
+    Name label = trace_label(trace, events, 0);
+    if (label && !text_is_folded(trace_text(trace, label), "End"))
+        return label;
+    Buffer text = {0};
+    buffer_format(&text, "Outside %s", trace_text(trace, events->name).at);
+    Name name = trace_cache_name(trace, label ? buffer_text(&text) : TEXT("Value 0"), ROLE_NONE);
+    buffer_free(&text);
+    return name;
+}
 
 TypeId derive_type(const Trace *trace, TypeId source, TypeKind kind)
 {
@@ -15,14 +29,12 @@ TypeId derive_type(const Trace *trace, TypeId source, TypeKind kind)
     const Type *events = trace_type(trace, source);
     Type made = type_new(kind, events->name);
     made.number = events->number;
-    made.meaning = events->meaning;
+    made.meaning = kind == KIND_COUNTER ? meaning_of_counter(events->meaning) : events->meaning;
     made.precision = events->precision;
     made.origin = ORIGIN_EVENTS;
     made.source = source;
-    if (kind == KIND_STATE && events->meaning != MEANING_TEXT) {
-        made.gap = trace_label(trace, events, 0);
-        made.gap = made.gap ? made.gap : trace_cache_name(trace, TEXT("Value 0"), ROLE_NONE);
-    }
+    if (kind == KIND_STATE && events->meaning != MEANING_TEXT)
+        made.gap = name_outside(trace, events);
     return trace_cache_type(trace, made);
 }
 
@@ -30,7 +42,8 @@ TypeId derive_type(const Trace *trace, TypeId source, TypeKind kind)
 typedef struct {
     Derivation *derivation;
     TypeId type;
-    Framer framers[MOST_JOBS];
+    Framer *framers; /* by worker */
+    Time *periods;   /* by lane, for sampled stacks; else NULL */
 } Framing;
 
 static void frame_lane(void *context, size_t lane, size_t worker)
@@ -44,28 +57,36 @@ static void frame_lane(void *context, size_t lane, size_t worker)
         return;
     Track *states = derivation_add_track(framing->derivation, worker, (LaneId)lane, framing->type,
                                          FLAT_COLUMNS);
-    if (events)
+    if (events && framing->periods)
+        sampling_read(framer, events, framing->periods[lane], states);
+    else if (events)
         frames_read(framer, events, states);
 }
 
 static Readiness make_states(Derivation *derivation, TypeId id, Work *work)
 {
     const Trace *trace = derivation->trace;
+    const Type *type = trace_type(trace, id);
     pthread_mutex_t naming = PTHREAD_MUTEX_INITIALIZER;
-    Shape *shapes = frames_shapes(trace, trace_type(trace, id));
-    Framing *framing = NEW(Framing, 1);
-    framing->derivation = derivation;
-    framing->type = id;
+    Shape *shapes = frames_shapes(trace, type);
+    uint8_t *feeds = NEW(uint8_t, trace->types.count);
+    for (TypeId event = 0; event < trace->types.count; event++)
+        feeds[event] = frames_feed(trace, event, type);
+    Framing framing = {derivation, id, NEW(Framer, work->jobs),
+                       type->origin == ORIGIN_SAMPLED_STACKS ? sampling_periods(trace, work)
+                                                             : NULL};
     for (size_t worker = 0; worker < work->jobs; worker++)
-        framing->framers[worker] = (Framer){trace, work, &naming, shapes};
-    work_begin(work, events_row_count(trace, trace_type(trace, id)->source));
-    work_all(work, trace->lanes.count, frame_lane, framing);
+        framing.framers[worker] = (Framer){trace, work, &naming, shapes, feeds};
+    work_begin(work, events_row_count(trace, type->source));
+    work_all(work, trace->lanes.count, frame_lane, &framing);
     bool too_deep = false;
     for (size_t worker = 0; worker < work->jobs; worker++) {
-        too_deep |= framing->framers[worker].nest.too_deep;
-        frames_free(&framing->framers[worker]);
+        too_deep |= framing.framers[worker].nest.too_deep;
+        framer_free(&framing.framers[worker]);
     }
-    free(framing);
+    free(framing.framers);
+    free(framing.periods);
+    free(feeds);
     free(shapes);
     return too_deep ? TRACKS_TOO_DEEP : TRACKS_MADE;
 }

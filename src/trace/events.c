@@ -21,6 +21,20 @@ size_t events_row(const Track *track, uint64_t event, size_t near)
     return low;
 }
 
+void event_rows_load(EventRows *rows, size_t block)
+{
+    const Series *series = &rows->track->rows;
+    rows->first = block * BLOCK_ROWS;
+    rows->count = series_block_rows(series, block);
+    rows->data = (const char *)series_block_data(series, block);
+    series_unpack(series, block, EVENT_TIME, rows->times);
+    series_unpack(series, block, EVENT_SHAPE, rows->shapes);
+    Packed ends = series_packed(series, block, series->columns);
+    rows->bounds[0] = (int64_t)ends.base;
+    for (size_t slot = 0; slot < rows->count; slot++)
+        rows->bounds[slot + 1] = packed_get(&ends, slot);
+}
+
 const Track *events_track(const Trace *trace, LaneId lane, TypeId type)
 {
     const Tracks *tracks = &trace->lanes.at[lane].tracks;
@@ -41,4 +55,17 @@ uint64_t events_row_count(const Trace *trace, TypeId type)
         rows += events ? events->rows.count : 0;
     }
     return rows;
+}
+
+uint8_t *events_shapes_with(const Trace *trace, uint64_t meanings)
+{
+    uint8_t *flags = NEW(uint8_t, trace->lists.count);
+    for (size_t id = 0; id < trace->lists.count; id++) {
+        List list = trace->lists.at[id];
+        /* Not all lists are of types. */
+        for (size_t i = 0; i < list.count; i++)
+            flags[id] |= list.at[i] / 2 < trace->types.count &&
+                         meanings & MEANING_BIT(trace_type(trace, list.at[i] / 2)->meaning);
+    }
+    return flags;
 }

@@ -55,11 +55,39 @@ static inline Wide events_number(const Events *events)
     return events->negative ? (Wide)(int64_t)events->value : (Wide)events->value;
 }
 
+/* A block of rows, unpacked for a pass that reads most of them. Set only `track` at first. */
+typedef struct {
+    const Track *track;
+    size_t first, count;
+    const char *data;
+    int64_t times[BLOCK_ROWS], shapes[BLOCK_ROWS], bounds[BLOCK_ROWS + 1];
+} EventRows;
+
+void event_rows_load(EventRows *rows, size_t block);
+
+/* Returns the row's slot in the arrays. */
+static inline size_t event_rows_seek(EventRows *rows, size_t row)
+{
+    if (RARELY(row - rows->first >= rows->count))
+        event_rows_load(rows, row / BLOCK_ROWS);
+    return row % BLOCK_ROWS;
+}
+
+static inline Text event_rows_bytes(const EventRows *rows, size_t slot)
+{
+    return text_between(rows->data + rows->bounds[slot], rows->data + rows->bounds[slot + 1]);
+}
+
 /* The track that holds a lane's events of a type: its own, or one that all types share, which is
  * also what NO_TYPE asks for. NULL if there is none. */
 const Track *events_track(const Trace *trace, LaneId lane, TypeId type);
 /* The rows of those tracks, on all lanes. */
 uint64_t events_row_count(const Trace *trace, TypeId type);
+
+/* By list: whether it has an event with a meaning of these, which is a bit for each. The caller
+ * frees the flags. */
+uint8_t *events_shapes_with(const Trace *trace, uint64_t meanings);
+#define MEANING_BIT(meaning) ((uint64_t)1 << (meaning))
 
 /* How many events come before the row, which may be the one after the last. */
 static inline uint64_t events_before(const Track *track, size_t row)

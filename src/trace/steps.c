@@ -2,6 +2,7 @@
 
 #include "trace/events.h"
 #include "trace/samples.h"
+#include "trace/set_clock.h"
 
 enum { COLUMNS = COUNTER_NEGATIVE + 1 };
 
@@ -9,26 +10,51 @@ enum { COLUMNS = COUNTER_NEGATIVE + 1 };
 typedef struct {
     Track *track;
     int64_t last[COLUMNS]; /* reading; its start is INT64_MIN before the first */
+    Time restart;          /* of a total: when the set of its last reading was switched on */
 } Steps;
 
-/* An increase belongs to the time since the last reading; any other value holds from now on. */
-static inline void add_reading(Steps *steps, bool increase, Time since, Time time,
-                               const Events *events)
+static inline void add_step(Steps *steps, Time from, Time to, uint64_t value, bool negative)
 {
-    int64_t *last = steps->last;
-    bool first = last[COUNTER_START] == INT64_MIN;
-    if (increase) {
-        Time start = first ? since : MAX(since, last[COUNTER_START]);
-        series_add(&steps->track->rows,
-                   (int64_t[]){start, time - start, (int64_t)events->value, events->negative},
-                   COLUMNS, TEXT(""));
-    } else if (!first) {
-        last[COUNTER_SPAN] = time - last[COUNTER_START];
-        series_add(&steps->track->rows, last, COLUMNS, TEXT(""));
+    series_add(&steps->track->rows, (int64_t[]){from, to - from, (int64_t)value, negative}, COLUMNS,
+               TEXT(""));
+}
+
+static inline bool is_first(const Steps *steps)
+{
+    return steps->last[COUNTER_START] == INT64_MIN;
+}
+
+static inline void remember(Steps *steps, Time time, uint64_t value, bool negative)
+{
+    steps->last[COUNTER_START] = time;
+    steps->last[COUNTER_VALUE] = (int64_t)value;
+    steps->last[COUNTER_NEGATIVE] = negative;
+}
+
+/* A level holds from now on, which ends the step of the one before. */
+static inline void add_level(Steps *steps, Time time, uint64_t value, bool negative)
+{
+    const int64_t *last = steps->last;
+    if (!is_first(steps))
+        add_step(steps, last[COUNTER_START], time, (uint64_t)last[COUNTER_VALUE],
+                 last[COUNTER_NEGATIVE]);
+    remember(steps, time, value, negative);
+}
+
+/* A total starts again with its set. Without the start, as in a cut, its first reading holds time
+ * that the trace does not, and is only what the next is compared with. */
+static void add_total(Steps *steps, const SetClock *clock, Time time, uint64_t value)
+{
+    uint64_t before = (uint64_t)steps->last[COUNTER_VALUE];
+    if (is_first(steps) || steps->restart != clock->switched) {
+        bool counted = clock->switched != INT64_MIN && clock->switched < time;
+        add_step(steps, counted ? clock->switched : time, time, counted ? value : 0, false);
+    } else {
+        add_step(steps, steps->last[COUNTER_START], time, value >= before ? value - before : value,
+                 false);
     }
-    last[COUNTER_START] = time;
-    last[COUNTER_VALUE] = (int64_t)events->value;
-    last[COUNTER_NEGATIVE] = events->negative;
+    steps->restart = clock->switched;
+    remember(steps, time, value, false);
 }
 
 static Steps begin_steps(Derivation *derivation, size_t worker, LaneId lane, TypeId counter)
@@ -40,7 +66,7 @@ static Steps begin_steps(Derivation *derivation, size_t worker, LaneId lane, Typ
 static void end_steps(const Trace *trace, Steps *steps)
 {
     if (trace_type(trace, steps->track->type)->meaning != MEANING_INCREASE)
-        add_reading(steps, false, 0, trace->lanes.at[steps->track->lane].end, &(Events){0});
+        add_level(steps, trace->lanes.at[steps->track->lane].end, 0, false);
     series_seal(&steps->track->rows);
     steps->track = NULL;
 }
@@ -51,20 +77,40 @@ typedef struct {
     const Ids *counters;
     uint32_t *slot_of;       /* by event type: its counter's place in the list, from 1, or 0 */
     Steps *steps[MOST_JOBS]; /* by that place; none has a track between two lanes */
+    SetClock clocks[MOST_JOBS];
 } Pass;
 
+static inline void add_reading(const Trace *trace, Steps *steps, const SetClock *clock, Time time,
+                               const Events *events)
+{
+    Meaning meaning = trace_type(trace, events->type)->meaning;
+    if (meaning == MEANING_INCREASE) {
+        add_step(steps, clock->since, time, events->value, events->negative);
+    } else if (meaning == MEANING_OWN_INCREASE) {
+        add_step(steps, is_first(steps) ? MIN(trace->whole.from, time) : steps->last[COUNTER_START],
+                 time, events->value, events->negative);
+        remember(steps, time, events->value, events->negative);
+    } else if (meaning == MEANING_TOTAL) {
+        add_total(steps, clock, time, events->value);
+    } else {
+        add_level(steps, time, events->value, events->negative);
+    }
+}
+
 /* `met` gets the places of the counters that the lane has. */
-HOT static void read_rows(const Pass *pass, size_t worker, const Track *track, Ids *met)
+HOT static void read_rows(Pass *pass, size_t worker, const Track *track, Ids *met)
 {
     const Trace *trace = pass->derivation->trace;
     Steps *steps = pass->steps[worker];
-    Time since = trace->whole.from, last_reading = since;
+    SetClock *clock = &pass->clocks[worker];
+    EventRows rows = {track};
+    set_clock_start(clock, trace);
     for (size_t row = 0; row < track->rows.count && work_step(pass->work, row); row++) {
-        Time time = series_get(&track->rows, row, EVENT_TIME);
-        since = time > last_reading ? last_reading : since;
-        for (Events events = events_of(trace, track, row); events_next(&events);) {
-            bool increase = trace_type(trace, events.type)->meaning == MEANING_INCREASE;
-            last_reading = increase ? time : last_reading;
+        size_t at = event_rows_seek(&rows, row);
+        Time time = rows.times[at];
+        for (Events events = events_in(trace, rows.shapes[at], event_rows_bytes(&rows, at));
+             events_next(&events);) {
+            set_clock_see(clock, trace_type(trace, events.type)->meaning, events.type, time);
             uint32_t slot = pass->slot_of[events.type];
             if (slot && RARELY(!steps[slot].track)) {
                 steps[slot] = begin_steps(pass->derivation, worker, track->lane,
@@ -72,7 +118,7 @@ HOT static void read_rows(const Pass *pass, size_t worker, const Track *track, I
                 *PUSH(*met) = slot;
             }
             if (slot)
-                add_reading(&steps[slot], increase, since, time, &events);
+                add_reading(trace, &steps[slot], clock, time, &events);
         }
     }
 }
@@ -101,8 +147,10 @@ void steps_from_events(Derivation *derivation, const Ids *counters, Work *work)
         pass.slot_of[trace_type(trace, counters->at[i])->source] = i + 1;
     work_begin(work, events_row_count(trace, NO_TYPE));
     work_all(work, trace->lanes.count, read_lane, &pass);
-    for (size_t worker = 0; worker < work->jobs; worker++)
+    for (size_t worker = 0; worker < work->jobs; worker++) {
         free(pass.steps[worker]);
+        set_clock_free(&pass.clocks[worker]);
+    }
     free(pass.slot_of);
 }
 
@@ -120,8 +168,7 @@ void steps_from_samples(Derivation *derivation, TypeId counter, Work *work)
             continue;
         if (!steps[lane].track)
             steps[lane] = begin_steps(derivation, 0, lane, counter);
-        add_reading(&steps[lane], false, 0, series_get(samples, row, SAMPLE_TIME),
-                    &(Events){.value = (uint64_t)value});
+        add_level(&steps[lane], series_get(samples, row, SAMPLE_TIME), (uint64_t)value, false);
     }
     for (size_t lane = 0; lane < trace->lanes.count; lane++)
         if (steps[lane].track)

@@ -25,26 +25,47 @@ typedef enum {
     MEANING_VALUE,        /* holds until the next; 0 means that none holds */
     MEANING_NESTED,       /* enters a state inside the present one; 0 leaves it */
     MEANING_FRAME,        /* the same, for a function on the lane's stack */
+    MEANING_FLAT_FRAME,   /* a frame that holds until the type's next event: a task or a kernel */
+    MEANING_RUNTIME_CALL, /* the same, but inside all other frames that begin with it */
     MEANING_FRAME_LINE,   /* the source line of the function that is entered at that instant */
     MEANING_MPI_CALL,     /* enters an MPI call, which ends any other; 0 leaves it */
     MEANING_COMMUNICATOR, /* of the collective that is entered at that instant */
     MEANING_ROOT,         /* is not 0 if this rank is that collective's root */
     MEANING_CALLER,       /* a function that was on the stack above that call; see caller_depth */
     MEANING_CALLER_LINE,  /* its source line */
-    MEANING_INCREASE,     /* of a counter, since the lane's previous reading */
+    MEANING_SAMPLE,       /* a function on a sampled stack; the one at caller_depth 1 was running */
+    MEANING_SAMPLE_LINE,  /* its source line */
+    MEANING_INCREASE,     /* of a counter, since the lane last read the set of those that are on */
+    MEANING_OWN_INCREASE, /* of a counter that is in no set, since its own last reading */
+    MEANING_TOTAL,        /* of a counter's increases so far */
+    MEANING_COUNTER_SET,  /* switches on another set of counters, which start from 0 */
     MEANING_READING,      /* of a counter, which holds until the next */
     MEANING_TEXT,         /* the value is text, and not a number */
 } Meaning;
+
+/* Whether its events enter and leave frames of the function stack, other than MPI calls. */
+static inline bool meaning_is_frame(Meaning meaning)
+{
+    return meaning >= MEANING_FRAME && meaning <= MEANING_RUNTIME_CALL;
+}
+
+/* That of the counter which is made from such events. Its steps are increases, whichever way the
+ * file counts them. */
+static inline Meaning meaning_of_counter(Meaning events)
+{
+    return events == MEANING_OWN_INCREASE || events == MEANING_TOTAL ? MEANING_INCREASE : events;
+}
 
 /* Where the tracks of a type come from. All but the recorded ones are derived: they are made when
  * they are first needed, and kept in the cache. */
 typedef enum {
     ORIGIN_RECORDED,
-    ORIGIN_EVENTS,       /* those of Type.source */
-    ORIGIN_MPI_EVENTS,   /* all that have MEANING_MPI_CALL */
-    ORIGIN_STACK_EVENTS, /* those, with functions and callers */
-    ORIGIN_SAMPLES,      /* one column of Trace.samples */
-    ORIGIN_FORMULA,      /* other counters */
+    ORIGIN_EVENTS,         /* those of Type.source */
+    ORIGIN_MPI_EVENTS,     /* all that have MEANING_MPI_CALL */
+    ORIGIN_SAMPLED_STACKS, /* all that have MEANING_SAMPLE */
+    ORIGIN_STACK_EVENTS,   /* MPI calls, with functions and callers */
+    ORIGIN_SAMPLES,        /* one column of Trace.samples */
+    ORIGIN_FORMULA,        /* other counters */
 } Origin;
 
 typedef struct {
@@ -68,6 +89,9 @@ typedef struct {
     /* What the producer means */
     Meaning meaning;
     int caller_depth;    /* for callers and their lines: how many frames above the call */
+    int64_t launcher;    /* for frames: on a line that enters a call of the type with this number,
+                          * one only says what that call starts elsewhere; or 0 */
+    int64_t line_of;     /* for MEANING_FRAME_LINE: the number of the frames' type */
     int sample_column;   /* for ORIGIN_SAMPLES */
     bool collective;     /* for MEANING_MPI_CALL: its calls are collectives */
     Dimension dimension; /* of a counter's values */

@@ -36,30 +36,63 @@ static const Convention CONVENTIONS[] = {
     {50100001, 50100002, .lasting = LASTS_AS_ITS_CALL}, /* sizes of a collective */
     {50100003, 50100003, .meaning = MEANING_ROOT, .lasting = LASTS_AS_ITS_CALL},
     {50100004, 50100004, .meaning = MEANING_COMMUNICATOR, .lasting = LASTS_AS_ITS_CALL},
-    {60000018, 60000020, .meaning = MEANING_FRAME},
+    {60000018, 60000019, .meaning = MEANING_FRAME},
+    {60000020, 60000020, .meaning = MEANING_FRAME, .launcher = 61000000}, /* pthread functions */
     {60000023, 60000023, .meaning = MEANING_FRAME},
-    {60000118, 60000120, .meaning = MEANING_FRAME_LINE},
-    {60000123, 60000123, .meaning = MEANING_FRAME_LINE},
+    {60000118, 60000120, .meaning = MEANING_FRAME_LINE, .lines_of = 60000018},
+    {60000123, 60000123, .meaning = MEANING_FRAME_LINE, .lines_of = 60000023},
+    {60012, 60012, .meaning = MEANING_FRAME}, /* outlined functions of the newer OpenMP tracers */
+    {60013, 60013, .meaning = MEANING_FRAME_LINE, .lines_of = 60012},
+    {60018, 60018, .meaning = MEANING_FRAME}, /* their tasks */
+    {60019, 60019, .meaning = MEANING_FRAME_LINE, .lines_of = 60018},
+    {63000000, 63000001, .meaning = MEANING_RUNTIME_CALL}, /* CUDA: calls, and transfers */
+    {63000006, 63000006, .meaning = MEANING_FLAT_FRAME, .launcher = 63000000},
+    {63000007, 63000007, .meaning = MEANING_FRAME_LINE, .lines_of = 63000006},
+    {63500000, 63500001, .meaning = MEANING_RUNTIME_CALL}, /* HIP */
+    {63500006, 63500006, .meaning = MEANING_FLAT_FRAME, .launcher = 63500000},
+    {63500007, 63500007, .meaning = MEANING_FRAME_LINE, .lines_of = 63500006},
+    {64000000, 64000000, .meaning = MEANING_RUNTIME_CALL}, /* OpenCL */
+    {64200000, 64200000, .meaning = MEANING_FLAT_FRAME, .launcher = 64000000},
+    {8000000, 8000000, .meaning = MEANING_FLAT_FRAME},       /* COMPSs tasks */
+    {9003, 9003, .meaning = MEANING_FRAME, .label = "NVTX"}, /* nsys2prv's ranges */
     {70000001, 70000100, .meaning = MEANING_CALLER, .lasting = LASTS_AS_ITS_CALL},
     {80000001, 80000100, .meaning = MEANING_CALLER_LINE, .lasting = LASTS_AS_ITS_CALL},
-    {30000000, 32999999, .lasting = LASTS_AN_INSTANT}, /* samples */
+    {30000000, 30000099, .meaning = MEANING_SAMPLE, .lasting = LASTS_AN_INSTANT},
+    {30000100, 30000199, .meaning = MEANING_SAMPLE_LINE, .lasting = LASTS_AN_INSTANT},
+    {30000200, 32999999, .lasting = LASTS_AN_INSTANT}, /* sampled addresses */
     {40000033, 40000033, .lasting = LASTS_UNTIL_NEXT}, /* the current CPU */
     {40000050, 40000050, .lasting = LASTS_AN_INSTANT}, /* a clock */
-    {41999999, 41999999, .lasting = LASTS_UNTIL_NEXT}, /* the set of counters */
+    {41999999, 41999999, .meaning = MEANING_COUNTER_SET, .lasting = LASTS_UNTIL_NEXT},
     {42000050, 42000050, .meaning = MEANING_INCREASE, .name = "PAPI_TOT_INS"},
     {42000059, 42000059, .meaning = MEANING_INCREASE, .name = "PAPI_TOT_CYC"},
+    /* PAPI 2 numbered its presets differently. */
+    {42000060, 42000060, .meaning = MEANING_INCREASE, .name = "PAPI_TOT_CYC",
+     .label = "Total cycles"},
     {42000000, 42999999, .meaning = MEANING_INCREASE},
     {44000000, 44999999, .meaning = MEANING_INCREASE},
-    {46000000, 46999999, .meaning = MEANING_INCREASE},
-    {43000000, 47999999, .meaning = MEANING_READING},
+    /* Each counter again, a million on. A native one may land on a number for getrusage. */
+    {43000000, 49999999, .meaning = MEANING_TOTAL, .label = "Absolute "},
+    {43000000, 43999999, .meaning = MEANING_TOTAL},
+    {45000002, 45000005, .meaning = MEANING_READING},      /* getrusage: sizes */
+    {45000000, 45000015, .meaning = MEANING_OWN_INCREASE}, /* its times and counts */
+    {46000000, 46000004, .meaning = MEANING_READING},      /* mallinfo */
+    {46000005, 46999999, .meaning = MEANING_INCREASE},     /* uncore counters */
+    {45000000, 47999999, .meaning = MEANING_READING},
+    {48000000, 48999999, .meaning = MEANING_INCREASE, .label = "PM_"}, /* AIX; else Java */
 };
+
+Convention conventions_of_labelled(uint32_t number, Text label)
+{
+    for (const Convention *row = CONVENTIONS; row < CONVENTIONS + COUNT(CONVENTIONS); row++)
+        if (number >= row->first && number <= row->last &&
+            (!row->label || text_starts(label, row->label)))
+            return *row;
+    return (Convention){number, number, .meaning = MEANING_VALUE};
+}
 
 Convention conventions_of_type(uint32_t number)
 {
-    for (size_t i = 0; i < COUNT(CONVENTIONS); i++)
-        if (number >= CONVENTIONS[i].first && number <= CONVENTIONS[i].last)
-            return CONVENTIONS[i];
-    return (Convention){number, number, .meaning = MEANING_VALUE};
+    return conventions_of_labelled(number, TEXT(""));
 }
 
 const char *conventions_state_name(uint64_t number)

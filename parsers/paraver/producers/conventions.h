@@ -25,11 +25,16 @@ typedef struct {
     uint32_t first, last;
     Meaning meaning;
     Lasting lasting;
-    const char *name; /* of a counter that formulas need, for a trace with no label for it */
+    const char *name;  /* of a counter that formulas need, for a trace with no label for it */
+    const char *label; /* the row holds only for a type whose label begins so */
+    uint32_t launcher; /* see Type.launcher */
+    uint32_t lines_of; /* for source lines: the type of frame that the first of them is for */
 } Convention;
 
 /* A number that has no convention gets a plain one. */
 Convention conventions_of_type(uint32_t number);
+/* The same with the type's label, which tells apart the uses of a number that has several. */
+Convention conventions_of_labelled(uint32_t number, Text label);
 /* Each is NULL for a number that has no usual name. */
 const char *conventions_state_name(uint64_t number);
 const char *conventions_mpi_name(uint64_t value);

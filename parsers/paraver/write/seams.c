@@ -9,6 +9,7 @@ typedef enum {
     LIFE_SETTING, /* holds until the next, and 0 does not end it */
     LIFE_VALUE,   /* holds until the next; this and all that follow are ended by a 0 */
     LIFE_CALL,
+    LIFE_FLAT_FRAME,
     LIFE_FRAME,
 } Life;
 
@@ -39,11 +40,13 @@ static Life life_of(const Type *type)
     Lasting lasting = conventions_of_type((uint32_t)type->number).lasting;
     if (lasting == LASTS_AN_INSTANT || lasting == LASTS_AS_ITS_CALL)
         return lasting == LASTS_AS_ITS_CALL ? LIFE_OF_CALL : LIFE_INSTANT;
-    if (type->meaning == MEANING_READING || type->precision || lasting == LASTS_UNTIL_NEXT)
+    if (type->meaning == MEANING_READING || type->meaning == MEANING_TOTAL || type->precision ||
+        lasting == LASTS_UNTIL_NEXT)
         return type->meaning == MEANING_INCREASE ? LIFE_INSTANT : LIFE_SETTING;
     static const Life LIVES[MEANING_TEXT + 1] = {
-        [MEANING_VALUE] = LIFE_VALUE,   [MEANING_NESTED] = LIFE_FRAME,
-        [MEANING_FRAME] = LIFE_FRAME,   [MEANING_FRAME_LINE] = LIFE_OF_FRAME,
+        [MEANING_VALUE] = LIFE_VALUE,           [MEANING_NESTED] = LIFE_FRAME,
+        [MEANING_FRAME] = LIFE_FRAME,           [MEANING_FRAME_LINE] = LIFE_OF_FRAME,
+        [MEANING_FLAT_FRAME] = LIFE_FLAT_FRAME, [MEANING_RUNTIME_CALL] = LIFE_FLAT_FRAME,
         [MEANING_MPI_CALL] = LIFE_CALL,
     };
     return LIVES[type->meaning];

@@ -1,0 +1,92 @@
+#include "trace/framer.h"
+
+static Named look_up(Framer *framer, const Events *events, bool as_frame)
+{
+    const Trace *trace = framer->trace;
+    const Type *type = trace_type(trace, events->type);
+    Name name = type->meaning == MEANING_TEXT ? trace_alias(trace, events->type, events->text)
+                                              : trace_label(trace, type, events->value);
+    if (name)
+        return (Named){as_frame ? trace_frame_function(trace, name) : name,
+                       trace_frame_site(trace, name)};
+    Buffer text = {0};
+    pthread_mutex_lock(framer->naming);
+    if (type->meaning == MEANING_TEXT) {
+        buffer_add(&text, events->text);
+    } else {
+        buffer_format(&text, "%s ",
+                      as_frame || type->meaning == MEANING_MPI_CALL
+                          ? trace_text(trace, type->name).at
+                          : "Value");
+        number_add_decimal(&text, (Decimal){events_number(events), type->precision});
+    }
+    name = trace_cache_name(trace, text.count ? buffer_text(&text) : TEXT("(empty)"),
+                            type->meaning == MEANING_MPI_CALL ? ROLE_MPI : ROLE_NONE);
+    pthread_mutex_unlock(framer->naming);
+    buffer_free(&text);
+    return (Named){name, 0};
+}
+
+Named framer_find_name(Framer *framer, const Events *events, uint32_t space)
+{
+    Text key = events->text.at ? events->text : KEY(events->value);
+    uint64_t *known = dict_find(&framer->names, space, key);
+    if (!known) {
+        Named named = look_up(framer, events, space % 2);
+        known = dict_put(&framer->names, space, key);
+        *known = (uint64_t)named.site << 32 | named.name;
+    }
+    return (Named){(Name)*known, (uint32_t)(*known >> 32)};
+}
+
+static inline void add_context(Framer *framer, const Events *events, Context *context, bool frames)
+{
+    Meaning meaning = trace_type(framer->trace, events->type)->meaning;
+    if (meaning == MEANING_COMMUNICATOR)
+        context->collective =
+            (int64_t)((events->value & INT32_MAX) + 1) * 2 + context->collective % 2;
+    else if (meaning == MEANING_ROOT)
+        context->collective |= events->value != 0;
+    else if (!frames || !events->value)
+        return;
+    else if (meaning == MEANING_CALLER || meaning == MEANING_CALLER_LINE)
+        framer_add_level(framer, events, meaning == MEANING_CALLER_LINE, &context->callers);
+    else if (meaning == MEANING_FRAME_LINE && !context->site &&
+             trace_type(framer->trace, events->type)->line_of == context->entered)
+        context->site = framer_name(framer, events, true).site;
+}
+
+/* An instant's events may go on in the next rows, as far as one that makes states of its own. */
+HOT static void gather(Framer *framer, const EventRow *row, Events rest, Context *context,
+                       bool frames)
+{
+    const Series *rows = &row->track->rows;
+    int64_t shape = row->shape;
+    for (size_t at = row->index;;) {
+        while (framer->shapes[shape].context && events_next(&rest))
+            add_context(framer, &rest, context, frames);
+        if (row->ends_instant || ++at == rows->count)
+            return;
+        shape = series_get(rows, at, EVENT_SHAPE);
+        if (framer->shapes[shape].making || series_get(rows, at, EVENT_TIME) != row->time)
+            return;
+        rest = events_in(framer->trace, shape, series_bytes(rows, at));
+    }
+}
+
+void framer_context(Framer *framer, const EventRow *row, const Events *entry, Context *context)
+{
+    const Trace *trace = framer->trace;
+    context->entered = trace_type(trace, entry->type)->number;
+    context->collective = 0;
+    context->site = 0;
+    context->callers.levels = 0;
+    gather(framer, row, events_in(trace, row->shape, row->bytes), context,
+           trace_type(trace, framer->nest.track->type)->origin == ORIGIN_STACK_EVENTS);
+}
+
+void framer_free(Framer *framer)
+{
+    nest_free(&framer->nest);
+    dict_free(&framer->names);
+}
