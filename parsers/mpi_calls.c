@@ -1,32 +1,92 @@
 #include "parsers/mpi_calls.h"
 
-static const struct {
+typedef struct {
     Role role;
+    uint8_t traits;
     const char *calls;
-} CALLS[] = {
-    {ROLE_SEND, "Send Ssend Rsend Bsend"},
-    {ROLE_RECEIVE, "Recv Mrecv"},
-    {ROLE_EXCHANGE, "Sendrecv Sendrecv_replace"},
-    {ROLE_POST_SEND, "Isend Issend Irsend Ibsend Start Startall"},
-    {ROLE_POST_RECEIVE, "Irecv Imrecv"},
-    {ROLE_TEST, "Test Testall Testany Testsome Iprobe Improbe"},
-    {ROLE_WAIT, "Wait Waitall Waitany Waitsome"},
-    {ROLE_ALL_TO_ALL, "Barrier Allreduce Allgather Allgatherv Alltoall Alltoallv Alltoallw "
-                      "Reduce_scatter Reduce_scatter_block"},
-    {ROLE_FROM_ROOT, "Bcast Scatter Scatterv"},
-    {ROLE_TO_ROOT, "Reduce Gather Gatherv"},
+} Calls;
+
+/* An I in front of a collective's name makes it the posted form. */
+static const Calls CALLS[] = {
+    {ROLE_INIT, 0, "Init Init_thread"},
+    {ROLE_FINALIZE, 0, "Finalize"},
+    {ROLE_NEW_COMMUNICATOR, 0,
+     "Comm_create Comm_create_group Comm_dup Comm_dup_with_info Comm_split Comm_split_type "
+     "Comm_spawn Comm_spawn_multiple Comm_accept Comm_connect Cart_create Cart_sub Graph_create "
+     "Dist_graph_create Dist_graph_create_adjacent Intercomm_create Intercomm_merge"},
+    {ROLE_ONE_SIDED, 0,
+     "Win_create Win_create_dynamic Win_allocate Win_allocate_shared Win_free Win_fence Win_start "
+     "Win_complete Win_wait Win_lock Win_lock_all Win_unlock Win_unlock_all Win_flush "
+     "Win_flush_all Win_flush_local Win_flush_local_all Put Get Accumulate Get_accumulate "
+     "Fetch_and_op Compare_and_swap"},
+    {ROLE_SHARED_FILE, 0,
+     "File_open File_close File_sync File_set_view File_set_size File_read_all File_write_all "
+     "File_read_at_all File_write_at_all File_read_ordered File_write_ordered File_read_all_begin "
+     "File_read_all_end File_write_all_begin File_write_all_end File_read_at_all_begin "
+     "File_read_at_all_end File_write_at_all_begin File_write_at_all_end File_read_ordered_begin "
+     "File_read_ordered_end File_write_ordered_begin File_write_ordered_end"},
+    {ROLE_SEND, 0, "Send Rsend"},
+    {ROLE_SEND, TRAIT_SYNCHRONOUS, "Ssend"},
+    {ROLE_SEND, TRAIT_BUFFERED, "Bsend"},
+    {ROLE_RECEIVE, 0, "Recv Mrecv"},
+    {ROLE_EXCHANGE, 0, "Sendrecv Sendrecv_replace"},
+    {ROLE_POST_SEND, 0, "Isend Irsend"},
+    {ROLE_POST_SEND, TRAIT_SYNCHRONOUS, "Issend"},
+    {ROLE_POST_SEND, TRAIT_BUFFERED, "Ibsend"},
+    {ROLE_POST_RECEIVE, 0, "Irecv Imrecv"},
+    {ROLE_START, 0, "Start Startall Isendrecv Isendrecv_replace"},
+    {ROLE_PROBE, 0, "Probe Mprobe"},
+    {ROLE_TEST, 0, "Test Testall Testany Testsome Iprobe Improbe Request_get_status"},
+    {ROLE_WAIT, TRAIT_SINGLE, "Wait Waitany"},
+    {ROLE_WAIT, 0, "Waitall Waitsome"},
+    {ROLE_ALL_TO_ALL, 0, "Barrier Allreduce Allgather Alltoall Reduce_scatter_block"},
+    {ROLE_ALL_TO_ALL, TRAIT_SPARSE, "Allgatherv Alltoallv Alltoallw Reduce_scatter"},
+    {ROLE_NEIGHBOURS, 0,
+     "Neighbor_allgather Neighbor_allgatherv Neighbor_alltoall Neighbor_alltoallv "
+     "Neighbor_alltoallw"},
+    {ROLE_SCAN, 0, "Scan Exscan"},
+    {ROLE_FROM_ROOT, 0, "Bcast"},
+    {ROLE_FROM_ROOT, TRAIT_PIECES, "Scatter"},
+    {ROLE_FROM_ROOT, TRAIT_PIECES | TRAIT_SPARSE, "Scatterv"},
+    {ROLE_TO_ROOT, 0, "Reduce"},
+    {ROLE_TO_ROOT, TRAIT_PIECES, "Gather"},
+    {ROLE_TO_ROOT, TRAIT_PIECES | TRAIT_SPARSE, "Gatherv"},
 };
+
+static Calls look_up(const char *call)
+{
+    for (size_t i = 0; i < COUNT(CALLS); i++) {
+        for (Text calls = text_of(CALLS[i].calls); calls.size;) {
+            Text word = text_word(&calls);
+            if (text_is_folded(word, call))
+                return CALLS[i];
+            if (CALLS[i].role >= ROLE_ALL_TO_ALL && (call[0] | 32) == 'i' &&
+                text_is_folded(word, call + 1))
+                return (Calls){CALLS[i].role, CALLS[i].traits | TRAIT_POSTED};
+        }
+    }
+    return (Calls){ROLE_MPI};
+}
+
+static Calls find(Text name)
+{
+    name = text_word(&name);
+    /* Fortran's names end in "_", and those of the calls with large counts in "_c". */
+    name.size -= text_ends(name, "_c") ? 2 : text_ends(name, "_");
+    char call[32] = {0};
+    memcpy(call, name.at, MIN(name.size, sizeof call - 1));
+    return look_up(call);
+}
 
 Role mpi_calls_role_of_bare(Text name)
 {
-    name = text_word(&name);
-    char call[32] = {0};
-    memcpy(call, name.at, MIN(name.size - text_ends(name, "_"), sizeof call - 1));
-    for (size_t i = 0; i < COUNT(CALLS); i++)
-        for (Text calls = text_of(CALLS[i].calls); calls.size;)
-            if (text_is_folded(text_word(&calls), call))
-                return CALLS[i].role;
-    return ROLE_MPI;
+    return find(name).role;
+}
+
+uint8_t mpi_calls_traits(Text name)
+{
+    Calls bare = find(name);
+    return bare.role == ROLE_MPI && text_skip_past(&name, "_") ? find(name).traits : bare.traits;
 }
 
 /* MPI reserves the prefixes in capitals. Fortran's symbols are in small letters, as a program's own

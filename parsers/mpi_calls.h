@@ -7,3 +7,5 @@
 Role mpi_calls_role(Text name);
 /* For what the producer knows to be an MPI call, without its prefix: "Recv". */
 Role mpi_calls_role_of_bare(Text name);
+/* For a call with any prefix, or none. */
+uint8_t mpi_calls_traits(Text name);

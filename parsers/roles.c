@@ -30,6 +30,7 @@ void roles_give(Trace *trace, Name name, Role role)
 {
     NameInfo *info = &trace->names.list.at[name];
     info->role = (uint8_t)role;
+    info->traits = role > ROLE_MPI ? mpi_calls_traits(info->text) : 0;
     info->reduces = role == ROLE_ALL_TO_ALL && text_ends(info->text, "educe");
     /* Plain computing is called Running, Working or the like, and a task after its kernel. */
     info->is_task = role == ROLE_COMPUTE && !text_ends(info->text, "ing");

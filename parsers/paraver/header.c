@@ -124,6 +124,7 @@ static LaneId add_lane(Paraver *paraver, const uint64_t *address)
                          ? paraver->node_labels.at[task->node - 1]
                          : trace_name_format(trace, "NODE %u", task->node);
     lane->rank = rank_of(paraver, address);
+    lane->application = (uint32_t)address[0] - 1;
     builder_know_lane(builder, id);
     return id;
 }
@@ -183,25 +184,87 @@ bool paraver_read_header(Paraver *paraver, Text line, Place place)
     return true;
 }
 
+/* Extrae keeps one list of communicators for all applications, and its lines may claim any of
+ * them. So a line goes to the first application that has all its tasks, if its own does not. */
+static uint64_t application_with(const Paraver *paraver, uint64_t claimed, const Ids *tasks)
+{
+    uint32_t last = 0;
+    EACH (task, *tasks)
+        last = MAX(last, *task);
+    if (claimed - 1 < paraver->applications.count &&
+        last <= paraver->applications.at[claimed - 1].count)
+        return claimed;
+    EACH (application, paraver->applications)
+        if (last <= application->count)
+            return (uint64_t)(application - paraver->applications.at) + 1;
+    return claimed;
+}
+
+static void read_members(Header *header, uint64_t claimed, Communicator *communicator)
+{
+    Ids tasks = {0};
+    for (int64_t task; text_take(&header->rest, ":") && number_take_signed(&header->rest, &task);)
+        if (task > 0 && task <= LANE_LIMIT)
+            *PUSH(tasks) = (uint32_t)task;
+    uint64_t application = application_with(header->paraver, claimed, &tasks);
+    communicator->application = (uint32_t)application - 1;
+    EACH (task, tasks) {
+        int32_t rank = rank_of(header->paraver, (uint64_t[]){application, *task});
+        if (rank != NO_RANK)
+            *PUSH(communicator->ranks) = (uint32_t)rank;
+    }
+    free(tasks.at);
+}
+
+/* One more than its place in the trace's list, or 0. */
+static uint64_t *place_of(Paraver *paraver, uint32_t application, uint64_t id)
+{
+    uint64_t key = (uint64_t)application << 32 | (id & INT32_MAX);
+    return dict_put(&paraver->ids, SPACE_COMMUNICATORS, KEY(key));
+}
+
+/* Returns false unless both sides have been declared. */
+static bool join_sides(Paraver *paraver, const uint64_t sides[2], Communicator *communicator)
+{
+    uint64_t first = *place_of(paraver, communicator->application, sides[0]),
+             second = *place_of(paraver, communicator->application, sides[1]);
+    const Communicator *known = paraver->builder->trace->communicators.at;
+    if (!first || !second || known[first - 1].first_group || known[second - 1].first_group)
+        return false;
+    EACH (rank, known[first - 1].ranks)
+        *PUSH(communicator->ranks) = *rank;
+    communicator->first_group = communicator->ranks.count;
+    EACH (rank, known[second - 1].ranks)
+        *PUSH(communicator->ranks) = *rank;
+    /* Extrae compares each member's own rank with the root's, which is one of the other side. */
+    communicator->mirrors_roots = true;
+    return true;
+}
+
 bool paraver_read_communicator(Paraver *paraver, Text line)
 {
     Trace *trace = paraver->builder->trace;
-    Header header = {.rest = text_after(line, 1)};
-    uint64_t application, id, size;
-    if (!take(&header, ":", &application) || !take(&header, ":", &id) || !take(&header, ":", &size))
+    Header header = {.paraver = paraver, .rest = text_after(line, 1)};
+    uint64_t application, id, sides[2], leader;
+    bool between = (line.at[0] | 32) == 'i';
+    if (!take(&header, ":", &application) || !take(&header, ":", &id) ||
+        !take(&header, ":", &sides[0]) ||
+        (between && !(take(&header, ":", &leader) && take(&header, ":", &sides[1]))))
         return false;
     trace_keep_original(trace, "communicator", line);
-    if ((line.at[0] | 32) != 'c')
+    Communicator communicator = {.id = (int64_t)(id & INT32_MAX),
+                                 .application = (uint32_t)application - 1};
+    if (!between)
+        read_members(&header, application, &communicator);
+    else if (!join_sides(paraver, sides, &communicator))
         return true;
-    Communicator communicator = {.id = (int64_t)(id & INT32_MAX)};
-    for (int64_t task; text_take(&header.rest, ":") && number_take_signed(&header.rest, &task);) {
-        int32_t rank = task > 0 && task <= LANE_LIMIT
-                           ? rank_of(paraver, (uint64_t[]){application, (uint64_t)task})
-                           : NO_RANK;
-        if (rank != NO_RANK)
-            *PUSH(communicator.ranks) = (uint32_t)rank;
+    uint64_t *place = place_of(paraver, communicator.application, id);
+    if (*place) {
+        free(communicator.ranks.at);
+        return true;
     }
     *PUSH(trace->communicators) = communicator;
+    *place = trace->communicators.count;
     return true;
 }
 

@@ -1,6 +1,7 @@
 /* Makes the types, states and labels of the model from the numbers of a Paraver trace. */
 #include "parsers/paraver/paraver.h"
 #include "parsers/paraver/producers/conventions.h"
+#include "parsers/paraver/producers/openmp.h"
 #include "parsers/paraver/producers/table.h"
 #include "parsers/roles.h"
 
@@ -184,6 +185,7 @@ void numbering_end(Paraver *paraver)
         builder_track(paraver->builder, lane, PARAVER_STATES, RECORD_INTERVAL);
     roles_mark_numbered_lanes(trace);
     add_derived_types(trace);
+    openmp_describe(trace);
     paraver_producer_of(trace)->describe(trace);
     /* The producer may have given a meaning to more of them. */
     add_derived_types(trace);

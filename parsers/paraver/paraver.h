@@ -9,7 +9,7 @@ enum { COLLECTIVE_FIELDS = 5, COMMON_STATES = 64 };
 /* Lane.key is the application, task and thread, this many bits apart. */
 enum { ADDRESS_BITS = 24, APPLICATION_BITS = 15 };
 /* Of Paraver.ids and of the batches' cache. Shapes with negative values take one more. */
-enum { SPACE_HEADER, SPACE_LANES, SPACE_TYPES, SPACE_STATES, SPACE_SHAPES };
+enum { SPACE_HEADER, SPACE_LANES, SPACE_TYPES, SPACE_STATES, SPACE_COMMUNICATORS, SPACE_SHAPES };
 
 static inline uint64_t paraver_address(uint64_t application, uint64_t task, uint64_t thread)
 {

@@ -60,7 +60,9 @@ static void list_arrivals(void *context, size_t lane, size_t worker)
         if (row % BLOCK_ROWS == 0)
             series_unpack(&track->rows, row / BLOCK_ROWS, STATE_NAME, names);
         Name name = (Name)names[row % BLOCK_ROWS];
-        if (trace_role(gathering->trace, name) < ROLE_ALL_TO_ALL)
+        Role role = trace_role(gathering->trace, name);
+        if (role < ROLE_ALL_TO_ALL || role == ROLE_NEIGHBOURS || role == ROLE_SCAN ||
+            trace_has_trait(gathering->trace, name, TRAIT_POSTED))
             continue;
         int64_t detail = trace_type(gathering->trace, track->type)->detail == DETAIL_COLLECTIVE
                              ? series_get(&track->rows, row, STATE_DETAIL)

@@ -60,7 +60,8 @@ static inline Call call_reaching(const Trace *trace, const Calls *calls, size_t 
 
 static inline bool sends(Role role)
 {
-    return role == ROLE_SEND || role == ROLE_EXCHANGE || role == ROLE_POST_SEND;
+    return role == ROLE_SEND || role == ROLE_EXCHANGE || role == ROLE_POST_SEND ||
+           role == ROLE_START;
 }
 
 static inline bool receives(Role role)
@@ -137,7 +138,7 @@ static inline void match_message(Matching *matching, size_t worker, const Track 
                      .entry;
     else if (!blocks)
         return;
-    if (send.role == ROLE_POST_SEND)
+    if (send.role == ROLE_POST_SEND || send.role == ROLE_START)
         send =
             call_completing(trace, matching->waits->calls[sender], searcher->near[sender], posted);
     if (posted > send.entry && posted < send.exit)

@@ -101,7 +101,8 @@ static inline void store_message(Batch *batch, const Record *record)
     const Builder *builder = batch->builder;
     const int64_t *values = record->values;
     Time send = values[MESSAGE_SEND], span = values[MESSAGE_SPAN];
-    if (RARELY(span < 0))
+    /* Extrae's physical send is the exit of the call, which may well follow the receive. */
+    if (RARELY(span < 0) && span < values[MESSAGE_ASKED_SEND])
         problems_add(&batch->late_problems, PROBLEM_BACKWARD_MESSAGE, batch->base + record->line,
                      "the message arrives before it is sent; the clocks may be skewed");
     if (builder->keep && builder->trace->lanes.at[record->lane].dropped &&

@@ -47,6 +47,10 @@ static inline void add_context(Framer *framer, const Events *events, Context *co
             (int64_t)((events->value & INT32_MAX) + 1) * 2 + context->collective % 2;
     else if (meaning == MEANING_ROOT)
         context->collective |= events->value != 0;
+    else if (meaning == MEANING_SENT)
+        context->sent = events->value;
+    else if (meaning == MEANING_RECEIVED)
+        context->received = events->value;
     else if (!frames || !events->value)
         return;
     else if (meaning == MEANING_CALLER || meaning == MEANING_CALLER_LINE)
@@ -79,6 +83,7 @@ void framer_context(Framer *framer, const EventRow *row, const Events *entry, Co
     const Trace *trace = framer->trace;
     context->entered = trace_type(trace, entry->type)->number;
     context->collective = 0;
+    context->sent = context->received = 0;
     context->site = 0;
     context->callers.levels = 0;
     gather(framer, row, events_in(trace, row->shape, row->bytes), context,

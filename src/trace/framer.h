@@ -54,6 +54,7 @@ typedef struct {
 typedef struct {
     int64_t entered; /* the number of the call's type */
     int64_t collective;
+    uint64_t sent, received;
     uint32_t site;
     Snapshot callers;
 } Context;

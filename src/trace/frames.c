@@ -18,7 +18,7 @@ static bool is_context(Meaning meaning, const Type *made)
     if (made->origin == ORIGIN_SAMPLED_STACKS)
         return meaning == MEANING_MPI_CALL;
     if (made->origin != ORIGIN_STACK_EVENTS)
-        return meaning == MEANING_COMMUNICATOR || meaning == MEANING_ROOT;
+        return meaning >= MEANING_COMMUNICATOR && meaning <= MEANING_RECEIVED;
     return meaning == MEANING_FRAME_LINE || meaning == MEANING_CALLER ||
            meaning == MEANING_CALLER_LINE;
 }
@@ -40,6 +40,16 @@ Shape *frames_shapes(const Trace *trace, const Type *made)
     return shapes;
 }
 
+/* On a sub-communicator, Extrae marks the wrong member as the root of a scatter or gather. The
+ * sizes tell better. */
+static int64_t collective_detail(const Trace *trace, Name name, const Context *context)
+{
+    if (!trace_has_trait(trace, name, TRAIT_PIECES) || context->sent == context->received)
+        return context->collective;
+    bool scatters = trace_role(trace, name) == ROLE_FROM_ROOT;
+    return context->collective / 2 * 2 + (scatters == (context->sent > context->received));
+}
+
 static inline void apply_alone(Framer *framer, const EventRow *row, Events *events)
 {
     Nest *nest = &framer->nest;
@@ -57,7 +67,7 @@ static inline void apply_alone(Framer *framer, const EventRow *row, Events *even
     if (type->meaning == MEANING_MPI_CALL && type->collective) {
         Context context;
         framer_context(framer, row, events, &context);
-        entry.detail = context.collective;
+        entry.detail = collective_detail(framer->trace, entry.name, &context);
     }
     nest_push(nest, &entry);
 }

@@ -64,6 +64,7 @@ void trace_free(Trace *trace)
                       trace->memory.at,        trace->campaigns.at, trace->left_out.at};
     for (size_t i = 0; i < COUNT(arrays); i++)
         free(arrays[i]);
+    free(trace->thread_events.at);
     series_free(&trace->trials);
     series_free(&trace->samples);
     names_free(&trace->names);

@@ -9,6 +9,7 @@
 #include "trace/cache.h"
 #include "trace/problems.h"
 #include "trace/selection.h"
+#include "trace/thread_event.h"
 
 enum { LANE_LIMIT = 1 << 22, NO_RANK = -1 };
 
@@ -20,6 +21,7 @@ typedef struct {
     LaneId parent;
     TypeId type;
     int32_t rank;
+    uint32_t application;     /* from 0; each has its own world of ranks */
     Name device;              /* the GPU that it is a stream of, or NO_NAME for a host's lane */
     uint32_t depth, position; /* in the tree, and in Trace.order */
     uint64_t key;             /* orders siblings, and holds the format's own address */
@@ -38,7 +40,10 @@ typedef struct {
 
 typedef struct {
     int64_t id;
-    Ids ranks;
+    uint32_t application;
+    Ids ranks;          /* in its own order */
+    size_t first_group; /* of an intercommunicator: how many of the ranks are on its first side */
+    bool mirrors_roots; /* a call that is marked as root is at the root's place on the other side */
 } Communicator;
 
 /* Something that the summary tells about the file. */
@@ -99,6 +104,7 @@ typedef struct Trace {
     ARRAY(List) lists;
     ARRAY(Site) sites; /* site 0 is unknown */
     ARRAY(Communicator) communicators;
+    ARRAY(ThreadEvent) thread_events;
     ARRAY(const char *) files;
     ARRAY(LeftOut) left_out;
     ARRAY(Fact) facts;
@@ -153,6 +159,11 @@ static inline Text trace_text(const Trace *trace, Name name)
 static inline Role trace_role(const Trace *trace, Name name)
 {
     return trace_name_info(trace, name)->role;
+}
+
+static inline bool trace_has_trait(const Trace *trace, Name name, unsigned trait)
+{
+    return trace_name_info(trace, name)->traits & trait;
 }
 
 /* NO_NAME if there is none. */

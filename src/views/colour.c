@@ -17,7 +17,7 @@ static const Colour ROLE_COLOURS[][2] = {
     [ROLE_POST_SEND] = {0x117733, 0x117733},  [ROLE_POST_RECEIVE] = {0xaa4499, 0xaa4499},
     [ROLE_TEST] = {0x999933, 0xddcc77},       [ROLE_WAIT] = {0xd55e00, 0xcc6677},
     [ROLE_ALL_TO_ALL] = {0xe69f00, 0xf0e442}, [ROLE_FROM_ROOT] = {0x56b4e9, 0x88ccee},
-    [ROLE_TO_ROOT] = {0x882255, 0xddcc77},
+    [ROLE_TO_ROOT] = {0x882255, 0xddcc77},    [ROLE_START] = {0x117733, 0x117733},
 };
 
 Colour colour_of_series(size_t index)

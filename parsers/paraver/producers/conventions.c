@@ -32,8 +32,9 @@ static const char *const MPI_NAMES[CONVENTIONS_MPI_VALUES] = {
 /* The first row that has a number holds. */
 static const Convention CONVENTIONS[] = {
     {50000001, 50000005, .meaning = MEANING_MPI_CALL},
-    {50000300, 50000307, .lasting = LASTS_AN_INSTANT},  /* statistics of MPI calls */
-    {50100001, 50100002, .lasting = LASTS_AS_ITS_CALL}, /* sizes of a collective */
+    {50000300, 50000307, .lasting = LASTS_AN_INSTANT}, /* statistics of MPI calls */
+    {50100001, 50100001, .meaning = MEANING_SENT, .lasting = LASTS_AS_ITS_CALL},
+    {50100002, 50100002, .meaning = MEANING_RECEIVED, .lasting = LASTS_AS_ITS_CALL},
     {50100003, 50100003, .meaning = MEANING_ROOT, .lasting = LASTS_AS_ITS_CALL},
     {50100004, 50100004, .meaning = MEANING_COMMUNICATOR, .lasting = LASTS_AS_ITS_CALL},
     {60000018, 60000019, .meaning = MEANING_FRAME},

@@ -24,7 +24,7 @@ uint32_t legend_type(const Legend *legend, TypeId type)
 
 uint32_t legend_mpi_type(Role role)
 {
-    return FIRST_MPI_TYPE + (role == ROLE_MPI ? 2U : role >= ROLE_ALL_TO_ALL ? 1U : 0U);
+    return FIRST_MPI_TYPE + (role < ROLE_SEND ? 2U : role >= ROLE_ALL_TO_ALL ? 1U : 0U);
 }
 
 static void list(Legend *legend, uint32_t table, uint64_t number, Text text)
