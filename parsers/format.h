@@ -50,6 +50,8 @@ struct Format {
     void (*read_path)(void *reader, const char *path);
     /* Completes what depends on the whole input, and frees the reader. */
     void (*end)(void *reader);
+    /* Optional. Says what the records mean, where that needs a look at the finished tracks. */
+    bool (*describe)(Trace *trace, Error *error);
 
     /* Optional. Writes the files as one, with their lines in time order. With `formats` it can
      * say what a file is that is not its own. */

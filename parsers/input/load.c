@@ -304,6 +304,11 @@ static Trace *attempt(const Paths *paths, const LoadOptions *options, Work *work
         fail_on_nothing(&loader, paths->at[0]);
     }
     Trace *trace = finish_trace(builder, error);
+    if (trace && loader.format && loader.format->describe &&
+        !loader.format->describe(trace, error)) {
+        trace_free(trace);
+        trace = NULL;
+    }
     /* What little had come before a stop is not to blame for being no trace. */
     if (!trace && work_stopped(work))
         error_set(error, ERROR_STOPPED, "stopped");

@@ -88,8 +88,8 @@ void numbering_name_state(Paraver *paraver, uint64_t number, Text label)
             trace_name_format(trace, "%s (%lu)", trace_text(trace, name).at, (unsigned long)number);
     trace_set_number(trace, name, (int64_t)number);
     *dict_put(&paraver->ids, SPACE_STATES, KEY(number)) = name;
-    if (number <= STATE_NOT_CREATED)
-        roles_give(trace, name, number == STATE_RUNNING ? ROLE_COMPUTE : ROLE_IDLE);
+    if (conventions_state_role(number))
+        roles_give(trace, name, conventions_state_role(number));
 }
 
 Name numbering_state(Paraver *paraver, uint64_t number)
@@ -148,14 +148,10 @@ static bool is_counter(const Type *events)
            events->meaning == MEANING_READING || events->precision;
 }
 
-/* Brings in the types that are made from the events, unless they are there already. */
+/* Brings in the types that are made from the events. */
 static void add_derived_types(Trace *trace)
 {
     TypeId count = (TypeId)trace->types.count;
-    uint8_t *has_counter = NEW(uint8_t, count);
-    EACH (type, trace->types)
-        if (type->kind == KIND_COUNTER && type->origin == ORIGIN_EVENTS)
-            has_counter[type->source] = true;
     bool sampled = false;
     for (TypeId id = 0; id < count; id++) {
         const Type *type = &trace->types.at[id];
@@ -165,12 +161,11 @@ static void add_derived_types(Trace *trace)
         trace->types.at[PARAVER_STACK].used |=
             type->meaning == MEANING_MPI_CALL || meaning_is_frame(type->meaning);
         sampled |= type->meaning == MEANING_SAMPLE && type->caller_depth == 1;
-        if (is_counter(type) && !has_counter[id])
+        if (is_counter(type))
             add_counter(trace, id);
     }
-    if (sampled && trace_type_from(trace, ORIGIN_SAMPLED_STACKS) == NO_TYPE)
+    if (sampled)
         add_sampled_stack(trace);
-    free(has_counter);
 }
 
 void numbering_end(Paraver *paraver)
@@ -184,9 +179,13 @@ void numbering_end(Paraver *paraver)
     for (LaneId lane = 0; lane < trace->lanes.count; lane++)
         builder_track(paraver->builder, lane, PARAVER_STATES, RECORD_INTERVAL);
     roles_mark_numbered_lanes(trace);
-    add_derived_types(trace);
+    trace->cpus = paraver->cpus;
+}
+
+bool numbering_describe(Trace *trace, Error *error)
+{
     openmp_describe(trace);
-    paraver_producer_of(trace)->describe(trace);
-    /* The producer may have given a meaning to more of them. */
+    bool described = paraver_producer_describe(trace, error);
     add_derived_types(trace);
+    return described;
 }

@@ -82,5 +82,6 @@ void numbering_name_state(Paraver *paraver, uint64_t number, Text label);
 void numbering_name_value(Paraver *paraver, const Ids *types, uint32_t table, uint64_t value,
                           Text label);
 void numbering_end(Paraver *paraver);
+USE_RESULT bool numbering_describe(Trace *trace, Error *error);
 
 void paraver_parse_block(void *context, Batch *batch);

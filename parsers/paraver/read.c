@@ -97,4 +97,5 @@ const Format PARAVER = {
     .begin = begin,
     .read = read_trace,
     .end = end,
+    .describe = numbering_describe,
 };

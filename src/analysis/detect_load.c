@@ -8,23 +8,20 @@
 /* A lane that computes more than this share of what the busiest does is slow with it. */
 #define NEARLY_AS_BUSY 0.97
 
-void detect_unused_lanes(Diagnosis *diagnosis)
+void detect_idle_cpus(Diagnosis *diagnosis)
 {
-    const UsefulTracks *useful = &diagnosis->efficiency->useful;
-    const TrackList *used = &useful->tracks;
-    Ids unused = {0};
-    size_t next = 0;
-    EACH (lane, diagnosis->selection->lanes) {
-        const Track *track = trace_track(diagnosis->trace, *lane, used->at[0]->type);
-        if (next < used->count && used->at[next]->lane == *lane)
-            next++;
-        else if (track && track->rows.count && !useful->outside_mpi)
-            *PUSH(unused) = *lane;
-    }
-    double loss = (double)unused.count / (double)(unused.count + used->count);
-    diagnosis_add(diagnosis, (Finding){.kind = FINDING_UNUSED_LANES, .loss = loss}, unused.at,
-                  unused.count);
-    free(unused.at);
+    double share = diagnosis->efficiency->all.parallel;
+    diagnosis_add(diagnosis,
+                  (Finding){.kind = FINDING_IDLE_CPUS, .loss = 1 - share, .ratio = share}, NULL, 0);
+}
+
+void detect_summed_calls(Diagnosis *diagnosis)
+{
+    double share = diagnosis->trace->calls_summed ? diagnosis->efficiency->hidden_mpi : 0;
+    Finding finding = {
+        .kind = FINDING_SUMMED_CALLS, .loss = share - diagnosis->uneven, .ratio = share};
+    diagnosis_add(diagnosis, finding, NULL, 0);
+    diagnosis->waiting = MAX(diagnosis->waiting, share);
 }
 
 static size_t busiest(const Efficiency *efficiency)

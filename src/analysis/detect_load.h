@@ -3,8 +3,10 @@
 
 #include "analysis/diagnosis.h"
 
-/* The efficiency leaves out lanes that never compute, which would hide a worker without work. */
-void detect_unused_lanes(Diagnosis *diagnosis);
+/* Where threads take turns, one that waits costs nothing unless its CPU stands idle. */
+void detect_idle_cpus(Diagnosis *diagnosis);
 void detect_serial_section(Diagnosis *diagnosis);
 /* Finds slow lanes, or else one with too little to do. A serial section does not count. */
 void detect_imbalance(Diagnosis *diagnosis);
+/* In burst mode, what the load does not explain of the time in MPI stays unexplained. */
+void detect_summed_calls(Diagnosis *diagnosis);

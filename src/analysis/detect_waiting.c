@@ -126,23 +126,26 @@ static void add_other_states(Diagnosis *diagnosis, double loss)
     EACH (entry, profile)
         if ((!entry->name || useful_apparent_role(diagnosis->trace, entry->name) != ROLE_COMPUTE) &&
             !useful_is(useful, useful->tracks.at[0], entry->name) &&
+            trace_role(diagnosis->trace, entry->name) != ROLE_UNOBSERVED &&
             (!top || entry->self > top->self))
             top = entry;
     diagnosis_add(diagnosis,
                   (Finding){.kind = FINDING_OTHER_STATES,
-                            .loss = loss,
+                            .loss = MIN(loss, 1 - diagnosis->efficiency->all.communication),
                             .type = useful->tracks.at[0]->type,
                             .name = top ? top->name : NO_NAME,
                             .ratio = diagnosis->efficiency->all.communication,
-                            .name_share = top ? profile_share(top) : NAN},
+                            .name_share = top ? (double)top->self / diagnosis->length /
+                                                    (double)useful->tracks.count
+                                              : NAN},
                   NULL, 0);
     free(profile.at);
 }
 
 void detect_overhead(Diagnosis *diagnosis)
 {
-    double loss =
-        1 - diagnosis->efficiency->all.parallel - MAX(diagnosis->uneven, diagnosis->waiting);
+    double loss = 1 - diagnosis->efficiency->all.parallel - diagnosis->flushing -
+                  MAX(diagnosis->uneven, diagnosis->waiting);
     if (loss >= NOTABLE_LOSS && !(diagnosis->callers.count && add_transfers(diagnosis, loss)))
         add_other_states(diagnosis, loss);
 }

@@ -3,5 +3,6 @@
 
 #include "analysis/diagnosis.h"
 
-/* Adds the findings of all detectors. They mean nothing after a stop. */
+/* Adds the findings of all detectors. The diagnosis is of hosts or of devices, not of both.
+ * They mean nothing after a stop. */
 void detectors_run(Diagnosis *diagnosis);

@@ -30,7 +30,7 @@ Diagnosis diagnosis_new(const Trace *trace, const Selection *selection,
                            .efficiency = efficiency,
                            .waits = waits,
                            .work = work,
-                           .length = (double)(selection->window.to - selection->window.from)};
+                           .length = efficiency->length};
     if (waits)
         measure_waiting(&diagnosis);
     return diagnosis;

@@ -10,8 +10,18 @@
 
 /* Each says which members of a Finding it fills, besides the loss. */
 typedef enum {
-    /* `lanes` have states but never compute. */
+    /* `lanes` have states but never compute, and neither does any other lane of their ranks. */
+    FINDING_UNUSED_RANKS,
+    /* The same for lanes that have no rank, or whose rank computes elsewhere. */
     FINDING_UNUSED_LANES,
+    /* `lanes` are of ranks that have no record at all. */
+    FINDING_EMPTY_RANKS,
+    /* The tracer holds up `lanes` for `time` in all while it writes its buffer. */
+    FINDING_FLUSHES,
+    /* MPI calls take `ratio` of the time, and the trace has only their sum. */
+    FINDING_SUMMED_CALLS,
+    /* Threads take turns on CPUs, which compute for `ratio` of the time. */
+    FINDING_IDLE_CPUS,
     /* The one of `lanes` works alone for `time` in all, and longest between `from` and `to`. */
     FINDING_SERIAL_SECTION,
     /* `lanes`, led by the `busiest`, compute `ratio` times as long as the median lane. */
@@ -51,14 +61,15 @@ typedef struct {
     const Efficiency *efficiency;
     const Waits *waits; /* NULL if they are not known */
     Work *work;
-    double length;  /* of the window */
+    double length;  /* of the window, without the time in which tracing is off */
     Ids callers;    /* the computing lanes that make MPI calls */
     double waiting; /* the share of their time */
 
     /* What the detectors have found so far, so that no loss is told twice */
     Findings findings;
-    double uneven; /* the loss that the findings about load explain */
-    Ids blamed;    /* the lanes that those find too busy */
+    double uneven;   /* the loss that the findings about load explain */
+    double flushing; /* the share of the time that is spent in flushes, if that is a finding */
+    Ids blamed;      /* the lanes that those find too busy */
 } Diagnosis;
 
 /* It has no findings yet. What it is given must last as long as it does. */

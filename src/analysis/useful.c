@@ -1,6 +1,8 @@
 #include "analysis/useful.h"
 
+#include "analysis/devices.h"
 #include "trace/derive.h"
+#include "trace/united.h"
 
 bool mpi_prepare(const Trace *trace, Work *work, Error *error)
 {
@@ -8,7 +10,7 @@ bool mpi_prepare(const Trace *trace, Work *work, Error *error)
     return derive_tracks(trace, &type, type != NO_TYPE, work, error);
 }
 
-static bool has_role(const Trace *trace, const Track *track, Role first, Role last)
+bool useful_has_role(const Trace *trace, const Track *track, Role first, Role last)
 {
     if (track->trimmed_roles & ((2U << last) - (1U << first)))
         return true;
@@ -38,21 +40,28 @@ Track *mpi_track(const Trace *trace, LaneId lane)
         const Type *type = trace_type(trace, entry->type);
         /* A type with a name for its gaps has fixed states, and MPI calls are not among them. */
         if (is_recorded_states(type) && !type->gap &&
-            (type->inside_mpi || has_role(trace, entry->track, ROLE_MPI, ROLE_TO_ROOT)))
+            (type->inside_mpi || useful_has_role(trace, entry->track, ROLE_MPI, ROLE_TO_ROOT)))
             return entry->track;
     }
     return NULL;
 }
 
+static bool has_priority(const Trace *trace, TypeId id, int priority)
+{
+    TypeId activity = trace->activity.type;
+    const Type *type = trace_type(trace, id);
+    return activity ? id == activity : is_recorded_states(type) && type->priority == priority;
+}
+
 /* Of the types in which the producer records computing, only the best counts. */
 static Track *computing_track(const Trace *trace, LaneId lane, int priority)
 {
-    EACH (entry, *trace_lane_tracks(trace, lane)) {
-        const Type *type = trace_type(trace, entry->type);
-        if (is_recorded_states(type) && type->priority == priority &&
-            has_role(trace, entry->track, ROLE_COMPUTE, ROLE_COMPUTE))
+    Duty duty = trace->lanes.at[lane].duty;
+    EACH (entry, *trace_lane_tracks(trace, lane))
+        if (duty != DUTY_HELPER && has_priority(trace, entry->type, priority) &&
+            (duty == DUTY_WORKER ||
+             useful_has_role(trace, entry->track, ROLE_COMPUTE, ROLE_COMPUTE)))
             return entry->track;
-    }
     return NULL;
 }
 
@@ -75,22 +84,88 @@ bool useful_can_tell(const Trace *trace, Error *error)
                 "the input is incomplete and not in time order, so any lane may lack records");
 }
 
+static TrackList tracks_of(const UsefulTracks *useful, const Ids *lanes, int priority)
+{
+    TrackList tracks = {0};
+    EACH (lane, *lanes) {
+        Track *track = useful->outside_mpi ? mpi_track(useful->trace, *lane)
+                                           : computing_track(useful->trace, *lane, priority);
+        if (track)
+            *PUSH(tracks) = track;
+    }
+    return tracks;
+}
+
+/* Whether there are more threads than CPUs, and no two compute on one at the same time. */
+static bool threads_take_turns(const UsefulTracks *useful, int priority, Work *work)
+{
+    const Trace *trace = useful->trace;
+    if (useful->outside_mpi || !trace->cpus || trace->cpus >= trace->order.count ||
+        devices_in(trace))
+        return false;
+    TrackList all = tracks_of(useful, &trace->order, priority);
+    const United *cpus = all.count > trace->cpus ? united_by_cpu(trace, &all, true, work) : NULL;
+    free((void *)all.at);
+    return cpus && cpus->placed && !cpus->overlap;
+}
+
+static void take_cpus(UsefulTracks *useful, const TrackList *threads, Work *work)
+{
+    const United *cpus = united_by_cpu(useful->trace, threads, true, work);
+    for (size_t i = 0; cpus && i < cpus->tracks.count; i++)
+        *PUSH(useful->tracks) = cpus->tracks.at[i];
+    useful->hosts = useful->tracks.count;
+}
+
+static void take_hosts_and_devices(UsefulTracks *useful, const TrackList *lanes, Work *work)
+{
+    EACH (track, *lanes)
+        if (!useful->trace->lanes.at[(*track)->lane].device)
+            *PUSH(useful->tracks) = *track;
+    useful->hosts = useful->tracks.count;
+    Devices devices = devices_of(useful->trace, lanes);
+    TrackList united = united_computing(useful->trace, devices.at, devices.count, work);
+    EACH (track, united)
+        *PUSH(useful->tracks) = *track;
+    free((void *)united.at);
+    devices_free(&devices);
+}
+
 bool useful_find(UsefulTracks *useful, const Trace *trace, const Selection *selection, Work *work,
                  Error *error)
 {
-    int priority;
-    *useful = (UsefulTracks){.trace = trace, .outside_mpi = !find_priority(trace, &priority)};
-    if (!useful_can_tell(trace, error) || (useful->outside_mpi && !mpi_prepare(trace, work, error)))
+    *useful = (UsefulTracks){.trace = trace};
+    TypeId activity = trace->activity.type;
+    if (!useful_can_tell(trace, error) || !derive_tracks(trace, &activity, !!activity, work, error))
         return false;
-    EACH (lane, selection->lanes) {
-        Track *track =
-            useful->outside_mpi ? mpi_track(trace, *lane) : computing_track(trace, *lane, priority);
-        if (track)
-            *PUSH(useful->tracks) = track;
-    }
-    return useful->tracks.count ||
-           FAIL(error, ERROR_UNAVAILABLE, "%s records neither computing nor MPI calls",
-                selection->all_lanes ? "the trace" : "the selection");
+    int priority;
+    useful->outside_mpi = !find_priority(trace, &priority);
+    if (useful->outside_mpi && !mpi_prepare(trace, work, error))
+        return false;
+    TrackList lanes = tracks_of(useful, &selection->lanes, priority);
+    useful->type = lanes.count ? lanes.at[0]->type : NO_TYPE;
+    useful->by_cpu = lanes.count && threads_take_turns(useful, priority, work);
+    (useful->by_cpu ? take_cpus : take_hosts_and_devices)(useful, &lanes, work);
+    free((void *)lanes.at);
+    return work_finished(work, error) &&
+           (useful->tracks.count ||
+            FAIL(error, ERROR_UNAVAILABLE, "%s records neither computing nor MPI calls",
+                 selection->all_lanes ? "the trace" : "the selection"));
+}
+
+UsefulTracks useful_side(const UsefulTracks *useful, bool devices)
+{
+    UsefulTracks side = *useful;
+    side.tracks.at += devices ? useful->hosts : 0;
+    side.tracks.count = devices ? useful->tracks.count - useful->hosts : useful->hosts;
+    side.hosts = devices ? 0 : useful->hosts;
+    return side;
+}
+
+Track *useful_states(const UsefulTracks *useful, LaneId lane)
+{
+    return useful->outside_mpi ? mpi_track(useful->trace, lane)
+                               : trace_track(useful->trace, lane, useful->type);
 }
 
 void useful_free(UsefulTracks *useful)
@@ -118,19 +193,25 @@ Role useful_apparent_role(const Trace *trace, Name name)
     return trace_role(trace, name);
 }
 
-Time useful_time(const UsefulTracks *useful, const Track *track, Window window, size_t *near,
-                 Tally *tally)
+LaneTime useful_time(const UsefulTracks *useful, const Track *track, Window window, size_t *near,
+                     Tally *tally)
 {
     const Lane *lane = &useful->trace->lanes.at[track->lane];
     Time from = useful->outside_mpi ? MAX(window.from, lane->start) : window.from;
-    Time to = useful->outside_mpi ? MIN(window.to, lane->end) : window.to, time = 0;
+    Time to = useful->outside_mpi ? MIN(window.to, lane->end) : window.to;
+    LaneTime time = {0};
     if (from >= to)
-        return 0;
+        return time;
     TrackPoint first = track_point(track, from, *near), last = track_point(track, to, first.row);
     *near = last.row;
     tally_self(tally, track, first, last);
-    EACH (name, tally->names)
-        time += useful_is(useful, track, *name) ? tally->self[*name] : 0;
+    EACH (name, tally->names) {
+        Role role = trace_role(useful->trace, *name);
+        Time self = tally->self[*name];
+        time.useful += useful_is(useful, track, *name) ? self : 0;
+        time.unobserved += role == ROLE_UNOBSERVED ? self : 0;
+        time.hidden_mpi += role == ROLE_POLLING || role == ROLE_SUMMED_MPI ? self : 0;
+    }
     tally_clear(tally);
     return time;
 }
@@ -154,7 +235,8 @@ static void add_lane(void *context, size_t item, size_t worker)
              to = window_part(summing->window, part + 1, summing->parts);
         summing->sums[worker * summing->parts + part] +=
             useful_time(summing->useful, track, (Window){from, MAX(to, from + 1), false}, &near,
-                        &summing->tallies[worker]);
+                        &summing->tallies[worker])
+                .useful;
     }
 }
 

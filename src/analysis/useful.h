@@ -4,12 +4,26 @@
 #include "trace/index.h"
 #include "trace/trace.h"
 
-/* The tracks on which useful time is measured. */
+/* The tracks on which useful time is measured: one for each selected lane that is there to work.
+ * The streams of a GPU share one, and so do threads that take turns on a CPU. */
 typedef struct {
     const Trace *trace;
+    TypeId type;      /* of the first */
     bool outside_mpi; /* the trace records no computing, so useful is what is not MPI */
-    TrackList tracks; /* one for each selected lane that ever computes */
+    bool by_cpu;      /* each is of a CPU */
+    TrackList tracks;
+    size_t hosts; /* so many come first; the rest are of devices */
 } UsefulTracks;
+
+/* A lane's time in a window. */
+typedef struct {
+    Time useful;
+    Time unobserved; /* with tracing off */
+    Time hidden_mpi; /* in MPI calls that are not recorded one by one */
+} LaneTime;
+
+/* Whether some state of the track has a role in that range, also in the part that was not kept. */
+bool useful_has_role(const Trace *trace, const Track *track, Role first, Role last);
 
 /* Makes the MPI tracks if they come from events. */
 USE_RESULT bool mpi_prepare(const Trace *trace, Work *work, Error *error);
@@ -22,6 +36,10 @@ USE_RESULT bool useful_can_tell(const Trace *trace, Error *error);
 USE_RESULT bool useful_find(UsefulTracks *useful, const Trace *trace, const Selection *selection,
                             Work *work, Error *error);
 void useful_free(UsefulTracks *useful);
+/* Those of the hosts or of the devices. The result owns nothing. */
+UsefulTracks useful_side(const UsefulTracks *useful, bool devices);
+/* The states that say what the lane does, whether or not it ever computes; or NULL. */
+Track *useful_states(const UsefulTracks *useful, LaneId lane);
 
 /* For the innermost state, or NO_NAME where there is none. */
 bool useful_is(const UsefulTracks *useful, const Track *track, Name name);
@@ -29,8 +47,8 @@ bool useful_is(const UsefulTracks *useful, const Track *track, Name name);
  * other derived states as idle. */
 Role useful_apparent_role(const Trace *trace, Name name);
 /* `near` is a row to search from, and is left at the end of the window. The tally is left clear. */
-Time useful_time(const UsefulTracks *useful, const Track *track, Window window, size_t *near,
-                 Tally *tally);
+LaneTime useful_time(const UsefulTracks *useful, const Track *track, Window window, size_t *near,
+                     Tally *tally);
 /* The useful share of each of `parts` equal parts of the window, over at most `most` evenly spread
  * lanes. */
 void useful_over_time(const UsefulTracks *useful, Window window, size_t parts, size_t most,

@@ -2,7 +2,7 @@
 
 #include <assert.h>
 
-enum { SPACE_INDEXES, SPACE_LEVELS };
+enum { SPACE_INDEXES, SPACE_LEVELS, SPACE_UNITED /* and one more for each further kind */ };
 
 typedef struct {
     LaneId lane;
@@ -33,6 +33,11 @@ void cache_free(Cache *cache)
         track_free(*track);
     for (size_t lane = 0; lane < cache->lanes; lane++)
         free(cache->tracks[lane].at);
+    EACH (united, cache->united) {
+        free((void *)(*united)->tracks.at);
+        free(*united);
+    }
+    free((void *)cache->united.at);
     free(cache->tracks);
     free((void *)cache->indexes.at);
     free((void *)cache->owned.at);
@@ -84,4 +89,29 @@ void cache_add_level(Cache *cache, Track *level)
     TrackKey key = key_of(level);
     *PUSH(cache->owned) = level;
     *dict_put(&cache->places, SPACE_LEVELS, KEY(key)) = cache->owned.count - 1;
+}
+
+static Text key_of_list(const TrackList *tracks)
+{
+    return (Text){(const char *)tracks->at, tracks->count * sizeof(Track *)};
+}
+
+const United *cache_united(const Cache *cache, UnitedKind kind, const TrackList *sources)
+{
+    const uint64_t *place = dict_find(&cache->places, SPACE_UNITED + kind, key_of_list(sources));
+    return place ? cache->united.at[*place] : NULL;
+}
+
+void cache_add_united(Cache *cache, UnitedKind kind, const TrackList *sources, United united)
+{
+    *dict_put(&cache->places, SPACE_UNITED + kind, key_of_list(sources)) = cache->united.count;
+    *PUSH(cache->united) = NEW_RAW(United, 1);
+    *LAST(cache->united) = united;
+}
+
+void cache_own_united(Cache *cache, Track *track)
+{
+    /* A level that no depth has, so that its index is told from that of its lane's own track. */
+    track->level = DEPTH_LIMIT + 2 + (uint32_t)cache->owned.count;
+    *PUSH(cache->owned) = track;
 }

@@ -12,6 +12,15 @@ typedef enum { TRACKS_MISSING, TRACKS_MADE, TRACKS_TOO_DEEP } Readiness;
 
 typedef struct Waits Waits;
 
+/* What united.h makes of a list of tracks. */
+typedef enum { UNITED_DEVICE, UNITED_CPUS, UNITED_COMPUTING_CPUS } UnitedKind;
+
+typedef struct {
+    TrackList tracks;
+    bool placed;  /* every state named its CPU */
+    bool overlap; /* some CPU has two states at once */
+} United;
+
 typedef struct {
     /* Their ids go on from the trace's own, so trace_type and trace_text take either. */
     ARRAY(Type) types;
@@ -23,8 +32,9 @@ typedef struct {
     TrackList owned; /* derived tracks, and the levels of nested ones */
     Pool pool;       /* for their rows */
 
-    Dict places; /* in `owned` and `indexes`, by what a level or an index is of */
+    Dict places; /* in `owned`, `indexes` and `united`, by what they are made of */
     ARRAY(Index *) indexes;
+    ARRAY(United *) united;
     bool indexed; /* every track of states has its index, and new ones are to get theirs */
 
     /* They are found in a layer above, which also says how to free them. */
@@ -41,6 +51,10 @@ void cache_set_readiness(Cache *cache, TypeId type, Readiness readiness);
 /* Each is NULL if it has not been added. */
 const Index *cache_index(const Cache *cache, const Track *track);
 Track *cache_level(const Cache *cache, const Track *track, size_t depth);
+const United *cache_united(const Cache *cache, UnitedKind kind, const TrackList *sources);
 /* The cache owns what is added. */
 void cache_add_index(Cache *cache, const Track *track, Index *index);
 void cache_add_level(Cache *cache, Track *level);
+void cache_add_united(Cache *cache, UnitedKind kind, const TrackList *sources, United united);
+/* Each track of a United must have been handed over like this. */
+void cache_own_united(Cache *cache, Track *track);

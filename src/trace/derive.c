@@ -1,5 +1,6 @@
 #include "trace/derive.h"
 
+#include "trace/activity.h"
 #include "trace/events.h"
 #include "trace/frames.h"
 #include "trace/index.h"
@@ -36,6 +37,12 @@ TypeId derive_type(const Trace *trace, TypeId source, TypeKind kind)
     if (kind == KIND_STATE && events->meaning != MEANING_TEXT)
         made.gap = name_outside(trace, events);
     return trace_cache_type(trace, made);
+}
+
+TypeId derive_states(const Trace *trace, TypeId type)
+{
+    return trace_type(trace, type)->kind == KIND_STATE ? type
+                                                       : derive_type(trace, type, KIND_STATE);
 }
 
 /* One type of states that is being made, on all lanes at once. */
@@ -127,7 +134,8 @@ static bool make_missing(const Trace *trace, const TypeId *types, size_t count, 
     return !work_stopped(work);
 }
 
-bool derive_tracks(const Trace *trace, const TypeId *types, size_t count, Work *work, Error *error)
+static bool derive_plain(const Trace *trace, const TypeId *types, size_t count, Work *work,
+                         Error *error)
 {
     for (size_t i = 0; i < count; i++) {
         if (is_missing(trace, types[i]) && !make_missing(trace, types, count, work))
@@ -137,4 +145,33 @@ bool derive_tracks(const Trace *trace, const TypeId *types, size_t count, Work *
                         SHOWN(trace_text(trace, trace_type(trace, types[i])->name)), DEPTH_LIMIT);
     }
     return true;
+}
+
+static bool derive_activity(const Trace *trace, TypeId id, Work *work, Error *error)
+{
+    Ids layers = {0};
+    EACH (layer, trace->activity.layers) {
+        TypeId states = derive_states(trace, layer->type);
+        *PUSH(layers) = states;
+    }
+    bool made = derive_plain(trace, layers.at, layers.count, work, error);
+    if (made) {
+        Derivation *derivation = derivation_begin(trace);
+        activity_make(derivation, id, &layers, work);
+        if (derivation_end(derivation, work))
+            cache_set_readiness(trace->cache, id, TRACKS_MADE);
+        if (trace->cache->indexed)
+            index_all_tracks(trace, work);
+    }
+    free(layers.at);
+    return made && work_finished(work, error);
+}
+
+bool derive_tracks(const Trace *trace, const TypeId *types, size_t count, Work *work, Error *error)
+{
+    for (const TypeId *id = types; id < types + count; id++)
+        if (trace_type(trace, *id)->origin == ORIGIN_ACTIVITY && is_missing(trace, *id) &&
+            !derive_activity(trace, *id, work, error))
+            return false;
+    return derive_plain(trace, types, count, work, error);
 }

@@ -20,8 +20,11 @@ TypeId main_type_of_tracks(const Trace *trace, const TrackList *tracks)
 
 TypeId main_type_for_summary(const Trace *trace)
 {
-    TypeId best = trace->summary_type;
-    for (TypeId id = 0; trace->summary_type == NO_TYPE && id < trace->types.count; id++) {
+    /* Recorded states may only tell kinds of call apart, where events name each one. */
+    TypeId chosen = trace->summary_type == NO_TYPE ? trace_type_from(trace, ORIGIN_MPI_EVENTS)
+                                                   : trace->summary_type,
+           best = chosen;
+    for (TypeId id = 0; chosen == NO_TYPE && id < trace->types.count; id++) {
         const Type *type = trace_type(trace, id);
         if (type->kind == KIND_STATE && type->used && !type->only_by_name &&
             main_type_prefers(trace, id, best))

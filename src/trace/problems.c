@@ -64,6 +64,13 @@ uint64_t problems_count(const Problems *problems, ProblemKind kind)
     return problems->kinds ? problems->kinds[kind].count : 0;
 }
 
+void problems_forget(Problems *problems, ProblemKind kind)
+{
+    problems->total -= problems_count(problems, kind);
+    if (problems->kinds)
+        problems->kinds[kind].count = 0;
+}
+
 void problems_free(Problems *problems)
 {
     free(problems->kinds);

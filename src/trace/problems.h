@@ -65,4 +65,6 @@ __attribute__((format(printf, 4, 0))) void problems_add_list(Problems *problems,
 /* Empties `from`, adding `offset` to its places. */
 void problems_move(Problems *into, Problems *from, Place offset);
 uint64_t problems_count(const Problems *problems, ProblemKind kind);
+/* For what turns out to be no damage. */
+void problems_forget(Problems *problems, ProblemKind kind);
 void problems_free(Problems *problems);

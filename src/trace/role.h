@@ -5,7 +5,12 @@ typedef enum {
     ROLE_NONE,
     ROLE_COMPUTE,
     ROLE_IDLE,
-    ROLE_MPI, /* this and all that follow are MPI calls */
+    ROLE_UNOBSERVED,      /* tracing is off */
+    ROLE_POLLING,         /* tests and probes that failed, which the tracer only sums up */
+    ROLE_SUMMED_MPI,      /* any calls that it only sums up */
+    ROLE_COPY,            /* a GPU copies or fills memory */
+    ROLE_DEVICE_EXCHANGE, /* a kernel that communicates, such as NCCL's */
+    ROLE_MPI,             /* this and all that follow are MPI calls */
     ROLE_INIT,
     ROLE_FINALIZE,
     ROLE_NEW_COMMUNICATOR,
@@ -26,6 +31,8 @@ typedef enum {
     ROLE_FROM_ROOT,
     ROLE_TO_ROOT,
 } Role;
+
+_Static_assert(ROLE_TO_ROOT < 32, "Track.trimmed_roles has a bit for each");
 
 /* How calls of one role differ. A name has any number of these. */
 enum {

@@ -27,7 +27,7 @@ Trace *trace_new(void)
     *trace = (Trace){.decimals = NANOSECOND_DECIMALS,
                      .unit_decimals = NANOSECOND_DECIMALS,
                      .summary_type = NO_TYPE,
-                     .stand_in = NO_TYPE,
+                     .timeline_type = NO_TYPE,
                      .cache = cache_new(),
                      .pool = POOL_INITIALIZER};
     names_init(&trace->names);
@@ -65,6 +65,8 @@ void trace_free(Trace *trace)
     for (size_t i = 0; i < COUNT(arrays); i++)
         free(arrays[i]);
     free(trace->thread_events.at);
+    free(trace->activity.layers.at);
+    free(trace->activity.hidden.at);
     series_free(&trace->trials);
     series_free(&trace->samples);
     names_free(&trace->names);
@@ -178,6 +180,24 @@ Name trace_label(const Trace *trace, const Type *type, uint64_t value)
     for (size_t i = type->label_tables.count; i-- && !label;)
         label = (Name)look_up(trace, label_space(type->label_tables.at[i]), KEY(value));
     return label;
+}
+
+Ids trace_labels(const Trace *trace, const Type *type)
+{
+    const Dict *lookups = &trace->lookups;
+    Name none = trace_label(trace, type, 0);
+    uint8_t *own = NEW(uint8_t, label_space(trace->label_tables));
+    EACH (table, type->label_tables)
+        own[label_space(*table)] = true;
+    Ids labels = {0};
+    for (size_t slot = 0; lookups->count && slot <= lookups->mask; slot++) {
+        const DictEntry *entry = &lookups->entries[slot];
+        if (entry->size && entry->space < label_space(trace->label_tables) && own[entry->space] &&
+            entry->value && entry->value != none)
+            *PUSH(labels) = (Name)entry->value;
+    }
+    free(own);
+    return labels;
 }
 
 void trace_set_alias(Trace *trace, TypeId type, Text alias, Name name)

@@ -6,12 +6,16 @@
 #pragma once
 
 #include "base/work.h"
+#include "trace/activity_plan.h"
 #include "trace/cache.h"
 #include "trace/problems.h"
 #include "trace/selection.h"
 #include "trace/thread_event.h"
 
 enum { LANE_LIMIT = 1 << 22, NO_RANK = -1 };
+
+/* Whether a lane is there to work. Unless the producer says, it is if it ever computes. */
+typedef enum { DUTY_UNKNOWN, DUTY_WORKER, DUTY_HELPER } Duty;
 
 typedef struct {
     Tracks tracks, sent;
@@ -26,6 +30,7 @@ typedef struct {
     uint32_t depth, position; /* in the tree, and in Trace.order */
     uint64_t key;             /* orders siblings, and holds the format's own address */
     Time start, end;
+    uint8_t duty;
     bool created, destroyed; /* whether `start` and `end` are from the file */
     bool hidden;             /* a root with nothing on it */
     bool dropped;            /* its records were not kept */
@@ -95,7 +100,11 @@ typedef struct Trace {
     size_t ranks; /* distinct ones */
     /* What the producer wants shown first, or NO_TYPE; see main_type.h. */
     TypeId summary_type;
-    TypeId stand_in; /* events, or states made from them, to draw if no state is recorded */
+    TypeId timeline_type; /* states, or events to be read as states */
+    bool counters_only;   /* there is nothing else to draw */
+    bool calls_summed;    /* MPI calls are not recorded one by one, as in Extrae's burst mode */
+    uint64_t cpus;        /* as the file declares them, or 0 */
+    ActivityPlan activity;
 
     Names names;
     ARRAY(Type) types;
@@ -201,7 +210,9 @@ void trace_add_field(Trace *trace, TypeKind kind, Name field);
 /* Labels of event values. Several types may share a table. */
 void trace_set_label(Trace *trace, uint32_t table, uint64_t value, Name label);
 Name trace_label(const Trace *trace, const Type *type, uint64_t value);
-/* The same for values that are text. */
+/* The labels of all its values but 0, in no order. The caller frees them. */
+Ids trace_labels(const Trace *trace, const Type *type);
+/* Labels of values that are text. */
 void trace_set_alias(Trace *trace, TypeId type, Text alias, Name name);
 Name trace_alias(const Trace *trace, TypeId type, Text alias);
 /* The number that the file has for a named state, or -1. */

@@ -42,6 +42,7 @@ typedef enum {
     MEANING_TOTAL,        /* of a counter's increases so far */
     MEANING_COUNTER_SET,  /* switches on another set of counters, which start from 0 */
     MEANING_READING,      /* of a counter, which holds until the next */
+    MEANING_FLUSH,        /* is not 0 while the tracer writes its buffer out */
     MEANING_TEXT,         /* the value is text, and not a number */
 } Meaning;
 
@@ -67,6 +68,7 @@ typedef enum {
     ORIGIN_SAMPLED_STACKS, /* all that have MEANING_SAMPLE */
     ORIGIN_STACK_EVENTS,   /* MPI calls, with functions and callers */
     ORIGIN_SAMPLES,        /* one column of Trace.samples */
+    ORIGIN_ACTIVITY,       /* other types, by Trace.activity */
     ORIGIN_FORMULA,        /* other counters */
 } Origin;
 

@@ -103,6 +103,10 @@ static bool fill(const View *view, Scope *scope, Table *table)
     }
     if (!made || !work_finished(scope->work, scope->error))
         return false;
+    if (!scope->request.type && scope->trace->activity.type &&
+        view_can(view, VIEW_OPENS_ON_ACTIVITY))
+        table_note(table, "These are the states as they are recorded. --type Activity tells what "
+                          "the lanes did.");
     Text warning = part_warning(scope->trace, &table->arena);
     if (warning.size && !view->report && !view_can(view, VIEW_LISTS_PROBLEMS))
         table_note(table, "%s", warning.at);

@@ -57,12 +57,13 @@ enum {
     VIEW_OTHER_END = 1 << 12,     /* the cursor can be on a message */
     VIEW_SUGGESTS_TYPE = 1 << 13, /* if no row passes the filter, MPI calls may be what is meant */
     VIEW_READS_STDIN = 1 << 14,   /* when no file is named */
+    VIEW_OPENS_ON_ACTIVITY = 1 << 15, /* in the browser, if the trace has that type */
 
     /* What it heeds */
-    VIEW_QUICK_FIRST = 1 << 15, /* Scope.quick */
-    VIEW_LINEAR_BINS = 1 << 16, /* --linear */
-    VIEW_COLLAPSES = 1 << 17,   /* --collapse */
-    VIEW_BOTTOM_UP = 1 << 18,   /* --bottom-up */
+    VIEW_QUICK_FIRST = 1 << 16, /* Scope.quick */
+    VIEW_LINEAR_BINS = 1 << 17, /* --linear */
+    VIEW_COLLAPSES = 1 << 18,   /* --collapse */
+    VIEW_BOTTOM_UP = 1 << 19,   /* --bottom-up */
 };
 
 /* The time that a view covers in the pane below the timeline. */

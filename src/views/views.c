@@ -23,6 +23,7 @@
     X(HISTOGRAM_VIEW) \
     X(MATRIX_VIEW) \
     X(EFFICIENCY_VIEW) \
+    X(GPU_VIEW) \
     X(PATH_VIEW) \
     X(PROBLEMS_VIEW) \
     X(LANES_VIEW) \

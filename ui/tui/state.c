@@ -22,11 +22,13 @@ Request state_request(Browser *browser, size_t view)
     request.where = shared.where;
     request.time = shared.time;
     request.type = VIEWS[view]->kind == KIND_CONTAINER ? NULL : shared.type;
-    if (!view_takes_filters(VIEWS[view], browser->session->trace))
+    const Trace *trace = browser->session->trace;
+    if (!request.type && trace->activity.type && view_can(VIEWS[view], VIEW_OPENS_ON_ACTIVITY))
+        request.type = trace_text(trace, trace_type(trace, trace->activity.type)->name).at;
+    if (!view_takes_filters(VIEWS[view], trace))
         request.match = request.exclude = request.where = NULL;
     if (view_can(VIEWS[view], VIEW_AT_INSTANT) && state->where_at_cursor)
-        request.time =
-            period_of_ticks(browser->session->trace, state->cursor.time, state->cursor.time);
+        request.time = period_of_ticks(trace, state->cursor.time, state->cursor.time);
     return request;
 }
 

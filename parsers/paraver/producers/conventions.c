@@ -61,6 +61,7 @@ static const Convention CONVENTIONS[] = {
     {30000000, 30000099, .meaning = MEANING_SAMPLE, .lasting = LASTS_AN_INSTANT},
     {30000100, 30000199, .meaning = MEANING_SAMPLE_LINE, .lasting = LASTS_AN_INSTANT},
     {30000200, 32999999, .lasting = LASTS_AN_INSTANT}, /* sampled addresses */
+    {40000003, 40000003, .meaning = MEANING_FLUSH},
     {40000033, 40000033, .lasting = LASTS_UNTIL_NEXT}, /* the current CPU */
     {40000050, 40000050, .lasting = LASTS_AN_INSTANT}, /* a clock */
     {41999999, 41999999, .meaning = MEANING_COUNTER_SET, .lasting = LASTS_UNTIL_NEXT},
@@ -99,6 +100,18 @@ Convention conventions_of_type(uint32_t number)
 const char *conventions_state_name(uint64_t number)
 {
     return number < COUNT(STATE_NAMES) ? STATE_NAMES[number] : NULL;
+}
+
+Role conventions_state_role(uint64_t number)
+{
+    static const Role ROLES[] = {
+        [STATE_IDLE] = ROLE_IDLE,
+        [STATE_RUNNING] = ROLE_COMPUTE,
+        [STATE_NOT_CREATED] = ROLE_IDLE,
+        [STATE_TRACING_OFF] = ROLE_UNOBSERVED,
+        [STATE_MEMORY_TRANSFER] = ROLE_COPY,
+    };
+    return number < COUNT(ROLES) ? ROLES[number] : ROLE_NONE;
 }
 
 const char *conventions_mpi_name(uint64_t value)

@@ -4,7 +4,13 @@
 
 #include "trace/trace.h"
 
-enum { STATE_IDLE, STATE_RUNNING, STATE_NOT_CREATED };
+enum {
+    STATE_IDLE,
+    STATE_RUNNING,
+    STATE_NOT_CREATED,
+    STATE_TRACING_OFF = 14,
+    STATE_MEMORY_TRANSFER = 17
+};
 enum {
     APPLICATION_TYPE = 40000001, /* is set when a process begins, and cleared when it ends */
     FIRST_MPI_TYPE = 50000001,   /* point-to-point calls, then collectives, then all others */
@@ -35,6 +41,7 @@ typedef struct {
 Convention conventions_of_type(uint32_t number);
 /* The same with the type's label, which tells apart the uses of a number that has several. */
 Convention conventions_of_labelled(uint32_t number, Text label);
+Role conventions_state_role(uint64_t number);
 /* Each is NULL for a number that has no usual name. */
 const char *conventions_state_name(uint64_t number);
 const char *conventions_mpi_name(uint64_t value);

@@ -1,7 +1,8 @@
 /* All the producers of Paraver that we know. */
 #pragma once
 
+#include "base/error.h"
 #include "parsers/paraver/producers/producer.h"
 
-/* The first that recognises the trace. There always is one. */
-const ParaverProducer *paraver_producer_of(const Trace *trace);
+/* Has the first that recognises the trace say what it means. */
+USE_RESULT bool paraver_producer_describe(Trace *trace, Error *error);

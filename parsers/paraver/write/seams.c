@@ -47,7 +47,7 @@ static Life life_of(const Type *type)
         [MEANING_VALUE] = LIFE_VALUE,           [MEANING_NESTED] = LIFE_FRAME,
         [MEANING_FRAME] = LIFE_FRAME,           [MEANING_FRAME_LINE] = LIFE_OF_FRAME,
         [MEANING_FLAT_FRAME] = LIFE_FLAT_FRAME, [MEANING_RUNTIME_CALL] = LIFE_FLAT_FRAME,
-        [MEANING_MPI_CALL] = LIFE_CALL,
+        [MEANING_MPI_CALL] = LIFE_CALL,         [MEANING_FLUSH] = LIFE_VALUE,
     };
     return LIVES[type->meaning];
 }

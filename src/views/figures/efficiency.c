@@ -1,28 +1,27 @@
 /* The efficiency view: the POP metrics, and a picture of useful time over the window. */
-#include "analysis/efficiency.h"
+#include "views/figures/efficiency.h"
+
 #include "views/figures/waits.h"
 
 enum { STRIP_ROWS = 8, METRICS = 3 };
 
-/* Three for each family: of all lanes, of MPI and of the threads. */
-static const char NAMES[] = "parallel_efficiency load_balance communication_efficiency "
-                            "mpi_parallel_efficiency mpi_load_balance mpi_communication_efficiency "
-                            "openmp_parallel_efficiency openmp_load_balance "
-                            "openmp_communication_efficiency";
+typedef enum { OF_ALL, OF_MPI, OF_THREADS, OF_HOSTS, OF_DEVICES } Family;
+
+/* Three for each family. */
+static const char NAMES[] =
+    "parallel_efficiency load_balance communication_efficiency "
+    "mpi_parallel_efficiency mpi_load_balance mpi_communication_efficiency "
+    "openmp_parallel_efficiency openmp_load_balance openmp_communication_efficiency "
+    "host_parallel_efficiency host_load_balance host_communication_efficiency "
+    "gpu_parallel_efficiency gpu_load_balance gpu_communication_efficiency";
 
 static const Column COLUMNS[] = {{"metric", UNIT_TEXT, COLUMN_SUBJECT | COLUMN_FIGURES, NAMES},
                                  {"value", UNIT_SHARE, COLUMN_BAR | COLUMN_NEEDED}};
 
-static const char *useful_description(const UsefulTracks *useful)
-{
-    return useful->outside_mpi ? "the time outside MPI calls"
-                               : "the time in the producer's computing states";
-}
-
-static void add_factors(Table *table, size_t family, const Factors *factors)
+static void add_factors(Table *table, Family family, const Factors *factors)
 {
     Text names = text_of(NAMES);
-    for (size_t i = 0; i < family * METRICS; i++)
+    for (size_t i = 0; i < (size_t)family * METRICS; i++)
         text_word(&names);
     for (size_t i = 0; i < METRICS; i++) {
         Cell *row = table_add_row(table);
@@ -34,27 +33,85 @@ static void add_factors(Table *table, size_t family, const Factors *factors)
     }
 }
 
+static void add_families(Table *table, const Efficiency *efficiency)
+{
+    if (efficiency->has_mpi)
+        add_factors(table, OF_MPI, &efficiency->mpi);
+    if (efficiency->has_mpi && efficiency->threaded)
+        add_factors(table, OF_THREADS, &efficiency->threads);
+    if (efficiency->useful.hosts == efficiency->useful.tracks.count)
+        return;
+    Factors hosts = efficiency_side(efficiency, false).all,
+            devices = efficiency_side(efficiency, true).all;
+    if (efficiency->useful.hosts)
+        add_factors(table, OF_HOSTS, &hosts);
+    add_factors(table, OF_DEVICES, &devices);
+}
+
+static const char *judged_text(Table *table, const UsefulTracks *useful)
+{
+    size_t devices = useful->tracks.count - useful->hosts;
+    const char *hosts = text_keep(&table->arena, text_of(units_count(useful->hosts).text)).at;
+    if (useful->by_cpu)
+        return text_format(&table->arena, "%s CPUs on which the threads take turns", hosts).at;
+    if (devices)
+        return text_format(&table->arena,
+                           "%s host lane%s and %zu device%s, whose streams count together", hosts,
+                           useful->hosts == 1 ? "" : "s", devices, devices == 1 ? "" : "s")
+            .at;
+    bool workers = useful->trace->lanes.at[useful->tracks.at[0]->lane].duty == DUTY_WORKER;
+    return text_format(&table->arena, "%s lanes that %s", hosts,
+                       workers ? "can run tasks" : "have any")
+        .at;
+}
+
+static void add_notes(const Scope *scope, Table *table, const Efficiency *efficiency)
+{
+    const Trace *trace = scope->trace;
+    const UsefulTracks *useful = &efficiency->useful;
+    table_note(table, "Useful time is %s (type %s), averaged over the %s.",
+               useful->outside_mpi ? "the time outside MPI calls"
+                                   : "the time in the producer's computing states",
+               trace_text(trace, trace_type(trace, useful->type)->name).at,
+               judged_text(table, useful));
+    Text left_out = efficiency_view_left_out(efficiency, scope->selection.window, &table->arena);
+    if (left_out.size)
+        table_note(table, "%s", left_out.at);
+    if (trace_is_debug_log(trace))
+        table_note(table, "Logging slows the calls that it logs, and each process has its own "
+                          "clock, so these figures are rough.");
+}
+
+Text efficiency_view_left_out(const Efficiency *efficiency, Window window, Arena *arena)
+{
+    const Trace *trace = efficiency->useful.trace;
+    double off = 1 - efficiency->length / (double)(window.to - window.from);
+    Buffer text = {0};
+    if (off > 0)
+        buffer_format(&text, " Tracing is off for %s of the time, which the figures leave out.",
+                      units_percent(off).text);
+    if (efficiency->untraced)
+        buffer_format(&text, " Lanes on which tracing is off throughout are left out: %s.",
+                      units_count(efficiency->untraced).text);
+    if (trace->calls_summed && !trace->activity.rest)
+        buffer_string(&text,
+                      " Burst mode records no short bursts, so useful time is at least this.");
+    Text kept = text_keep(arena, text_trim(buffer_text(&text)));
+    buffer_free(&text);
+    return kept;
+}
+
 static bool make_table(Scope *scope, Table *table)
 {
     table_add_columns(table, COLUMNS, COUNT(COLUMNS));
     Efficiency efficiency;
     bool known =
         efficiency_of(&efficiency, scope->trace, &scope->selection, scope->work, scope->error);
-    add_factors(table, 0, known ? &efficiency.all : NULL);
-    if (known && efficiency.hybrid) {
-        add_factors(table, 1, &efficiency.mpi);
-        add_factors(table, 2, &efficiency.threads);
-    }
+    add_factors(table, OF_ALL, known ? &efficiency.all : NULL);
     if (known) {
-        const Track *first = efficiency.useful.tracks.at[0];
-        table_note(table, "Useful time is %s (type %s), averaged over the %s lanes that have any.",
-                   useful_description(&efficiency.useful),
-                   trace_text(scope->trace, trace_type(scope->trace, first->type)->name).at,
-                   units_count(efficiency.useful.tracks.count).text);
+        add_families(table, &efficiency);
+        add_notes(scope, table, &efficiency);
     }
-    if (known && trace_is_debug_log(scope->trace))
-        table_note(table, "Logging slows the calls that it logs, and each process has its own "
-                          "clock, so these figures are rough.");
     efficiency_free(&efficiency);
     return known;
 }

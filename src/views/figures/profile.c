@@ -116,7 +116,7 @@ const View PROFILE_VIEW = {
     .title = "Profile",
     .purpose = "count and time for each name",
     .kind = KIND_STATE,
-    .abilities = VIEW_DETAILS | VIEW_BARS | VIEW_SUGGESTS_TYPE,
+    .abilities = VIEW_OPENS_ON_ACTIVITY | VIEW_DETAILS | VIEW_BARS | VIEW_SUGGESTS_TYPE,
     .lower = {.order = 5, .span = SPAN_WINDOW},
     .keys = "name rank lane",
     .groups = true,

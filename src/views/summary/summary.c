@@ -1,12 +1,11 @@
 /* The summary view: one row of counts for scripts, and a report for people. */
 #include "base/utf8.h"
-#include "trace/main_type.h"
 #include "views/faults/report.h"
-#include "views/figures/profile.h"
 #include "views/memory/report.h"
 #include "views/part.h"
 #include "views/summary/ending.h"
 #include "views/summary/findings.h"
+#include "views/summary/shares.h"
 
 extern const View STATES_VIEW, EVENTS_VIEW, MESSAGES_VIEW;
 
@@ -175,42 +174,6 @@ static void add_warnings(const Trace *trace, Report *report)
                    "unavailable.");
 }
 
-static void add_shares(const Trace *trace, const Profile *profile, Name type, Report *report)
-{
-    enum { MOST_SHARES = 6 };
-    size_t shown = 0;
-    EACH (entry, *profile) {
-        if (entry->type != type || !entry->self || shown++ >= MOST_SHARES)
-            continue;
-        if (shown == 1)
-            report_add(report, LINE_HEADING, "", "Time by %s", trace_text(trace, type).at);
-        ReportLine *line = report_add(
-            report, LINE_SHARE, entry->name ? trace_text(trace, entry->name).at : "(no state)",
-            "%s in %s", units_time(entry->self, trace->decimals).text,
-            units_count(entry->count).text);
-        line->share = profile_share(entry);
-        line->name = entry->name;
-        line->target = (Target){.view = "profile", .type = trace_text(trace, type).at};
-    }
-}
-
-static bool add_profile(const Scope *scope, Report *report)
-{
-    const Trace *trace = scope->trace;
-    Scope chosen = *scope;
-    TypeId main = main_type_for_summary(trace);
-    if (main == NO_TYPE)
-        return true;
-    chosen.request.type = scope->request.type ? scope->request.type
-                                              : trace_text(trace, trace_type(trace, main)->name).at;
-    Profile profile;
-    bool made = scope_profile(&chosen, SPLIT_NONE, &profile);
-    if (profile.count)
-        add_shares(trace, &profile, profile.at[0].type, report);
-    free(profile.at);
-    return made;
-}
-
 static Cell join_findings(Table *table, const Report *report)
 {
     Buffer text = {0};
@@ -241,7 +204,7 @@ static bool make_table(Scope *scope, Table *table)
     scope->filtered = scope->trace->trials.count;
     bool made = crashes_report(scope, report) && memory_report(scope, report) &&
                 (scope->quick || (ending_report(scope, report) && findings_report(scope, report) &&
-                                  add_profile(scope, report)));
+                                  shares_report(scope, report)));
     if (made && scope->quick && trace_has_states(scope->trace))
         report_add(report, LINE_FACT, "", "Looking for what made the run slow…");
     add_facts(scope, summary->cells, report);

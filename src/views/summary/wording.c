@@ -16,9 +16,12 @@ Wording wording_new(const Diagnosis *diagnosis, Arena *arena)
     const Coverage *coverage = &trace->coverage;
     bool is_run = window.from <= coverage->window.from && window.to >= coverage->window.to &&
                   !coverage->cut_before && !coverage->cut_after;
+    const UsefulTracks *useful = &diagnosis->efficiency->useful;
     const char *unranked = trace->ranks ? "thread" : "lane";
     return (Wording){.diagnosis = diagnosis,
-                     .lane = ranked ? "rank" : unranked,
+                     .lane = !useful->hosts ? "GPU"
+                             : ranked       ? "rank"
+                                            : unranked,
                      .period = is_run ? "run" : "window",
                      .arena = arena};
 }
@@ -38,7 +41,8 @@ static const char *title_of(const Wording *wording, const LaneId *lanes, size_t 
             buffer_format(&title, "%zu ranks, among them rank %d,", count, first->rank);
         }
     } else {
-        buffer_format(&title, "%.*s", SHOWN(trace_text(trace, first->name)));
+        buffer_format(&title, "%.*s",
+                      SHOWN(trace_text(trace, first->device ? first->device : first->name)));
         if (trace->ranks > 1 && first->rank != NO_RANK)
             buffer_format(&title, " (rank %d)", first->rank);
         if (count > 1)
@@ -64,13 +68,91 @@ static Target profile_of_type(const Trace *trace, TypeId type)
     return (Target){.view = "profile", .type = trace_text(trace, trace_type(trace, type)->name).at};
 }
 
+static Target timeline_at(LaneId lane)
+{
+    return (Target){.view = "timeline", .has_lane = true, .lane = lane};
+}
+
+static Wording of_ranks(const Wording *wording)
+{
+    Wording ranks = *wording;
+    ranks.lane = "rank";
+    return ranks;
+}
+
+/* One lane of each rank. The caller frees them. */
+static Ids one_for_each_rank(const Trace *trace, const Ids *lanes)
+{
+    Ids firsts = {0};
+    EACH (lane, *lanes)
+        if (!firsts.count || trace->lanes.at[LAST(firsts)].rank != trace->lanes.at[*lane].rank)
+            *PUSH(firsts) = *lane;
+    return firsts;
+}
+
+static Text unused_ranks(const Wording *wording, const Finding *finding, Target *target)
+{
+    Wording ranks = of_ranks(wording);
+    Ids lanes = one_for_each_rank(wording->diagnosis->trace, &finding->lanes);
+    bool several = lanes.count > 1;
+    const char *title = title_of(&ranks, lanes.at, lanes.count, true);
+    *target = timeline_at(lanes.at[0]);
+    free(lanes.at);
+    if (finding->kind == FINDING_EMPTY_RANKS)
+        return text_format(wording->arena,
+                           "%s %s no records at all, so the figures are of the other ranks only.",
+                           title, several ? "have" : "has");
+    return text_format(wording->arena, "%s never compute%s; the efficiency figures leave %s out.",
+                       title, several ? "" : "s", several ? "them" : "it");
+}
+
 static Text unused_lanes(const Wording *wording, const Finding *finding, Target *target)
 {
-    const Ids *lanes = &finding->lanes;
-    *target = (Target){.view = "timeline", .has_lane = true, .lane = lanes->at[0]};
-    return text_format(wording->arena, "%s never compute%s; the efficiency figures leave %s out.",
-                       title_of(wording, lanes->at, lanes->count, true),
-                       lanes->count > 1 ? "" : "s", lanes->count > 1 ? "them" : "it");
+    Wording threads = *wording;
+    threads.lane = wording->diagnosis->trace->ranks ? "thread" : "lane";
+    const char *first = title_of(&threads, finding->lanes.at, 1, true);
+    *target = timeline_at(finding->lanes.at[0]);
+    if (finding->lanes.count == 1)
+        return text_format(wording->arena,
+                           "%s never computes; the efficiency figures leave it out.", first);
+    return text_format(
+        wording->arena,
+        "%s %ss never compute, among them %s; the efficiency figures leave them out.",
+        units_count(finding->lanes.count).text, threads.lane, first);
+}
+
+static Text flushes(const Wording *wording, const Finding *finding, Target *target)
+{
+    *target = timeline_at(finding->lanes.at[0]);
+    return text_format(wording->arena,
+                       "The tracer's flushes cost %.0f%% of the %s: %s stop%s for %s in all while "
+                       "it writes its buffer. Record again with a larger one.",
+                       finding->loss * 100, wording->period,
+                       title_of(wording, finding->lanes.at, finding->lanes.count, false),
+                       finding->lanes.count > 1 ? "" : "s",
+                       units_time(finding->time, wording->diagnosis->trace->decimals).text);
+}
+
+static Text summed_calls(const Wording *wording, const Finding *finding, Target *target)
+{
+    *target = (Target){.view = "timeline"};
+    return text_format(wording->arena,
+                       "MPI calls take %.0f%% of the %s. Burst mode records only their sum, so "
+                       "record in detail mode to see who waits for whom.",
+                       finding->ratio * 100, wording->period);
+}
+
+static Text idle_cpus(const Wording *wording, const Finding *finding, Target *target)
+{
+    const Efficiency *efficiency = wording->diagnosis->efficiency;
+    *target = (Target){.view = "timeline", .by = "cpu"};
+    return text_format(
+        wording->arena,
+        "The threads take turns on %zu CPU%s, which compute%s for %s of the %s; the "
+        "load balance among CPUs is %s.",
+        efficiency->useful.tracks.count, efficiency->useful.tracks.count == 1 ? "" : "s",
+        efficiency->useful.tracks.count == 1 ? "s" : "", units_percent(finding->ratio).text,
+        wording->period, units_percent(efficiency->all.balance).text);
 }
 
 static Text serial_section(const Wording *wording, const Finding *finding, Target *target)
@@ -172,9 +254,17 @@ static Text other_states(const Wording *wording, const Finding *finding, Target 
 typedef Text Phrasing(const Wording *wording, const Finding *finding, Target *target);
 
 static Phrasing *const PHRASINGS[] = {
-    [FINDING_UNUSED_LANES] = unused_lanes, [FINDING_SERIAL_SECTION] = serial_section,
-    [FINDING_SLOW_LANES] = slow_lanes,     [FINDING_UNDERLOADED_LANE] = underloaded_lane,
-    [FINDING_WAITING] = waiting,           [FINDING_TRANSFERS] = transfers,
+    [FINDING_UNUSED_RANKS] = unused_ranks,
+    [FINDING_EMPTY_RANKS] = unused_ranks,
+    [FINDING_FLUSHES] = flushes,
+    [FINDING_SUMMED_CALLS] = summed_calls,
+    [FINDING_IDLE_CPUS] = idle_cpus,
+    [FINDING_UNUSED_LANES] = unused_lanes,
+    [FINDING_SERIAL_SECTION] = serial_section,
+    [FINDING_SLOW_LANES] = slow_lanes,
+    [FINDING_UNDERLOADED_LANE] = underloaded_lane,
+    [FINDING_WAITING] = waiting,
+    [FINDING_TRANSFERS] = transfers,
     [FINDING_OTHER_STATES] = other_states,
 };
 

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-enum { BY_AUTO, BY_LANE, BY_RANK, BY_NODE, BY_CONTAINER };
+enum { BY_AUTO, BY_LANE, BY_RANK, BY_NODE, BY_CONTAINER, BY_CPU };
 enum { MOST_LEVELS = 32 };
 
 static bool is_listed(const TextList *list, const Lane *lane)
@@ -158,7 +158,8 @@ static void plan_evenly(Timeline *timeline)
 static int64_t group_of(const Timeline *timeline, size_t index, size_t key)
 {
     const Lane *lane = &timeline->scope->trace->lanes.at[timeline->tracks.at[index]->lane];
-    int64_t group = key == BY_RANK   ? lane->rank
+    int64_t group = key == BY_CPU    ? -1 /* each track is of a CPU already */
+                    : key == BY_RANK ? lane->rank
                     : key == BY_NODE ? (int64_t)lane->node - 1
                     : lane->depth    ? (int64_t)lane->parent
                                      : -1;

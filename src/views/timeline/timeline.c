@@ -5,6 +5,7 @@
 #include "base/utf8.h"
 #include "trace/derive.h"
 #include "trace/main_type.h"
+#include "trace/united.h"
 #include "views/records/counter_choice.h"
 #include "views/timeline/cells.h"
 #include "views/timeline/legend.h"
@@ -12,28 +13,13 @@
 
 #include <math.h>
 
-/* The producer's choice of what to draw, if the trace has no states. */
-static TypeId stand_in(const Trace *trace)
-{
-    EACH (lane, trace->lanes)
-        EACH (entry, lane->tracks)
-            if (trace_type(trace, entry->type)->kind == KIND_STATE &&
-                trace_type(trace, entry->type)->origin == ORIGIN_RECORDED &&
-                entry->track->rows.count)
-                return NO_TYPE;
-    return trace->stand_in;
-}
-
 static bool choose_tracks(Timeline *timeline)
 {
     Scope *scope = timeline->scope;
     const Trace *trace = scope->trace;
-    TypeId events = scope->request.type ? NO_TYPE : stand_in(trace),
-           samples = trace_type_from(trace, ORIGIN_SAMPLES);
-    if (events != NO_TYPE) {
-        TypeId made = trace_type(trace, events)->kind == KIND_STATE
-                          ? events
-                          : derive_type(trace, events, KIND_STATE);
+    TypeId samples = trace_type_from(trace, ORIGIN_SAMPLES);
+    if (!scope->request.type && trace->timeline_type != NO_TYPE) {
+        TypeId made = derive_states(trace, trace->timeline_type);
         *PUSH(timeline->types) = made;
     }
     if ((scope->request.type &&
@@ -49,6 +35,35 @@ static bool choose_tracks(Timeline *timeline)
         if (track)
             *PUSH(timeline->tracks) = track;
     }
+    return true;
+}
+
+static bool is_by_cpu(const Scope *scope)
+{
+    return scope->request.by && strcmp(scope->request.by->text, "cpu") == 0;
+}
+
+/* Where a CPU has several states at once, threads that wait have kept its number, and only
+ * computing tells who has it. */
+static bool take_cpus(Timeline *timeline)
+{
+    Scope *scope = timeline->scope;
+    const Trace *trace = scope->trace;
+    bool numbered = true;
+    EACH (track, timeline->tracks)
+        numbered &= trace_type(trace, (*track)->type)->detail == DETAIL_CPU;
+    const United *cpus =
+        numbered ? united_by_cpu(trace, &timeline->tracks, false, scope->work) : NULL;
+    if (cpus && cpus->overlap) {
+        cpus = united_by_cpu(trace, &timeline->tracks, true, scope->work);
+        timeline->picture->note = TEXT("Threads share CPUs, so only their computing is shown.");
+    }
+    if (!cpus || !cpus->tracks.count)
+        return work_finished(scope->work, scope->error) &&
+               FAIL(scope->error, ERROR_USAGE, "these states name no CPU; use --by lane");
+    timeline->tracks.count = 0;
+    EACH (track, cpus->tracks)
+        *PUSH(timeline->tracks) = *track;
     return true;
 }
 
@@ -70,6 +85,8 @@ static Text group_label(const Timeline *timeline, const PlannedBand *planned)
     const Trace *trace = timeline->scope->trace;
     const Lane *lane = &trace->lanes.at[planned->lane];
     const char *by = timeline->scope->request.by->text;
+    if (is_by_cpu(timeline->scope))
+        return text_format(&timeline->picture->arena, "CPU %ld", (long)united_cpu(planned->track));
     if (strcmp(by, "rank") == 0 && lane->rank != NO_RANK)
         return text_format(&timeline->picture->arena, "rank %d", lane->rank);
     if (strcmp(by, "node") == 0 && lane->node)
@@ -281,6 +298,28 @@ static void draw(Timeline *timeline)
     complete_legend(timeline->picture);
 }
 
+/* For a trace that has nothing else. A counter that is 0 throughout would only take room. */
+static bool draw_counters(Scope *scope, Picture *picture)
+{
+    Ids types = {0};
+    bool made = scope_types(scope, KIND_COUNTER, &types);
+    TrackList all = scope_tracks(scope, &types), tracks = {0};
+    EACH (track, all) {
+        size_t row = 0;
+        while (row < (*track)->rows.count && !series_get(&(*track)->rows, row, COUNTER_VALUE))
+            row++;
+        if (row < (*track)->rows.count)
+            *PUSH(tracks) = *track;
+    }
+    picture->title = TEXT("Counters");
+    if (made)
+        timeline_draw_curves(scope, &tracks, picture);
+    free(types.at);
+    free((void *)all.at);
+    free((void *)tracks.at);
+    return made;
+}
+
 static bool make_picture(Scope *scope, Table *table, Picture *picture)
 {
     (void)table;
@@ -288,9 +327,11 @@ static bool make_picture(Scope *scope, Table *table, Picture *picture)
         return FAIL(scope->error, ERROR_USAGE,
                     "the timeline has no columns for --where; choose names with --match, or filter "
                     "the states view");
+    if (scope->trace->counters_only && !scope->request.type)
+        return draw_counters(scope, picture);
     Timeline timeline = {.scope = scope, .picture = picture};
-    bool made = choose_tracks(&timeline) && choose_colouring(&timeline) &&
-                scope_names(scope, &timeline.wanted);
+    bool made = choose_tracks(&timeline) && (!is_by_cpu(scope) || take_cpus(&timeline)) &&
+                choose_colouring(&timeline) && scope_names(scope, &timeline.wanted);
     if (made)
         legend_survey(&timeline);
     made = made && work_finished(scope->work, scope->error) &&
@@ -333,7 +374,7 @@ const View TIMELINE_VIEW = {
     .purpose = "what each lane did, as a picture",
     .kind = KIND_STATE,
     .abilities = VIEW_TIMELINE | VIEW_OTHER_END,
-    .keys = "auto lane rank node container",
+    .keys = "auto lane rank node container cpu",
     .groups = true,
     .layout = LAYOUT_PICTURE,
     .has = has_timeline,

@@ -1,0 +1,73 @@
+#include "analysis/detect_unused.h"
+
+/* What is known of a rank. */
+enum { HAS_RECORDS = 1, COMPUTES = 2 };
+
+static bool has_records(const Lane *lane)
+{
+    EACH (entry, lane->tracks)
+        if (entry->track->rows.count || entry->track->trimmed_roles)
+            return true;
+    return lane->dropped || lane->absent;
+}
+
+static uint64_t *about_rank(Dict *ranks, const Lane *lane)
+{
+    return dict_put(ranks, 0, KEY(lane->rank));
+}
+
+static Dict survey_ranks(const Diagnosis *diagnosis)
+{
+    const Trace *trace = diagnosis->trace;
+    Dict ranks = {0};
+    EACH (lane, trace->lanes) {
+        bool may_compute = lane->device || !diagnosis->selection->has[lane - trace->lanes.at];
+        if (has_records(lane))
+            *about_rank(&ranks, lane) |= HAS_RECORDS | (may_compute ? COMPUTES : 0);
+    }
+    EACH (track, diagnosis->efficiency->useful.tracks)
+        *about_rank(&ranks, &trace->lanes.at[(*track)->lane]) |= COMPUTES;
+    return ranks;
+}
+
+/* Whether the lane has states in which it is observed, and is not meant for something else. */
+static bool could_compute(const Diagnosis *diagnosis, LaneId id)
+{
+    const UsefulTracks *useful = &diagnosis->efficiency->useful;
+    const Lane *lane = &diagnosis->trace->lanes.at[id];
+    const Track *track = useful_states(useful, id);
+    if (useful->outside_mpi || lane->device || lane->duty == DUTY_HELPER || !track ||
+        !track->rows.count)
+        return false;
+    return !useful_has_role(diagnosis->trace, track, ROLE_COMPUTE, ROLE_COMPUTE) &&
+           !useful_has_role(diagnosis->trace, track, ROLE_UNOBSERVED, ROLE_UNOBSERVED);
+}
+
+void detect_unused(Diagnosis *diagnosis)
+{
+    static const FindingKind KINDS[] = {FINDING_UNUSED_RANKS, FINDING_UNUSED_LANES,
+                                        FINDING_EMPTY_RANKS};
+    const Trace *trace = diagnosis->trace;
+    const TrackList *used = &diagnosis->efficiency->useful.tracks;
+    /* A part may lack a rank's records only by chance. */
+    bool whole = !trace->trimmed && !coverage_is_part(&trace->coverage);
+    Dict ranks = survey_ranks(diagnosis);
+    Ids found[COUNT(KINDS)] = {0};
+    size_t next = 0, all = used->count;
+    EACH (id, diagnosis->selection->lanes) {
+        const Lane *lane = &trace->lanes.at[*id];
+        uint64_t about = lane->rank == NO_RANK ? HAS_RECORDS | COMPUTES : *about_rank(&ranks, lane);
+        if (next < used->count && used->at[next]->lane == *id)
+            next++;
+        else if (about ? could_compute(diagnosis, *id) : whole)
+            *PUSH(found[!about ? 2 : about & COMPUTES ? 1 : 0]) = *id;
+    }
+    for (size_t i = 0; i < COUNT(KINDS); i++)
+        all += found[i].count;
+    for (size_t i = 0; i < COUNT(KINDS); i++) {
+        Finding finding = {.kind = KINDS[i], .loss = (double)found[i].count / (double)all};
+        diagnosis_add(diagnosis, finding, found[i].at, found[i].count);
+        free(found[i].at);
+    }
+    dict_free(&ranks);
+}

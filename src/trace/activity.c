@@ -1,0 +1,243 @@
+#include "trace/activity.h"
+
+#include "trace/events.h"
+#include "trace/innermost.h"
+
+typedef struct {
+    Time from, to;
+    Name name;
+    uint32_t cpu;
+} Stretch;
+
+typedef struct {
+    Time time, length;
+    size_t kind; /* in ActivityPlan.hidden */
+} Telling;
+
+typedef ARRAY(Telling) Tellings;
+
+typedef struct {
+    InnermostWalk walk;
+    const Layer *layer;
+} LayerWalk;
+
+/* One lane, while its activity is made. */
+typedef struct {
+    const Trace *trace;
+    Work *work;
+    Track *track;
+    ARRAY(LayerWalk) walks;
+    Tellings tellings;
+    ARRAY(Stretch) stretches; /* that are not yet in the track, since a telling may change them */
+    Window life;              /* in which the plan's `rest` holds */
+} Making;
+
+typedef struct {
+    Derivation *derivation;
+    TypeId type;
+    const Ids *layers;
+    Work *work;
+    uint8_t *tells; /* by list of event types: whether it has one that the plan's `hidden` needs */
+} Plan;
+
+static uint8_t *find_telling_lists(const Trace *trace)
+{
+    uint8_t *tells = NEW(uint8_t, trace->lists.count);
+    for (size_t id = 0; id < trace->lists.count; id++)
+        for (size_t i = 0; i < trace->lists.at[id].count; i++)
+            EACH (hidden, trace->activity.hidden) {
+                TypeId type = trace->lists.at[id].at[i] / 2;
+                tells[id] |= type == hidden->type || type == hidden->since;
+            }
+    return tells;
+}
+
+/* `began` has, for each kind of hidden time, when its `since` was last 0. */
+static void note_telling(Making *making, const Events *events, Time time, Time *began)
+{
+    const Trace *trace = making->trace;
+    Quantity told = {.value = {events_number(events), 0}, .dimension = DIMENSION_TIME};
+    for (size_t kind = 0; kind < trace->activity.hidden.count; kind++) {
+        const HiddenTime *hidden = &trace->activity.hidden.at[kind];
+        if (events->type == hidden->since && !events->value)
+            began[kind] = time;
+        if (events->type != hidden->type)
+            continue;
+        Time length = MAX(trace_time(trace, told), 0);
+        if (hidden->since != NO_TYPE)
+            length = began[kind] < 0 ? 0 : time - began[kind] - length;
+        *PUSH(making->tellings) = (Telling){time, length, kind};
+    }
+}
+
+static void find_tellings(Making *making, const Track *track, const uint8_t *tells)
+{
+    size_t kinds = making->trace->activity.hidden.count;
+    Time *began = memset(NEW_RAW(Time, kinds + 1), 0xff, kinds * sizeof *began);
+    int64_t shapes[BLOCK_ROWS];
+    for (size_t row = 0; kinds && row < track->rows.count && work_step(making->work, row); row++) {
+        if (row % BLOCK_ROWS == 0)
+            series_unpack(&track->rows, row / BLOCK_ROWS, EVENT_SHAPE, shapes);
+        if (!tells[shapes[row % BLOCK_ROWS]])
+            continue;
+        for (Events events = events_of(making->trace, track, row); events_next(&events);)
+            note_telling(making, &events, series_get(&track->rows, row, EVENT_TIME), began);
+    }
+    free(began);
+}
+
+static bool has_rest(const Making *making)
+{
+    const ActivityPlan *plan = &making->trace->activity;
+    if (!plan->rest || making->trace->lanes.at[making->track->lane].device)
+        return false;
+    bool hides = false;
+    EACH (hidden, plan->hidden)
+        hides |= hidden->part_of == plan->rest;
+    EACH (telling, making->tellings)
+        if (plan->hidden.at[telling->kind].part_of == plan->rest)
+            return true;
+    return !hides;
+}
+
+static void read_events(Making *making, const uint8_t *tells)
+{
+    const Track *track = events_track(making->trace, making->track->lane, NO_TYPE);
+    if (!track || !track->rows.count)
+        return;
+    find_tellings(making, track, tells);
+    if (has_rest(making))
+        making->life = (Window){series_get(&track->rows, 0, EVENT_TIME),
+                                series_get(&track->rows, track->rows.count - 1, EVENT_TIME), false};
+}
+
+static Stretch stretch_of_rest(const Making *making, Time from, Time to)
+{
+    Window life = making->life;
+    if (from < life.from)
+        return (Stretch){.from = from, .to = MIN(to, life.from)};
+    if (from >= life.to)
+        return (Stretch){.from = from, .to = to};
+    return (Stretch){.from = from, .to = MIN(to, life.to), .name = making->trace->activity.rest};
+}
+
+/* What the lane does from this time on, until that changes or `to` comes. */
+static Stretch stretch_at(Making *making, Time from, Time to)
+{
+    const Trace *trace = making->trace;
+    EACH (each, making->walks) {
+        InnermostWalk *walk = &each->walk;
+        while (walk->to <= from && innermost_next(walk)) {
+        }
+        to = MIN(to, walk->to);
+        const Type *type = trace_type(trace, walk->track->type);
+        Name name = innermost_name(walk);
+        if (!name || name == type->gap)
+            continue;
+        int64_t cpu = type->detail == DETAIL_CPU
+                          ? series_get(&walk->track->rows, walk->row, STATE_DETAIL)
+                          : 0;
+        bool replaced = each->layer->name && !trace_role(trace, name);
+        return (Stretch){from, to, replaced ? each->layer->name : name, (uint32_t)cpu};
+    }
+    return stretch_of_rest(making, from, to);
+}
+
+/* Gives the telling's length its name, going back from its time but not before `earliest`. */
+static void reveal(Making *making, const Telling *telling, Time earliest)
+{
+    const HiddenTime *hidden = &making->trace->activity.hidden.at[telling->kind];
+    Time left = telling->length;
+    for (size_t i = making->stretches.count; i-- && left > 0;) {
+        Stretch stretch = making->stretches.at[i];
+        if (stretch.from < earliest)
+            return;
+        if (hidden->part_of ? stretch.name != hidden->part_of
+                            : trace_role(making->trace, stretch.name) != ROLE_COMPUTE)
+            continue;
+        if (stretch.to - stretch.from > left) {
+            PUSH(making->stretches);
+            Stretch *at = &making->stretches.at[i++];
+            memmove(at + 1, at, (making->stretches.count - i) * sizeof *at);
+            at[0].to = at[1].from = stretch.to - left;
+        }
+        making->stretches.at[i].name = hidden->name;
+        left -= stretch.to - stretch.from;
+    }
+}
+
+static void store_stretches(Making *making)
+{
+    EACH (stretch, making->stretches) {
+        int64_t values[FLAT_COLUMNS] = {[STATE_START] = stretch->from,
+                                        [STATE_SPAN] = stretch->to - stretch->from,
+                                        [STATE_NAME] = stretch->name,
+                                        [STATE_DETAIL] = stretch->cpu};
+        series_add(&making->track->rows, values, FLAT_COLUMNS, TEXT(""));
+    }
+    making->stretches.count = 0;
+}
+
+static void overlay(Making *making)
+{
+    const Trace *trace = making->trace;
+    /* By kind. A telling covers only the time since the last of its kind. */
+    Time *told = NEW(Time, trace->activity.hidden.count);
+    size_t next = 0;
+    for (Time now = trace->start; now < trace->end && !work_stopped(making->work);) {
+        bool tells = next < making->tellings.count;
+        Time to = tells ? making->tellings.at[next].time : trace->end;
+        if (to > now) {
+            Stretch stretch = stretch_at(making, now, to);
+            now = stretch.to;
+            if (stretch.name)
+                *PUSH(making->stretches) = stretch;
+        }
+        for (; next < making->tellings.count && making->tellings.at[next].time <= now; next++) {
+            const Telling *telling = &making->tellings.at[next];
+            reveal(making, telling, told[telling->kind]);
+            told[telling->kind] = telling->time;
+        }
+        if (!tells)
+            store_stretches(making);
+    }
+    store_stretches(making);
+    series_seal(&making->track->rows);
+    free(told);
+}
+
+static void make_lane(void *context, size_t lane, size_t worker)
+{
+    const Plan *plan = context;
+    const Trace *trace = plan->derivation->trace;
+    if (trace->lanes.at[lane].dropped || work_stopped(plan->work))
+        return;
+    Making making = {.trace = trace,
+                     .work = plan->work,
+                     .track = derivation_add_track(plan->derivation, worker, (LaneId)lane,
+                                                   plan->type, FLAT_COLUMNS)};
+    for (size_t i = 0; i < plan->layers->count; i++) {
+        const Layer *layer = &trace->activity.layers.at[i];
+        const Track *track = layer->devices_only && !trace->lanes.at[lane].device
+                                 ? NULL
+                                 : trace_track(trace, (LaneId)lane, plan->layers->at[i]);
+        making.track->trimmed_roles |= track ? track->trimmed_roles : 0;
+        if (track && track->rows.count)
+            *PUSH(making.walks) =
+                (LayerWalk){innermost_walk(track, trace->start, trace->end, 0), layer};
+    }
+    read_events(&making, plan->tells);
+    overlay(&making);
+    free(making.walks.at);
+    free(making.tellings.at);
+    free(making.stretches.at);
+}
+
+void activity_make(Derivation *derivation, TypeId type, const Ids *layers, Work *work)
+{
+    const Trace *trace = derivation->trace;
+    Plan plan = {derivation, type, layers, work, find_telling_lists(trace)};
+    work_begin(work, events_row_count(trace, NO_TYPE));
+    work_all(work, trace->lanes.count, make_lane, &plan);
+    free(plan.tells);
+}

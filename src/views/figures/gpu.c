@@ -1,0 +1,90 @@
+/* The gpu view: how each device spent its time, over all its streams together. */
+#include "analysis/devices.h"
+#include "trace/derive.h"
+#include "trace/main_type.h"
+#include "views/view.h"
+
+enum { RANK, DEVICE, SPAN, COMPUTE, COMMUNICATION, OVERLAP, IDLE };
+
+static const Column COLUMNS[] = {
+    {"rank", UNIT_NUMBER, COLUMN_OPTIONAL, .role = HOLDS_RANK},
+    {"device", UNIT_TEXT, COLUMN_SUBJECT},
+    {"span_ns", UNIT_SPAN},
+    {"compute_ns", UNIT_SPAN, COLUMN_BAR},
+    {"communication_ns", UNIT_SPAN},
+    {"overlap_ns", UNIT_SPAN},
+    {"idle_ns", UNIT_SPAN},
+};
+
+static Devices selected_devices(const Scope *scope)
+{
+    const Trace *trace = scope->trace;
+    TrackList tracks = {0};
+    EACH (lane, scope->selection.lanes) {
+        Track *track = trace->activity.type ? trace_track(trace, *lane, trace->activity.type)
+                                            : main_type_track(trace, *lane);
+        if (track)
+            *PUSH(tracks) = track;
+    }
+    Devices devices = devices_of(trace, &tracks);
+    free((void *)tracks.at);
+    return devices;
+}
+
+static void add_row(const Trace *trace, Table *table, LaneId stream, const DeviceTime *time)
+{
+    Cell *row = table_add_row(table);
+    row[RANK] = cell_rank(trace, stream);
+    row[DEVICE] = cell_name(trace, trace->lanes.at[stream].device);
+    row[SPAN] = cell_time(trace, time->span);
+    row[COMPUTE] = cell_time(trace, time->compute);
+    row[COMMUNICATION] = cell_time(trace, time->communication);
+    row[OVERLAP] = cell_time(trace, time->overlap);
+    row[IDLE] = cell_time(trace, time->idle);
+}
+
+static bool make_table(Scope *scope, Table *table)
+{
+    const Trace *trace = scope->trace;
+    table_add_columns(table, COLUMNS, COUNT(COLUMNS));
+    if (!devices_in(trace))
+        return FAIL(scope->error, ERROR_UNAVAILABLE, "the trace has no streams of GPUs");
+    if (!derive_tracks(trace, &trace->activity.type, !!trace->activity.type, scope->work,
+                       scope->error))
+        return false;
+    Devices devices = selected_devices(scope);
+    DeviceTime *times = devices_measure(trace, &devices, scope->selection.window, scope->work);
+    for (size_t i = 0; i < devices.count; i++)
+        add_row(trace, table, devices.at[i].at[0]->lane, &times[i]);
+    table_note(table,
+               "A device's streams count together. The span is from its first kernel or copy "
+               "to its last; communication is NCCL's kernels.");
+    free(times);
+    devices_free(&devices);
+    return true;
+}
+
+static void open_device(const Row *row, Target *target)
+{
+    const Trace *trace = row->scope->trace;
+    Text device = cell_as_text(row_cell(row, "device"));
+    EACH (id, row->scope->selection.lanes) {
+        const Lane *lane = &trace->lanes.at[*id];
+        if (text_equal(trace_text(trace, lane->device), device) &&
+            cell_rank(trace, *id).low == row_cell(row, "rank").low) {
+            *target = (Target){.view = "timeline", .has_lane = true, .lane = *id};
+            return;
+        }
+    }
+}
+
+const View GPU_VIEW = {
+    .name = "gpu",
+    .title = "GPU",
+    .purpose = "how long each device computed, communicated and stood idle",
+    .kind = KIND_CONTAINER,
+    .abilities = VIEW_BARS,
+    .has = devices_in,
+    .table = make_table,
+    .open = open_device,
+};
