@@ -287,14 +287,21 @@ static void list_inputs(Loader *loader, const Paths *paths)
             .at;
 }
 
-/* `again` says whether a second attempt is allowed, and then whether it is needed. */
+/* What one attempt at a load tells the next. */
+typedef struct {
+    bool again; /* is allowed, and then whether it is needed */
+    bool keys_mislead;
+} Retry;
+
+/* Links whose keys mislead are paired by the calls of all ranks, so nothing can be dropped. */
 static Trace *attempt(const Paths *paths, const LoadOptions *options, Work *work, Error *error,
-                      bool *again)
+                      Retry *retry)
 {
     Loader loader = {.options = options, .formats = options->formats ? options->formats : FORMATS};
     Builder *builder = &loader.builder;
-    builder_init(builder, work, options->keep, options->limits);
-    builder->can_read_again = *again && !options->keep;
+    builder_init(builder, work, retry->keys_mislead ? NULL : options->keep, options->limits);
+    builder->can_read_again = retry->again;
+    builder->keys_mislead = retry->keys_mislead;
     list_inputs(&loader, paths);
     read_inputs(&loader);
     if (loader.format) {
@@ -312,7 +319,7 @@ static Trace *attempt(const Paths *paths, const LoadOptions *options, Work *work
     /* What little had come before a stop is not to blame for being no trace. */
     if (!trace && work_stopped(work))
         error_set(error, ERROR_STOPPED, "stopped");
-    *again = builder->must_read_again;
+    *retry = (Retry){builder->must_read_again, builder->keys_mislead};
     builder_free(builder);
     inputs_free(&loader.inputs);
     return trace;
@@ -320,7 +327,9 @@ static Trace *attempt(const Paths *paths, const LoadOptions *options, Work *work
 
 Trace *load_trace(const Paths *paths, const LoadOptions *options, Work *work, Error *error)
 {
-    bool again = true;
-    Trace *trace = attempt(paths, options, work, error, &again);
-    return again ? attempt(paths, options, work, error, &(bool){false}) : trace;
+    Retry retry = {.again = true};
+    Trace *trace = attempt(paths, options, work, error, &retry);
+    return retry.again
+               ? attempt(paths, options, work, error, &(Retry){.keys_mislead = retry.keys_mislead})
+               : trace;
 }

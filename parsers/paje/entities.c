@@ -198,6 +198,7 @@ static void define_value(const PajeLine *line)
     trace_set_alias(paje->trace, type, identifier, name);
     give_colour(line, name);
     producer_meet_value(paje, type, name, identifier);
+    producer_define_value(paje, name, place_of(line));
 }
 
 static bool is_inside(const Trace *trace, LaneId lane, LaneId ancestor)

@@ -73,7 +73,7 @@ static uint64_t cached_type(const PajeLine *line, bool *lasting)
     TypeId owner = definition->event == PajeStartLink ? type->link_from
                    : definition->event == PajeEndLink ? type->link_to
                                                       : type->parent;
-    uint64_t found = (uint64_t)(type->declared ? owner : ANY_TYPE) << 32 | id;
+    uint64_t found = (uint64_t)(type->declared && !type->any_lane ? owner : ANY_TYPE) << 32 | id;
     if (stays)
         batch_remember(line->batch, space, word, found);
     *lasting &= stays;

@@ -87,6 +87,7 @@ typedef struct {
     Dict ids;
     const PajeProducer *producer; /* NULL until there is a sign of one */
     int stated_decimals;          /* the unit that a comment names, or -1 */
+    Buffer preamble;              /* see PajeInput */
     bool unit_fixed;
     ARRAY(Include) includes;
     Dict files; /* that have been read */
@@ -113,6 +114,7 @@ static inline Text line_field(const PajeLine *line, PajeField field)
 void producer_read_comment(Paje *paje, Text comment);
 void producer_meet_type(Paje *paje, TypeId id);
 void producer_meet_value(Paje *paje, TypeId type, Name name, Text alias);
+void producer_define_value(Paje *paje, Name name, Place place);
 int32_t producer_rank(const Paje *paje, const Lane *lane);
 void producer_describe_link(const Paje *paje, Operands *operands);
 void producer_fix_unit(Paje *paje);

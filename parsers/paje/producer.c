@@ -11,6 +11,11 @@ static const PajeProducer *producer_of(const Paje *paje)
     return paje->producer ? paje->producer : &UNKNOWN_PRODUCER;
 }
 
+static PajeInput input_of(const Paje *paje)
+{
+    return (PajeInput){paje->builder, buffer_text(&paje->preamble)};
+}
+
 /* The first sign in a file says who wrote it, and the first file who wrote the trace. */
 static void recognise(Paje *paje, const PajeProducer *producer)
 {
@@ -25,6 +30,8 @@ void producer_read_comment(Paje *paje, Text comment)
         if (paje->header.count == paje->header.first_of_file && (*producer)->comment &&
             text_find(comment, (*producer)->comment))
             recognise(paje, *producer);
+    if (!paje->header.count)
+        buffer_format(&paje->preamble, "%.*s\n", WHOLE(comment));
     int decimals;
     if (text_take(&unit, "# time unit:") && units_time_decimals(text_trim(unit), &decimals)) {
         paje->file.stated_decimals = decimals;
@@ -66,6 +73,12 @@ void producer_meet_value(Paje *paje, TypeId type, Name name, Text alias)
     roles_give(trace, name,
                producer->role ? producer->role(trace, &trace->types.at[type], text, alias)
                               : roles_of_any_producer(text));
+}
+
+void producer_define_value(Paje *paje, Name name, Place place)
+{
+    if (producer_of(paje)->define_value)
+        producer_of(paje)->define_value(input_of(paje), trace_text(paje->trace, name), place);
 }
 
 /* A container that names no rank has its parent's. */
@@ -131,12 +144,12 @@ void producer_end(Paje *paje)
     const char *name = producer_of(paje)->name;
     choose_unit(paje);
     spread_ranks(paje);
-    if (producer_of(paje)->finish)
-        producer_of(paje)->finish(paje->builder);
     /* A trace that was converted from Paraver keeps the labels of its threads. */
     roles_mark_numbered_lanes(trace);
     if (name)
         trace_add_fact(trace, "Producer", text_of(name));
+    if (producer_of(paje)->finish)
+        producer_of(paje)->finish(input_of(paje));
     const char *reason = paje->options->time_unit     ? "as given with --time-unit"
                          : paje->stated_decimals >= 0 ? "as the file says"
                          : name                       ? "the producer's"

@@ -114,6 +114,7 @@ static void end(void *reader)
     dict_free(&paje->owners);
     free(paje->file.created.at);
     free(paje->includes.at);
+    buffer_free(&paje->preamble);
     free(paje->workers);
     free(paje);
 }

@@ -49,6 +49,7 @@ typedef struct Builder {
     Error error;
     atomic_bool failed;
     bool can_read_again, must_read_again; /* see direct.h */
+    bool keys_mislead; /* a first reading has found that links must be held; see links.h */
     atomic_size_t direct_tracks;
 
     _Atomic int decimals; /* of the file's unit, in one tick */

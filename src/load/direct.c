@@ -13,7 +13,7 @@ void direct_begin(Builder *builder, Draft *draft)
 {
     /* Their number is limited because each holds a block of unpacked rows. */
     const Type *type = &builder->trace->types.at[draft->type];
-    if (!builder->can_read_again || type->kind != KIND_STATE || !type->declared ||
+    if (!builder->can_read_again || builder->keep || type->kind != KIND_STATE || !type->declared ||
         builder->direct_tracks++ >= builder->limits.direct_tracks)
         return;
     DirectNest *direct = draft->direct = NEW(DirectNest, 1);

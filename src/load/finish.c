@@ -127,10 +127,9 @@ static void report_halves(Builder *builder)
     LinkHalves halves = links_waiting(&builder->links);
     EACH (half, halves) {
         Text bytes = record_bytes((*half)->record), key = extras_take_text(&bytes);
-        if ((*half)->place)
-            problems_add(&builder->trace->problems, PROBLEM_UNMATCHED, (*half)->place,
-                         "the link with key '%.*s' never %s", SHOWN(key),
-                         (*half)->record->kind == RECORD_LINK_START ? "ends" : "starts");
+        problems_add(&builder->trace->problems, PROBLEM_UNMATCHED, (*half)->place,
+                     "the link with key '%.*s' never %s", SHOWN(key),
+                     (*half)->record->kind == RECORD_LINK_START ? "ends" : "starts");
     }
     free((void *)halves.at);
     links_free(&builder->links);

@@ -7,13 +7,14 @@ struct LinkTable {
     LinkHalf **buckets;
     size_t mask, keys;
     LinkHalf *unused;
+    LinkHalves held;
     Arena arena;
     char apart[64]; /* from the next, which another thread may be changing */
 };
 
 Links links_new(size_t shards)
 {
-    return (Links){NEW(LinkTable, shards), shards};
+    return (Links){NEW(LinkTable, shards), shards, UINT64_MAX, NO_TYPE};
 }
 
 static Text key_of(const Record *half)
@@ -73,6 +74,10 @@ uint64_t links_hash(const Record *half)
 const Record *links_match(Links *links, const Record *half, uint64_t hash, Place place)
 {
     LinkTable *table = &links->tables[links_shard(links, hash)];
+    if (RARELY(place >= links->held_from) && half->type == links->held_type) {
+        *PUSH(table->held) = keep(table, half, hash, place);
+        return NULL;
+    }
     if (table->keys >= table->mask)
         grow(table);
     LinkHalf **slot = &table->buckets[hash & table->mask];
@@ -100,20 +105,59 @@ const Record *links_match(Links *links, const Record *half, uint64_t hash, Place
     return first->record;
 }
 
-static int by_place(const void *a, const void *b)
+void links_hold(Links *links, TypeId type, Place from)
 {
-    return ORDER((*(LinkHalf *const *)a)->place, (*(LinkHalf *const *)b)->place);
+    if (from < links->held_from) {
+        links->held_type = type;
+        links->held_from = from;
+    }
+}
+
+LinkHalf *links_make_end(Links *links, const LinkHalf *start, LaneId lane, Time time)
+{
+    LinkHalf *end = keep(links->tables, start->record, start->hash, start->place);
+    Record *record = end->record;
+    record->kind = RECORD_LINK_END;
+    record->lane = lane;
+    record->values[MESSAGE_SEND] = time;
+    /* The extra fields are the start's alone. */
+    record->size = (size_t)(text_end(key_of(record)) - record_bytes(record).at) & 0xfffffff;
+    return end;
+}
+
+static void sort_by_place(LinkHalves *halves)
+{
+    Keyed *order = NEW_RAW(Keyed, halves->count);
+    for (size_t i = 0; i < halves->count; i++)
+        order[i] = (Keyed){(int64_t)halves->at[i]->place, i};
+    sort_keyed(order, halves->count);
+    LinkHalves sorted = {0};
+    RESERVE(sorted, halves->count);
+    for (size_t i = 0; i < halves->count; i++)
+        *PUSH(sorted) = halves->at[order[i].item];
+    free(order);
+    free((void *)halves->at);
+    *halves = sorted;
+}
+
+static void add_waiting(LinkHalves *halves, LinkHalf *half)
+{
+    if (half->place)
+        *PUSH(*halves) = half;
 }
 
 LinkHalves links_waiting(const Links *links)
 {
     LinkHalves halves = {0};
-    for (const LinkTable *table = links->tables; table < links->tables + links->shards; table++)
+    for (const LinkTable *table = links->tables; table < links->tables + links->shards; table++) {
+        EACH (half, table->held)
+            add_waiting(&halves, *half);
         for (size_t i = 0; table->buckets && i <= table->mask; i++)
             for (LinkHalf *head = table->buckets[i]; head; head = head->next)
                 for (LinkHalf *half = head; half; half = half->later)
-                    *PUSH(halves) = half;
-    SORT(halves, by_place);
+                    add_waiting(&halves, half);
+    }
+    sort_by_place(&halves);
     return halves;
 }
 
@@ -121,6 +165,7 @@ void links_free(Links *links)
 {
     for (size_t shard = 0; shard < links->shards; shard++) {
         free((void *)links->tables[shard].buckets);
+        free((void *)links->tables[shard].held.at);
         arena_free(&links->tables[shard].arena);
     }
     free(links->tables);

@@ -3,12 +3,14 @@
 
 #include "load/record.h"
 
+#include <stdatomic.h>
+
 typedef struct LinkHalf {
     struct LinkHalf *next;  /* in its bucket */
     struct LinkHalf *later; /* the next with the same key */
     struct LinkHalf *last;  /* the end of that queue, if this is its head */
     uint64_t hash;
-    Place place;
+    Place place; /* NO_PLACE once it is joined, or known to need no other half */
     size_t room;
     Record *record;
 } LinkHalf;
@@ -20,6 +22,9 @@ typedef struct LinkTable LinkTable;
 typedef struct {
     LinkTable *tables;
     size_t shards; /* a power of two */
+    /* From this place on, halves of this type are not matched by key, but all left waiting. */
+    _Atomic Place held_from;
+    _Atomic TypeId held_type;
 } Links;
 
 Links links_new(size_t shards);
@@ -37,5 +42,9 @@ static inline size_t links_shard(const Links *links, uint64_t hash)
 /* Returns the waiting half that completes this one, valid until the shard's next call, or keeps a
  * copy of this one and returns NULL. Halves with one key are paired first come, first served. */
 const Record *links_match(Links *links, const Record *half, uint64_t hash, Place place);
+/* For a producer whose keys pair the wrong halves, and which pairs them itself at the end. */
+void links_hold(Links *links, TypeId type, Place from);
+/* An end for a start that has none, which lasts as long as the others. */
+LinkHalf *links_make_end(Links *links, const LinkHalf *start, LaneId lane, Time time);
 /* Those still waiting, in file order. The caller frees the list. */
 LinkHalves links_waiting(const Links *links);

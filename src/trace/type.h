@@ -106,6 +106,8 @@ typedef struct {
     bool inside_mpi;     /* all its states are inside MPI, whatever their roles */
     bool has_tasks;      /* a state with no alias but its name is a task */
     bool written_twice;  /* some states are written twice: bare, and then with their details */
+    bool any_lane;       /* the file uses it on other types of lane than it declares */
+    bool hides_waiting;  /* some MPI calls that block leave no state of their own */
     bool unordered;      /* its records are not in time order even in a sound file */
 } Type;
 

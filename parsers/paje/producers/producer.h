@@ -20,6 +20,12 @@ typedef struct {
     uint8_t known; /* HAS_BYTES and HAS_TAG */
 } LinkValue;
 
+/* The file, as far as it is read. */
+typedef struct {
+    Builder *builder;
+    Text preamble; /* the comments before its header */
+} PajeInput;
+
 /* A producer is recognised by its comment, or by a type that identifies it, whichever comes first.
  * A hook that is NULL does what UNKNOWN_PRODUCER's does, if that has one. */
 typedef struct PajeProducer {
@@ -34,11 +40,13 @@ typedef struct PajeProducer {
     void (*describe_type)(const Trace *trace, Type *type);
     /* The role of a state. Without this, only the names that mean the same everywhere have one. */
     Role (*role)(const Trace *trace, const Type *type, Text name, Text alias);
+    /* Learns of a value that the file defines. */
+    void (*define_value)(PajeInput input, Text name, Place place);
     LinkValue (*read_link_value)(Text value);
     /* Finds a message's tag in the key of its link. Any thread may call it at any time. */
     bool (*read_link_key)(Text key, int64_t *tag);
-    /* Mends what can be mended only once the whole trace is read. */
-    void (*finish)(Builder *builder);
+    /* Mends what can be mended only once the whole trace is read, and adds facts. */
+    void (*finish)(PajeInput input);
 } PajeProducer;
 
 /* The number between a prefix and a suffix, or NO_RANK. Without a suffix, a word must end there. */

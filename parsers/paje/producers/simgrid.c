@@ -1,13 +1,9 @@
 /* SimGrid, a simulator. Its traces describe the simulated platform as well as the program. */
-#include "base/sort.h"
-#include "load/reading.h"
+#include "load/direct.h"
 #include "parsers/mpi_calls.h"
 #include "parsers/paje/producers/producer.h"
+#include "parsers/paje/producers/simgrid_messages.h"
 #include "parsers/roles.h"
-#include "trace/extras.h"
-
-/* A receive with MPI_ANY_TAG has this tag in its link key, so the key matches no send. */
-enum { WILDCARD_TAG = -444 };
 
 static const KnownType TYPES[] = {
     {.name = "MPI_STATE", .identifies = true, .priority = 2},
@@ -23,12 +19,16 @@ static bool is_platform_type(const Trace *trace, TypeId id)
            (name.size && is_digit(name.at[name.size - 1]));
 }
 
-/* A link between two parts of the platform is a cable, and not a message. */
 static void describe_type(const Trace *trace, Type *type)
 {
+    Text name = trace_text(trace, type->name);
+    /* When ranks are grouped by host, they are of a second type that is also called MPI. */
+    type->any_lane = text_is(name, "MPI_LINK");
+    /* Probes, MPI_Waitsome and MPI_Sendrecv with MPI_PROC_NULL have no state. */
+    type->hides_waiting = text_is(name, "MPI_STATE");
+    /* A link between two parts of the platform is a cable, and not a message. */
     type->only_by_name = type->kind == KIND_MESSAGE && is_platform_type(trace, type->link_from) &&
-                         is_platform_type(trace, type->link_to) &&
-                         !text_ends(trace_text(trace, type->name), "_LINK");
+                         is_platform_type(trace, type->link_to) && !text_ends(name, "_LINK");
 }
 
 /* A replay's own names for MPI calls. `kernel` is any point-to-point call or a barrier, so all that
@@ -63,68 +63,110 @@ static Role role_of(const Trace *trace, const Type *type, Text name, Text alias)
     return text_take(&name, "action_") ? mpi_calls_role_of_bare(name) : ROLE_NONE;
 }
 
-/* A key is "source_destination_tag_serial". */
-static bool read_link_key(Text key, int64_t *tag)
+/* As in "3.32.0". Empty unless the file is as SimGrid wrote it: we drop that line when we convert.
+ */
+static Text version_of(PajeInput input)
 {
-    size_t at = 0;
-    for (int passed = 0; passed < 2 && at < key.size;)
-        passed += key.at[at++] == '_';
-    key = text_after(key, at);
-    return number_take_signed(&key, tag) && text_starts(key, "_");
+    Text text = input.preamble;
+    if (!text_skip_past(&text, "generated using SimGrid-"))
+        return TEXT("");
+    text = text_cut(&text, '\n');
+    return text_word(&text);
 }
 
-static bool is_wildcard_or_start(const LinkHalf *half)
+static Dialect dialect_of(PajeInput input)
 {
-    Text bytes = record_bytes(half->record);
-    int64_t tag;
-    return read_link_key(extras_take_text(&bytes), &tag) &&
-           (half->record->kind == RECORD_LINK_START || tag == WILDCARD_TAG);
+    Text version = version_of(input), command = input.preamble;
+    uint64_t major = 0, minor = 0;
+    bool known = number_take_unsigned(&version, &major) && text_take(&version, ".") &&
+                 number_take_unsigned(&version, &minor);
+    bool internals = text_skip_past(&command, "tracing/smpi/internals:") &&
+                     !text_starts(command, "n") && !text_starts(command, "0") &&
+                     !text_starts(command, "f") && !text_starts(command, "off");
+    return (Dialect){known && (major > 3 || minor >= 30), internals};
 }
 
-/* The key's "source_destination". */
-static Text route_of(const LinkHalf *half)
+/* Pairing needs the lines of the calls, which a first reading of a file does not keep. */
+static bool start_again(Builder *builder)
 {
-    Text bytes = record_bytes(half->record), key = extras_take_text(&bytes), rest = key;
-    text_cut(&rest, '_');
-    return text_between(key.at, text_end(text_cut(&rest, '_')));
+    if (!builder->can_read_again || builder->trace->partial)
+        return false;
+    builder->keys_mislead = true;
+    direct_give_up(builder);
+    return true;
 }
 
-static int by_route(const void *a, const void *b)
+/* Keys mislead from the first of these calls on. Tests may do no harm, so an input that can be read
+ * again is given the benefit of the doubt. */
+static void define_value(PajeInput input, Text name, Place place)
 {
-    const LinkHalf *left = *(LinkHalf *const *)a, *right = *(LinkHalf *const *)b;
-    int order = text_compare(route_of(left), route_of(right));
-    order = order ? order : ORDER(left->record->kind, right->record->kind);
-    order = order ? order
-                  : ORDER(left->record->values[MESSAGE_SEND], right->record->values[MESSAGE_SEND]);
-    return order ? order : ORDER(left->place, right->place);
+    Builder *builder = input.builder;
+    if (!version_of(input).size)
+        return;
+    Dialect dialect = dialect_of(input);
+    bool misleads = builder->keys_mislead || dialect.internals || text_starts(name, "PMPI_Start") ||
+                    (text_ends(name, "endrecv") && dialect.sendrecv_has_ranks) ||
+                    (text_starts(name, "PMPI_Test") && !builder->can_read_again);
+    if (misleads && !start_again(builder) && !builder->keep)
+        links_hold(&builder->links, simgrid_type(builder->trace, "MPI_LINK"), place);
 }
 
-/* MPI delivers the messages between two ranks in order. So if a source and a destination are left
- * with equally many unmatched sends and wildcard receives, those are paired in time order. */
-static void pair_wildcards(Builder *builder)
+/* Whether halves are left over for another reason than that the file or the run ends early. */
+static bool keys_have_misled(const Trace *trace, const Halves *halves)
 {
-    LinkHalves halves = links_waiting(&builder->links);
-    size_t count = 0;
-    EACH (half, halves)
-        if (is_wildcard_or_start(*half))
-            halves.at[count++] = *half;
-    halves.count = count;
-    SORT(halves, by_route);
-    ARRAY(LinkPair) pairs = {0};
-    for (size_t first = 0, last; first < count; first = last) {
-        size_t starts = 0;
-        for (last = first;
-             last < count && text_equal(route_of(halves.at[last]), route_of(halves.at[first]));
-             last++)
-            starts += halves.at[last]->record->kind == RECORD_LINK_START;
-        if (2 * starts != last - first)
-            continue;
-        for (size_t i = first; i < first + starts; i++)
-            *PUSH(pairs) = (LinkPair){halves.at[i], halves.at[i + starts]};
+    bool posts = trace_find_name(trace, TEXT("PMPI_Irecv"));
+    EACH (half, halves->all) {
+        LaneId receiver = half->link ? halves_lane(halves, half->route.destination) : NO_LANE;
+        if (half->link && (!half->starts ||
+                           (posts && receiver != NO_LANE && trace->lanes.at[receiver].destroyed)))
+            return true;
     }
-    reading_join(builder, pairs.at, pairs.count);
-    free(pairs.at);
-    free((void *)halves.at);
+    return false;
+}
+
+static void add_count(Trace *trace, const char *title, size_t count, const char *what)
+{
+    if (count)
+        trace_add_fact(trace, title,
+                       text_format(&trace->arena, "%s %s", units_count(count).text, what));
+}
+
+static void mend_messages(PajeInput input)
+{
+    Builder *builder = input.builder;
+    Trace *trace = builder->trace;
+    PairingRules rules = {is_replay(trace), version_of(input).size};
+    Halves halves = halves_read(builder, dialect_of(input));
+    if (!(rules.original && keys_have_misled(trace, &halves) && start_again(builder))) {
+        OneHalf counts = simgrid_pair(builder, &halves, rules);
+        add_count(trace, "Inferred", counts.inferred,
+                  "of the arrivals, since SimGrid records none in a test or MPI_Waitsome");
+        add_count(trace, "Uncounted", counts.left_out + halves.one_sided,
+                  "of the messages, since SimGrid has recorded only one end");
+    }
+    halves_free(&halves);
+}
+
+static const char *mode_of(const Trace *trace)
+{
+    bool computing = trace_find_name(trace, TEXT("computing"));
+    if (is_replay(trace) && trace_find_name(trace, TEXT("kernel")))
+        return "replay; sends, receives and barriers are all called kernel, so only late senders "
+               "are found among them";
+    if (is_replay(trace))
+        return "replay";
+    if (trace_find_name(trace, TEXT("PMPI_Init")))
+        return computing ? "MPI calls and computing" : "MPI calls only";
+    return NULL;
+}
+
+static void finish(PajeInput input)
+{
+    Trace *trace = input.builder->trace;
+    const char *mode = mode_of(trace);
+    if (mode)
+        trace_add_fact(trace, "Mode", text_of(mode));
+    mend_messages(input);
 }
 
 const PajeProducer SIMGRID_PRODUCER = {
@@ -133,6 +175,7 @@ const PajeProducer SIMGRID_PRODUCER = {
     .types = TYPES,
     .describe_type = describe_type,
     .role = role_of,
-    .read_link_key = read_link_key,
-    .finish = pair_wildcards,
+    .define_value = define_value,
+    .read_link_key = simgrid_read_tag,
+    .finish = finish,
 };
