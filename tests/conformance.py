@@ -14,6 +14,7 @@ from pathlib import Path
 
 import conformance_cases
 import conformance_logs
+import conformance_producers
 import conformance_writers
 from conformance_logs import compare
 
@@ -81,6 +82,12 @@ def paraver_checks(corpus, view):
             yield differences(name, +Counter(found), expected)
 
 
+def dumped_counts(ranklet, trace):
+    text = conformance_writers.run(ranklet, "convert", trace, "--format", "pjdump")
+    rows = (line.split(", ") for line in text.splitlines() if line.startswith("State, "))
+    return Counter((row[2], row[7]) for row in rows)
+
+
 def paje_checks(corpus, view):
     for path in sorted([*corpus.glob("paje/*.json"), *corpus.glob("simgrid/*.json")]):
         trace, truth = path.with_suffix(""), json.loads(path.read_text())
@@ -89,6 +96,9 @@ def paje_checks(corpus, view):
         for row in view("states", trace):
             counts[row["type"], row["name"]] += 1
             totals[row["type"], row["name"]] += Decimal(row["duration_ns"])
+        if trace.name.startswith("starpu"):
+            # A task that is set twice is one state, and two of pj_dump's rows.
+            counts = dumped_counts(view.args[0], trace)
         scale = NANOSECONDS[summary["time_unit"]]
         yield differences(
             f"{trace.name} states",
@@ -180,6 +190,7 @@ def all_checks(corpus, ranklet, paramedir):
         paraver_checks,
         paje_checks,
         conformance_cases.checks,
+        conformance_producers.checks,
         mpich_checks,
         figure_checks,
         stack_checks,

@@ -301,6 +301,7 @@ void paje_read_header_line(Paje *paje, Batch *batch, Text line)
         if (text_is_folded(extra.name, "Tag") || text_is(extra.name, "MPITAG"))
             definition->tag_word = extra.word;
     }
+    paje->header.sets_have_details |= definition->event == PajeSetState && definition->extra_count;
     definition->extra_list =
         definition->extra_count ? trace_list(paje->trace, names, definition->extra_count) : 0;
     free(names);

@@ -58,6 +58,7 @@ typedef struct {
     Dict ids;
     Arena arena;
     uint32_t count, first_of_file;
+    bool sets_have_details; /* for the reader: some PajeSetState has extra fields */
     bool inside;
     Text id;
     Definition draft;

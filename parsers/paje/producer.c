@@ -61,6 +61,8 @@ void producer_meet_type(Paje *paje, TypeId id)
         type->meaning = MEANING_INCREASE;
     if (producer_of(paje)->describe_type)
         producer_of(paje)->describe_type(trace, type);
+    if (type->written_twice && !paje->header.sets_have_details)
+        type->written_twice = TWICE_ALIKE;
 }
 
 void producer_meet_value(Paje *paje, TypeId type, Name name, Text alias)
@@ -146,8 +148,9 @@ void producer_end(Paje *paje)
     spread_ranks(paje);
     /* A trace that was converted from Paraver keeps the labels of its threads. */
     roles_mark_numbered_lanes(trace);
+    const char *mode = producer_of(paje)->mode ? producer_of(paje)->mode(trace) : "";
     if (name)
-        trace_add_fact(trace, "Producer", text_of(name));
+        trace_add_fact(trace, "Producer", text_format(&trace->arena, "%s%s", name, mode));
     if (producer_of(paje)->finish)
         producer_of(paje)->finish(input_of(paje));
     const char *reason = paje->options->time_unit     ? "as given with --time-unit"

@@ -2,6 +2,7 @@
 
 #include "analysis/detect_flushes.h"
 #include "analysis/detect_load.h"
+#include "analysis/detect_unseen.h"
 #include "analysis/detect_unused.h"
 #include "analysis/detect_waiting.h"
 
@@ -21,6 +22,7 @@ static const struct {
     {.detect = detect_waiting, .least_lanes = 1, .judges = HOSTS},
     {.detect = detect_summed_calls, .least_lanes = 1, .judges = HOSTS},
     {.detect = detect_overhead, .least_lanes = 1, .judges = HOSTS | DEVICES},
+    {.detect = detect_unseen_waiting, .least_lanes = 1, .judges = HOSTS},
 };
 
 void detectors_run(Diagnosis *diagnosis)

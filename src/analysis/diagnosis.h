@@ -35,6 +35,8 @@ typedef enum {
     /* No lane computes for more than `ratio` of the time. Of the other states of `type`, `name` has
      * the most, `name_share`; that is NaN if there is none. */
     FINDING_OTHER_STATES,
+    /* `ratio` of the time seems useful but may be waiting, most of all on the one of `lanes`. */
+    FINDING_UNSEEN_WAITING,
     /* `lanes` are still in the call `name` when the trace ends. It has no loss. */
     FINDING_OPEN_CALL,
 } FindingKind;

@@ -45,7 +45,8 @@ Findings open_calls_find(const Trace *trace, const StackGroups *groups)
     EACH (group, *groups) {
         Name call = open_call(trace, group);
         EACH (lane, group->lanes) {
-            if (!call || trace->lanes.at[*lane].destroyed)
+            if (!call || (trace->lanes.at[*lane].destroyed &&
+                          !trace_type(trace, group->track->type)->always_left))
                 continue;
             uint64_t *id = dict_put(&ids, 0, KEY(call));
             if (!*id) {

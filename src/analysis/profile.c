@@ -29,6 +29,7 @@ static void add_entry(void *context, Subtotals *into, const void *row)
     const ProfileEntry *more = row;
     ProfileEntry *entry = entry_for(into, more->type, more->group, more->name);
     entry->lane = MIN(entry->lane, more->lane);
+    entry->priority = MAX(entry->priority, more->priority);
     entry->count += more->count;
     entry->timed += more->timed;
     entry->sum += more->sum;
@@ -54,12 +55,14 @@ static void add_track(void *context, size_t item, size_t worker)
      * the group's entry for NO_NAME, and copied to the others later. */
     ProfileEntry *nameless = entry_for(entries, type->name, group, NO_NAME);
     nameless->lane = MIN(nameless->lane, track->lane);
+    nameless->priority = MAX(nameless->priority, type->priority);
     nameless->available += profiling->window.to - profiling->window.from;
     EACH (name, tally->names) {
         const Stat *stat = &tally->stats[*name];
         if (stat->seen && stat->count && !work_stopped(profiling->work))
             add_entry(NULL, entries,
                       &(ProfileEntry){.type = type->name,
+                                      .priority = type->priority,
                                       .name = *name ? *name : type->gap,
                                       .lane = track->lane,
                                       .group = group,
@@ -91,9 +94,10 @@ static void copy_available(Subtotals *all, Work *work)
 static int by_importance(const void *a, const void *b, void *trace)
 {
     const ProfileEntry *left = a, *right = b;
-    int order = left->type == right->type
-                    ? 0
-                    : text_compare(trace_text(trace, left->type), trace_text(trace, right->type));
+    int order = ORDER(right->priority, left->priority);
+    order = order || left->type == right->type
+                ? order
+                : text_compare(trace_text(trace, left->type), trace_text(trace, right->type));
     order = order ? order : ORDER(left->group, right->group);
     order = order ? order : ORDER(right->self, left->self);
     return order ? order

@@ -6,6 +6,7 @@
 
 typedef struct {
     Name type;      /* its name */
+    int priority;   /* the type's */
     Name name;      /* NO_NAME is the time outside all states, if the type has no `gap` name */
     LaneId lane;    /* the first of those that it stands for */
     uint64_t group; /* see split_group */
@@ -20,7 +21,8 @@ typedef struct {
 
 typedef ARRAY(ProfileEntry) Profile;
 
-/* Ordered by type, group and falling self time. A stop leaves it empty. The caller frees it. */
+/* Ordered by type, with the main one first, then by group and falling self time. A stop leaves it
+ * empty. The caller frees it. */
 Profile profile_of(const Trace *trace, const TrackList *tracks, Window window, Split split,
                    Work *work);
 

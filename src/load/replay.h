@@ -10,7 +10,7 @@ typedef struct Replay {
     Track *track;
     Nest *nest;
     Problems *problems;
-    bool written_twice; /* as in its type */
+    Twice written_twice; /* as in its type */
     int64_t notes;
     bool lacks_place; /* a problem was found in a change whose line is not known; see direct.h */
 } Replay;
@@ -26,7 +26,8 @@ static inline void replay_change(Replay *replay, const int64_t *raw, Entry *entr
     Nest *nest = replay->nest;
     Operation operation = raw_operation(raw);
     if (operation == OP_SET) {
-        if (entry->extras.size && replay->written_twice && nest_add_details(nest, entry))
+        if (replay->written_twice == (entry->extras.size ? TWICE_WITH_DETAILS : TWICE_ALIKE) &&
+            nest_add_details(nest, entry))
             return;
         nest_reset(nest, entry->time);
         entry->flags = FLAG_SET;

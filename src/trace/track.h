@@ -33,7 +33,7 @@ typedef enum { STATUS_CLOSED, STATUS_OPEN, STATUS_UNCLOSED, STATUS_STRAY, STATUS
 
 enum {
     FLAG_STATUS = 7,
-    FLAG_TWICE = 8,    /* the file sets it twice: bare, and then with its extra fields */
+    FLAG_TWICE = 8,    /* the file sets it twice: bare, and then with any extra fields */
     FLAG_CUT = 16,     /* a later state overlaps its end */
     FLAG_SAMPLED = 32, /* known only from a snapshot of the callers */
     FLAG_SET = 64,     /* never left because nothing replaced it, which is no sign of a hang */

@@ -72,6 +72,9 @@ typedef enum {
     ORIGIN_FORMULA,        /* other counters */
 } Origin;
 
+/* Whether the producer sets some states twice at one instant, and how the second line differs. */
+typedef enum { TWICE_NEVER, TWICE_WITH_DETAILS, TWICE_ALIKE } Twice;
+
 typedef struct {
     Name name;
     TypeKind kind;
@@ -105,10 +108,11 @@ typedef struct {
     bool stack;          /* its states are a function stack */
     bool inside_mpi;     /* all its states are inside MPI, whatever their roles */
     bool has_tasks;      /* a state with no alias but its name is a task */
-    bool written_twice;  /* some states are written twice: bare, and then with their details */
-    bool any_lane;       /* the file uses it on other types of lane than it declares */
-    bool hides_waiting;  /* some MPI calls that block leave no state of their own */
-    bool unordered;      /* its records are not in time order even in a sound file */
+    Twice written_twice;
+    bool always_left;   /* a state that is open when its lane is destroyed is a sign of a hang */
+    bool any_lane;      /* the file uses it on other types of lane than it declares */
+    bool hides_waiting; /* some MPI calls that block leave no state of their own */
+    bool unordered;     /* its records are not in time order even in a sound file */
 } Type;
 
 static inline Type type_new(TypeKind kind, Name name)

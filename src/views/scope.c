@@ -31,9 +31,15 @@ bool scope_stack_types(Scope *scope, Ids *types)
     for (TypeId id = 0; !scope->request.type && id < trace_type_count(trace); id++)
         if (trace_type(trace, id)->stack && trace_type(trace, id)->used)
             *PUSH(*types) = id;
-    if (!types->count)
-        return scope_types(scope, KIND_STATE, types);
-    return derive_tracks(trace, types->at, types->count, scope->work, scope->error);
+    if (!derive_tracks(trace, types->at, types->count, scope->work, scope->error))
+        return false;
+    EACH (lane, scope->selection.lanes)
+        EACH (type, *types)
+            if (trace_track(trace, *lane, *type))
+                return true;
+    /* Lanes that make no calls show their other states. */
+    types->count = 0;
+    return scope_types(scope, KIND_STATE, types);
 }
 
 TrackList scope_tracks(const Scope *scope, const Ids *types)

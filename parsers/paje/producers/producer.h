@@ -45,6 +45,8 @@ typedef struct PajeProducer {
     LinkValue (*read_link_value)(Text value);
     /* Finds a message's tag in the key of its link. Any thread may call it at any time. */
     bool (*read_link_key)(Text key, int64_t *tag);
+    /* What follows its name in a summary, such as ", in replay mode". */
+    const char *(*mode)(const Trace *trace);
     /* Mends what can be mended only once the whole trace is read, and adds facts. */
     void (*finish)(PajeInput input);
 } PajeProducer;

@@ -26,6 +26,8 @@ static void describe_type(const Trace *trace, Type *type)
     type->any_lane = text_is(name, "MPI_LINK");
     /* Probes, MPI_Waitsome and MPI_Sendrecv with MPI_PROC_NULL have no state. */
     type->hides_waiting = text_is(name, "MPI_STATE");
+    /* After a deadlock it ends the ranks in the midst of their calls. */
+    type->always_left = text_is(name, "MPI_STATE");
     /* A link between two parts of the platform is a cable, and not a message. */
     type->only_by_name = type->kind == KIND_MESSAGE && is_platform_type(trace, type->link_from) &&
                          is_platform_type(trace, type->link_to) && !text_ends(name, "_LINK");
@@ -149,23 +151,20 @@ static void mend_messages(PajeInput input)
 
 static const char *mode_of(const Trace *trace)
 {
-    bool computing = trace_find_name(trace, TEXT("computing"));
-    if (is_replay(trace) && trace_find_name(trace, TEXT("kernel")))
-        return "replay; sends, receives and barriers are all called kernel, so only late senders "
-               "are found among them";
     if (is_replay(trace))
-        return "replay";
-    if (trace_find_name(trace, TEXT("PMPI_Init")))
-        return computing ? "MPI calls and computing" : "MPI calls only";
-    return NULL;
+        return ", in replay mode";
+    return trace_find_name(trace, TEXT("PMPI_Init")) && !trace_find_name(trace, TEXT("computing"))
+               ? ", with MPI calls only"
+               : "";
 }
 
 static void finish(PajeInput input)
 {
     Trace *trace = input.builder->trace;
-    const char *mode = mode_of(trace);
-    if (mode)
-        trace_add_fact(trace, "Mode", text_of(mode));
+    if (is_replay(trace) && trace_find_name(trace, TEXT("kernel")))
+        trace_add_fact(
+            trace, "kernel",
+            TEXT("any send, receive, wait or barrier; only late senders are found in it"));
     mend_messages(input);
 }
 
@@ -177,5 +176,6 @@ const PajeProducer SIMGRID_PRODUCER = {
     .role = role_of,
     .define_value = define_value,
     .read_link_key = simgrid_read_tag,
+    .mode = mode_of,
     .finish = finish,
 };

@@ -251,6 +251,16 @@ static Text other_states(const Wording *wording, const Finding *finding, Target 
                        wording->lane, units_percent(finding->ratio).text, wording->period, rest.at);
 }
 
+static Text unseen_waiting(const Wording *wording, const Finding *finding, Target *target)
+{
+    *target = (Target){.view = "timeline", .has_lane = true, .lane = finding->lanes.at[0]};
+    return text_format(
+        wording->arena,
+        "The trace cannot tell whether %.0f%% of the %s is work or waiting, above all on %s: "
+        "it comes just before a message, and MPI_Probe and MPI_Waitsome are not recorded.",
+        finding->ratio * 100, wording->period, title_of(wording, finding->lanes.at, 1, false));
+}
+
 typedef Text Phrasing(const Wording *wording, const Finding *finding, Target *target);
 
 static Phrasing *const PHRASINGS[] = {
@@ -266,6 +276,7 @@ static Phrasing *const PHRASINGS[] = {
     [FINDING_WAITING] = waiting,
     [FINDING_TRANSFERS] = transfers,
     [FINDING_OTHER_STATES] = other_states,
+    [FINDING_UNSEEN_WAITING] = unseen_waiting,
 };
 
 Sentence wording_of(const Wording *wording, const Finding *finding)
