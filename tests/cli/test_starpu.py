@@ -52,3 +52,12 @@ class StarPU(Case):
         self.assertEqual(self.problems(trace), {})
         self.assertIn((1, "1_t77", "User Thread"), self.rows("rank lane type", "lanes", trace))
         self.assertEqual(list(self.problems(self.trace("set 1 WS 1_w9 I"))), ["undeclared_lane"])
+
+    def test_the_streams_of_a_gpu_are_one_device(self):
+        labels = "1_CUDA0_0 1_CUDA0_1 1_HIP1 1_OpenCL2".split()
+        body = "set 0 WS 1_w0 gemm | set 9 WS 1_w0 I |"
+        for start, label in enumerate(labels):
+            body += f"create 0 {label} W 1_p {label} | set {start} WS {label} gemm |"
+            body += f"set {start + 2} WS {label} I |"
+        found = self.rows("rank device compute_ns", "gpu", self.trace(body))
+        self.assertEqual(found, [(1, "CUDA0", 3 * MS), (1, "HIP1", 2 * MS), (1, "OpenCL2", 2 * MS)])
