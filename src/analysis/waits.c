@@ -296,6 +296,9 @@ static bool can_tell(const Trace *trace, Error *error)
     if (trace->separate_clocks)
         return FAIL(error, ERROR_UNAVAILABLE,
                     "each process has its own clock, so who waited for whom cannot be told");
+    if (trace->calls_summed)
+        return FAIL(error, ERROR_UNAVAILABLE,
+                    "burst mode records only the sum of MPI calls; record in detail mode");
     if (trace->trimmed)
         return FAIL(error, ERROR_UNAVAILABLE,
                     "waiting is worked out from all ranks and the whole run, and --only has "

@@ -8,6 +8,7 @@
 enum {
     TRACING_TYPE = 40000012,
     MODE_TYPE = 40000018,
+    CLOCK_TYPE = 40000050,
     MODE_BURSTS = 2,
     FIRST_STATISTIC = 54000000,
     LAST_STATISTIC = 54000099
@@ -35,10 +36,11 @@ static const struct {
     {64000000, 64200000, "OpenCL"},
 };
 
-/* It marks the start of every process, and its clock. */
+/* It writes its mode and its clock as each process starts. A cut may have only the labels. */
 static bool recognise(const Trace *trace)
 {
-    return signs_have(trace, 40000001, 40000050) || signs_declare(trace, MODE_TYPE, "Tracing mode");
+    return signs_declare(trace, MODE_TYPE, "Tracing mode") ||
+           signs_type(trace, MODE_TYPE) != NO_TYPE || signs_type(trace, CLOCK_TYPE) != NO_TYPE;
 }
 
 static void add_polling(Trace *trace)

@@ -107,6 +107,9 @@ static Text label_of(const Timeline *timeline, const PlannedBand *planned)
     if (planned->kind != BAND_AREA)
         return lane_title(trace, planned->lane, arena);
     Text name = trace_text(trace, trace_type(trace, planned->track->type)->name);
+    /* Labels are cut at the end, and here the counter is what tells the rows apart. */
+    if (trace->counters_only)
+        return text_format(arena, "%s %s", name.at, lane_title(trace, planned->lane, arena).at);
     return planned->count
                ? text_format(arena, "%s %s", lane_title(trace, planned->lane, arena).at, name.at)
                : name;
