@@ -13,6 +13,7 @@ from functools import partial
 from pathlib import Path
 
 import conformance_cases
+import conformance_counters
 import conformance_logs
 import conformance_producers
 import conformance_writers
@@ -20,8 +21,8 @@ from conformance_logs import compare
 
 # Paraver lets an inverted or overlapping state erase its neighbours; ranklet nests or drops it.
 ODD_STATES = {"compss-cholesky", "gen-dimemas"}
-# Where the .pcf has no label, ranklet knows Extrae's.
-UNLABELLED = {"Unknown state 0": "Idle", "Unknown state 1": "Running", "Unknown state 15": "Others"}
+# Where the .pcf has no label, or one that only names the event, ranklet knows Extrae's.
+UNLABELLED = {"End": "Outside MPI", "Unknown state 0": "Idle", "Unknown state 1": "Running", "Unknown state 15": "Others"}
 NANOSECONDS = {"s": 10**9, "ms": 10**6, "us": 10**3, "ns": 1}
 
 
@@ -194,6 +195,7 @@ def all_checks(corpus, ranklet, paramedir):
         mpich_checks,
         figure_checks,
         stack_checks,
+        conformance_counters.checks,
         path_checks,
     ):
         yield from checks(corpus, view)

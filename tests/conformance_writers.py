@@ -121,10 +121,11 @@ def events_of(ranklet, trace):
 def self_times(ranklet, trace, *options):
     """Of each lane's states, by name, apart from the time that nothing covers."""
     times = Counter()
-    for lane, name, time in table(
-        ranklet, "profile", trace, "lane name self_ns", "--by", "lane", *options
+    for kind, lane, name, time in table(
+        ranklet, "profile", trace, "type lane name self_ns", "--by", "lane", *options
     ):
-        if name != "Idle" and Decimal(time):
+        # A cut has only the samples that were taken in it, and other formats have them as events.
+        if name != "Idle" and kind != "Sampled stack" and Decimal(time):
             times[lane, name] += Decimal(time)
     return times
 
@@ -158,7 +159,8 @@ def check_cut(ranklet, trace, work):
     run(ranklet, "convert", trace, *window, "-o", out)
     if out.suffix == ".paje":
         run("pj_dump", "-q", out)
-    types = [[]]
+    # A sample that is taken after the cut is not in it, though it may stand for time that is.
+    types = [["--where", 'type != "Sampled stack"']]
     if (trace.parent / "paramedir-mpi.tsv").exists():
         types.append(["--type", "MPI call"])
     for chosen in types:

@@ -144,7 +144,8 @@ static void add_sampled_stack(Trace *trace)
 
 static bool is_counter(const Type *events)
 {
-    return meaning_of_counter(events->meaning) == MEANING_INCREASE ||
+    return (meaning_of_counter(events->meaning) == MEANING_INCREASE &&
+            !conventions_of_type((uint32_t)events->number).unlisted) ||
            events->meaning == MEANING_READING || events->precision;
 }
 

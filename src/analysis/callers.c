@@ -10,10 +10,27 @@ typedef struct {
     Ids missing;
 } Turning;
 
+/* A sampled function is one frame, whichever line has most of its time on one path. */
+static uint32_t own_site(const CallNode *call)
+{
+    return call->sampled ? 0 : call->site;
+}
+
+/* The calls that spend time of their own, or the samples that found the function running. */
+static uint64_t own_count(const CallTree *tree, uint32_t id)
+{
+    const CallNode *call = &tree->at[id];
+    uint64_t count = call->count;
+    for (uint32_t child = id + 1; call->sampled && child < call->after;
+         child = tree->at[child].after)
+        count -= MIN(tree->at[child].count, count);
+    return call->self ? count : 0;
+}
+
 /* The chain with the call's frame in front. It is made if need be, and so are its ancestors. */
 static uint32_t lengthen(Turning *turning, uint32_t chain, const CallNode *call, uint32_t origin)
 {
-    uint64_t frame = (uint64_t)call->site << 32 | call->name;
+    uint64_t frame = (uint64_t)own_site(call) << 32 | call->name;
     const uint64_t *known;
     while (!(known = dict_find(&turning->lengthened, chain, KEY(frame)))) {
         *PUSH(turning->missing) = chain;
@@ -27,7 +44,8 @@ static uint32_t lengthen(Turning *turning, uint32_t chain, const CallNode *call,
         const CallNode *last = chain == CALL_ROOT ? call : &turning->chains.at[chain];
         CallNode node = {.parent = id,
                          .name = last->name,
-                         .site = last->site,
+                         .site = own_site(last),
+                         .sampled = last->sampled,
                          .origin = origin,
                          .depth = chain == CALL_ROOT ? 0 : (uint16_t)(last->depth + 1)};
         id = (uint32_t)turning->chains.count;
@@ -60,7 +78,7 @@ static bool make_chains(Turning *turning, const CallTree *tree, uint64_t deepest
         if (call->depth > deepest)
             chain = turning->chains.at[chain].parent;
         longest[id] = lengthen(turning, chain, call, id);
-        turning->chains.at[longest[id]].count += call->self ? call->count : 0;
+        turning->chains.at[longest[id]].count += own_count(tree, id);
         turning->chains.at[longest[id]].total += call->self;
     }
     free(longest);

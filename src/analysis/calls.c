@@ -11,6 +11,8 @@ typedef struct {
     Window window;
     const uint8_t *elided;
     Work *work;
+    bool sampled;
+    uint32_t *recent; /* see Walk; for each worker in turn */
     Aggregator nodes;
 } Growing;
 
@@ -30,19 +32,74 @@ static inline uint32_t id_of(const Subtotals *nodes, const CallNode *node)
     return (uint32_t)(node - (const CallNode *)nodes->rows);
 }
 
-/* `path` has the node at each depth of the call before this one. */
-static inline void add_call(Subtotals *nodes, uint32_t *path, const Track *track, size_t row,
-                            Name name, Window window)
+/* A call, as far as the tree needs it. */
+typedef struct {
+    Time start, end;
+    Name name;
+    uint32_t site;
+    size_t depth;
+    int64_t flags;
+} Call;
+
+/* The last node that was found for a hash of its key, which saves most searches. */
+enum { RECENT_NODES = 1024 };
+
+typedef struct {
+    Subtotals *nodes;
+    Window window;
+    bool sampled;
+    uint32_t *path; /* the node at each depth of the call before this one */
+    uint32_t *recent;
+} Walk;
+
+static inline CallNode *find_node(const Walk *walk, uint32_t parent, Name name, uint32_t site,
+                                  size_t depth)
 {
-    Time start = state_start(track, row), end = start + series_get(&track->rows, row, STATE_SPAN);
-    int64_t flags = state_flags(track, row);
-    size_t depth = state_depth(track, row);
-    uint32_t site =
-        flags & FLAG_SAMPLED ? (uint32_t)series_get(&track->rows, row, STATE_DETAIL) : 0;
-    CallNode *node = child_of(nodes, depth ? path[depth - 1] : CALL_ROOT, name, site, depth);
-    path[depth] = id_of(nodes, node);
-    node->count += start >= window.from || end > window.from;
-    node->total += window_clip(window, start, end);
+    uint32_t *recent = &walk->recent[(parent * 97 + name * 13 + site) % RECENT_NODES];
+    CallNode *node = (CallNode *)walk->nodes->rows + *recent;
+    if (RARELY(node->parent != parent || node->name != name || node->site != site)) {
+        node = child_of(walk->nodes, parent, name, site, depth);
+        *recent = id_of(walk->nodes, node);
+    }
+    return node;
+}
+
+/* Samples fall all over a function, so it is one node, with a nameless child for each line. */
+static inline void add_call(const Walk *walk, const Call *call)
+{
+    Window window = walk->window;
+    Time time = window_clip(window, call->start, call->end);
+    uint32_t site = call->flags & FLAG_SAMPLED ? call->site : 0;
+    CallNode *node = find_node(walk, call->depth ? walk->path[call->depth - 1] : CALL_ROOT,
+                               call->name, walk->sampled ? 0 : site, call->depth);
+    uint32_t id = walk->path[call->depth] = id_of(walk->nodes, node);
+    node->count += call->start >= window.from || call->end > window.from;
+    node->total += time;
+    if (walk->sampled && site)
+        find_node(walk, id, NO_NAME, site, 0)->total += time;
+}
+
+/* The columns of one block that make a Call. */
+typedef struct {
+    size_t block;
+    int64_t values[STATE_DEPTH + 1][BLOCK_ROWS];
+} Unpacked;
+
+static inline Call read_call(Unpacked *rows, const Track *track, size_t row)
+{
+    if (RARELY(row / BLOCK_ROWS != rows->block)) {
+        rows->block = row / BLOCK_ROWS;
+        for (int column = 0; column <= STATE_DEPTH; column++)
+            series_unpack(&track->rows, rows->block, column, rows->values[column]);
+    }
+    size_t slot = row % BLOCK_ROWS;
+    Time start = rows->values[STATE_START][slot];
+    return (Call){start,
+                  start + rows->values[STATE_SPAN][slot],
+                  (Name)rows->values[STATE_NAME][slot],
+                  (uint32_t)rows->values[STATE_DETAIL][slot],
+                  (size_t)rows->values[STATE_DEPTH][slot],
+                  rows->values[STATE_FLAGS][slot]};
 }
 
 /* An empty call at the start of the window may lie in one that ends there. That one is outside the
@@ -60,18 +117,20 @@ HOT static void add_track(void *context, size_t item, size_t worker)
 {
     const Growing *growing = context;
     const Track *track = growing->tracks->at[item];
-    Subtotals *nodes = &growing->nodes.of_worker[worker];
-    uint32_t *path = NEW(uint32_t, track->depths);
+    Walk walk = {&growing->nodes.of_worker[worker], growing->window, growing->sampled,
+                 NEW(uint32_t, track->depths), growing->recent + worker * RECENT_NODES};
+    Unpacked rows;
+    rows.block = SIZE_MAX;
     Overlap overlap = calls_and_their_callers(track, growing->window);
     for (size_t row; overlap_next(&overlap, &row) && !work_stopped(growing->work);) {
-        Name name = state_name(track, row);
-        if (growing->elided && growing->elided[name])
+        Call call = read_call(&rows, track, row);
+        if (growing->elided && growing->elided[call.name])
             overlap_skip_to(&overlap, state_after(track, row));
         else
-            add_call(nodes, path, track, row, name, growing->window);
+            add_call(&walk, &call);
     }
     overlap_free(&overlap);
-    free(path);
+    free(walk.path);
 }
 
 /* The context has, for each of this worker's nodes so far, its number in the merged tree. */
@@ -93,20 +152,25 @@ typedef struct {
     const CallNode *nodes;
 } Ordering;
 
+static int compare_sites(const Trace *trace, uint32_t a, uint32_t b)
+{
+    Site here = trace->sites.at[a], there = trace->sites.at[b];
+    int order = ORDER(here.line, there.line);
+    return order ? order
+                 : text_compare(trace_text(trace, here.file), trace_text(trace, there.file));
+}
+
 static int by_family_and_time(const void *a, const void *b, void *context)
 {
     const Ordering *ordering = context;
     const Trace *trace = ordering->trace;
     const CallNode *left = &ordering->nodes[*(const uint32_t *)a],
                    *right = &ordering->nodes[*(const uint32_t *)b];
-    Site here = trace->sites.at[left->site], there = trace->sites.at[right->site];
     int order = ORDER(left->parent, right->parent);
     order = order ? order : ORDER(right->total, left->total);
     order =
         order ? order : text_compare(trace_text(trace, left->name), trace_text(trace, right->name));
-    order = order ? order : ORDER(here.line, there.line);
-    return order ? order
-                 : text_compare(trace_text(trace, here.file), trace_text(trace, there.file));
+    return order ? order : compare_sites(trace, left->site, right->site);
 }
 
 /* A parent always has a lower number than its children, so two passes place all nodes. */
@@ -147,6 +211,28 @@ CallTree calls_in_order(const Trace *trace, const CallTree *grown, Work *work)
     return tree;
 }
 
+/* Gives each function the line with the most time, and drops the nodes of the lines. */
+static void keep_longest_lines(const Trace *trace, CallTree *grown, Work *work)
+{
+    uint32_t *places = NEW(uint32_t, grown->count), kept = 1;
+    for (size_t id = 1; id < grown->count && !work_stopped(work); id++) {
+        CallNode node = grown->at[id], *parent = &grown->at[places[node.parent]];
+        if (node.name) {
+            node.parent = places[node.parent];
+            node.sampled = true;
+            grown->at[places[id] = kept++] = node;
+        } else if (!parent->site || node.total > parent->self ||
+                   (node.total == parent->self &&
+                    compare_sites(trace, node.site, parent->site) < 0)) {
+            /* `self` is free until the tree is put in order. */
+            parent->site = node.site;
+            parent->self = node.total;
+        }
+    }
+    grown->count = kept;
+    free(places);
+}
+
 CallTree calls_of(const Trace *trace, const TrackList *tracks, Window window, const uint8_t *elided,
                   Work *work)
 {
@@ -154,13 +240,20 @@ CallTree calls_of(const Trace *trace, const TrackList *tracks, Window window, co
                        .window = window,
                        .elided = elided,
                        .work = work,
+                       .sampled = tracks->count && trace_type(trace, tracks->at[0]->type)->origin ==
+                                                       ORIGIN_SAMPLED_STACKS,
+                       .recent = NEW(uint32_t, work->jobs * RECENT_NODES),
                        .nodes = aggregator_new(sizeof(CallNode), work)};
     for (size_t worker = 0; worker < work->jobs; worker++)
         child_of(&growing.nodes.of_worker[worker], NO_NODE, NO_NAME, 0, 0);
     work_each(work, tracks->count, add_track, &growing);
     Ids merged = {0};
     const Subtotals *all = aggregator_merge(&growing.nodes, merge_node, &merged);
-    CallTree tree = calls_in_order(trace, &(CallTree){all->rows, all->count, all->room}, work);
+    CallTree grown = {all->rows, all->count, all->room};
+    if (growing.sampled)
+        keep_longest_lines(trace, &grown, work);
+    CallTree tree = calls_in_order(trace, &grown, work);
+    free(growing.recent);
     aggregator_free(&growing.nodes);
     free(merged.at);
     return tree;

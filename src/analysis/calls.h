@@ -10,11 +10,12 @@ _Static_assert(DEPTH_LIMIT <= UINT16_MAX, "a node's depth has 16 bits");
 typedef struct {
     uint32_t parent;
     Name name;
-    uint32_t site;   /* of a sampled frame, so that call sites stay apart */
+    uint32_t site;   /* of a caller of MPI, so that call sites stay apart */
     uint32_t after;  /* the node after all its descendants */
     uint32_t origin; /* if turned over: the first node of the upright tree that has these callers */
     uint16_t depth;
-    bool folded; /* its descendants are not shown */
+    bool folded;  /* its descendants are not shown */
+    bool sampled; /* `count` is of samples, and `site` only where most of its time was */
     uint64_t count;
     Wide total, self;
 } CallNode;

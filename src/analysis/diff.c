@@ -34,6 +34,7 @@ static void add_run(Diff *diff, Dict *ids, const DiffRun *runs, size_t run, Work
         entry->total[run] = cell_time(trace, own->total);
         entry->per_lane[run] =
             cell_time(trace, length ? own->total / (own->available / length) : 0);
+        entry->outside |= own->outside;
         entry->count[run] = cell_number(own->count);
     }
 }
@@ -43,7 +44,8 @@ static int by_change(const void *a, const void *b, void *context)
     (void)context;
     const DiffEntry *left = a, *right = b;
     double first = fabs(cell_as_real(left->change)), second = fabs(cell_as_real(right->change));
-    int order = ORDER(second, first);
+    int order = ORDER(left->outside, right->outside);
+    order = order ? order : ORDER(second, first);
     order = order ? order : cell_compare(left->type, right->type);
     return order ? order : cell_compare(left->name, right->name);
 }

@@ -17,6 +17,7 @@ typedef struct {
     Cell type, name;
     Cell total[DIFF_RUNS], per_lane[DIFF_RUNS], count[DIFF_RUNS]; /* 0 in a run without the name */
     Cell change, ratio; /* of the second total to the first */
+    bool outside;       /* as in a ProfileEntry; such ones come last */
 } DiffEntry;
 
 typedef ARRAY(DiffEntry) Diff;

@@ -1,6 +1,7 @@
 #include "analysis/formula.h"
 
-#include "analysis/counters.h"
+#include "analysis/counter_value.h"
+#include "analysis/operands.h"
 #include "trace/derivation.h"
 #include "trace/derive.h"
 
@@ -38,7 +39,20 @@ static void list_operands(Formula *formula, const Trace *trace)
 void formula_free(Formula *formula)
 {
     expression_free(formula->expression);
+    free(formula->used.at);
+    free(formula->counters.at);
     free(formula);
+}
+
+static bool find_used(Formula *formula)
+{
+    for (uint32_t column = FORMULA_COUNTERS; column < formula->count; column++) {
+        if (expression_columns(formula->expression) >> column & 1) {
+            *PUSH(formula->used) = column;
+            *PUSH(formula->counters) = formula->operands[column];
+        }
+    }
+    return formula->used.count;
 }
 
 static bool add_formula(Formulas *formulas, const Trace *trace, Text source, Error *error)
@@ -58,7 +72,7 @@ static bool add_formula(Formulas *formulas, const Trace *trace, Text source, Err
         body, &(Vocabulary){.columns = formula->columns, .count = formula->count}, error);
     if (!formula->expression)
         expression_explain(error, "--derive", source, (size_t)(body.at - source.at));
-    else if (!(expression_columns(formula->expression) >> FORMULA_COUNTERS))
+    else if (!find_used(formula))
         error_set(error, ERROR_USAGE, "the formula for '%.*s' uses no counter", SHOWN(name));
     else
         return (*PUSH(*formulas) = formula);
@@ -71,8 +85,11 @@ bool formulas_parse(Formulas *formulas, const Trace *trace, const TextList *sour
     for (size_t i = 0; i < list_count(sources); i++)
         if (!add_formula(formulas, trace, sources->at[i], error))
             return false;
+    size_t given = formulas->count;
     for (size_t i = 0; i < COUNT(BUILT_IN); i++)
         add_formula(formulas, trace, text_of(BUILT_IN[i]), &(Error){0});
+    for (size_t i = given; i < formulas->count; i++)
+        formulas->at[i]->built_in = true;
     return true;
 }
 
@@ -88,14 +105,8 @@ typedef struct {
     const Formula *formula;
     Work *work;
     TypeId type;
-    Ids columns; /* those that the expression uses */
     Derivation *derivation;
 } Deriving;
-
-typedef struct {
-    const Track *track;
-    size_t row;
-} Operand;
 
 typedef struct {
     Track *track;
@@ -120,63 +131,36 @@ static void flush(const Deriving *deriving, Pending *pending)
     pending->count = 0;
 }
 
-/* Adds the stretch that the operands' current steps share, and moves on. */
-static bool take_step(const Deriving *deriving, Operand *operands, Pending *pending)
+static inline void add_stretch(const Deriving *deriving, const Operands *operands, Pending *pending)
 {
-    Time start = INT64_MIN, end = INT64_MAX;
-    bool alike = true;
-    for (size_t i = 0; i < deriving->columns.count; i++) {
-        const Track *track = operands[i].track;
-        if (!track || operands[i].row == track->rows.count)
-            return false;
-        Time from = state_start(track, operands[i].row), to = state_end(track, operands[i].row);
-        alike &= !i || (from == start && to == end);
-        start = MAX(start, from);
-        end = MIN(end, to);
-        pending->cells[pending->count * deriving->formula->count + deriving->columns.at[i]] =
-            counter_value(trace_type(deriving->trace, track->type), track, operands[i].row);
+    const Formula *formula = deriving->formula;
+    Cell *cells = pending->cells + pending->count * formula->count;
+    Time length = operands->to - operands->from;
+    cells[FORMULA_DURATION] = cell_time(deriving->trace, length);
+    for (size_t i = 0; i < operands->count; i++) {
+        const Operand *operand = &operands->at[i];
+        cells[formula->used.at[i]] =
+            counter_value_in(operand->type, operand->track, operand->row, length);
     }
-    pending->cells[pending->count * deriving->formula->count + FORMULA_DURATION] =
-        cell_time(deriving->trace, end - start);
-    pending->starts[pending->count] = start;
-    pending->ends[pending->count] = end;
-    pending->count += alike || start < end;
-    for (size_t i = 0; i < deriving->columns.count; i++)
-        operands[i].row += alike || state_end(operands[i].track, operands[i].row) == end;
-    return true;
-}
-
-/* Paje may have several variables of one name, each for another type of container. */
-static const Track *operand_track(const Trace *trace, LaneId lane, TypeId type)
-{
-    const Track *own = trace_track(trace, lane, type);
-    EACH (entry, *trace_lane_tracks(trace, lane)) {
-        const Type *other = trace_type(trace, entry->type);
-        own = !own && other->kind == KIND_COUNTER && !other->on_request &&
-                      other->name == trace_type(trace, type)->name
-                  ? entry->track
-                  : own;
-    }
-    return own;
+    pending->starts[pending->count] = operands->from;
+    pending->ends[pending->count] = operands->to;
+    if (++pending->count == BATCH_ROWS)
+        flush(deriving, pending);
 }
 
 HOT static void derive_lane(void *context, size_t lane, size_t worker)
 {
     const Deriving *deriving = context;
-    const Trace *trace = deriving->trace;
-    Operand operands[MOST_TABLE_COLUMNS];
-    for (size_t i = 0; i < deriving->columns.count; i++)
-        operands[i] = (Operand){operand_track(trace, (LaneId)lane,
-                                              deriving->formula->operands[deriving->columns.at[i]]),
-                                0};
+    Operands operands =
+        operands_of(deriving->trace, (LaneId)lane, &deriving->formula->counters, INT64_MIN);
     Pending pending = {derivation_add_track(deriving->derivation, worker, (LaneId)lane,
                                             deriving->type, COUNTER_VALUE + 1),
                        NEW_RAW(Cell, BATCH_ROWS * deriving->formula->count)};
-    while (!work_stopped(deriving->work) && take_step(deriving, operands, &pending))
-        if (pending.count == BATCH_ROWS)
-            flush(deriving, &pending);
+    while (operands_next(&operands, deriving->work))
+        add_stretch(deriving, &operands, &pending);
     flush(deriving, &pending);
     free(pending.cells);
+    free(operands.at);
     series_seal(&pending.track->rows);
 }
 
@@ -184,7 +168,7 @@ HOT static void derive_lane(void *context, size_t lane, size_t worker)
 static TypeId find_type(const Formula *formula, const Trace *trace)
 {
     Name source = trace_cache_name(trace, formula->source, ROLE_NONE);
-    for (TypeId id = (TypeId)trace_type_count(trace); id < trace_type_count(trace); id++)
+    for (TypeId id = (TypeId)trace->types.count; id < trace_type_count(trace); id++)
         if (trace_type(trace, id)->origin == ORIGIN_FORMULA &&
             trace_type(trace, id)->alias == source)
             return id;
@@ -211,16 +195,7 @@ TypeId formula_type(const Formula *formula, const Trace *trace, Work *work, Erro
     Deriving deriving = {trace, formula, work, find_type(formula, trace)};
     if (cache_readiness(trace->cache, deriving.type) == TRACKS_MADE)
         return deriving.type;
-    Ids operands = {0};
-    for (uint32_t column = FORMULA_COUNTERS; column < formula->count; column++) {
-        if (expression_columns(formula->expression) >> column & 1) {
-            *PUSH(deriving.columns) = column;
-            *PUSH(operands) = formula->operands[column];
-        }
-    }
-    bool made = derive_tracks(trace, operands.at, operands.count, work, error) &&
+    bool made = derive_tracks(trace, formula->counters.at, formula->counters.count, work, error) &&
                 derive_lanes(&deriving, error);
-    free(deriving.columns.at);
-    free(operands.at);
     return made ? deriving.type : NO_TYPE;
 }

@@ -13,7 +13,9 @@ typedef struct {
     TypeId operands[MOST_TABLE_COLUMNS]; /* by the expression's columns */
     Column columns[MOST_TABLE_COLUMNS];
     size_t count;
+    Ids used, counters; /* the columns of counters that it uses, and the type of each */
     Text source;
+    bool built_in;
 } Formula;
 
 typedef ARRAY(Formula *) Formulas;

@@ -1,6 +1,7 @@
 #include "analysis/profile.h"
 
 #include "base/aggregator.h"
+#include "trace/overlap.h"
 
 typedef struct {
     const Trace *trace;
@@ -30,6 +31,8 @@ static void add_entry(void *context, Subtotals *into, const void *row)
     ProfileEntry *entry = entry_for(into, more->type, more->group, more->name);
     entry->lane = MIN(entry->lane, more->lane);
     entry->priority = MAX(entry->priority, more->priority);
+    entry->outside |= more->outside;
+    entry->sampled |= more->sampled;
     entry->count += more->count;
     entry->timed += more->timed;
     entry->sum += more->sum;
@@ -38,6 +41,23 @@ static void add_entry(void *context, Subtotals *into, const void *row)
     entry->available += more->available;
     entry->shortest = MIN(entry->shortest, more->shortest);
     entry->longest = MAX(entry->longest, more->longest);
+}
+
+/* A sample counts once for a function, however often that is on its stack. */
+static void uncount_recursion(Tally *tally, const Track *track, Window window, Work *work)
+{
+    Dict last_samples = {0}; /* by name, from 1 */
+    uint64_t sample = 0;
+    Overlap overlap = overlap_of_intervals(track, window);
+    for (size_t row; overlap_next(&overlap, &row) && !work_stopped(work);) {
+        Name name = state_name(track, row);
+        uint64_t *last = dict_put(&last_samples, 0, KEY(name));
+        sample += !sample || !state_depth(track, row);
+        tally->stats[name].count -= *last == sample;
+        *last = sample;
+    }
+    overlap_free(&overlap);
+    dict_free(&last_samples);
 }
 
 static void add_track(void *context, size_t item, size_t worker)
@@ -50,6 +70,8 @@ static void add_track(void *context, size_t item, size_t worker)
     Tally *tally = &profiling->tallies[worker];
     tally_prepare(tally, trace);
     tally_stats(tally, track, profiling->window);
+    if (type->origin == ORIGIN_SAMPLED_STACKS && track->depths > 1)
+        uncount_recursion(tally, track, profiling->window, profiling->work);
     uint64_t group = split_group(profiling->split, &trace->lanes.at[track->lane]);
     /* The denominator of a share includes lanes where the name never occurs. So it is summed in
      * the group's entry for NO_NAME, and copied to the others later. */
@@ -66,6 +88,8 @@ static void add_track(void *context, size_t item, size_t worker)
                                       .name = *name ? *name : type->gap,
                                       .lane = track->lane,
                                       .group = group,
+                                      .outside = !*name && type->origin != ORIGIN_RECORDED,
+                                      .sampled = type->origin == ORIGIN_SAMPLED_STACKS,
                                       .count = stat->count,
                                       .timed = stat->timed,
                                       .sum = stat->sum,
@@ -99,6 +123,7 @@ static int by_importance(const void *a, const void *b, void *trace)
                 ? order
                 : text_compare(trace_text(trace, left->type), trace_text(trace, right->type));
     order = order ? order : ORDER(left->group, right->group);
+    order = order ? order : ORDER(left->outside, right->outside);
     order = order ? order : ORDER(right->self, left->self);
     return order ? order
                  : text_compare(trace_text(trace, left->name), trace_text(trace, right->name));

@@ -10,6 +10,8 @@ typedef struct {
     Name name;      /* NO_NAME is the time outside all states, if the type has no `gap` name */
     LaneId lane;    /* the first of those that it stands for */
     uint64_t group; /* see split_group */
+    bool outside;   /* it is the time between the states of a type that is made from events */
+    bool sampled;   /* its states are samples, whose lengths are estimates */
     uint64_t count;
     uint64_t timed; /* how many of those have a duration */
     Wide sum;       /* of their durations */
@@ -21,8 +23,8 @@ typedef struct {
 
 typedef ARRAY(ProfileEntry) Profile;
 
-/* Ordered by type, with the main one first, then by group and falling self time. A stop leaves it
- * empty. The caller frees it. */
+/* Ordered by type, with the main one first, then by group and falling self time, with what is
+ * `outside` last. A stop leaves it empty. The caller frees it. */
 Profile profile_of(const Trace *trace, const TrackList *tracks, Window window, Split split,
                    Work *work);
 

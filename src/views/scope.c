@@ -31,6 +31,9 @@ bool scope_stack_types(Scope *scope, Ids *types)
     for (TypeId id = 0; !scope->request.type && id < trace_type_count(trace); id++)
         if (trace_type(trace, id)->stack && trace_type(trace, id)->used)
             *PUSH(*types) = id;
+    TypeId sampled = trace_type_from(trace, ORIGIN_SAMPLED_STACKS);
+    if (!types->count && !scope->request.type && sampled != NO_TYPE)
+        *PUSH(*types) = sampled;
     if (!derive_tracks(trace, types->at, types->count, scope->work, scope->error))
         return false;
     EACH (lane, scope->selection.lanes)

@@ -22,7 +22,7 @@ void scope_close(Scope *scope);
 /* The types of that kind that the request names, or those listed by default, with their tracks
  * made. The caller frees the list, even after a failure. */
 USE_RESULT bool scope_types(Scope *scope, TypeKind kind, Ids *types);
-/* The same for states, but by default the function stack. */
+/* The same for states, but by default the function stack, or else the sampled one. */
 USE_RESULT bool scope_stack_types(Scope *scope, Ids *types);
 /* The selected lanes' tracks of those types, lane by lane. The caller frees the list. */
 TrackList scope_tracks(const Scope *scope, const Ids *types);

@@ -118,7 +118,7 @@ def beyond_load(command, trace):
 
 
 def analysis(make, view):
-    extra, loaded, detail = beyond_load([RANKLET, view], make())
+    extra, loaded, detail = beyond_load([RANKLET, *view.split()], make())
     yield Figure("time", max(extra, 0) / loaded, "more loads", detail, 1)
 
 
@@ -140,6 +140,8 @@ def printing():
     for name, make in LARGE.items():
         for view in ANALYSES:
             yield f"analyse {name}: {view}", partial(analysis, make, view)
+        by_function = "counters --by function"
+        yield f"analyse {name}: {by_function}", partial(analysis, make, by_function)
     # The Paraver traces have too few messages to time.
     richest = {"states": inputs.paraver, "events": inputs.paraver, "messages": inputs.simgrid}
     for view, make in richest.items():

@@ -32,13 +32,18 @@ static const char *const MPI_NAMES[CONVENTIONS_MPI_VALUES] = {
 /* The first row that has a number holds. */
 static const Convention CONVENTIONS[] = {
     {50000001, 50000005, .meaning = MEANING_MPI_CALL},
-    {50000300, 50000307, .lasting = LASTS_AN_INSTANT}, /* statistics of MPI calls */
+    /* Statistics of the calls that are not traced: polls, and all in burst mode. */
+    {50000300, 50000307, .meaning = MEANING_OWN_INCREASE, .lasting = LASTS_AN_INSTANT,
+     .unlisted = true},
+    {54000000, 54000199, .label = "Number of partners"},
+    {54000000, 54000199, .meaning = MEANING_OWN_INCREASE, .unlisted = true},
     {50100001, 50100001, .meaning = MEANING_SENT, .lasting = LASTS_AS_ITS_CALL},
     {50100002, 50100002, .meaning = MEANING_RECEIVED, .lasting = LASTS_AS_ITS_CALL},
     {50100003, 50100003, .meaning = MEANING_ROOT, .lasting = LASTS_AS_ITS_CALL},
     {50100004, 50100004, .meaning = MEANING_COMMUNICATOR, .lasting = LASTS_AS_ITS_CALL},
     {60000018, 60000019, .meaning = MEANING_FRAME},
-    {60000020, 60000020, .meaning = MEANING_FRAME, .launcher = 61000000}, /* pthread functions */
+    {60000020, 60000020, .meaning = MEANING_FRAME, .name = "pthread function",
+     .launcher = 61000000},
     {60000023, 60000023, .meaning = MEANING_FRAME},
     {60000118, 60000120, .meaning = MEANING_FRAME_LINE, .lines_of = 60000018},
     {60000123, 60000123, .meaning = MEANING_FRAME_LINE, .lines_of = 60000023},

@@ -31,8 +31,9 @@ typedef struct {
     uint32_t first, last;
     Meaning meaning;
     Lasting lasting;
-    const char *name;  /* of a counter that formulas need, for a trace with no label for it */
+    const char *name;  /* for a trace with no label; formulas know a counter by it in any trace */
     const char *label; /* the row holds only for a type whose label begins so */
+    bool unlisted;     /* a counter only when --type names it */
     uint32_t launcher; /* see Type.launcher */
     uint32_t lines_of; /* for source lines: the type of frame that the first of them is for */
 } Convention;

@@ -40,6 +40,11 @@ static inline bool next_value(const Cutter *cutter, const Track *track, size_t r
     const ReadingInterval *first = &cutter->seams[track->lane].first;
     while (extract_next_event(extract, events)) {
         *value = events_number(events);
+        EACH (solo, cutter->seams[track->lane].solos)
+            if (solo->row == row && solo->type == events->type) {
+                *value = solo->value;
+                return true;
+            }
         if (time != first->time ||
             increases_share(first, extract->window, track, row, events, value))
             return true;
@@ -183,6 +188,7 @@ void cut_write(const WriteRequest *request, Output *outputs)
     for (size_t i = 0; i < lanes; i++) {
         buffer_free(&cutter.seams[i].opening);
         buffer_free(&cutter.seams[i].closing);
+        free(cutter.seams[i].solos.at);
     }
     free(cutter.states);
     free(cutter.types);

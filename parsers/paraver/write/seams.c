@@ -40,8 +40,7 @@ static Life life_of(const Type *type)
     Lasting lasting = conventions_of_type((uint32_t)type->number).lasting;
     if (lasting == LASTS_AN_INSTANT || lasting == LASTS_AS_ITS_CALL)
         return lasting == LASTS_AS_ITS_CALL ? LIFE_OF_CALL : LIFE_INSTANT;
-    if (type->meaning == MEANING_READING || type->meaning == MEANING_TOTAL || type->precision ||
-        lasting == LASTS_UNTIL_NEXT)
+    if (type->meaning == MEANING_READING || type->precision || lasting == LASTS_UNTIL_NEXT)
         return type->meaning == MEANING_INCREASE ? LIFE_INSTANT : LIFE_SETTING;
     static const Life LIVES[MEANING_TEXT + 1] = {
         [MEANING_VALUE] = LIFE_VALUE,           [MEANING_NESTED] = LIFE_FRAME,
@@ -196,6 +195,7 @@ void seams_find(const Lines *lines, const uint8_t *lives, LaneId lane, Seams *se
     find_opening(&scan, window.from, &seams->opening);
     if (window.from > trace->whole.from)
         seams->first = increases_find_interval(trace, scan.track, window.from);
+    seams->solos = solos_find(lines, scan.track, &seams->opening, &seams->closing);
     if (!window.closed) {
         increases_close(lines, scan.track, &seams->closing);
         find_closing(&scan, window.to, &seams->closing);

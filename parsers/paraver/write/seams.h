@@ -2,12 +2,14 @@
 #pragma once
 
 #include "parsers/paraver/write/increases.h"
+#include "parsers/paraver/write/solos.h"
 
 /* The event lines that enter, at the window's start, what is under way on a lane, and those that
  * leave it at the window's end. */
 typedef struct {
     Buffer opening, closing;
     ReadingInterval first; /* at the window's start */
+    FirstReadings solos;
 } Seams;
 
 /* How long the values of each type last, for seams_find. The caller frees it. */

@@ -1,11 +1,12 @@
 /* Writes Paraver. A Paraver trace is cut, and any other is translated. */
 #include "parsers/paraver/write/cut.h"
+#include "parsers/paraver/write/solos.h"
 #include "parsers/paraver/write/translation.h"
 #include "parsers/write/extract.h"
 
 static Ids needs(const Trace *trace)
 {
-    return is_format(trace, &PARAVER) ? (Ids){0} : extract_needs(trace);
+    return is_format(trace, &PARAVER) ? solos_types(trace) : extract_needs(trace);
 }
 
 static void write_paraver(const WriteRequest *request, Output *outputs)

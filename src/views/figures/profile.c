@@ -1,6 +1,8 @@
 /* The profile view: count and time for each name. */
 #include "views/figures/profile.h"
 
+#include "views/stack/samples.h"
+
 enum { TYPE, NAME, OCCURRENCES, TOTAL, SELF, SHARE, SHORTEST, MEAN, LONGEST };
 
 static const Column KEYS[] = {
@@ -19,13 +21,20 @@ static const Column COLUMNS[] = {
     {"max_ns", UNIT_SPAN, 0},
 };
 
+static Profile profile_of_types(Scope *scope, const Ids *types, Split split)
+{
+    TrackList tracks = scope_tracks(scope, types);
+    Profile profile =
+        profile_of(scope->trace, &tracks, scope->selection.window, split, scope->work);
+    free((void *)tracks.at);
+    return profile;
+}
+
 bool scope_profile(Scope *scope, Split split, Profile *profile)
 {
     Ids types = {0};
     bool known = scope_types(scope, KIND_STATE, &types);
-    TrackList tracks = scope_tracks(scope, &types);
-    *profile = profile_of(scope->trace, &tracks, scope->selection.window, split, scope->work);
-    free((void *)tracks.at);
+    *profile = profile_of_types(scope, &types, split);
     free(types.at);
     return known;
 }
@@ -40,7 +49,7 @@ static void add_row(Table *table, const ProfileEntry *entry, Split split)
     row[TOTAL] = cell_time(trace, entry->total);
     row[SELF] = cell_time(trace, entry->self);
     row[SHARE] = cell_real(profile_share(entry));
-    if (entry->timed) {
+    if (entry->timed && !entry->sampled) {
         row[SHORTEST] = cell_time(trace, entry->shortest);
         row[MEAN] = cell_time(trace, (entry->sum + entry->timed / 2) / entry->timed);
         row[LONGEST] = cell_time(trace, entry->longest);
@@ -59,7 +68,7 @@ static void note_uncovered(Table *table, const Profile *profile)
         for (next = first;
              next < profile->count && profile->at[next].type == profile->at[first].type; next++) {
             const ProfileEntry *entry = &profile->at[next];
-            uncovered += entry->name ? 0 : entry->self;
+            uncovered += entry->name || entry->sampled ? 0 : entry->self;
             available += next == first || entry->group != entry[-1].group ? entry->available : 0;
         }
         if (uncovered)
@@ -91,12 +100,20 @@ static bool make_table(Scope *scope, Table *table)
         return false;
     table_add_columns(table, COLUMNS, COUNT(COLUMNS));
     table_add_columns(table, KEYS, split);
-    Profile profile;
-    bool made = scope_profile(scope, split, &profile);
+    Ids types = {0};
+    bool made = scope_types(scope, KIND_STATE, &types) && samples_add_leading(scope, &types);
+    Profile profile = profile_of_types(scope, &types, split);
     EACH (entry, profile)
         if (entry->name && !work_stopped(scope->work))
             add_row(table, entry, split);
+    if (samples_are(scope->trace, &types)) {
+        samples_note(scope, table, &types);
+        /* Samples have none of these, and the names of functions need the room. */
+        for (size_t column = SHORTEST; column <= LONGEST; column++)
+            table->columns[column].flags |= COLUMN_DETAIL;
+    }
     note_uncovered(table, &profile);
+    free(types.at);
     free(profile.at);
     return made;
 }

@@ -43,13 +43,14 @@ bool counter_choice_find(Scope *scope, const char *name, CounterChoice *choice)
     choice->formulas.count = kept;
     return (name && kept) ||
            (select_types(&choice->types, scope->trace, name, KIND_COUNTER, scope->error) &&
-            (name || scope->request.by || counter_choice_drop_unwanted(scope, &choice->types)) &&
-            derive_tracks(scope->trace, choice->types.at, choice->types.count, scope->work,
-                          scope->error));
+            (name || scope->request.by || counter_choice_drop_unwanted(scope, &choice->types)));
 }
 
 bool counter_choice_make_formulas(Scope *scope, CounterChoice *choice)
 {
+    if (!derive_tracks(scope->trace, choice->types.at, choice->types.count, scope->work,
+                       scope->error))
+        return false;
     EACH (formula, choice->formulas) {
         TypeId type = formula_type(*formula, scope->trace, scope->work, scope->error);
         if (type == NO_TYPE)

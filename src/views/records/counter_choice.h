@@ -6,12 +6,12 @@
 
 typedef struct {
     Formulas formulas; /* those that are wanted */
-    Ids types;         /* the other counters, with their tracks made */
+    Ids types;         /* the other counters */
 } CounterChoice;
 
 /* `name` may be NULL for all. The choice must be freed even if this fails. */
 USE_RESULT bool counter_choice_find(Scope *scope, const char *name, CounterChoice *choice);
-/* Adds the formulas to the types. */
+/* Adds the formulas to the types, and makes the tracks of all. */
 USE_RESULT bool counter_choice_make_formulas(Scope *scope, CounterChoice *choice);
 /* Takes out the counters that --match and --exclude would hide, so that they are never made. */
 USE_RESULT bool counter_choice_drop_unwanted(const Scope *scope, Ids *types);

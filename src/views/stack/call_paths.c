@@ -6,7 +6,7 @@ void call_paths_add_frame(Buffer *path, const Trace *trace, const CallNode *node
 {
     Site site = trace->sites.at[node->site];
     buffer_add(path, trace_text(trace, node->name));
-    if (node->site)
+    if (node->site && !node->sampled)
         buffer_format(path, " (%s:%u)", trace_text(trace, site.file).at, site.line);
 }
 

@@ -9,7 +9,7 @@ static inline const CallNode *call_paths_nodes(const Table *table)
     return table->own;
 }
 
-/* A sampled frame has its place in its name, so that call sites stay apart in a flame graph. */
+/* A caller of MPI has its place in its name, so that call sites stay apart in a flame graph. */
 void call_paths_add_frame(Buffer *path, const Trace *trace, const CallNode *node);
 /* Turns semicolons into colons, since the folded format has no way to escape them. */
 Text call_paths_with_colons(Buffer *frame);

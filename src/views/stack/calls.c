@@ -6,6 +6,7 @@
 #include "views/stack/call_paths.h"
 #include "views/stack/flame.h"
 #include "views/stack/fold.h"
+#include "views/stack/samples.h"
 
 #include <stdio.h>
 
@@ -144,20 +145,43 @@ static void keep_main_type(const Trace *trace, Ids *types)
     types->count = kept;
 }
 
+static void note_devices(Table *table, const TrackList *tracks)
+{
+    size_t streams = 0;
+    EACH (track, *tracks)
+        streams += table->trace->lanes.at[(*track)->lane].device != NO_NAME;
+    if (streams && streams < tracks->count)
+        table_note(table, "GPU streams run beside their hosts, and shares are of both together; "
+                          "--lane chooses either.");
+}
+
+static void note_callers(Table *table, const CallTree *tree)
+{
+    bool any = false;
+    for (size_t id = 0; id < tree->count && !any; id++)
+        any = tree->at[id].site && !tree->at[id].sampled;
+    if (any)
+        table_note(table,
+                   "Callers with a line are known only at MPI calls, so their times are MPI time.");
+}
+
 static bool make_table(Scope *scope, Table *table)
 {
     table_add_columns(table, COLUMNS, COUNT(COLUMNS));
     Ids types = {0};
     uint64_t depth = UINT64_MAX;
     uint32_t root;
-    bool made = scope_count(scope, "depth", scope->request.depth, &depth) &&
-                scope_stack_types(scope, &types);
+    bool made =
+        scope_count(scope, "depth", scope->request.depth, &depth) &&
+        (samples_add_leading(scope, &types) && (types.count || scope_stack_types(scope, &types)));
     size_t stacks = types.count;
     keep_main_type(scope->trace, &types);
     if (types.count < stacks)
         table_note(table, "These are the calls of type %s; choose another with --type.",
                    trace_text(scope->trace, trace_type(scope->trace, types.at[0])->name).at);
     TrackList tracks = scope_tracks(scope, &types);
+    samples_note(scope, table, &types);
+    note_devices(table, &tracks);
     uint8_t *elided = fold_elided(scope);
     CallTree tree = calls_of(scope->trace, &tracks, scope->selection.window, elided, scope->work);
     made = made &&
@@ -165,6 +189,7 @@ static bool make_table(Scope *scope, Table *table)
             callers_of(scope->trace, &tree, deepest_needed(&scope->request, depth), scope->work,
                        scope->error)) &&
            find_root(scope, tree.at, &root);
+    note_callers(table, &tree);
     table->kind = &NODES;
     table->own = tree.at;
     if (made) {
@@ -181,9 +206,13 @@ static bool make_table(Scope *scope, Table *table)
 
 static void open_calls(const Row *row, Target *target)
 {
-    *target = (Target){.view = "stack",
-                       .where = row_condition(row, row->cells[LINE].tag ? "name,line" : "name"),
-                       .sort = "-duration"};
+    const Trace *trace = row->table->trace;
+    bool sampled = call_paths_nodes(row->table)[CALL_ROOT + 1].sampled;
+    *target = (Target){
+        .view = "stack",
+        .type = sampled ? samples_type_name(trace) : NULL,
+        .where = row_condition(row, row->cells[LINE].tag && !sampled ? "name,line" : "name"),
+        .sort = "-duration"};
 }
 
 static bool find_relative(const Table *table, RowId id, Relative which, RowId *found)

@@ -15,6 +15,14 @@ static void draw_box(Picture *picture, uint32_t *cells, size_t depth, uint32_t i
     }
 }
 
+static uint64_t count_samples(const CallNode *nodes, uint32_t root)
+{
+    uint64_t count = nodes[root].count;
+    for (uint32_t id = 1; root == CALL_ROOT && id < nodes[root].after; id = nodes[id].after)
+        count += nodes[id].count;
+    return count;
+}
+
 bool flame_draw(Scope *scope, Table *table, Picture *picture)
 {
     picture_lay_out(picture, 0, SIZE_MAX);
@@ -45,6 +53,12 @@ bool flame_draw(Scope *scope, Table *table, Picture *picture)
                          text_format(&picture->arena, "%d%%", percent).at);
     picture->axis_title =
         text_format(&picture->arena, "Share of %s", units_time(whole, scope->trace->decimals).text);
+    if (nodes[partition->first].sampled)
+        picture->note = text_format(
+            &picture->arena, "Widths are times, estimated from %s samples.",
+            units_count(
+                count_samples(nodes, scope->request.root ? (uint32_t)partition->first : CALL_ROOT))
+                .text);
     picture->own = cells;
     return true;
 }
@@ -60,10 +74,11 @@ void flame_inspect(const Row *row, const Picture *picture, size_t band, size_t c
     Buffer frame = {0};
     call_paths_add_frame(&frame, trace, node);
     inspection->text = text_format(
-        row->arena, "%s: %s, %s of all; self %s; %s calls", buffer_terminated(&frame),
+        row->arena, "%s: %s, %s of all; self %s; %s %s", buffer_terminated(&frame),
         units_time(node->total, trace->decimals).text,
         units_percent((double)node->total / (double)MAX(nodes[CALL_ROOT].total, 1)).text,
-        units_time(node->self, trace->decimals).text, units_count(node->count).text);
+        units_time(node->self, trace->decimals).text, units_count(node->count).text,
+        node->sampled ? "samples" : "calls");
     inspection->target =
         (Target){.view = "calls", .root = call_paths_spell(row->table, id, true, row->arena).at};
     buffer_free(&frame);

@@ -2,6 +2,7 @@
 #include "trace/events.h"
 #include "views/records/listing.h"
 #include "views/stack/fold.h"
+#include "views/stack/samples.h"
 #include "views/stack/stack_items.h"
 
 enum {
@@ -196,6 +197,7 @@ static bool make_table(Scope *scope, Table *table)
     table->kind = &ITEMS;
     table_count(table);
     table->total = table->shown;
+    samples_note(scope, table, &types);
     if (scope->trace->separate_clocks)
         table_note(table, "Each process has its own clock origin.");
     free((void *)tracks.at);

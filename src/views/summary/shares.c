@@ -11,7 +11,7 @@ static void add_shares(const Trace *trace, const Profile *profile, const char *l
     size_t shown = 0;
     Name type = profile->at[0].type;
     EACH (entry, *profile) {
-        if (entry->type != type || !entry->self || shown++ >= MOST_SHARES)
+        if (entry->type != type || !entry->self || (shown++ >= MOST_SHARES && !entry->outside))
             continue;
         if (shown == 1)
             report_add(report, LINE_HEADING, "", "Time by %s%s", trace_text(trace, type).at, lanes);

@@ -1,0 +1,277 @@
+#include "analysis/set_totals.h"
+
+#include "analysis/counter_value.h"
+#include "trace/events.h"
+#include "trace/overlap.h"
+#include "trace/set_clock.h"
+
+/* The readings of one state that have the same counters. */
+typedef struct {
+    Name state;
+    uint64_t has; /* a bit for each place */
+    uint64_t count;
+    Wide time;
+} Bundle;
+
+typedef struct {
+    Wide sum;
+    uint64_t impossible;
+} Part;
+
+typedef struct {
+    Time end;
+    Name name;
+} OpenState;
+
+/* Bundles are moved to the totals when there are this many, which bounds their memory. */
+enum { MOST_BUNDLES = 1024 };
+
+struct SetWorker {
+    SetClock clock;
+    ARRAY(Bundle) bundles;
+    ARRAY(Part) parts; /* for each bundle, one for each counter */
+    Dict ids;          /* of the bundles, from 1 */
+    ARRAY(OpenState) open;
+    char apart[64];
+};
+
+/* One lane's pass. */
+typedef struct {
+    const SetTotals *set;
+    struct SetWorker *own;
+    CounterTotal key;
+    Subtotals *totals;
+    /* The present reading */
+    Time from, to;
+    uint64_t has, negative, all_bits;
+    uint64_t values[MOST_SET_COUNTERS];
+    /* The states. Those from `next` on begin after the last reading did. */
+    const Track *states;
+    size_t next, block;
+    int64_t starts[BLOCK_ROWS], spans[BLOCK_ROWS], names[BLOCK_ROWS];
+    TrackCursor cursor;
+    Tally *tally;
+} Pass;
+
+SetTotals set_totals_new(const Trace *trace, Window window, Work *work)
+{
+    SetTotals set = {trace,
+                     work,
+                     window,
+                     .places = NEW(uint8_t, trace->types.count),
+                     .shapes = events_shapes_with(trace, MEANING_BIT(MEANING_INCREASE) |
+                                                             MEANING_BIT(MEANING_COUNTER_SET)),
+                     .meanings = NEW(uint8_t, trace->types.count),
+                     .workers = NEW(struct SetWorker, work->jobs)};
+    for (TypeId id = 0; id < trace->types.count; id++)
+        set.meanings[id] = (uint8_t)trace_type(trace, id)->meaning;
+    return set;
+}
+
+bool set_totals_want(SetTotals *set, const Ids *counters, uint16_t formula)
+{
+    size_t more = 0;
+    EACH (id, *counters) {
+        const Type *type = trace_type(set->trace, *id);
+        if (type->origin != ORIGIN_EVENTS || set->meanings[type->source] != MEANING_INCREASE)
+            return false;
+        more += !set->places[type->source];
+    }
+    if (set->counters.count + more > MOST_SET_COUNTERS)
+        return false;
+    uint64_t needs = 0;
+    EACH (id, *counters) {
+        uint8_t *place = &set->places[trace_type(set->trace, *id)->source];
+        if (!*place) {
+            *PUSH(set->counters) = *id;
+            *place = (uint8_t)set->counters.count;
+        }
+        needs |= (uint64_t)1 << (*place - 1);
+    }
+    for (size_t i = 0; i < counters->count; i++)
+        *PUSH(set->wanted) =
+            (SetTotal){set->places[trace_type(set->trace, counters->at[i])->source] - 1U, needs,
+                       formula, (uint16_t)(formula ? i + 1 : 0)};
+    return true;
+}
+
+static void move_bundles(Pass *pass)
+{
+    const SetTotals *set = pass->set;
+    struct SetWorker *own = pass->own;
+    const Part *parts = own->parts.at;
+    EACH (bundle, own->bundles) {
+        EACH (wanted, set->wanted)
+            if ((bundle->has & wanted->needs) == wanted->needs)
+                counter_sums_add((void *)set->trace, pass->totals,
+                                 &(CounterTotal){set->counters.at[wanted->place], bundle->state,
+                                                 pass->key.lane, wanted->formula, wanted->operand,
+                                                 pass->key.group, bundle->count,
+                                                 parts[wanted->place].impossible,
+                                                 parts[wanted->place].sum, .time = bundle->time});
+        parts += set->counters.count;
+    }
+    own->bundles.count = own->parts.count = 0;
+    dict_free(&own->ids);
+}
+
+static inline size_t find_bundle(Pass *pass, Name state)
+{
+    struct SetWorker *own = pass->own;
+    const uint64_t *known = dict_find(&own->ids, state, KEY(pass->has));
+    if (!RARELY(!known))
+        return *known - 1;
+    if (own->bundles.count == MOST_BUNDLES)
+        move_bundles(pass);
+    *PUSH(own->bundles) = (Bundle){state, pass->has};
+    for (size_t i = 0; i < pass->set->counters.count; i++)
+        *PUSH(own->parts) = (Part){0};
+    *dict_put(&own->ids, state, KEY(pass->has)) = own->bundles.count;
+    return own->bundles.count - 1;
+}
+
+/* INT64_MAX after the last state. */
+static inline Time next_start(Pass *pass)
+{
+    const Series *rows = &pass->states->rows;
+    if (pass->next == rows->count)
+        return INT64_MAX;
+    if (RARELY(pass->next / BLOCK_ROWS != pass->block)) {
+        pass->block = pass->next / BLOCK_ROWS;
+        series_unpack(rows, pass->block, STATE_START, pass->starts);
+        series_unpack(rows, pass->block, STATE_SPAN, pass->spans);
+        series_unpack(rows, pass->block, STATE_NAME, pass->names);
+    }
+    return pass->starts[pass->next % BLOCK_ROWS];
+}
+
+/* Counters are mostly read where a state begins or ends, so that one state has the whole interval.
+ * That is found by keeping up with the states, and anything else by the general way. */
+static inline Name find_owner(Pass *pass, Time from, Time to)
+{
+    struct SetWorker *own = pass->own;
+    if (from == to)
+        return counter_sums_owner(pass->states, from, to, &pass->cursor, pass->tally);
+    while (own->open.count && LAST(own->open).end <= from)
+        own->open.count--;
+    Time start;
+    for (; (start = next_start(pass)) <= from; pass->next++) {
+        size_t slot = pass->next % BLOCK_ROWS;
+        if (start + pass->spans[slot] > from)
+            *PUSH(own->open) = (OpenState){start + pass->spans[slot], (Name)pass->names[slot]};
+    }
+    if (start < to || (own->open.count && LAST(own->open).end < to))
+        return counter_sums_owner(pass->states, from, to, &pass->cursor, pass->tally);
+    return own->open.count ? LAST(own->open).name
+                           : trace_type(pass->set->trace, pass->states->type)->gap;
+}
+
+static inline void end_reading(Pass *pass)
+{
+    Window window = pass->set->window;
+    if (pass->has && window_overlaps(window, pass->from, pass->to)) {
+        Time from = MAX(pass->from, window.from), to = MIN(pass->to, window.to),
+             whole = pass->to - pass->from;
+        size_t id = find_bundle(pass, pass->states ? find_owner(pass, from, to) : NO_NAME);
+        pass->own->bundles.at[id].count++;
+        pass->own->bundles.at[id].time += to - from;
+        Part *parts = pass->own->parts.at + id * pass->set->counters.count;
+        uint64_t limit = counter_limit(pass->set->trace, whole);
+        bool plain = to - from == whole && !pass->negative && pass->all_bits <= limit;
+        for (uint64_t left = pass->has; plain && left; left &= left - 1)
+            parts[__builtin_ctzll(left)].sum += pass->values[__builtin_ctzll(left)];
+        for (uint64_t left = plain ? 0 : pass->has; left; left &= left - 1) {
+            int place = __builtin_ctzll(left);
+            uint64_t bits = pass->values[place];
+            Wide value = pass->negative >> place & 1 ? (Wide)(int64_t)bits : (Wide)bits;
+            parts[place].sum += counter_share(value, to - from, whole);
+            parts[place].impossible += value > (Wide)limit;
+        }
+    }
+    pass->has = pass->negative = pass->all_bits = 0;
+}
+
+/* The first row of the last instant before the window that has a reading, or else row 0. */
+static size_t first_row(const SetTotals *set, const Track *track)
+{
+    for (size_t row = series_find(&track->rows, set->window.from); row--;)
+        if (set->shapes[series_get(&track->rows, row, EVENT_SHAPE)])
+            return series_find(&track->rows, series_get(&track->rows, row, EVENT_TIME));
+    return 0;
+}
+
+HOT static void read_rows(Pass *pass, const Track *track)
+{
+    const SetTotals *set = pass->set;
+    SetClock clock = pass->own->clock;
+    uint64_t reading = 0;
+    EventRows rows = {track};
+    for (size_t row = first_row(set, track);
+         row < track->rows.count && clock.since < window_limit(set->window) &&
+         !work_stopped(set->work);
+         row++) {
+        size_t slot = event_rows_seek(&rows, row);
+        if (!set->shapes[rows.shapes[slot]])
+            continue;
+        for (Events events =
+                 events_in(set->trace, rows.shapes[slot], event_rows_bytes(&rows, slot));
+             events_next(&events);) {
+            set_clock_see(&clock, set->meanings[events.type], events.type, rows.times[slot]);
+            size_t place = set->places[events.type];
+            if (!place--)
+                continue;
+            if (clock.reading != reading) {
+                end_reading(pass);
+                reading = clock.reading;
+                pass->from = clock.since;
+                pass->to = clock.time;
+            }
+            pass->has |= (uint64_t)1 << place;
+            pass->negative |= (uint64_t)events.negative << place;
+            pass->all_bits |= pass->values[place] = events.value;
+        }
+    }
+    end_reading(pass);
+    pass->own->clock = clock;
+}
+
+static void start_states(Pass *pass)
+{
+    const Track *states = pass->states;
+    TrackPoint point = track_point(states, pass->set->window.from, 0);
+    RowList stack = overlap_stack(states, point.top);
+    pass->own->open.count = 0;
+    EACH (row, stack)
+        *PUSH(pass->own->open) = (OpenState){state_end(states, *row), state_name(states, *row)};
+    free(stack.at);
+    pass->next = point.row;
+    pass->block = SIZE_MAX;
+}
+
+void set_totals_add_lane(SetTotals *set, size_t worker, CounterTotal key, const Track *states,
+                         Tally *tally, Subtotals *totals)
+{
+    const Track *track = events_track(set->trace, key.lane, NO_TYPE);
+    if (!track || !set->counters.count)
+        return;
+    Pass pass = {set, &set->workers[worker], key, totals, .states = states, .tally = tally};
+    set_clock_start(&pass.own->clock, set->trace);
+    if (states)
+        start_states(&pass);
+    read_rows(&pass, track);
+    move_bundles(&pass);
+}
+
+void set_totals_free(SetTotals *set)
+{
+    for (struct SetWorker *own = set->workers; own < set->workers + set->work->jobs; own++) {
+        set_clock_free(&own->clock);
+        free(own->bundles.at);
+        free(own->parts.at);
+        free(own->open.at);
+    }
+    void *arrays[] = {set->workers, set->counters.at, set->wanted.at,
+                      set->places,  set->shapes,      set->meanings};
+    for (size_t i = 0; i < COUNT(arrays); i++)
+        free(arrays[i]);
+}
