@@ -4,11 +4,19 @@ typedef struct {
     const Trace *trace;
     Member *members;
     size_t count;
+    bool lenient; /* calls that need not synchronise are taken to do so */
 } Group;
 
 static bool synchronises(const Group *group, const Arrival *arrival)
 {
-    return trace_role(group->trace, arrival->name) == ROLE_ALL_TO_ALL;
+    return trace_role(group->trace, arrival->name) == ROLE_ALL_TO_ALL &&
+           !trace_has_trait(group->trace, arrival->name,
+                            group->lenient ? TRAIT_POSTED : TRAIT_POSTED | TRAIT_SPARSE);
+}
+
+bool alignment_synchronises(const Trace *trace, Name name)
+{
+    return synchronises(&(Group){trace}, &(Arrival){.name = name});
 }
 
 /* The member's first synchronising call from `index` on, or its count of calls. */
@@ -115,7 +123,30 @@ static bool are_even(const Group *group)
     return true;
 }
 
-static bool align(const Group *group)
+static bool all_meet(const Group *group, Alignment common)
+{
+    for (size_t call = common.first; call < common.end; call++) {
+        Time last_entry = INT64_MIN, first_exit = INT64_MAX;
+        for (size_t i = 0; i < group->count; i++) {
+            const Arrival *own = member_arrival(&group->members[i], call);
+            last_entry = MAX(last_entry, own->entry);
+            first_exit = synchronises(group, own) ? MIN(first_exit, own->exit) : first_exit;
+        }
+        if (first_exit < last_entry)
+            return false;
+    }
+    return true;
+}
+
+/* Calls such as MPI_Alltoallv will do too, if the members do meet in every one of them. */
+static bool align_on_meeting(const Group *group)
+{
+    const Group lenient = {group->trace, group->members, group->count, true};
+    return align_on_barrier(group) ||
+           (align_on_barrier(&lenient) && all_meet(&lenient, extent(group, true)));
+}
+
+static bool align(const Group *group, bool two_sided)
 {
     const Coverage *coverage = &group->trace->coverage;
     align_on_end(group, false);
@@ -123,21 +154,21 @@ static bool align(const Group *group)
     bool from_start =
         !coverage->cut_before &&
         (coverage->cut_after || (are_even(group) && names_agree(group, extent(group, true))));
-    if (from_start || group->count == 1 || align_on_barrier(group))
+    if (from_start || group->count == 1 || (!two_sided && align_on_meeting(group)))
         return true;
     align_on_end(group, true);
     return coverage->cut_before && !coverage->cut_after;
 }
 
-Alignment alignment_find(const Trace *trace, Member *members, size_t count)
+Alignment alignment_find(const Trace *trace, Member *members, size_t count, bool two_sided)
 {
     const Group group = {trace, members, count};
-    if (!align(&group))
+    if (!align(&group, two_sided))
         return (Alignment){0};
     Alignment common = extent(&group, true);
     Alignment span = {trace->coverage.cut_before ? 0 : common.first,
                       trace->coverage.cut_after ? extent(&group, false).end : common.end};
-    bool sound = names_agree(&group, span) &&
-                 (members[0].at->communicator >= 0 || is_explained(&group, common));
+    bool sound =
+        names_agree(&group, span) && (members[0].at->group >= 0 || is_explained(&group, common));
     return sound ? span : (Alignment){0};
 }

@@ -5,17 +5,20 @@
 #include "trace/trace.h"
 
 typedef struct {
-    Time entry, exit;
+    Time entry;
+    Time exit;     /* INT64_MAX for a posted call, whose operation goes on */
+    int64_t group; /* a communicator, or below 0 for calls that are grouped in another way */
+    size_t row;
+    LaneId lane;
     Name name;
-    int32_t communicator; /* -1 if unknown */
     bool root;
 } Arrival;
 
-/* One lane's calls on one communicator. */
+/* One rank's calls on one communicator. */
 typedef struct {
-    const Arrival *at;
+    Arrival *at;
     size_t count;
-    LaneId lane;
+    LaneId lane;    /* the first of the rank that calls MPI */
     size_t skipped; /* collectives that it had left before the part begins */
 } Member;
 
@@ -30,5 +33,8 @@ typedef struct {
     size_t first, end; /* the collectives whose members are known; equal if the trace cannot tell */
 } Alignment;
 
-/* Sets `skipped` in each member, all of whom have some call. */
-Alignment alignment_find(const Trace *trace, Member *members, size_t count);
+/* Sets `skipped` in each member, all of whom have some call. On an intercommunicator, which is
+ * `two_sided`, the members of one side need never meet. */
+Alignment alignment_find(const Trace *trace, Member *members, size_t count, bool two_sided);
+/* Whether all members are inside such a call at one time. */
+bool alignment_synchronises(const Trace *trace, Name name);

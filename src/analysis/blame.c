@@ -21,8 +21,8 @@ static void charge(Tracing *tracing, const Wait *wait, double cost)
 /* After such a wait of the cause, the two lanes were in step. */
 static bool is_shared(const Wait *earlier, const Wait *wait)
 {
-    if (wait->kind == WAIT_COLLECTIVE)
-        return earlier->kind == WAIT_COLLECTIVE && earlier->communicator == wait->communicator;
+    if (wait->kind == WAIT_COLLECTIVE || wait->kind == WAIT_THREAD_BARRIER)
+        return earlier->kind == wait->kind && earlier->communicator == wait->communicator;
     return earlier->cause == wait->lane;
 }
 
@@ -61,7 +61,7 @@ static void settle(Tracing *tracing, LaneId lane, size_t index)
 }
 
 Blames blames_of(const Trace *trace, const Waits *waits, const Ids *lanes, Window window,
-                 Work *work)
+                 const double weights[WAIT_KINDS], Work *work)
 {
     Tracing tracing = {waits, NEW(double *, waits->lanes)};
     for (size_t kind = 0; kind < WAIT_KINDS; kind++)
@@ -78,7 +78,7 @@ Blames blames_of(const Trace *trace, const Waits *waits, const Ids *lanes, Windo
     EACH (lane, *lanes)
         EACH (wait, waits->of_lane[*lane])
             tracing.costs[*lane][wait - waits->of_lane[*lane].at] =
-                (double)window_clip(window, wait->from, wait->until);
+                weights[wait->kind] * (double)window_clip(window, wait->from, wait->until);
     sort_keyed_until_stopped(latest_first.at, latest_first.count, work);
     EACH (entry, latest_first)
         if (!work_stopped(work))

@@ -4,7 +4,7 @@
 
 #include "analysis/waits.h"
 
-/* Ticks of waiting, charged to the call and the cause of the wait that began the chain. */
+/* The cost of waiting, charged to the call and the cause of the wait that began the chain. */
 typedef struct {
     double total;
     double *by_name, *by_cause;
@@ -14,8 +14,8 @@ typedef struct {
     Blame of_kind[WAIT_KINDS];
 } Blames;
 
-/* Explains the waiting of those lanes in the window. The causes may lie outside both. It means
- * nothing after a stop. */
+/* Explains the waiting of those lanes in the window. The causes may lie outside both. A tick of
+ * each kind costs its weight. It means nothing after a stop. */
 Blames blames_of(const Trace *trace, const Waits *waits, const Ids *lanes, Window window,
-                 Work *work);
+                 const double weights[WAIT_KINDS], Work *work);
 void blames_free(Blames *blames);

@@ -2,6 +2,7 @@
 
 #include "analysis/blame.h"
 #include "analysis/profile.h"
+#include "analysis/untraced.h"
 
 #include <math.h>
 
@@ -56,15 +57,16 @@ void detect_waiting(Diagnosis *diagnosis)
 {
     if (diagnosis->waiting - diagnosis->uneven < NOTABLE_LOSS)
         return;
-    Blames blames = blames_of(diagnosis->trace, diagnosis->waits, &diagnosis->callers,
-                              diagnosis->selection->window, diagnosis->work);
-    double available = diagnosis->length * (double)diagnosis->callers.count;
-    double for_blamed[WAIT_KINDS] = {0}, for_others[WAIT_KINDS];
+    double weights[WAIT_KINDS], for_blamed[WAIT_KINDS] = {0}, for_others[WAIT_KINDS];
+    for (size_t kind = 0; kind < WAIT_KINDS; kind++)
+        weights[kind] = diagnosis_weight(diagnosis, wait_is_for_thread((WaitKind)kind));
+    Blames blames = blames_of(diagnosis->trace, diagnosis->waits, &diagnosis->computing,
+                              diagnosis->selection->window, weights, diagnosis->work);
     for (size_t kind = 0; kind < WAIT_KINDS; kind++) {
         EACH (lane, diagnosis->blamed)
-            for_blamed[kind] += blames.of_kind[kind].by_cause[*lane] / available;
-        for_blamed[kind] = MIN(for_blamed[kind], blames.of_kind[kind].total / available);
-        for_others[kind] = blames.of_kind[kind].total / available - for_blamed[kind];
+            for_blamed[kind] += blames.of_kind[kind].by_cause[*lane];
+        for_blamed[kind] = MIN(for_blamed[kind], blames.of_kind[kind].total);
+        for_others[kind] = blames.of_kind[kind].total - for_blamed[kind];
     }
     discount(for_others, discount(for_blamed, diagnosis->uneven));
     for (size_t kind = 0; kind < WAIT_KINDS; kind++)
@@ -73,16 +75,19 @@ void detect_waiting(Diagnosis *diagnosis)
     blames_free(&blames);
 }
 
-/* By name, the callers' time in MPI calls less their waiting. The caller frees it. */
+/* By name, the callers' time in MPI calls less what is or may be waiting. The caller frees it. */
 static double *transfer_times(const Diagnosis *diagnosis)
 {
     double *times = NEW(double, trace_name_count(diagnosis->trace));
     TrackList tracks = {0};
     EACH (lane, diagnosis->callers) {
         *PUSH(tracks) = diagnosis->waits->calls[*lane];
-        EACH (wait, diagnosis->waits->of_lane[*lane])
-            times[wait->name] -=
-                (double)window_clip(diagnosis->selection->window, wait->from, wait->until);
+        const WaitList lists[] = {diagnosis->waits->of_lane[*lane],
+                                  diagnosis->waits->untraced[*lane]};
+        for (size_t i = 0; i < COUNT(lists); i++)
+            EACH (wait, lists[i])
+                times[wait->name] -=
+                    (double)window_clip(diagnosis->selection->window, wait->from, wait->until);
     }
     Profile profile = profile_of(diagnosis->trace, &tracks, diagnosis->selection->window,
                                  SPLIT_NONE, diagnosis->work);
@@ -142,10 +147,39 @@ static void add_other_states(Diagnosis *diagnosis, double loss)
     free(profile.at);
 }
 
+/* Its loss is what the load does not explain. */
+static Finding find_unexplained(const Diagnosis *diagnosis)
+{
+    Finding finding = {.kind = FINDING_UNEXPLAINED};
+    if (!diagnosis->waits)
+        return finding;
+    UntracedSums sums = untraced_sums(diagnosis->waits, &diagnosis->computing,
+                                      diagnosis->selection->window, diagnosis->work);
+    double shares[UNTRACED_REASONS];
+    for (size_t reason = 0; reason < UNTRACED_REASONS; reason++) {
+        shares[reason] = (double)sums.of_reason[reason].total *
+                         diagnosis_weight(diagnosis, reason == UNTRACED_THREADS);
+        finding.ratio += shares[reason];
+    }
+    finding.untraced = (Untraced)largest(shares, UNTRACED_REASONS);
+    finding.loss = MAX(finding.ratio - MAX(diagnosis->uneven - diagnosis->waiting, 0), 0);
+    return finding;
+}
+
 void detect_overhead(Diagnosis *diagnosis)
 {
     double loss = 1 - diagnosis->efficiency->all.parallel - diagnosis->flushing -
                   MAX(diagnosis->uneven, diagnosis->waiting);
-    if (loss >= NOTABLE_LOSS && !(diagnosis->callers.count && add_transfers(diagnosis, loss)))
-        add_other_states(diagnosis, loss);
+    if (loss < NOTABLE_LOSS)
+        return;
+    Finding unexplained = find_unexplained(diagnosis);
+    double rest = loss - unexplained.loss;
+    /* A part that is too small to be told goes with the other, so that the whole is not lost. */
+    if (rest < NOTABLE_LOSS && rest <= unexplained.loss)
+        unexplained.loss = loss;
+    else if (unexplained.loss < NOTABLE_LOSS)
+        rest = loss;
+    diagnosis_add(diagnosis, unexplained, NULL, 0);
+    if (rest >= NOTABLE_LOSS && !(diagnosis->callers.count && add_transfers(diagnosis, rest)))
+        add_other_states(diagnosis, rest);
 }

@@ -5,5 +5,6 @@
 
 /* Adds a finding for each kind of waiting. */
 void detect_waiting(Diagnosis *diagnosis);
-/* Puts what is lost neither to load nor to waiting down to transfers, or else to other states. */
+/* Puts what is lost neither to load nor to known waiting down to waiting that cannot be traced, to
+ * transfers, or else to other states. */
 void detect_overhead(Diagnosis *diagnosis);

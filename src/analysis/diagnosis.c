@@ -7,19 +7,26 @@ void findings_free(Findings *findings)
     free(findings->at);
 }
 
+double diagnosis_weight(const Diagnosis *diagnosis, bool of_threads)
+{
+    size_t lanes = of_threads ? diagnosis->computing.count : diagnosis->callers.count;
+    return 1 / diagnosis->length / (double)MAX(lanes, 1);
+}
+
 static void measure_waiting(Diagnosis *diagnosis)
 {
     const Waits *waits = diagnosis->waits;
-    Wide total = 0;
+    Wide totals[2] = {0};
     EACH (track, diagnosis->efficiency->useful.tracks) {
-        if (!waits->calls[(*track)->lane])
-            continue;
-        *PUSH(diagnosis->callers) = (*track)->lane;
+        *PUSH(diagnosis->computing) = (*track)->lane;
+        if (waits->calls[(*track)->lane])
+            *PUSH(diagnosis->callers) = (*track)->lane;
         EACH (wait, waits->of_lane[(*track)->lane])
-            total += window_clip(diagnosis->selection->window, wait->from, wait->until);
+            totals[wait_is_for_thread(wait->kind)] +=
+                window_clip(diagnosis->selection->window, wait->from, wait->until);
     }
-    diagnosis->waiting =
-        (double)total / diagnosis->length / (double)MAX(diagnosis->callers.count, 1);
+    diagnosis->waiting = (double)totals[false] * diagnosis_weight(diagnosis, false) +
+                         (double)totals[true] * diagnosis_weight(diagnosis, true);
 }
 
 Diagnosis diagnosis_new(const Trace *trace, const Selection *selection,
@@ -39,6 +46,7 @@ Diagnosis diagnosis_new(const Trace *trace, const Selection *selection,
 void diagnosis_free(Diagnosis *diagnosis)
 {
     findings_free(&diagnosis->findings);
+    free(diagnosis->computing.at);
     free(diagnosis->callers.at);
     free(diagnosis->blamed.at);
 }

@@ -30,6 +30,9 @@ typedef enum {
     FINDING_UNDERLOADED_LANE,
     /* Waiting of the kind `wait`, most of all in `name`. `lanes` has its main cause, if one is. */
     FINDING_WAITING,
+    /* `ratio` of the time may be waiting that cannot be traced, mostly for the reason `untraced`.
+     */
+    FINDING_UNEXPLAINED,
     /* MPI calls of `type` take `ratio` of the time besides waiting, and `name_share` in `name`. */
     FINDING_TRANSFERS,
     /* No lane computes for more than `ratio` of the time. Of the other states of `type`, `name` has
@@ -47,6 +50,7 @@ typedef struct {
     Ids lanes;
     LaneId busiest;
     WaitKind wait;
+    Untraced untraced;
     TypeId type;
     Name name;
     double ratio, name_share;
@@ -64,8 +68,9 @@ typedef struct {
     const Waits *waits; /* NULL if they are not known */
     Work *work;
     double length;  /* of the window, without the time in which tracing is off */
-    Ids callers;    /* the computing lanes that make MPI calls */
-    double waiting; /* the share of their time */
+    Ids computing;  /* the lanes, if the waits are known */
+    Ids callers;    /* those of them that make MPI calls */
+    double waiting; /* as a loss */
 
     /* What the detectors have found so far, so that no loss is told twice */
     Findings findings;
@@ -78,6 +83,9 @@ typedef struct {
 Diagnosis diagnosis_new(const Trace *trace, const Selection *selection,
                         const Efficiency *efficiency, const Waits *waits, Work *work);
 void diagnosis_free(Diagnosis *diagnosis);
+/* The loss that one tick of waiting comes to. A wait in MPI holds up the rank's other threads too.
+ */
+double diagnosis_weight(const Diagnosis *diagnosis, bool of_threads);
 /* Adds the finding, with a copy of the lanes, if its loss is notable. */
 void diagnosis_add(Diagnosis *diagnosis, Finding finding, const LaneId *lanes, size_t count);
 /* The first finding of that kind, or NULL. */

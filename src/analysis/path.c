@@ -27,10 +27,11 @@ static LaneId last_lane(const Trace *trace, const Waits *waits, Time time)
     Time latest = INT64_MIN;
     EACH (lane, trace->order) {
         const Track *calls = waits->calls[*lane];
-        if (!calls)
+        if (!calls && !waits->in_team[*lane])
             continue;
         /* Between two calls it is computing. */
-        bool goes_on = calls->rows.count && state_start(calls, calls->rows.count - 1) > time;
+        bool goes_on =
+            calls && calls->rows.count && state_start(calls, calls->rows.count - 1) > time;
         Time active = goes_on ? time
                               : MAX(last_active(trace, calls, time),
                                     last_active(trace, main_type_track(trace, *lane), time));
@@ -54,7 +55,7 @@ static void add_segment(CriticalPath *path, LaneId lane, Time from, Time to)
         *PUSH(*path) = (PathSegment){lane, from, to};
 }
 
-/* What the walk back through time remembers of one lane. */
+/* What the walk back through time remembers of one list of a lane. */
 typedef struct {
     size_t ahead; /* how many of its waits the walk has yet to pass; SIZE_MAX at first */
     Time left_at; /* when the walk last left it */
@@ -78,20 +79,29 @@ static const Wait *previous_wait(const WaitList *list, Visit *visit, Time time)
     return visit->ahead ? &list->at[visit->ahead - 1] : NULL;
 }
 
+/* What last held the lane back: a wait, or that it had no work until a fork. */
+static const Wait *previous_cause(const Waits *waits, LaneId lane, Visit visits[2], Time time)
+{
+    const Wait *wait = previous_wait(&waits->of_lane[lane], &visits[0], time),
+               *idle = previous_wait(&waits->before_forks[lane], &visits[1], time);
+    return idle && (!wait || idle->until > wait->until) ? idle : wait;
+}
+
 CriticalPath path_of(const Trace *trace, const Waits *waits, Window window, Work *work)
 {
     CriticalPath path = {0};
-    Visit *visits = NEW_RAW(Visit, waits->lanes);
-    for (size_t lane = 0; lane < waits->lanes; lane++)
-        visits[lane] = (Visit){SIZE_MAX, INT64_MAX};
+    Visit *visits = NEW_RAW(Visit, 2 * waits->lanes);
+    for (size_t i = 0; i < 2 * waits->lanes; i++)
+        visits[i] = (Visit){SIZE_MAX, INT64_MAX};
     LaneId lane = last_lane(trace, waits, window.to);
     for (Time time = window.to; time > window.from && !work_stopped(work);) {
-        const Wait *wait = previous_wait(&waits->of_lane[lane], &visits[lane], time);
+        Visit *own = &visits[2 * (size_t)lane];
+        const Wait *wait = previous_cause(waits, lane, own, time);
         bool crosses = wait && wait->cause != NO_LANE;
         Time crossing =
             wait ? CLAMP(crosses ? wait->until : wait->from, window.from, time) : window.from;
         add_segment(&path, lane, crossing, time);
-        visits[lane].left_at = time = crossing;
+        own[0].left_at = own[1].left_at = time = crossing;
         lane = crosses ? wait->cause : lane;
     }
     for (size_t i = 0; i < path.count / 2; i++) {

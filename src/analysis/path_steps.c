@@ -4,6 +4,7 @@
 #include "base/sort.h"
 #include "trace/choice.h"
 #include "trace/cursor.h"
+#include "trace/main_type.h"
 
 /* How far the path has got on one lane. */
 typedef struct {
@@ -32,8 +33,9 @@ PathSteps path_steps_of(const Trace *trace, const Waits *waits, const Selection 
     Progress *lanes = NEW(Progress, trace->lanes.count);
     uint32_t *places = choice_places(trace, types);
     for (size_t lane = 0; lane < trace->lanes.count; lane++)
-        lanes[lane].track =
-            types->count ? choice_track(trace, (LaneId)lane, places) : waits->calls[lane];
+        lanes[lane].track = types->count         ? choice_track(trace, (LaneId)lane, places)
+                            : waits->calls[lane] ? waits->calls[lane]
+                                                 : main_type_track(trace, (LaneId)lane);
     PathSteps steps = {0};
     CriticalPath path = path_of(trace, waits, selection->window, work);
     EACH (segment, path)

@@ -11,8 +11,8 @@ typedef struct {
 
 typedef ARRAY(PathStep) PathSteps;
 
-/* Those on selected lanes, in time order. Their states are of the types, or the MPI calls if there
- * are none. A stop leaves no steps. The caller frees the list. */
+/* Those on selected lanes, in time order. Their states are of the types, or if there are none, a
+ * lane's MPI calls or else its main states. A stop leaves no steps. The caller frees the list. */
 PathSteps path_steps_of(const Trace *trace, const Waits *waits, const Selection *selection,
                         const Ids *types, Work *work);
 

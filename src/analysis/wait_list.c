@@ -1,5 +1,7 @@
 #include "analysis/wait_list.h"
 
+#include "base/sort.h"
+
 size_t waits_after(const WaitList *list, Time time)
 {
     size_t low = 0, high = list->count;
@@ -11,4 +13,47 @@ size_t waits_after(const WaitList *list, Time time)
             high = middle;
     }
     return low;
+}
+
+static bool outweighs(const Wait *a, const Wait *b)
+{
+    if (a->until != b->until)
+        return a->until > b->until;
+    if (a->untraced != b->untraced)
+        return a->untraced < b->untraced;
+    return a->kind != b->kind ? a->kind < b->kind : a->cause < b->cause;
+}
+
+void waits_keep_longest(WaitList *list, Work *work)
+{
+    if (!list->count)
+        return;
+    WaitList kept = {0};
+    Keyed *order = NEW_RAW(Keyed, list->count);
+    for (size_t i = 0; i < list->count; i++)
+        order[i] = (Keyed){list->at[i].from, i};
+    sort_keyed_until_stopped(order, list->count, work);
+    RESERVE(kept, list->count);
+    for (size_t i = 0; i < list->count && !work_stopped(work); i++) {
+        const Wait *wait = &list->at[order[i].item];
+        if (kept.count && wait->from == LAST(kept).from && outweighs(wait, &LAST(kept)))
+            LAST(kept) = *wait;
+        else if (!kept.count || wait->from >= LAST(kept).until)
+            *PUSH(kept) = *wait;
+    }
+    free(order);
+    free(list->at);
+    *list = kept;
+}
+
+void waits_subtract(WaitList *list, const WaitList *known)
+{
+    size_t kept = 0, next = 0;
+    EACH (wait, *list) {
+        for (; next < known->count && known->at[next].from <= wait->from; next++)
+            wait->from = MAX(wait->from, known->at[next].until);
+        if (wait->from < wait->until)
+            list->at[kept++] = *wait;
+    }
+    list->count = kept;
 }

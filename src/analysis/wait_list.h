@@ -1,10 +1,32 @@
-/* One call's wait for another rank, and lists of such waits. */
+/* One wait of a lane for another, and lists of such waits. */
 #pragma once
 
 #include "trace/trace.h"
 
-typedef enum { WAIT_LATE_SENDER, WAIT_LATE_RECEIVER, WAIT_COLLECTIVE } WaitKind;
-enum { WAIT_KINDS = WAIT_COLLECTIVE + 1 };
+typedef enum {
+    WAIT_LATE_SENDER,
+    WAIT_LATE_RECEIVER,
+    WAIT_COLLECTIVE,
+    WAIT_THREAD_BARRIER, /* this and all that follow are between the threads of a rank */
+    WAIT_LOCK,
+} WaitKind;
+enum { WAIT_KINDS = WAIT_LOCK + 1 };
+
+/* Why it cannot be told whether a lane waited, or for whom. */
+typedef enum {
+    TRACED,
+    UNTRACED_EDGE,             /* the call is under way at an end of a part of the run */
+    UNTRACED_COLLECTIVE,       /* its members or its root are unknown */
+    UNTRACED_NO_MESSAGE,       /* a send, receive, probe or wait that has none */
+    UNTRACED_POLLING,          /* that ends without one */
+    UNTRACED_NEW_COMMUNICATOR, /* that is not made by all ranks at once */
+    UNTRACED_NEIGHBOURS,
+    UNTRACED_RELAY, /* it stayed in a collective until a member came that it may not have needed */
+    UNTRACED_ONE_SIDED,
+    UNTRACED_SHARED_FILE,
+    UNTRACED_THREADS, /* waits for tasks or a turn, and barriers whose team is unknown */
+} Untraced;
+enum { UNTRACED_REASONS = UNTRACED_THREADS + 1 };
 
 /* It begins with its call. A call has at most one, which is its longest. */
 typedef struct {
@@ -14,9 +36,25 @@ typedef struct {
     Name name;
     int32_t communicator; /* -1 if unknown */
     WaitKind kind;
+    Untraced untraced; /* if it is, it may be no waiting at all, and has neither cause nor kind */
 } Wait;
 
 typedef ARRAY(Wait) WaitList;
 
+static inline Wait wait_untraced(LaneId lane, Name name, Time from, Time until, Untraced reason)
+{
+    return (Wait){from, until, lane, NO_LANE, name, -1, .untraced = reason};
+}
+
+static inline bool wait_is_for_thread(WaitKind kind)
+{
+    return kind >= WAIT_THREAD_BARRIER;
+}
+
 /* The first wait that ends after the time. The list must be in time order, without overlaps. */
 size_t waits_after(const WaitList *list, Time time);
+/* Puts the list in time order. Of those that begin together it keeps the longest, and one that
+ * begins inside another is dropped, so that none overlap. */
+void waits_keep_longest(WaitList *list, Work *work);
+/* Takes the time of `known` off the start of those in `list`. Both are in time order. */
+void waits_subtract(WaitList *list, const WaitList *known);

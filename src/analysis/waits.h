@@ -1,15 +1,19 @@
-/* Every time that a call waited for another rank, over the whole trace. */
+/* Every time that a lane waited for another, over the whole trace. */
 #pragma once
 
 #include "analysis/wait_list.h"
 
+/* Each list is by lane, and in time order. */
 struct Waits {
     size_t lanes;
-    WaitList *of_lane;   /* in time order */
+    WaitList *of_lane;
+    WaitList *untraced; /* the time that may be waiting too, and is in none of those */
+    /* From a thread's last work until the fork that it takes part in. That is idling, not waiting,
+     * but it says where the thread's work comes from. */
+    WaitList *before_forks;
     Track **calls;       /* by lane; NULL if it makes none */
+    bool *in_team;       /* by lane: it records regions, barriers or locks */
     uint64_t violations; /* of causality, by the clocks */
-    uint64_t unplaced;   /* collective calls whose partners the trace does not tell */
-    uint64_t at_edges;   /* point-to-point calls under way at an end of a part */
     bool assumed_all;    /* collectives were taken to be over all ranks */
     bool inferred_roots;
 };

@@ -38,7 +38,7 @@ _Static_assert(ROLE_TO_ROOT < 32, "Track.trimmed_roles has a bit for each");
 enum {
     TRAIT_BUFFERED = 1,    /* a send that never waits for its receiver */
     TRAIT_SYNCHRONOUS = 2, /* a send that always does */
-    TRAIT_SINGLE = 4,      /* a wait that completes one request */
+    TRAIT_SINGLE = 4,      /* a wait or test that completes one request */
     TRAIT_POSTED = 8,      /* a collective that returns at once, and is completed by a wait */
     TRAIT_SPARSE = 16,     /* a collective in which a member may need nothing of some others */
     TRAIT_PIECES = 32,     /* a collective whose root has a piece for each member */

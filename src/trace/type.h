@@ -112,6 +112,7 @@ typedef struct {
     bool always_left;   /* a state that is open when its lane is destroyed is a sign of a hang */
     bool any_lane;      /* the file uses it on other types of lane than it declares */
     bool hides_waiting; /* some MPI calls that block leave no state of their own */
+    bool sums_tests;    /* a test that fails is no state, so those that are have succeeded */
     bool unordered;     /* its records are not in time order even in a sound file */
 } Type;
 

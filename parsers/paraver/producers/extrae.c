@@ -45,6 +45,7 @@ static bool recognise(const Trace *trace)
 
 static void add_polling(Trace *trace)
 {
+    trace->types.at[PARAVER_MPI].sums_tests = true;
     for (size_t i = 0; i < COUNT(POLLS); i++) {
         TypeId time = signs_type(trace, POLLS[i].time), count = signs_type(trace, POLLS[i].count);
         bool outside = signs_declare(trace, POLLS[i].time, "outside");

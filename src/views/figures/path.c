@@ -1,5 +1,6 @@
 /* The path view: the critical path, as a row for each state on it. */
 #include "analysis/path_steps.h"
+#include "views/figures/wait_notes.h"
 #include "views/figures/waits.h"
 
 enum { RANK, LANE, NAME, START, END, DURATION };
@@ -47,7 +48,11 @@ static void note_makeup(Table *table, const PathSteps *steps, Time length, bool 
                       units_percent((double)share.time / (double)length).text);
     }
     if (note.count)
-        table_note(table, "By %s: %s.", by_lane ? "rank" : "name", buffer_terminated(&note));
+        table_note(table, "By %s: %s.",
+                   !by_lane                     ? "name"
+                   : trace->thread_events.count ? "thread"
+                                                : "rank",
+                   buffer_terminated(&note));
     buffer_free(&note);
     free(shares.at);
 }
@@ -71,7 +76,7 @@ static bool make_table(Scope *scope, Table *table)
     note_makeup(table, &steps, scope->selection.window.to - scope->selection.window.from, true);
     note_makeup(table, &steps, scope->selection.window.to - scope->selection.window.from, false);
     if (waits)
-        waits_add_notes(table, waits);
+        wait_notes_add(table, scope, waits, SIZE_MAX);
     free(types.at);
     return waits;
 }
@@ -89,7 +94,7 @@ const View PATH_VIEW = {
     .kind = KIND_STATE,
     .abilities = VIEW_DETAILS,
     .keys = "- rank name rank,name",
-    .has = trace_has_mpi,
+    .has = trace_has_waits,
     .table = make_table,
     .open = open_step,
 };

@@ -2,7 +2,7 @@
 #include "views/figures/waits.h"
 
 #include "analysis/wait_sums.h"
-#include "table/caveats.h"
+#include "views/figures/wait_notes.h"
 
 enum {
     RANK,
@@ -20,7 +20,7 @@ enum {
 
 static const Column COLUMNS[] = {
     {"rank", UNIT_NUMBER, .role = HOLDS_RANK},
-    {"kind", UNIT_TEXT, COLUMN_SUBJECT, "late_sender late_receiver collective"},
+    {"kind", UNIT_TEXT, COLUMN_SUBJECT, "late_sender late_receiver collective thread_barrier lock"},
     {"name", UNIT_TEXT, COLUMN_SUBJECT | COLUMN_COLOURED},
     {"caused_by_rank", UNIT_NUMBER, 0},
     {"count", UNIT_COUNT, 0},
@@ -36,7 +36,9 @@ const char *wait_kind_name(WaitKind kind)
 {
     static const char *const KINDS[WAIT_KINDS] = {[WAIT_LATE_SENDER] = "late_sender",
                                                   [WAIT_LATE_RECEIVER] = "late_receiver",
-                                                  [WAIT_COLLECTIVE] = "collective"};
+                                                  [WAIT_COLLECTIVE] = "collective",
+                                                  [WAIT_THREAD_BARRIER] = "thread_barrier",
+                                                  [WAIT_LOCK] = "lock"};
     return KINDS[kind];
 }
 
@@ -59,34 +61,6 @@ static void add_row(Table *table, const WaitSum *sum)
         row[COMMUNICATOR] = cell_known(wait->communicator);
 }
 
-void waits_add_notes(Table *table, const Waits *waits)
-{
-    if (waits->unplaced)
-        table_note(table,
-                   UNAVAILABLE "the waiting in %s collective calls, since the trace does not tell "
-                               "who took part in them.",
-                   units_count(waits->unplaced).text);
-    if (waits->at_edges)
-        table_note(table,
-                   UNAVAILABLE
-                   "some of the waiting in %s call%s at an end of this part of the run, "
-                   "whose messages or partners may lie outside it.",
-                   units_count(waits->at_edges).text, waits->at_edges == 1 ? "" : "s");
-    if (table->trace->coverage.some_lanes)
-        table_note(table, UNAVAILABLE "the waiting for receivers that this cut leaves out.");
-    if (waits->assumed_all)
-        table_note(table, "The trace names no communicators. All ranks make the same sequence of "
-                          "collectives, so each is taken to be over all ranks.");
-    if (waits->inferred_roots)
-        table_note(table, "Where the trace names no root of a collective, it is inferred from who "
-                          "entered and left when.");
-    if (waits->violations)
-        table_note(table,
-                   "Clock violations: %s messages or collectives end before their cause begins. "
-                   "Their waits are clipped to the call.",
-                   units_count(waits->violations).text);
-}
-
 static bool make_table(Scope *scope, Table *table)
 {
     bool by_communicator = list_has(scope->request.by, TEXT("communicator"));
@@ -99,9 +73,7 @@ static bool make_table(Scope *scope, Table *table)
         if (!work_stopped(scope->work))
             add_row(table, sum);
     free(sums.at);
-    waits_add_notes(table, waits);
-    if (waits->unplaced)
-        caveats_add_missing_rows(table, table->notes.at[0])[KIND] = cell_text(TEXT("collective"));
+    wait_notes_add(table, scope, waits, KIND);
     return true;
 }
 
@@ -120,10 +92,12 @@ bool trace_is_debug_log(const Trace *trace)
     return false;
 }
 
-bool trace_has_mpi(const Trace *trace)
+bool trace_has_waits(const Trace *trace)
 {
     if (trace->separate_clocks || trace->order.count < 2)
         return false;
+    if (trace->thread_events.count)
+        return true;
     EACH (type, trace->types)
         if (type->origin == ORIGIN_MPI_EVENTS)
             return type->used;
@@ -140,7 +114,7 @@ const View WAITS_VIEW = {
     .kind = KIND_CONTAINER,
     .abilities = VIEW_DETAILS | VIEW_BARS,
     .keys = "- caused_by_rank kind,name rank communicator",
-    .has = trace_has_mpi,
+    .has = trace_has_waits,
     .table = make_table,
     .open = open_longest,
 };

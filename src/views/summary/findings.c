@@ -73,7 +73,7 @@ static Text diagnose(Scope *scope, const Efficiency *efficiency, bool devices, R
     if (!side.useful.tracks.count)
         return TEXT("");
     /* A delay cannot be traced back through ranks that are not there. */
-    const Waits *waits = !devices && trace_has_mpi(trace) && !trace->coverage.some_lanes
+    const Waits *waits = !devices && trace_has_waits(trace) && !trace->coverage.some_lanes
                              ? waits_of(trace, scope->work, &(Error){0})
                              : NULL;
     Diagnosis diagnosis = diagnosis_new(trace, &scope->selection, &side, waits, scope->work);

@@ -1,5 +1,6 @@
 #include "views/summary/wording.h"
 
+#include "views/figures/wait_notes.h"
 #include "views/figures/waits.h"
 #include "views/stack/where.h"
 
@@ -211,6 +212,8 @@ static Text waiting(const Wording *wording, const Finding *finding, Target *targ
         [WAIT_LATE_SENDER] = "Late senders",
         [WAIT_LATE_RECEIVER] = "Late receivers",
         [WAIT_COLLECTIVE] = "Late arrivals at collectives",
+        [WAIT_THREAD_BARRIER] = "Late arrivals at OpenMP barriers",
+        [WAIT_LOCK] = "Queues for locks and critical sections",
     };
     Arena *arena = wording->arena;
     const char *call = trace_text(wording->diagnosis->trace, finding->name).at;
@@ -219,11 +222,25 @@ static Text waiting(const Wording *wording, const Finding *finding, Target *targ
                             wording->diagnosis->uneven > 0 ? " beyond the uneven load" : "");
     *target = (Target){.view = "waits",
                        .where = text_format(arena, "kind == %s", wait_kind_name(finding->wait)).at};
+    if (wait_is_for_thread(finding->wait))
+        return text_format(arena, "%s; %s is the main cause.", cost.at,
+                           finding->lanes.count ? title_of(wording, finding->lanes.at, 1, false)
+                                                : "no single thread");
     if (finding->lanes.count)
         return text_format(arena, "%s; most of that goes back to waiting for %s in %s.", cost.at,
                            title_of(wording, finding->lanes.at, 1, false), call);
     return text_format(arena, "%s, above all in %s; no single %s is the cause.", cost.at, call,
                        wording->lane);
+}
+
+static Text unexplained(const Wording *wording, const Finding *finding, Target *target)
+{
+    const UntracedWords *words = wait_notes_words(finding->untraced);
+    *target = (Target){.view = "waits"};
+    return text_format(wording->arena,
+                       "%.0f%% of the %s may be waiting that cannot be traced, above all in %ss%s: "
+                       "%s.",
+                       finding->ratio * 100, wording->period, words->noun, words->rest, words->why);
 }
 
 static Text transfers(const Wording *wording, const Finding *finding, Target *target)
@@ -274,6 +291,7 @@ static Phrasing *const PHRASINGS[] = {
     [FINDING_SLOW_LANES] = slow_lanes,
     [FINDING_UNDERLOADED_LANE] = underloaded_lane,
     [FINDING_WAITING] = waiting,
+    [FINDING_UNEXPLAINED] = unexplained,
     [FINDING_TRANSFERS] = transfers,
     [FINDING_OTHER_STATES] = other_states,
     [FINDING_UNSEEN_WAITING] = unseen_waiting,

@@ -1,0 +1,96 @@
+#include "views/figures/wait_notes.h"
+
+#include "analysis/untraced.h"
+#include "table/caveats.h"
+
+/* Sound traces have such calls too, as those with MPI_PROC_NULL, but they return at once. Up to
+ * this share of a lane's time they are only listed. */
+#define NEGLIGIBLE 0.001
+
+static const UntracedWords WORDS[UNTRACED_REASONS] = {
+    [UNTRACED_EDGE] = {"call", " at an end of this part of the run",
+                       "their messages or partners may lie outside it", ""},
+    [UNTRACED_COLLECTIVE] = {"collective call", "", "the trace does not tell who took part in them",
+                             "collective"},
+    [UNTRACED_NO_MESSAGE] = {"call", " with no message",
+                             "the trace has no message for these receives, sends or waits",
+                             "late_sender late_receiver"},
+    [UNTRACED_POLLING] = {"poll", " with no message",
+                          "the trace does not tell what they were testing for",
+                          "late_sender late_receiver collective"},
+    [UNTRACED_NEW_COMMUNICATOR] = {"call", " to make communicators",
+                                   "the trace does not tell which ranks made them together",
+                                   "collective"},
+    [UNTRACED_NEIGHBOURS] = {"neighbourhood collective", "",
+                             "the trace does not tell who the neighbours are", "collective"},
+    [UNTRACED_RELAY] = {"collective call", " that lasted until the last member came",
+                        "only MPI knows whether their data had to pass through it", ""},
+    [UNTRACED_ONE_SIDED] = {"one-sided call", "",
+                            "the trace does not tell which windows and epochs belong together",
+                            "collective"},
+    [UNTRACED_SHARED_FILE] = {"collective file call", "",
+                              "the trace does not tell who shares the file", "collective"},
+    [UNTRACED_THREADS] = {"OpenMP wait", "",
+                          "the trace does not tell which task or thread they were for",
+                          "thread_barrier"},
+};
+
+const UntracedWords *wait_notes_words(Untraced reason)
+{
+    return &WORDS[reason];
+}
+
+static const char *calls_of(Table *table, Untraced reason, const UntracedSum *sum)
+{
+    return text_format(&table->arena, "%s %s%s%s (%s)", units_count(sum->count).text,
+                       WORDS[reason].noun, sum->count == 1 ? "" : "s", WORDS[reason].rest,
+                       units_time(sum->total, table->trace->decimals).text)
+        .at;
+}
+
+static void note_missing(Table *table, Untraced reason, const UntracedSum *sum, size_t kind_column)
+{
+    table_note(table, UNAVAILABLE "the waiting in %s, since %s.", calls_of(table, reason, sum),
+               WORDS[reason].why);
+    for (Text kinds = text_of(WORDS[reason].kinds); kinds.size && kind_column != SIZE_MAX;)
+        caveats_add_missing_rows(table, LAST(table->notes))[kind_column] =
+            cell_text(text_word(&kinds));
+}
+
+static void note_untraced(Table *table, const Scope *scope, const Waits *waits, size_t kind_column)
+{
+    Window window = scope->selection.window;
+    UntracedSums sums = untraced_sums(waits, &scope->selection.lanes, window, scope->work);
+    Buffer small = {0};
+    for (Untraced reason = UNTRACED_EDGE; reason < (Untraced)UNTRACED_REASONS; reason++) {
+        const UntracedSum *sum = &sums.of_reason[reason];
+        if (!sum->count)
+            continue;
+        if (reason <= UNTRACED_COLLECTIVE ||
+            (double)sum->most > NEGLIGIBLE * (double)(window.to - window.from))
+            note_missing(table, reason, sum, kind_column);
+        else
+            buffer_format(&small, "%s%s", small.count ? "; " : "", calls_of(table, reason, sum));
+    }
+    if (small.count)
+        table_note(table, "Not traced, but too short to matter: %s.", buffer_terminated(&small));
+    buffer_free(&small);
+}
+
+void wait_notes_add(Table *table, const Scope *scope, const Waits *waits, size_t kind_column)
+{
+    note_untraced(table, scope, waits, kind_column);
+    if (table->trace->coverage.some_lanes)
+        table_note(table, UNAVAILABLE "the waiting for receivers that this cut leaves out.");
+    if (waits->assumed_all)
+        table_note(table, "The trace names no communicators. Collectives that all ranks make in "
+                          "step are taken to be over all ranks.");
+    if (waits->inferred_roots)
+        table_note(table, "Where the trace names no root of a collective, it is inferred from who "
+                          "entered and left when.");
+    if (waits->violations)
+        table_note(table,
+                   "Clock violations: %s messages or collectives end before their cause begins. "
+                   "Their waits are clipped to the call.",
+                   units_count(waits->violations).text);
+}
