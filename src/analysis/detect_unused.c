@@ -39,8 +39,8 @@ static bool could_compute(const Diagnosis *diagnosis, LaneId id)
     if (useful->outside_mpi || lane->device || lane->duty == DUTY_HELPER || !track ||
         !track->rows.count)
         return false;
-    return !useful_has_role(diagnosis->trace, track, ROLE_COMPUTE, ROLE_COMPUTE) &&
-           !useful_has_role(diagnosis->trace, track, ROLE_UNOBSERVED, ROLE_UNOBSERVED);
+    return !track_has_role(diagnosis->trace, track, ROLE_COMPUTE, ROLE_COMPUTE) &&
+           !track_has_role(diagnosis->trace, track, ROLE_UNOBSERVED, ROLE_UNOBSERVED);
 }
 
 void detect_unused(Diagnosis *diagnosis)

@@ -10,73 +10,6 @@ bool mpi_prepare(const Trace *trace, Work *work, Error *error)
     return derive_tracks(trace, &type, type != NO_TYPE, work, error);
 }
 
-bool useful_has_role(const Trace *trace, const Track *track, Role first, Role last)
-{
-    if (track->trimmed_roles & ((2U << last) - (1U << first)))
-        return true;
-    int64_t names[BLOCK_ROWS];
-    for (size_t block = 0; block < track->rows.blocks.count; block++) {
-        series_unpack(&track->rows, block, STATE_NAME, names);
-        for (size_t slot = 0; slot < series_block_rows(&track->rows, block); slot++)
-            if (trace_role(trace, (Name)names[slot]) >= first &&
-                trace_role(trace, (Name)names[slot]) <= last)
-                return true;
-    }
-    return false;
-}
-
-static bool is_recorded_states(const Type *type)
-{
-    return type->kind == KIND_STATE && type->origin == ORIGIN_RECORDED;
-}
-
-Track *mpi_track(const Trace *trace, LaneId lane)
-{
-    const Tracks *tracks = trace_lane_tracks(trace, lane);
-    EACH (entry, *tracks)
-        if (trace_type(trace, entry->type)->origin == ORIGIN_MPI_EVENTS)
-            return entry->track->rows.count ? entry->track : NULL;
-    EACH (entry, *tracks) {
-        const Type *type = trace_type(trace, entry->type);
-        /* A type with a name for its gaps has fixed states, and MPI calls are not among them. */
-        if (is_recorded_states(type) && !type->gap &&
-            (type->inside_mpi || useful_has_role(trace, entry->track, ROLE_MPI, ROLE_TO_ROOT)))
-            return entry->track;
-    }
-    return NULL;
-}
-
-static bool has_priority(const Trace *trace, TypeId id, int priority)
-{
-    TypeId activity = trace->activity.type;
-    const Type *type = trace_type(trace, id);
-    return activity ? id == activity : is_recorded_states(type) && type->priority == priority;
-}
-
-/* Of the types in which the producer records computing, only the best counts. */
-static Track *computing_track(const Trace *trace, LaneId lane, int priority)
-{
-    Duty duty = trace->lanes.at[lane].duty;
-    EACH (entry, *trace_lane_tracks(trace, lane))
-        if (duty != DUTY_HELPER && has_priority(trace, entry->type, priority) &&
-            (duty == DUTY_WORKER ||
-             useful_has_role(trace, entry->track, ROLE_COMPUTE, ROLE_COMPUTE)))
-            return entry->track;
-    return NULL;
-}
-
-static bool find_priority(const Trace *trace, int *priority)
-{
-    *priority = 0;
-    EACH (type, trace->types)
-        *priority = MAX(*priority, type->priority);
-    for (; *priority >= 0; --*priority)
-        EACH (lane, trace->order)
-            if (computing_track(trace, *lane, *priority))
-                return true;
-    return false;
-}
-
 bool useful_can_tell(const Trace *trace, Error *error)
 {
     return !trace->coverage.ragged ||
@@ -139,7 +72,7 @@ bool useful_find(UsefulTracks *useful, const Trace *trace, const Selection *sele
     if (!useful_can_tell(trace, error) || !derive_tracks(trace, &activity, !!activity, work, error))
         return false;
     int priority;
-    useful->outside_mpi = !find_priority(trace, &priority);
+    useful->outside_mpi = !computing_priority(trace, &priority);
     if (useful->outside_mpi && !mpi_prepare(trace, work, error))
         return false;
     TrackList lanes = tracks_of(useful, &selection->lanes, priority);

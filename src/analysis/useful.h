@@ -2,7 +2,7 @@
 #pragma once
 
 #include "trace/index.h"
-#include "trace/trace.h"
+#include "trace/work_tracks.h"
 
 /* The tracks on which useful time is measured: one for each selected lane that is there to work.
  * The streams of a GPU share one, and so do threads that take turns on a CPU. */
@@ -22,13 +22,8 @@ typedef struct {
     Time hidden_mpi; /* in MPI calls that are not recorded one by one */
 } LaneTime;
 
-/* Whether some state of the track has a role in that range, also in the part that was not kept. */
-bool useful_has_role(const Trace *trace, const Track *track, Role first, Role last);
-
 /* Makes the MPI tracks if they come from events. */
 USE_RESULT bool mpi_prepare(const Trace *trace, Work *work, Error *error);
-/* The lane's track of MPI calls, or NULL. */
-Track *mpi_track(const Trace *trace, LaneId lane);
 
 /* Fails if nothing is known to be complete, so that no share of any time can be given. */
 USE_RESULT bool useful_can_tell(const Trace *trace, Error *error);

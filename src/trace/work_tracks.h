@@ -1,0 +1,16 @@
+/* Finds the tracks that say when a lane computes and when it calls MPI, by the roles of their
+ * states. Those that are derived must have been made. */
+#pragma once
+
+#include "trace/trace.h"
+
+/* Whether some state of the track has a role in that range, also in the part that was not kept. */
+bool track_has_role(const Trace *trace, const Track *track, Role first, Role last);
+/* The lane's track of MPI calls, or NULL. */
+Track *mpi_track(const Trace *trace, LaneId lane);
+
+/* Of the types in which the producer records computing, only those of the best priority count.
+ * Returns false if there are none. */
+bool computing_priority(const Trace *trace, int *priority);
+/* NULL unless the lane is there to work. */
+Track *computing_track(const Trace *trace, LaneId lane, int priority);
