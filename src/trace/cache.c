@@ -38,6 +38,8 @@ void cache_free(Cache *cache)
         free(*united);
     }
     free((void *)cache->united.at);
+    free((void *)cache->iterations.at);
+    arena_free(&cache->arena);
     free(cache->tracks);
     free((void *)cache->indexes.at);
     free((void *)cache->owned.at);

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "trace/checkpoints.h"
+#include "trace/selection.h"
 #include "trace/type.h"
 
 typedef enum { TRACKS_MISSING, TRACKS_MADE, TRACKS_TOO_DEEP } Readiness;
@@ -36,6 +37,11 @@ typedef struct {
     ARRAY(Index *) indexes;
     ARRAY(United *) united;
     bool indexed; /* every track of states has its index, and new ones are to get theirs */
+
+    Window main_part;
+    bool has_main_part;
+    ARRAY(const struct Iterations *) iterations; /* by each marker that was asked for */
+    Arena arena;                                 /* for those */
 
     /* They are found in a layer above, which also says how to free them. */
     Waits *waits;

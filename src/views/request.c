@@ -11,6 +11,7 @@ typedef struct {
 /* All but the ranks and the time, which have types of their own. */
 static const Member MEMBERS[] = {
     {OF(lane)},
+    {OF(iteration)},
     {OF(type)},
     {OF(match)},
     {OF(exclude)},

@@ -15,6 +15,7 @@ typedef struct {
     bool one_lane; /* `lane_id` is chosen, in place of the pattern */
     LaneId lane_id;
     Period time;
+    const char *iteration; /* the marker */
     const char *type, *match, *exclude, *where;
     const TextList *by, *columns;
     const char *sort, *limit, *picture;
@@ -29,7 +30,7 @@ typedef struct {
 
 /* The same as it is written on a command line. It has no member that is not text. */
 typedef struct {
-    const char *rank, *lane, *time, *type, *match, *exclude, *where;
+    const char *rank, *lane, *time, *iteration, *type, *match, *exclude, *where;
     const char *by, *columns, *sort, *limit, *picture;
     const char *derive, *elide, *fold, *unfold, *depth, *collapse, *srcdir;
     const char *bottom_up, *root, *bins, *linear, *colour_by, *show;
