@@ -20,7 +20,7 @@ static inline Cell counter_value(const Type *type, const Track *track, size_t ro
 /* What falls in a part of an increase's interval. */
 static inline Wide counter_share(Wide increase, Time part, Time whole)
 {
-    return part >= whole ? increase : increase * part / whole;
+    return part == whole || !whole ? increase : increase * part / whole;
 }
 
 /* The value for so long a part of the step: a level as it is, and an increase in proportion. */

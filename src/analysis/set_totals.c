@@ -194,7 +194,8 @@ static inline void end_reading(Pass *pass)
 /* The first row of the last instant before the window that has a reading, or else row 0. */
 static size_t first_row(const SetTotals *set, const Track *track)
 {
-    for (size_t row = series_find(&track->rows, set->window.from); row--;)
+    for (size_t row = series_find(&track->rows, set->window.from);
+         row-- && !work_stopped(set->work);)
         if (set->shapes[series_get(&track->rows, row, EVENT_SHAPE)])
             return series_find(&track->rows, series_get(&track->rows, row, EVENT_TIME));
     return 0;

@@ -85,6 +85,12 @@ class Stack(Frames):
         self.assertEqual(self.stack(), ["main 1-20", ".solve 5-9"])
         self.assertEqual(self.problems("run.prv"), {})
 
+    def test_callers_of_mpi_are_said_to_have_only_its_time(self):
+        pcf = PCF + "| EVENT_TYPE | 0 80000001 Caller line | VALUES | 1 10 (a.c, app)"
+        self.trace("10 50000001:1:70000001:1:80000001:1 | 20 50000001:0", pcf=pcf)
+        for form in "text", "svg":
+            self.assertIn("only the time of those", self.text("calls", "run.prv", "--format", form))
+
     def test_a_cut_keeps_the_kernel_and_its_line(self):
         self.trace("0 8000000:1 | 10 63000006:3:63000007:2 | 80 63000006:0 | 100 8000000:0")
         self.text("convert", "run.prv", "--time", "40..60", "-o", "cut.prv")

@@ -34,7 +34,7 @@ static Crossing find_crossing(const Lines *lines, const Track *events, const Tra
     int64_t bits = series_get(&steps->rows, step, COUNTER_VALUE);
     Wide increase =
         series_get(&steps->rows, step, COUNTER_NEGATIVE) ? (Wide)bits : (Wide)(uint64_t)bits;
-    Wide inside = increase * window_clip(lines->extract.window, start, end) / (end - start);
+    Wide inside = increase * window_clip(lines->extract.window, start, end) / MAX(end - start, 1);
     for (size_t row = series_find(&events->rows, end); row < events->rows.count; row++)
         for (Events each = events_of(trace, events, row); events_next(&each);)
             if (each.type == trace_type(trace, steps->type)->source)

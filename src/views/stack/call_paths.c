@@ -2,6 +2,14 @@
 
 #include "base/list.h"
 
+bool call_paths_have_callers(const CallNode *nodes)
+{
+    for (uint32_t id = 0; id < nodes[CALL_ROOT].after; id++)
+        if (nodes[id].site && !nodes[id].sampled)
+            return true;
+    return false;
+}
+
 void call_paths_add_frame(Buffer *path, const Trace *trace, const CallNode *node)
 {
     Site site = trace->sites.at[node->site];

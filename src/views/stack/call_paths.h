@@ -9,6 +9,10 @@ static inline const CallNode *call_paths_nodes(const Table *table)
     return table->own;
 }
 
+#define CALLERS_NOTE "Callers that are known only at MPI calls have only the time of those calls."
+
+/* Whether the tree has any such. */
+bool call_paths_have_callers(const CallNode *nodes);
 /* A caller of MPI has its place in its name, so that call sites stay apart in a flame graph. */
 void call_paths_add_frame(Buffer *path, const Trace *trace, const CallNode *node);
 /* Turns semicolons into colons, since the folded format has no way to escape them. */

@@ -155,16 +155,6 @@ static void note_devices(Table *table, const TrackList *tracks)
                           "--lane chooses either.");
 }
 
-static void note_callers(Table *table, const CallTree *tree)
-{
-    bool any = false;
-    for (size_t id = 0; id < tree->count && !any; id++)
-        any = tree->at[id].site && !tree->at[id].sampled;
-    if (any)
-        table_note(table,
-                   "Callers with a line are known only at MPI calls, so their times are MPI time.");
-}
-
 static bool make_table(Scope *scope, Table *table)
 {
     table_add_columns(table, COLUMNS, COUNT(COLUMNS));
@@ -189,7 +179,8 @@ static bool make_table(Scope *scope, Table *table)
             callers_of(scope->trace, &tree, deepest_needed(&scope->request, depth), scope->work,
                        scope->error)) &&
            find_root(scope, tree.at, &root);
-    note_callers(table, &tree);
+    if (call_paths_have_callers(tree.at))
+        table_note(table, CALLERS_NOTE);
     table->kind = &NODES;
     table->own = tree.at;
     if (made) {

@@ -59,6 +59,8 @@ bool flame_draw(Scope *scope, Table *table, Picture *picture)
             units_count(
                 count_samples(nodes, scope->request.root ? (uint32_t)partition->first : CALL_ROOT))
                 .text);
+    else if (call_paths_have_callers(nodes))
+        picture->note = TEXT(CALLERS_NOTE);
     picture->own = cells;
     return true;
 }
