@@ -8,7 +8,7 @@ PYTHON ?= python3
 # What reads gzip: libisal, or zlib, which is slower but is on every machine.
 INFLATE ?= libisal
 # Libraries that are used where they are found. Without one, the program says so when it needs it.
-OPTIONAL ?= libzstd liblzma
+OPTIONAL ?= libzstd liblzma libsupc++
 
 # Whoever names the build directory is scripting, and chooses -j too.
 ifeq ($(MAKELEVEL) $(origin BUILD),0 file)
@@ -29,14 +29,17 @@ else
 unexport PREFIX
 
 FOUND := $(foreach name,$(OPTIONAL),$(shell $(PKG_CONFIG) --exists $(name) && echo $(name)))
+# The compiler's demangler. It is linked in, so the program needs no C++ library to run.
+DEMANGLER := $(if $(filter libsupc++,$(OPTIONAL)),$(wildcard $(shell $(CC) -print-file-name=libsupc++.a)))
 PACKAGES := ncursesw libpcre2-8 $(INFLATE) $(FOUND)
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
 	-Wmissing-prototypes -Wformat=2 -Wvla -Wundef -Wwrite-strings -Wno-missing-field-initializers
 LANGUAGE := -std=c17 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Isrc -I. \
 	$(if $(filter zlib,$(INFLATE)),-DINFLATE_WITH_ZLIB) $(FOUND:%=-DWITH_%) \
+	$(if $(DEMANGLER),-DWITH_libsupcxx) \
 	$(filter-out -D_XOPEN_SOURCE% -D_DEFAULT_SOURCE -D_GNU_SOURCE, \
 		$(shell $(PKG_CONFIG) --cflags $(PACKAGES) 2>/dev/null))
-LIBRARIES = $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lm -pthread
+LIBRARIES = $(shell $(PKG_CONFIG) --libs $(PACKAGES)) $(DEMANGLER) -lm -pthread
 
 CORE := $(sort $(shell find src parsers -name '*.c'))
 FRONT := $(sort $(shell find ui -name '*.c'))
@@ -84,7 +87,7 @@ clean:
 
 # Debian's packages
 
-deps: DEBIAN := gcc libc6-dev pkgconf libncurses-dev libpcre2-dev libisal-dev zlib1g-dev \
+deps: DEBIAN := gcc g++ libc6-dev pkgconf libncurses-dev libpcre2-dev libisal-dev zlib1g-dev \
 	libzstd-dev liblzma-dev libcmocka-dev python3 tmux pajeng zstd
 deps-dev: DEBIAN := clang clang-format clang-tidy libclang-rt-dev man-db zsh \
 	gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user

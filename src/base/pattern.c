@@ -5,15 +5,12 @@
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
-enum { UNKNOWN, MATCHES, DIFFERS };
 enum { MATCH_STEPS = 2000000 };
 
 struct Pattern {
     pcre2_code *code;
     pcre2_match_context *limits;
     pcre2_match_data *matches[MOST_JOBS];
-    _Atomic uint8_t *answers;
-    size_t ids;
     atomic_bool gave_up;
     char source[];
 };
@@ -63,7 +60,6 @@ void pattern_free(Pattern *pattern)
         pcre2_match_data_free(pattern->matches[i]);
     pcre2_match_context_free(pattern->limits);
     pcre2_code_free(pattern->code);
-    free((void *)pattern->answers);
     free(pattern);
 }
 
@@ -87,25 +83,6 @@ bool pattern_match(Pattern *pattern, Text subject, size_t worker)
     if (result < PCRE2_ERROR_NOMATCH)
         pattern->gave_up = true;
     return result >= 0;
-}
-
-void pattern_remember(Pattern *pattern, size_t ids)
-{
-    free((void *)pattern->answers);
-    pattern->answers = memory_zeroed(ids, 1);
-    pattern->ids = ids;
-}
-
-bool pattern_match_id(Pattern *pattern, uint32_t id, Text subject, size_t worker)
-{
-    if (!id || id >= pattern->ids)
-        return pattern_match(pattern, subject, worker);
-    uint8_t answer = atomic_load_explicit(&pattern->answers[id], memory_order_relaxed);
-    if (answer == UNKNOWN) {
-        answer = pattern_match(pattern, subject, worker) ? MATCHES : DIFFERS;
-        atomic_store_explicit(&pattern->answers[id], answer, memory_order_relaxed);
-    }
-    return answer == MATCHES;
 }
 
 bool pattern_check(const Pattern *pattern, Error *error)

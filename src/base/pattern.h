@@ -12,9 +12,6 @@ void pattern_free(Pattern *pattern);
 
 /* Calls with different values of `worker` may run at once. */
 bool pattern_match(Pattern *pattern, Text subject, size_t worker);
-/* Remembers the answer by `id`, for subjects that are interned. Ids are below `ids`. */
-void pattern_remember(Pattern *pattern, size_t ids);
-bool pattern_match_id(Pattern *pattern, uint32_t id, Text subject, size_t worker);
 /* Fails if a match was given up, after which nothing matches. */
 USE_RESULT bool pattern_check(const Pattern *pattern, Error *error);
 

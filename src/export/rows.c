@@ -280,10 +280,12 @@ static void write_markdown(const Writing *writing, const Cell *row, uint64_t ord
         buffer_add(buffer, TEXT("| "));
         for (size_t i = about->flags & COLUMN_INDENTED ? layout_indent(layout, row) / 2 : 0; i; i--)
             buffer_string(buffer, "&emsp;");
+        Buffer scratch = {0};
         if (cell_kind(cell) == CELL_TEXT)
-            escape_markdown(buffer, cell_as_text(cell));
+            escape_markdown(buffer, cell_shown_text(cell, table->trace, &scratch));
         else
             cell_add_readable(buffer, cell, about->unit, table->trace);
+        buffer_free(&scratch);
         buffer_byte(buffer, ' ');
     }
     buffer_add(buffer, TEXT("|\n"));

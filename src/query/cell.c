@@ -1,6 +1,8 @@
 #include "query/cell.h"
 
+#include "base/spelling.h"
 #include "base/utf8.h"
+#include "trace/symbol.h"
 
 #include <math.h>
 
@@ -151,10 +153,22 @@ static void add_instant(Buffer *buffer, Decimal nanoseconds, const Trace *trace)
                               .text);
 }
 
+Text cell_shown_text(Cell cell, const Trace *trace, Buffer *scratch)
+{
+    if (cell_as_name(cell))
+        return symbol_label(trace, cell_as_name(cell));
+    Text text = cell_as_text(cell);
+    return spelling_may_differ(text) && spelling_add(scratch, text, SPELLING_SHOWN)
+               ? buffer_text(scratch)
+               : text;
+}
+
 void cell_add_readable(Buffer *buffer, Cell cell, Unit unit, const Trace *trace)
 {
     if (cell_kind(cell) == CELL_TEXT || !cell.tag) {
-        utf8_add_harmless(buffer, cell_as_text(cell));
+        Buffer scratch = {0};
+        utf8_add_harmless(buffer, cell_shown_text(cell, trace, &scratch));
+        buffer_free(&scratch);
         return;
     }
     bool real = cell_kind(cell) == CELL_REAL,

@@ -1,7 +1,9 @@
 /* Evaluates one node at a time over a batch of rows. */
+#include "base/spelling.h"
 #include "query/node.h"
 
 #include <math.h>
+#include <stdatomic.h>
 
 /* Columns and constants are read where they lie. */
 typedef struct {
@@ -69,6 +71,23 @@ static Cell matching_decimals(Cell constant, Cell other)
     return cell_kind(sum) == CELL_NUMBER ? sum : constant;
 }
 
+/* Whether some spelling of the text matches the node's pattern, or equals its right side. */
+static bool text_fits(const Expression *expression, const Node *node, Cell cell, size_t worker)
+{
+    Name name = cell_as_name(cell);
+    _Atomic uint8_t *known =
+        name && name < expression->vocabulary.names ? &node->answers[name] : NULL;
+    uint8_t answer = known ? atomic_load_explicit(known, memory_order_relaxed) : 0;
+    if (answer)
+        return answer - 1;
+    bool fits = node->pattern
+                    ? spelling_matches(cell_as_text(cell), node->pattern, worker)
+                    : spelling_is(cell_as_text(cell), cell_as_text(node->right->constant));
+    if (known)
+        atomic_store_explicit(known, 1 + fits, memory_order_relaxed);
+    return fits;
+}
+
 static void compare(const Expression *expression, const Node *node, CellRows rows, uint8_t *results)
 {
     Cell first[BATCH_ROWS], second[BATCH_ROWS];
@@ -80,6 +99,9 @@ static void compare(const Expression *expression, const Node *node, CellRows row
         const Cell *a = &left.at[i * left.stride], *b = &right.at[i * right.stride];
         if (a->tag == b->tag && cell_kind(*a) == CELL_NUMBER && a->high == b->high)
             results[i] = node->outcomes >> (ORDER(a->low, b->low) + 1) & 1;
+        else if (node->answers && cell_kind(*a) == CELL_TEXT)
+            results[i] =
+                text_fits(expression, node, *a, rows.worker) == (node->outcomes == IF_EQUAL);
         else
             results[i] = holds_slowly(node->outcomes, *a, *b);
     }
@@ -94,8 +116,7 @@ static void match(const Expression *expression, const Node *node, CellRows rows,
     for (size_t i = 0; i < rows.count; i++) {
         const Cell *subject = &subjects.at[i * subjects.stride];
         if (cell_kind(*subject) == CELL_TEXT) {
-            results[i] = pattern_match_id(node->pattern, cell_as_name(*subject),
-                                          cell_as_text(*subject), rows.worker);
+            results[i] = text_fits(expression, node, *subject, rows.worker);
         } else if (!subject->tag) {
             results[i] = matches_nothing;
         } else {

@@ -19,6 +19,9 @@ typedef enum {
 /* The outcomes for which a comparison holds. */
 enum { IF_LESS = 1, IF_EQUAL = 2, IF_GREATER = 4 };
 
+/* By name, 0 until it has been tested, and then 1 more than the outcome. */
+typedef _Atomic uint8_t *Answers;
+
 typedef struct Node {
     NodeKind kind;
     struct Node *left, *right;
@@ -27,6 +30,7 @@ typedef struct Node {
     char operation;
     unsigned outcomes;
     Pattern *pattern;
+    Answers answers; /* of a match, or of a test whether a text equals the right side */
     /* For the parser */
     Dimension dimension;
     bool textual, flag;
@@ -39,5 +43,6 @@ struct Expression {
     Vocabulary vocabulary;
     ColumnSet columns;
     ARRAY(Pattern *) patterns;
+    ARRAY(Answers) answers;
     Arena arena;
 };

@@ -146,6 +146,29 @@ static Node *parse_operand(Parser *parser, bool may_be_text)
     return node;
 }
 
+static Answers new_answers(Expression *expression)
+{
+    Answers answers = memory_zeroed(expression->vocabulary.names + 1, 1);
+    *PUSH(expression->answers) = answers;
+    return answers;
+}
+
+static Node *new_comparison(Parser *parser, Node *left, Node *right, unsigned outcomes)
+{
+    Node *node = parser_node(parser, NODE_COMPARE, left, right);
+    node->outcomes = outcomes;
+    typing_check_comparison(parser, node);
+    if (outcomes != IF_EQUAL && outcomes != (IF_LESS | IF_GREATER))
+        return node;
+    if (cell_kind(left->constant) == CELL_TEXT) {
+        node->left = right;
+        node->right = left;
+    }
+    if (cell_kind(node->right->constant) == CELL_TEXT)
+        node->answers = new_answers(parser->expression);
+    return node;
+}
+
 static Node *new_match(Parser *parser, Node *subject, Text source, const char *at)
 {
     Expression *expression = parser->expression;
@@ -156,7 +179,7 @@ static Node *new_match(Parser *parser, Node *subject, Text source, const char *a
         parser_fail(parser, MIN(at + error.position - 1, text_end(parser->source)), error.message);
         return node;
     }
-    pattern_remember(node->pattern, expression->vocabulary.names);
+    node->answers = new_answers(expression);
     *PUSH(expression->patterns) = node->pattern;
     return node;
 }
@@ -186,12 +209,8 @@ static Node *parse_right(Parser *parser, Node *left, const struct Operator *oper
         parse_from(parser, operator->binding, operator->kind == NODE_COMPARE && left->textual);
     if (operator->kind >= NODE_AND)
         return parser_node(parser, operator->kind, left, typing_as_condition(parser, right));
-    if (operator->kind == NODE_COMPARE) {
-        Node *node = parser_node(parser, NODE_COMPARE, left, right);
-        node->outcomes = operator->outcomes;
-        typing_check_comparison(parser, node);
-        return node;
-    }
+    if (operator->kind == NODE_COMPARE)
+        return new_comparison(parser, left, right, operator->outcomes);
     Node *node = parser_node(parser, NODE_ARITHMETIC, typing_as_number(parser, left),
                              typing_as_number(parser, right));
     node->operation = operator->spelling[0];
@@ -267,6 +286,7 @@ Expression *expression_matching(Text pattern, ColumnSet columns, bool negated,
             parser_node(&parser, NODE_MATCH, parser_node(&parser, NODE_COLUMN, NULL, NULL), NULL);
         match->left->column = (size_t)__builtin_ctzll(columns);
         match->pattern = first->pattern;
+        match->answers = first->answers;
         root = root ? parser_node(&parser, NODE_OR, root, match) : match;
     }
     root = root ? root : first;
@@ -280,6 +300,9 @@ void expression_free(Expression *expression)
     EACH (pattern, expression->patterns)
         pattern_free(*pattern);
     free((void *)expression->patterns.at);
+    EACH (answers, expression->answers)
+        free((void *)*answers);
+    free((void *)expression->answers.at);
     arena_free(&expression->arena);
     free(expression);
 }

@@ -20,6 +20,7 @@ Cache *cache_new(void)
     Cache *cache = NEW_RAW(Cache, 1);
     *cache = (Cache){.pool = POOL_INITIALIZER};
     names_init(&cache->names);
+    cache->symbols = symbol_memo_new();
     return cache;
 }
 
@@ -47,6 +48,7 @@ void cache_free(Cache *cache)
     free(cache->types.at);
     dict_free(&cache->places);
     names_free(&cache->names);
+    symbol_memo_free(cache->symbols);
     pool_free(&cache->pool);
     free(cache);
 }

@@ -7,6 +7,7 @@
 
 #include "trace/checkpoints.h"
 #include "trace/selection.h"
+#include "trace/symbol_memo.h"
 #include "trace/type.h"
 
 typedef enum { TRACKS_MISSING, TRACKS_MADE, TRACKS_TOO_DEEP } Readiness;
@@ -26,6 +27,7 @@ typedef struct {
     /* Their ids go on from the trace's own, so trace_type and trace_text take either. */
     ARRAY(Type) types;
     Names names;
+    SymbolMemo *symbols;
 
     ARRAY(uint8_t) readiness; /* by type; one that is not there is missing */
     Tracks *tracks;           /* by lane, with the recorded ones too; NULL until any is derived */

@@ -1,6 +1,7 @@
 #include "views/picture.h"
 
 #include "analysis/useful.h"
+#include "trace/symbol.h"
 
 #include <math.h>
 
@@ -77,7 +78,7 @@ void picture_time_axis(Picture *picture, Window window)
 
 Text short_name(const Trace *trace, Name name)
 {
-    Text text = trace_text(trace, name), rest = text;
+    Text text = symbol_label(trace, name), rest = text;
     return trace_role(trace, name) >= ROLE_MPI && text_skip_past(&rest, "_") && rest.size ? rest
                                                                                           : text;
 }

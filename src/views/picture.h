@@ -90,5 +90,5 @@ void picture_add_tick(Picture *picture, double at, const char *label);
 /* Round times along the axis. */
 void picture_time_axis(Picture *picture, Window window);
 
-/* Without the prefix that all MPI calls have. */
+/* Demangled, and without the prefix that all MPI calls have. */
 Text short_name(const Trace *trace, Name name);

@@ -1,5 +1,6 @@
 #include "views/scope.h"
 
+#include "base/spelling.h"
 #include "trace/derive.h"
 
 bool scope_open(Scope *scope)
@@ -93,50 +94,6 @@ bool scope_allows_ranks(const Scope *scope, bool by_rank)
            FAIL(scope->error, ERROR_USAGE, "this trace has no ranks; use --by lane");
 }
 
-static Name name_spelled(const Trace *trace, Text item)
-{
-    Buffer meant = {0};
-    list_add_meant(&meant, item, ',');
-    Text text = buffer_text(&meant);
-    Name name = trace_find_name(trace, text);
-    if (!name && trace->name_prefix && text_take(&text, trace->name_prefix))
-        name = trace_find_name(trace, text);
-    buffer_free(&meant);
-    return name;
-}
-
-/* A bare comma is part of a name if that makes one, and the pieces are not all names themselves. */
-static Name take_name(const Trace *trace, const TextList *list, size_t *next)
-{
-    enum { MOST_BARE_COMMAS = 100 };
-    size_t start = (*next)++;
-    Text first = list->at[start];
-    Name name = name_spelled(trace, first);
-    bool all_names = name;
-    for (size_t i = start + 1; i < list->count && i <= start + MOST_BARE_COMMAS; i++) {
-        Text piece = list->at[i];
-        all_names = all_names && name_spelled(trace, piece);
-        Name longer =
-            all_names ? NO_NAME : name_spelled(trace, text_between(first.at, text_end(piece)));
-        if (longer) {
-            name = longer;
-            *next = i + 1;
-        }
-    }
-    return name;
-}
-
-Ids scope_elided(const Scope *scope)
-{
-    Ids names = {0};
-    for (size_t next = 0; next < list_count(scope->request.elide);) {
-        Name name = take_name(scope->trace, scope->request.elide, &next);
-        if (name)
-            *PUSH(names) = name;
-    }
-    return names;
-}
-
 static bool sift_names(const Scope *scope, const char *source, bool keep, uint8_t *wanted)
 {
     if (!source)
@@ -145,7 +102,7 @@ static bool sift_names(const Scope *scope, const char *source, bool keep, uint8_
     for (Name name = 0;
          pattern && name < trace_name_count(scope->trace) && !work_stopped(scope->work); name++)
         wanted[name] =
-            wanted[name] && pattern_match(pattern, trace_text(scope->trace, name), 0) == keep;
+            wanted[name] && spelling_matches(trace_text(scope->trace, name), pattern, 0) == keep;
     bool sound =
         pattern && pattern_check(pattern, scope->error) && work_finished(scope->work, scope->error);
     pattern_free(pattern);

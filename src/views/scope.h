@@ -35,8 +35,5 @@ USE_RESULT bool scope_key(const Scope *scope, const char *keys, size_t *index);
 /* Fails if rows are to go by rank and the trace has none. */
 USE_RESULT bool scope_allows_ranks(const Scope *scope, bool by_rank);
 
-/* The names that --elide lists, of those that the trace has. The caller frees the list. */
-Ids scope_elided(const Scope *scope);
-
 /* For each name, whether --match and --exclude let it through; NULL if neither is given. */
 USE_RESULT bool scope_names(const Scope *scope, uint8_t **wanted);

@@ -4,6 +4,7 @@
 #include "table/group.h"
 #include "table/order.h"
 #include "table/sweep.h"
+#include "trace/symbol.h"
 #include "views/bars.h"
 #include "views/part.h"
 
@@ -107,6 +108,9 @@ static bool fill(const View *view, Scope *scope, Table *table)
         view_can(view, VIEW_OPENS_ON_ACTIVITY))
         table_note(table, "These are the states as they are recorded. --type Activity tells what "
                           "the lanes did.");
+    if (table_flagged(table, COLUMN_SUBJECT) && symbol_lacks_demangler(scope->trace))
+        table_note(table, "This build lacks libsupc++, so C++ symbols stay mangled; c++filt can "
+                          "read them.");
     Text warning = part_warning(scope->trace, &table->arena);
     if (warning.size && !view->report && !view_can(view, VIEW_LISTS_PROBLEMS))
         table_note(table, "%s", warning.at);

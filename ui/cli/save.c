@@ -3,6 +3,7 @@
 #include "trace/derive.h"
 #include "ui/cli/companions.h"
 #include "ui/shutdown.h"
+#include "views/elision.h"
 
 #include <stdio.h>
 #include <sys/ioctl.h>
@@ -61,7 +62,7 @@ static bool write_trace(const Options *options, Scope *scope, const Writer *writ
     Ids needed = writer->needs ? writer->needs(trace) : (Ids){0};
     bool ready = choose_type(scope, &request) &&
                  derive_tracks(trace, needed.at, needed.count, scope->work, scope->error);
-    request.elided = scope_elided(scope);
+    request.elided = elision_names(scope);
     if (ready)
         writer->write(&request, outputs);
     free(request.elided.at);

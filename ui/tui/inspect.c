@@ -2,6 +2,7 @@
 
 #include "analysis/counters.h"
 #include "analysis/waits.h"
+#include "trace/symbol.h"
 
 const Track *inspect_state(Browser *browser, size_t *row)
 {
@@ -74,7 +75,7 @@ static void describe_timeline(Browser *browser, Arena *arena, Buffer *text)
                           type->dimension == DIMENSION_SIZE ? UNIT_BYTES : UNIT_COUNT, trace);
     } else if (type) {
         Name name = row == NO_ROW ? type->gap : state_name(track, row);
-        buffer_format(text, ": %s for %s", name ? trace_text(trace, name).at : "no state",
+        buffer_format(text, ": %s for %s", name ? symbol_shown(trace, name, arena).at : "no state",
                       units_time(extent.to - extent.from, trace->decimals).text);
         describe_wait(trace, cursor, extent, arena, text);
     }

@@ -1,9 +1,27 @@
 #include "ui/tui/open.h"
 
+#include "base/spelling.h"
 #include "ui/tui/inspect.h"
 #include "ui/tui/state.h"
 #include "ui/tui/timeline.h"
 #include "views/band.h"
+
+static void add_fact(Report *report, const char *label, Text text)
+{
+    if (text.size)
+        report_add(report, LINE_FACT, label, "%s", "")->text = text_keep(&report->arena, text);
+}
+
+/* What demangling and shortening have left out of a name. */
+static void add_spellings(Report *report, Text name, Text shown)
+{
+    Buffer whole = {0};
+    if (spelling_add(&whole, name, SPELLING_WHOLE) && !text_equal(buffer_text(&whole), shown))
+        add_fact(report, "  in full", buffer_text(&whole));
+    if (!text_equal(buffer_text(&whole), name))
+        add_fact(report, "  in the file", name);
+    buffer_free(&whole);
+}
 
 void open_details(Browser *browser, int unused)
 {
@@ -24,9 +42,8 @@ void open_details(Browser *browser, int unused)
             cell_add_exact(&text, row.cells[i]);
             buffer_byte(&text, ')');
         }
-        if (text.count)
-            report_add(&browser->panel, LINE_FACT, column->name, "%s", "")->text =
-                text_keep(&browser->panel.arena, buffer_text(&text));
+        add_fact(&browser->panel, column->name, buffer_text(&text));
+        add_spellings(&browser->panel, cell_as_text(row.cells[i]), buffer_text(&text));
     }
     if (pane->view->detail && (pane->view->groups || !pane->request.by))
         pane->view->detail(&row, &browser->panel);

@@ -1,6 +1,7 @@
 #include "ui/tui/questions.h"
 
 #include "analysis/formula.h"
+#include "trace/symbol.h"
 #include "ui/tui/refresh.h"
 #include "ui/tui/search.h"
 #include "ui/tui/share.h"
@@ -11,7 +12,7 @@
 static const char *as_meant(Browser *browser, const char *text)
 {
     bool special = text && strpbrk(text, "\\^$[]|()?*+{}<>=~!");
-    return special && trace_find_name(browser->session->trace, text_of(text))
+    return special && symbol_is_known(browser->session->trace, text_of(text))
                ? request_pattern_for(text_of(text), &browser->arena)
                : text;
 }
@@ -51,9 +52,9 @@ static void offer_filter(Browser *browser)
                         : NO_NAME;
         bool known = !name || table->trace != browser->session->trace;
         EACH (choice, browser->prompt.choices)
-            known |= text_equal(choice->text, trace_text(table->trace, name));
+            known |= text_equal(choice->text, symbol_label(table->trace, name));
         if (!known)
-            prompt_offer(&browser->prompt, trace_text(table->trace, name), TEXT(""));
+            prompt_offer(&browser->prompt, symbol_label(table->trace, name), TEXT(""));
     }
 }
 

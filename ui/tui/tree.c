@@ -1,6 +1,7 @@
 #include "ui/tui/tree.h"
 
 #include "table/merge.h"
+#include "trace/symbol.h"
 #include "ui/tui/job.h"
 #include "ui/tui/move.h"
 #include "ui/tui/refresh.h"
@@ -99,5 +100,6 @@ void tree_hide(Browser *browser, int unused)
     state_remember(browser);
     browser_own(browser)->elide = list_of_names(buffer_terminated(&names), &browser->arena);
     buffer_free(&names);
-    browser_say(browser, "Calls of %s are hidden; u brings them back.", text.at);
+    browser_say(browser, "Calls of %s are hidden; u brings them back.",
+                symbol_label(browser->session->trace, name).at);
 }

@@ -1,5 +1,6 @@
 /* The path view: the critical path, as a row for each state on it. */
 #include "analysis/path_steps.h"
+#include "trace/symbol.h"
 #include "views/figures/wait_notes.h"
 #include "views/figures/waits.h"
 
@@ -42,7 +43,7 @@ static void note_makeup(Table *table, const PathSteps *steps, Time length, bool 
     for (size_t i = 0; i < MIN(shares.count, MOST_PARTS); i++) {
         PathShare share = shares.at[i];
         Text title = by_lane    ? lane_title(trace, share.id, &table->arena)
-                     : share.id ? trace_text(trace, share.id)
+                     : share.id ? symbol_shown(trace, share.id, &table->arena)
                                 : TEXT("no state");
         buffer_format(&note, "%s%.*s %s", i ? ", " : "", SHOWN(title),
                       units_percent((double)share.time / (double)length).text);

@@ -1,6 +1,7 @@
 #include "views/stack/call_paths.h"
 
 #include "base/list.h"
+#include "base/spelling.h"
 
 bool call_paths_have_callers(const CallNode *nodes)
 {
@@ -10,12 +11,28 @@ bool call_paths_have_callers(const CallNode *nodes)
     return false;
 }
 
-void call_paths_add_frame(Buffer *path, const Trace *trace, const CallNode *node)
+void call_paths_add_site(Buffer *path, const Trace *trace, const CallNode *node)
 {
     Site site = trace->sites.at[node->site];
-    buffer_add(path, trace_text(trace, node->name));
     if (node->site && !node->sampled)
         buffer_format(path, " (%s:%u)", trace_text(trace, site.file).at, site.line);
+}
+
+void call_paths_add_frame(Buffer *path, const Trace *trace, const CallNode *node)
+{
+    buffer_add(path, trace_text(trace, node->name));
+    call_paths_add_site(path, trace, node);
+}
+
+bool call_paths_is_spelled(const Trace *trace, const CallNode *node, Text frame)
+{
+    Buffer site = {0};
+    call_paths_add_site(&site, trace, node);
+    bool spelled =
+        text_ends(frame, buffer_terminated(&site)) &&
+        spelling_is(trace_text(trace, node->name), (Text){frame.at, frame.size - site.count});
+    buffer_free(&site);
+    return spelled;
 }
 
 Text call_paths_with_colons(Buffer *frame)

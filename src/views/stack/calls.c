@@ -50,7 +50,8 @@ static void fetch_nodes(Fetch *fetch, const Partition *partition, uint64_t item,
 
 static const RowKind NODES = {.fetch = fetch_nodes, .free = free};
 
-/* The child that the step names, else one that the path column spells so, else CALL_ROOT. */
+/* The child that the step names, else one that the path column or people spell so, else CALL_ROOT.
+ */
 static uint32_t find_child(const Trace *trace, const CallNode *nodes, uint32_t parent, Text step)
 {
     Buffer wanted = {0}, frame = {0};
@@ -62,7 +63,9 @@ static uint32_t find_child(const Trace *trace, const CallNode *nodes, uint32_t p
         frame.count = 0;
         call_paths_add_frame(&frame, trace, &nodes[child]);
         exact = text_equal(buffer_text(&frame), buffer_text(&wanted));
-        if (exact || (found == CALL_ROOT && text_equal(call_paths_with_colons(&frame), step)))
+        if (exact || (found == CALL_ROOT &&
+                      (text_equal(call_paths_with_colons(&frame), step) ||
+                       call_paths_is_spelled(trace, &nodes[child], buffer_text(&wanted)))))
             found = child;
     }
     buffer_free(&wanted);

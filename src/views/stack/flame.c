@@ -1,5 +1,6 @@
 #include "views/stack/flame.h"
 
+#include "trace/symbol.h"
 #include "views/stack/call_paths.h"
 
 static void draw_box(Picture *picture, uint32_t *cells, size_t depth, uint32_t id, Name name,
@@ -74,7 +75,8 @@ void flame_inspect(const Row *row, const Picture *picture, size_t band, size_t c
     if (id == CALL_ROOT)
         return;
     Buffer frame = {0};
-    call_paths_add_frame(&frame, trace, node);
+    buffer_add(&frame, symbol_shown(trace, node->name, row->arena));
+    call_paths_add_site(&frame, trace, node);
     inspection->text = text_format(
         row->arena, "%s: %s, %s of all; self %s; %s %s", buffer_terminated(&frame),
         units_time(node->total, trace->decimals).text,

@@ -1,6 +1,7 @@
 #include "views/stack/fold.h"
 
 #include "trace/overlap.h"
+#include "views/elision.h"
 #include "views/stack/stack_items.h"
 
 /* Names a call: its lane's position, which of the lane's tracks it is in, and its row there. */
@@ -165,7 +166,7 @@ static bool read_key(Text item, RowKey *key, Error *error)
 uint8_t *fold_elided(const Scope *scope)
 {
     uint8_t *elided = scope->request.elide ? NEW(uint8_t, trace_name_count(scope->trace)) : NULL;
-    Ids names = scope_elided(scope);
+    Ids names = elision_names(scope);
     for (size_t i = 0; elided && i < names.count; i++)
         elided[names.at[i]] = true;
     free(names.at);

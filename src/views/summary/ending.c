@@ -2,6 +2,7 @@
 
 #include "analysis/open_calls.h"
 #include "analysis/useful.h"
+#include "trace/symbol.h"
 #include "views/stack/where.h"
 
 static void spell_call(Buffer *text, const Trace *trace, const Finding *finding)
@@ -14,7 +15,7 @@ static void spell_call(Buffer *text, const Trace *trace, const Finding *finding)
     buffer_format(text, "%s%s%s ", text->count ? "; " : "", rank == NO_RANK ? "lane" : "rank",
                   several ? "s" : "");
     where_spell_lanes(text, trace, &finding->lanes);
-    buffer_format(text, " in %.*s", SHOWN(trace_text(trace, finding->name)));
+    buffer_format(text, " in %.*s", SHOWN(symbol_label(trace, finding->name)));
 }
 
 static void tell(const Trace *trace, const Findings *findings, Report *report)

@@ -2,6 +2,7 @@
 
 #include "analysis/devices.h"
 #include "trace/main_type.h"
+#include "trace/symbol.h"
 #include "views/figures/profile.h"
 
 static void add_shares(const Trace *trace, const Profile *profile, const char *lanes,
@@ -16,7 +17,7 @@ static void add_shares(const Trace *trace, const Profile *profile, const char *l
         if (shown == 1)
             report_add(report, LINE_HEADING, "", "Time by %s%s", trace_text(trace, type).at, lanes);
         ReportLine *line = report_add(
-            report, LINE_SHARE, entry->name ? trace_text(trace, entry->name).at : "(no state)",
+            report, LINE_SHARE, entry->name ? symbol_label(trace, entry->name).at : "(no state)",
             "%s in %s", units_time(entry->self, trace->decimals).text,
             units_count(entry->count).text);
         line->share = profile_share(entry);
