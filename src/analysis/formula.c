@@ -5,7 +5,23 @@
 #include "trace/derivation.h"
 #include "trace/derive.h"
 
-static const char *const BUILT_IN[] = {"ipc = PAPI_TOT_INS / PAPI_TOT_CYC"};
+static const char *const BUILT_IN[] = {"ipc = " INSTRUCTIONS_COUNTER " / " CYCLES_COUNTER};
+
+bool formula_may_use(const Type *type)
+{
+    return type->kind == KIND_COUNTER && type->used && !type->on_request;
+}
+
+TypeId formula_counter(const Trace *trace, const char *name)
+{
+    for (TypeId id = 0; id < trace_type_count(trace); id++) {
+        const Type *type = trace_type(trace, id);
+        if (formula_may_use(type) && (text_is(trace_text(trace, type->name), name) ||
+                                      text_is(trace_text(trace, type->alias), name)))
+            return id;
+    }
+    return NO_TYPE;
+}
 
 static bool is_named(const Formula *formula, const char *name)
 {
@@ -22,9 +38,7 @@ static void list_operands(Formula *formula, const Trace *trace)
     for (int mentioned = 1; mentioned >= 0; mentioned--) {
         for (TypeId id = 0; id < trace_type_count(trace); id++) {
             const Type *type = trace_type(trace, id);
-            for (int alias = 0;
-                 type->kind == KIND_COUNTER && type->used && !type->on_request && alias < 2;
-                 alias++) {
+            for (int alias = 0; formula_may_use(type) && alias < 2; alias++) {
                 const char *name = trace_text(trace, alias ? type->alias : type->name).at;
                 if (!*name || (text_find(formula->source, name) != NULL) != mentioned ||
                     formula->count == MOST_TABLE_COLUMNS || is_named(formula, name))

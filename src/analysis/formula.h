@@ -4,6 +4,10 @@
 #include "base/list.h"
 #include "query/expression.h"
 
+/* Producers give these names to the counters of instructions and cycles. */
+#define INSTRUCTIONS_COUNTER "PAPI_TOT_INS"
+#define CYCLES_COUNTER "PAPI_TOT_CYC"
+
 /* A formula's first column is the time that its counters are for. */
 enum { FORMULA_DURATION, FORMULA_COUNTERS };
 
@@ -19,6 +23,11 @@ typedef struct {
 } Formula;
 
 typedef ARRAY(Formula *) Formulas;
+
+/* Whether it is a counter of the trace's own that has readings. */
+bool formula_may_use(const Type *type);
+/* The counter that the name stands for in a formula, or NO_TYPE. */
+TypeId formula_counter(const Trace *trace, const char *name);
 
 /* Parses "name = expression" between semicolons, and adds those that are built in and that the
  * trace has the counters for. They must be freed even if this fails. */

@@ -20,13 +20,22 @@ Operands operands_of(const Trace *trace, LaneId lane, const Ids *counters, Time 
     Operands operands = {NEW(Operand, counters->count), counters->count};
     for (size_t i = 0; i < counters->count; i++) {
         const Track *track = track_of(trace, lane, counters->at[i]);
-        if (!track)
-            continue;
-        TrackPoint point = track_point(track, from, 0);
-        operands.at[i] =
-            (Operand){trace_type(trace, track->type), track, MIN(point.top, point.row)};
+        if (track)
+            operands.at[i] = (Operand){trace_type(trace, track->type), track, 0};
     }
+    operands_seek(&operands, from);
     return operands;
+}
+
+void operands_seek(Operands *operands, Time from)
+{
+    operands->begun = operands->alike = false;
+    EACH (operand, *operands) {
+        if (!operand->track)
+            continue;
+        TrackPoint point = track_point(operand->track, from, operand->row);
+        operand->row = MIN(point.top, point.row);
+    }
 }
 
 /* Of the steps that end first, those with no length wait for the others' next ones. */

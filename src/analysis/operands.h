@@ -19,6 +19,8 @@ typedef struct {
 
 /* Starts with the steps that reach the time. The caller frees `at`. */
 Operands operands_of(const Trace *trace, LaneId lane, const Ids *counters, Time from);
+/* Starts again at another time. */
+void operands_seek(Operands *operands, Time from);
 /* Returns false at the end. Counts as a stretch an instant at which all have a step with no length.
  */
 bool operands_next(Operands *operands, Work *work);

@@ -1,0 +1,26 @@
+/* The instructions and cycles in a stretch of a lane's time. */
+#pragma once
+
+#include "analysis/counter_stretch.h"
+
+/* Both are 0 where the readings cannot tell, and so add nothing to a sum. */
+typedef struct {
+    uint64_t instructions, cycles;
+} WorkDone;
+
+typedef struct {
+    const Trace *trace;
+    TypeId counters[2];
+} WorkCounters;
+
+/* Makes the tracks of the two counters. Fails as unavailable if the trace has none such. There is
+ * nothing to free. */
+USE_RESULT bool work_done_prepare(WorkCounters *counters, const Trace *trace, Work *work,
+                                  Error *error);
+
+/* For one stretch, from any thread. */
+WorkDone work_done_in(const WorkCounters *counters, LaneId lane, Time from, Time to, Work *work);
+
+/* For many stretches of a lane, this is faster. Free the reader with counter_stretch_free. */
+StretchReader work_done_reader(const WorkCounters *counters, LaneId lane);
+WorkDone work_done_read(StretchReader *reader, Time from, Time to, Work *work);
