@@ -16,6 +16,7 @@ import conformance_cases
 import conformance_counters
 import conformance_logs
 import conformance_producers
+import conformance_waits
 import conformance_writers
 from conformance_logs import compare
 
@@ -196,6 +197,7 @@ def all_checks(corpus, ranklet, paramedir):
         figure_checks,
         stack_checks,
         conformance_counters.checks,
+        conformance_waits.checks,
         path_checks,
     ):
         yield from checks(corpus, view)

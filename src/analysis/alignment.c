@@ -4,6 +4,7 @@ typedef struct {
     const Trace *trace;
     Member *members;
     size_t count;
+    bool goes_on; /* the trace ends before the members have made all their calls */
     bool lenient; /* calls that need not synchronise are taken to do so */
 } Group;
 
@@ -108,7 +109,7 @@ static bool is_explained(const Group *group, Alignment common)
                 !(coverage->cut_before && (rooted || own->entry <= coverage->window.from)))
                 return false;
             if (member->skipped + i >= common.end &&
-                !(coverage->cut_after && (rooted || own->exit >= coverage->window.to)))
+                !(group->goes_on && (rooted || own->exit >= coverage->window.to)))
                 return false;
         }
     }
@@ -141,7 +142,7 @@ static bool all_meet(const Group *group, Alignment common)
 /* Calls such as MPI_Alltoallv will do too, if the members do meet in every one of them. */
 static bool align_on_meeting(const Group *group)
 {
-    const Group lenient = {group->trace, group->members, group->count, true};
+    const Group lenient = {group->trace, group->members, group->count, group->goes_on, true};
     return align_on_barrier(group) ||
            (align_on_barrier(&lenient) && all_meet(&lenient, extent(group, true)));
 }
@@ -153,21 +154,38 @@ static bool align(const Group *group, bool two_sided)
     /* Counts that differ for no known reason may come from a cut that does not say so. */
     bool from_start =
         !coverage->cut_before &&
-        (coverage->cut_after || (are_even(group) && names_agree(group, extent(group, true))));
+        (group->goes_on || (are_even(group) && names_agree(group, extent(group, true))));
     if (from_start || group->count == 1 || (!two_sided && align_on_meeting(group)))
         return true;
     align_on_end(group, true);
-    return coverage->cut_before && !coverage->cut_after;
+    return coverage->cut_before && !group->goes_on;
+}
+
+/* After a hang, some members are in a call at the end, and the rest have made one call less. */
+static bool is_stuck(const Trace *trace, const Member *members, size_t count)
+{
+    size_t least = SIZE_MAX, stuck = 0;
+    for (size_t i = 0; i < count; i++)
+        least = MIN(least, members[i].count);
+    for (const Member *member = members; member < members + count; member++) {
+        if (member->count == least)
+            continue;
+        if (member->count > least + 1 || LAST(*member).exit < trace->coverage.window.to)
+            return false;
+        stuck++;
+    }
+    return stuck && !trace->coverage.cut_before;
 }
 
 Alignment alignment_find(const Trace *trace, Member *members, size_t count, bool two_sided)
 {
-    const Group group = {trace, members, count};
+    const Group group = {trace, members, count,
+                         trace->coverage.cut_after || is_stuck(trace, members, count)};
     if (!align(&group, two_sided))
         return (Alignment){0};
     Alignment common = extent(&group, true);
     Alignment span = {trace->coverage.cut_before ? 0 : common.first,
-                      trace->coverage.cut_after ? extent(&group, false).end : common.end};
+                      group.goes_on ? extent(&group, false).end : common.end};
     bool sound =
         names_agree(&group, span) && (members[0].at->group >= 0 || is_explained(&group, common));
     return sound ? span : (Alignment){0};

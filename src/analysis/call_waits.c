@@ -48,7 +48,7 @@ static bool holds_calls(const Walk *walk, const Call *call)
 
 static void add_untraced(Walk *walk, const Call *call, Untraced reason)
 {
-    if (!holds_calls(walk, call))
+    if (reason && !holds_calls(walk, call))
         found_add(walk->found, wait_untraced(walk->calls->track->lane, call->name, call->entry,
                                              call->exit, reason));
 }
@@ -128,18 +128,20 @@ static void complete(Walk *walk, const Call *call, unsigned marks)
         walk->all_done = call->exit;
 }
 
-/* Whether the first receive after the probe has a message. */
-static bool is_followed_by_message(Walk *walk, const Call *call)
+/* A probe is explained if the first receive after it has a message. */
+static Untraced explain_probe(Walk *walk, const Call *call)
 {
     const Track *track = walk->calls->track;
     for (walk->next_receive = MAX(walk->next_receive, call->row);
          walk->next_receive < track->rows.count; walk->next_receive++) {
         Role role = trace_role(walk->trace, state_name(track, walk->next_receive));
-        if (role == ROLE_RECEIVE || role == ROLE_POST_RECEIVE || role == ROLE_EXCHANGE)
-            return call_marks(walk->calls, walk->next_receive) ||
-                   (role == ROLE_POST_RECEIVE && !walk->lacks_receives);
+        if (role != ROLE_RECEIVE && role != ROLE_POST_RECEIVE && role != ROLE_EXCHANGE)
+            continue;
+        bool has_message = call_marks(walk->calls, walk->next_receive) ||
+                           (role == ROLE_POST_RECEIVE && !walk->lacks_receives);
+        return has_message ? TRACED : UNTRACED_NO_MESSAGE;
     }
-    return false;
+    return walk->trace->coverage.cut_after ? UNTRACED_EDGE : UNTRACED_NO_MESSAGE;
 }
 
 /* It has waited for a message that is sent meanwhile, and that the lane asks for afterwards. */
@@ -151,8 +153,8 @@ static void probe(Walk *walk, const Call *call)
         last = request_later(last, request);
     if (last)
         found_add(walk->found, request_wait(last, call->name, call->entry, call->exit));
-    else if (!is_followed_by_message(walk, call))
-        add_untraced(walk, call, UNTRACED_NO_MESSAGE);
+    else
+        add_untraced(walk, call, explain_probe(walk, call));
 }
 
 static void visit(Walk *walk, size_t row, Name name)

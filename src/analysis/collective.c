@@ -111,14 +111,7 @@ static Release last_entry_until(const Operation *operation, const Side *side, Ti
         }
         sort_keyed(entries->at, entries->count);
     }
-    size_t low = 0, high = entries->count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (entries->at[middle].key <= time)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    size_t low = COUNT_UP_TO(*entries, key, time);
     return low ? (Release){entries->at[low - 1].key, (LaneId)entries->at[low - 1].item} : AT_ONCE;
 }
 

@@ -17,7 +17,7 @@ typedef struct {
 
     /* The application that is being matched */
     uint32_t application;
-    Ids callers; /* a lane of each rank that calls MPI */
+    Ids callers; /* a lane of each rank */
     Members retried;
 
     Collectives collectives;
@@ -268,12 +268,13 @@ static void match_groups(Gathering *gathering, const Members *members)
     free(order);
 }
 
+/* A rank whose calls are not recorded has made them all the same. */
 static LaneId first_caller(const WaitSearch *search, const Process *process)
 {
     for (size_t i = 0; i < process->count; i++)
         if (search->calls[process->lanes[i]].track)
             return process->lanes[i];
-    return NO_LANE;
+    return search->trace->lanes.at[process->lanes[0]].rank == NO_RANK ? NO_LANE : process->lanes[0];
 }
 
 /* An application's ranks follow each other. Returns the process after its last. */

@@ -86,8 +86,9 @@ static double *transfer_times(const Diagnosis *diagnosis)
                                   diagnosis->waits->untraced[*lane]};
         for (size_t i = 0; i < COUNT(lists); i++)
             EACH (wait, lists[i])
-                times[wait->name] -=
-                    (double)window_clip(diagnosis->selection->window, wait->from, wait->until);
+                if (wait->untraced != UNTRACED_BETWEEN_TESTS)
+                    times[wait->name] -=
+                        (double)window_clip(diagnosis->selection->window, wait->from, wait->until);
     }
     Profile profile = profile_of(diagnosis->trace, &tracks, diagnosis->selection->window,
                                  SPLIT_NONE, diagnosis->work);
@@ -147,32 +148,50 @@ static void add_other_states(Diagnosis *diagnosis, double loss)
     free(profile.at);
 }
 
-/* Its loss is what the load does not explain. */
-static Finding find_unexplained(const Diagnosis *diagnosis)
+/* Each reason's time as a loss. */
+static void measure_untraced(const Diagnosis *diagnosis, double shares[UNTRACED_REASONS])
 {
-    Finding finding = {.kind = FINDING_UNEXPLAINED};
-    if (!diagnosis->waits)
-        return finding;
     UntracedSums sums = untraced_sums(diagnosis->waits, &diagnosis->computing,
                                       diagnosis->selection->window, diagnosis->work);
-    double shares[UNTRACED_REASONS];
-    for (size_t reason = 0; reason < UNTRACED_REASONS; reason++) {
+    for (size_t reason = 0; reason < UNTRACED_REASONS; reason++)
         shares[reason] = (double)sums.of_reason[reason].total *
                          diagnosis_weight(diagnosis, reason == UNTRACED_THREADS);
+}
+
+/* The efficiency counts these as computing, so they are no part of the loss that it shows. */
+static void add_pauses(Diagnosis *diagnosis, double share)
+{
+    diagnosis_add(diagnosis,
+                  (Finding){.kind = FINDING_UNEXPLAINED,
+                            .loss = share,
+                            .untraced = UNTRACED_BETWEEN_TESTS,
+                            .ratio = share},
+                  NULL, 0);
+}
+
+/* Its loss is what the load does not explain. */
+static Finding find_unexplained(const Diagnosis *diagnosis, const double shares[UNTRACED_REASONS])
+{
+    Finding finding = {.kind = FINDING_UNEXPLAINED,
+                       .untraced = (Untraced)largest(shares, UNTRACED_REASONS)};
+    for (size_t reason = 0; reason < UNTRACED_REASONS; reason++)
         finding.ratio += shares[reason];
-    }
-    finding.untraced = (Untraced)largest(shares, UNTRACED_REASONS);
     finding.loss = MAX(finding.ratio - MAX(diagnosis->uneven - diagnosis->waiting, 0), 0);
     return finding;
 }
 
 void detect_overhead(Diagnosis *diagnosis)
 {
+    double shares[UNTRACED_REASONS] = {0};
+    if (diagnosis->waits)
+        measure_untraced(diagnosis, shares);
+    add_pauses(diagnosis, shares[UNTRACED_BETWEEN_TESTS]);
+    shares[UNTRACED_BETWEEN_TESTS] = 0;
     double loss = 1 - diagnosis->efficiency->all.parallel - diagnosis->flushing -
                   MAX(diagnosis->uneven, diagnosis->waiting);
     if (loss < NOTABLE_LOSS)
         return;
-    Finding unexplained = find_unexplained(diagnosis);
+    Finding unexplained = find_unexplained(diagnosis, shares);
     double rest = loss - unexplained.loss;
     /* A part that is too small to be told goes with the other, so that the whole is not lost. */
     if (rest < NOTABLE_LOSS && rest <= unexplained.loss)

@@ -69,6 +69,17 @@ static void charge(Polling *polling, const Request *awaited, Time since)
     }
 }
 
+/* A program may sleep between its tests, or work. */
+static void doubt_pauses(Polling *polling, const Request *awaited, Time since)
+{
+    EACH (poll, polling->run) {
+        Wait pause = request_wait(awaited, poll->name, since, poll->from);
+        pause.untraced = UNTRACED_BETWEEN_TESTS;
+        found_add(polling->found, pause);
+        since = poll->until;
+    }
+}
+
 static void give_up(Polling *polling)
 {
     EACH (poll, polling->run)
@@ -86,10 +97,12 @@ static void end_run(Polling *polling, const Call *next, unsigned marks)
     Time since = earliest_start(polling, polling->run.at);
     const Request *awaited = last_awaited(polling, next, since, !is_full);
     bool is_one_test = polling->run.count == 1 && !polling->run.at[0].summed;
-    if (awaited)
+    if (awaited) {
         charge(polling, awaited, since);
-    else if (!receives && !is_one_test)
+        doubt_pauses(polling, awaited, since);
+    } else if (!receives && !is_one_test) {
         give_up(polling);
+    }
     polling->last_end = LAST(polling->run).until;
     polling->run.count = 0;
 }

@@ -13,7 +13,8 @@ typedef struct {
     const Teams *teams;
     Found *found;
     ARRAY(Seat) seats;
-    Time join; /* INT64_MAX if it is unknown */
+    Time join;   /* INT64_MAX if it is unknown */
+    Time opened; /* its last barrier */
 } Region;
 
 static void give_up(const Region *region, LaneId lane, const Pause *from, const Pause *end)
@@ -71,13 +72,15 @@ static void charge(const Region *region, const Seat *seat, const Opening *openin
                                         opening->cause, name, -1, WAIT_THREAD_BARRIER});
 }
 
-/* Returns false if no thread has another barrier. All threads pass the same ones in the same order.
+/* Returns false if some thread has no further barrier. All threads pass the same ones in the same
+ * order.
  */
 static bool match_barrier(Region *region)
 {
     Opening opening = find_opening(region);
     if (opening.missing == region->seats.count)
         return false;
+    region->opened = opening.time;
     EACH (seat, region->seats) {
         if (!seat->last)
             continue;
@@ -89,7 +92,7 @@ static bool match_barrier(Region *region)
         for (seat->next = seat->last + 1; seat->next < seat->end && seat->next->resumed;)
             seat->next++;
     }
-    return true;
+    return !opening.missing;
 }
 
 /* A part of a run may begin when some threads have left a barrier and others have not. */
@@ -101,13 +104,31 @@ static void skip_passed_barrier(Region *region)
             seat->next = seat->last + 1;
 }
 
-static void match_region(Region *region, Time start)
+/* A thread that has ended its share before the part begins leaves no sign that it is in the team.
+ */
+static void doubt_early_threads(const Region *region, const Process *process)
+{
+    const Teams *teams = region->teams;
+    Time from = teams->search->trace->coverage.window.from;
+    for (const LaneId *lane = process->lanes; lane < process->lanes + process->count; lane++)
+        if (teams->logs[*lane].shares.count &&
+            teams->logs[*lane].shares.at[0].start > region->opened)
+            found_add(region->found, wait_untraced(*lane, teams->names.region_end, from,
+                                                   region->opened, UNTRACED_EDGE));
+}
+
+static void match_region(Region *region, const Process *process, Time start)
 {
     const Coverage *coverage = &region->teams->search->trace->coverage;
-    if (coverage->cut_before && start <= coverage->window.from)
+    bool is_cut = region->seats.count && coverage->cut_before && start <= coverage->window.from;
+    if (is_cut)
         skip_passed_barrier(region);
     while (!work_stopped(region->teams->search->work) && match_barrier(region)) {
     }
+    if (is_cut)
+        doubt_early_threads(region, process);
+    EACH (seat, region->seats)
+        give_up(region, seat->lane, seat->next, seat->end);
     region->seats.count = 0;
 }
 
@@ -164,7 +185,7 @@ static void match_regions(Region *region, const Process *process, LaneId leader)
         while (forks < leading->forks.count && leading->forks.at[forks].fork <= order[i].key)
             forks++;
         if (!number || forks > passed || own->region == number) {
-            match_region(region, start);
+            match_region(region, process, start);
             number++;
             start = order[i].key;
             fork = forks > passed ? leading->forks.at[forks - 1].fork : start;
@@ -176,7 +197,7 @@ static void match_regions(Region *region, const Process *process, LaneId leader)
         add_seat(region, lane, own->shares);
         *own = (Progress){own->shares + 1, number, region->join};
     }
-    match_region(region, start);
+    match_region(region, process, start);
     free(threads);
     free(order);
 }

@@ -19,6 +19,7 @@ typedef enum {
     UNTRACED_COLLECTIVE,       /* its members or its root are unknown */
     UNTRACED_NO_MESSAGE,       /* a send, receive, probe or wait that has none */
     UNTRACED_POLLING,          /* that ends without one */
+    UNTRACED_BETWEEN_TESTS,    /* that fail; it counts as computing, and has a cause and a kind */
     UNTRACED_NEW_COMMUNICATOR, /* that is not made by all ranks at once */
     UNTRACED_NEIGHBOURS,
     UNTRACED_RELAY, /* it stayed in a collective until a member came that it may not have needed */
@@ -36,7 +37,7 @@ typedef struct {
     Name name;
     int32_t communicator; /* -1 if unknown */
     WaitKind kind;
-    Untraced untraced; /* if it is, it may be no waiting at all, and has neither cause nor kind */
+    Untraced untraced; /* if it is, it may be no waiting at all, and seldom has a cause or a kind */
 } Wait;
 
 typedef ARRAY(Wait) WaitList;
@@ -49,6 +50,24 @@ static inline Wait wait_untraced(LaneId lane, Name name, Time from, Time until, 
 static inline bool wait_is_for_thread(WaitKind kind)
 {
     return kind >= WAIT_THREAD_BARRIER;
+}
+
+/* How many items of an array have a member, by which they are in order, that is at most the time.
+ */
+#define COUNT_UP_TO(array, member, time) \
+    ((array).count ? times_up_to(&(array).at->member, (array).count, sizeof *(array).at, time) : 0)
+
+static inline size_t times_up_to(const Time *first, size_t count, size_t stride, Time time)
+{
+    size_t low = 0;
+    while (low < count) {
+        size_t middle = low + (count - low) / 2;
+        if (*(const Time *)(const void *)((const char *)first + middle * stride) <= time)
+            low = middle + 1;
+        else
+            count = middle;
+    }
+    return low;
 }
 
 /* The first wait that ends after the time. The list must be in time order, without overlaps. */

@@ -60,14 +60,7 @@ static inline bool request_ends_in(const Request *request, const Call *call)
 /* The first that is ready after the time, in a list in that order. */
 static inline const Request *requests_after(const Requests *requests, Time time)
 {
-    size_t low = 0, high = requests->count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (requests->at[middle].ready <= time)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    size_t low = COUNT_UP_TO(*requests, ready, time);
     return low < requests->count ? &requests->at[low] : NULL;
 }
 

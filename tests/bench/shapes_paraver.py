@@ -6,6 +6,7 @@ import random
 RUNNING, RECEIVING, SENDING, WAITING, GROUPED = 1, 3, 4, 8, 13
 POINT_TO_POINT, COLLECTIVE, COMMUNICATOR, FUNCTION = 50000001, 50000002, 50100004, 60000019
 SEND, RECV, ISEND, WAITALL, ALLREDUCE = 1, 2, 3, 6, 10
+REGION, BARRIER, LOCK, BODY = 60000001, 60000005, 60000007, 60000018
 INSTRUCTIONS, CYCLES = 42000050, 42000059
 
 
@@ -177,6 +178,21 @@ def outstanding(count):
     yield call(0, turn, 2 * turn + 20, WAITING, POINT_TO_POINT, WAITALL)
 
 
+def team(count):
+    """The threads of one region take a lock in turn, and then meet at a barrier."""
+    end = 10 * count + 30
+    yield from header(end, [count])
+    yield events(0, 0, REGION, 3)
+    for thread in range(count):
+        turn = 10 * thread + 5
+        yield state(0, 0, turn + 9, thread=thread)
+        steps = [(1, BODY, 3), (2, LOCK, 3), (turn, LOCK, 6), (turn + 9, LOCK, 5)]
+        steps += [(turn + 9, BARRIER, 1), (end - 20, BARRIER, 0), (end - 10, BODY, 0)]
+        for step in steps:
+            yield events(0, *step, thread=thread)
+    yield events(0, end, REGION, 0)
+
+
 SIZES = {
     busy: 20_000,
     master: 1_000,
@@ -190,4 +206,5 @@ SIZES = {
     event_types: 3_000,
     all_to_all: 2_500,
     outstanding: 2_000,
+    team: 2_000,
 }

@@ -68,6 +68,7 @@ class Rank:
         start = self.now
         self.now = self.wait("Test", start, needs)
         if self.now > start:
+            self.now += self.run.dice.randint(0, 9)
             self.event(start, FAILED_TESTS, 0)
             self.event(self.now, TIME_IN_TESTS, self.now - start, FAILED_TESTS, 9)
             self.run.calls.append((start, self.now + 20))
@@ -109,8 +110,8 @@ class Application:
         send, receive = self.dice.choice(SENDS), self.dice.choice(RECEIVES)
         sent = [Need(sender.compute(), "late_sender", sender.number)]
         message = {"ends": (sender, receiver), "asked": sender.now}
-        if "robe" in receive:
-            receiver.compute()
+        probed = receiver.compute() if "robe" in receive else None
+        if probed:
             receiver.call(receive, sent)
             receive = "Mrecv" if receive == "Mprobe" else self.dice.choice(["Recv", "Irecv"])
         posted = [Need(receiver.compute(), "late_receiver", receiver.number)]
@@ -121,6 +122,8 @@ class Application:
         else:
             message["sent"] = sender.call(send)
             sender.open.append(Request(needs))
+        if probed:
+            self.run.calls.append((probed, message["sent"]))
         if send == "Start":
             message["asked"] = message["sent"] = message["asked"] + 1
         if receive in ("Recv", "Mrecv"):
@@ -216,7 +219,7 @@ class Application:
 
 
 class Run:
-    """`waits` is the truth, and `calls` has the entry and exit of each call."""
+    """`waits` is the truth, and a cut through one of `calls` may lose what that waited for."""
 
     def __init__(self, seed, steps):
         self.dice = random.Random(seed)

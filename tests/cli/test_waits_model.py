@@ -3,7 +3,7 @@
 import os
 from collections import Counter
 
-from mpi_model import Run
+from mpi_model import EVERYONE, Run
 from support import Case
 
 SEEDS = range(int(os.environ.get("SEEDS", 40)))
@@ -56,28 +56,41 @@ class Model(Case):
             found, _ = self.waits("run.prv", "--time", f"{start}..{end}")
             self.assertEqual(found, sums(run.waits, start, end), seed)
 
+    def check_cut(self, run, start, end):
+        """Returns the notes on what is unavailable."""
+        self.run_ranklet("convert", "run.prv", "--time", f"{start}..{end}", "-o", "cut.prv")
+        # What the calls at its ends waited for may lie outside it.
+        start = max([start] + [left for entry, left in run.calls if entry < start < left])
+        end = min([end] + [entry for entry, left in run.calls if entry < end < left])
+        found, notes = self.waits("cut.prv", "--time", f"{start}..{end}")
+        truth = sums(run.waits, start, end)
+        if not notes:
+            self.assertEqual(found, truth)
+        # A wait that misses its longest cause may show another. No other call may.
+        for key, (count, time) in found.items():
+            if not key[2].startswith(("MPI_Wait", "MPI_Test")):
+                self.assertLessEqual(count, truth.get(key, (0, 0))[0], key)
+                self.assertLessEqual(time, truth[key][1], key)
+        return notes
+
     def test_cuts(self):
-        complete = 0
-        for seed in SEEDS:
+        lacks = []
+        for seed in SEEDS[: len(SEEDS) // 2]:
             run = self.record(seed, 400)
-            start = run.dice.randrange(run.end // 4) * (seed % 4 != 0)
-            end = run.end - run.dice.randrange(run.end // 4) * (seed % 4 != 1)
-            self.run_ranklet("convert", "run.prv", "--time", f"{start}..{end}", "-o", "cut.prv")
-            # What the calls at its ends waited for may lie outside it.
-            start = max([start] + [left for entry, left in run.calls if entry < start < left])
-            end = min([end] + [entry for entry, left in run.calls if entry < end < left])
-            found, notes = self.waits("cut.prv", "--time", f"{start}..{end}")
-            truth = sums(run.waits, start, end)
-            with self.subTest(seed=seed):
-                if not notes:
-                    self.assertEqual(found, truth)
-                # A wait that misses its longest cause may show another. No other call may.
-                for key, (count, time) in found.items():
-                    if not key[2].startswith(("MPI_Wait", "MPI_Test")):
-                        self.assertLessEqual(count, truth.get(key, (0, 0))[0], key)
-                        self.assertLessEqual(time, truth[key][1], key)
-            complete += not notes
-        self.assertGreater(complete, len(SEEDS) // 2)
+            early = [wait for wait in run.waits if wait.end < run.end // 4]
+            # The hard places: where some have left a barrier, and before a wait for a send.
+            barriers = [wait.end + 10 for wait in early if wait.name[4:] in EVERYONE]
+            sends = [wait.start - 1 for wait in early if wait[1:3] == ("late_receiver", "MPI_Wait")]
+            starts = [0, run.dice.randrange(run.end // 4), *barriers[-1:], *sends[-1:]]
+            for start in starts:
+                end = run.end - run.dice.randrange(run.end // 4) * (seed % 4 != 0 or not start)
+                with self.subTest(seed=seed, start=start, end=end):
+                    notes = self.check_cut(run, start, end)
+                    between = any(application.between for application in run.applications)
+                    if not (between and start and end < run.end):
+                        lacks.append(bool(notes))
+        # Now and then a cut takes away the only sign of a root, or a communicator's only barrier.
+        self.assertLess(sum(lacks), len(lacks) / 10)
 
     def test_the_path_crosses_at_the_end_of_each_wait(self):
         for seed in SEEDS[:10]:

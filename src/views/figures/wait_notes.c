@@ -5,7 +5,7 @@
 
 /* Sound traces have such calls too, as those with MPI_PROC_NULL, but they return at once. Up to
  * this share of a lane's time they are only listed. */
-#define NEGLIGIBLE 0.001
+#define NEGLIGIBLE 0.01
 
 static const UntracedWords WORDS[UNTRACED_REASONS] = {
     [UNTRACED_EDGE] = {"call", " at an end of this part of the run",
@@ -13,11 +13,13 @@ static const UntracedWords WORDS[UNTRACED_REASONS] = {
     [UNTRACED_COLLECTIVE] = {"collective call", "", "the trace does not tell who took part in them",
                              "collective"},
     [UNTRACED_NO_MESSAGE] = {"call", " with no message",
-                             "the trace has no message for these receives, sends or waits",
+                             "only a message tells whom a receive, a send or a wait was for",
                              "late_sender late_receiver"},
     [UNTRACED_POLLING] = {"poll", " with no message",
                           "the trace does not tell what they were testing for",
                           "late_sender late_receiver collective"},
+    [UNTRACED_BETWEEN_TESTS] = {"pause", " between failed tests",
+                                "the trace does not tell whether the program slept or worked", ""},
     [UNTRACED_NEW_COMMUNICATOR] = {"call", " to make communicators",
                                    "the trace does not tell which ranks made them together",
                                    "collective"},
@@ -73,8 +75,17 @@ static void note_untraced(Table *table, const Scope *scope, const Waits *waits, 
             buffer_format(&small, "%s%s", small.count ? "; " : "", calls_of(table, reason, sum));
     }
     if (small.count)
-        table_note(table, "Not traced, but too short to matter: %s.", buffer_terminated(&small));
+        table_note(table, "Not traced, each under %.0f%% of any lane's time: %s.", NEGLIGIBLE * 100,
+                   buffer_terminated(&small));
     buffer_free(&small);
+}
+
+static bool hides_waiting(const Trace *trace)
+{
+    EACH (type, trace->types)
+        if (type->hides_waiting && type->used)
+            return true;
+    return false;
 }
 
 void wait_notes_add(Table *table, const Scope *scope, const Waits *waits, size_t kind_column)
@@ -82,6 +93,10 @@ void wait_notes_add(Table *table, const Scope *scope, const Waits *waits, size_t
     note_untraced(table, scope, waits, kind_column);
     if (table->trace->coverage.some_lanes)
         table_note(table, UNAVAILABLE "the waiting for receivers that this cut leaves out.");
+    if (hides_waiting(table->trace))
+        table_note(
+            table,
+            "The tracer records no MPI_Probe or MPI_Waitsome, so any waiting in them is missing.");
     if (waits->assumed_all)
         table_note(table, "The trace names no communicators. Collectives that all ranks make in "
                           "step are taken to be over all ranks.");
