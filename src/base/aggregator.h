@@ -31,7 +31,7 @@ void *subtotals_append(Subtotals *subtotals, Dict *shard, uint32_t space, Text k
  * when one is added. */
 static inline void *subtotals_row(Subtotals *subtotals, uint32_t space, Text key, bool *is_new)
 {
-    DictEntry probe = dict_probe(space, key);
+    DictProbe probe = dict_probe(space, key);
     Dict *shard = &subtotals->offsets[dict_hash(&probe) >> (64 - SUBTOTALS_SHARD_BITS)];
     const DictEntry *entry = shard->entries ? dict_seek(shard, &probe) : NULL;
     *is_new = !entry || !entry->size;

@@ -2,35 +2,52 @@
 
 enum { FEWEST_SLOTS = 16 };
 
-static void resize(Dict *dict, size_t slots)
+static void move_entry(Dict *dict, const DictEntry *entry)
+{
+    DictProbe probe = {.head = entry->head, .shape = dict_shape(entry->space, entry->size)};
+    if (entry->size > DICT_SHORT_KEY + 1)
+        probe.key = entry->long_key;
+    else
+        probe.tail = entry->tail;
+    *dict_seek(dict, &probe) = *entry;
+}
+
+static void move_to(Dict *dict, DictEntry *entries, size_t slots)
 {
     Dict old = *dict;
-    dict->entries = NEW(DictEntry, slots);
+    dict->entries = entries;
     dict->mask = slots - 1;
     for (size_t i = 0; old.entries && i <= old.mask; i++)
         if (old.entries[i].size)
-            *dict_seek(dict, &old.entries[i]) = old.entries[i];
+            move_entry(dict, &old.entries[i]);
     free(old.entries);
 }
 
+static void grow(Dict *dict)
+{
+    size_t slots = dict->entries ? (dict->mask + 1) * 2 : FEWEST_SLOTS;
+    move_to(dict, NEW_TABLE(DictEntry, slots), slots);
+}
+
+/* The pages are left for the threads that fill them to fault in. */
 void dict_reserve(Dict *dict, size_t more)
 {
     size_t slots = FEWEST_SLOTS;
     while (slots <= 2 * (dict->count + more))
         slots *= 2;
     if (slots > dict->mask + 1)
-        resize(dict, slots);
+        move_to(dict, NEW(DictEntry, slots), slots);
 }
 
 uint64_t *dict_put(Dict *dict, uint32_t space, Text key)
 {
     /* Small tables stay sparse, since a collision is a mispredicted branch in a hot loop. */
     if (!dict->entries || dict->count * (dict->mask < 4096 ? 8 : 2) > dict->mask)
-        resize(dict, dict->entries ? (dict->mask + 1) * 2 : FEWEST_SLOTS);
-    DictEntry probe = dict_probe(space, key);
+        grow(dict);
+    DictProbe probe = dict_probe(space, key);
     DictEntry *entry = dict_seek(dict, &probe);
     if (!entry->size) {
-        *entry = probe;
+        *entry = (DictEntry){probe.head, {probe.tail}, (uint32_t)probe.shape, space};
         if (key.size > DICT_SHORT_KEY)
             entry->long_key = text_keep(&dict->keys, key).at;
         dict->count++;
@@ -40,15 +57,17 @@ uint64_t *dict_put(Dict *dict, uint32_t space, Text key)
 
 void dict_put_new(Dict *dict, uint32_t space, Text key, uint64_t value)
 {
-    DictEntry probe = dict_probe(space, key);
+    DictProbe probe = dict_probe(space, key);
     for (size_t slot = dict_hash(&probe);; slot++) {
         DictEntry *entry = &dict->entries[slot & dict->mask];
         /* Whoever sets the size has the entry. */
-        if (!__atomic_compare_exchange_n(&entry->size, &(uint32_t){0}, probe.size, false,
+        if (!__atomic_compare_exchange_n(&entry->size, &(uint32_t){0}, (uint32_t)probe.shape, false,
                                          __ATOMIC_RELAXED, __ATOMIC_RELAXED))
             continue;
         entry->head = probe.head;
         entry->tail = probe.tail;
+        if (key.size > DICT_SHORT_KEY)
+            entry->long_key = key.at;
         entry->space = space;
         entry->value = value;
         return;

@@ -29,47 +29,57 @@ static inline uint64_t hash_mix(uint64_t a, uint64_t b)
     return (uint64_t)product ^ (uint64_t)(product >> 64);
 }
 
-static inline DictEntry dict_probe(uint32_t space, Text key)
+/* A key, as an entry would hold it. It has no union, so that compilers keep it in registers. */
+typedef struct {
+    uint64_t head, tail; /* the tail of a long key is 0 */
+    const char *key;
+    uint64_t shape; /* see dict_shape */
+} DictProbe;
+
+/* Both in one word, so that one comparison does. */
+static inline uint64_t dict_shape(uint32_t space, uint32_t size)
 {
-    DictEntry probe = {.size = (uint32_t)key.size + 1, .space = space};
+    return (uint64_t)space << 32 | size;
+}
+
+static inline DictProbe dict_probe(uint32_t space, Text key)
+{
+    uint64_t head = 0, tail = 0;
     const uint8_t *at = (const uint8_t *)key.at;
     if (key.size > DICT_SHORT_KEY) {
         for (size_t i = 0; i + 16 < key.size; i += 16)
-            probe.head = hash_mix(load64(at + i) ^ probe.head, load64(at + i + 8));
-        probe.head = hash_mix(load64(at + key.size - 16) ^ probe.head, load64(at + key.size - 8));
-        probe.long_key = key.at;
+            head = hash_mix(load64(at + i) ^ head, load64(at + i + 8));
+        head = hash_mix(load64(at + key.size - 16) ^ head, load64(at + key.size - 8));
     } else if (key.size >= 8) {
-        probe.head = load64(at);
-        probe.tail = load64(at + key.size - 8);
+        head = load64(at);
+        tail = load64(at + key.size - 8);
     } else if (key.size >= 4) {
-        probe.head = load32(at) | (uint64_t)load32(at + key.size - 4) << 32;
+        head = load32(at) | (uint64_t)load32(at + key.size - 4) << 32;
     } else if (key.size) {
-        probe.head = at[0] | (uint64_t)at[key.size / 2] << 8 | (uint64_t)at[key.size - 1] << 16;
+        head = at[0] | (uint64_t)at[key.size / 2] << 8 | (uint64_t)at[key.size - 1] << 16;
     }
-    return probe;
+    return (DictProbe){head, tail, key.at, dict_shape(space, (uint32_t)key.size + 1)};
 }
 
-static inline uint64_t dict_hash(const DictEntry *probe)
+static inline uint64_t dict_hash(const DictProbe *probe)
 {
-    uint64_t tail = probe->size > DICT_SHORT_KEY + 1 ? 0 : probe->tail;
-    return hash_mix(hash_mix(probe->head, tail), (uint64_t)probe->space << 32 | probe->size);
+    return hash_mix(hash_mix(probe->head, probe->tail), probe->shape);
 }
 
 static inline uint64_t dict_hash_key(uint32_t space, Text key)
 {
-    DictEntry probe = dict_probe(space, key);
+    DictProbe probe = dict_probe(space, key);
     return dict_hash(&probe);
 }
 
 /* The entry that holds the key, or the empty one where it would go. */
-static inline DictEntry *dict_seek(const Dict *dict, const DictEntry *probe)
+static inline DictEntry *dict_seek(const Dict *dict, const DictProbe *probe)
 {
     for (size_t slot = dict_hash(probe);; slot++) {
         DictEntry *entry = &dict->entries[slot & dict->mask];
-        if (entry->head == probe->head && entry->size == probe->size &&
-            entry->space == probe->space &&
-            (probe->size > DICT_SHORT_KEY + 1
-                 ? memcmp(entry->long_key, probe->long_key, probe->size - 1) == 0
+        if (entry->head == probe->head && dict_shape(entry->space, entry->size) == probe->shape &&
+            (entry->size > DICT_SHORT_KEY + 1
+                 ? memcmp(entry->long_key, probe->key, entry->size - 1) == 0
                  : entry->tail == probe->tail))
             return entry;
         if (!entry->size)
@@ -81,9 +91,18 @@ static inline uint64_t *dict_find(const Dict *dict, uint32_t space, Text key)
 {
     if (!dict->entries)
         return NULL;
-    DictEntry probe = dict_probe(space, key);
+    DictProbe probe = dict_probe(space, key);
     DictEntry *entry = dict_seek(dict, &probe);
     return entry->size ? &entry->value : NULL;
+}
+
+/* Begins to fetch the key's entry, so that several look-ups can wait for memory together.
+ * Unless it is inlined, GCC takes the call to have no effect and drops it. */
+__attribute__((always_inline)) static inline void dict_prefetch(const Dict *dict, uint32_t space,
+                                                                Text key)
+{
+    if (dict->entries)
+        __builtin_prefetch(&dict->entries[dict_hash_key(space, key) & dict->mask], 1);
 }
 
 /* The value of a new key starts as 0. The pointer lasts until the next insertion. */

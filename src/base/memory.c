@@ -53,6 +53,14 @@ void *memory_zeroed(size_t count, size_t size)
     return fresh;
 }
 
+void *memory_table(size_t count, size_t size)
+{
+    void *fresh = memory_resize(NULL, count, size);
+    /* A compiler would turn memset into calloc. */
+    explicit_bzero(fresh, count * size);
+    return fresh;
+}
+
 void *memory_grow(void *old, size_t *room, size_t needed, size_t size)
 {
     *room = MAX(needed, *room + *room / 2 + 2);

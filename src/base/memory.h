@@ -36,10 +36,14 @@ void memory_expect(size_t bytes);
 
 __attribute__((returns_nonnull)) void *memory_resize(void *old, size_t count, size_t size);
 __attribute__((returns_nonnull)) void *memory_zeroed(size_t count, size_t size);
+/* The same for a hash table, which is read before it is written. Its pages are written at once, or
+ * each would fault twice, and interrupt all other threads the second time. */
+__attribute__((returns_nonnull)) void *memory_table(size_t count, size_t size);
 __attribute__((returns_nonnull)) void *memory_grow(void *old, size_t *room, size_t needed,
                                                    size_t size);
 
 #define NEW(type, count) ((type *)memory_zeroed(count, sizeof(type)))
+#define NEW_TABLE(type, count) ((type *)memory_table(count, sizeof(type)))
 #define NEW_RAW(type, count) ((type *)memory_resize(NULL, count, sizeof(type)))
 
 #define ARRAY(type) \

@@ -8,7 +8,7 @@
 
 static uint64_t hash_bytes(uint64_t hash, const void *at, size_t size)
 {
-    DictEntry probe = dict_probe(0, (Text){at, size});
+    DictProbe probe = dict_probe(0, (Text){at, size});
     return hash_mix(hash, dict_hash(&probe));
 }
 
