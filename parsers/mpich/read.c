@@ -73,6 +73,7 @@ static void *begin(Builder *builder, const LoadOptions *options)
         types[OUTPUT].unordered = true;
     types[CALLS].detail = types[LINES].detail = DETAIL_SITE;
     types[LINES].meaning = types[OUTPUT].meaning = MEANING_TEXT;
+    builder->types_are_fixed = true;
     log->shapes[LINES] = trace_list(trace, &(uint32_t){2 * LINES}, 1);
     log->shapes[OUTPUT] = trace_list(trace, &(uint32_t){2 * OUTPUT}, 1);
     log->class_field = trace_list(trace, &(uint32_t){trace_name(trace, TEXT("class"))}, 1);

@@ -2,7 +2,9 @@
 
 #include <sys/mman.h>
 
-enum { HUGE_PAGE = 2 << 20, FIRST_SLAB = 256 << 10, LARGEST_CHUNK = 1 << (POOL_CLASSES - 1) };
+enum { HUGE_PAGE = 2 << 20, LARGEST_CHUNK = 1 << (POOL_CLASSES - 1) };
+/* The first few slabs are small, so that a small trace needs no huge page. */
+enum { SMALL_SLABS = 4, SMALL_SLAB = 256 << 10, LARGE_SLAB = 8 * HUGE_PAGE };
 
 struct PoolChunk {
     PoolChunk *next;
@@ -10,7 +12,7 @@ struct PoolChunk {
     uint32_t era; /* in which it was carved */
 };
 
-static void *new_slab(Pool *pool, size_t size)
+static void *new_slab(size_t size)
 {
     memory_expect(size);
     void *slab = size < HUGE_PAGE ? malloc(size) : NULL;
@@ -18,18 +20,25 @@ static void *new_slab(Pool *pool, size_t size)
         madvise(slab, size, MADV_HUGEPAGE);
     if (!slab)
         memory_exhausted();
-    *PUSH(pool->slabs) = slab;
     return slab;
+}
+
+static void begin_slab(Pool *pool)
+{
+    bool is_small = pool->slabs.count < SMALL_SLABS && !pool->spare;
+    pool->left = is_small ? SMALL_SLAB : LARGE_SLAB;
+    *PUSH(pool->slabs) = pool->next = pool->spare ? pool->spare : new_slab(pool->left);
+    pool->untouched = is_small ? 0 : LARGE_SLAB - pool->spare_ready;
+    pool->spare = NULL;
+    pool->spare_ready = 0;
 }
 
 static void *carve(Pool *pool, size_t size)
 {
     if (size > LARGEST_CHUNK)
-        return new_slab(pool, size);
-    if (size > pool->left) {
-        pool->left = pool->slabs.count < 4 ? FIRST_SLAB : 8 * HUGE_PAGE;
-        pool->next = new_slab(pool, pool->left);
-    }
+        return *PUSH(pool->slabs) = new_slab(size);
+    if (size > pool->left)
+        begin_slab(pool);
     pool->left -= size;
     pool->next += size;
     return pool->next - size;
@@ -102,14 +111,27 @@ void pool_return_before(Pool *pool, PoolShare *share, const void *piece)
     pool_return(pool, &(PoolShare){.chunks = oldest});
 }
 
-void pool_prepare(Pool *pool)
+/* Returns the next huge page to fault in, or NULL if `lead` bytes are ready. */
+static char *claim_page(Pool *pool, size_t lead)
 {
+    pool->untouched = MIN(pool->untouched, pool->left - pool->left % HUGE_PAGE);
+    if (pool->slabs.count < SMALL_SLABS || pool->left - pool->untouched + pool->spare_ready >= lead)
+        return NULL;
+    if (pool->untouched) {
+        pool->untouched -= HUGE_PAGE;
+        return pool->next + pool->left - pool->untouched - HUGE_PAGE;
+    }
+    pool->spare = pool->spare ? pool->spare : new_slab(LARGE_SLAB);
+    pool->spare_ready += HUGE_PAGE;
+    return pool->spare + pool->spare_ready - HUGE_PAGE;
+}
+
+/* A fault can take milliseconds, in which the other threads go on taking memory. */
+void pool_prepare(Pool *pool, size_t threads)
+{
+    enum { LEAD_PER_THREAD = 256 << 10 };
     pthread_mutex_lock(&pool->lock);
-    size_t gap = -(uintptr_t)pool->next % HUGE_PAGE;
-    bool is_due =
-        gap < HUGE_PAGE / 4 && gap + HUGE_PAGE <= pool->left && pool->prepared != pool->next + gap;
-    char *page = is_due ? pool->next + gap : NULL;
-    pool->prepared = is_due ? page : pool->prepared;
+    char *page = claim_page(pool, MIN(threads * LEAD_PER_THREAD, LARGE_SLAB / 2));
     pthread_mutex_unlock(&pool->lock);
 #ifdef MADV_POPULATE_WRITE
     if (page)
@@ -122,6 +144,7 @@ void pool_free(Pool *pool)
     EACH (slab, pool->slabs)
         free(*slab);
     free(pool->slabs.at);
+    free(pool->spare);
 }
 
 PoolMark pool_mark(Pool *pool)

@@ -15,9 +15,13 @@ typedef struct {
     ARRAY(void *) slabs;
     char *next;
     size_t left;
-    const char *prepared; /* the last page that pool_prepare took on */
     PoolChunk *unused[POOL_CLASSES];
     uint32_t era; /* how many marks have been set */
+
+    /* For pool_prepare */
+    size_t untouched;   /* bytes at the end of the present slab */
+    char *spare;        /* the next slab, or NULL */
+    size_t spare_ready; /* bytes at its start */
 } Pool;
 
 #define POOL_INITIALIZER \
@@ -35,9 +39,9 @@ void *pool_get(Pool *pool, PoolShare *share, size_t size);
 void pool_return(Pool *pool, PoolShare *share);
 /* Gives back what was taken before the piece, if that is at the start of the second chunk. */
 void pool_return_before(Pool *pool, PoolShare *share, const void *piece);
-/* Faults in the huge page that will soon be needed, so that whoever first writes to it need not
- * hold others up meanwhile. */
-void pool_prepare(Pool *pool);
+/* Faults in a huge page that so many threads will soon need, so that whoever first writes to it
+ * need not hold the others up meanwhile. */
+void pool_prepare(Pool *pool, size_t threads);
 void pool_free(Pool *pool);
 
 typedef struct {

@@ -21,7 +21,8 @@ void batch_init(Batch *batch, Pipeline *pipeline, size_t worker)
                      .worker = worker,
                      .shards = NEW(RecordBuffer, builder->shards),
                      .rows = rows_new(pipeline->table),
-                     .recent = NEW(Draft *, RECENT_DRAFTS)};
+                     .forests = forests_new(&builder->trace->pool),
+                     .recent = NEW_TABLE(Draft *, RECENT_DRAFTS)};
     aim_at_shards(batch);
 }
 
@@ -49,6 +50,7 @@ void batch_free(Batch *batch)
     free(batch->halves.at);
     free(batch->held.at);
     rows_free(&batch->rows);
+    forests_free(&batch->forests);
     buffer_free(&batch->block.storage);
     free(batch->line_ends.at);
     free((void *)batch->recent);

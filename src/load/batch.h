@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/source.h"
-#include "load/rows.h"
+#include "load/forest.h"
 
 enum { RECENT_DRAFTS = 8192 };
 
@@ -33,6 +33,7 @@ typedef struct {
     RecordBuffer *open;    /* where the record that was begun last lies */
     uint32_t target_mask;
     BatchRows rows;
+    Forests forests;
     Problems problems;      /* by line in the block */
     Problems late_problems; /* by place: those found after the batch has left the order */
     Dict cache;
@@ -89,7 +90,7 @@ static inline Record *batch_begin(Batch *batch, RecordKind kind, LaneId lane, Ty
     RecordBuffer *records = batch_target(batch, kind, lane, type);
     RESERVE(*records, sizeof(Record) / 8 + MESSAGE_COLUMNS + size / 8 + 4);
     Record *record = (Record *)(records->at + records->count);
-    *record = (Record){.lane = lane, .type = type, .line = batch->line, .kind = kind & 15};
+    *record = (Record){.lane = lane, .type = type, .line = batch->line};
     batch->open = records;
     return record;
 }
@@ -101,7 +102,9 @@ static inline char *batch_bytes(Record *record, RecordKind kind)
 
 static inline void batch_end(Batch *batch, Record *record, RecordKind kind, size_t size)
 {
+    /* In this order, the word that they share is never read just after a part of it was stored. */
     record->size = size & 0xfffffff;
+    record->kind = kind & 15;
     batch->open->count += sizeof *record / 8 + record_columns(kind) + (size + 7) / 8;
 }
 

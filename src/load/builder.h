@@ -49,7 +49,8 @@ typedef struct Builder {
     Error error;
     atomic_bool failed;
     bool can_read_again, must_read_again; /* see direct.h */
-    bool keys_mislead; /* a first reading has found that links must be held; see links.h */
+    bool keys_mislead;    /* a first reading has found that links must be held; see links.h */
+    bool types_are_fixed; /* no line can define a type after its first use */
     atomic_size_t direct_tracks;
 
     _Atomic int decimals; /* of the file's unit, in one tick */
@@ -89,6 +90,11 @@ static inline size_t builder_shard(size_t mask, LaneId lane, TypeId type)
     return (2 * lane + type) & mask;
 }
 
+static inline Lane builder_new_lane(Name label, LaneId parent, uint64_t key)
+{
+    return (Lane){.label = label, .parent = parent, .type = NO_TYPE, .rank = NO_RANK, .key = key};
+}
+
 /* Whether this thread has at least that access. It is for assertions. */
 bool builder_allows(const Builder *builder, Access access);
 /* Any thread may call it at any time. The first failure is the one that is reported. */
@@ -98,6 +104,9 @@ PRINTF(2) void builder_fail(Builder *builder, const char *format, ...);
 
 /* Past the limit this fails the load, and returns some other lane. */
 LaneId builder_add_lane(Builder *builder, Text label, LaneId parent, uint64_t key);
+/* For lanes that are too many to set one by one. The reader must set each, from builder_new_lane,
+ * before it is used and at the latest when it ends. Past the limit this fails the load. */
+USE_RESULT bool builder_add_blank_lanes(Builder *builder, size_t count);
 /* Says that a lane's rank and label are final, so that it can be dropped if it is not wanted. */
 void builder_know_lane(Builder *builder, LaneId lane);
 /* Says that trace->unit_decimals is final, and where the trace ends, or 0 if that is unknown. */

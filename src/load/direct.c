@@ -1,11 +1,11 @@
 #include "load/direct.h"
 
-/* A hidden change is a reset, or a set at the instant of a pop. */
+/* A hidden change is one that is neither an entry nor a plain exit, or a set at the instant of an
+ * exit. It has these columns after its RAW ones. */
 enum {
-    HIDDEN_NUMBER, /* among the track's changes */
-    HIDDEN_ROWS,   /* states that begin before it */
-    HIDDEN_RESETS,
-    HIDDEN_TIME, /* of a reset */
+    HIDDEN_NUMBER = RAW_COLUMNS, /* among the track's changes */
+    HIDDEN_ROWS,                 /* states that begin before it */
+    HIDDEN_DEPTH,                /* states that it leaves open */
     HIDDEN_COLUMNS,
 };
 
@@ -13,7 +13,8 @@ void direct_begin(Builder *builder, Draft *draft)
 {
     /* Their number is limited because each holds a block of unpacked rows. */
     const Type *type = &builder->trace->types.at[draft->type];
-    if (!builder->can_read_again || builder->keep || type->kind != KIND_STATE || !type->declared ||
+    if (!builder->can_read_again || builder->keep || type->kind != KIND_STATE ||
+        !(type->declared || builder->types_are_fixed) ||
         builder->direct_tracks++ >= builder->limits.direct_tracks)
         return;
     DirectNest *direct = draft->direct = NEW(DirectNest, 1);
@@ -21,22 +22,37 @@ void direct_begin(Builder *builder, Draft *draft)
                               .track = draft->track,
                               .nest = &direct->nest,
                               .written_twice = type->written_twice};
-    direct->last_pop = INT64_MIN;
+    direct->last_exit = INT64_MIN;
     direct->hidden = series_new(&builder->trace->pool, HIDDEN_COLUMNS, 0);
     nest_begin(&direct->nest, draft->track);
 }
 
-void direct_note_unusual(Draft *draft, const int64_t *raw)
+void direct_hide(Draft *draft, const int64_t *raw)
 {
     DirectNest *direct = draft->direct;
-    bool resets = raw_operation(raw) == OP_RESET;
-    direct->is_final |= !resets && raw_operation(raw) != OP_SET;
-    int64_t values[] = {[HIDDEN_NUMBER] = (int64_t)draft->track->size,
-                        [HIDDEN_ROWS] = (int64_t)draft->track->rows.count,
-                        [HIDDEN_RESETS] = resets,
-                        [HIDDEN_TIME] = resets ? raw[RAW_TIME] : 0};
+    Operation operation = raw_operation(raw);
+    /* Such a pop has added fields to its state, or is a problem that needs its line. */
+    direct->is_final |= operation == OP_POP;
+    int64_t values[HIDDEN_COLUMNS] = {[RAW_OPERATION] = operation,
+                                      [HIDDEN_NUMBER] = (int64_t)draft->track->size,
+                                      [HIDDEN_ROWS] = (int64_t)draft->track->rows.count,
+                                      [HIDDEN_DEPTH] = (int64_t)direct->nest.stack.count};
+    /* A set's own state has the rest. */
+    if (operation != OP_SET) {
+        values[RAW_TIME] = raw[RAW_TIME];
+        values[RAW_VALUE] = raw[RAW_VALUE];
+        values[RAW_DETAIL] = raw[RAW_DETAIL];
+    }
     if (!direct->is_final)
         series_add(&direct->hidden, values, HIDDEN_COLUMNS, TEXT(""));
+}
+
+void direct_play_unusual(Draft *draft, const int64_t *raw, Text extras, Problems *problems)
+{
+    Entry entry = replay_entry(raw, extras);
+    draft->direct->replay.problems = problems;
+    replay_change(&draft->direct->replay, raw, &entry);
+    direct_hide(draft, raw);
 }
 
 void direct_give_up(Builder *builder)
@@ -56,17 +72,23 @@ static void free_direct(Draft *draft)
 /* A walk over a track's states that writes the changes which made them. */
 typedef struct {
     const Track *track;
+    Operation exit;     /* the plain one */
     size_t row;         /* the next state to begin */
     ARRAY(size_t) open; /* states that have begun and not ended, outermost first */
     bool repeats;       /* the last of those is still to be set a second time */
     Series changes;
 } Undoing;
 
-static void add_exit(Undoing *undoing, Operation operation, Time time)
+static void add_exit(Undoing *undoing)
 {
-    int64_t raw[RAW_COLUMNS] = {[RAW_TIME] = time, [RAW_OPERATION] = operation};
+    const Track *track = undoing->track;
+    size_t row = undoing->open.at[--undoing->open.count];
+    int64_t raw[RAW_COLUMNS] = {[RAW_TIME] = state_end(track, row),
+                                [RAW_VALUE] =
+                                    undoing->exit == OP_LEAVE ? state_name(track, row) : 0,
+                                [RAW_DETAIL] = series_get(&track->rows, row, STATE_EXIT),
+                                [RAW_OPERATION] = undoing->exit};
     series_add(&undoing->changes, raw, RAW_COLUMNS, TEXT(""));
-    undoing->open.count = operation == OP_POP ? undoing->open.count - 1 : 0;
 }
 
 static void add_entry(Undoing *undoing)
@@ -85,12 +107,13 @@ static void add_entry(Undoing *undoing)
     *PUSH(undoing->open) = row;
 }
 
-/* Whether the innermost open state was ended by a pop, and not by the set that follows. */
-static bool pop_is_next(const Undoing *undoing)
+/* Whether the innermost open state was ended by a plain exit, before the next state began. */
+static bool exit_is_next(const Undoing *undoing)
 {
     const Track *track = undoing->track;
     size_t next = undoing->row;
-    if (!undoing->open.count || state_after(track, LAST(undoing->open)) > next)
+    if (!undoing->open.count || state_after(track, LAST(undoing->open)) > next ||
+        state_status(track, LAST(undoing->open)) == STATUS_UNCLOSED)
         return false;
     return next == track->rows.count || !(state_flags(track, next) & FLAG_SET) ||
            state_end(track, LAST(undoing->open)) < state_start(track, next);
@@ -100,39 +123,50 @@ static bool pop_is_next(const Undoing *undoing)
 static bool add_change(Undoing *undoing, const int64_t *hidden)
 {
     bool is_due = hidden && (size_t)hidden[HIDDEN_NUMBER] == undoing->changes.count;
-    /* Only pops can stand between the last entry before a hidden change and that change. */
-    bool pops = !is_due && !undoing->repeats &&
-                ((hidden && (size_t)hidden[HIDDEN_ROWS] == undoing->row) || pop_is_next(undoing));
-    if (pops)
-        add_exit(undoing, OP_POP, state_end(undoing->track, LAST(undoing->open)));
-    else if (is_due && hidden[HIDDEN_RESETS])
-        add_exit(undoing, OP_RESET, hidden[HIDDEN_TIME]);
-    else
+    /* Only exits can stand between the last entry before a hidden change and that change. */
+    bool exits = !is_due && !undoing->repeats &&
+                 ((hidden && (size_t)hidden[HIDDEN_ROWS] == undoing->row) || exit_is_next(undoing));
+    if (exits) {
+        add_exit(undoing);
+    } else if (is_due && raw_operation(hidden) != OP_SET) {
+        series_add(&undoing->changes, hidden, RAW_COLUMNS, TEXT(""));
+        undoing->open.count = (size_t)hidden[HIDDEN_DEPTH];
+    } else {
         add_entry(undoing);
+    }
     return is_due;
+}
+
+static Series changes_of(const Track *track, Series *hidden, Operation exit)
+{
+    Undoing undoing = {
+        .track = track, .exit = exit, .changes = series_new(track->rows.pool, RAW_COLUMNS, 1)};
+    series_seal(hidden);
+    for (size_t next = 0; undoing.changes.count < track->size;) {
+        int64_t values[HIDDEN_COLUMNS];
+        bool any_left = next < hidden->count;
+        if (any_left)
+            series_row(hidden, next, values);
+        next += add_change(&undoing, any_left ? values : NULL);
+    }
+    free(undoing.open.at);
+    return undoing.changes;
 }
 
 __attribute__((noinline)) bool direct_undo(Builder *builder, Draft *draft)
 {
     DirectNest *direct = draft->direct;
     Track *track = draft->track;
-    if (direct->is_final || direct->nest.too_deep) {
+    bool pops = direct->exits >> OP_POP & 1, leaves = direct->exits >> OP_LEAVE & 1;
+    if (direct->is_final || direct->nest.too_deep || (pops && leaves)) {
         direct_give_up(builder);
         return false;
     }
     nest_end(&direct->nest, draft->latest);
-    Undoing undoing = {.track = track, .changes = series_new(track->rows.pool, RAW_COLUMNS, 1)};
-    series_seal(&direct->hidden);
-    for (size_t next = 0; undoing.changes.count < track->size;) {
-        int64_t hidden[HIDDEN_COLUMNS];
-        bool any_left = next < direct->hidden.count;
-        if (any_left)
-            series_row(&direct->hidden, next, hidden);
-        next += add_change(&undoing, any_left ? hidden : NULL);
-    }
-    free(undoing.open.at);
+    Series changes = changes_of(track, &direct->hidden, leaves ? OP_LEAVE : OP_POP);
     series_free(&track->rows);
-    track->rows = undoing.changes;
+    track->rows = changes;
+    track_free_notes(track);
     track->depths = 1;
     track->last_open = NO_ROW;
     free_direct(draft);

@@ -12,38 +12,65 @@
 typedef struct DirectNest {
     Replay replay;
     Nest nest;
-    Time last_pop;
-    bool is_final; /* it cannot be turned back */
-    Series hidden; /* the changes that cannot be told from the states; see direct.c */
+    Time last_exit;
+    unsigned exits; /* a bit for each Operation that has been a plain exit */
+    bool is_final;  /* it cannot be turned back */
+    Series hidden;  /* the changes that cannot be told from the states; see direct.c */
 } DirectNest;
 
 /* Sets draft->direct, if its type and the input allow. */
 void direct_begin(Builder *builder, Draft *draft);
-/* For direct_add. */
-void direct_note_unusual(Draft *draft, const int64_t *raw);
+
+static inline bool direct_is_exit(Operation operation)
+{
+    return operation == OP_POP || operation == OP_LEAVE;
+}
+
+/* Whether the change only ends the innermost state, which has that name. */
+static inline bool direct_is_plain_exit(const int64_t *raw, size_t extra_bytes, Name innermost)
+{
+    return raw_operation(raw) == OP_POP
+               ? !extra_bytes
+               : raw_operation(raw) == OP_LEAVE && (Name)raw[RAW_VALUE] == innermost;
+}
+
+/* For the two functions that follow. */
+void direct_hide(Draft *draft, const int64_t *raw);
+void direct_play_unusual(Draft *draft, const int64_t *raw, Text extras, Problems *problems);
+
+/* Comes before the set is played. */
+static inline void direct_note_set(Draft *draft, const int64_t *raw)
+{
+    if (RARELY(raw[RAW_TIME] == draft->direct->last_exit))
+        direct_hide(draft, raw);
+}
 
 /* The change must not be earlier than draft->latest. */
 static inline void direct_add(Draft *draft, const int64_t *raw, Text extras, Problems *problems)
 {
     DirectNest *direct = draft->direct;
-    Entry entry = replay_entry(raw, extras);
+    Nest *nest = &direct->nest;
     Operation operation = raw_operation(raw);
     if (operation == OP_PUSH) {
-        nest_push(&direct->nest, &entry);
-    } else if (operation == OP_POP && !RARELY(extras.size || !direct->nest.stack.count)) {
-        nest_pop(&direct->nest, entry.time, extras);
-        direct->last_pop = entry.time;
+        Entry entry = replay_entry(raw, extras);
+        nest_push(nest, &entry);
+    } else if (operation == OP_SET) {
+        direct_note_set(draft, raw);
+        replay_set(&direct->replay, replay_entry(raw, extras));
+    } else if (nest->stack.count && direct_is_plain_exit(raw, extras.size, LAST(nest->stack).key)) {
+        LAST(nest->stack).values[STATE_EXIT] = operation == OP_LEAVE ? raw[RAW_DETAIL] : 0;
+        nest_pop(nest, raw[RAW_TIME], TEXT(""));
+        direct->last_exit = raw[RAW_TIME];
+        direct->exits |= 1U << operation;
     } else {
-        if (RARELY(operation != OP_SET || entry.time == direct->last_pop))
-            direct_note_unusual(draft, raw);
-        direct->replay.problems = problems;
-        replay_change(&direct->replay, raw, &entry);
+        direct_play_unusual(draft, raw, extras, problems);
     }
-    draft->latest = entry.time;
+    draft->latest = raw[RAW_TIME];
     draft->track->size++;
 }
 
-/* Turns the states back into changes and clears draft->direct, or gives up and returns false. */
+/* Turns the states back into changes and clears draft->direct, or gives up and returns false.
+ * The gaps of its nest must have been filled. */
 bool direct_undo(Builder *builder, Draft *draft);
 /* Fails the load in such a way that it is tried again. */
 void direct_give_up(Builder *builder);

@@ -5,8 +5,8 @@
 #include "base/gate.h"
 #include "load/builder.h"
 
-/* After these come the gates of the link shards, and then those of the track shards. */
-enum { GATE_ORDER, GATE_COUNT_ROWS, GATE_APPEND_ROWS, FIXED_GATES };
+/* Between the last two, a batch passes the gates of the link shards and of the track shards. */
+enum { GATE_ORDER, GATE_COUNT_ROWS, GATE_APPEND_ROWS, GATE_STORED, FIXED_GATES };
 
 typedef struct {
     Builder *builder;

@@ -47,12 +47,8 @@ static void commit(Batch *batch, Joiner *joiner)
     assert(batch->is_past_order && !batch->held.count);
     rows_store(&batch->rows, batch->pipeline, batch->number);
     join_batch(joiner, batch);
-    for (size_t shard = 0; shard < batch->builder->shards; shard++) {
-        gate_enter(&batch->pipeline->track_gates[shard], batch->number);
-        store_shard(batch, shard);
-        gate_leave(&batch->pipeline->track_gates[shard]);
-    }
-    pool_prepare(&batch->builder->trace->pool);
+    store_batch(batch);
+    pool_prepare(&batch->builder->trace->pool, batch->builder->work->jobs);
     if (batch->number % BATCHES_PER_CHECK == BATCHES_PER_CHECK - 1)
         check_memory(batch);
 }

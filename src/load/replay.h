@@ -21,17 +21,23 @@ static inline Entry replay_entry(const int64_t *raw, Text extras)
                    extras};
 }
 
-static inline void replay_change(Replay *replay, const int64_t *raw, Entry *entry)
+static inline void replay_set(Replay *replay, Entry entry)
+{
+    Nest *nest = replay->nest;
+    if (replay->written_twice == (entry.extras.size ? TWICE_WITH_DETAILS : TWICE_ALIKE) &&
+        nest_add_details(nest, entry.time, entry.name, entry.extras))
+        return;
+    nest_reset(nest, entry.time);
+    entry.flags = FLAG_SET;
+    nest_push(nest, &entry);
+}
+
+static inline void replay_change(Replay *replay, const int64_t *raw, const Entry *entry)
 {
     Nest *nest = replay->nest;
     Operation operation = raw_operation(raw);
     if (operation == OP_SET) {
-        if (replay->written_twice == (entry->extras.size ? TWICE_WITH_DETAILS : TWICE_ALIKE) &&
-            nest_add_details(nest, entry))
-            return;
-        nest_reset(nest, entry->time);
-        entry->flags = FLAG_SET;
-        nest_push(nest, entry);
+        replay_set(replay, *entry);
     } else if (operation == OP_PUSH) {
         nest_push(nest, entry);
     } else if (operation == OP_POP && nest->stack.count) {

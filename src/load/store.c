@@ -78,6 +78,14 @@ static inline void store_raw(Batch *batch, Draft *draft, Record *record)
                (Text){batch_bytes(record, RECORD_CHANGE), record->size});
 }
 
+/* Earlier batches may still be packing the blocks of their forests. */
+__attribute__((noinline)) static bool undo_nesting(Batch *batch, Draft *draft)
+{
+    if (draft->direct->nest.gaps.count)
+        gate_await(&batch->pipeline->gates[GATE_STORED], batch->number);
+    return direct_undo(batch->builder, draft);
+}
+
 static inline void store_on_lane(Batch *batch, Record *record)
 {
     Builder *builder = batch->builder;
@@ -85,7 +93,7 @@ static inline void store_on_lane(Batch *batch, Record *record)
         return;
     Draft *draft = draft_for(batch, record);
     if (draft->direct && RARELY(record->values[RAW_TIME] < draft->latest) &&
-        !direct_undo(builder, draft))
+        !undo_nesting(batch, draft))
         return;
     if (!draft->direct) {
         store_raw(batch, draft, record);
@@ -144,16 +152,20 @@ static inline Record *prefetch_group(const Batch *batch, Record *first, const Re
     return first;
 }
 
+static inline void store_record(Batch *batch, Record *record)
+{
+    if (record->kind == RECORD_MESSAGE)
+        store_message(batch, record);
+    else
+        store_on_lane(batch, record);
+}
+
 HOT static void store_records(Batch *batch, Record *record, Record *end, bool prefetch)
 {
     while (record < end) {
         for (const Record *stop = prefetch ? prefetch_group(batch, record, end) : end;
-             record < stop; record = record_next(record)) {
-            if (record->kind == RECORD_MESSAGE)
-                store_message(batch, record);
-            else
-                store_on_lane(batch, record);
-        }
+             record < stop; record = record_next(record))
+            store_record(batch, record);
     }
 }
 
@@ -166,4 +178,66 @@ void store_shard(Batch *batch, size_t shard)
                       !batch->owns_lanes && builder->drafts[shard].list.count * builder->shards >
                                                 builder->limits.many_tracks);
     records->count = 0;
+}
+
+HOT static void store_listed(Batch *batch, const RecordList *records, size_t from, size_t to)
+{
+    for (size_t i = from; i < to; i++)
+        store_record(batch, records->at[i]);
+}
+
+static void store_busy_track(Batch *batch, const BusyTrack *track)
+{
+    size_t stored = 0;
+    EACH (forest, track->forests) {
+        store_listed(batch, &track->records, stored, forest->records.from);
+        Draft *draft = draft_for(batch, track->records.at[0]);
+        bool fits = forest_graft(&batch->forests, track, forest, draft);
+        stored = fits ? forest->records.to : forest->records.from;
+    }
+    store_listed(batch, &track->records, stored, track->records.count);
+}
+
+static void store_with_forests(Batch *batch, size_t shard)
+{
+    const Forests *forests = &batch->forests;
+    batch->shards[shard].count = 0;
+    if (batch->builder->failed)
+        return;
+    store_listed(batch, &forests->others, 0, forests->others.count);
+    for (size_t i = 0; i < forests->count; i++)
+        store_busy_track(batch, &forests->tracks[i]);
+}
+
+/* A track is busy if it has more than one thread's share of the batch, since threads would then
+ * queue at its gate. Two never do, as parsing takes longer than storing. */
+static size_t least_busy_words(const Batch *batch)
+{
+    const Builder *builder = batch->builder;
+    if (builder->work->jobs <= 2 || !builder->direct_tracks)
+        return SIZE_MAX;
+    size_t words = 0;
+    for (size_t shard = 0; shard < builder->shards; shard++)
+        words += batch->shards[shard].count;
+    return words / builder->work->jobs + 1;
+}
+
+void store_batch(Batch *batch)
+{
+    enum { CHANGE_WORDS = sizeof(Record) / 8 + RAW_COLUMNS };
+    Pipeline *pipeline = batch->pipeline;
+    size_t least = least_busy_words(batch);
+    for (size_t shard = 0; shard < batch->builder->shards; shard++) {
+        const RecordBuffer *records = &batch->shards[shard];
+        bool has_forests =
+            records->count >= least &&
+            forests_find(&batch->forests, batch->builder->trace, records, least / CHANGE_WORDS);
+        gate_enter(&pipeline->track_gates[shard], batch->number);
+        (has_forests ? store_with_forests : store_shard)(batch, shard);
+        gate_leave(&pipeline->track_gates[shard]);
+        if (has_forests)
+            forests_pack(&batch->forests);
+    }
+    gate_enter(&pipeline->gates[GATE_STORED], batch->number);
+    gate_leave(&pipeline->gates[GATE_STORED]);
 }

@@ -6,3 +6,5 @@
 /* Stores and removes the batch's records of one shard. It needs that shard's gate, unless the batch
  * owns their lanes. */
 void store_shard(Batch *batch, size_t shard);
+/* Does so for all shards, passing their gates and then GATE_STORED. */
+void store_batch(Batch *batch);

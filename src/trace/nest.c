@@ -1,16 +1,6 @@
 #include "trace/nest.h"
 
-/* Keys of frames deeper than this are counted, so that a stray exit never walks a deep stack. */
-enum { SHALLOW = 32 };
-
-struct NestBlock {
-    size_t index, count, open;
-    int64_t rows[BLOCK_ROWS][STATE_COLUMNS + 1];
-    struct {
-        size_t at, size;
-    } extras[BLOCK_ROWS];
-    Buffer bytes;
-};
+#include <assert.h>
 
 void nest_begin(Nest *nest, Track *track)
 {
@@ -26,12 +16,14 @@ static void pack_block(Nest *nest, NestBlock *block)
                    (Text){block->bytes.at + block->extras[slot].at, block->extras[slot].size});
         block->rows[slot][STATE_COLUMNS] = (int64_t)nest->scratch.count;
     }
-    series_put_block(&nest->track->rows, block->index, (const int64_t *)block->rows, block->count,
-                     buffer_text(&nest->scratch));
+    Series *rows = &nest->track->rows;
+    series_put_block(
+        rows, block->index,
+        series_pack(rows, (const int64_t *)block->rows, block->count, buffer_text(&nest->scratch)));
     *PUSH(nest->spare) = block;
 }
 
-static void start_block(Nest *nest)
+void nest_start_block(Nest *nest)
 {
     if (nest->filling && nest->filling->open)
         *PUSH(nest->waiting) = nest->filling;
@@ -43,7 +35,7 @@ static void start_block(Nest *nest)
     nest->filling = block;
 }
 
-static void add_extras(NestBlock *block, size_t slot, Text more)
+void nest_add_extras(NestBlock *block, size_t slot, Text more)
 {
     size_t at = block->extras[slot].at, size = block->extras[slot].size;
     char *room = buffer_room(&block->bytes, size + more.size);
@@ -54,63 +46,53 @@ static void add_extras(NestBlock *block, size_t slot, Text more)
     block->bytes.count += size + more.size;
 }
 
-void nest_push(Nest *nest, const Entry *entry)
+void nest_pack_waiting(Nest *nest)
 {
-    Track *track = nest->track;
-    size_t depth = nest->stack.count;
-    if (RARELY(depth > DEPTH_LIMIT)) {
-        nest->too_deep = true;
-        return;
+    pack_block(nest, nest->waiting.at[--nest->waiting.count]);
+}
+
+void nest_add_closed(Nest *nest, const int64_t *values, Text extras)
+{
+    memcpy(nest_add_row(nest, extras), values, STATE_COLUMNS * sizeof *values);
+}
+
+SeriesBlock *nest_leave_gap(Nest *nest, size_t count)
+{
+    Series *rows = &nest->track->rows;
+    assert(rows->count % BLOCK_ROWS == 0);
+    SeriesBlock *blocks = arena_get(&nest->gap_blocks, count * sizeof *blocks);
+    *PUSH(nest->gaps) = (NestGap){rows->count / BLOCK_ROWS, count, blocks};
+    rows->count += count * BLOCK_ROWS;
+    return blocks;
+}
+
+void nest_count_closed(Nest *nest, Time time, uint32_t height)
+{
+    if (nest->stack.count)
+        LAST(nest->stack).values[STATE_INNER] += time;
+    nest->track->depths = MAX(nest->track->depths, (uint32_t)nest->stack.count + height);
+}
+
+static void fill_gaps(Nest *nest)
+{
+    Series *rows = &nest->track->rows;
+    EACH (gap, nest->gaps) {
+        for (size_t i = 0; i < gap->count; i++) {
+            series_put_block(rows, gap->first + i, gap->blocks[i]);
+            if (gap->lift)
+                series_shift_block(rows, gap->first + i, STATE_DEPTH, -gap->lift);
+        }
     }
-    if (track->rows.count % BLOCK_ROWS == 0)
-        start_block(nest);
-    NestBlock *block = nest->filling;
-    size_t row = track->rows.count++, slot = block->count++;
-    int64_t *values = block->rows[slot];
-    values[STATE_START] = entry->time;
-    values[STATE_NAME] = entry->name;
-    values[STATE_DETAIL] = entry->detail;
-    values[STATE_FLAGS] = entry->flags;
-    values[STATE_DEPTH] = (int64_t)depth;
-    values[STATE_UP] = depth ? (int64_t)(row - LAST(nest->stack).row) : 0;
-    values[STATE_INNER] = values[STATE_EXIT] = 0;
-    block->extras[slot].at = block->extras[slot].size = 0;
-    if (entry->extras.size)
-        add_extras(block, slot, entry->extras);
-    block->open++;
-    if (RARELY(depth >= SHALLOW))
-        ++*dict_put(&nest->deep_keys, 0, KEY(entry->key));
-    track->depths = MAX(track->depths, (uint32_t)depth + 1);
-    *PUSH(nest->stack) = (Frame){values, block, row, entry->key, INT64_MAX, 0};
+    nest->gaps.count = 0;
 }
 
-/* Takes the top frame off, once its row is complete. */
-static inline void release(Nest *nest)
+/* The index of the first gap after the block, or their number. */
+static size_t gap_after(const Nest *nest, size_t block)
 {
-    const Frame *frame = &nest->stack.at[--nest->stack.count];
-    if (RARELY(nest->stack.count >= SHALLOW))
-        --*dict_put(&nest->deep_keys, 0, KEY(frame->key));
-    if (--frame->block->open == 0 && RARELY(frame->block != nest->filling))
-        pack_block(nest, nest->waiting.at[--nest->waiting.count]);
-}
-
-void nest_pop(Nest *nest, Time time, Text extras)
-{
-    Frame *frame = &LAST(nest->stack);
-    Time span = time - frame->values[STATE_START];
-    frame->values[STATE_SPAN] = span;
-    frame->values[STATE_SIZE] = (int64_t)(nest->track->rows.count - frame->row - 1);
-    if (nest->stack.count > 1)
-        frame[-1].values[STATE_INNER] += span;
-    if (extras.size)
-        add_extras(frame->block, frame->row % BLOCK_ROWS, extras);
-    release(nest);
-}
-
-void nest_reset(Nest *nest, Time time)
-{
-    while (nest->stack.count)
-        nest_pop(nest, time, TEXT(""));
+    size_t gap = nest->gaps.count;
+    while (gap && nest->gaps.at[gap - 1].first > block)
+        gap--;
+    return gap;
 }
 
 /* Makes each row after a skipped frame shallower by the number of skipped frames before it. */
@@ -119,8 +101,14 @@ static void lift_rows(Nest *nest, const Frame *skipped)
     Series *rows = &nest->track->rows;
     const Frame *end = nest->stack.at + nest->stack.count, *next = skipped;
     NestBlock *unpacked = skipped->block;
+    size_t gap = gap_after(nest, unpacked->index);
     for (size_t row = skipped->row; row < rows->count; row++) {
         size_t block = row / BLOCK_ROWS;
+        if (gap < nest->gaps.count && block == nest->gaps.at[gap].first) {
+            nest->gaps.at[gap].lift += next - skipped;
+            row += nest->gaps.at[gap++].count * BLOCK_ROWS - 1;
+            continue;
+        }
         if (block != unpacked->index)
             unpacked = next < end ? next->block : nest->filling;
         if (block != unpacked->index) {
@@ -143,15 +131,15 @@ static void skip_frames_above(Nest *nest, Frame *parent)
         values[STATE_SPAN] = values[STATE_SIZE] = values[STATE_INNER] = 0;
         values[STATE_FLAGS] |= STATUS_UNCLOSED;
         values[STATE_UP] = (int64_t)(frame->row - parent->row);
-        release(nest);
+        nest_release(nest);
     }
 }
 
 bool nest_leave(Nest *nest, Time time, uint32_t key, int64_t site)
 {
     size_t depth = nest->stack.count;
-    if (depth > SHALLOW && !*dict_put(&nest->deep_keys, 0, KEY(key)))
-        depth = SHALLOW;
+    if (depth > NEST_SHALLOW && !*dict_put(&nest->deep_keys, 0, KEY(key)))
+        depth = NEST_SHALLOW;
     while (depth && nest->stack.at[depth - 1].key != key)
         depth--;
     if (!depth)
@@ -213,15 +201,15 @@ void nest_note(Nest *nest, Time time, Name stray, int64_t detail)
     series_add(track->notes, values, NOTE_COLUMNS, TEXT(""));
 }
 
-bool nest_add_details(Nest *nest, const Entry *entry)
+bool nest_add_details(Nest *nest, Time time, Name name, Text extras)
 {
     const Frame *only = nest->stack.count == 1 ? nest->stack.at : NULL;
     if (!only || only->row + 1 != nest->track->rows.count ||
-        only->values[STATE_FLAGS] != FLAG_SET || only->values[STATE_START] != entry->time ||
-        only->values[STATE_NAME] != entry->name || only->block->extras[only->row % BLOCK_ROWS].size)
+        only->values[STATE_FLAGS] != FLAG_SET || only->values[STATE_START] != time ||
+        only->values[STATE_NAME] != name || only->block->extras[only->row % BLOCK_ROWS].size)
         return false;
     only->values[STATE_FLAGS] |= FLAG_TWICE;
-    add_extras(only->block, only->row % BLOCK_ROWS, entry->extras);
+    nest_add_extras(only->block, only->row % BLOCK_ROWS, extras);
     return true;
 }
 
@@ -231,6 +219,7 @@ void nest_end(Nest *nest, Time end)
     if (nest->filling)
         pack_block(nest, nest->filling);
     nest->filling = NULL;
+    fill_gaps(nest);
     if (nest->track->notes)
         series_seal(nest->track->notes);
 }
@@ -244,6 +233,8 @@ void nest_free(Nest *nest)
     free((void *)nest->spare.at);
     free((void *)nest->waiting.at);
     free(nest->stack.at);
+    free(nest->gaps.at);
+    arena_free(&nest->gap_blocks);
     dict_free(&nest->deep_keys);
     buffer_free(&nest->scratch);
 }

@@ -108,20 +108,16 @@ HOT static uint8_t *pack(Series *series, const int64_t *rows, size_t count, Text
     return data;
 }
 
-void series_put_block(Series *series, size_t block, const int64_t *rows, size_t count, Text bytes)
+SeriesBlock series_pack(Series *series, const int64_t *rows, size_t count, Text bytes)
 {
-    while (series->blocks.count <= block)
-        *PUSH(series->blocks) = (SeriesBlock){0};
-    series->blocks.at[block] =
-        (SeriesBlock){rows[0], (uintptr_t)pack(series, rows, count, bytes) - series->base};
+    return (SeriesBlock){rows[0], (uintptr_t)pack(series, rows, count, bytes) - series->base};
 }
 
-void series_move_blocks(Series *into, Series *from)
+void series_put_block(Series *series, size_t index, SeriesBlock block)
 {
-    EACH (block, from->blocks)
-        *PUSH(into->blocks) = *block;
-    into->count += from->count;
-    from->count = from->blocks.count = 0;
+    while (series->blocks.count <= index)
+        *PUSH(series->blocks) = (SeriesBlock){0};
+    series->blocks.at[index] = block;
 }
 
 void series_shift_block(Series *series, size_t block, int column, int64_t change)
@@ -142,8 +138,9 @@ void series_grow_tail(Series *series)
 void series_pack_tail(Series *series)
 {
     size_t block = series->blocks.count;
-    series_put_block(series, block, series->tail, series_block_rows(series, block),
-                     buffer_text(&series->tail_bytes));
+    series_put_block(series, block,
+                     series_pack(series, series->tail, series_block_rows(series, block),
+                                 buffer_text(&series->tail_bytes)));
     series->tail_bytes.count = 0;
 }
 

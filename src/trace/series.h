@@ -52,14 +52,21 @@ void series_free(Series *series);
 void series_grow_tail(Series *series);
 void series_pack_tail(Series *series);
 void series_seal(Series *series);
-/* Packs a whole block out of turn. Rows are laid out as in `tail`, with ROW_PADDING values that can
- * be read after them. The caller keeps `count`. */
-void series_put_block(Series *series, size_t block, const int64_t *rows, size_t count, Text bytes);
-/* Appends the blocks of `from`, which is left empty but keeps their memory. Unless it has none,
- * neither series may have rows that are not packed. */
-void series_move_blocks(Series *into, Series *from);
+/* Packs a whole block in the series' memory, for any series of the same pool and columns. Rows are
+ * laid out as in `tail`, with ROW_PADDING values that can be read after them. */
+SeriesBlock series_pack(Series *series, const int64_t *rows, size_t count, Text bytes);
+/* Puts a packed block in its place, in any order. The caller keeps Series.count. */
+void series_put_block(Series *series, size_t index, SeriesBlock block);
 /* Adds to one column of a packed block, in which it is not zero throughout. */
 void series_shift_block(Series *series, size_t block, int column, int64_t change);
+
+/* One by one: memcpy's wide loads would have to wait for values that were only just stored. */
+static inline void copy_values(int64_t *to, const int64_t *from, size_t count)
+{
+#pragma GCC unroll 16
+    for (size_t i = 0; i < count; i++)
+        to[i] = from[i];
+}
 
 /* `columns` repeats the series' own, so that the copy can be unrolled. */
 static inline void series_add(Series *series, const int64_t *values, size_t columns, Text bytes)
@@ -68,7 +75,7 @@ static inline void series_add(Series *series, const int64_t *values, size_t colu
     if (RARELY(slot == series->tail_room))
         series_grow_tail(series);
     int64_t *row = series->tail + slot * (columns + 1);
-    memcpy(row, values, columns * sizeof *row);
+    copy_values(row, values, columns);
     buffer_add(&series->tail_bytes, bytes);
     row[columns] = (int64_t)series->tail_bytes.count;
     if (RARELY(slot == BLOCK_ROWS - 1))

@@ -11,14 +11,20 @@ Track *track_new(Pool *pool, LaneId lane, TypeId type, int columns, int timed)
     return track;
 }
 
+void track_free_notes(Track *track)
+{
+    if (track->notes)
+        series_free(track->notes);
+    free(track->notes);
+    track->notes = NULL;
+}
+
 void track_free(Track *track)
 {
     if (!track)
         return;
     series_free(&track->rows);
-    if (track->notes)
-        series_free(track->notes);
-    free(track->notes);
+    track_free_notes(track);
     free(track);
 }
 

@@ -94,6 +94,7 @@ typedef struct Track {
 } Track;
 
 Track *track_new(Pool *pool, LaneId lane, TypeId type, int columns, int timed);
+void track_free_notes(Track *track);
 void track_free(Track *track);
 
 typedef ARRAY(Track *) TrackList;
