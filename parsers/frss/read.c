@@ -2,24 +2,19 @@
 #include "base/varint.h"
 #include "load/runs.h"
 #include "parsers/format.h"
-#include "parsers/frss/readings.h"
+#include "parsers/frss/ranks.h"
 #include "parsers/plain.h"
-#include "trace/samples.h"
-
-/* A rank's latest line. */
-typedef struct {
-    Place place;
-    int64_t hwm; /* the latest that it has shown, or -1 */
-} LastLine;
 
 typedef struct {
     Builder *builder;
     FrssPattern pattern;
-    Ids lanes;            /* plus one, by rank, below LANE_LIMIT */
-    Dict far_lanes;       /* the same for higher ranks */
-    Dict fields;          /* the list of each extra field */
-    ARRAY(LastLine) last; /* by lane */
-    bool usual[FRSS_DT + 1];
+    Ranks ranks;
+    ARRAY(Rank *) by_lane;
+    ARRAY(Place) bases;    /* of all batches so far */
+    size_t batches_before; /* the present call of reading_sources */
+    Dict fields;           /* the list of each extra field */
+    unsigned keys;         /* as in Readings, of all batches so far */
+    Ids labels;            /* by lane, at the end */
     Readings *workers;
 } Frss;
 
@@ -50,7 +45,9 @@ static void *begin(Builder *builder, const LoadOptions *options)
 {
     Trace *trace = builder->trace;
     Frss *frss = NEW(Frss, 1);
-    *frss = (Frss){.builder = builder, .workers = NEW(Readings, builder->work->jobs)};
+    *frss = (Frss){.builder = builder,
+                   .ranks = ranks_new(builder->shards / 2),
+                   .workers = NEW(Readings, builder->work->jobs)};
     Error error;
     if (options->memory_pattern &&
         !frss_pattern_new(&frss->pattern, options->memory_pattern, &error)) {
@@ -69,53 +66,66 @@ enum { LONGEST_LABEL = sizeof "rank 2147483647" - 1 };
 
 static size_t spell_label(const void *context, size_t lane, char *text)
 {
-    const Trace *trace = context;
+    const Frss *frss = context;
     char digits[LONGEST_LABEL], *end = digits + sizeof digits, *first = end;
-    for (int32_t rank = trace->lanes.at[lane].rank; rank || first == end; rank /= 10)
+    for (int32_t rank = frss->by_lane.at[lane]->number; rank || first == end; rank /= 10)
         *--first = (char)('0' + rank % 10);
     return (size_t)((char *)mempcpy(stpcpy(text, "rank "), first, (size_t)(end - first)) - text);
 }
 
-static void label_lanes(Builder *builder)
+static Lane lane_of(const Rank *rank, Name label)
 {
-    Trace *trace = builder->trace;
-    Ids labels = {.at = NEW_RAW(Name, trace->lanes.count), .count = trace->lanes.count};
-    names_add_all(&trace->names, spell_label, trace, LONGEST_LABEL, &labels, builder->work);
-    for (size_t lane = 0; lane < labels.count; lane++)
-        trace->lanes.at[lane].label = labels.at[lane];
-    free(labels.at);
-}
-
-/* A job may have a million ranks. So their labels wait until the end, when all threads make them,
- * unless lanes are chosen by their labels. */
-static LaneId add_lane(Frss *frss, int32_t rank)
-{
-    Trace *trace = frss->builder->trace;
-    LaneId lane = builder_add_lane(frss->builder, TEXT(""), NO_LANE, (uint64_t)rank);
-    trace->lanes.at[lane].rank = rank;
-    if (frss->builder->keep) {
-        char label[LONGEST_LABEL];
-        trace->lanes.at[lane].label =
-            trace_name(trace, (Text){label, spell_label(trace, lane, label)});
-        builder_know_lane(frss->builder, lane);
-    }
-    *PUSH(trace->memory) = (RankMemory){0};
-    *PUSH(frss->last) = (LastLine){NO_PLACE, -1};
+    Lane lane = builder_new_lane(label, NO_LANE, (uint64_t)rank->number);
+    lane.rank = rank->number;
     return lane;
 }
 
-static LaneId find_lane(Frss *frss, int32_t rank)
+/* A job may have a million ranks. So their lanes stay blank until the end, when all threads fill
+ * them in, unless lanes are chosen by their labels. */
+static void add_lanes(Frss *frss, const Readings *worker)
 {
-    if (RARELY(rank >= LANE_LIMIT)) {
-        uint64_t *far = dict_put(&frss->far_lanes, 0, KEY(rank));
-        *far = *far ? *far : add_lane(frss, rank) + 1;
-        return (LaneId)*far - 1;
+    Builder *builder = frss->builder;
+    if (!builder_add_blank_lanes(builder, worker->new_ranks.count))
+        return;
+    EACH (listed, worker->new_ranks) {
+        Rank *rank = *PUSH(frss->by_lane) = *listed;
+        rank->lane = (LaneId)frss->by_lane.count - 1;
+        rank->is_kept = true;
+        if (!builder->keep)
+            continue;
+        char label[LONGEST_LABEL];
+        Name name = trace_name(builder->trace, (Text){label, spell_label(frss, rank->lane, label)});
+        builder->trace->lanes.at[rank->lane] = lane_of(rank, name);
+        builder_know_lane(builder, rank->lane);
+        rank->is_kept = !builder->trace->lanes.at[rank->lane].dropped;
     }
-    while (frss->lanes.count <= (size_t)rank)
-        *PUSH(frss->lanes) = 0;
-    uint32_t *near = &frss->lanes.at[rank];
-    *near = *near ? *near : add_lane(frss, rank) + 1;
-    return *near - 1;
+}
+
+static void finish_lane(void *context, size_t lane, size_t worker)
+{
+    (void)worker;
+    const Frss *frss = context;
+    Trace *trace = frss->builder->trace;
+    const Rank *rank = frss->by_lane.at[lane];
+    if (!frss->builder->keep)
+        trace->lanes.at[lane] = lane_of(rank, frss->labels.at[lane]);
+    trace->memory.at[lane] = rank->memory;
+    trace->memory.at[lane].samples *= rank->is_kept;
+}
+
+static void finish_lanes(Frss *frss)
+{
+    Builder *builder = frss->builder;
+    Trace *trace = builder->trace;
+    size_t count = frss->by_lane.count;
+    frss->labels = (Ids){.at = NEW_RAW(Name, count), .count = count};
+    if (!builder->keep)
+        names_add_all(&trace->names, spell_label, frss, LONGEST_LABEL, &frss->labels,
+                      builder->work);
+    RESERVE(trace->memory, count);
+    trace->memory.count = count;
+    work_all(builder->work, count, finish_lane, frss);
+    free(frss->labels.at);
 }
 
 static uint32_t field_list(Frss *frss, Name key)
@@ -128,58 +138,46 @@ static uint32_t field_list(Frss *frss, Name key)
     return (uint32_t)*list;
 }
 
-/* A line that lacks what those before it had was probably cut off. A final line has no RSS. */
-static void check_keys(Frss *frss, Batch *batch, const Reading *reading)
+/* The trace lists the fields in the order in which the kept lines first have them. */
+static void add_fields(Frss *frss, Readings *worker, const Name *names)
 {
-    bool reported = reading->reported || frss_pattern_is_whole(&frss->pattern);
-    for (FrssKey key = FRSS_HWM; key <= FRSS_DT; key++) {
-        if (RARELY(reading->values[key] < 0 && frss->usual[key] && !reported)) {
-            batch->line = reading->line;
-            batch_problem(batch, PROBLEM_SHORT, "%s is missing; the rest of the line is kept",
-                          frss_key_name(key));
-            reported = true;
-        }
-        frss->usual[key] |= reading->values[key] >= 0;
+    const Extra *extra = worker->extras.at;
+    EACH (reading, worker->list)
+        for (size_t i = 0; i < reading->extra_count; i++, extra++)
+            if (reading->of_rank->is_kept && !worker->field_lists.at[extra->key])
+                worker->field_lists.at[extra->key] = field_list(frss, names[extra->key]);
+}
+
+static unsigned keys_of(const Reading *reading)
+{
+    return (unsigned)(reading->values[FRSS_HWM] >= 0) << FRSS_HWM |
+           (unsigned)(reading->values[FRSS_DT] >= 0) << FRSS_DT;
+}
+
+/* Picks out the little that must wait until the block is in order. */
+static void find_news(Readings *worker, Batch *batch)
+{
+    worker->new_ranks.count = worker->keys = 0;
+    EACH (reading, worker->list) {
+        if (!reading->number)
+            *PUSH(worker->new_ranks) = reading->of_rank;
+        worker->keys |= keys_of(reading);
+        batch_see(batch, reading->time);
     }
-}
-
-/* A process prints nothing after its final line, and its high-water mark never falls. So only then
- * can a rank's lines in a further file be the rest of a log that was split. */
-static void check_one_run(Frss *frss, LaneId lane, const Reading *reading, Place place)
-{
-    LastLine *last = &frss->last.at[lane];
-    int64_t hwm = reading->values[FRSS_HWM];
-    if (RARELY(frss->builder->trace->memory.at[lane].finished))
-        runs_clash(frss->builder, last->place, place, "rank %d goes on after its final line",
-                   reading->rank);
-    else if (RARELY(place_file(last->place) != place_file(place)) && last->place &&
-             (hwm < last->hwm || last->hwm < 0))
-        runs_clash(frss->builder, last->place, place, "rank %d starts again", reading->rank);
-    *last = (LastLine){place, hwm < 0 ? last->hwm : hwm};
-}
-
-/* Gives the reading its place among those of its rank. */
-static void follow_rank(Frss *frss, Batch *batch, Reading *reading)
-{
-    Trace *trace = frss->builder->trace;
-    check_keys(frss, batch, reading);
-    LaneId lane = find_lane(frss, reading->rank);
-    check_one_run(frss, lane, reading, batch->base + reading->line);
-    RankMemory *memory = &trace->memory.at[lane];
-    memory->elapsed = MIN(memory->elapsed + MAX(reading->values[FRSS_DT], 0), TIME_LIMIT);
-    memory->finished = reading->final;
-    bool is_kept = !trace->trimmed || !trace->lanes.at[lane].dropped;
-    reading->lane = is_kept ? lane : NO_LANE;
-    reading->time = memory->elapsed;
-    reading->number = memory->samples;
-    memory->samples += is_kept;
-    batch_see(batch, memory->elapsed);
+    while (worker->field_lists.count < worker->names.names.list.count)
+        *PUSH(worker->field_lists) = 0;
+    worker->has_new_fields = false;
+    EACH (extra, worker->extras)
+        worker->has_new_fields |= !worker->field_lists.at[extra->key];
 }
 
 static void parse_block(void *context, Batch *batch)
 {
     Frss *frss = context;
-    readings_parse(&frss->workers[batch->worker], &frss->pattern, batch);
+    Readings *worker = &frss->workers[batch->worker];
+    readings_parse(worker, &frss->pattern, batch);
+    ranks_follow(&frss->ranks, worker, batch, frss->batches_before + batch->number);
+    find_news(worker, batch);
 }
 
 static void resolve_block(void *context, Batch *batch)
@@ -187,13 +185,29 @@ static void resolve_block(void *context, Batch *batch)
     Frss *frss = context;
     Readings *worker = &frss->workers[batch->worker];
     const Name *names = local_names_share(&worker->names, frss->builder->trace);
-    Extra *extra = worker->extras.at;
-    EACH (reading, worker->list) {
-        follow_rank(frss, batch, reading);
-        for (size_t i = 0; i < reading->extra_count; i++, extra++)
-            if (reading->lane != NO_LANE)
-                extra->list = field_list(frss, names[extra->key]);
-    }
+    *PUSH(frss->bases) = batch->base;
+    EACH (clash, worker->clashes)
+        runs_clash(frss->builder, frss->bases.at[clash->before.batch] + clash->before.line,
+                   batch->base + clash->reading->line, "rank %d %s", clash->reading->rank,
+                   clash->is_after_final ? "goes on after its final line" : "starts again");
+    add_lanes(frss, worker);
+    if (worker->has_new_fields)
+        add_fields(frss, worker, names);
+    worker->earlier_keys = frss->keys;
+    frss->keys |= worker->keys;
+}
+
+/* A line that lacks what those before it had was probably cut off. A final line has no RSS. */
+static inline void check_keys(const Frss *frss, Readings *worker, Batch *batch,
+                              const Reading *reading)
+{
+    unsigned keys = keys_of(reading), missing = worker->earlier_keys & ~keys;
+    worker->earlier_keys |= keys;
+    if (!RARELY(missing) || reading->reported || frss_pattern_is_whole(&frss->pattern))
+        return;
+    batch->line = reading->line;
+    batch_problem(batch, PROBLEM_SHORT, "%s is missing; the rest of the line is kept",
+                  frss_key_name((FrssKey)__builtin_ctz(missing)));
 }
 
 static void add_samples(void *context, Batch *batch)
@@ -202,42 +216,48 @@ static void add_samples(void *context, Batch *batch)
     Readings *worker = &frss->workers[batch->worker];
     const Extra *extra = worker->extras.at;
     EACH (reading, worker->list) {
+        check_keys(frss, worker, batch, reading);
         worker->bytes.count = 0;
         for (size_t i = 0; i < reading->extra_count; i++, extra++) {
-            varint_add(&worker->bytes, extra->list);
+            varint_add(&worker->bytes, worker->field_lists.at[extra->key]);
             varint_add_text(&worker->bytes, extra->value);
         }
         int64_t values[SAMPLE_COLUMNS] = {
             [SAMPLE_TIME] = reading->time,
             [SAMPLE_INTERVAL] = reading->values[FRSS_DT],
-            [SAMPLE_LANE] = reading->lane,
+            [SAMPLE_LANE] = reading->of_rank->lane,
             [SAMPLE_NUMBER] = reading->number,
             [SAMPLE_LABEL] = worker->names.in_trace.at[reading->label],
             [SAMPLE_RSS] = reading->values[FRSS_RSS],
             [SAMPLE_HWM] = reading->values[FRSS_HWM],
         };
-        if (reading->lane != NO_LANE)
+        if (reading->of_rank->is_kept)
             rows_add(&batch->rows, values, SAMPLE_COLUMNS, buffer_text(&worker->bytes));
     }
+}
+
+static bool read_together(Frss *frss, Source *sources, size_t count)
+{
+    BlockSteps steps = {.parse = parse_block,
+                        .resolve = resolve_block,
+                        .complete = add_samples,
+                        .table = &frss->builder->trace->samples};
+    frss->batches_before = frss->bases.count;
+    return reading_sources(frss->builder, sources, count, &steps, frss);
 }
 
 static void read_logs(void *reader, Source *sources, size_t count)
 {
     Frss *frss = reader;
     Builder *builder = frss->builder;
-    BlockSteps steps = {.parse = parse_block,
-                        .resolve = resolve_block,
-                        .complete = add_samples,
-                        .table = &builder->trace->samples};
     if (!frss->pattern.pattern) {
-        (void)!reading_sources(builder, sources, count, &steps, frss);
+        (void)read_together(frss, sources, count);
         return;
     }
     /* One at a time, to tell on which file the pattern fails. */
     for (size_t i = 0; i < count && !builder->failed && !(i && work_stopped(builder->work)); i++) {
         Error error;
-        if (reading_sources(builder, &sources[i], 1, &steps, frss) &&
-            !pattern_check(frss->pattern.pattern, &error))
+        if (read_together(frss, &sources[i], 1) && !pattern_check(frss->pattern.pattern, &error))
             builder_fail(builder, "%s: --memory-pattern: %.900s", sources[i].path, error.message);
     }
 }
@@ -251,21 +271,26 @@ static void add_node_peak(Frss *frss, FrssKey key, const char *title)
         trace_add_fact(frss->builder->trace, title, text_of(units_bytes(peak).text));
 }
 
+static void free_worker(void *context, size_t item, size_t worker)
+{
+    (void)worker;
+    readings_free((Readings *)context + item);
+}
+
 static void end(void *reader)
 {
     Frss *frss = reader;
-    if (!frss->builder->keep)
-        label_lanes(frss->builder);
+    Work *work = frss->builder->work;
+    finish_lanes(frss);
     builder_see_time(frss->builder, 0);
     add_node_peak(frss, FRSS_RAM, "Node RAM peak");
     add_node_peak(frss, FRSS_GPU, "Node GPU peak");
-    for (size_t worker = 0; worker < frss->builder->work->jobs; worker++)
-        readings_free(&frss->workers[worker]);
+    work_all(work, work->jobs, free_worker, frss->workers);
     pattern_free(frss->pattern.pattern);
     free(frss->workers);
-    free(frss->lanes.at);
-    free(frss->last.at);
-    dict_free(&frss->far_lanes);
+    ranks_free(&frss->ranks, work);
+    free((void *)frss->by_lane.at);
+    free(frss->bases.at);
     dict_free(&frss->fields);
     free(frss);
 }

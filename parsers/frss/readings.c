@@ -139,4 +139,10 @@ void readings_free(Readings *readings)
     buffer_free(&readings->bytes);
     free(readings->list.at);
     free(readings->extras.at);
+    free(readings->field_lists.at);
+    EACH (listed, readings->by_shard)
+        free(listed->at);
+    free(readings->by_shard.at);
+    free(readings->clashes.at);
+    free((void *)readings->new_ranks.at);
 }

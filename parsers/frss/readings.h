@@ -13,17 +13,28 @@ typedef struct {
     uint32_t line, extra_count;
     Name label;
     bool final, reported; /* the latter as a problem */
-    /* These depend on earlier blocks. The lane is NO_LANE if it is not kept. */
-    LaneId lane;
+    /* These depend on earlier blocks; see ranks.h. */
+    struct Rank *of_rank;
     Time time;
     int64_t number;
 } Reading;
 
 typedef struct {
     Name key;
-    uint32_t list; /* of that one name, in the trace */
     Text value;
 } Extra;
+
+/* Where a line is, while its Place is not yet known. */
+typedef struct {
+    uint32_t file, batch, line;
+} RankLine;
+
+/* A reading that cannot be of the same run as its rank's line before it. */
+typedef struct {
+    const Reading *reading;
+    RankLine before;
+    bool is_after_final;
+} Clash;
 
 /* There is one for each worker. */
 typedef struct {
@@ -33,7 +44,17 @@ typedef struct {
     ARRAY(Reading) list;
     ARRAY(Extra) extras;      /* of one reading after another */
     int64_t peaks[FRSS_KEYS]; /* of the nodes, in all blocks */
+    Ids field_lists;          /* by local name: the trace's list of that one name, or 0 */
     Buffer bytes;
+
+    /* From ranks_follow */
+    ARRAY(Ids) by_shard; /* indexes in `list` */
+    ARRAY(Clash) clashes;
+
+    /* For when the block is in order */
+    ARRAY(struct Rank *) new_ranks;
+    bool has_new_fields;
+    unsigned keys, earlier_keys; /* a bit for each that has a value: in it, and before it */
     char apart[64];
 } Readings;
 

@@ -30,7 +30,7 @@ void builder_init(Builder *builder, Work *work, const Keep *keep, LoadLimits lim
                          .latest = INT64_MIN,
                          .shards = shards,
                          .drafts = NEW(Drafts, shards),
-                         .links = links_new(MAX(shards / 4, 1))};
+                         .links = links_new(shards / 2)};
 }
 
 void builder_free(Builder *builder)
@@ -67,20 +67,26 @@ static const char *current_path(const Builder *builder)
     return trace->files.count ? trace->files.at[place_file(builder->next_place)] : "the input";
 }
 
-LaneId builder_add_lane(Builder *builder, Text label, LaneId parent, uint64_t key)
+bool builder_add_blank_lanes(Builder *builder, size_t count)
 {
     assert(builder_allows(builder, ACCESS_ORDER));
     Trace *trace = builder->trace;
-    if (trace->lanes.count >= LANE_LIMIT) {
+    if (trace->lanes.count + count > LANE_LIMIT) {
         builder_fail(builder, "%s: more lanes than the limit of %d", current_path(builder),
                      LANE_LIMIT);
-        return 0;
+        return false;
     }
-    *PUSH(trace->lanes) = (Lane){.label = trace_name(trace, label),
-                                 .parent = parent,
-                                 .type = NO_TYPE,
-                                 .rank = NO_RANK,
-                                 .key = key};
+    RESERVE(trace->lanes, count);
+    trace->lanes.count += count;
+    return true;
+}
+
+LaneId builder_add_lane(Builder *builder, Text label, LaneId parent, uint64_t key)
+{
+    Trace *trace = builder->trace;
+    if (!builder_add_blank_lanes(builder, 1))
+        return 0;
+    LAST(trace->lanes) = builder_new_lane(trace_name(trace, label), parent, key);
     return (LaneId)trace->lanes.count - 1;
 }
 

@@ -210,7 +210,7 @@ Trace *finish_trace(Builder *builder, Error *error)
         report_halves(builder);
         coverage_mark_lanes(builder);
         names_finish(&trace->names, &trace->problems);
-        lanes_finish(trace);
+        lanes_finish(trace, builder->work);
         int64_t scale = final_scale(builder);
         finish_tracks(builder, scale);
         scale_extents(builder, scale);

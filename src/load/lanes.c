@@ -14,35 +14,86 @@ static void inherit(Trace *trace, Lane *lane)
     lane->end = lane->destroyed ? lane->end : trace->end;
 }
 
-static void order_lanes(Trace *trace)
+/* The little of a lane that ordering needs, since lanes are large and may be a million. */
+typedef struct {
+    LaneId parent, first_child, sibling;
+    uint32_t position;
+    bool hidden;
+} Node;
+
+/* Only what is in here is worked on by one thread alone. All threads go over the lanes. */
+typedef struct {
+    Trace *trace;
+    Node *nodes;  /* by lane, and one more for the top of the tree */
+    Keyed *keyed; /* first the lanes with their keys, and later the ranks by position */
+    Name unnamed;
+    atomic_bool *is_taken; /* by name */
+    atomic_bool any_unlabelled, any_name_repeats;
+} Tree;
+
+enum { LANES_PER_ITEM = 4096 };
+
+static void survey_lanes(void *context, size_t item, size_t worker)
 {
-    size_t count = trace->lanes.count;
-    Keyed *sorted = NEW_RAW(Keyed, count);
-    for (size_t id = 0; id < count; id++)
-        sorted[id] = (Keyed){(int64_t)trace->lanes.at[id].key, id};
-    sort_keyed(sorted, count);
-    /* Slot `count` stands for the top of the tree. */
-    LaneId *first_child = NEW_RAW(LaneId, count + 1), *sibling = NEW_RAW(LaneId, count);
-    memset(first_child, 0xff, (count + 1) * sizeof *first_child);
-    for (size_t i = count; i--;) {
-        LaneId *first = &first_child[MIN(trace->lanes.at[sorted[i].item].parent, count)];
-        sibling[sorted[i].item] = *first;
-        *first = (LaneId)sorted[i].item;
+    (void)worker;
+    Tree *tree = context;
+    size_t from = item * LANES_PER_ITEM, to = MIN(from + LANES_PER_ITEM, tree->trace->lanes.count);
+    for (size_t id = from; id < to; id++) {
+        Lane *lane = &tree->trace->lanes.at[id];
+        tree->nodes[id] = (Node){lane->parent, NO_LANE, NO_LANE, 0, lane->hidden};
+        tree->keyed[id] = (Keyed){(int64_t)lane->key, id};
+        if (lane->parent == NO_LANE)
+            inherit(tree->trace, lane);
+        if (!lane->label)
+            tree->any_unlabelled = true;
     }
-    for (LaneId id = first_child[count]; id != NO_LANE;) {
-        Lane *lane = &trace->lanes.at[id];
-        inherit(trace, lane);
-        lane->position = (uint32_t)trace->order.count;
-        if (!lane->hidden)
+}
+
+static void order_lanes(const Tree *tree)
+{
+    Trace *trace = tree->trace;
+    Node *nodes = tree->nodes;
+    size_t count = trace->lanes.count;
+    sort_keyed(tree->keyed, count);
+    nodes[count].first_child = NO_LANE;
+    for (size_t i = count; i--;) {
+        LaneId id = (LaneId)tree->keyed[i].item;
+        Node *parent = &nodes[MIN(nodes[id].parent, count)];
+        nodes[id].sibling = parent->first_child;
+        parent->first_child = id;
+    }
+    RESERVE(trace->order, count);
+    for (LaneId id = nodes[count].first_child; id != NO_LANE;) {
+        if (nodes[id].parent != NO_LANE)
+            inherit(trace, &trace->lanes.at[id]);
+        nodes[id].position = (uint32_t)trace->order.count;
+        if (!nodes[id].hidden)
             *PUSH(trace->order) = id;
-        LaneId next = first_child[id];
-        for (; next == NO_LANE && id != NO_LANE; id = trace->lanes.at[id].parent)
-            next = sibling[id];
+        LaneId next = nodes[id].first_child;
+        for (; next == NO_LANE && id != NO_LANE; id = nodes[id].parent)
+            next = nodes[id].sibling;
         id = next;
     }
-    free(sorted);
-    free(first_child);
-    free(sibling);
+}
+
+/* Gives them their positions, and their labels as names. */
+static void place_lanes(void *context, size_t item, size_t worker)
+{
+    (void)worker;
+    Tree *tree = context;
+    size_t from = item * LANES_PER_ITEM, to = MIN(from + LANES_PER_ITEM, tree->trace->lanes.count);
+    bool repeats = false;
+    for (size_t id = from; id < to; id++) {
+        Lane *lane = &tree->trace->lanes.at[id];
+        lane->position = tree->nodes[id].position;
+        lane->name = lane->label ? lane->label : tree->unnamed;
+        if (lane->hidden)
+            continue;
+        tree->keyed[lane->position].key = lane->rank;
+        repeats |= atomic_exchange(&tree->is_taken[lane->name], true);
+    }
+    if (repeats)
+        tree->any_name_repeats = true;
 }
 
 /* How many lanes have each name. The caller frees it. */
@@ -95,37 +146,40 @@ static void add_numbers(Trace *trace)
     free(given);
 }
 
-static void name_lanes(Trace *trace)
+static void make_names_unique(Trace *trace)
 {
     enum { MOST_ANCESTORS = 16 };
     LaneId *ancestors = NEW_RAW(LaneId, trace->lanes.count);
-    for (size_t id = 0; id < trace->lanes.count; id++) {
-        Lane *lane = &trace->lanes.at[id];
-        lane->name = lane->label ? lane->label : trace_name(trace, TEXT("unnamed"));
-        ancestors[id] = lane->parent;
-    }
+    for (size_t id = 0; id < trace->lanes.count; id++)
+        ancestors[id] = trace->lanes.at[id].parent;
     for (int round = 0; round < MOST_ANCESTORS && add_ancestors(trace, ancestors);)
         round++;
     add_numbers(trace);
     free(ancestors);
 }
 
-static void count_ranks(Trace *trace)
+static size_t count_ranks(Keyed *ranks, size_t count)
 {
-    Keyed *ranks = NEW_RAW(Keyed, trace->order.count);
-    size_t count = 0;
-    EACH (id, trace->order)
-        if (trace->lanes.at[*id].rank != NO_RANK)
-            ranks[count++] = (Keyed){trace->lanes.at[*id].rank, 0};
+    size_t distinct = 0;
     sort_keyed(ranks, count);
     for (size_t i = 0; i < count; i++)
-        trace->ranks += !i || ranks[i].key != ranks[i - 1].key;
-    free(ranks);
+        distinct += ranks[i].key != NO_RANK && (!i || ranks[i].key != ranks[i - 1].key);
+    return distinct;
 }
 
-void lanes_finish(Trace *trace)
+void lanes_finish(Trace *trace, Work *work)
 {
-    order_lanes(trace);
-    name_lanes(trace);
-    count_ranks(trace);
+    size_t count = trace->lanes.count, items = (count + LANES_PER_ITEM - 1) / LANES_PER_ITEM;
+    Tree tree = {.trace = trace, .nodes = NEW_RAW(Node, count + 1), .keyed = NEW_RAW(Keyed, count)};
+    work_all(work, items, survey_lanes, &tree);
+    order_lanes(&tree);
+    tree.unnamed = tree.any_unlabelled ? trace_name(trace, TEXT("unnamed")) : NO_NAME;
+    tree.is_taken = NEW(atomic_bool, trace->names.list.count);
+    work_all(work, items, place_lanes, &tree);
+    if (tree.any_name_repeats)
+        make_names_unique(trace);
+    trace->ranks = count_ranks(tree.keyed, trace->order.count);
+    free(tree.nodes);
+    free(tree.keyed);
+    free((void *)tree.is_taken);
 }

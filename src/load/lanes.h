@@ -4,4 +4,4 @@
 #include "trace/trace.h"
 
 /* Fills trace->order, ranks and the lanes' names, depths, positions and extents. */
-void lanes_finish(Trace *trace);
+void lanes_finish(Trace *trace, Work *work);

@@ -1,7 +1,7 @@
 # The program that times the loader's ordered stages, by standing between it and these functions.
 ORDERED := $(BUILD)/tests/bench/ordered
 ORDERED_WRAPS := gate_enter gate_await gate_leave pthread_mutex_lock pthread_mutex_unlock \
-	work_all work_each
+	pipeline_begin work_all work_each
 
 bench: $(ORDERED)
 bench: export ORDERED := $(abspath $(ORDERED))

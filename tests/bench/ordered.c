@@ -6,7 +6,7 @@
  * so the program itself carries no measuring. All times are of the thread's own CPU clock, less
  * what it spent waiting, so there may be fewer cores than jobs. With one job only the whole is
  * timed, so that it holds none of the cost of measuring. */
-#include "base/gate.h"
+#include "load/pipeline.h"
 #include "parsers/input/load.h"
 
 #include <stdio.h>
@@ -101,13 +101,19 @@ WRAP(gate_await);
 WRAP(gate_leave);
 WRAP(pthread_mutex_lock);
 WRAP(pthread_mutex_unlock);
+WRAP(pipeline_begin);
 WRAP(work_all);
 WRAP(work_each);
+
+void __wrap_pipeline_begin(Pipeline *pipeline, Builder *builder, Series *table)
+{
+    __real_pipeline_begin(pipeline, builder, table);
+    first_gate = &pipeline->gates[GATE_ORDER];
+}
 
 void __wrap_gate_enter(Gate *gate, uint64_t number)
 {
     Stage *stage = stage_at(gate);
-    atomic_compare_exchange_strong(&first_gate, &(const void *){NULL}, gate);
     int64_t now = begin_wait();
     __real_gate_enter(gate, number);
     end_wait(now);
