@@ -5,14 +5,23 @@
 /* A cached lane or type has its container type above its id, or this if that is unknown. */
 #define ANY_TYPE (NO_TYPE - 1)
 
+static void prefetch_values(const PajeWorker *worker, const Trace *trace, size_t from, size_t count)
+{
+    for (size_t i = from; i < MIN(from + count, worker->new_values.count); i++)
+        trace_prefetch_alias(trace, worker->new_values.at[i].type, worker->new_values.at[i].word);
+}
+
 Trace *operands_catch_up(Paje *paje, Batch *batch)
 {
+    enum { GROUP = 16 };
     PajeWorker *worker = &paje->workers[batch->worker];
     Trace *trace = batch_order(batch);
-    while (worker->named_values < worker->new_values.count) {
+    for (size_t done = 0; worker->named_values < worker->new_values.count; done++) {
+        if (done % GROUP == 0)
+            prefetch_values(worker, trace, worker->named_values, GROUP);
         NewValue *value = &worker->new_values.at[worker->named_values++];
-        Operands *operands = &worker->operands.at[value->operands];
-        operands->name = value->name = paje_value(paje, operands->type, value->word);
+        value->name = paje_value(paje, value->type, value->word);
+        worker->operands.at[value->operands].name = value->name;
         names_check(&trace->names, &trace->problems, batch->base + value->line);
     }
     return trace;
@@ -34,6 +43,7 @@ void operands_complete(Paje *paje, Batch *batch)
         values[RAW_VALUE] = worker->new_values.at[values[RAW_VALUE] - PAJE_STAND_IN].name;
     }
     worker->stand_ins.count = worker->new_values.count = worker->named_values = 0;
+    arena_free(&worker->new_words);
 }
 
 static uint64_t cached_lane(const PajeLine *line, PajeField field, bool *lasting)
@@ -88,8 +98,10 @@ static Name state_value(const PajeLine *line, TypeId type, Text word)
         operands_catch_up(line->paje, line->batch);
         return paje_value(line->paje, type, word);
     }
-    *PUSH(worker->new_values) =
-        (NewValue){.word = word, .line = line->batch->line, .operands = worker->operands.count};
+    *PUSH(worker->new_values) = (NewValue){.word = text_keep(&worker->new_words, word),
+                                           .type = type,
+                                           .line = line->batch->line,
+                                           .operands = worker->operands.count};
     return PAJE_STAND_IN + (Name)worker->new_values.count - 1;
 }
 

@@ -38,7 +38,8 @@ typedef struct {
 /* A state's value that the worker had not met before this block. Until the block is in order, its
  * records have a stand-in for a name: PAJE_STAND_IN plus its index among these. */
 typedef struct {
-    Text word;
+    Text word; /* a copy in PajeWorker.new_words, since the block's lines lie far apart */
+    TypeId type;
     uint32_t line;
     size_t operands; /* its index in PajeWorker.operands */
     Name name;       /* once it is looked up */
@@ -58,6 +59,7 @@ typedef struct {
     Dict by_rest;      /* by the rest of the line: an index in `operands` */
     ARRAY(Operands) operands;
     ARRAY(NewValue) new_values;
+    Arena new_words;
     size_t named_values; /* so many of those have been looked up */
     ARRAY(StandIn) stand_ins;
     IdSlot slots[ID_SLOTS];

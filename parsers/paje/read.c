@@ -28,6 +28,7 @@ static void forget_caches(Paje *paje)
         dict_free(&worker->by_rest);
         free(worker->operands.at);
         free(worker->new_values.at);
+        arena_free(&worker->new_words);
         free(worker->stand_ins.at);
         free(worker->words.at);
         *worker = (PajeWorker){0};

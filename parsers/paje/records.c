@@ -198,6 +198,9 @@ static inline CachedLine *cached_line_slot(PajeWorker *worker, Text text, LineSt
 
 static inline bool read_cached_line(PajeWorker *worker, Batch *batch, Text text, LineStart start)
 {
+    /* A line with varying words is never cached, and looking for it would only wait for memory. */
+    if (slot_of(worker, load32(text.at) & ~(UINT32_MAX << 8 * start.word_end % 32))->varying)
+        return false;
     CachedLine key;
     const CachedLine *cached = cached_line_slot(worker, text, start, &key);
     LineBytes differing = cached->rest ^ key.rest;
@@ -415,7 +418,7 @@ static void parse_block(void *context, Batch *batch)
 {
     Paje *paje = context;
     if (!paje->workers[batch->worker].lines)
-        paje->workers[batch->worker].lines = NEW(CachedLine, CACHED_LINES);
+        paje->workers[batch->worker].lines = NEW_TABLE(CachedLine, CACHED_LINES);
     for (size_t line = 0, count = batch_split(batch); line < count;)
         line = read_lines(paje, batch, line, MIN(count - line, LINES_AT_ONCE));
 }

@@ -36,35 +36,49 @@ void join_halves(Batch *batch, LinkHalf *start, LinkHalf *end)
     start->place = end->place = NO_PLACE;
 }
 
-/* Chains the halves of each shard, in file order. */
+/* Lists the halves of each shard, in file order. */
 static void deal_out(Joiner *joiner, const Batch *batch)
 {
     const Links *links = &batch->builder->links;
-    joiner->halves.count = joiner->partners.count = joiner->first.count = 0;
-    for (size_t shard = 0; shard < links->shards; shard++)
-        *PUSH(joiner->first) = 0;
+    joiner->halves.count = joiner->partners.count = 0;
+    while (joiner->by_shard.count < links->shards)
+        *PUSH(joiner->by_shard) = (Ids){0};
     EACH_RECORD(record, &batch->halves)
-    *PUSH(joiner->halves) = (JoinerHalf){.record = record, .hash = links_hash(record)};
-    for (uint32_t number = (uint32_t)joiner->halves.count; number; number--) {
-        JoinerHalf *half = &joiner->halves.at[number - 1];
-        uint32_t *first = &joiner->first.at[links_shard(links, half->hash)];
-        half->next = *first;
-        *first = number;
+    {
+        uint64_t hash = links_hash(record);
+        Ids *listed = &joiner->by_shard.at[links_shard(links, hash)];
+        *PUSH(*listed) = (uint32_t)joiner->halves.count;
+        *PUSH(joiner->halves) = (JoinerHalf){.record = record, .hash = hash};
     }
 }
 
+static void match_half(Joiner *joiner, const Batch *batch, JoinerHalf *half)
+{
+    const Record *partner = links_match(&batch->builder->links, half->record, half->hash,
+                                        batch->base + half->record->line);
+    if (partner) {
+        half->partner = joiner->partners.count + 1;
+        record_buffer_add(&joiner->partners, partner);
+    }
+}
+
+/* A shard's halves lie far apart, so they are fetched a group at a time. */
 static void match_shard(Joiner *joiner, const Batch *batch, size_t shard)
 {
-    for (uint32_t number = joiner->first.at[shard]; number;) {
-        JoinerHalf *half = &joiner->halves.at[number - 1];
-        const Record *partner = links_match(&batch->builder->links, half->record, half->hash,
-                                            batch->base + half->record->line);
-        if (partner) {
-            half->partner = joiner->partners.count + 1;
-            record_buffer_add(&joiner->partners, partner);
+    enum { GROUP = 32, CACHE_LINE = 64 };
+    Ids *listed = &joiner->by_shard.at[shard];
+    for (size_t from = 0; from < listed->count; from += GROUP) {
+        size_t to = MIN(from + GROUP, listed->count);
+        for (size_t i = from; i < to; i++) {
+            const char *record = (const char *)joiner->halves.at[listed->at[i]].record;
+            __builtin_prefetch(record);
+            __builtin_prefetch(record + CACHE_LINE);
+            __builtin_prefetch(record + 2 * CACHE_LINE);
         }
-        number = half->next;
+        for (size_t i = from; i < to; i++)
+            match_half(joiner, batch, &joiner->halves.at[listed->at[i]]);
     }
+    listed->count = 0;
 }
 
 HOT static void add_messages(const Joiner *joiner, Batch *batch)
@@ -83,7 +97,7 @@ HOT static void add_messages(const Joiner *joiner, Batch *batch)
 void join_batch(Joiner *joiner, Batch *batch)
 {
     deal_out(joiner, batch);
-    for (size_t shard = 0; shard < joiner->first.count; shard++) {
+    for (size_t shard = 0; shard < batch->builder->links.shards; shard++) {
         Gate *gate = &batch->pipeline->link_gates[shard];
         gate_enter(gate, batch->number);
         match_shard(joiner, batch, shard);
@@ -96,6 +110,8 @@ void join_batch(Joiner *joiner, Batch *batch)
 void join_free(Joiner *joiner)
 {
     free(joiner->halves.at);
-    free(joiner->first.at);
+    EACH (listed, joiner->by_shard)
+        free(listed->at);
+    free(joiner->by_shard.at);
     free(joiner->partners.at);
 }

@@ -7,14 +7,13 @@
 typedef struct {
     const Record *record;
     uint64_t hash;
-    uint32_t next;  /* one more than the index of the next half of its shard, or 0 */
     size_t partner; /* one more than where its other half is in Joiner.partners, or 0 */
 } JoinerHalf;
 
 /* One thread's room for this work. */
 typedef struct {
     ARRAY(JoinerHalf) halves;
-    Ids first; /* by shard, as JoinerHalf.next */
+    ARRAY(Ids) by_shard; /* indexes of the halves */
     RecordBuffer partners;
 } Joiner;
 

@@ -29,9 +29,10 @@ static bool same_link(const Record *a, const Record *b)
            text_equal(key_of(a), key_of(b));
 }
 
+/* A table starts small, since each thread that passes must fetch it from the cache of the last. */
 static void grow(LinkTable *table)
 {
-    size_t slots = table->buckets ? (table->mask + 1) * 4 : 4096;
+    size_t slots = table->buckets ? (table->mask + 1) * 4 : 16;
     LinkHalf **buckets = NEW(LinkHalf *, slots);
     for (size_t i = 0; table->buckets && i <= table->mask; i++) {
         for (LinkHalf *half = table->buckets[i], *next; half; half = next) {

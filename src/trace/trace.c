@@ -210,6 +210,12 @@ Name trace_alias(const Trace *trace, TypeId type, Text alias)
     return (Name)look_up(trace, alias_space(type), alias);
 }
 
+void trace_prefetch_alias(const Trace *trace, TypeId type, Text alias)
+{
+    dict_prefetch(&trace->lookups, alias_space(type), alias);
+    dict_prefetch(&trace->names.ids, 0, alias);
+}
+
 void trace_set_number(Trace *trace, Name name, int64_t number)
 {
     *dict_put(&trace->lookups, SPACE_NUMBER, KEY(name)) = (uint64_t)number + 1;

@@ -215,6 +215,8 @@ Ids trace_labels(const Trace *trace, const Type *type);
 /* Labels of values that are text. */
 void trace_set_alias(Trace *trace, TypeId type, Text alias, Name name);
 Name trace_alias(const Trace *trace, TypeId type, Text alias);
+/* For an alias that may soon be added, with a name of the same text; see dict_prefetch. */
+void trace_prefetch_alias(const Trace *trace, TypeId type, Text alias);
 /* The number that the file has for a named state, or -1. */
 void trace_set_number(Trace *trace, Name name, int64_t number);
 int64_t trace_number(const Trace *trace, Name name);
