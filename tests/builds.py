@@ -42,6 +42,13 @@ class Builds(unittest.TestCase):
         told = run(program, "states", TRACE, "-o", self.dir / "a.csv.zst", status=3).stderr
         self.assertIn("lacks libzstd", told)
 
+    def test_every_build_but_the_bare_one_demangles(self):
+        trace = self.dir / "run.paje"
+        trace.write_text(TRACE.read_text().replace("computing", "_Z5solvei"))
+        for build in "static", "clang":
+            self.assertIn("solve(int)", run(BUILD / build / "ranklet", "profile", trace).stdout)
+        self.assertRegex(run(BUILD / "bare/ranklet", "profile", trace).stdout, r"(?s)_Z5solvei.*lacks libsupc\+\+")
+
     def test_the_archive_builds_installs_and_uninstalls(self):
         make("dist", f"BUILD={self.dir}")
         (archive,) = self.dir.glob("*.tar.gz")

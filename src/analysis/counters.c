@@ -193,9 +193,8 @@ Cell counter_total_value(const Trace *trace, const CounterTotal *total)
 
 Cell counter_total_formula(const Trace *trace, const Formula *formula, const CounterTotal *first)
 {
-    Cell operands[MOST_TABLE_COLUMNS] = {[FORMULA_DURATION] = cell_time(trace, first->time)}, value;
+    Cell values[MOST_TABLE_COLUMNS];
     for (size_t i = 0; i < formula->counters.count; i++)
-        operands[formula->used.at[i]] = counter_total_value(trace, first + i);
-    expression_values(formula->expression, (CellRows){operands, 0, 1, 0}, &value);
-    return value;
+        values[i] = counter_total_value(trace, first + i);
+    return formula_apply(formula, trace, values, first->time);
 }

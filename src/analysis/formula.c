@@ -114,6 +114,16 @@ void formulas_free(Formulas *formulas)
     free((void *)formulas->at);
 }
 
+Cell formula_apply(const Formula *formula, const Trace *trace, const Cell *values, Wide time)
+{
+    Cell operands[MOST_TABLE_COLUMNS], value;
+    operands[FORMULA_DURATION] = cell_time(trace, time);
+    for (size_t i = 0; i < formula->counters.count; i++)
+        operands[formula->used.at[i]] = values[i];
+    expression_values(formula->expression, (CellRows){operands, 0, 1, 0}, &value);
+    return value;
+}
+
 typedef struct {
     const Trace *trace;
     const Formula *formula;

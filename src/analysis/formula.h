@@ -35,5 +35,7 @@ USE_RESULT bool formulas_parse(Formulas *formulas, const Trace *trace, const Tex
                                Error *error);
 void formula_free(Formula *formula);
 void formulas_free(Formulas *formulas);
+/* Its value for those of its counters, in their order, over so much time. */
+Cell formula_apply(const Formula *formula, const Trace *trace, const Cell *values, Wide time);
 /* The counter type that holds the formula's values, made if need be; NO_TYPE on failure. */
 TypeId formula_type(const Formula *formula, const Trace *trace, Work *work, Error *error);

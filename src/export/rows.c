@@ -53,7 +53,7 @@ static Writing *begin(const Export *export, RowWriter *write_row)
     Writing *writing = NEW(Writing, 1);
     *writing = (Writing){.export = export,
                          .write_row = write_row,
-                         .columns = table_columns(export->table, 0),
+                         .columns = table_columns(export->table, COLUMN_ON_REQUEST),
                          .marked = trace_was_stopped(export->table->trace) && !export->view->report,
                          .order = GATE_INITIALIZER};
     EACH (column, writing->columns)
@@ -125,7 +125,7 @@ void rows_separated(const Export *export, char separator)
 
 void rows_add_tabbed(const Table *table, const Cell *cells, Buffer *buffer)
 {
-    Ids columns = table_columns(table, 0);
+    Ids columns = table_columns(table, COLUMN_ON_REQUEST);
     EACH (column, columns) {
         buffer_string(buffer, column == columns.at ? "" : "\t");
         add_field(table, *column, cells[*column], '\t', buffer);

@@ -41,10 +41,11 @@ enum {
     COLUMN_OPTIONAL = 64, /* left out of text and panes if the first rows have nothing in it */
     COLUMN_LEADING = 128, /* comes first in text and panes */
     /* For checks. Without the first two, a number is unavailable if no row in question has it. */
-    COLUMN_NEEDED = 256,     /* any empty cell is an unavailable figure */
-    COLUMN_SPARSE = 512,     /* an empty cell means that there is no such thing */
-    COLUMN_FIGURES = 1024,   /* names the row's figure, so one that no row has is unavailable */
-    COLUMN_REDUNDANT = 2048, /* the first to go when a pane is short of room */
+    COLUMN_NEEDED = 256,      /* any empty cell is an unavailable figure */
+    COLUMN_SPARSE = 512,      /* an empty cell means that there is no such thing */
+    COLUMN_FIGURES = 1024,    /* names the row's figure, so one that no row has is unavailable */
+    COLUMN_REDUNDANT = 2048,  /* the first to go when a pane is short of room */
+    COLUMN_ON_REQUEST = 4096, /* in no output unless it is named, and empty until it is prepared */
 };
 
 /* What a column says about its row. Shared code finds columns by this, never by their names. */
@@ -69,6 +70,7 @@ typedef struct {
     unsigned flags;
     const char *choices; /* all its values, between blanks, if they are a fixed set */
     ColumnRole role;
+    const char *divisor; /* of a ratio of counts: the column by which --by weighs it */
 } Column;
 
 enum { TAG_BITS = 2, SENTENCE_END = '\t' };

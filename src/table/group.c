@@ -4,6 +4,8 @@
 #include "table/caveats.h"
 #include "table/sweep.h"
 
+#include <math.h>
+
 /* One worker's room for the keys of the row at hand. */
 typedef struct {
     ARRAY(Cell) cells;
@@ -11,9 +13,18 @@ typedef struct {
     char apart[64];
 } KeyScratch;
 
+/* What is added up in a column of the groups. A ratio takes two: it is first multiplied by its
+ * divisor, which gives back the count that was divided. */
+typedef struct {
+    uint32_t column;
+    int divisor;     /* a column, or -1 */
+    bool is_divisor; /* this is the second of the two */
+} Sum;
+
 typedef struct {
     const Table *table;
-    Ids keys, sums;             /* columns of the table */
+    Ids keys; /* columns of the table */
+    ARRAY(Sum) sums;
     size_t width;               /* of a group's row: the keys, the count and the sums */
     int start, duration, count; /* columns, or -1 */
     Window window;
@@ -50,14 +61,31 @@ static void add_to(Cell *sum, Cell value)
         *sum = sum->tag ? cell_calculate('+', *sum, value) : value;
 }
 
-/* A duration counts only as far as it lies in the window. */
-static Cell summand(const Grouping *grouping, const Cell *row, size_t column)
+/* A duration, and a count on request, are only for as much of the row as lies in the window. */
+static Cell clipped(const Grouping *grouping, const Cell *row, size_t column, Cell value)
 {
-    if ((int)column != grouping->duration || grouping->start < 0 || !row[column].tag)
-        return row[column];
-    Time start = (Time)row[grouping->start].low;
-    return cell_time(grouping->table->trace,
-                     window_clip(grouping->window, start, start + (Time)row[column].low));
+    bool counted = grouping->table->columns[column].flags & COLUMN_ON_REQUEST;
+    if (((int)column != grouping->duration && !counted) || grouping->start < 0 ||
+        grouping->duration < 0 || !value.tag)
+        return value;
+    Time start = (Time)row[grouping->start].low, whole = (Time)row[grouping->duration].low,
+         part = window_clip(grouping->window, start, start + whole);
+    if (!counted)
+        return cell_time(grouping->table->trace, part);
+    Decimal count = cell_as_decimal(value);
+    return part == whole ? value : cell_decimal(count.digits * part / whole, count.decimals);
+}
+
+static Cell summand(const Grouping *grouping, const Cell *row, const Sum *sum)
+{
+    Cell value = row[sum->column];
+    if (sum->divisor >= 0 && (!value.tag || !row[sum->divisor].tag))
+        return NO_CELL;
+    if (sum->is_divisor)
+        value = row[sum->divisor];
+    else if (sum->divisor >= 0)
+        value = cell_number((Wide)round(cell_as_real(value) * cell_as_real(row[sum->divisor])));
+    return clipped(grouping, row, sum->column, value);
 }
 
 static void group_batch(void *context, const RowBatch *batch)
@@ -75,8 +103,8 @@ static void group_batch(void *context, const RowBatch *batch)
             keys[key] = row[grouping->keys.at[key]];
         Cell *sums = group_of(grouping, groups, &scratch->bytes, keys) + grouping->keys.count;
         add_to(sums++, grouping->count < 0 ? cell_number(1) : row[grouping->count]);
-        EACH (column, grouping->sums)
-            add_to(sums++, summand(grouping, row, *column));
+        EACH (sum, grouping->sums)
+            add_to(sums++, summand(grouping, row, sum));
     }
 }
 
@@ -139,22 +167,66 @@ static void add_column(Table *result, Column column, ColumnSet *wanted, size_t i
     *wanted |= column_bit(index);
 }
 
+static void add_sum(Grouping *grouping, uint32_t column, ColumnSet *wanted, Table *result)
+{
+    const Table *table = grouping->table;
+    const Column *about = &table->columns[column];
+    int divisor = about->divisor ? table_column(table, about->divisor) : -1;
+    if ((!(about->flags & COLUMN_SUMMED) && divisor < 0) ||
+        (about->flags & COLUMN_ON_REQUEST && !(table->prepared & column_bit(column))))
+        return;
+    add_column(result, *about, wanted, column);
+    *PUSH(grouping->sums) = (Sum){column, divisor, false};
+    if (divisor >= 0) {
+        add_column(result, *about, wanted, (size_t)divisor);
+        *PUSH(grouping->sums) = (Sum){column, divisor, true};
+    }
+}
+
+static bool holds_divisor(const Grouping *grouping, size_t column)
+{
+    size_t first = grouping->width - grouping->sums.count;
+    return column >= first && grouping->sums.at[column - first].is_divisor;
+}
+
+/* Makes one column of each ratio's two. */
+static void divide_ratios(const Grouping *grouping, Table *result)
+{
+    size_t kept = 0;
+    for (size_t column = 0; column < grouping->width; column++)
+        if (!holds_divisor(grouping, column))
+            result->columns[kept++] = result->columns[column];
+    if (kept == grouping->width)
+        return;
+    result->width = result->vocabulary.count = kept;
+    Cell *cells = result->cells.at;
+    kept = 0;
+    for (size_t i = 0; i < result->cells.count; i++) {
+        if (holds_divisor(grouping, i % grouping->width))
+            cells[kept - 1] = cell_calculate('/', cells[kept - 1], cells[i]);
+        else
+            cells[kept++] = cells[i];
+    }
+    result->cells.count = kept;
+}
+
 static Table *run(Grouping *grouping, Table *table)
 {
     Table *result = table_new(table->trace, table->work);
     ColumnSet wanted = (grouping->start < 0 ? 0 : column_bit((size_t)grouping->start)) |
                        (grouping->count < 0 ? 0 : column_bit((size_t)grouping->count));
     ColumnSet keys = 0;
-    EACH (key, grouping->keys)
-        add_column(result, table->columns[*key], &keys, *key);
-    table_add_columns(result, &(Column){"count", UNIT_COUNT, 0}, 1);
-    for (uint32_t column = 0; column < table->width; column++) {
-        if (!(table->columns[column].flags & COLUMN_SUMMED) || keys & column_bit(column))
-            continue;
-        add_column(result, table->columns[column], &wanted, column);
-        *PUSH(grouping->sums) = column;
+    EACH (key, grouping->keys) {
+        Column column = table->columns[*key];
+        column.flags &= ~(unsigned)COLUMN_ON_REQUEST;
+        add_column(result, column, &keys, *key);
     }
+    table_add_columns(result, &(Column){"count", UNIT_COUNT, 0}, 1);
+    for (uint32_t column = 0; column < table->width; column++)
+        if (!(keys & column_bit(column)))
+            add_sum(grouping, column, &wanted, result);
     add_groups(grouping, table, wanted | keys, result);
+    divide_ratios(grouping, result);
     EACH (note, table->notes)
         table_note(result, "%s", note->at);
     result->unavailable = table->unavailable;

@@ -5,5 +5,6 @@
 #include "table/table.h"
 
 /* `keys` are column names. The new table has them, `count`, and the sums of the
- * summed columns, with durations clipped to the window. Returns NULL on failure. */
+ * summed columns, with durations clipped to the window. Of the columns on request, it has those
+ * that are prepared and can be added up. Returns NULL on failure. */
 Table *group_table(Table *table, const TextList *keys, Window window, Error *error);

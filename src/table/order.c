@@ -341,6 +341,7 @@ bool order_search(Table *table, const Expression *condition, bool backwards, uin
 {
     if (*ordinal >= table->count)
         return false;
+    table_prepare(table, expression_columns(condition));
     if (search_nearby(table, condition, backwards, ordinal))
         return true;
     SortEntry current = entry_at(table, *ordinal);

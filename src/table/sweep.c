@@ -52,6 +52,7 @@ static void sweep_piece(void *context, size_t piece, size_t worker)
 
 void sweep_table(Table *table, ColumnSet wanted, BatchVisitor *visit, void *context)
 {
+    table_prepare(table, wanted);
     Sweep sweep = {table, wanted, visit, context,
                    .cells = NEW(Cell, table->work->jobs * BATCH_ROWS * table->width)};
     for (size_t i = 0; i < table->partitions.count; i++)

@@ -159,6 +159,13 @@ Ids table_columns(const Table *table, unsigned without)
     return columns;
 }
 
+void table_prepare(Table *table, ColumnSet columns)
+{
+    ColumnSet missing = columns & table_flagged(table, COLUMN_ON_REQUEST) & ~table->prepared;
+    if (missing && (!table->kind->prepare || table->kind->prepare(table, missing)))
+        table->prepared |= missing;
+}
+
 void table_fetch(Fetch *fetch, const RowId *ids, size_t count, Cell *cells)
 {
     const Table *table = fetch->table;

@@ -66,6 +66,8 @@ typedef struct {
     Time (*time)(const Partition *partition, uint64_t item, size_t *hint);
     uint64_t (*find)(const Partition *partition, Time time);
     void (*free)(void *own);
+    /* Works out what these columns on request need. Returns false if it is stopped. */
+    bool (*prepare)(const Table *table, ColumnSet columns);
 } RowKind;
 
 /* A sort key with what breaks its ties. */
@@ -115,7 +117,8 @@ struct Table {
     Work *work;
     Column *columns; /* they move when one is added */
     size_t width, column_room;
-    Ids chosen; /* the columns that were asked for, if any were */
+    Ids chosen;         /* the columns that were asked for, if any were */
+    ColumnSet prepared; /* of the columns on request */
     const RowKind *kind;
     void *own; /* for the kind */
     ARRAY(Partition) partitions;
@@ -156,6 +159,8 @@ ColumnSet table_flagged(const Table *table, unsigned flags);
 /* The chosen columns, or else all that lack the flags. The caller frees the list. */
 Ids table_columns(const Table *table, unsigned without);
 
+/* Must come before cells of these columns are fetched, if any may be on request. */
+void table_prepare(Table *table, ColumnSet columns);
 /* Fills `width` cells for each id. */
 void table_fetch(Fetch *fetch, const RowId *ids, size_t count, Cell *cells);
 Time table_time(const Table *table, RowId id);

@@ -60,6 +60,28 @@ bool view_filter(const Scope *scope, Table *table)
             apply(scope, table, view_condition("--where", request->where, table, scope->error)));
 }
 
+/* People see a column on request as soon as they filter or sort by it. */
+static void show_requested(Table *table, ColumnSet named)
+{
+    table_prepare(table, named);
+    for (ColumnSet left = table->prepared; left; left &= left - 1)
+        table->columns[__builtin_ctzll(left)].flags &= ~(unsigned)COLUMN_DETAIL;
+}
+
+/* The columns that --columns and --sort name, as far as the table has them. */
+static ColumnSet named_columns(const Request *request, const Table *table)
+{
+    Text sorted = text_trim(text_of(request->sort));
+    text_take(&sorted, "-");
+    ColumnSet named = 0;
+    for (size_t i = 0; i <= list_count(request->columns); i++) {
+        Text name = i ? request->columns->at[i - 1] : sorted;
+        int column = name.size ? column_find(table->columns, table->width, name, &(Error){0}) : -1;
+        named |= column < 0 ? 0 : column_bit((size_t)column);
+    }
+    return named;
+}
+
 static bool arrange(const Scope *scope, Table *table)
 {
     const Request *request = &scope->request;
@@ -78,6 +100,7 @@ static bool arrange(const Scope *scope, Table *table)
             return false;
         order_by(table, column, descending);
     }
+    show_requested(table, named_columns(request, table));
     uint64_t limit = UINT64_MAX;
     bool valid = scope_count(scope, "limit", request->limit, &limit);
     table->count = MIN(table->shown, limit);
@@ -131,6 +154,7 @@ Table *view_table_to_check(const View *view, Scope *scope, bool checked)
     table->caveats.wanted = checked;
     bool filled = fill(view, scope, table);
     if (filled && scope->request.by && !view->groups) {
+        table_prepare(table, named_columns(&scope->request, table));
         Table *grouped =
             group_table(table, scope->request.by, scope->selection.window, scope->error);
         table_free(table);

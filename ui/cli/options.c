@@ -95,7 +95,7 @@ const Option OPTIONS[] = {
      .group = GROUP_VIEWS,
      .argument = "NAME=EXPR",
      .offset = OF(request.derive),
-     .help = "counters: add one, such as 'ipc = PAPI_TOT_INS / PAPI_TOT_CYC'",
+     .help = "counters, states: add one, such as 'ipc = PAPI_TOT_INS / PAPI_TOT_CYC'",
      .repeats = JOIN_SEMICOLON},
     {.name = "elide",
      .group = GROUP_VIEWS,

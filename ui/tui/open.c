@@ -2,6 +2,7 @@
 
 #include "base/spelling.h"
 #include "ui/tui/inspect.h"
+#include "ui/tui/job.h"
 #include "ui/tui/state.h"
 #include "ui/tui/timeline.h"
 #include "views/band.h"
@@ -23,12 +24,28 @@ static void add_spellings(Report *report, Text name, Text shown)
     buffer_free(&whole);
 }
 
+static void prepare_columns(Browser *browser, void *context)
+{
+    (void)browser;
+    Pane *pane = context;
+    table_prepare(pane->table, UINT64_MAX);
+    table_fetch(&(Fetch){pane->table, UINT64_MAX, &pane->text, {0}}, pane->ids.at, pane->ids.count,
+                pane->cells.at);
+}
+
+/* The columns on request are worked out for the details, and the rows fetched again. */
+static bool has_every_column(Browser *browser, Pane *pane)
+{
+    return !pane->table || !table_flagged(pane->table, COLUMN_ON_REQUEST) ||
+           job_run(browser, JOB_SHOWN, "Working out the details", prepare_columns, pane);
+}
+
 void open_details(Browser *browser, int unused)
 {
     (void)unused;
     Pane *pane = browser_focus(browser);
     Row row;
-    if (!pane_row(pane, pane->row, &browser->panel.arena, &row))
+    if (!has_every_column(browser, pane) || !pane_row(pane, pane->row, &browser->panel.arena, &row))
         return;
     Buffer text = {0};
     report_add(&browser->panel, LINE_HEADING, "", "%s, row %s", pane->view->title,
@@ -43,7 +60,8 @@ void open_details(Browser *browser, int unused)
             buffer_byte(&text, ')');
         }
         add_fact(&browser->panel, column->name, buffer_text(&text));
-        add_spellings(&browser->panel, cell_as_text(row.cells[i]), buffer_text(&text));
+        if (cell_as_name(row.cells[i]))
+            add_spellings(&browser->panel, cell_as_text(row.cells[i]), buffer_text(&text));
     }
     if (pane->view->detail && (pane->view->groups || !pane->request.by))
         pane->view->detail(&row, &browser->panel);

@@ -34,7 +34,7 @@ void listing_fill_extras(const Fetch *fetch, TypeKind kind, size_t first, Text b
 {
     const Table *table = fetch->table;
     const Ids *fields = &table->trace->extra_fields[kind];
-    size_t count = table->width - first, next = 0;
+    size_t count = fields->count, next = 0;
     memset(cells + first, 0, count * sizeof *cells);
     for (Extras extras = extras_of(table->trace, bytes); count && extras_next(&extras);) {
         /* Fields mostly come in the order of the columns. */

@@ -11,7 +11,7 @@ uint64_t listing_find(const Partition *partition, Time time);
 /* Adds those rows of the track as a partition, and frees the overlap. */
 void listing_add_rows(Table *table, const Track *track, Overlap overlap);
 
-/* Adds a column for each extra field that such records have. They must be the last columns. */
+/* Adds a column for each extra field that such records have. */
 void listing_add_extras(Table *table, TypeKind kind);
 /* Fills those columns, which begin at `first`, if any is wanted. */
 void listing_fill_extras(const Fetch *fetch, TypeKind kind, size_t first, Text bytes, Cell *cells);

@@ -1,6 +1,7 @@
 /* The states view: a row for each state that overlaps the window. */
 #include "trace/main_type.h"
 #include "views/records/listing.h"
+#include "views/records/state_counters.h"
 
 enum { RANK, LANE, TYPE, NAME, DEPTH, START, END, DURATION, CPU, COMMUNICATOR, EXTRAS };
 
@@ -38,6 +39,8 @@ HOT static void fetch_states(Fetch *fetch, const Partition *partition, uint64_t 
     const Trace *trace = fetch->table->trace;
     const Track *track = partition->track;
     const Type *type = trace_type(trace, track->type);
+    state_counters_fill(fetch, track, item, count, cells);
+    bool extras = trace->extra_fields[KIND_STATE].count && listing_wants_from(fetch, EXTRAS);
     for (size_t row = item; row < item + count; row++, cells += fetch->table->width) {
         if (fetch->wanted & (column_bit(NAME) - 1)) {
             cells[RANK] = cell_rank(trace, track->lane);
@@ -58,12 +61,16 @@ HOT static void fetch_states(Fetch *fetch, const Partition *partition, uint64_t 
                                       ? cell_known(collective_communicator(detail))
                                       : NO_CELL;
         }
-        if (listing_wants_from(fetch, EXTRAS))
+        if (extras)
             listing_fill_extras(fetch, KIND_STATE, EXTRAS, series_bytes(&track->rows, row), cells);
     }
 }
 
-static const RowKind STATES = {.fetch = fetch_states, .time = listing_time, .find = listing_find};
+static const RowKind STATES = {.fetch = fetch_states,
+                               .time = listing_time,
+                               .find = listing_find,
+                               .free = state_counters_free,
+                               .prepare = state_counters_prepare};
 
 static bool make_table(Scope *scope, Table *table)
 {
@@ -74,6 +81,7 @@ static bool make_table(Scope *scope, Table *table)
         listing_add_rows(table, *track, overlap_of_intervals(*track, scope->selection.window));
     table_add_columns(table, COLUMNS, COUNT(COLUMNS));
     listing_add_extras(table, KIND_STATE);
+    known = state_counters_add(scope, table) && known;
     table->kind = &STATES;
     table->merged = true;
     free((void *)tracks.at);
