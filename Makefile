@@ -77,7 +77,7 @@ static:
 		LDFLAGS='$(LDFLAGS) -static -s' all
 
 demo: $(PROGRAM)
-	$(PROGRAM) tests/data/stencil.paje
+	$(PROGRAM) tests/data/flame.prv
 
 screenshots: $(PROGRAM)
 	screenshots/make.sh
@@ -88,7 +88,7 @@ clean:
 # Debian's packages
 
 deps: DEBIAN := gcc g++ libc6-dev pkgconf libncurses-dev libpcre2-dev libisal-dev zlib1g-dev \
-	libzstd-dev liblzma-dev libcmocka-dev python3 tmux pajeng zstd
+	libzstd-dev liblzma-dev libcmocka-dev python3 tmux pajeng zstd libsimgrid-dev
 deps-dev: DEBIAN := clang clang-format clang-tidy libclang-rt-dev man-db zsh \
 	gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
 INSTALLED = $(shell dpkg-query -Wf '$${db:Status-Status}:$${Package} ' $(DEBIAN) 2>/dev/null)

@@ -39,7 +39,8 @@ def source(form, preferred):
     """The preferred trace, else the largest of that format, else the project's own."""
     signature, example = FORMATS[form]
     files = sorted(filter(Path.is_file, TRACES.rglob("*")), key=lambda path: -path.stat().st_size)
-    files.sort(key=lambda path: not path.match(preferred))
+    # Of the project's own, the example is the one with counters, and not the largest.
+    files.sort(key=lambda path: (not path.match(preferred), not path.resolve().match(f"tests/data/{example}")))
     return next((path for path in files if begins(path, signature)), min(DATA.glob(example)))
 
 
