@@ -14,6 +14,7 @@ from pathlib import Path
 
 import conformance_cases
 import conformance_counters
+import conformance_iterations
 import conformance_logs
 import conformance_producers
 import conformance_waits
@@ -198,6 +199,7 @@ def all_checks(corpus, ranklet, paramedir):
         stack_checks,
         conformance_counters.checks,
         conformance_waits.checks,
+        conformance_iterations.checks,
         path_checks,
     ):
         yield from checks(corpus, view)

@@ -1,72 +1,142 @@
 #include "analysis/iterations.h"
 
+#include "analysis/iteration_marks.h"
+#include "analysis/main_loop.h"
 #include "analysis/main_part.h"
-#include "analysis/useful.h"
+#include "analysis/sampled_ranks.h"
+#include "base/spelling.h"
+#include "query/select.h"
+#include "trace/derive.h"
 
-enum { LEAST_TURNS = 4 };
+typedef struct {
+    const Trace *trace;
+    Work *work;
+    Error *error;
+    Times edges;
+    Buffer words; /* for Iterations.marker */
+} Search;
 
-typedef ARRAY(Time) Times;
-
-/* The calls of that name end the turns. */
-static Times edges_by(const Track *calls, Window part, Name name)
+static bool search_calls(Search *search, const Ids *wanted)
 {
-    Times edges = {0};
-    *PUSH(edges) = part.from;
-    for (size_t row = series_find(&calls->rows, part.from); row < calls->rows.count; row++)
-        if (state_name(calls, row) == name && state_end(calls, row) > LAST(edges) &&
-            state_end(calls, row) <= part.to)
-            *PUSH(edges) = state_end(calls, row);
-    return edges;
+    Window part;
+    if (!main_part_of(search->trace, search->work, &part, search->error))
+        return false;
+    SampledRanks sample;
+    sampled_ranks_find(&sample, search->trace, search->work);
+    if (!sample.tracks.count)
+        buffer_string(&search->words, "the trace records no calls");
+    else if (!work_stopped(search->work))
+        search->edges = main_loop_find(search->trace, &sample.tracks, part, wanted, search->work,
+                                       &search->words);
+    sampled_ranks_free(&sample);
+    return true;
 }
 
-/* Of the calls that move data and recur, the rarest. */
-static Name choose_marker(const Trace *trace, const Track *calls)
+static bool search_field(Search *search, Name field)
 {
-    size_t *counts = NEW(size_t, trace_name_count(trace));
-    for (size_t row = 0; row < calls->rows.count; row++)
-        counts[state_name(calls, row)]++;
-    Name best = NO_NAME;
-    for (size_t row = 0; row < calls->rows.count; row++) {
-        Name name = state_name(calls, row);
-        if (trace_role(trace, name) >= ROLE_SEND && counts[name] >= LEAST_TURNS &&
-            (!best || counts[name] <= counts[best]))
-            best = name;
-    }
-    free(counts);
-    return best;
+    bool present = false;
+    EACH (name, search->trace->extra_fields[KIND_STATE])
+        present |= *name == field;
+    if (present)
+        search->edges = marks_by_field(search->trace, field, search->work);
+    if (search->edges.count)
+        buffer_format(&search->words, "the field %s", trace_text(search->trace, field).at);
+    return search->edges.count;
 }
 
-static const Iterations *keep(const Trace *trace, const Times *edges, const char *marker,
-                              const char *asked)
+static bool search_freely(Search *search)
 {
-    Arena *arena = &trace->cache->arena;
-    Iterations *kept = arena_get(arena, sizeof *kept);
-    *kept = (Iterations){.edges = arena_get(arena, (edges->count + 1) * sizeof(Time)),
-                         .count = edges->count ? edges->count - 1 : 0,
-                         .marker = text_format(arena, "%s", marker).at,
-                         .asked = asked ? text_format(arena, "%s", asked).at : NULL};
-    for (size_t i = 0; i <= kept->count; i++)
-        kept->edges[i] = edges->count ? edges->at[i] : 0;
-    return *PUSH(trace->cache->iterations) = kept;
+    if (search_field(search, search->trace->iteration_field))
+        return true;
+    Name first = NO_NAME;
+    search->edges = marks_by_name(search->trace, search->work, &first);
+    if (!search->edges.count)
+        return search_calls(search, NULL);
+    buffer_format(&search->words, "%s and its like", trace_text(search->trace, first).at);
+    return true;
+}
+
+/* As with Extrae_event(1000, step). */
+static bool search_events(Search *search, TypeId events)
+{
+    TypeId states = derive_states(search->trace, events);
+    if (!derive_tracks(search->trace, &states, 1, search->work, search->error))
+        return false;
+    search->edges = marks_by_type(search->trace, states, search->work);
+    buffer_format(&search->words, search->edges.count ? "the events of %s" : "%s has no events",
+                  trace_text(search->trace, trace_type(search->trace, events)->name).at);
+    return true;
+}
+
+/* An MPI call may have a prefix, as in PMPI_Send. */
+static bool is_called(const Trace *trace, Name name, const char *marker)
+{
+    Text text = trace_text(trace, name);
+    return spelling_is(text, text_of(marker)) ||
+           (trace_role(trace, name) >= ROLE_MPI && text_take(&text, "P") && text_is(text, marker));
+}
+
+static bool search_names(Search *search, const char *marker)
+{
+    const Trace *trace = search->trace;
+    Ids wanted = {0};
+    for (Name name = 1; name < trace_name_count(trace); name++)
+        if (is_called(trace, name, marker))
+            *PUSH(wanted) = name;
+    bool known = wanted.count, done = known && search_calls(search, &wanted);
+    free(wanted.at);
+    if (search->edges.count)
+        buffer_format(&search->words, "each call of %s", marker);
+    if (known)
+        return done;
+    Nearest nearest = {.typed = text_of(marker)};
+    for (Name name = 1; name < trace_name_count(trace); name++)
+        nearest_offer(&nearest, trace_text(trace, name));
+    return FAIL(search->error, ERROR_USAGE,
+                "--iteration needs a call, a function or an event type, and none is called "
+                "'%.80s'; did you mean '%.*s'?",
+                marker, SHOWN(nearest.best));
+}
+
+static bool search_by(Search *search, const char *marker)
+{
+    if (search_field(search, trace_find_name(search->trace, text_of(marker))))
+        return true;
+    Ids types = {0};
+    bool is_type = select_types(&types, search->trace, marker, KIND_EVENT, &(Error){0});
+    bool done = is_type ? search_events(search, types.at[0]) : search_names(search, marker);
+    free(types.at);
+    return done;
+}
+
+/* A turn that takes no time is none. */
+static const Iterations *keep(const Search *search, const char *asked)
+{
+    Cache *cache = search->trace->cache;
+    Time *edges = arena_get(&cache->arena, (search->edges.count + 1) * sizeof *edges);
+    size_t count = 0;
+    edges[0] = search->edges.count ? search->edges.at[0] : 0;
+    EACH (edge, search->edges)
+        if (*edge > edges[count])
+            edges[++count] = *edge;
+    Text words = count || !search->edges.count ? buffer_text(&search->words)
+                                               : TEXT("the turns of the loop take no time");
+    Iterations *kept = arena_get(&cache->arena, sizeof *kept);
+    *kept = (Iterations){edges, count, text_keep(&cache->arena, words).at,
+                         asked ? text_keep(&cache->arena, text_of(asked)).at : NULL};
+    return *PUSH(cache->iterations) = kept;
 }
 
 const Iterations *iterations_of(const Trace *trace, const char *marker, Work *work, Error *error)
 {
+    marker = marker && *marker ? marker : NULL;
     EACH (known, trace->cache->iterations)
         if (text_equal(text_of((*known)->asked), text_of(marker)))
             return *known;
-    Window part;
-    if (!main_part_of(trace, work, &part, error))
-        return NULL;
-    const Track *calls = NULL;
-    for (size_t i = 0; i < trace->order.count && !calls; i++)
-        calls = mpi_track(trace, trace->order.at[i]);
-    Name name = !calls   ? NO_NAME
-                : marker ? trace_find_name(trace, text_of(marker))
-                         : choose_marker(trace, calls);
-    Times edges = name ? edges_by(calls, part, name) : (Times){0};
-    const Iterations *found =
-        keep(trace, &edges, name ? trace_text(trace, name).at : "no call recurs", marker);
-    free(edges.at);
+    Search search = {trace, work, error};
+    bool done = marker ? search_by(&search, marker) : search_freely(&search);
+    const Iterations *found = work_finished(work, error) && done ? keep(&search, marker) : NULL;
+    free(search.edges.at);
+    buffer_free(&search.words);
     return found;
 }

@@ -16,11 +16,35 @@ static Text unit_of(Text text)
     return number_take_decimal(&text, &ignored) ? text : TEXT("");
 }
 
+static bool parse_iterations(Period *period, Text numbers, Error *error)
+{
+    period->kind = PERIOD_ITERATIONS;
+    bool valid = text_take(&numbers, ":") && number_take_unsigned(&numbers, &period->first);
+    bool is_range = text_take(&numbers, "-"), is_open = is_range && !numbers.size;
+    period->last = is_range ? 0 : period->first;
+    if (!valid || (numbers.size && (!is_range || !number_unsigned(numbers, &period->last))))
+        return FAIL(error, ERROR_USAGE,
+                    "'%.80s' names no iterations; write for example iteration:3, iteration:3-5 or "
+                    "iteration:3-",
+                    period->typed);
+    if (!period->first)
+        return FAIL(error, ERROR_USAGE, "there is no iteration 0, as they are counted from 1");
+    return is_open || period->first <= period->last ||
+           FAIL(error, ERROR_USAGE, "the window '%.80s' ends before it begins", period->typed);
+}
+
 bool period_parse(Period *period, const char *text, Error *error)
 {
     *period = (Period){.typed = text};
     if (!text)
         return true;
+    Text name = text_trim(text_of(text));
+    if (text_take(&name, "iteration"))
+        return parse_iterations(period, name, error);
+    if (text_is(name, "main")) {
+        period->kind = PERIOD_MAIN;
+        return true;
+    }
     const char *dots = strstr(text, "..");
     Text to = text_trim(text_of(dots ? dots + 2 : NULL));
     Buffer from = {0};
@@ -35,7 +59,8 @@ bool period_parse(Period *period, const char *text, Error *error)
     if (!valid)
         return FAIL(
             error, ERROR_USAGE,
-            "'%.80s' is not a time window; write for example 1.5s..2s, ..300ms or 10%%..20%%",
+            "'%.80s' is not a time window; write for example 1.5s..2s, ..300ms, 10%%..20%%, "
+            "main or iteration:3",
             text);
     bool comparable = (period->from.dimension == DIMENSION_PERCENT) ==
                       (period->to.dimension == DIMENSION_PERCENT);

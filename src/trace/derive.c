@@ -45,13 +45,56 @@ TypeId derive_states(const Trace *trace, TypeId type)
                                                        : derive_type(trace, type, KIND_STATE);
 }
 
-/* One type of states that is being made, on all lanes at once. */
+/* One type of states that is being made, on many lanes at once. */
 typedef struct {
-    Derivation *derivation;
     TypeId type;
-    Framer *framers; /* by worker */
-    Time *periods;   /* by lane, for sampled stacks; else NULL */
+    pthread_mutex_t naming;
+    Shape *shapes;
+    uint8_t *feeds;
+    Framer *framers;        /* by worker */
+    Time *periods;          /* by lane, for sampled stacks; else NULL */
+    Derivation *derivation; /* takes the tracks, unless they are made apart */
+    TrackList apart;
 } Framing;
+
+static void framing_begin(Framing *framing, const Trace *trace, TypeId id, Work *work)
+{
+    const Type *type = trace_type(trace, id);
+    *framing =
+        (Framing){id,
+                  PTHREAD_MUTEX_INITIALIZER,
+                  frames_shapes(trace, type),
+                  NEW(uint8_t, trace->types.count),
+                  NEW(Framer, work->jobs),
+                  type->origin == ORIGIN_SAMPLED_STACKS ? sampling_periods(trace, work) : NULL};
+    for (TypeId event = 0; event < trace->types.count; event++)
+        framing->feeds[event] = frames_feed(trace, event, type);
+    for (size_t worker = 0; worker < work->jobs; worker++)
+        framing->framers[worker] =
+            (Framer){trace, work, &framing->naming, framing->shapes, framing->feeds};
+}
+
+static Readiness framing_end(Framing *framing, Work *work)
+{
+    bool too_deep = false;
+    for (size_t worker = 0; worker < work->jobs; worker++) {
+        too_deep |= framing->framers[worker].nest.too_deep;
+        framer_free(&framing->framers[worker]);
+    }
+    free(framing->framers);
+    free(framing->periods);
+    free(framing->feeds);
+    free(framing->shapes);
+    return too_deep ? TRACKS_TOO_DEEP : TRACKS_MADE;
+}
+
+static void fill_track(const Framing *framing, Framer *framer, const Track *events, Track *states)
+{
+    if (events && framing->periods)
+        sampling_read(framer, events, framing->periods[states->lane], states);
+    else if (events)
+        frames_read(framer, events, states);
+}
 
 static void frame_lane(void *context, size_t lane, size_t worker)
 {
@@ -62,40 +105,47 @@ static void frame_lane(void *context, size_t lane, size_t worker)
     if (framer->trace->lanes.at[lane].dropped || (!events && !type->gap) ||
         work_stopped(framer->work))
         return;
-    Track *states = derivation_add_track(framing->derivation, worker, (LaneId)lane, framing->type,
-                                         FLAT_COLUMNS);
-    if (events && framing->periods)
-        sampling_read(framer, events, framing->periods[lane], states);
-    else if (events)
-        frames_read(framer, events, states);
+    fill_track(framing, framer, events,
+               derivation_add_track(framing->derivation, worker, (LaneId)lane, framing->type,
+                                    FLAT_COLUMNS));
 }
 
 static Readiness make_states(Derivation *derivation, TypeId id, Work *work)
 {
     const Trace *trace = derivation->trace;
-    const Type *type = trace_type(trace, id);
-    pthread_mutex_t naming = PTHREAD_MUTEX_INITIALIZER;
-    Shape *shapes = frames_shapes(trace, type);
-    uint8_t *feeds = NEW(uint8_t, trace->types.count);
-    for (TypeId event = 0; event < trace->types.count; event++)
-        feeds[event] = frames_feed(trace, event, type);
-    Framing framing = {derivation, id, NEW(Framer, work->jobs),
-                       type->origin == ORIGIN_SAMPLED_STACKS ? sampling_periods(trace, work)
-                                                             : NULL};
-    for (size_t worker = 0; worker < work->jobs; worker++)
-        framing.framers[worker] = (Framer){trace, work, &naming, shapes, feeds};
-    work_begin(work, events_row_count(trace, type->source));
+    Framing framing;
+    framing_begin(&framing, trace, id, work);
+    framing.derivation = derivation;
+    work_begin(work, events_row_count(trace, trace_type(trace, id)->source));
     work_all(work, trace->lanes.count, frame_lane, &framing);
-    bool too_deep = false;
-    for (size_t worker = 0; worker < work->jobs; worker++) {
-        too_deep |= framing.framers[worker].nest.too_deep;
-        framer_free(&framing.framers[worker]);
+    return framing_end(&framing, work);
+}
+
+static void frame_apart(void *context, size_t item, size_t worker)
+{
+    Framing *framing = context;
+    Framer *framer = &framing->framers[worker];
+    Track *states = framing->apart.at[item];
+    TypeId source = trace_type(framer->trace, framing->type)->source;
+    fill_track(framing, framer, events_track(framer->trace, states->lane, source), states);
+}
+
+TrackList derive_apart(const Trace *trace, TypeId type, const Ids *lanes, Pool *pool, Work *work)
+{
+    Framing framing;
+    framing_begin(&framing, trace, type, work);
+    uint64_t rows = 0;
+    EACH (lane, *lanes) {
+        const Track *events = events_track(trace, *lane, trace_type(trace, type)->source);
+        rows += events ? events->rows.count : 0;
+        *PUSH(framing.apart) = track_new(pool, *lane, type, FLAT_COLUMNS, STATE_NAME);
     }
-    free(framing.framers);
-    free(framing.periods);
-    free(feeds);
-    free(shapes);
-    return too_deep ? TRACKS_TOO_DEEP : TRACKS_MADE;
+    work_begin(work, rows);
+    work_all(work, lanes->count, frame_apart, &framing);
+    if (framing_end(&framing, work) == TRACKS_TOO_DEEP)
+        while (framing.apart.count)
+            track_free(framing.apart.at[--framing.apart.count]);
+    return framing.apart;
 }
 
 static bool is_missing(const Trace *trace, TypeId id)

@@ -12,3 +12,7 @@ TypeId derive_states(const Trace *trace, TypeId type);
  * each type whole or not made at all. */
 USE_RESULT bool derive_tracks(const Trace *trace, const TypeId *types, size_t count, Work *work,
                               Error *error);
+/* The states that the type would have on a few lanes, in tracks that are not the cache's. The
+ * caller frees each of them, and the list. There are none if they nest too deeply, and they are
+ * incomplete after a stop. */
+TrackList derive_apart(const Trace *trace, TypeId type, const Ids *lanes, Pool *pool, Work *work);

@@ -18,11 +18,12 @@ typedef struct {
     Text text; /* has a terminator */
     Colour colour;
     uint8_t role;
-    uint8_t traits; /* of an MPI call */
-    bool reduces;   /* a collective that combines values */
-    bool is_task;   /* one kind of computing among several */
-    bool is_gap;    /* of a type that is made from events */
-    bool plain;     /* printable ASCII that no output format has to escape */
+    uint8_t traits;    /* of an MPI call */
+    bool reduces;      /* a collective that combines values */
+    bool is_task;      /* one kind of computing among several */
+    bool is_iteration; /* a state that spans one turn of the main loop, as ProfilerStep does */
+    bool is_gap;       /* of a type that is made from events */
+    bool plain;        /* printable ASCII that no output format has to escape */
 } NameInfo;
 
 typedef struct {

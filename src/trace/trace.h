@@ -121,6 +121,7 @@ typedef struct Trace {
     Text source_root;        /* what the sites' paths have in front of the part that matters */
     const char *name_prefix; /* what the reader takes off the front of names, or NULL */
     Ids extra_fields[KIND_CONTAINER]; /* their names, for each kind of record */
+    Name iteration_field; /* the one of a state that has the number of its iteration, if any */
     uint32_t label_tables;
     Dict lookups; /* see trace.c */
     Problems problems;

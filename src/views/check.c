@@ -62,7 +62,10 @@ static Text lack_of_rest(const Scope *scope, Arena *arena)
 /* The second run of a comparison has a selection of its own. */
 static Text lack_of_other(const Scope *scope, Arena *arena)
 {
-    Scope other = {.trace = scope->other, .request = scope->request, .error = &(Error){0}};
+    Scope other = {.trace = scope->other,
+                   .work = scope->work,
+                   .request = scope->request,
+                   .error = &(Error){0}};
     if (!other.trace)
         return TEXT("");
     Text reason = scope_open(&other) ? check_selection(&other, arena) : TEXT("");

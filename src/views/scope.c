@@ -1,12 +1,65 @@
 #include "views/scope.h"
 
+#include "analysis/iterations.h"
+#include "analysis/main_part.h"
 #include "base/spelling.h"
 #include "trace/derive.h"
+
+bool scope_lacks_time(const Trace *trace)
+{
+    Window covered = trace->coverage.window;
+    return trace->trimmed && (trace->kept.from > covered.from || trace->kept.to < covered.to);
+}
+
+static bool find_iterations(const Scope *scope, Window *window)
+{
+    const Period *time = &scope->request.time;
+    const Iterations *iterations =
+        iterations_of(scope->trace, scope->request.iteration, scope->work, scope->error);
+    if (!iterations)
+        return false;
+    if (!iterations->count)
+        return FAIL(scope->error, ERROR_USAGE, "this run has no iterations, as %s%s",
+                    iterations->marker,
+                    iterations->asked ? "" : "; --iteration NAME names a marker");
+    uint64_t last = time->last ? time->last : MAX(time->first, iterations->count);
+    if (last > iterations->count)
+        return FAIL(scope->error, ERROR_USAGE,
+                    "there is no iteration %lu: the run has %zu, marked by %s", (unsigned long)last,
+                    iterations->count, iterations->marker);
+    *window = (Window){iterations->edges[time->first - 1], iterations->edges[last]};
+    return true;
+}
+
+bool scope_find_time(Scope *scope)
+{
+    Period *time = &scope->request.time;
+    if (time->kind == PERIOD_TIMES)
+        return true;
+    if (scope_lacks_time(scope->trace))
+        return FAIL(
+            scope->error, ERROR_USAGE,
+            "'%.80s' is found from the whole run, and only a part of its time was kept; give "
+            "times instead, or keep ranks only",
+            time->typed);
+    Window window;
+    if (time->kind == PERIOD_MAIN ? !main_part_of(scope->trace, scope->work, &window, scope->error)
+                                  : !find_iterations(scope, &window))
+        return false;
+    Period found = period_of_ticks(scope->trace, window.from, window.to);
+    time->from = found.from;
+    time->to = found.to;
+    time->has_from = time->has_to = true;
+    return true;
+}
 
 bool scope_open(Scope *scope)
 {
     const Request *request = &scope->request;
-    scope->selection = (Selection){.window = select_window(scope->trace, &request->time)};
+    scope->selection = (Selection){0};
+    if (!scope_find_time(scope))
+        return false;
+    scope->selection.window = select_window(scope->trace, &request->time);
     LaneChoice choice;
     bool valid = select_choose_lanes(&choice, request->rank, request->lane, scope->error);
     choice.only = request->one_lane ? request->lane_id : NO_LANE;

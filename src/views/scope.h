@@ -18,6 +18,11 @@ typedef struct {
 /* The scope must be closed even if this fails. Set trace, work, request and error first. */
 USE_RESULT bool scope_open(Scope *scope);
 void scope_close(Scope *scope);
+/* The first step of opening: if the request names the main part or iterations, it gets their times
+ * in this trace. That is long work the first time. */
+USE_RESULT bool scope_find_time(Scope *scope);
+/* Whether --only has left out some of the run's time. */
+bool scope_lacks_time(const Trace *trace);
 
 /* The types of that kind that the request names, or those listed by default, with their tracks
  * made. The caller frees the list, even after a failure. */

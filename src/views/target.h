@@ -8,6 +8,7 @@ typedef struct {
     bool has_lane, has_time;
     LaneId lane;
     Time time, end;
+    const char *period; /* as for --time: the window to show, in place of one around the time */
     /* Those that are NULL leave the request as it is. The browser copies the others. */
     const RankList *rank;
     const char *type, *where, *sort, *by, *root, *show;

@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 static const char *const RANKS[] = {"0", "1-", "^0"}, *const LANES[] = {"1", "^$", "[a2]"},
-                         *const TIMES[] = {"10%..60%", "50%..",  "..30%",
-                                           "20..500",  "1s..3s", "50%..50%"},
+                         *const TIMES[] = {"10%..60%", "50%..",    "..30%", "20..500",
+                                           "1s..3s",   "50%..50%", "main",  "iteration:2"},
                          *const EXPORTS[] = {"text", "text", "csv", "json", "md", "svg", "folded"},
                          *const SORTS[] = {"name", "-duration", "-count", "lane", "-value"},
                          *const GROUPS[] = {"name", "rank", "lane,type", "outcome"};

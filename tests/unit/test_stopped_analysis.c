@@ -17,6 +17,7 @@ static const struct {
     {&HISTOGRAM_VIEW, {0}},
     {&MATRIX_VIEW, {0}},
     {&EFFICIENCY_VIEW, {0}},
+    {&ITERATIONS_VIEW, {0}},
     {&COUNTERS_VIEW, {.by = "function"}},
     {&COUNTERS_VIEW, {.derive = "twice = 2 * PAPI_TOT_INS", .type = "twice"}},
 };

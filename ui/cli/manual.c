@@ -152,6 +152,11 @@ static bool takes_file(const Option *option)
     return option->argument && strcmp(option->argument, "FILE") == 0;
 }
 
+static const char *completions(const Option *option)
+{
+    return option->choices ? option->choices : option->hints ? option->hints : "";
+}
+
 static void generate_bash(Buffer *out)
 {
     buffer_string(out, "_ranklet() {\n    local word=${COMP_WORDS[COMP_CWORD]} words=\n    case "
@@ -159,7 +164,7 @@ static void generate_bash(Buffer *out)
     for (const Option *option = OPTIONS; option->name; option++)
         if (option->argument && !takes_file(option))
             buffer_format(out, "    --%s) compopt +o default 2>/dev/null; words='%s' ;;\n",
-                          option->name, option->choices ? option->choices : "");
+                          option->name, completions(option));
     buffer_string(out, "    *)\n        if [[ $word == -* ]]; then\n            words='");
     for (const Option *option = OPTIONS; option->name; option++)
         buffer_format(out, "--%s ", option->name);
@@ -169,7 +174,16 @@ static void generate_bash(Buffer *out)
         "            mapfile -t COMPREPLY < <(compgen -f -- \"$word\")\n            words='");
     add_words(out);
     buffer_string(out, "'\n        fi ;;\n    esac\n    COMPREPLY+=($(compgen -W \"$words\" -- "
-                       "\"$word\"))\n}\ncomplete -o default -F _ranklet ranklet\n");
+                       "\"$word\"))\n    [[ ${COMPREPLY[*]} != *: ]] || compopt -o nospace "
+                       "2>/dev/null\n}\ncomplete -o default -F _ranklet ranklet\n");
+}
+
+static void add_zsh_values(Buffer *out, const char *words)
+{
+    buffer_string(out, ":value:(");
+    for (; *words; words++)
+        buffer_format(out, *words == ':' ? "\\%c" : "%c", *words);
+    buffer_byte(out, ')');
 }
 
 static void generate_zsh(Buffer *out)
@@ -178,8 +192,8 @@ static void generate_zsh(Buffer *out)
     for (const Option *option = OPTIONS; option->name; option++) {
         buffer_format(out, "    \"*--%s%s[%s]", option->name, option->argument ? "=" : "",
                       option->help);
-        if (option->choices)
-            buffer_format(out, ":value:(%s)", option->choices);
+        if (*completions(option))
+            add_zsh_values(out, completions(option));
         else if (option->argument)
             buffer_string(out, takes_file(option) ? ":file:_files" : ":value: ");
         buffer_string(out, "\" \\\n");

@@ -42,6 +42,7 @@ typedef struct {
     size_t offset;        /* in Options */
     const char *help;
     const char *choices; /* between blanks, or NULL */
+    const char *hints;   /* the same, for completion only, where other values are allowed */
     OptionRepeats repeats;
 } Option;
 

@@ -41,6 +41,13 @@ bool session_begin(Session *session, const Options *options, Error *error)
                  request_parse(&session->request, request, &session->arena, error) &&
                  request_parse(&session->kept, &options->kept, &session->arena, error);
     select_free_choice(&choice);
+    if (valid && session->kept.time.kind != PERIOD_TIMES)
+        valid =
+            FAIL(error, ERROR_USAGE,
+                 "--only and --keep-time need times, since '%.80s' is known only once the run is "
+                 "read; ranklet iterations --keep-rank 0 lists them in little memory, and "
+                 "--keep-rank goes with any --time",
+                 session->kept.time.typed);
     if (!valid)
         arena_free(&session->arena);
     return valid;

@@ -206,7 +206,7 @@ const Action ACTIONS[] = {
     {.name = "whole", .keys = "0", .help = "the whole trace", .run = zoom_whole},
     {.name = "window",
      .keys = "T",
-     .help = "type a window",
+     .help = "type a window, such as 1s..2s, main or iteration:3",
      .run = dialog_open,
      .argument = ASK_WINDOW,
      .prompts = true},

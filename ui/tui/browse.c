@@ -12,6 +12,7 @@
 #include "ui/tui/recovery.h"
 #include "ui/tui/refresh.h"
 #include "ui/tui/spare.h"
+#include "ui/tui/window.h"
 
 const BrowserThresholds BROWSE_THRESHOLDS = {.quick_load_seconds = 0.02, .progress_seconds = 0.1};
 
@@ -38,6 +39,12 @@ static bool load(Browser *browser, Error *error)
         if (!finished)
             error_set(error, ERROR_IO, "stopped before there was anything to show");
         return false;
+    }
+    if (!window_find(browser, &session->request, error)) {
+        if (error->kind != ERROR_STOPPED)
+            return false;
+        session->request.time = (Period){0};
+        finished = false;
     }
     /* A mistake on the command line is told there, and not in a pane. */
     Scope scope = session_scope(session, &session->request, error);

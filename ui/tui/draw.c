@@ -38,10 +38,16 @@ static void spell_selection(Browser *browser, Buffer *chips)
     if (period_is_given(&selection.time)) {
         Window window = state_window(browser);
         Time step = (window.to - window.from) / 20, largest = MAX(-window.from, window.to);
-        buffer_format(chips, "%s%s..", chips->count ? "   " : "",
+        bool named = selection.time.kind != PERIOD_TIMES;
+        add_chip(chips, "", named ? selection.time.typed : NULL, true);
+        buffer_format(chips, "%s%s..",
+                      named          ? " "
+                      : chips->count ? "   "
+                                     : "",
                       units_instant(window.from, trace->decimals, step, largest).text);
         buffer_string(chips, units_instant(window.to, trace->decimals, step, largest).text);
     }
+    add_chip(chips, "marker ", shared->iteration, true);
     add_chip(chips, "type ", shared->type, applied->type);
     if (off) {
         add_chip(chips, "", "filters suspended (F):", true);

@@ -38,6 +38,7 @@ Request lower_request(Browser *browser, const View *view)
                           : (Request){.one_lane = true, .lane_id = browser->state.cursor.lane};
     request.type = view->lower.span == SPAN_WINDOW ? timeline->type : NULL;
     request.time = period_at_cursor(browser, view->lower.span);
+    request.iteration = timeline->iteration;
     request_confine(&request, &browser->session->kept);
     return request;
 }

@@ -6,6 +6,7 @@
 #include "ui/tui/search.h"
 #include "ui/tui/share.h"
 #include "ui/tui/state.h"
+#include "ui/tui/window.h"
 
 /* A whole name, as Tab completes it, stands for itself even if it reads as a pattern or an
  * expression. */
@@ -165,7 +166,8 @@ static void set_option(Browser *browser, const Option *option, Text value, Error
     const char **slot = option_request_slot(&text, option);
     *slot = option->argument ? browser_intern(browser, "%.*s", WHOLE(value)) : *slot ? NULL : "";
     Request changed;
-    if (!request_parse(&changed, &text, &browser->arena, complaint))
+    if (!request_parse(&changed, &text, &browser->arena, complaint) ||
+        !window_find(browser, &changed, complaint))
         return;
     state_remember(browser);
     *request = changed;
@@ -236,11 +238,17 @@ static void answer_columns(Browser *browser, const char *text, Error *complaint)
     browser_own(browser)->columns = names;
 }
 
+static void offer_windows(Browser *browser)
+{
+    prompt_offer(&browser->prompt, TEXT("main"), TEXT(""));
+    prompt_offer(&browser->prompt, TEXT("iteration:"), TEXT(""));
+}
+
 static void answer_window(Browser *browser, const char *text, Error *complaint)
 {
-    Period time;
-    if (period_parse(&time, text, complaint))
-        browser->state.shared.time = time;
+    Request changed = browser->state.shared;
+    if (period_parse(&changed.time, text, complaint) && window_find(browser, &changed, complaint))
+        browser->state.shared = changed;
 }
 
 static void answer_time(Browser *browser, const char *text, Error *complaint)
@@ -333,7 +341,8 @@ const Question QUESTIONS[QUESTION_COUNT] = {
                      .answer = answer_columns},
     [ASK_TIME] = {.label = "Go to time:", .hint = "1.5s, 820ms or 25%", .answer = answer_time},
     [ASK_WINDOW] = {.label = "Window:",
-                    .hint = "1.5s..2s or 10%..20%; nothing for all",
+                    .hint = "1.5s..2s, 10%..20%, main or iteration:3; nothing for all",
+                    .offer = offer_windows,
                     .answer = answer_window},
     [ASK_DEPTH] = {.label = "Fold below depth:",
                    .hint = "0 shows only the outermost calls; nothing unfolds all",

@@ -6,6 +6,7 @@
 #include "ui/tui/lower.h"
 #include "ui/tui/recovery.h"
 #include "ui/tui/state.h"
+#include "ui/tui/window.h"
 
 enum { MOST_STRIP_LANES = 64, MOST_MARKED_MESSAGES = 64 };
 
@@ -208,8 +209,19 @@ static void remember_shown(Browser *browser)
     browser->steps_recorded = true;
 }
 
+/* After Enter on an iteration, and in a state that was recovered, the window has only its name. */
+static void settle_window(Browser *browser)
+{
+    Error error = {0};
+    if (window_find(browser, &browser->state.shared, &error))
+        return;
+    browser->state.shared.time = (Period){0};
+    browser_complain(browser, error.message);
+}
+
 bool refresh_panes(Browser *browser, bool interruptible)
 {
+    settle_window(browser);
     browser->display = screen_display(browser->screen);
     for (unsigned stops = 1;
          update(browser, false) && !job_run(browser, interruptible ? JOB_INTERRUPTIBLE : JOB_SHOWN,

@@ -22,6 +22,7 @@ static Request exported_request(Browser *browser, const char *format)
     Request cut = request_lanes(&request);
     cut.time =
         browser->marked && browser_on_timeline(browser) ? state_marked(browser) : request.time;
+    cut.iteration = request.iteration;
     return cut;
 }
 

@@ -2,11 +2,18 @@
 
 enum { MOST_SAVED = 256 };
 
+static Request unsuspended_part(const BrowserState *state)
+{
+    const Request *shared = &state->shared;
+    return state->suspended ? (Request){.time = shared->time,
+                                        .iteration = shared->iteration,
+                                        .type = shared->type}
+                            : *shared;
+}
+
 Request state_selection(const Browser *browser)
 {
-    const Request *shared = &browser->state.shared;
-    Request selection =
-        browser->state.suspended ? (Request){.time = shared->time, .type = shared->type} : *shared;
+    Request selection = unsuspended_part(&browser->state);
     request_confine(&selection, &browser->session->kept);
     return selection;
 }
@@ -21,6 +28,7 @@ Request state_request(Browser *browser, size_t view)
     request.exclude = shared.exclude;
     request.where = shared.where;
     request.time = shared.time;
+    request.iteration = shared.iteration;
     request.type = VIEWS[view]->kind == KIND_CONTAINER ? NULL : shared.type;
     const Trace *trace = browser->session->trace;
     if (!request.type && trace->activity.type && view_can(VIEWS[view], VIEW_OPENS_ON_ACTIVITY))
@@ -117,6 +125,15 @@ static void frame(Browser *browser, Time from, Time to)
     state_reveal_cursor(browser);
 }
 
+/* A part of the run that was kept has its own count of iterations, so there the times must do. */
+static void show_period(Browser *browser, const Target *target)
+{
+    if (scope_lacks_time(browser->session->trace) ||
+        !period_parse(&browser->state.shared.time, browser_intern(browser, "%s", target->period),
+                      &(Error){0}))
+        state_set_window(browser, target->time, target->end);
+}
+
 static void take(Browser *browser, const char **into, const char *value)
 {
     if (value)
@@ -136,9 +153,7 @@ void state_follow(Browser *browser, const Target *target)
     state_show(browser, views_index(view));
     Request *own = browser_own(browser);
     if (target->where || target->rank) {
-        state->shared = state->suspended
-                            ? (Request){.time = state->shared.time, .type = state->shared.type}
-                            : state->shared;
+        state->shared = unsuspended_part(state);
         state->suspended = false;
         own->by = NULL;
         own->picture = NULL;
@@ -164,7 +179,9 @@ void state_follow(Browser *browser, const Target *target)
         state->cursor = (BrowserCursor){
             state->cursor.lane,
             target->time + (centred ? MAX(target->end - target->time, 0) / 2 : 0), -1};
-    if (target->has_time && view_can(view, VIEW_TIMELINE))
+    if (target->period)
+        show_period(browser, target);
+    else if (target->has_time && view_can(view, VIEW_TIMELINE))
         frame(browser, target->time, target->end);
     Pane *pane = browser_pane(browser);
     pane->band_moved = false;

@@ -122,6 +122,7 @@ static void finish(PajeInput input)
     Trace *trace = input.builder->trace;
     EACH (lane, trace->lanes)
         lane->device = trace_name(trace, device_of(trace_text(trace, lane->label)));
+    trace->iteration_field = trace_find_name(trace, TEXT("Iteration"));
     adopt_user_threads(trace);
     choose_stack_types(trace);
     if (has_contexts(trace))

@@ -93,6 +93,14 @@ static void note_efficiency(Table *table, const Scope *scopes[2])
     efficiency_free(&runs[1]);
 }
 
+static bool open_other(Scope *other)
+{
+    if (scope_find_time(other))
+        return scope_open(other);
+    Error cause = *other->error;
+    return FAIL(other->error, cause.kind, "in the second run, %.900s", cause.message);
+}
+
 static bool make_table(Scope *scope, Table *table)
 {
     if (!scope->other)
@@ -102,7 +110,7 @@ static bool make_table(Scope *scope, Table *table)
                    .work = scope->work,
                    .request = scope->request,
                    .error = scope->error};
-    bool made = scope_open(&other) && add_rows(table, (Scope *[]){scope, &other});
+    bool made = open_other(&other) && add_rows(table, (Scope *[]){scope, &other});
     if (made) {
         note_run(table, scope, 'A');
         note_run(table, &other, 'B');

@@ -1,0 +1,13 @@
+/* Iterations that the trace marks by itself. Each function gives their edges, or none if there are
+ * no such marks. The caller frees them. */
+#pragma once
+
+#include "analysis/loop.h"
+
+/* Tasks have the number of their iteration in this field. They overlap, so an iteration lasts from
+ * its first task to the next one's first. */
+Times marks_by_field(const Trace *trace, Name field, Work *work);
+/* Each state whose name is_iteration begins one, on the first host lane that has any. */
+Times marks_by_name(const Trace *trace, Work *work, Name *first);
+/* The same for every state of the type. */
+Times marks_by_type(const Trace *trace, TypeId type, Work *work);
