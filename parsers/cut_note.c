@@ -13,6 +13,8 @@ static const struct {
     {"later time is left out", offsetof(Coverage, cut_after)},
     {"some lanes are left out", offsetof(Coverage, some_lanes)},
     {"all types but one are left out", offsetof(Coverage, one_type)},
+    {"what tells the useful time is left out", offsetof(Coverage, lacks_useful)},
+    {"no record reaches the end", offsetof(Coverage, ends_quietly)},
     {"any lane may lack records, since the input was incomplete", offsetof(Coverage, ragged)},
 };
 
@@ -76,23 +78,38 @@ bool cut_note_read(Builder *builder, Text comment)
 static bool has_role(const Trace *trace, const Track *track, size_t first, size_t last, size_t list)
 {
     for (size_t row = first; row < last; row++) {
-        Role role = trace_role(trace, state_name(track, row));
+        Role role = trace_type(trace, track->type)->inside_mpi
+                        ? ROLE_MPI
+                        : trace_role(trace, state_name(track, row));
         if (role >= LISTS[list].role && role <= LISTS[list].last_role)
             return true;
     }
     return false;
 }
 
-static bool has_role_only_outside(const Extract *extract, const Track *track, size_t list)
+static bool has_role_inside(const Extract *extract, const Track *track, size_t list)
 {
     const Trace *trace = extract->trace;
-    size_t first = series_find(&track->rows, extract->window.from),
-           last = series_find(&track->rows, window_limit(extract->window));
-    if (has_role(trace, track, first, last, list))
-        return false;
-    return track->trimmed_roles & ((2U << LISTS[list].last_role) - (1U << LISTS[list].role)) ||
-           has_role(trace, track, 0, first, list) ||
-           has_role(trace, track, last, track->rows.count, list);
+    Window window = extract->window;
+    for (size_t row = track_at(track, window.from); row != NO_ROW; row = state_parent(track, row))
+        if (has_role(trace, track, row, row + 1, list))
+            return true;
+    return has_role(trace, track, series_find(&track->rows, window.from),
+                    series_find(&track->rows, window_limit(window)), list);
+}
+
+/* `marked` is the track on which an earlier cut has noted it. */
+static bool has_role_only_outside(const Extract *extract, const Track *marked, size_t list)
+{
+    const Trace *trace = extract->trace;
+    TypeId derived = LISTS[list].role == ROLE_MPI ? trace_type_from(trace, ORIGIN_MPI_EVENTS)
+                     : trace->activity.type       ? trace->activity.type
+                                                  : NO_TYPE;
+    const Track *track = derived == NO_TYPE ? NULL : trace_track(trace, marked->lane, derived);
+    track = track ? track : marked;
+    return !has_role_inside(extract, track, list) &&
+           (marked->trimmed_roles & ((2U << LISTS[list].last_role) - (1U << LISTS[list].role)) ||
+            has_role(trace, track, 0, track->rows.count, list));
 }
 
 /* Lines are kept short, since other readers have limits. */
@@ -135,7 +152,8 @@ static void write_list(const Extract *extract, const CutSpelling *spelling, size
 void cut_note_write(const Extract *extract, const CutSpelling *spelling, Buffer *out)
 {
     Coverage coverage = extract_coverage(extract);
-    if (!coverage_is_part(&coverage))
+    coverage.ends_quietly |= spelling->ends_quietly;
+    if (!coverage_is_part(&coverage) && !spelling->starts_late && !coverage.ends_quietly)
         return;
     buffer_format(out, PREFIX WINDOW "%.*s %.*s\n", WHOLE(spelling->from), WHOLE(spelling->to));
     for (size_t i = 0; i < COUNT(FLAGS); i++)

@@ -10,8 +10,11 @@ bool cut_note_read(Builder *builder, Text comment);
 typedef struct {
     Text from, to; /* the window, as the file spells its times */
     const LaneId
-        *read_as; /* by lane: its id when the file is read, or NO_LANE if it is not there */
-    size_t lanes; /* in the file */
+        *read_as;      /* by lane: its id when the file is read, or NO_LANE if it is not there */
+    size_t lanes;      /* in the file */
+    bool starts_late;  /* after the time at which its format starts, so even a whole trace needs the
+                          window */
+    bool ends_quietly; /* see Coverage */
 } CutSpelling;
 
 /* Writes nothing if the extract is the whole of a whole trace. */

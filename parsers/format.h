@@ -11,6 +11,7 @@ typedef struct {
     const char *format; /* NULL recognises it */
     const char *pcf, *row, *time_unit, *memory_pattern;
     const Keep *keep;
+    bool as_written; /* a format's variant is not used */
     LoadLimits limits;
     const Format *const *formats; /* to choose from, ending with NULL; NULL is FORMATS */
 } LoadOptions;
@@ -36,6 +37,8 @@ struct Format {
     /* Whether the first bytes of a file look like this format. It is NULL with `read_path`. */
     bool (*probe)(Text head);
     Evidence evidence;
+    /* Optional. Another reader, for the files of this format that its own `probe` takes. */
+    const Format *variant;
     /* Optional. If the user's path is a directory or a further file of a trace in this format, the
      * path to read in its place; else NULL. */
     const char *(*locate)(const char *path, Arena *arena);
@@ -64,6 +67,7 @@ typedef struct {
     const Selection *selection;
     TypeId type; /* the only one to write, or NO_TYPE */
     Work *work;
+    bool alone;        /* its companions are not written */
     bool extra_fields; /* pjdump */
     int decimals;      /* pjdump */
     Ids elided;        /* getfuncstack */
@@ -82,7 +86,7 @@ typedef struct {
 } Writer;
 
 /* The formats that writers and commands treat as their own. */
-extern const Format PARAVER, PAJE, MPICH;
+extern const Format PARAVER, PARAVER_IN_PAJE, PAJE, MPICH;
 extern const Writer PARAVER_WRITER, PAJE_WRITER, PJDUMP_WRITER, CHROME_WRITER, GETFUNCSTACK_WRITER;
 
 /* Each ends with NULL. */

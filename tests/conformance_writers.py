@@ -4,11 +4,15 @@ import csv
 import io
 import re
 import subprocess
+import sys
 import tempfile
 from collections import Counter
 from decimal import Decimal
 from itertools import takewhile
 from pathlib import Path
+
+sys.path.append(str(Path(__file__).with_name("cli")))
+import conversions
 
 STATES = "lane type name depth start_ns end_ns"
 MESSAGES = "from_lane to_lane send_ns recv_ns bytes tag type"
@@ -96,6 +100,9 @@ def check_paje(ranklet, trace, work):
         columns = "rank lane type name depth start_ns"
         same("states", *(table(ranklet, "states", path, columns) for path in (trace, out)))
         return
+    # Without its comments it is read as any other Paje file.
+    kept = (line for line in out.read_bytes().splitlines(keepends=True) if not line.startswith(b"#"))
+    out.write_bytes(b"".join(kept))
     # Paje also gets the states that Paraver has as events, and lists its obsolete collectives.
     found = table(ranklet, "states", out, "type rank " + STATES)
     found = Counter({row: count for row, count in found.items() if row[0] == "State"})
@@ -217,6 +224,19 @@ def check_getfuncstack(ranklet, log, _, listing, *options):
     assert text == listing.read_text(), f"differs from {listing.name}"
 
 
+def check_meaning(ranklet, trace, work):
+    for selection in conversions.SELECTIONS:
+        conversions.check(ranklet, trace, work, selection)
+        run("pj_dump", "-q", work / "paje.paje")
+
+
+def all_traces(corpus):
+    """Those of the corpus, and of the folders of cases beside it."""
+    folders = (corpus, corpus / "../cases", corpus / "../exam")
+    paths = (path for folder in folders for path in sorted(folder.rglob("*")))
+    return [path for path in paths if re.search(r"\.(prv|paje|trace)(\.gz)?$", path.name)]
+
+
 def kind_of(trace):
     return {"simgrid": "paje", "paje": "paje", "mpich": "mpich"}.get(trace.parent.name, "paraver")
 
@@ -233,6 +253,8 @@ def cases(corpus, paramedir):
         yield "pjdump", trace, check_pjdump, []
     for name in ("starpu-native-paje", "starpu-pajengr-buggy"):
         yield "sort", corpus / f"paje/{name}.trace", check_sort, []
+    for trace in all_traces(corpus) + logs:
+        yield "meaning", trace, check_meaning, []
     for trace in paje + paraver + logs:
         yield "to Paje", trace, check_paje, []
         yield "to Paraver", trace, check_paraver, []

@@ -69,6 +69,9 @@ static void open_input(void *context, size_t item, size_t worker)
     opening->is_empty = opening->is_open && !text_trim(source->head).size;
     if (opening->is_open && !opening->is_empty)
         opening->format = recognise(loader, source, opening->input);
+    const Format *variant = opening->format ? opening->format->variant : NULL;
+    if (variant && !loader->options->as_written && variant->probe(source->head))
+        opening->format = variant;
     opening->exists = source->file >= 0;
     /* Its head may have grown to many megabytes. */
     if (!opening->format)
@@ -111,7 +114,7 @@ static bool fits_run(const Loader *loader, const Format *format)
 
 static void refuse_second_run(Loader *loader, const Format *format, const char *path)
 {
-    if (format != loader->format)
+    if (strcmp(format->name, loader->format->name) != 0)
         runs_refuse(&loader->builder, loader->first, path, "one is %s and the other %s",
                     loader->format->name, format->name);
     else

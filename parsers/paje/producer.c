@@ -1,5 +1,6 @@
 /* Finds out who wrote a Paje trace, and asks that producer what the records mean. */
 #include "parsers/cut_note.h"
+#include "parsers/meaning_note.h"
 #include "parsers/paje/paje.h"
 #include "parsers/paje/producers/table.h"
 #include "parsers/roles.h"
@@ -32,6 +33,8 @@ void producer_read_comment(Paje *paje, Text comment)
             recognise(paje, *producer);
     if (!paje->header.count)
         buffer_format(&paje->preamble, "%.*s\n", WHOLE(comment));
+    if (meaning_note_is(comment))
+        trace_keep_original(paje->trace, "comment", comment);
     int decimals;
     if (text_take(&unit, "# time unit:") && units_time_decimals(text_trim(unit), &decimals)) {
         paje->file.stated_decimals = decimals;
@@ -140,6 +143,14 @@ static void spread_ranks(const Paje *paje)
     }
 }
 
+static Name find_state(void *trace, Text subject)
+{
+    Text name = subject;
+    if (text_take(&name, "\"") && text_ends(name, "\""))
+        subject = (Text){name.at, name.size - 1};
+    return trace_find_name(trace, subject);
+}
+
 void producer_end(Paje *paje)
 {
     Trace *trace = paje->trace;
@@ -149,8 +160,11 @@ void producer_end(Paje *paje)
     /* A trace that was converted from Paraver keeps the labels of its threads. */
     roles_mark_numbered_lanes(trace);
     const char *mode = producer_of(paje)->mode ? producer_of(paje)->mode(trace) : "";
-    if (name)
-        trace_add_fact(trace, "Producer", text_format(&trace->arena, "%s%s", name, mode));
+    Text first = meaning_note_producer(trace);
+    if (name || first.size)
+        trace_add_fact(trace, "Producer",
+                       first.size ? first : text_format(&trace->arena, "%s%s", name, mode));
+    meaning_note_apply(trace, find_state, trace);
     if (producer_of(paje)->finish)
         producer_of(paje)->finish(input_of(paje));
     const char *reason = paje->options->time_unit     ? "as given with --time-unit"

@@ -125,6 +125,7 @@ const Format PAJE = {
     .title = "Paje",
     .probe = paje_has_header,
     .evidence = EVIDENCE_HEADER,
+    .variant = &PARAVER_IN_PAJE,
     .begin = begin,
     .read = read_traces,
     .end = end,

@@ -268,9 +268,42 @@ bool paraver_read_communicator(Paraver *paraver, Text line)
     return true;
 }
 
-void paraver_read_comment(Paraver *paraver, Text line)
+static void read_carried(Paraver *paraver, Place place)
+{
+    Trace *trace = paraver->builder->trace;
+    Text head = buffer_text(&paraver->carried.parts[CARRIED_PRV]),
+         pcf = buffer_text(&paraver->carried.parts[CARRIED_PCF]),
+         row = buffer_text(&paraver->carried.parts[CARRIED_ROW]);
+    if (pcf.size && !paraver->has_pcf) {
+        paraver->has_pcf = true;
+        paraver_read_pcf(paraver, pcf, place);
+        trace_keep_original(trace, ".pcf", pcf);
+    }
+    if (paraver->has_header)
+        return;
+    if (row.size && !paraver->thread_labels.count) {
+        paraver_read_row(paraver, row, place);
+        trace_keep_original(trace, ".row", row);
+    }
+    if (!paraver_read_header(paraver, text_cut(&head, '\n'), place))
+        return;
+    while (head.size) {
+        Text line = text_cut(&head, '\n');
+        if (text_starts(line, "#"))
+            paraver_read_comment(paraver, line, place);
+        else if (line.size)
+            (void)paraver_read_communicator(paraver, line);
+    }
+}
+
+void paraver_read_comment(Paraver *paraver, Text line, Place place)
 {
     Builder *builder = paraver->builder;
+    if (carried_is(line)) {
+        if (carried_read(&paraver->carried, line))
+            read_carried(paraver, place);
+        return;
+    }
     if (cut_note_read(builder, line)) {
         /* A window in percent is of the cut. */
         builder_know_time(builder, builder->stated_end);

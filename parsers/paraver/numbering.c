@@ -1,6 +1,8 @@
 /* Makes the types, states and labels of the model from the numbers of a Paraver trace. */
+#include "parsers/meaning_note.h"
 #include "parsers/paraver/paraver.h"
 #include "parsers/paraver/producers/conventions.h"
+#include "parsers/paraver/producers/mpi_values.h"
 #include "parsers/paraver/producers/openmp.h"
 #include "parsers/paraver/producers/table.h"
 #include "parsers/roles.h"
@@ -33,10 +35,10 @@ void numbering_begin(Paraver *paraver)
     types[PARAVER_MPI].only_by_name = types[PARAVER_STACK].only_by_name =
         types[PARAVER_COLLECTIVES].only_by_name = true;
     /* Table 0 has the usual names of MPI calls, and any table of the .pcf comes before it. */
-    for (uint64_t value = 0; value < CONVENTIONS_MPI_VALUES; value++) {
-        if (!conventions_mpi_name(value))
-            continue;
-        Name name = trace_name(trace, text_of(conventions_mpi_name(value)));
+    Text calls = mpi_values_names();
+    for (uint64_t value = 1; calls.size; value++) {
+        Text call = text_word(&calls);
+        Name name = trace_name_format(trace, "MPI_%.*s", WHOLE(call));
         trace_set_label(trace, 0, value, name);
         roles_give_mpi(trace, name);
     }
@@ -165,8 +167,26 @@ static void add_derived_types(Trace *trace)
         if (is_counter(type))
             add_counter(trace, id);
     }
+    /* A cut may know of calls that all lie outside it. */
+    EACH (lane, trace->lanes)
+        EACH (entry, lane->tracks)
+            trace->types.at[PARAVER_MPI].used |= entry->track->trimmed_roles >> ROLE_MPI != 0;
     if (sampled)
         add_sampled_stack(trace);
+}
+
+/* For "state 4" or "call 300". */
+static Name find_subject(void *reader, Text subject)
+{
+    Paraver *paraver = reader;
+    uint64_t number;
+    bool state = text_take(&subject, "state ");
+    if (!(state || text_take(&subject, "call ")) || !number_unsigned(subject, &number))
+        return NO_NAME;
+    if (state)
+        return numbering_state(paraver, number);
+    TypeId calls = numbering_event_type(paraver, FIRST_MPI_TYPE);
+    return trace_label(paraver->builder->trace, &paraver->builder->trace->types.at[calls], number);
 }
 
 void numbering_end(Paraver *paraver)
@@ -181,12 +201,16 @@ void numbering_end(Paraver *paraver)
         builder_track(paraver->builder, lane, PARAVER_STATES, RECORD_INTERVAL);
     roles_mark_numbered_lanes(trace);
     trace->cpus = paraver->cpus;
+    meaning_note_apply(trace, find_subject, paraver);
 }
 
 bool numbering_describe(Trace *trace, Error *error)
 {
     openmp_describe(trace);
     bool described = paraver_producer_describe(trace, error);
+    meaning_note_apply_to_lanes(trace);
     add_derived_types(trace);
+    /* In Paje they are states like any other, so they are listed. */
+    trace->types.at[PARAVER_MPI].only_by_name = !trace->made_from;
     return described;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "parsers/format.h"
+#include "parsers/paraver/carried.h"
 #include "parsers/paraver/producers/producer.h"
 
 enum { COLLECTIVE_FIELDS = 5, COMMON_STATES = 64 };
@@ -48,6 +49,8 @@ typedef struct {
     Labels thread_labels, node_labels;
     Dict ids; /* of lanes, event types and states */
     uint32_t collective_shape;
+    Carried carried;
+    bool has_pcf;
     ParaverWorker *workers;
 } Paraver;
 
@@ -68,7 +71,7 @@ static inline const Task *paraver_task(const Paraver *paraver, const uint64_t *a
 
 bool paraver_read_header(Paraver *paraver, Text line, Place place);
 bool paraver_read_communicator(Paraver *paraver, Text line);
-void paraver_read_comment(Paraver *paraver, Text line);
+void paraver_read_comment(Paraver *paraver, Text line, Place place);
 LaneId paraver_lane(Paraver *paraver, const uint64_t *address);
 
 void paraver_read_pcf(Paraver *paraver, Text text, Place place);

@@ -1,5 +1,6 @@
 /* The Paraver format: a trace, and the two files beside it that hold its labels. */
 #include "parsers/paraver/files.h"
+#include "parsers/paraver/in_paje.h"
 #include "parsers/paraver/paraver.h"
 
 #include <assert.h>
@@ -27,7 +28,8 @@ static void read_companion(Paraver *paraver, const char *trace_path, const char 
                            const char *extension, CompanionReader *parse)
 {
     Trace *trace = paraver->builder->trace;
-    const char *path = named ? named : paraver_sibling(trace_path, extension, &trace->arena);
+    const char *path =
+        named || !trace_path ? named : paraver_sibling(trace_path, extension, &trace->arena);
     if (!path)
         return;
     Source source;
@@ -51,19 +53,36 @@ static void read_companion(Paraver *paraver, const char *trace_path, const char 
     buffer_free(&text);
 }
 
+static void read_files(Paraver *paraver, Source *source, const char *beside,
+                       const BlockSteps *steps, void *context)
+{
+    Builder *builder = paraver->builder;
+    read_companion(paraver, beside, paraver->options->pcf, ".pcf", paraver_read_pcf);
+    paraver->has_pcf = builder->trace->originals.count;
+    read_companion(paraver, beside, paraver->options->row, ".row", paraver_read_row);
+    if (reading_sources(builder, source, 1, steps, context) && !paraver->has_header)
+        builder_fail(builder, "%s: there is no #Paraver header", source->path);
+    if (!paraver->has_pcf)
+        trace_add_fact(
+            builder->trace, "Labels",
+            TEXT("no .pcf file was found, so names are Extrae's usual ones; give one with --pcf"));
+}
+
 static void read_trace(void *reader, Source *source, size_t count)
 {
     static const BlockSteps STEPS = {.parse = paraver_parse_block};
-    Paraver *paraver = reader;
     assert(count == 1);
-    read_companion(paraver, source->path, paraver->options->pcf, ".pcf", paraver_read_pcf);
-    if (!paraver->builder->trace->originals.count)
-        trace_add_fact(
-            paraver->builder->trace, "Labels",
-            TEXT("no .pcf file was found, so names are Extrae's usual ones; give one with --pcf"));
-    read_companion(paraver, source->path, paraver->options->row, ".row", paraver_read_row);
-    if (reading_sources(paraver->builder, source, count, &STEPS, paraver) && !paraver->has_header)
-        builder_fail(paraver->builder, "%s: there is no #Paraver header", source->path);
+    read_files(reader, source, source->path, &STEPS, reader);
+}
+
+static void read_paje(void *reader, Source *source, size_t count)
+{
+    static const BlockSteps STEPS = {.parse = in_paje_parse_block};
+    assert(count == 1);
+    InPaje paje = in_paje_new(reader);
+    source_split_with(source, in_paje_split, NULL);
+    read_files(reader, source, NULL, &STEPS, &paje);
+    in_paje_end(&paje);
 }
 
 static void end(void *reader)
@@ -84,6 +103,7 @@ static void end(void *reader)
     free(paraver->thread_labels.at);
     free(paraver->node_labels.at);
     dict_free(&paraver->ids);
+    carried_free(&paraver->carried);
     free(paraver);
 }
 
@@ -96,6 +116,17 @@ const Format PARAVER = {
     .locate = paraver_main_file,
     .begin = begin,
     .read = read_trace,
+    .end = end,
+    .describe = numbering_describe,
+};
+
+const Format PARAVER_IN_PAJE = {
+    .name = "paje",
+    .title = "Paje",
+    .one_file = true,
+    .probe = in_paje_probe,
+    .begin = begin,
+    .read = read_paje,
     .end = end,
     .describe = numbering_describe,
 };

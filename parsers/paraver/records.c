@@ -317,7 +317,7 @@ __attribute__((noinline)) static bool read_irregular(Line *line, Text text)
         paraver_read_header(line->paraver, text, line->batch->base + line->batch->line);
     } else if (text.at[0] == '#') {
         batch_turn(line->batch);
-        paraver_read_comment(line->paraver, text);
+        paraver_read_comment(line->paraver, text, line->batch->base + line->batch->line);
     } else if (text.size > 1 && text.at[1] == ':' &&
                ((text.at[0] | 32) == 'c' || (text.at[0] | 32) == 'i')) {
         batch_turn(line->batch);

@@ -158,6 +158,7 @@ Coverage extract_coverage(const Extract *extract)
     coverage.cut_after |= extract->window.to < coverage.window.to;
     coverage.some_lanes |= !extract->selection->all_lanes;
     coverage.one_type |= extract->one_type;
+    coverage.lacks_useful |= extract->one_type && extract->trace->activity.type;
     coverage.window = extract->window;
     return coverage;
 }
@@ -201,10 +202,17 @@ double counter_value(const Slice *slice, size_t row)
     return value == value ? CLAMP(value, -__DBL_MAX__, __DBL_MAX__) : 0;
 }
 
-Wide counter_whole_value(const Slice *slice, size_t row)
+static Wide counter_whole_value(const Slice *slice, size_t row)
 {
     return slice->type->real ? (Wide)CLAMP(counter_value(slice, row), -2e19, 2e19)
                              : counter_digits(slice, row).digits;
+}
+
+Wide counter_increase_in(const Extract *extract, const Slice *slice, size_t row)
+{
+    Time start = state_start(slice->track, row), end = state_end(slice->track, row);
+    Wide value = counter_whole_value(slice, row);
+    return end > start ? value * window_clip(extract->window, start, end) / (end - start) : value;
 }
 
 void counter_add_value(Buffer *buffer, const Slice *slice, size_t row)

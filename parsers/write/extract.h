@@ -43,7 +43,7 @@ void extract_add_ancestors(Extract *extract);
 
 static inline bool is_format(const Trace *trace, const Format *format)
 {
-    return strcmp(trace->format, format->name) == 0;
+    return strcmp(trace->made_from ? trace->made_from : trace->format, format->name) == 0;
 }
 
 /* A message belongs to it if either end is selected and it is under way in the window. */
@@ -100,8 +100,8 @@ static inline bool counter_is_increase(const Type *type)
     return type->kind == KIND_COUNTER && type->meaning == MEANING_INCREASE && !type->precision;
 }
 
-/* For such a counter. */
-Wide counter_whole_value(const Slice *slice, size_t row);
+/* For such a counter: the share of the step that lies in the window. */
+Wide counter_increase_in(const Extract *extract, const Slice *slice, size_t row);
 
 /* `word` is an event's value as the file has it. For a state it is the name's text. */
 typedef void ValueVisitor(void *context, const Slice *slice, TypeId type, Text word, Name name);

@@ -182,6 +182,7 @@ void walk(const Extract *extract, const Walker *walker, const void *writer, Outp
     output_pieces(output, extract->work, state.bounds.count - 1, make_piece, &state);
     for (Piece *piece = state.pieces; piece < state.pieces + extract->work->jobs; piece++) {
         buffer_free(&piece->text);
+        buffer_free(&piece->scratch);
         free(piece->starts.at);
         free(piece->lines.at);
         free(piece->stack.at);

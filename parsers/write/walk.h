@@ -17,6 +17,7 @@ typedef struct {
     const Extract *extract;
     Time from, to; /* the first piece has no beginning, and the last no end */
     Buffer text;
+    Buffer scratch; /* for the writer */
     ARRAY(size_t) starts;
     ARRAY(Keyed) lines;
     ARRAY(Level) stack;

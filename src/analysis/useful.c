@@ -12,6 +12,9 @@ bool mpi_prepare(const Trace *trace, Work *work, Error *error)
 
 bool useful_can_tell(const Trace *trace, Error *error)
 {
+    if (trace->coverage.lacks_useful)
+        return FAIL(error, ERROR_UNAVAILABLE,
+                    "useful time is worked out from several types, and this cut has one only");
     return !trace->coverage.ragged ||
            FAIL(error, ERROR_UNAVAILABLE,
                 "the input is incomplete and not in time order, so any lane may lack records");
@@ -111,7 +114,8 @@ bool useful_is(const UsefulTracks *useful, const Track *track, Name name)
     Role role = trace_role(useful->trace, name);
     if (!useful->outside_mpi)
         return role == ROLE_COMPUTE;
-    return !name || (!trace_type(useful->trace, track->type)->inside_mpi && role < ROLE_IDLE);
+    const Type *type = trace_type(useful->trace, track->type);
+    return !name || name == type->gap || (!type->inside_mpi && role < ROLE_IDLE);
 }
 
 Role useful_apparent_role(const Trace *trace, Name name)

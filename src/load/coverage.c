@@ -73,7 +73,7 @@ static bool stops_short(const Builder *builder)
         return false;
     if (builder->ends_in_half_line)
         return true;
-    if (lines < MANY || coverage->some_lanes || coverage->one_type)
+    if (lines < MANY || coverage->some_lanes || coverage->one_type || coverage->ends_quietly)
         return false;
     return (silence * MANY > end && silence * lines >= MANY * reach) ||
            (builder->running > 0 && has_interrupted_lane(builder));

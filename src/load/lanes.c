@@ -183,3 +183,12 @@ void lanes_finish(Trace *trace, Work *work)
     free(tree.keyed);
     free((void *)tree.is_taken);
 }
+
+void lanes_count_ranks(Trace *trace)
+{
+    Keyed *ranks = NEW_RAW(Keyed, trace->order.count);
+    for (size_t i = 0; i < trace->order.count; i++)
+        ranks[i] = (Keyed){trace->lanes.at[trace->order.at[i]].rank, 0};
+    trace->ranks = count_ranks(ranks, trace->order.count);
+    free(ranks);
+}

@@ -5,3 +5,5 @@
 
 /* Fills trace->order, ranks and the lanes' names, depths, positions and extents. */
 void lanes_finish(Trace *trace, Work *work);
+/* Again, after ranks have changed. */
+void lanes_count_ranks(Trace *trace);

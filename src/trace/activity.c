@@ -226,6 +226,9 @@ static void make_lane(void *context, size_t lane, size_t worker)
             *PUSH(making.walks) =
                 (LayerWalk){innermost_walk(track, trace->start, trace->end, 0), layer};
     }
+    /* A cut marks the recorded states, which need not be a layer. */
+    EACH (entry, trace->lanes.at[lane].tracks)
+        making.track->trimmed_roles |= trace->trimmed ? 0 : entry->track->trimmed_roles;
     read_events(&making, plan->tells);
     overlay(&making);
     free(making.walks.at);

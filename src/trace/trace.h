@@ -73,6 +73,8 @@ typedef struct {
     Window window;
     bool cut_before, cut_after; /* the run goes on outside the window */
     bool some_lanes, one_type;
+    bool ends_quietly; /* no record reaches the end, which is then no sign of truncation */
+    bool lacks_useful; /* that one type would mislead about the useful time */
     bool ragged; /* records are lost, and since they were not in time order, any time may lack some
                   */
 } Coverage;
@@ -85,6 +87,7 @@ static inline bool coverage_is_part(const Coverage *coverage)
 
 typedef struct Trace {
     const char *format;
+    const char *made_from;     /* the format whose records it holds, if that is another */
     const char *known_formats; /* the names of all that could have been read, between blanks */
     const char *title;         /* the path that the user gave */
     int decimals;              /* a tick is 10^-decimals seconds */

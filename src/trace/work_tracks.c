@@ -26,14 +26,15 @@ Track *mpi_track(const Trace *trace, LaneId lane)
     uint32_t trimmed = 0;
     EACH (entry, *tracks) {
         trimmed |= entry->track->trimmed_roles;
-        if (trace_type(trace, entry->type)->origin == ORIGIN_MPI_EVENTS)
+        const Type *type = trace_type(trace, entry->type);
+        if (type->origin == ORIGIN_MPI_EVENTS || (type->inside_mpi && is_recorded_states(type)))
             return entry->track->rows.count || trimmed >> ROLE_MPI ? entry->track : NULL;
     }
     EACH (entry, *tracks) {
         const Type *type = trace_type(trace, entry->type);
         /* A type with a name for its gaps has fixed states, and MPI calls are not among them. */
         if (is_recorded_states(type) && !type->gap &&
-            (type->inside_mpi || track_has_role(trace, entry->track, ROLE_MPI, ROLE_TO_ROOT)))
+            track_has_role(trace, entry->track, ROLE_MPI, ROLE_TO_ROOT))
             return entry->track;
     }
     return NULL;

@@ -262,7 +262,7 @@ class ToChrome(Convert):
         self.assertEqual(send["args"], {"Count": "64", "Status": "ok"})
         (start,), (end,) = events["s"], events["f"]
         self.assertEqual((start["id"], start["args"]["bytes"]), (end["id"], 512))
-        self.assertEqual((names[end["tid"]], end["ts"]), ("rank-1", 3 * 10**6))
+        self.assertEqual((names[end["tid"]], end["ts"]), ("rank-1", Decimal("2999999.999")))
         self.assertEqual([e["args"]["value"] for e in events["C"]], [2.25, -4])
         self.assertEqual([e["name"] for e in events["i"]], ["Checkpoint", "free # text"])
         self.assertIn(

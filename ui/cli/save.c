@@ -41,7 +41,8 @@ static bool choose_type(Scope *scope, WriteRequest *request)
     return found;
 }
 
-static bool write_trace(const Options *options, Scope *scope, const Writer *writer, Output *outputs)
+static bool write_trace(const Options *options, Scope *scope, const Writer *writer, Output *outputs,
+                        bool alone)
 {
     const Trace *trace = scope->trace;
     const Request *asked = &scope->request;
@@ -55,6 +56,7 @@ static bool write_trace(const Options *options, Scope *scope, const Writer *writ
     WriteRequest request = {.trace = trace,
                             .selection = &scope->selection,
                             .work = scope->work,
+                            .alone = alone,
                             .extra_fields = options->extra_fields,
                             .decimals = (int)MIN(decimals, MOST_DECIMALS),
                             .source_root =
@@ -108,10 +110,11 @@ bool save_result(const Session *session, Export *export, FileFormat format, cons
     bool saved = true;
     for (size_t i = 0; i < count; i++)
         saved = saved && session_protect(session, paths[i], error);
-    saved = saved && file_format_check_path(format, path, error) &&
-            output_open(outputs, path, scope->work, error) &&
-            (format.writer ? write_trace(session->options, scope, format.writer, outputs)
-                           : format.exporter->write(export));
+    saved =
+        saved && file_format_check_path(format, path, error) &&
+        output_open(outputs, path, scope->work, error) &&
+        (format.writer ? write_trace(session->options, scope, format.writer, outputs, count == 1)
+                       : format.exporter->write(export));
     remark_on_leftovers(export, paths, count, outputs);
     /* None takes its name until all are on the disk. */
     for (size_t i = 0; i < count; i++)

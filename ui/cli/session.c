@@ -65,6 +65,7 @@ static Trace *load(Session *session, const Paths *paths, Error *error)
                        .row = options->row,
                        .time_unit = options->time_unit,
                        .memory_pattern = options->memory_pattern,
+                       .as_written = text_is(text_of(options->format), PJDUMP_WRITER.name),
                        .keep = options->only ? &keep : NULL};
     Trace *trace = valid ? load_trace(paths, &how, &session->work, error) : NULL;
     select_free_choice(&choice);

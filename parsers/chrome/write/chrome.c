@@ -11,6 +11,7 @@ typedef struct {
     Extract extract;
     const Text *names;
     Text *lane_threads, *slice_threads; /* the "pid" and "tid" members */
+    const Track **lane_states;          /* by lane: those on its own thread, or NULL */
     uint8_t *redundant;                 /* by event type: written as states or as a counter */
     uint64_t *first_flows;              /* by slice */
     int64_t unranked;                   /* the process of lanes without a rank */
@@ -173,10 +174,31 @@ static Buffer *begin_flow(const Chrome *chrome, Piece *piece, const Slice *slice
     return out;
 }
 
+/* Perfetto binds each end of a flow to the slice that is on top at that time. Extrae's physical
+ * send is the exit of the call, so a flow starts at the logical one. */
+static Time flow_start(const Chrome *chrome, const Track *track, size_t row)
+{
+    Time sent = series_get(&track->rows, row, MESSAGE_SEND),
+         asked = sent + series_get(&track->rows, row, MESSAGE_ASKED_SEND);
+    return MIN(sent, MAX(asked, chrome->extract.window.from));
+}
+
+/* A slice does not hold its own end, so a message that arrives just then ends a tick earlier. */
+static Time flow_end(const Chrome *chrome, const Track *track, size_t row)
+{
+    const Track *states = chrome->lane_states[series_get(&track->rows, row, MESSAGE_TO)];
+    Time arrival = message_arrival(track, row);
+    size_t before =
+        states && arrival > flow_start(chrome, track, row) ? track_at(states, arrival - 1) : NO_ROW;
+    return before != NO_ROW && state_end(states, before) == arrival ? arrival - 1 : arrival;
+}
+
 static void write_send(const void *writer, Piece *piece, const Slice *slice, size_t row, Time time)
 {
     const Series *rows = &slice->track->rows;
-    Buffer *out = begin_flow(writer, piece, slice, row, TEXT("\"s\""), slice->track->lane, time);
+    (void)time;
+    Buffer *out = begin_flow(writer, piece, slice, row, TEXT("\"s\""), slice->track->lane,
+                             flow_start(writer, slice->track, row));
     int64_t flags = series_get(rows, row, MESSAGE_FLAGS);
     size_t count = 0;
     if (flags & HAS_BYTES) {
@@ -196,6 +218,7 @@ static void write_arrival(const void *writer, Piece *piece, const Slice *slice, 
                           Time time)
 {
     LaneId lane = (LaneId)series_get(&slice->track->rows, row, MESSAGE_TO);
+    time = flow_end(writer, slice->track, row);
     buffer_byte(begin_flow(writer, piece, slice, row, TEXT("\"f\",\"bp\":\"e\""), lane, time), '}');
 }
 
@@ -245,6 +268,8 @@ static void add_threads(Chrome *chrome, TypeId asked, Output *output)
                     add_thread(chrome, &processes, output, *id,
                                text_format(&extract->arena, "%s: %s", name.at,
                                            trace_text(trace, slice->type->name).at));
+            else if (slice->type->kind == KIND_STATE)
+                chrome->lane_states[*id] = slice->track;
             chrome->first_flows[next] = flows;
             flows += slice->type->kind == KIND_MESSAGE ? slice->last - slice->first : 0;
         }
@@ -274,6 +299,7 @@ static void write_chrome(const WriteRequest *request, Output *outputs)
     const Trace *trace = request->trace;
     Chrome chrome = {.extract = extract_new(request, EXTRACT_DERIVED),
                      .lane_threads = NEW(Text, trace->lanes.count),
+                     .lane_states = NEW(const Track *, trace->lanes.count),
                      .redundant = NEW(uint8_t, trace_type_count(trace))};
     chrome.names = extract_spell_names(&chrome.extract, escape_json);
     chrome.slice_threads = NEW(Text, chrome.extract.slices.count);
@@ -290,6 +316,7 @@ static void write_chrome(const WriteRequest *request, Output *outputs)
                               : TEXT("\n]}\n"));
     free(chrome.lane_threads);
     free(chrome.slice_threads);
+    free((void *)chrome.lane_states);
     free(chrome.first_flows);
     free(chrome.redundant);
     extract_free(&chrome.extract);

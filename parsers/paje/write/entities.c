@@ -1,5 +1,9 @@
 #include "parsers/paje/write/entities.h"
 
+#include "parsers/meaning_note.h"
+#include "parsers/paje/write/from_paraver.h"
+#include "parsers/roles.h"
+
 /* Spaces of PajeOutput.taken. Each type that is written has one more, for its values. */
 enum { TAKEN_TYPES, TAKEN_LANES, TAKEN_VALUES, TAKEN_BY_TYPE };
 
@@ -32,6 +36,17 @@ static void end_line(Buffer *out, Text name, Colour colour)
     buffer_string(out, colour ? "\"\n" : "\n");
 }
 
+static Text type_alias(PajeOutput *paje, const Type *type)
+{
+    Arena *arena = &paje->extract.arena;
+    if (paje->native && type->alias)
+        return trace_text(paje->extract.trace, type->alias);
+    if (paje->cutter && type->kind == KIND_EVENT && type->number >= 0)
+        return text_format(arena, "e%ld.%d", (long)type->number, type->precision);
+    return text_format(arena, "%s%zu", counter_is_increase(type) ? INCREASE_PREFIX : "T",
+                       paje->types.count);
+}
+
 /* Defines it, unless that was done before. Returns its index. */
 static uint32_t write_type(PajeOutput *paje, TypeUse use)
 {
@@ -45,12 +60,8 @@ static uint32_t write_type(PajeOutput *paje, TypeUse use)
     const Type *type =
         use.type == NO_TYPE ? &(Type){.kind = KIND_CONTAINER} : trace_type(trace, use.type);
     *known = paje->types.count;
-    Text wish =
-        paje->native && type->alias
-            ? trace_text(trace, type->alias)
-            : text_format(&paje->extract.arena, "%s%zu",
-                          counter_is_increase(type) ? INCREASE_PREFIX : "T", paje->types.count);
-    *PUSH(paje->types) = claim(paje, TAKEN_TYPES, wish);
+    Text alias = claim(paje, TAKEN_TYPES, type_alias(paje, type));
+    *PUSH(paje->types) = alias;
     Colour colour = type->kind == KIND_COUNTER ? trace_name_info(trace, type->name)->colour : 0;
     Buffer *out = begin_line(paje, EVENTS[type->kind], colour);
     buffer_add(out, LAST(paje->types));
@@ -85,16 +96,25 @@ static void write_declared_types(PajeOutput *paje)
     free(written);
 }
 
+static Text lane_alias(PajeOutput *paje, LaneId id)
+{
+    const Lane *lane = &paje->extract.trace->lanes.at[id];
+    Arena *arena = &paje->extract.arena;
+    if (paje->native)
+        return trace_text(paje->extract.trace, lane->alias);
+    Text alias = lane->rank == NO_RANK ? text_format(arena, "lane-%u", lane->position)
+                                       : text_format(arena, "rank-%d", lane->rank);
+    if (!paje->cutter)
+        return alias;
+    return text_format(arena, "%s_%s", alias.at, paje->cutter->lines.threads[id].at + 1);
+}
+
 static void write_container(PajeOutput *paje, LaneId id)
 {
     const Trace *trace = paje->extract.trace;
     const Lane *lane = &trace->lanes.at[id];
-    Arena *arena = &paje->extract.arena;
     Window window = paje->extract.window;
-    Text wish = paje->native            ? trace_text(trace, lane->alias)
-                : lane->rank == NO_RANK ? text_format(arena, "lane-%u", lane->position)
-                                        : text_format(arena, "rank-%d", lane->rank);
-    paje->lanes[id] = claim(paje, TAKEN_LANES, wish);
+    paje->lanes[id] = claim(paje, TAKEN_LANES, lane_alias(paje, id));
     Buffer *out = begin_line(paje, PajeCreateContainer, 0);
     paje_add_time(paje, out, CLAMP(lane->start, window.from, window.to));
     buffer_add(out, paje->lanes[id]);
@@ -145,9 +165,15 @@ static Text state_identifier(PajeOutput *paje, const Type *type, Name name)
     const Trace *trace = paje->extract.trace;
     if (paje->values[name].size)
         return paje->values[name];
-    if (type->has_tasks && !trace_role(trace, name))
-        claim(paje, TAKEN_VALUES, trace_text(trace, name));
-    return paje->values[name] = claim(paje, TAKEN_VALUES, trace_text(trace, name));
+    Text text = trace_text(trace, name);
+    Role role = trace_role(trace, name);
+    if (!paje->cutter && role != roles_of_any_producer(text))
+        meaning_note_write_role(role, text_after(paje->names[name], 1), &paje->output->pending);
+    if (type->has_tasks && !role)
+        claim(paje, TAKEN_VALUES, text);
+    if (paje->cutter && trace_number(trace, name) >= 0)
+        text = text_format(&paje->extract.arena, "s%ld", (long)trace_number(trace, name));
+    return paje->values[name] = claim(paje, TAKEN_VALUES, text);
 }
 
 static void write_value(void *context, const Slice *slice, TypeId type, Text word, Name name)
@@ -173,6 +199,18 @@ static void write_value(void *context, const Slice *slice, TypeId type, Text wor
     buffer_free(&identifier);
 }
 
+/* The ends of a cut may have events of a type that it has nowhere else. */
+static void write_numbered_types(PajeOutput *paje)
+{
+    const Trace *trace = paje->extract.trace;
+    const Ids *lanes = &paje->extract.selection->lanes;
+    for (TypeId id = 0; paje->cutter && lanes->count && id < trace->types.count; id++) {
+        const Type *type = trace_type(trace, id);
+        if (type->kind == KIND_EVENT && type->number >= 0 && type->used)
+            write_type(paje, (TypeUse){id, paje->lane_types[lanes->at[0]]});
+    }
+}
+
 void paje_write_entities(PajeOutput *paje)
 {
     const Trace *trace = paje->extract.trace;
@@ -186,7 +224,9 @@ void paje_write_entities(PajeOutput *paje)
     EACH (slice, paje->extract.slices)
         write_types_of_slice(paje, slice, shapes_met);
     free(shapes_met);
+    write_numbered_types(paje);
     extract_values(&paje->extract, write_value, paje);
+    from_paraver_opening_values(paje, write_value);
     EACH (id, trace->order)
         if (paje_has_container(paje, *id))
             write_container(paje, *id);

@@ -1,5 +1,7 @@
 #include "parsers/paje/write/header.h"
 
+#include "parsers/paraver/in_paje.h"
+
 #define ON_CONTAINER "Time Type Container"
 
 static const struct {
@@ -24,9 +26,6 @@ static const struct {
     [PajeEndLink] = {ON_CONTAINER " Value EndContainer Key", KIND_MESSAGE},
 };
 
-/* The first variant is the one in the table. */
-enum { FIRST_EXTRA_VARIANT = 2 };
-
 static void add_fields(Buffer *out, Text fields, bool variable)
 {
     while (fields.size) {
@@ -40,19 +39,24 @@ static void add_fields(Buffer *out, Text fields, bool variable)
     }
 }
 
-static void define_event(PajeOutput *paje, PajeEvent event, uint32_t variant, List extras)
+static void define_event(PajeOutput *paje, PajeEvent event, uint32_t variant, const char *more,
+                         List extras)
 {
 #define AS_TEXT(name) "Paje" #name,
     static const char *const NAMES[] = {PAJE_EVENTS(AS_TEXT)};
     Buffer *out = &paje->output->pending;
     buffer_format(out, "%%EventDef %s %u\n", NAMES[event], event + VARIANT_STEP * variant);
     add_fields(out, text_of(EVENTS[event].fields), event == PajeSetVariable);
-    add_fields(out, text_of(variant == 1 ? EVENTS[event].variant : NULL), false);
+    add_fields(out, text_of(more), false);
     for (size_t i = 0; i < extras.count; i++)
         buffer_format(out, "%%%.*s string\n", WHOLE(paje->names[extras.at[i]]));
     buffer_string(out, "%EndEventDef\n");
     output_drain(paje->output);
 }
+
+static const char *const PARAVER_FIELDS[PajeUnknown] = {[PajePushState] = IN_PAJE_STATE_FIELDS,
+                                                        [PajeNewEvent] = IN_PAJE_EVENT_FIELDS,
+                                                        [PajeStartLink] = IN_PAJE_MESSAGE_FIELDS};
 
 /* The trace does not say what its lists are for, so one that could be extra fields is taken so. */
 static void define_extras(PajeOutput *paje, TypeKind kind, uint32_t *next_variant)
@@ -70,7 +74,7 @@ static void define_extras(PajeOutput *paje, TypeKind kind, uint32_t *next_varian
             paje->variants[id] = (*next_variant)++;
         for (PajeEvent event = PajeSetState; fields && event < PajeUnknown; event++)
             if (EVENTS[event].fields && EVENTS[event].extras == kind)
-                define_event(paje, event, paje->variants[id], list);
+                define_event(paje, event, paje->variants[id], NULL, list);
     }
     free(is_field);
 }
@@ -79,9 +83,11 @@ void paje_write_event_definitions(PajeOutput *paje)
 {
     for (PajeEvent event = 0; event < PajeUnknown; event++) {
         if (EVENTS[event].fields)
-            define_event(paje, event, 0, (List){0});
+            define_event(paje, event, 0, NULL, (List){0});
         if (EVENTS[event].variant)
-            define_event(paje, event, 1, (List){0});
+            define_event(paje, event, 1, EVENTS[event].variant, (List){0});
+        if (paje->cutter && PARAVER_FIELDS[event])
+            define_event(paje, event, FIRST_EXTRA_VARIANT, PARAVER_FIELDS[event], (List){0});
     }
     uint32_t next_variant = FIRST_EXTRA_VARIANT;
     for (TypeKind kind = 0; kind < KIND_CONTAINER; kind++)

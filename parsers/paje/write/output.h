@@ -2,10 +2,11 @@
 #pragma once
 
 #include "parsers/paje/paje.h"
-#include "parsers/write/walk.h"
+#include "parsers/paraver/write/cut.h"
 
-/* An event's id is its PajeEvent plus this for each variant, which has more fields. */
-enum { VARIANT_STEP = 20 };
+/* An event's id is its PajeEvent plus this for each variant, which has more fields. The first
+ * variant has a colour, or a link's size and tag. */
+enum { VARIANT_STEP = 20, FIRST_EXTRA_VARIANT = 2 };
 
 /* Paje ties a type to one type of container, and a link type to one at each end too. So a type of
  * the trace is defined once for each way in which it is used. */
@@ -19,6 +20,8 @@ typedef struct {
     Extract extract;
     Output *output;
     bool native;
+    Cutter *cutter;       /* NULL unless it is to be read as Paraver again; see paraver/in_paje.h */
+    Dict numbered;        /* for that: event types by their numbers */
     Text *names, *values; /* by name: as it is shown, and as the identifier of a state's value */
     Text *lanes;          /* identifiers, and after the last lane's the root's */
     uint32_t *lane_types; /* likewise */
@@ -53,6 +56,17 @@ static inline TypeUse paje_link_use(const PajeOutput *paje, const Track *track, 
     return (TypeUse){track->type, paje->lane_types[paje_slot(paje, message_holder(track, row))],
                      paje->lane_types[track->lane],
                      paje->lane_types[series_get(&track->rows, row, MESSAGE_TO)]};
+}
+
+static inline Buffer *paje_begin_record(const PajeOutput *paje, Piece *piece, uint32_t id,
+                                        Time time, TypeUse use, LaneId lane)
+{
+    Buffer *out = piece_line(piece, time);
+    number_add(out, id);
+    paje_add_time(paje, out, time);
+    buffer_add(out, paje->types.at[*dict_find(&paje->uses, 0, KEY(use))]);
+    buffer_add(out, paje->lanes[paje_slot(paje, lane)]);
+    return out;
 }
 
 /* The format has no escapes, so what no word can hold is replaced. */

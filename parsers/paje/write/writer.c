@@ -2,8 +2,11 @@
 #include "parsers/paje/write/output.h"
 
 #include "parsers/cut_note.h"
+#include "parsers/meaning_note.h"
 #include "parsers/paje/write/entities.h"
+#include "parsers/paje/write/from_paraver.h"
 #include "parsers/paje/write/header.h"
+#include "parsers/paraver/in_paje.h"
 #include "trace/extras.h"
 
 /* Bytes of extra fields hold one group for each line that made the record. */
@@ -24,22 +27,11 @@ static inline uint32_t variant_of(const PajeOutput *paje, Text group)
     return group.size ? paje->variants[varint_take(&group.at)] : 0;
 }
 
-static inline Buffer *begin_record(const PajeOutput *paje, Piece *piece, uint32_t id, Time time,
-                                   TypeUse use, LaneId lane)
-{
-    Buffer *out = piece_line(piece, time);
-    number_add(out, id);
-    paje_add_time(paje, out, time);
-    buffer_add(out, paje->types.at[*dict_find(&paje->uses, 0, KEY(use))]);
-    buffer_add(out, paje->lanes[paje_slot(paje, lane)]);
-    return out;
-}
-
 static inline Buffer *begin_on_lane(const PajeOutput *paje, Piece *piece, PajeEvent event,
                                     Time time, TypeId type, LaneId lane, Text group)
 {
-    return begin_record(paje, piece, event + VARIANT_STEP * variant_of(paje, group), time,
-                        (TypeUse){type, paje->lane_types[lane]}, lane);
+    return paje_begin_record(paje, piece, event + VARIANT_STEP * variant_of(paje, group), time,
+                             (TypeUse){type, paje->lane_types[lane]}, lane);
 }
 
 static inline void end_record(const PajeOutput *paje, Buffer *out, Text group)
@@ -76,6 +68,10 @@ static void write_state(const void *writer, Piece *piece, const Slice *slice, co
 {
     const PajeOutput *paje = writer;
     const Track *track = slice->track;
+    if (paje->cutter && track->type == PARAVER_STATES && step->entering) {
+        from_paraver_write_state(paje, piece, track, step);
+        return;
+    }
     Text closing = series_bytes(&track->rows, step->state.row);
     Text opening = take_group(paje->extract.trace, &closing);
     Text group = step->entering ? opening : closing;
@@ -93,6 +89,10 @@ static void write_events(const void *writer, Piece *piece, const Slice *slice, s
                          Time time)
 {
     const PajeOutput *paje = writer;
+    if (paje->cutter && slice->track->type == PARAVER_EVENTS) {
+        from_paraver_write_events(paje, piece, slice->track, row, time);
+        return;
+    }
     for (Events events = events_of(paje->extract.trace, slice->track, row);
          extract_next_event(&paje->extract, &events);) {
         Text group = event_extras(&events);
@@ -115,12 +115,8 @@ static Wide sum_increases(const Extract *extract, const Slice *slice, size_t las
     const Track *track = slice->track;
     Time start = state_start(track, last);
     Wide sum = 0;
-    for (size_t row = last + 1; row-- > slice->first && state_start(track, row) == start;) {
-        Time length = state_end(track, row) - start;
-        Wide value = counter_whole_value(slice, row);
-        sum +=
-            length ? value * window_clip(extract->window, start, start + length) / length : value;
-    }
+    for (size_t row = last + 1; row-- > slice->first && state_start(track, row) == start;)
+        sum += counter_increase_in(extract, slice, row);
     return sum;
 }
 
@@ -170,9 +166,11 @@ static void write_half(const PajeOutput *paje, Piece *piece, const Slice *slice,
     bool starts = event == PajeStartLink, sized = starts && !paje->native;
     group = starts ? opening : group;
     Name name = (Name)series_get(rows, row, MESSAGE_NAME);
-    Buffer *out =
-        begin_record(paje, piece, event + VARIANT_STEP * (sized ? 1 : variant_of(paje, group)),
-                     time, paje_link_use(paje, track, row), message_holder(track, row));
+    uint32_t id = starts && paje->cutter
+                      ? IN_PAJE_MESSAGE
+                      : event + VARIANT_STEP * (sized ? 1 : variant_of(paje, group));
+    Buffer *out = paje_begin_record(paje, piece, id, time, paje_link_use(paje, track, row),
+                                    message_holder(track, row));
     buffer_add(out, paje->names[name ? name : slice->type->name]);
     buffer_add(out, paje->lanes[starts ? track->lane : series_get(rows, row, MESSAGE_TO)]);
     add_key(paje, out, slice, row, key);
@@ -180,6 +178,8 @@ static void write_half(const PajeOutput *paje, Piece *piece, const Slice *slice,
         buffer_byte(out, ' ');
         number_add(out, series_get(rows, row, column));
     }
+    if (id == IN_PAJE_MESSAGE && paje->cutter)
+        from_paraver_add_message(paje, track, row, out);
     end_record(paje, out, group);
 }
 
@@ -193,11 +193,17 @@ static void write_end(const void *writer, Piece *piece, const Slice *slice, size
     write_half(writer, piece, slice, row, time, PajeEndLink);
 }
 
+static void write_openings(const void *writer, Piece *piece)
+{
+    from_paraver_write_seams(writer, piece, true);
+}
+
 /* Children before their parents, and all after the other lines of their instant. */
 static void write_destructions(const void *writer, Piece *piece)
 {
     const PajeOutput *paje = writer;
     const Ids *order = &paje->extract.trace->order;
+    from_paraver_write_seams(paje, piece, false);
     for (size_t i = order->count; i--;) {
         LaneId id = order->at[i];
         if (!paje_has_container(paje, id) || !piece_has(piece, paje->ends[id]))
@@ -293,10 +299,12 @@ static void write_preamble(PajeOutput *paje)
          paje->decimals--)
         paje->unit *= 10;
     Buffer *out = &paje->output->pending;
+    if (paje->cutter) {
+        buffer_string(out, IN_PAJE_SIGNATURE);
+        return;
+    }
     buffer_format(out, "# time unit: %s\n", units_time_name(unit_decimals));
-    EACH (fact, trace->facts)
-        if (paje->native && strcmp(fact->title, "Producer") == 0)
-            buffer_format(out, "# first written by %s\n", fact->text.at);
+    meaning_note_write_trace(trace, out);
 }
 
 /* A reader numbers the containers as they are created, after the root. */
@@ -322,8 +330,8 @@ static void write_note(PajeOutput *paje)
 
 static void write_paje(const WriteRequest *request, Output *outputs)
 {
-    static const Walker WALKER = {write_state, write_events, write_variable,    write_start,
-                                  write_end,   NULL,         write_destructions};
+    static const Walker WALKER = {write_state, write_events,   write_variable,    write_start,
+                                  write_end,   write_openings, write_destructions};
     const Trace *trace = request->trace;
     PajeOutput paje = {.extract = extract_new(request, EXTRACT_DERIVED | EXTRACT_OTHER_LINKS),
                        .output = outputs,
@@ -335,8 +343,11 @@ static void write_paje(const WriteRequest *request, Output *outputs)
                        .ends = NEW(Time, trace->lanes.count)};
     paje.names = extract_spell_names(&paje.extract, paje_add_word);
     extract_add_ancestors(&paje.extract);
+    if (is_format(trace, &PARAVER) && request->type == NO_TYPE)
+        from_paraver_begin(&paje, request);
     write_preamble(&paje);
     paje_write_event_definitions(&paje);
+    from_paraver_write_head(&paje);
     paje_write_entities(&paje);
     write_note(&paje);
     find_ends(&paje);
@@ -346,6 +357,7 @@ static void write_paje(const WriteRequest *request, Output *outputs)
                       paje.variants, paje.ends,  paje.types.at};
     for (size_t i = 0; i < COUNT(arrays); i++)
         free(arrays[i]);
+    from_paraver_end(&paje);
     dict_free(&paje.uses);
     dict_free(&paje.taken);
     dict_free(&paje.repeated_keys);

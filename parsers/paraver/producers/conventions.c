@@ -21,14 +21,6 @@ static const char *const STATE_NAMES[] = {
     "Memory transfer",
 };
 
-static const char *const MPI_NAMES[CONVENTIONS_MPI_VALUES] = {
-    [1] = "MPI_Send",      [2] = "MPI_Recv",       [3] = "MPI_Isend",      [4] = "MPI_Irecv",
-    [5] = "MPI_Wait",      [6] = "MPI_Waitall",    [7] = "MPI_Bcast",      [8] = "MPI_Barrier",
-    [9] = "MPI_Reduce",    [10] = "MPI_Allreduce", [19] = "MPI_Comm_rank", [20] = "MPI_Comm_size",
-    [22] = "MPI_Comm_dup", [25] = "MPI_Comm_free", [31] = "MPI_Init",      [32] = "MPI_Finalize",
-    [41] = "MPI_Sendrecv",
-};
-
 /* The first row that has a number holds. */
 static const Convention CONVENTIONS[] = {
     {50000001, 50000005, .meaning = MEANING_MPI_CALL},
@@ -117,11 +109,6 @@ Role conventions_state_role(uint64_t number)
         [STATE_MEMORY_TRANSFER] = ROLE_COPY,
     };
     return number < COUNT(ROLES) ? ROLES[number] : ROLE_NONE;
-}
-
-const char *conventions_mpi_name(uint64_t value)
-{
-    return value < COUNT(MPI_NAMES) ? MPI_NAMES[value] : NULL;
 }
 
 /* A long label is shortened, with the whole in brackets after it: "ab..yz [abcdxyz]". */

@@ -1,4 +1,4 @@
-/* The numbers that Extrae gives to states, event types and MPI calls. Other producers of Paraver
+/* The numbers that Extrae gives to states and event types. Other producers of Paraver
  * use the same ones, since the tools around the format expect them. */
 #pragma once
 
@@ -43,10 +43,8 @@ Convention conventions_of_type(uint32_t number);
 /* The same with the type's label, which tells apart the uses of a number that has several. */
 Convention conventions_of_labelled(uint32_t number, Text label);
 Role conventions_state_role(uint64_t number);
-/* Each is NULL for a number that has no usual name. */
+/* NULL for a number that has no usual name. */
 const char *conventions_state_name(uint64_t number);
-const char *conventions_mpi_name(uint64_t value);
-enum { CONVENTIONS_MPI_VALUES = 42 }; /* no value from this one on has a usual name */
 
 /* The label of a function or a source line, without the shortening that Extrae adds. */
 Text conventions_full_label(Text label);

@@ -3,6 +3,7 @@
 /* Several build on Extrae or imitate it, so they come before it. */
 /* clang-format off */
 #define PRODUCERS(X) \
+    X(RANKLET_PRODUCER) \
     X(OVNI_PRODUCER) \
     X(NSYS2PRV_PRODUCER) \
     X(EAR_PRODUCER) \

@@ -1,14 +1,7 @@
 #include "parsers/paraver/write/cut.h"
 
-#include "parsers/paraver/write/seams.h"
-
-typedef struct {
-    Lines lines;
-    uint64_t *states; /* by name */
-    Text *types;      /* ":number" */
-    Seams *seams;     /* by lane */
-    uint8_t *lives;
-} Cutter;
+#include "parsers/paraver/write/head.h"
+#include "trace/derive.h"
 
 static void write_state(const void *writer, Piece *piece, const Slice *slice, const Step *step)
 {
@@ -16,14 +9,9 @@ static void write_state(const void *writer, Piece *piece, const Slice *slice, co
         return;
     const Cutter *cutter = writer;
     const Track *track = slice->track;
-    size_t row = step->state.row;
-    Time end = step->state.end;
-    if (RARELY(state_flags(track, row) & FLAG_CUT))
-        end = MIN(state_start(track, row) + state_recorded_span(track, row),
-                  piece->extract->window.to);
-    lines_write_state(&cutter->lines, piece, track->lane,
-                      series_get(&track->rows, row, STATE_DETAIL), (Window){step->time, end},
-                      cutter->states[step->state.name]);
+    lines_write_state(
+        &cutter->lines, piece, track->lane, series_get(&track->rows, step->state.row, STATE_DETAIL),
+        (Window){step->time, cut_state_end(piece, track, step)}, cutter->states[step->state.name]);
 }
 
 static void write_collective(const Cutter *cutter, Buffer *out, const Track *track, size_t row)
@@ -52,18 +40,15 @@ static inline bool next_value(const Cutter *cutter, const Track *track, size_t r
     return false;
 }
 
-static void write_events(const void *writer, Piece *piece, const Slice *slice, size_t row,
-                         Time time)
+void cutter_add_events(const Cutter *cutter, const Track *track, size_t row, Time time, Buffer *out)
 {
-    const Cutter *cutter = writer;
-    const Track *track = slice->track;
     bool collective = track->type == PARAVER_COLLECTIVES;
     Events events = events_of(cutter->lines.extract.trace, track, row);
     Wide value;
     if (!next_value(cutter, track, row, time, &events, &value))
         return;
-    Buffer *out = lines_begin(&cutter->lines, piece_line(piece, time), collective ? '4' : '2',
-                              series_get(&track->rows, row, EVENT_DETAIL), track->lane, time);
+    lines_begin(&cutter->lines, out, collective ? '4' : '2',
+                series_get(&track->rows, row, EVENT_DETAIL), track->lane, time);
     if (RARELY(collective)) {
         write_collective(cutter, out, track, row);
     } else {
@@ -73,6 +58,12 @@ static void write_events(const void *writer, Piece *piece, const Slice *slice, s
         } while (next_value(cutter, track, row, time, &events, &value));
     }
     buffer_byte(out, '\n');
+}
+
+static void write_events(const void *writer, Piece *piece, const Slice *slice, size_t row,
+                         Time time)
+{
+    cutter_add_events(writer, slice->track, row, time, piece_line(piece, time));
 }
 
 static void write_seams(const Cutter *cutter, Piece *piece, Time time, bool opening)
@@ -105,57 +96,6 @@ static void find_seams(void *context, size_t item, size_t worker)
     seams_find(&cutter->lines, cutter->lives, lane, &cutter->seams[lane]);
 }
 
-static void write_header(const Lines *lines, Text header, Buffer *out)
-{
-    Text date = text_cut(&header, ')');
-    text_cut(&header, ':');
-    text_cut(&header, ':');
-    text_skip_past(&date, "(");
-    buffer_string(out, "#Paraver (");
-    buffer_add(out, date);
-    buffer_byte(out, ')');
-    lines_add_end(lines, out);
-    buffer_byte(out, ':');
-    buffer_add(out, header);
-    buffer_byte(out, '\n');
-}
-
-static void write_originals(const Lines *lines, Output *outputs)
-{
-    /* Paraver expects the communicators straight after the header. */
-    static const struct {
-        const char *title;
-        int output;
-    } PARTS[] = {{"communicator", OUTPUT_PRV},
-                 {"comment", OUTPUT_PRV},
-                 {".pcf", OUTPUT_PCF},
-                 {".row", OUTPUT_ROW}};
-    const Trace *trace = lines->extract.trace;
-    EACH (original, trace->originals)
-        if (strcmp(original->title, "header") == 0)
-            write_header(lines, original->text, &outputs[OUTPUT_PRV].pending);
-    for (size_t i = 0; i < COUNT(PARTS); i++) {
-        EACH (original, trace->originals) {
-            if (strcmp(original->title, PARTS[i].title) != 0)
-                continue;
-            output_write(&outputs[PARTS[i].output], original->text);
-            if (PARTS[i].output == OUTPUT_PRV)
-                output_write(&outputs[OUTPUT_PRV], TEXT("\n"));
-        }
-    }
-}
-
-/* The header is the original's, so lanes keep their ids. */
-static void write_note(const Lines *lines, Output *output)
-{
-    size_t lanes = lines->extract.trace->lanes.count;
-    LaneId *read_as = NEW_RAW(LaneId, lanes);
-    for (LaneId id = 0; id < lanes; id++)
-        read_as[id] = id;
-    lines_write_note(lines, read_as, lanes, &output->pending);
-    free(read_as);
-}
-
 static void find_numbers(Cutter *cutter)
 {
     Lines *lines = &cutter->lines;
@@ -170,28 +110,52 @@ static void find_numbers(Cutter *cutter)
             text_format(&lines->extract.arena, ":%ld", (long)trace_type(trace, id)->number);
 }
 
+/* What lies beyond the ends of a window is found in these. A whole trace is only copied. A stop is
+ * noticed when the records are written. */
+static void derive_for_window(const WriteRequest *request)
+{
+    const Trace *trace = request->trace;
+    Window window = request->selection->window;
+    TypeId types[] = {PARAVER_MPI, trace->activity.type};
+    if (window.from > trace->whole.from || window.to < trace->whole.to ||
+        coverage_is_part(&trace->coverage))
+        (void)!derive_tracks(trace, types, 1 + !!trace->activity.type, request->work, &(Error){0});
+}
+
+Cutter cutter_new(const WriteRequest *request)
+{
+    const Trace *trace = request->trace;
+    derive_for_window(request);
+    Cutter cutter = {lines_new(request, 0), NEW(uint64_t, trace_name_count(trace)),
+                     NEW(Text, trace_type_count(trace)), NEW(Seams, trace->lanes.count)};
+    find_numbers(&cutter);
+    cutter.lives = seams_lives(&cutter.lines.extract);
+    work_each(request->work, request->selection->lanes.count, find_seams, &cutter);
+    return cutter;
+}
+
+void cutter_free(Cutter *cutter)
+{
+    for (size_t i = 0; i < cutter->lines.extract.trace->lanes.count; i++) {
+        buffer_free(&cutter->seams[i].opening);
+        buffer_free(&cutter->seams[i].closing);
+        free(cutter->seams[i].solos.at);
+    }
+    free(cutter->states);
+    free(cutter->types);
+    free(cutter->seams);
+    free(cutter->lives);
+    lines_free(&cutter->lines);
+}
+
 void cut_write(const WriteRequest *request, Output *outputs)
 {
     static const Walker WALKER = {write_state, write_events,   NULL,          lines_write_message,
                                   NULL,        write_openings, write_closings};
-    const Trace *trace = request->trace;
-    size_t lanes = trace->lanes.count;
-    Cutter cutter = {lines_new(request, 0), NEW(uint64_t, trace_name_count(trace)),
-                     NEW(Text, trace_type_count(trace)), NEW(Seams, lanes)};
-    find_numbers(&cutter);
-    cutter.lives = seams_lives(&cutter.lines.extract);
-    work_each(request->work, request->selection->lanes.count, find_seams, &cutter);
-    free(cutter.lives);
-    write_originals(&cutter.lines, outputs);
-    write_note(&cutter.lines, &outputs[OUTPUT_PRV]);
+    Cutter cutter = cutter_new(request);
+    head_write(&cutter.lines, request->alone, &outputs[OUTPUT_PRV].pending);
+    output_write(&outputs[OUTPUT_PCF], head_original(request->trace, ".pcf"));
+    output_write(&outputs[OUTPUT_ROW], head_original(request->trace, ".row"));
     walk(&cutter.lines.extract, &WALKER, &cutter, &outputs[OUTPUT_PRV]);
-    for (size_t i = 0; i < lanes; i++) {
-        buffer_free(&cutter.seams[i].opening);
-        buffer_free(&cutter.seams[i].closing);
-        free(cutter.seams[i].solos.at);
-    }
-    free(cutter.states);
-    free(cutter.types);
-    free(cutter.seams);
-    lines_free(&cutter.lines);
+    cutter_free(&cutter);
 }

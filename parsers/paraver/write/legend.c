@@ -1,30 +1,39 @@
 #include "parsers/paraver/write/legend.h"
 
+#include "parsers/meaning_note.h"
+#include "parsers/mpi_calls.h"
 #include "parsers/paraver/producers/conventions.h"
+#include "parsers/paraver/producers/mpi_values.h"
+#include "parsers/paraver/producers/ranklet.h"
+#include "trace/main_type.h"
+#include "trace/work_tracks.h"
 
 #include <math.h>
 
 enum { TABLE_STATES, TABLE_MPI, TABLE_FUNCTIONS, TABLE_OF_TYPE };
 /* Paraver gives a meaning to the states before FIRST_FREE_STATE. */
 enum { IDLE_STATE, RUNNING_STATE, FIRST_FREE_STATE = 3 };
-/* Counters lie where Extrae has cumulative ones, so that they are read as levels. */
-enum { FIRST_EVENT_TYPE = 1000, FIRST_COUNTER_TYPE = 45000000 };
-enum { MOST_PRECISION = 9 };
+enum { FIRST_EVENT_TYPE = 1000, MOST_PRECISION = 9 };
 
 bool legend_is_main(const Legend *legend, const Slice *slice)
 {
-    return legend->asked != NO_TYPE || slice->main;
+    return legend->asked != NO_TYPE || slice->track == legend->lanes[slice->track->lane].states;
 }
 
-uint32_t legend_type(const Legend *legend, TypeId type)
+/* Where nothing says when a lane computes, useful time is what is in no call and not idle. */
+bool legend_is_call(const Legend *legend, const Slice *slice, Name name)
 {
-    bool counter = trace_type(legend->extract->trace, type)->kind == KIND_COUNTER;
-    return type + (counter ? FIRST_COUNTER_TYPE : FIRST_EVENT_TYPE);
+    Role role = trace_role(legend->extract->trace, name);
+    return slice->track == legend->lanes[slice->track->lane].calls &&
+           role >= (legend->has_computing ? ROLE_MPI : ROLE_IDLE);
 }
 
-uint32_t legend_mpi_type(Role role)
+uint32_t legend_type(const Legend *legend, TypeId id)
 {
-    return FIRST_MPI_TYPE + (role < ROLE_SEND ? 2U : role >= ROLE_ALL_TO_ALL ? 1U : 0U);
+    const Type *type = trace_type(legend->extract->trace, id);
+    return id + (counter_is_increase(type)    ? TRANSLATED_INCREASES
+                 : type->kind == KIND_COUNTER ? TRANSLATED_LEVELS
+                                              : FIRST_EVENT_TYPE);
 }
 
 static void list(Legend *legend, uint32_t table, uint64_t number, Text text)
@@ -38,10 +47,41 @@ static uint32_t number_state(Legend *legend, Name name)
     const Trace *trace = legend->extract->trace;
     if (text_is(trace_text(trace, name), "Idle"))
         return IDLE_STATE;
+    while (conventions_state_role(legend->next_state))
+        legend->next_state++;
     if (trace_role(trace, name) != ROLE_COMPUTE || legend->has_running)
         return legend->next_state++;
     legend->has_running = true;
     return RUNNING_STATE;
+}
+
+/* A call has Extrae's value, unless another name for it has taken that. */
+static void meet_call(Legend *legend, Name name)
+{
+    if (legend->calls[name].value)
+        return;
+    const Trace *trace = legend->extract->trace;
+    Text text = trace_text(trace, name);
+    Role role = trace_role(trace, name);
+    uint64_t value = role >= ROLE_MPI ? mpi_values_find(text) : 0;
+    if (!value || dict_find(&legend->listed, TABLE_MPI, KEY(value)))
+        value = MPI_VALUES_FIRST_FREE + legend->free_calls++;
+    legend->calls[name] = (CallNumbers){mpi_values_type(text, role), (uint32_t)value};
+    list(legend, TABLE_MPI, value, text);
+    if (role != MAX(mpi_calls_role(text), ROLE_MPI))
+        meaning_note_write_role(role, text_format(&legend->arena, "call %u", (unsigned)value),
+                                &legend->notes);
+}
+
+static void meet_state(Legend *legend, Name name, uint32_t number)
+{
+    const Trace *trace = legend->extract->trace;
+    Role role = trace_role(trace, name);
+    if (!dict_find(&legend->listed, TABLE_STATES, KEY((uint64_t){number})) && role < ROLE_MPI &&
+        role != conventions_state_role(number))
+        meaning_note_write_role(role, text_format(&legend->arena, "state %u", number),
+                                &legend->notes);
+    list(legend, TABLE_STATES, number, trace_text(trace, name));
 }
 
 /* As the value of an event, a state is one more than its number, since 0 is the exit. */
@@ -55,6 +95,8 @@ static void meet_value(void *context, const Slice *slice, TypeId type, Text word
              name ? trace_text(trace, name) : word);
         return;
     }
+    if (legend_is_call(legend, slice, name))
+        meet_call(legend, name);
     if (!legend->states[name])
         legend->states[name] = number_state(legend, name) + 1;
     uint32_t value = legend->states[name];
@@ -62,9 +104,7 @@ static void meet_value(void *context, const Slice *slice, TypeId type, Text word
         list(legend, TABLE_OF_TYPE + type, value, word);
         return;
     }
-    list(legend, TABLE_STATES, value - 1, word);
-    if (trace_role(trace, name) >= ROLE_MPI)
-        list(legend, TABLE_MPI, value, word);
+    meet_state(legend, name, value - 1);
     if (slice->track->depths > 1)
         list(legend, TABLE_FUNCTIONS, value, word);
 }
@@ -97,15 +137,34 @@ static void find_precisions(Legend *legend)
     free(largest);
 }
 
+/* A lane's state records are those on which its useful time is measured. */
+static void choose_tracks(Legend *legend)
+{
+    const Trace *trace = legend->extract->trace;
+    int priority;
+    legend->has_computing = computing_priority(trace, &priority);
+    EACH (id, trace->order) {
+        const Track *work = legend->has_computing ? computing_track(trace, *id, priority) : NULL,
+                    *states = work ? work : main_type_track(trace, *id);
+        legend->lanes[*id] = (LegendLane){
+            states, mpi_track(trace, *id),
+            legend->has_computing && states &&
+                trace_type(trace, states->type)->priority != priority && legend->asked == NO_TYPE};
+    }
+}
+
 Legend legend_new(const Extract *extract, TypeId asked)
 {
     const Trace *trace = extract->trace;
     Legend legend = {.extract = extract,
                      .asked = asked,
                      .states = NEW(uint32_t, trace_name_count(trace)),
+                     .calls = NEW(CallNumbers, trace_name_count(trace)),
+                     .lanes = NEW(LegendLane, trace->lanes.count),
                      .next_state = FIRST_FREE_STATE,
                      .value_counts = NEW(uint32_t, trace_type_count(trace)),
                      .precisions = NEW(int, trace_type_count(trace))};
+    choose_tracks(&legend);
     list(&legend, TABLE_STATES, IDLE_STATE, TEXT("Idle"));
     extract_values(extract, meet_value, &legend);
     find_precisions(&legend);
@@ -115,6 +174,10 @@ Legend legend_new(const Extract *extract, TypeId asked)
 void legend_free(Legend *legend)
 {
     free(legend->states);
+    free(legend->calls);
+    free(legend->lanes);
+    buffer_free(&legend->notes);
+    arena_free(&legend->arena);
     free(legend->value_counts);
     free(legend->precisions);
     free(legend->entries.at);
@@ -135,7 +198,8 @@ static void begin_table(const Legend *legend, Buffer *out, uint32_t table)
     static const char *const FIXED[] = {
         "\nSTATES\n",
         ("\nEVENT_TYPE\n9    50000001    MPI Point-to-point\n9    50000002    MPI Collective Comm\n"
-         "9    50000003    MPI Other\nVALUES\n0    Outside MPI\n"),
+         "9    50000003    MPI Other\n9    50000004    MPI One-sided\n9    50000005    MPI "
+         "I/O\nVALUES\n0    Outside MPI\n"),
         "\nEVENT_TYPE\n0    60000019    User function\nVALUES\n0    End\n"};
     if (table < TABLE_OF_TYPE) {
         buffer_string(out, FIXED[table]);
@@ -175,9 +239,7 @@ static int by_table(const void *a, const void *b)
 void legend_write(Legend *legend, Output *pcf)
 {
     Buffer *out = &pcf->pending;
-    buffer_string(out,
-                  "DEFAULT_OPTIONS\n\nLEVEL               THREAD\nUNITS               NANOSEC\n"
-                  "\nDEFAULT_SEMANTIC\n\nTHREAD_FUNC          State As Is\n");
+    buffer_string(out, TRANSLATED_PCF "\nTHREAD_FUNC          State As Is\n");
     SORT(legend->entries, by_table);
     EACH (entry, legend->entries) {
         if (entry == legend->entries.at || entry[-1].table != entry->table)

@@ -11,11 +11,24 @@ typedef struct {
 } LegendEntry;
 
 typedef struct {
+    uint32_t type, value; /* both 0 for a name that is no call */
+} CallNumbers;
+
+typedef struct {
+    const Track *states, *calls; /* which become state records, and MPI events; each may be NULL */
+    bool helps;                  /* its states are of a type in which computing does not count */
+} LegendLane;
+
+typedef struct {
     const Extract *extract;
     TypeId asked;
-    uint32_t *states; /* by name: its number, plus one */
-    uint32_t next_state;
-    bool has_running;
+    uint32_t *states;   /* by name: its number, plus one */
+    CallNumbers *calls; /* by name */
+    LegendLane *lanes;
+    uint32_t next_state, free_calls;
+    bool has_running, has_computing;
+    Buffer notes; /* of the roles that the numbers do not tell */
+    Arena arena;
     uint32_t *value_counts; /* by type */
     int *precisions;        /* by type */
     Dict values, listed;
@@ -27,5 +40,6 @@ void legend_free(Legend *legend);
 void legend_write(Legend *legend, Output *pcf);
 /* Whether its states become state records. */
 bool legend_is_main(const Legend *legend, const Slice *slice);
-uint32_t legend_type(const Legend *legend, TypeId type);
-uint32_t legend_mpi_type(Role role);
+/* Whether the state becomes an MPI event, if no other around it does. */
+bool legend_is_call(const Legend *legend, const Slice *slice, Name name);
+uint32_t legend_type(const Legend *legend, TypeId id);

@@ -50,6 +50,27 @@ void lines_add_end(const Lines *lines, Buffer *out)
         buffer_format(out, "_%s", units_time_name(lines->decimals));
 }
 
+/* A translation writes the gap after an empty state as Idle. */
+static bool reaches(const Slice *slice, Time end, bool translated)
+{
+    const Track *track = slice->track;
+    return track_at(track, end - 1) != NO_ROW ||
+           (translated && slice->last > slice->first && !state_depth(track, slice->last - 1) &&
+            !series_get(&track->rows, slice->last - 1, STATE_SPAN));
+}
+
+/* A whole Paraver trace is copied, and ends as the original does. */
+static bool ends_quietly(const Extract *extract)
+{
+    Window window = extract->window;
+    if (is_format(extract->trace, &PARAVER) && window.to == extract->trace->whole.to)
+        return false;
+    EACH (slice, extract->slices)
+        if (slice->main && reaches(slice, window.to, !is_format(extract->trace, &PARAVER)))
+            return false;
+    return true;
+}
+
 void lines_write_note(const Lines *lines, const LaneId *read_as, size_t lanes, Buffer *out)
 {
     Buffer from = {0}, to = {0};
@@ -57,7 +78,9 @@ void lines_write_note(const Lines *lines, const LaneId *read_as, size_t lanes, B
     lines_add_time(lines, &to, lines->extract.window.to);
     cut_note_write(&lines->extract,
                    &(CutSpelling){text_after(buffer_text(&from), 1),
-                                  text_after(buffer_text(&to), 1), read_as, lanes},
+                                  text_after(buffer_text(&to), 1), read_as, lanes,
+                                  lines->extract.window.from > lines->origin,
+                                  ends_quietly(&lines->extract)},
                    out);
     buffer_free(&from);
     buffer_free(&to);

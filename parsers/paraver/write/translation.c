@@ -1,6 +1,8 @@
 #include "parsers/paraver/write/translation.h"
 
+#include "parsers/meaning_note.h"
 #include "parsers/paraver/producers/conventions.h"
+#include "parsers/paraver/producers/ranklet.h"
 #include "parsers/paraver/write/legend.h"
 
 #include <math.h>
@@ -11,7 +13,6 @@ enum { LARGEST_KEPT_RANK = 1 << 20 };
 typedef struct {
     Lines lines;
     Legend legend;
-    uint8_t *main; /* by slice */
 } Translator;
 
 static void write_event(const Lines *lines, Piece *piece, LaneId lane, Time time, uint32_t type,
@@ -23,10 +24,25 @@ static void write_event(const Lines *lines, Piece *piece, LaneId lane, Time time
     buffer_byte(out, '\n');
 }
 
-/* Paraver's MPI calls do not nest, so only the outermost is one. */
-static bool is_mpi_call(const Trace *trace, const Level *state)
+/* Paraver's MPI calls do not nest, so only the outermost is one. A call that has hung is not left.
+ * Returns whether the state is such a call. */
+static bool write_call(const Translator *translator, Piece *piece, const Slice *slice,
+                       const Step *step)
 {
-    return !state->in_mpi && trace_role(trace, state->name) >= ROLE_MPI;
+    const Legend *legend = &translator->legend;
+    const Track *track = slice->track;
+    const Level *state = &step->state;
+    if (state->in_mpi || !legend_is_call(legend, slice, state->name))
+        return false;
+    bool hangs =
+        state_flags(track, state->row) == STATUS_OPEN &&
+        step->time == state_end(track, state->row) &&
+        (slice->type->always_left || !piece->extract->trace->lanes.at[track->lane].destroyed);
+    CallNumbers call = legend->calls[state->name];
+    if (step->entering || !hangs)
+        write_event(&translator->lines, piece, track->lane, step->time, call.type,
+                    step->entering ? call.value : 0);
+    return true;
 }
 
 /* Paraver lets an empty state run on through a gap after it, so such a gap is written as Idle. */
@@ -53,11 +69,11 @@ static void write_step(const void *writer, Piece *piece, const Slice *slice, con
 {
     const Translator *translator = writer;
     const Lines *lines = &translator->lines;
-    const Trace *trace = lines->extract.trace;
     const uint32_t *values = translator->legend.states;
     const Level *top = piece->stack.count ? &LAST(piece->stack) : NULL;
     LaneId lane = slice->track->lane;
-    if (!translator->main[slice - lines->extract.slices.at]) {
+    bool is_call = write_call(translator, piece, slice, step);
+    if (!legend_is_main(&translator->legend, slice)) {
         /* What is entered at the same instant replaces it anyway. */
         if (step->entering || step->next > step->time || step->time == lines->extract.window.to)
             write_event(lines, piece, lane, step->time,
@@ -66,12 +82,9 @@ static void write_step(const void *writer, Piece *piece, const Slice *slice, con
         return;
     }
     write_innermost(translator, piece, slice->track, step);
-    uint32_t value = step->entering ? values[step->state.name] : 0;
-    if (is_mpi_call(trace, &step->state))
-        write_event(lines, piece, lane, step->time,
-                    legend_mpi_type(trace_role(trace, step->state.name)), value);
-    else if (slice->track->depths > 1)
-        write_event(lines, piece, lane, step->time, USER_FUNCTION_TYPE, value);
+    if (!is_call && slice->track->depths > 1)
+        write_event(lines, piece, lane, step->time, USER_FUNCTION_TYPE,
+                    step->entering ? values[step->state.name] : 0);
 }
 
 static void write_events(const void *writer, Piece *piece, const Slice *slice, size_t row,
@@ -89,6 +102,26 @@ static void write_events(const void *writer, Piece *piece, const Slice *slice, s
     }
 }
 
+/* An increase is read at the end of its step, so that of the previous one is due now. */
+static void write_increase(const Translator *translator, Piece *piece, const Slice *slice,
+                           size_t row)
+{
+    const Extract *extract = &translator->lines.extract;
+    write_event(&translator->lines, piece, slice->track->lane,
+                MIN(state_end(slice->track, row), extract->window.to),
+                legend_type(&translator->legend, slice->track->type),
+                counter_increase_in(extract, slice, row));
+}
+
+static void write_last_increases(const void *writer, Piece *piece)
+{
+    EACH (slice, piece->extract->slices)
+        if (counter_is_increase(slice->type) &&
+            piece_has(piece,
+                      MIN(state_end(slice->track, slice->last - 1), piece->extract->window.to)))
+            write_increase(writer, piece, slice, slice->last - 1);
+}
+
 static void write_counter(const void *writer, Piece *piece, const Slice *slice, size_t row,
                           Time time)
 {
@@ -96,8 +129,12 @@ static void write_counter(const void *writer, Piece *piece, const Slice *slice, 
     TypeId type = slice->track->type;
     double scaled =
         counter_value(slice, row) * (double)POWER_OF_TEN[translator->legend.precisions[type]];
-    write_event(&translator->lines, piece, slice->track->lane, time,
-                legend_type(&translator->legend, type), llround(CLAMP(scaled, -9.2e18, 9.2e18)));
+    if (!counter_is_increase(slice->type))
+        write_event(&translator->lines, piece, slice->track->lane, time,
+                    legend_type(&translator->legend, type),
+                    llround(CLAMP(scaled, -9.2e18, 9.2e18)));
+    else if (row > slice->first)
+        write_increase(translator, piece, slice, row - 1);
 }
 
 typedef ARRAY(Keyed) Threads; /* the task, from 0, and the lane */
@@ -142,11 +179,37 @@ static void add_thread_label(Buffer *labels, Text name)
     buffer_byte(labels, '\n');
 }
 
-/* A task that has no lane gets an idle thread, since Paraver refuses one with none. */
-static void write_tasks(Lines *lines, const Threads *threads, Output *outputs)
+/* What a thread of that task would not be taken for. */
+static void write_lane_note(const Translator *translator, LaneId id, LaneId read_as, size_t task,
+                            Buffer *out)
 {
+    const Lines *lines = &translator->lines;
     const Trace *trace = lines->extract.trace;
-    Buffer *out = &outputs[OUTPUT_PRV].pending, labels = {0};
+    const Lane *lane = &trace->lanes.at[id];
+    Window window = lines->extract.window;
+    Buffer from = {0}, to = {0};
+    lines_add_time(lines, &from, CLAMP(lane->start, window.from, window.to));
+    lines_add_time(lines, &to, CLAMP(lane->end, window.from, window.to));
+    meaning_note_write_lane(
+        &(LaneMeaning){.id = read_as,
+                       .has_rank = lane->rank != (int64_t)task,
+                       .rank = lane->rank,
+                       .has_life = lane->start > window.from || lane->end < window.to,
+                       .from = text_after(buffer_text(&from), 1),
+                       .to = text_after(buffer_text(&to), 1),
+                       .duty = translator->legend.lanes[id].helps ? DUTY_HELPER : lane->duty,
+                       .device = trace_text(trace, lane->device)},
+        out);
+    buffer_free(&from);
+    buffer_free(&to);
+}
+
+/* A task that has no lane gets an idle thread, since Paraver refuses one with none. */
+static void write_tasks(Translator *translator, const Threads *threads, Output *outputs)
+{
+    Lines *lines = &translator->lines;
+    const Trace *trace = lines->extract.trace;
+    Buffer *out = &outputs[OUTPUT_PRV].pending, labels = {0}, notes = {0};
     size_t tasks = threads->count ? (size_t)LAST(*threads).key + 1 : 1, next = 0, total = 0;
     LaneId *read_as = NEW_RAW(LaneId, trace->lanes.count);
     memset(read_as, 0xff, trace->lanes.count * sizeof *read_as);
@@ -156,6 +219,7 @@ static void write_tasks(Lines *lines, const Threads *threads, Output *outputs)
         for (; next < threads->count && (size_t)threads->at[next].key == task; next++) {
             LaneId lane = (LaneId)threads->at[next].item;
             read_as[lane] = (LaneId)(total + count);
+            write_lane_note(translator, lane, read_as[lane], task, &notes);
             lines_set_thread(lines, lane, paraver_address(1, task + 1, ++count));
             add_thread_label(&labels, trace_text(trace, trace->lanes.at[lane].name));
         }
@@ -166,20 +230,24 @@ static void write_tasks(Lines *lines, const Threads *threads, Output *outputs)
     }
     buffer_string(out, ")\n");
     lines_write_note(lines, read_as, total, out);
+    buffer_add(out, buffer_text(&notes));
+    buffer_free(&notes);
     free(read_as);
     buffer_format(&outputs[OUTPUT_ROW].pending, "LEVEL THREAD SIZE %zu\n", total);
     output_write(&outputs[OUTPUT_ROW], buffer_text(&labels));
     buffer_free(&labels);
 }
 
-/* The date is fixed, so that equal input gives equal output. */
-static void write_header(Lines *lines, Output *outputs)
+static void write_header(Translator *translator, Output *outputs)
 {
+    const Lines *lines = &translator->lines;
     Buffer *out = &outputs[OUTPUT_PRV].pending;
     Threads threads = list_threads(&lines->extract);
-    buffer_string(out, "#Paraver (01/01/1970 at 00:00)");
+    buffer_string(out, TRANSLATED_HEADER);
     lines_add_end(lines, out);
-    write_tasks(lines, &threads, outputs);
+    write_tasks(translator, &threads, outputs);
+    meaning_note_write_trace(lines->extract.trace, out);
+    buffer_add(out, buffer_text(&translator->legend.notes));
     if (lines->origin)
         buffer_format(out, "# %s was added to every time, since Paraver has none below 0\n",
                       units_time_exact(-lines->origin, lines->extract.trace->decimals).text);
@@ -188,17 +256,19 @@ static void write_header(Lines *lines, Output *outputs)
 
 void translation_write(const WriteRequest *request, Output *outputs)
 {
-    static const Walker WALKER = {write_step, write_events, write_counter, lines_write_message};
+    static const Walker WALKER = {write_step, write_events, write_counter, lines_write_message,
+                                  .after = write_last_increases};
     Translator translator = {lines_new(request, EXTRACT_DERIVED)};
     const Extract *extract = &translator.lines.extract;
     translator.legend = legend_new(extract, request->type);
-    translator.main = NEW(uint8_t, extract->slices.count);
-    for (size_t i = 0; i < extract->slices.count; i++)
-        translator.main[i] = legend_is_main(&translator.legend, &extract->slices.at[i]);
-    write_header(&translator.lines, outputs);
-    legend_write(&translator.legend, &outputs[OUTPUT_PCF]);
+    write_header(&translator, outputs);
+    Output labels = OUTPUT_TO_MEMORY;
+    legend_write(&translator.legend, request->alone ? &labels : &outputs[OUTPUT_PCF]);
+    if (request->alone)
+        carried_write((Text[CARRIED_PARTS]){[CARRIED_PCF] = buffer_text(&labels.pending)},
+                      &outputs[OUTPUT_PRV].pending);
+    output_close(&labels);
     walk(extract, &WALKER, &translator, &outputs[OUTPUT_PRV]);
-    free(translator.main);
     legend_free(&translator.legend);
     lines_free(&translator.lines);
 }

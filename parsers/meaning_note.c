@@ -1,0 +1,208 @@
+#include "parsers/meaning_note.h"
+
+#include "load/lanes.h"
+#include "parsers/roles.h"
+#include "parsers/write/extract.h"
+
+#define PREFIX "# ranklet: "
+#define PRODUCER "first written by "
+#define CLOCKS "each process has its own clock"
+#define ROLE "role "
+#define LANE "lane "
+
+static const struct {
+    const char *text;
+    size_t flag; /* in Type */
+} FLAGS[] = {
+    {"all calls are inside MPI", offsetof(Type, inside_mpi)},
+    {"some calls that wait are not recorded", offsetof(Type, hides_waiting)},
+    {"a call that is never left has hung", offsetof(Type, always_left)},
+};
+
+static const char *const ROLES[] = {
+    [ROLE_NONE] = "none",
+    [ROLE_COMPUTE] = "compute",
+    [ROLE_IDLE] = "idle",
+    [ROLE_UNOBSERVED] = "unobserved",
+    [ROLE_POLLING] = "polling",
+    [ROLE_SUMMED_MPI] = "summed",
+    [ROLE_COPY] = "copy",
+    [ROLE_DEVICE_EXCHANGE] = "device-exchange",
+    [ROLE_MPI] = "mpi",
+    [ROLE_INIT] = "init",
+    [ROLE_FINALIZE] = "finalize",
+    [ROLE_NEW_COMMUNICATOR] = "new-communicator",
+    [ROLE_ONE_SIDED] = "one-sided",
+    [ROLE_SHARED_FILE] = "shared-file",
+    [ROLE_SEND] = "send",
+    [ROLE_RECEIVE] = "receive",
+    [ROLE_EXCHANGE] = "exchange",
+    [ROLE_POST_SEND] = "post-send",
+    [ROLE_POST_RECEIVE] = "post-receive",
+    [ROLE_START] = "start",
+    [ROLE_PROBE] = "probe",
+    [ROLE_TEST] = "test",
+    [ROLE_WAIT] = "wait",
+    [ROLE_ALL_TO_ALL] = "all-to-all",
+    [ROLE_NEIGHBOURS] = "neighbours",
+    [ROLE_SCAN] = "scan",
+    [ROLE_FROM_ROOT] = "from-root",
+    [ROLE_TO_ROOT] = "to-root",
+};
+
+static const char *const DUTIES[] = {
+    [DUTY_UNKNOWN] = "", [DUTY_WORKER] = " worker", [DUTY_HELPER] = " helper"};
+
+static bool has_flag(const Trace *trace, size_t index)
+{
+    EACH (type, trace->types)
+        if (type->kind == KIND_STATE && ((const bool *)type)[FLAGS[index].flag])
+            return true;
+    return false;
+}
+
+static void add_line(Buffer *out, const char *start, Text rest)
+{
+    buffer_string(out, start);
+    spell_harmless(out, rest);
+    buffer_byte(out, '\n');
+}
+
+void meaning_note_write_trace(const Trace *trace, Buffer *out)
+{
+    Text producer = meaning_note_producer(trace);
+    EACH (fact, trace->facts)
+        if (!producer.size && strcmp(fact->title, "Producer") == 0)
+            producer = fact->text;
+    if (producer.size)
+        add_line(out, PREFIX PRODUCER, producer);
+    if (trace->separate_clocks)
+        buffer_string(out, PREFIX CLOCKS "\n");
+    for (size_t i = 0; i < COUNT(FLAGS); i++)
+        if (has_flag(trace, i))
+            add_line(out, PREFIX, text_of(FLAGS[i].text));
+}
+
+void meaning_note_write_role(Role role, Text subject, Buffer *out)
+{
+    const char *word = ROLES[role] ? ROLES[role] : ROLES[role > ROLE_MPI ? ROLE_MPI : ROLE_NONE];
+    buffer_format(out, PREFIX ROLE "%s", word);
+    add_line(out, ": ", subject);
+}
+
+void meaning_note_write_lane(const LaneMeaning *lane, Buffer *out)
+{
+    if (!lane->has_rank && !lane->has_life && !lane->duty && !lane->device.size)
+        return;
+    buffer_format(out, PREFIX LANE "%u:%s", lane->id, DUTIES[lane->duty]);
+    if (lane->has_rank && lane->rank == NO_RANK)
+        buffer_string(out, " rank none");
+    else if (lane->has_rank)
+        buffer_format(out, " rank %d", lane->rank);
+    if (lane->has_life)
+        buffer_format(out, " lives %.*s %.*s", WHOLE(lane->from), WHOLE(lane->to));
+    add_line(out, lane->device.size ? " device " : "", lane->device);
+}
+
+bool meaning_note_is(Text comment)
+{
+    return text_starts(comment, PREFIX);
+}
+
+/* What follows `start` in the note, if the original is such a one. */
+static bool take_note(const Fact *original, const char *start, Text *rest)
+{
+    *rest = original->text;
+    return strcmp(original->title, "comment") == 0 && text_take(rest, PREFIX) &&
+           text_take(rest, start);
+}
+
+static Text first_note(const Trace *trace, const char *start)
+{
+    Text rest;
+    EACH (original, trace->originals)
+        if (take_note(original, start, &rest))
+            return rest;
+    return TEXT("");
+}
+
+bool meaning_note_has_lanes(const Trace *trace)
+{
+    return first_note(trace, LANE).size;
+}
+
+Text meaning_note_producer(const Trace *trace)
+{
+    return first_note(trace, PRODUCER);
+}
+
+static void read_role(Trace *trace, Text note, SubjectFinder *find, void *reader)
+{
+    Text word = text_cut(&note, ':');
+    Name name = text_take(&note, " ") ? find(reader, note) : NO_NAME;
+    for (Role role = 0; name && role < COUNT(ROLES); role++)
+        if (ROLES[role] && text_is(word, ROLES[role]))
+            roles_give(trace, name, role);
+}
+
+void meaning_note_apply(Trace *trace, SubjectFinder *find, void *reader)
+{
+    bool flags[COUNT(FLAGS)] = {0};
+    Text note;
+    EACH (original, trace->originals) {
+        if (!take_note(original, "", &note))
+            continue;
+        trace->separate_clocks |= text_is(note, CLOCKS);
+        for (size_t i = 0; i < COUNT(FLAGS); i++)
+            flags[i] |= text_is(note, FLAGS[i].text);
+        if (text_take(&note, ROLE))
+            read_role(trace, note, find, reader);
+    }
+    EACH (type, trace->types)
+        for (size_t i = 0; i < COUNT(FLAGS) && type->kind == KIND_STATE; i++)
+            ((bool *)type)[FLAGS[i].flag] |= flags[i];
+}
+
+static bool take_time(const Trace *trace, Text *note, Time *time)
+{
+    uint64_t number;
+    if (!text_take(note, " ") || !number_take_unsigned(note, &number))
+        return false;
+    *time = (Time)CLAMP((Wide)number * trace->resolution, trace->start, trace->end);
+    return true;
+}
+
+static void read_lane(Trace *trace, Lane *lane, Text note)
+{
+    for (Duty duty = DUTY_WORKER; duty < COUNT(DUTIES); duty++)
+        lane->duty = text_take(&note, DUTIES[duty]) ? (uint8_t)duty : lane->duty;
+    uint64_t rank;
+    if (text_take(&note, " rank none"))
+        lane->rank = NO_RANK;
+    else if (text_take(&note, " rank ") && number_take_unsigned(&note, &rank) && rank <= INT32_MAX)
+        lane->rank = (int32_t)rank;
+    Time from, to;
+    if (text_take(&note, " lives") && take_time(trace, &note, &from) &&
+        take_time(trace, &note, &to)) {
+        /* What is made from its events must not end before they do. */
+        EACH (entry, lane->tracks)
+            if (entry->track->rows.count)
+                to = MAX(to, series_get(&entry->track->rows, entry->track->rows.count - 1, 0));
+        lane->start = from;
+        lane->end = MAX(from, to);
+    }
+    if (text_take(&note, " device "))
+        lane->device = trace_name(trace, note);
+}
+
+void meaning_note_apply_to_lanes(Trace *trace)
+{
+    Text note;
+    uint64_t id;
+    EACH (original, trace->originals)
+        if (take_note(original, LANE, &note) && number_take_unsigned(&note, &id) &&
+            id < trace->lanes.count && text_take(&note, ":"))
+            read_lane(trace, &trace->lanes.at[id], note);
+    if (meaning_note_has_lanes(trace))
+        lanes_count_ranks(trace);
+}
