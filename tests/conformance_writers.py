@@ -107,6 +107,9 @@ def check_paje(ranklet, trace, work):
     found = table(ranklet, "states", out, "type rank " + STATES)
     found = Counter({row: count for row, count in found.items() if row[0] == "State"})
     same("states", table(ranklet, "states", trace, "type rank " + STATES), found)
+    for name in {row[0] for row in table(ranklet, "profile", out, "type")} - {"State"}:
+        rows = (table(ranklet, "states", path, "lane depth start_ns", "--type", name) for path in (trace, out))
+        same(name, *rows)
     columns = "from_rank to_rank " + MESSAGES
     same("messages", *(table(ranklet, "messages", path, columns) for path in (trace, out)))
     expected, found = (events_of(ranklet, path) for path in (trace, out))
@@ -227,7 +230,9 @@ def check_getfuncstack(ranklet, log, _, listing, *options):
 def check_meaning(ranklet, trace, work):
     for selection in conversions.SELECTIONS:
         conversions.check(ranklet, trace, work, selection)
-        run("pj_dump", "-q", work / "paje.paje")
+        # pj_dump cannot read a line of more than 20 words, whoever writes it.
+        if trace.name != "wide.paje":
+            run("pj_dump", "-q", work / "paje.paje")
 
 
 def all_traces(corpus):

@@ -122,6 +122,13 @@ class ParaverInPaje(Conversion):
             direct, back = ((self.dir / f"{out}.{extension}").read_text() for out in ("direct", "back"))
             self.assertCountEqual(back.splitlines(), direct.splitlines())
 
+    def test_a_task_inside_a_function_leaves_that_open(self):
+        body = events(1, 1, "0:60000019:1 10:8000000:1 20:8000000:0 30:60000019:0")
+        self.run_ranklet("convert", self.prv(body, threads=[1]), "-o", "a.paje")
+        rows = [row.split(", ") for row in pj_dump("-l", "9", self.dir / "a.paje").splitlines()]
+        spans = [row[5] for row in rows if row[2] == "Function stack"]
+        self.assertEqual(spans, ["0.000000030", "0.000000010"])
+
     def test_any_label_stays_text(self):
         label = b'50% "a" #b \xe9\t\x1b[2J %EventDef ' + b"x" * 700
         self.prv(states(1, 1, "0-100:3"))

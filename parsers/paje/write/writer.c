@@ -77,9 +77,9 @@ static void write_state(const void *writer, Piece *piece, const Slice *slice, co
     Text group = step->entering ? opening : closing;
     if (!step->entering && !closing.size && ends_by_itself(paje, slice, step))
         return;
-    PajeEvent event = !step->entering                                  ? PajePopState
-                      : state_flags(track, step->state.row) & FLAG_SET ? PajeSetState
-                                                                       : PajePushState;
+    /* A Set closes all levels, so it cannot enter a state inside another. */
+    bool sets = !step->state.depth && state_flags(track, step->state.row) & FLAG_SET;
+    PajeEvent event = !step->entering ? PajePopState : sets ? PajeSetState : PajePushState;
     if (step->entering && state_flags(track, step->state.row) & FLAG_TWICE)
         write_change(paje, piece, track, step, event, TEXT(""));
     write_change(paje, piece, track, step, event, group);
