@@ -7,6 +7,7 @@ typedef struct {
     const Waits *waits;
     const Selection *selection;
     bool by_communicator;
+    const WaitSites *by_site;
     Work *work;
     WaitSums *of_lane; /* in the order of the selection */
 } Summing;
@@ -22,20 +23,26 @@ static void sum_lane(void *context, size_t item, size_t worker)
     for (size_t i = waits_after(list, window.from);
          i < list->count && list->at[i].from < window.to && !work_stopped(summing->work); i++) {
         Wait wait = list->at[i];
+        WaitSite site = summing->by_site ? wait_sites_find(summing->by_site, &wait) : (WaitSite){0};
         wait.from = MAX(wait.from, window.from);
         wait.until = MIN(wait.until, window.to);
         uint32_t key[] = {wait.name, wait.cause,
-                          summing->by_communicator ? (uint32_t)wait.communicator : 0};
-        uint64_t *id = dict_put(&ids, wait.kind, KEY(key));
+                          summing->by_communicator ? (uint32_t)wait.communicator : 0, site.function,
+                          site.site};
+        uint64_t *id = dict_put(
+            &ids, wait.kind,
+            (Text){(const char *)key, summing->by_site ? sizeof key : sizeof key - sizeof site});
         if (!*id) {
-            *PUSH(*sums) = (WaitSum){.longest = wait};
+            *PUSH(*sums) = (WaitSum){.longest = wait, .longest_index = i};
             *id = sums->count;
         }
         WaitSum *sum = &sums->at[*id - 1];
         sum->count++;
         sum->total += wait.until - wait.from;
-        if (wait.until - wait.from > sum->longest.until - sum->longest.from)
+        if (wait.until - wait.from > sum->longest.until - sum->longest.from) {
             sum->longest = wait;
+            sum->longest_index = i;
+        }
     }
     dict_free(&ids);
 }
@@ -57,12 +64,13 @@ static WaitSums largest_first(const WaitSums *of_lane, size_t lanes, Work *work)
 }
 
 WaitSums wait_sums_of(const Waits *waits, const Selection *selection, bool by_communicator,
-                      Work *work)
+                      const WaitSites *by_site, Work *work)
 {
     size_t lanes = selection->lanes.count;
     Summing summing = {.waits = waits,
                        .selection = selection,
                        .by_communicator = by_communicator,
+                       .by_site = by_site,
                        .work = work,
                        .of_lane = NEW(WaitSums, lanes)};
     work_each(work, lanes, sum_lane, &summing);

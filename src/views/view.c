@@ -68,8 +68,7 @@ static void show_requested(Table *table, ColumnSet named)
         table->columns[__builtin_ctzll(left)].flags &= ~(unsigned)COLUMN_DETAIL;
 }
 
-/* The columns that --columns and --sort name, as far as the table has them. */
-static ColumnSet named_columns(const Request *request, const Table *table)
+ColumnSet view_named_columns(const Request *request, const Table *table)
 {
     Text sorted = text_trim(text_of(request->sort));
     text_take(&sorted, "-");
@@ -100,7 +99,7 @@ static bool arrange(const Scope *scope, Table *table)
             return false;
         order_by(table, column, descending);
     }
-    show_requested(table, named_columns(request, table));
+    show_requested(table, view_named_columns(request, table));
     uint64_t limit = UINT64_MAX;
     bool valid = scope_count(scope, "limit", request->limit, &limit);
     table->count = MIN(table->shown, limit);
@@ -154,7 +153,7 @@ Table *view_table_to_check(const View *view, Scope *scope, bool checked)
     table->caveats.wanted = checked;
     bool filled = fill(view, scope, table);
     if (filled && scope->request.by && !view->groups) {
-        table_prepare(table, named_columns(&scope->request, table));
+        table_prepare(table, view_named_columns(&scope->request, table));
         Table *grouped =
             group_table(table, scope->request.by, scope->selection.window, scope->error);
         table_free(table);

@@ -129,6 +129,8 @@ void view_open(const View *view, const Row *row, Target *target);
 
 /* Hides the rows that --match, --exclude and --where reject. */
 USE_RESULT bool view_filter(const Scope *scope, Table *table);
+/* The columns that --columns and --sort name, as far as the table has them. */
+ColumnSet view_named_columns(const Request *request, const Table *table);
 /* Compiles the condition, and puts the source and a pointer to any mistake in the message. */
 Expression *view_condition(const char *option, const char *source, const Table *table,
                            Error *error);

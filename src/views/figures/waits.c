@@ -3,6 +3,7 @@
 
 #include "analysis/wait_sums.h"
 #include "views/figures/wait_notes.h"
+#include "views/figures/wait_site_columns.h"
 
 enum {
     RANK,
@@ -42,7 +43,7 @@ const char *wait_kind_name(WaitKind kind)
     return KINDS[kind];
 }
 
-static void add_row(Table *table, const WaitSum *sum)
+static void add_row(Table *table, const WaitSum *sum, bool by_communicator)
 {
     const Trace *trace = table->trace;
     const Wait *wait = &sum->longest;
@@ -57,7 +58,7 @@ static void add_row(Table *table, const WaitSum *sum)
     row[CAUSE_LANE] = wait->cause == NO_LANE ? NO_CELL : cell_lane(trace, wait->cause);
     row[LONGEST] = cell_time(trace, wait->until - wait->from);
     row[LONGEST_START] = cell_time(trace, wait->from);
-    if (table->width > COMMUNICATOR)
+    if (by_communicator)
         row[COMMUNICATOR] = cell_known(wait->communicator);
 }
 
@@ -65,13 +66,18 @@ static bool make_table(Scope *scope, Table *table)
 {
     bool by_communicator = list_has(scope->request.by, TEXT("communicator"));
     table_add_columns(table, COLUMNS, COMMUNICATOR + by_communicator);
-    const Waits *waits = waits_of(scope->trace, scope->work, scope->error);
+    SiteColumns site_columns;
+    const Waits *waits = wait_site_columns_add(&site_columns, scope, table)
+                             ? waits_of(scope->trace, scope->work, scope->error)
+                             : NULL;
     if (!waits)
         return false;
-    WaitSums sums = wait_sums_of(waits, &scope->selection, by_communicator, scope->work);
-    EACH (sum, sums)
-        if (!work_stopped(scope->work))
-            add_row(table, sum);
+    WaitSums sums = wait_sums_of(waits, &scope->selection, by_communicator,
+                                 site_columns.apart ? &site_columns.sites : NULL, scope->work);
+    for (size_t i = 0; i < sums.count && !work_stopped(scope->work); i++) {
+        add_row(table, &sums.at[i], by_communicator);
+        wait_site_columns_fill(&site_columns, table, waits, &sums.at[i]);
+    }
     free(sums.at);
     wait_notes_add(table, scope, waits, KIND);
     return true;
@@ -113,7 +119,7 @@ const View WAITS_VIEW = {
     .purpose = "who waited for whom, in which call, for how long",
     .kind = KIND_CONTAINER,
     .abilities = VIEW_DETAILS | VIEW_BARS,
-    .keys = "- caused_by_rank kind,name rank communicator",
+    .keys = "- caused_by_rank kind,name rank communicator function,file,line",
     .has = trace_has_waits,
     .table = make_table,
     .open = open_longest,

@@ -1,0 +1,100 @@
+#include "analysis/wait_sites.h"
+
+#include "trace/derive.h"
+#include "trace/events.h"
+#include "trace/work_tracks.h"
+
+bool wait_sites_prepare(WaitSites *sites, const Trace *trace, Work *work, Error *error)
+{
+    *sites = (WaitSites){trace, trace_type_from(trace, ORIGIN_STACK_EVENTS), true};
+    EACH (type, trace->types)
+        if (type->kind == KIND_EVENT && type->used && meaning_is_frame(type->meaning))
+            sites->from_callers = false;
+    return sites->stack == NO_TYPE || sites->from_callers ||
+           derive_tracks(trace, &sites->stack, 1, work, error);
+}
+
+/* The call that a wait is charged to. Polling may begin before its last test, which is the only one
+ * that the trace has. */
+static size_t find_call(const Trace *trace, const Track *calls, const Wait *wait)
+{
+    size_t row = track_at(calls, wait->from);
+    while (row != NO_ROW && state_name(calls, row) != wait->name)
+        row = state_parent(calls, row);
+    for (size_t next = series_find(&calls->rows, wait->from);
+         row == NO_ROW && next < calls->rows.count; next++) {
+        if (state_name(calls, next) == wait->name)
+            return next;
+        if (state_start(calls, next) > wait->until &&
+            trace_role(trace, state_name(calls, next)) >= ROLE_MPI)
+            break;
+    }
+    return row;
+}
+
+static void take_caller(const Trace *trace, const Events *events, WaitSite *found)
+{
+    const Type *type = trace_type(trace, events->type);
+    bool tells = type->meaning == MEANING_CALLER || type->meaning == MEANING_CALLER_LINE;
+    Name label = tells && type->caller_depth == 1 && events->value
+                     ? trace_label(trace, type, events->value)
+                     : NO_NAME;
+    if (label && type->meaning == MEANING_CALLER)
+        found->function = trace_frame_function(trace, label);
+    else if (label)
+        found->site = trace_frame_site(trace, label);
+}
+
+static WaitSite from_callers(const Trace *trace, LaneId lane, Time entry)
+{
+    const Track *track = events_track(trace, lane, NO_TYPE);
+    WaitSite found = {0};
+    for (size_t row = track ? series_find(&track->rows, entry) : 0;
+         track && row < track->rows.count && series_get(&track->rows, row, EVENT_TIME) == entry;
+         row++)
+        for (Events events = events_of(trace, track, row); events_next(&events);)
+            take_caller(trace, &events, &found);
+    return found;
+}
+
+static uint32_t site_of(const Trace *trace, const Track *stack, size_t row)
+{
+    return trace_type(trace, stack->type)->detail == DETAIL_SITE
+               ? (uint32_t)series_get(&stack->rows, row, STATE_DETAIL)
+               : 0;
+}
+
+/* A state such as "computing" says what the lane does, and not where. */
+static Name function_around(const Trace *trace, const Track *stack, size_t row)
+{
+    for (; row != NO_ROW; row = state_parent(stack, row))
+        if (trace_role(trace, state_name(stack, row)) == ROLE_NONE)
+            return state_name(stack, row);
+    return NO_NAME;
+}
+
+/* At the end of a region, a thread waits from the instant at which its function returns. */
+static WaitSite of_thread(const Trace *trace, const Track *stack, const Wait *wait)
+{
+    size_t row = stack ? track_at(stack, wait->from - 1) : NO_ROW;
+    return row == NO_ROW
+               ? (WaitSite){0}
+               : (WaitSite){function_around(trace, stack, row), site_of(trace, stack, row)};
+}
+
+WaitSite wait_sites_find(const WaitSites *sites, const Wait *wait)
+{
+    const Trace *trace = sites->trace;
+    bool derived = sites->stack != NO_TYPE;
+    const Track *stack =
+        derived && !sites->from_callers ? trace_track(trace, wait->lane, sites->stack) : NULL;
+    if (wait_is_for_thread(wait->kind))
+        return of_thread(trace, stack, wait);
+    const Track *calls = stack ? stack : mpi_track(trace, wait->lane);
+    size_t call = calls ? find_call(trace, calls, wait) : NO_ROW;
+    if (call == NO_ROW)
+        return (WaitSite){0};
+    if (derived && !stack)
+        return from_callers(trace, wait->lane, state_start(calls, call));
+    return (WaitSite){function_around(trace, calls, call), site_of(trace, calls, call)};
+}

@@ -1,0 +1,20 @@
+/* Where in the program a lane waited. */
+#pragma once
+
+#include "analysis/wait_list.h"
+
+typedef struct {
+    Name function; /* NO_NAME if the trace does not tell */
+    uint32_t site; /* of the call, or of the parallel region in which threads wait; else 0 */
+} WaitSite;
+
+typedef struct {
+    const Trace *trace;
+    TypeId stack;      /* that is made from events, or NO_TYPE */
+    bool from_callers; /* the stack would hold nothing else, so it has not been made */
+} WaitSites;
+
+/* There is nothing to free. */
+USE_RESULT bool wait_sites_prepare(WaitSites *sites, const Trace *trace, Work *work, Error *error);
+/* The wait must not be clipped. Any thread may ask. */
+WaitSite wait_sites_find(const WaitSites *sites, const Wait *wait);
