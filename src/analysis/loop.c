@@ -46,6 +46,7 @@ typedef struct {
     Ids *marks;
     uint8_t *usual; /* by symbol: it is in most rounds */
     size_t usual_count;
+    size_t usual_steps;    /* if most rounds have just so many, or else 0 */
     uint32_t *seen, visit; /* by symbol: the last visit that met it */
     size_t shortest,
         round;         /* steps in a round: the fewest, and the same if all have as many, or 0 */
@@ -71,6 +72,19 @@ static void find_usual_symbols(Fitting *fitting)
     free(rounds);
 }
 
+static size_t find_usual_steps(const Ids *marks)
+{
+    Times steps = {0};
+    for (size_t round = 0; round + 1 < marks->count; round++)
+        *PUSH(steps) = marks->at[round + 1] - marks->at[round];
+    Time median = times_median(&steps);
+    size_t same = 0;
+    EACH (count, steps)
+        same += *count == median;
+    free(steps.at);
+    return 2 * same > steps.count ? (size_t)median : 0;
+}
+
 typedef struct {
     size_t usual, other;
 } Content;
@@ -86,13 +100,14 @@ static void add_content(Fitting *fitting, size_t from, size_t to, Content *conte
     }
 }
 
-/* It has more in common with a usual round than not. */
+/* It has more in common with a usual round than not, and is not a fraction of one. */
 static bool is_alike(Fitting *fitting, size_t from, size_t to)
 {
     Content content = {0};
     fitting->visit++;
     add_content(fitting, from, to, &content);
-    return 2 * content.usual > fitting->usual_count + content.other;
+    return 2 * content.usual > fitting->usual_count + content.other &&
+           2 * (to - from) > fitting->usual_steps;
 }
 
 static void keep_marks(Ids *marks, size_t first, size_t end)
@@ -293,6 +308,7 @@ Loop loop_around(const CallSequence *sequence, Marker marker)
     Fitting fitting = {.sequence = sequence,
                        .steps = sequence->steps.at,
                        .marks = &loop.marker.steps,
+                       .usual_steps = find_usual_steps(&marker.steps),
                        .usual = NEW(uint8_t, sequence->symbols.count),
                        .seen = NEW(uint32_t, sequence->symbols.count)};
     find_usual_symbols(&fitting);

@@ -213,17 +213,14 @@ bool loop_couples_ranks(const CallSequence *sequence, const Loop *loop)
     return false;
 }
 
-bool loop_reports(const CallSequence *sequence, const Loop *loop, size_t times)
+bool loop_has_call(const CallSequence *sequence, const Loop *loop, size_t times)
 {
     size_t *counts = NEW(size_t, sequence->symbols.count);
     for (size_t step = loop->starts.at[0]; step < LAST(loop->starts); step++)
         counts[sequence->steps.at[step].symbol]++;
-    bool reports = false;
-    for (size_t id = 0; id < sequence->symbols.count; id++) {
-        const Symbol *symbol = &sequence->symbols.at[id];
-        reports |= symbol->kind == SYMBOL_CALL && is_for_output(sequence, symbol) &&
-                   counts[id] + 1 >= times && counts[id] <= times + 1;
-    }
+    bool found = false;
+    for (size_t id = 0; id < sequence->symbols.count; id++)
+        found |= counts[id] + 1 >= times && counts[id] <= times + 1;
     free(counts);
-    return reports;
+    return found;
 }

@@ -14,5 +14,5 @@ bool loop_encloses(const CallSequence *sequence, const Loop *outer, const Loop *
 bool loop_is_truer(const CallSequence *sequence, const Loop *more, const Loop *fewer);
 /* Whether its turns have a call in which a rank deals with several others at once. */
 bool loop_couples_ranks(const CallSequence *sequence, const Loop *loop);
-/* Whether some call of a report or a checkpoint is made about so many times in the loop. */
-bool loop_reports(const CallSequence *sequence, const Loop *loop, size_t times);
+/* Whether some call is made about so many times in the loop. */
+bool loop_has_call(const CallSequence *sequence, const Loop *loop, size_t times);

@@ -174,30 +174,48 @@ static const Rank *vote(const Poll *poll)
     return winner;
 }
 
-/* For each turn, and for the time after the last, the least that any rank computes in it. What
- * slows down only some ranks is not the program's rhythm. */
-static Times least_computing(const Poll *poll)
+/* In each turn, and after the last. The caller frees the times. */
+static Times computing_of(const Rank *rank)
 {
-    Times least = {0};
+    Times computing = {0};
+    for (size_t turn = 0; turn < rank->choice->starts.count; turn++)
+        *PUSH(computing) = loop_computing(&rank->sequence, rank->choice, turn);
+    return computing;
+}
+
+/* What slows down only some ranks is not the program's rhythm. */
+static Times least_computing(const Poll *poll, const Rank *winner)
+{
+    Times least = computing_of(winner);
     EACH (rank, poll->ranks) {
-        if (!rank->choice)
-            continue;
-        for (size_t turn = 0; turn < rank->choice->starts.count; turn++) {
-            Time own = loop_computing(&rank->sequence, rank->choice, turn);
-            if (turn == least.count)
-                *PUSH(least) = own;
-            least.at[turn] = MIN(least.at[turn], own);
-        }
+        Times own = rank->choice && rank != winner ? computing_of(rank) : (Times){0};
+        for (size_t turn = 0; turn < own.count; turn++)
+            least.at[turn] = MIN(least.at[turn], own.at[turn]);
+        free(own.at);
     }
     return least;
 }
 
-/* Returns false if the turns have no rhythm, or only that of a checkpoint. */
+/* Nor is slowness that goes round, though the least of a few ranks may have its period. */
+static bool is_common(const Poll *poll, const Times *least)
+{
+    bool common = true;
+    EACH (rank, poll->ranks) {
+        Times own = rank->choice ? computing_of(rank) : (Times){0};
+        common &= !own.count || rhythm_shows_in(least, &own);
+        free(own.at);
+    }
+    return common;
+}
+
+/* Returns false if the turns have no rhythm. One that goes with a call, such as a checkpoint's,
+ * has been judged already. */
 static bool join_turns(const Poll *poll, const Rank *winner)
 {
-    Times computing = least_computing(poll);
+    Times computing = least_computing(poll, winner);
     Ids firsts = rhythm_find(&computing);
-    if (firsts.count && loop_reports(&winner->sequence, winner->choice, firsts.count - 1))
+    if (firsts.count && (!is_common(poll, &computing) ||
+                         loop_has_call(&winner->sequence, winner->choice, firsts.count - 1)))
         firsts.count = 0;
     EACH (rank, poll->ranks) {
         if (!rank->choice || !firsts.count)

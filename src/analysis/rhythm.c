@@ -123,3 +123,15 @@ Ids rhythm_find(const Times *computing)
     Ids starts = by_period(computing->at, count);
     return starts.count ? starts : by_peaks(computing->at, count);
 }
+
+bool rhythm_shows_in(const Times *computing, const Times *other)
+{
+    size_t count = computing->count - 1;
+    double mean = mean_of(computing->at + 1, count - 1), spread = 0, together = 0;
+    for (size_t i = 1; i < count; i++) {
+        double excess = (double)computing->at[i] - mean;
+        spread += excess * excess;
+        together += excess * (double)other->at[i];
+    }
+    return 2 * together > spread;
+}

@@ -181,6 +181,22 @@ class Loops(Case):
                 step(run, lambda rank: length(turn, rank))
             self.check(run)
 
+    def test_slowness_that_goes_round_is_none_whichever_ranks_are_looked_at(self):
+        run = Program(ranks=16)
+        for turn in run.loop(20):
+            step(run, lambda rank: 10 + 5 * ((rank + turn) % 5))
+        self.check(run)
+
+    def test_a_set_up_loop_with_a_part_of_the_step_s_calls(self):
+        run = Program()
+        for _ in range(4):
+            run.halo(30)
+            run.call("Allreduce", 31)
+        for _ in run.loop(9):
+            cycle(run)
+            run.call("Allreduce", 5)
+        self.check(run)
+
     def test_a_hung_run_has_the_iterations_that_it_finished(self):
         run = Program()
         for _ in run.loop(5):
