@@ -222,12 +222,14 @@ static size_t surplus_steps(Fitting *fitting)
     return overlap;
 }
 
-/* Where the calls leave it open, a body begins with its longest computing. */
+/* Where the calls leave it open, a body begins with the function that was entered first, or else
+ * with its longest computing. */
 static void drop_surplus(Fitting *fitting, size_t surplus)
 {
     size_t best = 0;
     Time longest = -1;
-    for (size_t shift = 0; shift <= surplus; shift++) {
+    bool enters = sequence_symbol(fitting->sequence, fitting->first)->kind == SYMBOL_ENTRY;
+    for (size_t shift = 0; shift <= surplus && !enters; shift++) {
         size_t step = shift ? fitting->first + shift : fitting->end - surplus;
         Time gap = sequence_gap(fitting->sequence, step);
         if (gap > longest && sequence_symbol(fitting->sequence, step)->kind != SYMBOL_EXIT) {

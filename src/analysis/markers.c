@@ -1,6 +1,7 @@
 #include "analysis/markers.h"
 
 #include "base/sort.h"
+#include "base/spelling.h"
 
 enum {
     MOST_MARKERS = 24,
@@ -173,7 +174,7 @@ static void add_symbol(Buffer *text, const CallSequence *sequence, size_t step)
     const Trace *trace = sequence->trace;
     const Symbol *symbol = sequence_symbol(sequence, step);
     buffer_string(text, symbol->kind == SYMBOL_EXIT ? "the end of " : "");
-    buffer_add(text, trace_text(trace, symbol->name));
+    spelling_add(text, trace_text(trace, symbol->name), SPELLING_BARE);
     if (!symbol->site)
         return;
     Site site = trace->sites.at[symbol->site];

@@ -210,7 +210,8 @@ class Loops(Case):
         worker = " ".join(f"Send {i * 12 + 1} Recv {i * 12 + 2} work {i * 12 + 12}" for i in range(5))
         path = self.write("t.paje", mpi_run(master, worker, worker, worker))
         self.assertEqual(self.edges(path), [])
-        self.assertIn("no call or function recurs equally often", self.text("iterations", path))
+        for options in (), ("--picture",):
+            self.assertIn("no call or function recurs equally", self.text("iterations", path, *options))
 
     def test_functions_without_mpi(self):
         body = ["push 0 S a main | push 0 S a read | pop 50 S a"]
@@ -223,6 +224,16 @@ class Loops(Case):
         self.assertEqual(self.edges(path), [time * 1000 for time in range(50, 101, 10)])
         self.assertIn("marked by step.", self.text("iterations", path))
         self.assertEqual(len(self.edges(path, "--iteration", "kernel")), 21)
+
+    def test_functions_up_to_a_crash(self):
+        body = []
+        for now in range(0, 50, 10):
+            body.append(f"push {now} S a _Z4movev | pop {now + 2} S a")
+            for name, start in ("sum", 5), ("mix", 7), ("put", 9):
+                body += [f"push {now + start} S a {name} | pop {now + start + 1} S a"] * (now + start < 47)
+        path = self.write("t.paje", paje("|".join(body)))
+        self.assertEqual(self.edges(path), [0, 10_000, 20_000, 30_000, 40_000])
+        self.assertIn("marked by move.", self.text("iterations", path))
 
     def test_the_marker_is_named_with_its_site(self):
         self.assertIn("by MPI_Allreduce at app.c:4.", self.text("iterations", self.files(stencil())[1]))

@@ -128,8 +128,11 @@ static bool make_picture(Scope *scope, Table *table, Picture *picture)
     picture->title = TEXT("Length of each iteration");
     picture->axis_title = TEXT("Iteration");
     picture_lay_out(picture, LABEL_WIDTH, SIZE_MAX);
-    if (!shown || !shown->count || !picture->columns)
+    if (!shown || !shown->count || !picture->columns) {
+        picture->note = shown || !table->notes.count ? TEXT("No iteration lies in this window.")
+                                                     : table->notes.at[0];
         return true;
+    }
     Time longest = 0;
     for (size_t i = 0; i < shown->count; i++)
         longest = MAX(longest, shown->edges[i + 1] - shown->edges[i]);
