@@ -100,7 +100,7 @@ static Time compare_rounds(Nesting *nesting, const CallSequence *sequence, const
     }
     Time usual = times_median(&plain);
     nesting->uneven = times_quartile(&plain, 3) / UNLIKE > times_quartile(&plain, 1);
-    nesting->inner = usual * (Time)(inner->count / outer->count);
+    nesting->inner = usual * (Time)(inner->count / MAX(outer->count, 1));
     nesting->own = times_median(&marked) - usual;
     nesting->amid = is_amid(sequence, loop, inner, places);
     judge_calls(nesting, sequence, places, marked.count);

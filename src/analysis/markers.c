@@ -1,7 +1,7 @@
 #include "analysis/markers.h"
 
 #include "base/sort.h"
-#include "base/spelling.h"
+#include "trace/symbol.h"
 
 enum {
     MOST_MARKERS = 24,
@@ -174,7 +174,9 @@ static void add_symbol(Buffer *text, const CallSequence *sequence, size_t step)
     const Trace *trace = sequence->trace;
     const Symbol *symbol = sequence_symbol(sequence, step);
     buffer_string(text, symbol->kind == SYMBOL_EXIT ? "the end of " : "");
-    spelling_add(text, trace_text(trace, symbol->name), SPELLING_BARE);
+    Arena arena = {0};
+    buffer_add(text, symbol_shown(trace, symbol->name, &arena));
+    arena_free(&arena);
     if (!symbol->site)
         return;
     Site site = trace->sites.at[symbol->site];

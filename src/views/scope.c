@@ -1,6 +1,5 @@
 #include "views/scope.h"
 
-#include "analysis/iterations.h"
 #include "analysis/main_part.h"
 #include "base/spelling.h"
 #include "trace/derive.h"
@@ -11,17 +10,27 @@ bool scope_lacks_time(const Trace *trace)
     return trace->trimmed && (trace->kept.from > covered.from || trace->kept.to < covered.to);
 }
 
+const Iterations *scope_iterations(const Scope *scope)
+{
+    const Iterations *iterations =
+        iterations_of(scope->trace, scope->request.iteration, scope->work, scope->error);
+    if (!iterations || iterations->count)
+        return iterations;
+    error_set(scope->error, ERROR_UNAVAILABLE, "this run has no iterations, as %s%s",
+              iterations->marker, iterations->asked ? "" : "; --iteration NAME names a marker");
+    return NULL;
+}
+
 static bool find_iterations(const Scope *scope, Window *window)
 {
     const Period *time = &scope->request.time;
-    const Iterations *iterations =
-        iterations_of(scope->trace, scope->request.iteration, scope->work, scope->error);
-    if (!iterations)
+    const Iterations *iterations = scope_iterations(scope);
+    if (!iterations) {
+        /* A view could answer that with an empty table, but a window has no such form. */
+        if (scope->error->kind == ERROR_UNAVAILABLE)
+            scope->error->kind = ERROR_USAGE;
         return false;
-    if (!iterations->count)
-        return FAIL(scope->error, ERROR_USAGE, "this run has no iterations, as %s%s",
-                    iterations->marker,
-                    iterations->asked ? "" : "; --iteration NAME names a marker");
+    }
     uint64_t last = time->last ? time->last : MAX(time->first, iterations->count);
     if (last > iterations->count)
         return FAIL(scope->error, ERROR_USAGE,

@@ -1,6 +1,7 @@
 /* A request, worked out against a trace: all that a view is given to make its result. */
 #pragma once
 
+#include "analysis/iterations.h"
 #include "query/select.h"
 #include "views/request.h"
 
@@ -21,6 +22,8 @@ void scope_close(Scope *scope);
 /* The first step of opening: if the request names the main part or iterations, it gets their times
  * in this trace. That is long work the first time. */
 USE_RESULT bool scope_find_time(Scope *scope);
+/* By the request's marker. Fails as unavailable, returning NULL, if the run has none. */
+const Iterations *scope_iterations(const Scope *scope);
 /* Whether --only has left out some of the run's time. */
 bool scope_lacks_time(const Trace *trace);
 

@@ -76,14 +76,9 @@ static void add_notes(Table *table, const Iterations *iterations)
 static bool make_table(Scope *scope, Table *table)
 {
     table_add_columns(table, COLUMNS, COUNT(COLUMNS));
-    const Iterations *iterations =
-        iterations_of(scope->trace, scope->request.iteration, scope->work, scope->error);
+    const Iterations *iterations = scope_iterations(scope);
     if (!iterations)
         return false;
-    if (!iterations->count)
-        return FAIL(scope->error, ERROR_UNAVAILABLE, "there are no iterations, as %s%s",
-                    iterations->marker,
-                    iterations->asked ? "" : "; --iteration NAME names a marker");
     Shown *shown = table->own = arena_get(&table->arena, sizeof *shown);
     *shown = overlapping(iterations, scope->selection.window);
     UsefulTracks useful;
@@ -114,7 +109,7 @@ static size_t iteration_at(const Shown *shown, size_t column, size_t columns)
 static void add_ticks(Picture *picture, const Shown *shown)
 {
     size_t step = (size_t)units_round_step(
-        (Time)((shown->count * TICK_WIDTH + picture->columns - 1) / picture->columns));
+        (Time)((shown->count * TICK_WIDTH + picture->columns - 1) / MAX(picture->columns, 1)));
     for (size_t number = (shown->first / step + 1) * step; number <= shown->first + shown->count;
          number += step)
         picture_add_tick(picture, (double)(number - shown->first - 1) / (double)shown->count,
