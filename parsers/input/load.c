@@ -4,6 +4,7 @@
 #include "load/finish.h"
 #include "load/runs.h"
 #include "parsers/input/copies.h"
+#include "trace/phases.h"
 
 /* Files are opened in groups, large enough that few threads are idle at the end of each. Their size
  * is limited too, since recognising a file may bring much of it into memory. */
@@ -319,6 +320,8 @@ static Trace *attempt(const Paths *paths, const LoadOptions *options, Work *work
         trace_free(trace);
         trace = NULL;
     }
+    if (trace)
+        phases_add_type(trace);
     /* What little had come before a stop is not to blame for being no trace. */
     if (!trace && work_stopped(work))
         error_set(error, ERROR_STOPPED, "stopped");

@@ -107,6 +107,8 @@ void numbering_name_value(Paraver *paraver, const Ids *types, uint32_t table, ui
     Trace *trace = paraver->builder->trace;
     Name name = trace_name(trace, label);
     trace_set_label(trace, table, value, name);
+    trace->names.list.at[name].is_unknown =
+        text_is(label, "Unresolved") || text_is(label, "_NOT_Found");
     Meaning meaning = types->count && name ? trace->types.at[types->at[0]].meaning : MEANING_VALUE;
     if (meaning == MEANING_MPI_CALL && value && !roles_give_mpi(trace, name))
         roles_give(trace, name, ROLE_MPI);

@@ -18,7 +18,8 @@ Ids extract_needs(const Trace *trace)
     Ids needed = {0};
     EACH (type, trace->types)
         if (type->used && !type->on_request && type->origin != ORIGIN_RECORDED &&
-            type->origin != ORIGIN_FORMULA && type->origin != ORIGIN_SAMPLED_STACKS &&
+            type->origin != ORIGIN_FORMULA && type->origin != ORIGIN_BURSTS &&
+            type->origin != ORIGIN_SAMPLED_STACKS &&
             (type->origin != ORIGIN_STACK_EVENTS || has_functions(trace)))
             *PUSH(needed) = (TypeId)(type - trace->types.at);
     return needed;

@@ -89,6 +89,12 @@ bool useful_find(UsefulTracks *useful, const Trace *trace, const Selection *sele
                  selection->all_lanes ? "the trace" : "the selection"));
 }
 
+bool useful_are_workers(const UsefulTracks *useful)
+{
+    return !useful->hosts || trace_type(useful->trace, useful->type)->has_tasks ||
+           useful->trace->lanes.at[useful->tracks.at[0]->lane].duty == DUTY_WORKER;
+}
+
 UsefulTracks useful_side(const UsefulTracks *useful, bool devices)
 {
     UsefulTracks side = *useful;
@@ -111,11 +117,8 @@ void useful_free(UsefulTracks *useful)
 
 bool useful_is(const UsefulTracks *useful, const Track *track, Name name)
 {
-    Role role = trace_role(useful->trace, name);
-    if (!useful->outside_mpi)
-        return role == ROLE_COMPUTE;
-    const Type *type = trace_type(useful->trace, track->type);
-    return !name || name == type->gap || (!type->inside_mpi && role < ROLE_IDLE);
+    return computing_is(useful->outside_mpi, trace_type(useful->trace, track->type), name,
+                        trace_role(useful->trace, name));
 }
 
 Role useful_apparent_role(const Trace *trace, Name name)

@@ -31,6 +31,8 @@ USE_RESULT bool useful_can_tell(const Trace *trace, Error *error);
 USE_RESULT bool useful_find(UsefulTracks *useful, const Trace *trace, const Selection *selection,
                             Work *work, Error *error);
 void useful_free(UsefulTracks *useful);
+/* Whether the lanes run tasks or kernels that a runtime hands to them. */
+bool useful_are_workers(const UsefulTracks *useful);
 /* Those of the hosts or of the devices. The result owns nothing. */
 UsefulTracks useful_side(const UsefulTracks *useful, bool devices);
 /* The states that say what the lane does, whether or not it ever computes; or NULL. */

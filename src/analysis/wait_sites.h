@@ -18,3 +18,11 @@ typedef struct {
 USE_RESULT bool wait_sites_prepare(WaitSites *sites, const Trace *trace, Work *work, Error *error);
 /* The wait must not be clipped. Any thread may ask. */
 WaitSite wait_sites_find(const WaitSites *sites, const Wait *wait);
+
+/* The same for any MPI call, by its entry. */
+static inline Code wait_sites_of_call(const WaitSites *sites, LaneId lane, Name call, Time entry)
+{
+    WaitSite found =
+        wait_sites_find(sites, &(Wait){.from = entry, .until = entry, .lane = lane, .name = call});
+    return (Code){found.function, found.site};
+}

@@ -47,24 +47,24 @@ static uint8_t *find_telling_lists(const Trace *trace)
         for (size_t i = 0; i < trace->lists.at[id].count; i++)
             EACH (hidden, trace->activity.hidden) {
                 TypeId type = trace->lists.at[id].at[i] / 2;
-                tells[id] |= type == hidden->type || type == hidden->since;
+                tells[id] |= type == hidden->type || (hidden->outside && type == hidden->count);
             }
     return tells;
 }
 
-/* `began` has, for each kind of hidden time, when its `since` was last 0. */
+/* `began` has, for each kind of hidden time, when its `count` was last 0. */
 static void note_telling(Making *making, const Events *events, Time time, Time *began)
 {
     const Trace *trace = making->trace;
     Quantity told = {.value = {events_number(events), 0}, .dimension = DIMENSION_TIME};
     for (size_t kind = 0; kind < trace->activity.hidden.count; kind++) {
         const HiddenTime *hidden = &trace->activity.hidden.at[kind];
-        if (events->type == hidden->since && !events->value)
+        if (events->type == hidden->count && !events->value)
             began[kind] = time;
         if (events->type != hidden->type)
             continue;
         Time length = MAX(trace_time(trace, told), 0);
-        if (hidden->since != NO_TYPE)
+        if (hidden->outside)
             length = began[kind] < 0 ? 0 : time - began[kind] - length;
         *PUSH(making->tellings) = (Telling){time, length, kind};
     }
@@ -243,4 +243,17 @@ void activity_make(Derivation *derivation, TypeId type, const Ids *layers, Work 
     work_begin(work, events_row_count(trace, NO_TYPE));
     work_all(work, trace->lanes.count, make_lane, &plan);
     free(plan.tells);
+}
+
+uint64_t activity_hidden_calls(const Trace *trace, LaneId lane, Time time)
+{
+    enum { MOST_ROWS = 16 };
+    const Track *track = trace->activity.hidden.count ? events_track(trace, lane, NO_TYPE) : NULL;
+    size_t first = track ? series_find(&track->rows, time) : 0;
+    for (size_t row = first; track && row < MIN(first + MOST_ROWS, track->rows.count); row++)
+        for (Events events = events_of(trace, track, row); events_next(&events);)
+            EACH (hidden, trace->activity.hidden)
+                if (events.type == hidden->count && events.value)
+                    return events.value;
+    return 0;
 }

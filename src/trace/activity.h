@@ -9,3 +9,5 @@
 
 /* `layers` has the type of states for each layer of the plan, and their tracks are made. */
 void activity_make(Derivation *derivation, TypeId type, const Ids *layers, Work *work);
+/* How many calls the lane next says that it has left out, from that time on; or 0. */
+uint64_t activity_hidden_calls(const Trace *trace, LaneId lane, Time time);

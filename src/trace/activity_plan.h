@@ -13,9 +13,9 @@ typedef struct {
 
 /* Events that tell how long a lane has been in calls that the tracer left out. */
 typedef struct {
-    TypeId type; /* its value is in nanoseconds */
-    /* If not NO_TYPE, the value is the time outside those calls, since this type was last 0. */
-    TypeId since;
+    TypeId type;  /* its value is in nanoseconds */
+    TypeId count; /* of the calls, which is 0 at the first; or NO_TYPE */
+    bool outside; /* the value is the time between the calls instead */
     Name name;    /* that the time gets */
     Name part_of; /* the state that hides it; NO_NAME for any computing */
 } HiddenTime;

@@ -4,6 +4,7 @@
 #include "trace/events.h"
 #include "trace/frames.h"
 #include "trace/index.h"
+#include "trace/phases.h"
 #include "trace/sampling.h"
 #include "trace/steps.h"
 
@@ -197,6 +198,17 @@ static bool derive_plain(const Trace *trace, const TypeId *types, size_t count, 
     return true;
 }
 
+/* Ends the making of a type that is made from other derived ones. */
+static bool keep(Derivation *derivation, TypeId id, Work *work, Error *error)
+{
+    const Trace *trace = derivation->trace;
+    if (derivation_end(derivation, work))
+        cache_set_readiness(trace->cache, id, TRACKS_MADE);
+    if (trace->cache->indexed)
+        index_all_tracks(trace, work);
+    return work_finished(work, error);
+}
+
 static bool derive_activity(const Trace *trace, TypeId id, Work *work, Error *error)
 {
     Ids layers = {0};
@@ -208,20 +220,34 @@ static bool derive_activity(const Trace *trace, TypeId id, Work *work, Error *er
     if (made) {
         Derivation *derivation = derivation_begin(trace);
         activity_make(derivation, id, &layers, work);
-        if (derivation_end(derivation, work))
-            cache_set_readiness(trace->cache, id, TRACKS_MADE);
-        if (trace->cache->indexed)
-            index_all_tracks(trace, work);
+        made = keep(derivation, id, work, error);
     }
     free(layers.at);
-    return made && work_finished(work, error);
+    return made;
+}
+
+static bool derive_phases(const Trace *trace, TypeId id, Work *work, Error *error)
+{
+    Ids needed = phases_need(trace);
+    TypeId activity = trace->activity.type;
+    bool made = (!activity || !is_missing(trace, activity) ||
+                 derive_activity(trace, activity, work, error)) &&
+                derive_plain(trace, needed.at, needed.count, work, error);
+    free(needed.at);
+    if (!made)
+        return false;
+    Derivation *derivation = derivation_begin(trace);
+    phases_make(derivation, id, work);
+    return keep(derivation, id, work, error);
 }
 
 bool derive_tracks(const Trace *trace, const TypeId *types, size_t count, Work *work, Error *error)
 {
-    for (const TypeId *id = types; id < types + count; id++)
-        if (trace_type(trace, *id)->origin == ORIGIN_ACTIVITY && is_missing(trace, *id) &&
-            !derive_activity(trace, *id, work, error))
+    for (const TypeId *id = types; id < types + count; id++) {
+        Origin origin = is_missing(trace, *id) ? trace_type(trace, *id)->origin : ORIGIN_RECORDED;
+        if ((origin == ORIGIN_ACTIVITY && !derive_activity(trace, *id, work, error)) ||
+            (origin == ORIGIN_BURSTS && !derive_phases(trace, *id, work, error)))
             return false;
+    }
     return derive_plain(trace, types, count, work, error);
 }

@@ -22,6 +22,7 @@ typedef struct {
     bool reduces;      /* a collective that combines values */
     bool is_task;      /* one kind of computing among several */
     bool is_iteration; /* a state that spans one turn of the main loop, as ProfilerStep does */
+    bool is_unknown;   /* stands for any function that the tracer could not name */
     bool is_gap;       /* of a type that is made from events */
     bool plain;        /* printable ASCII that no output format has to escape */
 } NameInfo;

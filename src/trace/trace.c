@@ -260,9 +260,24 @@ Name trace_cache_name(const Trace *trace, Text text, Role role)
     return trace_find_name(trace, text);
 }
 
+void trace_cache_unknown(const Trace *trace, Name name)
+{
+    size_t own = trace->names.list.count;
+    if (name >= own)
+        trace->cache->names.list.at[name - own + 1].is_unknown = true;
+}
+
 TypeId trace_cache_type(const Trace *trace, Type type)
 {
     type.used = type.only_by_name = type.on_request = true;
     *PUSH(trace->cache->types) = type;
     return (TypeId)trace_type_count(trace) - 1;
+}
+
+bool trace_is_debug_log(const Trace *trace)
+{
+    EACH (type, trace->types)
+        if (type->inside_mpi)
+            return true;
+    return false;
 }

@@ -43,6 +43,12 @@ typedef struct {
     uint32_t line;
 } Site;
 
+/* A function, and a place in it if that is known. */
+typedef struct {
+    Name name;
+    uint32_t site;
+} Code;
+
 typedef struct {
     int64_t id;
     uint32_t application;
@@ -192,6 +198,9 @@ static inline bool trace_was_stopped(const Trace *trace)
     return problems_count(&trace->problems, PROBLEM_PARTIAL);
 }
 
+/* It records the inside of the MPI library, which the logging slows. */
+bool trace_is_debug_log(const Trace *trace);
+
 /* The window between two times, clipped to what the input covers. */
 Window trace_clip(const Trace *trace, Time from, Time to);
 /* The time that a quantity stands for: a bare number is in nanoseconds. */
@@ -245,4 +254,6 @@ static inline Track *trace_track(const Trace *trace, LaneId lane, TypeId type)
 
 /* The role is given only to a name that is new. */
 Name trace_cache_name(const Trace *trace, Text text, Role role);
+/* Marks a name of the cache as one that stands for no function in particular. */
+void trace_cache_unknown(const Trace *trace, Name name);
 TypeId trace_cache_type(const Trace *trace, Type type);

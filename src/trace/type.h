@@ -69,6 +69,7 @@ typedef enum {
     ORIGIN_STACK_EVENTS,   /* MPI calls, with functions and callers */
     ORIGIN_SAMPLES,        /* one column of Trace.samples */
     ORIGIN_ACTIVITY,       /* other types, by Trace.activity */
+    ORIGIN_BURSTS,         /* the computing between calls, named by its phase */
     ORIGIN_FORMULA,        /* other counters */
 } Origin;
 

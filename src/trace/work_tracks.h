@@ -14,3 +14,11 @@ Track *mpi_track(const Trace *trace, LaneId lane);
 bool computing_priority(const Trace *trace, int *priority);
 /* NULL unless the lane is there to work. */
 Track *computing_track(const Trace *trace, LaneId lane, int priority);
+
+/* For the innermost state of such a track, which is NO_NAME where there is none. In a trace that
+ * records no computing, that is whatever lies `outside_mpi`. */
+static inline bool computing_is(bool outside_mpi, const Type *type, Name name, Role role)
+{
+    return outside_mpi ? !name || name == type->gap || (!type->inside_mpi && role < ROLE_IDLE)
+                       : role == ROLE_COMPUTE;
+}

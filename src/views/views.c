@@ -17,6 +17,8 @@
     X(PROFILE_VIEW) \
     X(MESSAGES_VIEW) \
     X(WAITS_VIEW) \
+    X(FINDINGS_VIEW) \
+    X(PHASES_VIEW) \
     X(CALLS_VIEW) \
     X(WHERE_VIEW) \
     X(COUNTERS_VIEW) \

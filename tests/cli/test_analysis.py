@@ -50,7 +50,7 @@ class Efficiency(Analysis):
         trace = self.write("run.prv", paraver("1:0:1:1:1:0:80:1 | 1:0:1:2:1:0:100:5"))
         self.assert_figures([0.8, 1, 0.8], trace)
         (first, _) = self.json("summary", trace)["findings"]
-        self.assertEqual(first, "Rank 1 never computes; the efficiency figures leave it out.")
+        self.assertRegex(first, "^Rank 1 never computes, .* the efficiency figures leave it out.")
 
     def test_the_hybrid_split_weights_ranks_by_their_threads(self):
         # Useful times are 80, 40 and 50, and the ranks are outside MPI for 90 and 60.
@@ -304,28 +304,30 @@ class Findings(Analysis):
 
     def test_planted_causes_come_first(self):
         slow = self.findings(DATA / "stencil.paje")[0]
-        self.assertRegex(slow, r"^Rank 6 computes 1\.6 times as long as the median rank")
+        self.assertRegex(slow, r"^Rank 6 computes 1\.6 times as long as the other ranks")
         for name, pattern in {
-            "late-sender": "Late senders cost 50% of the run; .* rank 1 in PMPI_Recv",
-            "serial-section": r"A serial section takes .* \(60\.0 ms\): only rank 0 works",
+            "late-sender": "Rank 1 sends only after .* wait in PMPI_Recv .* costs 50% of the run",
+            "serial-section": r"A serial section: only rank 0 works .* 60\.0 ms in all",
             "healthy": "The run is healthy",
         }.items():
-            (only,) = self.findings(DATA / f"{name}.paje")
-            self.assertRegex(only, "^" + pattern)
+            first, *small = self.findings(DATA / f"{name}.paje")
+            self.assertRegex(first, "^" + pattern)
+            self.assertEqual(len(small), name == "healthy")
 
     def test_a_selection_does_not_hide_the_cause(self):
-        self.assertIn("rank 6", self.findings(DATA / "stencil.paje", "--rank", "12-15")[0])
+        self.assertIn("Rank 6", self.findings(DATA / "stencil.paje", "--rank", "12-15")[0])
 
     def test_a_window_is_not_called_the_run(self):
-        (only,) = self.findings(DATA / "serial-section.paje", "--time", "70ms..")
-        self.assertIn("The window is healthy", only)
+        first = self.findings(DATA / "serial-section.paje", "--time", "70ms..")[0]
+        self.assertIn("The window is healthy", first)
 
     def test_several_slow_ranks_are_named(self):
         trace = self.run_of(*(f"work {time} Barrier 12" for time in (10, 12, 10, 12, 10)))
         self.assertEqual(
             self.findings(trace),
             [
-                "Ranks 1,3 compute 20% longer than the median rank; waiting for them costs 10% of the run."
+                "Ranks 1 and 3 compute 20% longer than the other ranks, mostly in the phase "
+                "start → Barrier. That costs 10% of the run. Give them less of that work."
             ],
         )
 
@@ -333,11 +335,11 @@ class Findings(Analysis):
         (only,) = self.findings(
             self.run_of(*(f"work {time} Barrier 10" for time in (10, 2, 10, 10)))
         )
-        self.assertRegex(only, r"rank 1 computes only 20\.0% as long .* costs 20% of the run")
+        self.assertRegex(only, r"compute 5\.0 times as long as rank 1, .* costs 20% of the run")
 
     def test_transfers_are_not_blamed_on_a_rank(self):
         (only,) = self.findings(self.run_of("work 6 Alltoall 10", "work 6 Alltoall 10"))
-        self.assertRegex(only, r"^MPI calls take 40% of the run .* MPI_Alltoall \(40\.0%\)")
+        self.assertRegex(only, r"^Long transfers take 40% of the run, .* in MPI_Alltoall")
 
     def test_ranks_that_take_turns_share_the_blame(self):
         trace = self.run_of(
@@ -346,7 +348,7 @@ class Findings(Analysis):
             messages=[(0, 1, 10, 10), (1, 0, 20, 20), (0, 1, 30, 30), (1, 0, 40, 40)],
         )
         (only,) = self.findings(trace)
-        self.assertRegex(only, "^Late senders cost 50% .* no single rank is the cause")
+        self.assertRegex(only, "^Ranks 0-1 send only after .* costs 50%")
 
     def test_a_runtime_thread_in_its_last_state_is_not_stuck(self):
         self.write("run.paje", paje("set 0 S a Overhead | push 1 S a Scheduling | event 2 E a x"))

@@ -80,7 +80,8 @@ class Mpich(Case):
             self.json("summary", DATA / "hang")["findings"],
             [
                 "The trace ends with calls still open: rank 2 in internal_Recv; "
-                "ranks 0-1,3 in internal_Barrier."
+                "ranks 0-1,3 in internal_Barrier. The others wait for rank 2. "
+                "If the run hung, look for the call that should match."
             ],
         )
 

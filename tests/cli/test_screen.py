@@ -257,7 +257,7 @@ class Large(ScreenCase):
         self.press("r", "0", "Enter")
         self.assertEqual(self.clipboard("Y"), "ranklet messages --rank 0 t.prv")
         self.expect("?", "the next row or lane")
-        self.expect("G", ":timeline")
+        self.expect("G", ":types")
         self.expect("q", "Messages: every message")
         self.expect("F1", "the next row or lane")
         self.expect("Escape C-l", "Messages: every message")

@@ -111,7 +111,7 @@ class Polling(Waiting):
         trace = self.summed(1)
         self.assertEqual(self.waits(trace), [(0, "late_sender", "MPI_Test", 1, 1)])
         self.assertIn("1 pause between failed tests (77 ns)", self.text("waits", trace))
-        self.assertIn("may be waiting that cannot be traced", self.findings(trace))
+        self.assertIn("Rank 1 computes", self.findings(trace))
         self.assertEqual(self.rows("rank end_ns", "path", trace)[0], (1, 88))
 
     def test_polling_with_no_message(self):

@@ -52,7 +52,8 @@ static void add_polling(Trace *trace)
         if (time != NO_TYPE && (outside ? count != NO_TYPE : POLLS[i].either))
             *PUSH(trace->activity.hidden) =
                 (HiddenTime){.type = time,
-                             .since = outside ? count : NO_TYPE,
+                             .count = count,
+                             .outside = outside,
                              .name = layers_name(trace, "Polling MPI", ROLE_POLLING)};
     }
 }
@@ -78,7 +79,7 @@ static void add_bursts(Trace *trace)
     trace->activity.rest = layers_name(trace, "Short bursts", ROLE_COMPUTE);
     *PUSH(trace->activity.hidden) =
         (HiddenTime){.type = time,
-                     .since = NO_TYPE,
+                     .count = NO_TYPE,
                      .name = layers_name(trace, "MPI calls", ROLE_SUMMED_MPI),
                      .part_of = trace->activity.rest};
 }

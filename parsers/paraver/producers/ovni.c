@@ -99,6 +99,9 @@ static void describe(Trace *trace, Buffer *title)
         describe_calls(trace, calls);
     if (tasks != NO_TYPE)
         trace->types.at[tasks].meaning = MEANING_FLAT_FRAME;
+    EACH (lane, trace->order)
+        if (signs_first_value(trace, *lane, tasks, SIZE_MAX))
+            trace->lanes.at[*lane].duty = DUTY_WORKER;
     layers_add_work(trace, tasks, "Task", false);
     for (size_t i = 0; tasks != NO_TYPE && i < COUNT(SUBSYSTEM_TYPES); i++)
         layers_add(trace, (Layer){.type = signs_type(trace, SUBSYSTEM_TYPES[i])});

@@ -44,8 +44,8 @@ static Time hidden_between(const Telling *telling, const HiddenTime *hidden, Tim
 static Wide value_for(const Telling *telling, const HiddenTime *hidden, size_t row, Time time,
                       Time length)
 {
-    if (hidden->since != NO_TYPE)
-        length = time - last_before(telling, row, hidden->since, true) - length;
+    if (hidden->outside)
+        length = time - last_before(telling, row, hidden->count, true) - length;
     Wide nanoseconds = 0;
     (void)!decimal_scale((Decimal){length, telling->lines->extract.trace->decimals},
                          NANOSECOND_DECIMALS, &nanoseconds);
@@ -70,9 +70,9 @@ static void open_count(const Telling *telling, const HiddenTime *hidden, Seams *
         row++;
     Time told = row < rows->count ? time_of(telling, row) : window.from;
     Time length = hidden_between(telling, hidden, window.from, MIN(told, window.to));
-    if (!length || last_before(telling, row, hidden->since, true) > window.from)
+    if (!length || last_before(telling, row, hidden->count, true) > window.from)
         return;
-    add_event(telling, &seams->opening, window.from, hidden->since, 0);
+    add_event(telling, &seams->opening, window.from, hidden->count, 0);
     *PUSH(seams->solos) =
         (FirstReading){hidden->type, row, value_for(telling, hidden, row, told, length)};
 }
@@ -114,7 +114,7 @@ void tellings_find(const Lines *lines, const Track *events, Seams *seams)
     EACH (hidden, trace->activity.hidden) {
         if (!telling.activity || !lines->extract.wanted[hidden->type])
             continue;
-        if (hidden->since != NO_TYPE && telling.window.from > trace->whole.from)
+        if (hidden->outside && telling.window.from > trace->whole.from)
             open_count(&telling, hidden, seams);
         if (!telling.window.closed && hidden->name != told &&
             close_count(&telling, hidden, &seams->closing))

@@ -90,14 +90,6 @@ static void open_longest(const Row *row, Target *target)
     target->end = target->time + (Time)row->cells[LONGEST].low;
 }
 
-bool trace_is_debug_log(const Trace *trace)
-{
-    EACH (type, trace->types)
-        if (type->inside_mpi)
-            return true;
-    return false;
-}
-
 bool trace_has_waits(const Trace *trace)
 {
     if (trace->separate_clocks || trace->order.count < 2)

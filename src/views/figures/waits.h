@@ -5,7 +5,5 @@
 #include "views/view.h"
 
 const char *wait_kind_name(WaitKind kind);
-/* It records the inside of the MPI library, which the logging slows. */
-bool trace_is_debug_log(const Trace *trace);
 /* It has MPI calls or teams of threads, on lanes that share a clock. */
 bool trace_has_waits(const Trace *trace);

@@ -3,7 +3,6 @@
 #include "views/faults/report.h"
 #include "views/memory/report.h"
 #include "views/part.h"
-#include "views/summary/ending.h"
 #include "views/summary/findings.h"
 #include "views/summary/shares.h"
 
@@ -203,8 +202,7 @@ static bool make_table(Scope *scope, Table *table)
     /* In the browser, filters are for the trials behind the findings. */
     scope->filtered = scope->trace->trials.count;
     bool made = crashes_report(scope, report) && memory_report(scope, report) &&
-                (scope->quick || (ending_report(scope, report) && findings_report(scope, report) &&
-                                  shares_report(scope, report)));
+                (scope->quick || (findings_report(scope, report) && shares_report(scope, report)));
     if (made && scope->quick && trace_has_states(scope->trace))
         report_add(report, LINE_FACT, "", "Looking for what made the run slow…");
     add_facts(scope, summary->cells, report);

@@ -1,0 +1,150 @@
+#include "analysis/diagnosis/bookkeeping.h"
+
+#include "analysis/diagnosis/pauses.h"
+#include "trace/derive.h"
+#include "trace/overlap.h"
+
+typedef struct {
+    Code code;
+    uint64_t count;
+    Time time;
+} Share;
+
+typedef ARRAY(Share) Shares;
+
+typedef struct {
+    Ledgers *ledgers;
+    const TrackList *sources; /* of the bursts, for each ledger; an entry may be NULL */
+    Shares *shares;           /* for each ledger: its own phases, which its bursts first name */
+    Work *work;
+} Reading;
+
+bool ledgers_prepare(const Trace *trace, Work *work, Error *error)
+{
+    TypeId phases = trace_type_from(trace, ORIGIN_BURSTS);
+    return derive_tracks(trace, &phases, phases != NO_TYPE, work, error);
+}
+
+static void read_bursts(void *context, size_t item, size_t worker)
+{
+    (void)worker;
+    const Reading *reading = context;
+    const Track *track = reading->sources->at[item];
+    Ledger *ledger = &reading->ledgers->all.at[item];
+    Shares *shares = &reading->shares[item];
+    Window window = reading->ledgers->window;
+    if (!track)
+        return;
+    Dict places = {0};
+    Overlap overlap = overlap_of_intervals(track, window);
+    RESERVE(ledger->bursts, overlap.carried.count + overlap.end - overlap.first);
+    bool has_sites = trace_type(reading->ledgers->trace, track->type)->detail == DETAIL_SITE;
+    for (size_t row; overlap_next(&overlap, &row) && !work_stopped(reading->work);) {
+        Time start = state_start(track, row),
+             end = start + series_get(&track->rows, row, STATE_SPAN);
+        Stretch time = {MAX(start, window.from), MIN(end, window.to), ledger->computing};
+        if (time.from >= time.to)
+            continue;
+        Code code = {state_name(track, row),
+                     has_sites ? (uint32_t)series_get(&track->rows, row, STATE_DETAIL) : 0};
+        uint64_t *place = dict_put(&places, 0, KEY(code));
+        if (!*place) {
+            *PUSH(*shares) = (Share){.code = code};
+            *place = shares->count;
+        }
+        shares->at[*place - 1].count++;
+        shares->at[*place - 1].time += stretch_length(time);
+        ledger->computing += stretch_length(time);
+        *PUSH(ledger->bursts) = (Burst){time, (uint32_t)*place - 1};
+    }
+    overlap_free(&overlap);
+    dict_free(&places);
+}
+
+static uint32_t add_share(Ledgers *ledgers, Dict *places, const Share *share, LaneId lane)
+{
+    uint64_t *place = dict_put(places, 0, KEY(share->code));
+    if (!*place) {
+        *PUSH(ledgers->phases) = (Phase){.code = share->code};
+        *place = ledgers->phases.count;
+    }
+    Phase *phase = &ledgers->phases.at[*place - 1];
+    phase->count += share->count;
+    phase->total += share->time;
+    phase->lanes++;
+    phase->most_count = MAX(phase->most_count, share->count);
+    phase->busiest = share->time > phase->most_time ? lane : phase->busiest;
+    phase->most_time = MAX(phase->most_time, share->time);
+    return (uint32_t)*place - 1;
+}
+
+static void join_phases(Ledgers *ledgers, Shares *shares)
+{
+    Dict places = {0};
+    Ids common = {0};
+    EACH (ledger, ledgers->all) {
+        Shares *own = &shares[ledger - ledgers->all.at];
+        common.count = 0;
+        EACH (share, *own)
+            *PUSH(common) = add_share(ledgers, &places, share, ledger->lane);
+        for (size_t i = 0; common.count && i < ledger->bursts.count; i++)
+            ledger->bursts.at[i].phase = common.at[ledger->bursts.at[i].phase];
+        free(own->at);
+    }
+    free(common.at);
+    dict_free(&places);
+}
+
+/* Returns the track of bursts for each ledger. The caller frees the list. */
+static TrackList add_ledgers(Ledgers *ledgers, const UsefulTracks *useful, const Waits *waits)
+{
+    const Trace *trace = ledgers->trace;
+    TypeId phases = trace_type_from(trace, ORIGIN_BURSTS);
+    Track **judged = NEW(Track *, trace->lanes.count);
+    EACH (track, useful->tracks)
+        judged[(*track)->lane] = *track;
+    TrackList sources = {0};
+    Dict led = {0};
+    EACH (id, trace->order) {
+        const Lane *lane = &trace->lanes.at[*id];
+        Track *bursts = phases == NO_TYPE ? NULL : trace_track(trace, *id, phases);
+        if (!judged[*id] && (!waits || lane->device || (!bursts && !waits->calls[*id])))
+            continue;
+        bool leads =
+            lane->rank == NO_RANK || lane->device || !(*dict_put(&led, 0, KEY(lane->rank)))++;
+        *PUSH(ledgers->all) = (Ledger){.lane = *id, .selected = judged[*id], .leads = leads};
+        ledgers->places[*id] = (uint32_t)ledgers->all.count;
+        /* A device's united streams have only its kernels. */
+        *PUSH(sources) = judged[*id] && judged[*id]->level ? judged[*id] : bursts;
+    }
+    dict_free(&led);
+    free((void *)judged);
+    return sources;
+}
+
+Ledgers ledgers_of(const UsefulTracks *useful, const Waits *waits, Window window, Work *work)
+{
+    const Trace *trace = useful->trace;
+    Ledgers ledgers = {
+        .trace = trace, .window = window, .places = NEW(uint32_t, trace->lanes.count)};
+    TrackList sources = add_ledgers(&ledgers, useful, waits);
+    Reading reading = {&ledgers, &sources, NEW(Shares, sources.count), work};
+    work_each(work, sources.count, read_bursts, &reading);
+    join_phases(&ledgers, reading.shares);
+    free(reading.shares);
+    free((void *)sources.at);
+    if (!work_stopped(work))
+        pauses_add(&ledgers, useful, waits, work);
+    return ledgers;
+}
+
+void ledgers_free(Ledgers *ledgers)
+{
+    EACH (ledger, ledgers->all) {
+        free(ledger->bursts.at);
+        free(ledger->pauses.at);
+    }
+    free(ledgers->all.at);
+    free(ledgers->places);
+    free(ledgers->phases.at);
+}

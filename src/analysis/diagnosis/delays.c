@@ -1,0 +1,264 @@
+#include "analysis/diagnosis/delays.h"
+
+#include "analysis/diagnosis/meetings.h"
+#include "base/sort.h"
+
+/* A waiter that has done less than this share of what its cause has, has hardly begun. */
+#define HARDLY_BEGUN 0.05
+/* Bursts are searched in groups, and over so many groups at most. */
+enum { GROUP = 64, MOST_GROUPS = 64 };
+
+/* A ledger while its pauses are settled. */
+typedef struct {
+    size_t unsettled; /* so many pauses, from the first on */
+    /* What a tick of a pause costs beyond itself. It holds for the next to be settled, and changes
+     * by `steps` as each is reached. */
+    double rate, *steps;
+    uint32_t *standouts; /* for each group of bursts */
+    size_t near;         /* among its bursts */
+    size_t last_delay;   /* plus one */
+} Account;
+
+typedef struct {
+    const Ledgers *ledgers;
+    const Traffic *traffic;
+    Meetings meetings;
+    Account *accounts;
+    double *usual; /* by phase: a burst's mean length, where a lane that lacks it counts as 0 */
+    Delays delays;
+} Tracing;
+
+/* What a lane did in a stretch of time. */
+typedef struct {
+    Position first_burst, last_burst, first_pause, last_pause;
+    double computing, pausing, rest;
+} Doings;
+
+static Account *account_of(const Tracing *tracing, const Ledger *ledger)
+{
+    return &tracing->accounts[ledger - tracing->ledgers->all.at];
+}
+
+static Doings doings_of(const Tracing *tracing, const Ledger *ledger, Time from, Time to)
+{
+    Account *account = account_of(tracing, ledger);
+    Doings doings = {.last_burst = ledger_find_burst(ledger, to, account->near),
+                     .last_pause = ledger_find_pause(ledger, to, account->unsettled)};
+    account->near = doings.last_burst.next;
+    doings.first_burst = ledger_find_burst(ledger, from, account->near);
+    doings.first_pause = ledger_find_pause(ledger, from, doings.last_pause.next);
+    doings.computing = (double)(doings.last_burst.before - doings.first_burst.before);
+    doings.pausing = (double)(doings.last_pause.before - doings.first_pause.before);
+    doings.rest = MAX((double)(to - from) - doings.computing - doings.pausing, 0);
+    return doings;
+}
+
+static double surplus(const Tracing *tracing, const Ledger *ledger, size_t index)
+{
+    const Burst *burst = &ledger->bursts.at[index];
+    return (double)stretch_length(burst->time) - tracing->usual[burst->phase];
+}
+
+/* Of the bursts from `first` to before `end`, the one that is most above its phase's usual length.
+ */
+static size_t standout(const Tracing *tracing, const Ledger *ledger, size_t first, size_t end)
+{
+    const uint32_t *of_group = account_of(tracing, ledger)->standouts;
+    size_t best = end - 1;
+    for (size_t at = MAX(first, end - MIN(end, (size_t)GROUP * MOST_GROUPS)); at < end;) {
+        bool whole = of_group && at % GROUP == 0 && at + GROUP <= end;
+        size_t candidate = whole ? of_group[at / GROUP] : at;
+        best =
+            surplus(tracing, ledger, candidate) > surplus(tracing, ledger, best) ? candidate : best;
+        at += whole ? GROUP : 1;
+    }
+    return best;
+}
+
+/* One pause that is being settled. */
+typedef struct {
+    const Ledger *waiter;
+    Ledger *cause;
+    const Pause *pause;
+    Time since;
+    Doings own, theirs;
+} Settling;
+
+/* Whether the waiter makes up for its cause's lead soon after. */
+static bool catches_up(const Tracing *tracing, const Settling *wait)
+{
+    Time until = wait->pause->time.to, reach = 2 * (until - wait->since),
+         next = meetings_after(&tracing->meetings, tracing->ledgers->window, until),
+         end = next - until < reach ? next : until + reach;
+    double lead = doings_of(tracing, wait->cause, wait->since, end).computing -
+                  doings_of(tracing, wait->waiter, wait->since, end).computing;
+    return lead < (wait->theirs.computing - wait->own.computing) / 2;
+}
+
+static DelayKind kind_of(const Tracing *tracing, const Settling *wait)
+{
+    unsigned kind = wait->pause->kind;
+    if (kind > WAIT_COLLECTIVE)
+        return kind == PAUSE_IDLE ? DELAY_ALONE : kind == WAIT_LOCK ? DELAY_LOCK : DELAY_THREADS;
+    if (kind == WAIT_COLLECTIVE)
+        return DELAY_UNEVEN;
+    if (wait->cause->lane == tracing->traffic->master)
+        return DELAY_MASTER;
+    /* In an exchange, neither side could have gone first. */
+    bool exchange = traffic_flows(tracing->traffic, wait->waiter->lane, wait->cause->lane) &&
+                    traffic_flows(tracing->traffic, wait->cause->lane, wait->waiter->lane);
+    return wait->own.computing <= HARDLY_BEGUN * wait->theirs.computing ||
+                   (!exchange && catches_up(tracing, wait))
+               ? DELAY_ORDER
+               : DELAY_UNEVEN;
+}
+
+static void charge_burst(Tracing *tracing, const Settling *wait, double cost, double excess)
+{
+    Ledger *cause = wait->cause;
+    size_t first = wait->theirs.first_burst.next, end = wait->theirs.last_burst.next;
+    end += end < cause->bursts.count && cause->bursts.at[end].time.from < wait->pause->time.to;
+    const Burst *burst = &cause->bursts.at[standout(tracing, cause, first, end)];
+    DelayKind kind = kind_of(tracing, wait);
+    Account *account = account_of(tracing, cause);
+    Delay *delay = account->last_delay ? &tracing->delays.all.at[account->last_delay - 1] : NULL;
+    if (!delay || delay->burst != burst || delay->kind != kind) {
+        delay = PUSH(tracing->delays.all);
+        *delay = (Delay){.ledger = cause, .burst = burst, .kind = (uint8_t)kind};
+        account->last_delay = tracing->delays.all.count;
+    }
+    delay->excess = (delay->excess * delay->cost + excess * cost) / (delay->cost + cost);
+    delay->cost += cost;
+    delay->direct += MIN(cost, excess);
+    if (cost > delay->most) {
+        delay->most = cost;
+        delay->waiter = wait->waiter;
+        delay->wait = wait->pause;
+        delay->since = wait->since;
+    }
+}
+
+/* The pauses that are settled already, as one that is under way may be, cannot take any more. */
+static void pass_on(Tracing *tracing, const Settling *wait, double cost)
+{
+    const Ledger *cause = wait->cause;
+    Account *account = account_of(tracing, cause);
+    size_t first = wait->theirs.first_pause.next,
+           end = MIN(wait->theirs.last_pause.next + 1, account->unsettled);
+    end -= end > first && cause->pauses.at[end - 1].time.from >= wait->pause->time.to;
+    if (first >= end) {
+        tracing->delays.rest[cause - tracing->ledgers->all.at] += cost;
+        return;
+    }
+    const Stretch *last = &cause->pauses.at[end - 1].time;
+    double rate =
+        cost / (double)(last->before + stretch_length(*last) - cause->pauses.at[first].time.before);
+    account->steps[end] += rate;
+    account->steps[first] -= rate;
+}
+
+/* A lane waits for a lock, a master or work because of what the other does meanwhile. */
+static bool is_queue(const Tracing *tracing, const Pause *pause)
+{
+    return pause->kind == WAIT_LOCK || pause->kind == PAUSE_IDLE ||
+           (pause->kind < WAIT_COLLECTIVE && pause->cause == tracing->traffic->master);
+}
+
+static void divide(Tracing *tracing, const Ledger *waiter, size_t index, double cost)
+{
+    const Pause *pause = &waiter->pauses.at[index];
+    Settling wait = {waiter, ledger_of(tracing->ledgers, pause->cause), pause, pause->time.from};
+    if (!is_queue(tracing, pause)) {
+        wait.since = meetings_last(&tracing->meetings, tracing->ledgers->window, waiter, index,
+                                   wait.cause, account_of(tracing, wait.cause)->unsettled,
+                                   account_of(tracing, wait.cause)->near);
+        wait.own = doings_of(tracing, waiter, wait.since, pause->time.from);
+    }
+    wait.theirs = doings_of(tracing, wait.cause, wait.since, pause->time.to);
+    double computing = MAX(wait.theirs.computing - wait.own.computing, 0),
+           pausing = MAX(wait.theirs.pausing - wait.own.pausing, 0),
+           rest = MAX(wait.theirs.rest - wait.own.rest, 0),
+           rate = cost / MAX(computing + pausing + rest, 1);
+    if (computing > 0)
+        charge_burst(tracing, &wait, rate * computing, computing);
+    if (pausing > 0)
+        pass_on(tracing, &wait, rate * pausing);
+    tracing->delays.rest[wait.cause - tracing->ledgers->all.at] += rate * rest;
+}
+
+static void settle(Tracing *tracing, const Ledger *ledger)
+{
+    Account *account = account_of(tracing, ledger);
+    account->rate += account->steps[account->unsettled];
+    const Pause *pause = &ledger->pauses.at[--account->unsettled];
+    /* A master is meant to wait for requests. */
+    bool loses = ledger->selected && ledger->lane != tracing->traffic->master;
+    double cost = (double)stretch_length(pause->time) * (loses + MAX(account->rate, 0));
+    if (pause->kind == PAUSE_UNTRACED)
+        tracing->delays.untraced[pause->untraced] += cost;
+    else if (cost > 0)
+        divide(tracing, ledger, account->unsettled, cost);
+}
+
+static void open_accounts(Tracing *tracing)
+{
+    const Ledgers *ledgers = tracing->ledgers;
+    EACH (phase, ledgers->phases)
+        tracing->usual[phase - ledgers->phases.at] =
+            (double)phase->total / (double)phase->most_count / (double)ledgers->all.count;
+    EACH (ledger, ledgers->all) {
+        uint32_t *standouts = NEW(uint32_t, ledger->bursts.count / GROUP);
+        for (size_t group = 0; group < ledger->bursts.count / GROUP; group++)
+            standouts[group] =
+                (uint32_t)standout(tracing, ledger, group * GROUP, (group + 1) * GROUP);
+        *account_of(tracing, ledger) = (Account){.unsettled = ledger->pauses.count,
+                                                 .steps = NEW(double, ledger->pauses.count + 1),
+                                                 .standouts = standouts};
+    }
+}
+
+/* The ledger of each pause, latest first. Of those that end together, a thread's comes before its
+ * leader's, to which it may pass its cost. */
+static Keyed *order_pauses(const Ledgers *ledgers, size_t *count, Work *work)
+{
+    ARRAY(Keyed) order = {0};
+    for (int leaders = 0; leaders < 2; leaders++)
+        EACH (ledger, ledgers->all)
+            for (size_t i = 0; ledger->leads == leaders && i < ledger->pauses.count; i++)
+                *PUSH(order) = (Keyed){ledgers->window.to - ledger->pauses.at[i].time.to,
+                                       (uint64_t)(ledger - ledgers->all.at)};
+    sort_keyed_until_stopped(order.at, order.count, work);
+    *count = order.count;
+    return order.at;
+}
+
+Delays delays_of(const Ledgers *ledgers, const Traffic *traffic, Work *work)
+{
+    Tracing tracing = {.ledgers = ledgers,
+                       .traffic = traffic,
+                       .meetings = meetings_of(ledgers, work),
+                       .accounts = NEW(Account, ledgers->all.count),
+                       .usual = NEW(double, ledgers->phases.count),
+                       .delays = {.rest = NEW(double, ledgers->all.count)}};
+    open_accounts(&tracing);
+    size_t count;
+    Keyed *order = order_pauses(ledgers, &count, work);
+    work_begin(work, count);
+    for (size_t i = 0; i < count && work_step(work, i) && (i || !work_stopped(work)); i++)
+        settle(&tracing, &ledgers->all.at[order[i].item]);
+    for (size_t i = 0; i < ledgers->all.count; i++) {
+        free(tracing.accounts[i].steps);
+        free(tracing.accounts[i].standouts);
+    }
+    free(order);
+    free(tracing.accounts);
+    free(tracing.usual);
+    free(tracing.meetings.at);
+    return tracing.delays;
+}
+
+void delays_free(Delays *delays)
+{
+    free(delays->all.at);
+    free(delays->rest);
+}

@@ -1,0 +1,223 @@
+#include "analysis/diagnosis/diagnosis.h"
+
+#include "analysis/diagnosis/bookkeeping.h"
+#include "analysis/diagnosis/detectors.h"
+#include "analysis/diagnosis/hang.h"
+#include "analysis/main_part.h"
+#include "base/sort.h"
+
+#include <math.h>
+
+/* A run that loses more than this in all is not healthy, though no one cause is notable. */
+#define MOST_HEALTHY_LOSS 0.2
+/* A small loss is told only of ranks that compute so many times as long as the others. */
+#define LEAST_SLOW_RATIO 1.03
+enum { MOST_SMALL_FINDINGS = 2 };
+
+/* The part of the window that lies in the main part, or all of it if none does. */
+static bool narrow_to_main(const Trace *trace, Window *window, Work *work, Error *error)
+{
+    Window main;
+    if (!main_part_of(trace, work, &main, error))
+        return false;
+    if (window_clip(*window, main.from, main.to))
+        *window = (Window){MAX(window->from, main.from), MIN(window->to, main.to), false};
+    return true;
+}
+
+const Waits *diagnosis_waits(const Trace *trace, Work *work)
+{
+    /* A delay cannot be traced back through ranks that are not there. */
+    return trace->coverage.some_lanes ? NULL : waits_of(trace, work, &(Error){0});
+}
+
+/* Hosts that only drive devices lose nothing by being idle, unless a rank waits for them. */
+static void drop_idling(Findings *findings, size_t first, bool has_waits)
+{
+    size_t kept = first;
+    for (Finding *finding = findings->at + first; finding < findings->at + findings->count;
+         finding++) {
+        bool by_totals = finding->kind == FINDING_SLOW_RANKS || finding->kind == FINDING_GRADIENT ||
+                         finding->kind == FINDING_SERIAL_SECTION ||
+                         finding->kind == FINDING_THREAD_SERIAL;
+        if (finding->kind == FINDING_OTHER_STATES || (by_totals && !has_waits))
+            free(finding->lanes.at);
+        else
+            findings->at[kept++] = *finding;
+    }
+    findings->count = kept;
+}
+
+static Finding verdict_of(const Evidence *evidence)
+{
+    const Efficiency *efficiency = evidence->efficiency;
+    const Phase *largest = NULL;
+    double all = 0;
+    EACH (phase, evidence->ledgers.phases) {
+        largest = !largest || phase->total > largest->total ? phase : largest;
+        all += (double)phase->total;
+    }
+    Finding verdict = finding_new(FINDING_HEALTHY);
+    verdict.ratio = efficiency->all.parallel;
+    verdict.count = efficiency->useful.tracks.count;
+    verdict.of_devices = !efficiency->useful.hosts;
+    verdict.peer = evidence->traffic.master;
+    verdict.evidence = evidence->selection->window;
+    if (largest) {
+        verdict.code = largest->code;
+        verdict.peak = (double)largest->total / all;
+    }
+    return verdict;
+}
+
+/* Adds the findings on the hosts or on the devices, and sets the verdict on them. */
+static void judge(Diagnosis *diagnosis, Evidence evidence, const Efficiency *whole, bool devices,
+                  Finding *verdict)
+{
+    Efficiency side = efficiency_side(whole, devices);
+    const UsefulTracks *all = &whole->useful;
+    if (!side.useful.tracks.count)
+        return;
+    /* A runtime's workers of both kinds share one pool of tasks. */
+    bool pooled = all->hosts && useful_are_workers(all);
+    evidence.efficiency = &side;
+    evidence.waits = devices ? NULL : diagnosis_waits(evidence.trace, evidence.work);
+    evidence.available = side.length * (double)(pooled ? all : &side.useful)->tracks.count;
+    size_t first = diagnosis->findings.count;
+    evidence_gather(&evidence);
+    detectors_run(&evidence);
+    EACH (ledger, evidence.ledgers.all)
+        diagnosis->polls |= ledger->polls;
+    if (!devices && !pooled && all->hosts < all->tracks.count)
+        drop_idling(&diagnosis->findings, first, evidence.waits);
+    if (!devices || !pooled)
+        *verdict = verdict_of(&evidence);
+    evidence_free(&evidence);
+}
+
+/* Where threads take turns, one that waits costs nothing unless its CPU stands idle. */
+static void judge_cpus(Diagnosis *diagnosis, const Efficiency *efficiency, Finding *verdict)
+{
+    *verdict = finding_new(FINDING_HEALTHY);
+    verdict->ratio = efficiency->all.parallel;
+    verdict->count = efficiency->useful.tracks.count;
+    Finding idle = *verdict;
+    idle.kind = FINDING_IDLE_CPUS;
+    idle.loss = 1 - idle.ratio;
+    if (idle.loss >= NOTABLE_LOSS)
+        *PUSH(diagnosis->findings) = idle;
+}
+
+static int by_loss(const void *a, const void *b)
+{
+    const Finding *left = a, *right = b;
+    int order = ORDER(right->kind == FINDING_HANG, left->kind == FINDING_HANG);
+    order = order ? order : ORDER(right->loss, left->loss);
+    return order ? order : ORDER(left->kind, right->kind);
+}
+
+/* Every run has a little noise, which singles nobody out and cannot be mended. */
+static bool is_noise(const Finding *finding, size_t ranks)
+{
+    bool of_totals = finding->kind == FINDING_SLOW_RANKS || finding->kind == FINDING_GRADIENT;
+    return finding->kind >= FINDING_UNTRACED || (of_totals && finding->ratio < LEAST_SLOW_RATIO) ||
+           (finding->kind == FINDING_MOVING_IMBALANCE && 2 * finding->lanes.count > ranks);
+}
+
+static void keep_notable(Findings *findings, Finding verdict, const Trace *trace)
+{
+    SORT(*findings, by_loss);
+    size_t notable = 0;
+    EACH (finding, *findings) {
+        notable += finding->kind == FINDING_HANG || finding->loss >= NOTABLE_LOSS;
+        verdict.loss += finding->loss;
+    }
+    size_t kept = 0;
+    EACH (finding, *findings) {
+        if (notable ? kept < notable
+                    : kept < MOST_SMALL_FINDINGS &&
+                          !is_noise(finding, trace->ranks ? trace->ranks : verdict.count))
+            findings->at[kept++] = *finding;
+        else
+            free(finding->lanes.at);
+    }
+    findings->count = kept;
+    if (notable)
+        return;
+    verdict.kind = verdict.loss > MOST_HEALTHY_LOSS ? FINDING_MANY_CAUSES
+                   : trace->partial                 ? FINDING_UNFINISHED
+                                                    : FINDING_HEALTHY;
+    verdict.loss = verdict.kind == FINDING_UNFINISHED ? NAN : verdict.loss;
+    PUSH(*findings);
+    memmove(findings->at + 1, findings->at, kept * sizeof verdict);
+    findings->at[0] = verdict;
+}
+
+static void add_startup(Diagnosis *diagnosis, Window window)
+{
+    Window main = diagnosis->main;
+    Finding finding = finding_new(FINDING_STARTUP);
+    finding.time = main.from - window.from;
+    finding.other_time = window.to - main.to;
+    finding.loss = (double)(finding.time + finding.other_time) / (double)(window.to - window.from);
+    finding.evidence = finding.time >= finding.other_time ? (Window){window.from, main.from, false}
+                                                          : (Window){main.to, window.to, false};
+    if (finding.loss >= NOTABLE_LOSS)
+        *PUSH(diagnosis->findings) = finding;
+}
+
+static bool look_for_losses(Diagnosis *diagnosis, Evidence evidence, Error *error)
+{
+    Efficiency efficiency;
+    bool known =
+        efficiency_of(&efficiency, evidence.trace, evidence.selection, evidence.work, error) &&
+        ledgers_prepare(evidence.trace, evidence.work, error) &&
+        mpi_prepare(evidence.trace, evidence.work, error);
+    Finding verdict;
+    if (known && efficiency.useful.by_cpu) {
+        judge_cpus(diagnosis, &efficiency, &verdict);
+    } else if (known) {
+        judge(diagnosis, evidence, &efficiency, false, &verdict);
+        judge(diagnosis, evidence, &efficiency, true, &verdict);
+    }
+    if (known)
+        keep_notable(&diagnosis->findings, verdict, evidence.trace);
+    diagnosis->threaded = efficiency.threaded;
+    diagnosis->outside_mpi = efficiency.useful.outside_mpi;
+    diagnosis->by_cpu = efficiency.useful.by_cpu;
+    efficiency_free(&efficiency);
+    return known && work_finished(evidence.work, error);
+}
+
+bool diagnosis_of(Diagnosis *diagnosis, const Trace *trace, const Selection *selection,
+                  const char *marker, Work *work, Error *error)
+{
+    *diagnosis = (Diagnosis){.main = selection->window};
+    if (!hang_find(trace, selection, &diagnosis->findings, work, error))
+        return false;
+    if (trace_is_debug_log(trace)) {
+        error_set(&diagnosis->unavailable, ERROR_UNAVAILABLE,
+                  "logging slows the calls that it logs, so their times say little");
+        return true;
+    }
+    if (!narrow_to_main(trace, &diagnosis->main, work, error) ||
+        !(diagnosis->iterations = iterations_of(trace, marker, work, error)))
+        return false;
+    /* What comes after a hang has begun is only its result. */
+    Selection main = *selection;
+    main.window = diagnosis->main;
+    if (diagnosis->findings.count)
+        main.window.to =
+            CLAMP(diagnosis->findings.at[0].evidence.from, main.window.from, main.window.to);
+    Evidence evidence = {.trace = trace,
+                         .selection = &main,
+                         .iterations = diagnosis->iterations,
+                         .work = work,
+                         .findings = &diagnosis->findings};
+    if (look_for_losses(diagnosis, evidence, error)) {
+        add_startup(diagnosis, selection->window);
+        return true;
+    }
+    diagnosis->unavailable = *error;
+    return error->kind == ERROR_UNAVAILABLE;
+}

@@ -1,0 +1,29 @@
+#include "analysis/diagnosis/effort.h"
+
+#include "analysis/work_done.h"
+#include "trace/overlap.h"
+
+Effort effort_of(const Trace *trace, LaneId lane, Window window, Work *work)
+{
+    WorkCounters counters;
+    const Track *bursts = trace_track(trace, lane, trace_type_from(trace, ORIGIN_BURSTS));
+    if (!bursts || !work_done_prepare(&counters, trace, work, &(Error){0}))
+        return (Effort){0};
+    StretchReader reader = work_done_reader(&counters, lane);
+    Overlap overlap = overlap_of_intervals(bursts, window);
+    Effort effort = {0};
+    double all = 0, read = 0;
+    for (size_t row; overlap_next(&overlap, &row) && !work_stopped(work);) {
+        Time from = state_start(bursts, row), to = state_end(bursts, row);
+        WorkDone done = work_done_read(&reader, from, to, work);
+        effort.instructions += (double)done.instructions;
+        effort.cycles += (double)done.cycles;
+        all += (double)(to - from);
+        read += done.cycles ? (double)(to - from) : 0;
+    }
+    overlap_free(&overlap);
+    counter_stretch_free(&reader);
+    /* Sets of counters may rotate, so that only some bursts have these. */
+    double scale = read > all / 4 ? all / read : 0;
+    return (Effort){effort.instructions * scale, effort.cycles * scale};
+}

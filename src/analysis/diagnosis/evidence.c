@@ -1,0 +1,127 @@
+#include "analysis/diagnosis/evidence.h"
+
+#include "analysis/diagnosis/bookkeeping.h"
+#include "analysis/diagnosis/culprit.h"
+
+/* A lane is among the causes if it costs this share of what the costliest does. */
+#define CAUSE_SHARE 0.2
+
+void evidence_gather(Evidence *evidence)
+{
+    Work *work = evidence->work;
+    evidence->ledgers = ledgers_of(&evidence->efficiency->useful, evidence->waits,
+                                   evidence->selection->window, work);
+    evidence->traffic = traffic_of(&evidence->ledgers, work);
+    evidence->delays = delays_of(&evidence->ledgers, &evidence->traffic, work);
+    evidence->rests = rests_of(&evidence->ledgers, &evidence->delays, evidence->efficiency,
+                               evidence->waits, work);
+    evidence->unique = NEW(double, evidence->ledgers.all.count);
+}
+
+void evidence_free(Evidence *evidence)
+{
+    traffic_free(&evidence->traffic, &evidence->ledgers);
+    delays_free(&evidence->delays);
+    ledgers_free(&evidence->ledgers);
+    free(evidence->rests);
+    free(evidence->unique);
+}
+
+void evidence_add(Evidence *evidence, Finding finding)
+{
+    finding.of_devices = !evidence->efficiency->useful.hosts;
+    if (finding.focus == NO_LANE && finding.lanes.count)
+        finding.focus = finding.lanes.at[0];
+    if (finding.loss >= SMALL_LOSS)
+        *PUSH(*evidence->findings) = finding;
+    else
+        free(finding.lanes.at);
+}
+
+DelayList evidence_delays(const Evidence *evidence, DelayKind kind)
+{
+    DelayList list = {0};
+    EACH (delay, evidence->delays.all)
+        if (delay->kind == kind && !delay->explained)
+            *PUSH(list) = delay;
+    return list;
+}
+
+/* The costliest delay of the phase that costs most. */
+static const Delay *leading(const Evidence *evidence, const DelayList *delays)
+{
+    double *costs = NEW(double, evidence->ledgers.phases.count);
+    EACH (delay, *delays)
+        costs[(*delay)->burst->phase] += (*delay)->cost;
+    const Delay *best = delays->at[0];
+    EACH (delay, *delays) {
+        double own = costs[(*delay)->burst->phase], most = costs[best->burst->phase];
+        best = own > most || (own == most && (*delay)->cost > best->cost) ? *delay : best;
+    }
+    free(costs);
+    return best;
+}
+
+Finding evidence_explain(Evidence *evidence, FindingKind kind, DelayList *delays)
+{
+    Finding finding = finding_new(kind);
+    double cost = 0, excess = 0;
+    EACH (delay, *delays) {
+        (*delay)->explained = true;
+        cost += (*delay)->cost;
+        excess += (*delay)->cost * (*delay)->excess;
+    }
+    finding.loss = cost / evidence->available;
+    if (finding.loss >= SMALL_LOSS) {
+        const Delay *lead = leading(evidence, delays);
+        Stretch wait = lead->wait->time;
+        finding.time = (Time)(excess / cost);
+        finding.focus = lead->ledger->lane;
+        finding.evidence = (Window){lead->burst->time.from, lead->burst->time.to, false};
+        finding.code =
+            culprit_function(evidence->trace, (Side){finding.focus, {lead->since, wait.to}},
+                             (Side){lead->waiter->lane, {lead->since, wait.from}}, lead->excess)
+                .code;
+        if (!finding.code.name)
+            finding.code = evidence->ledgers.phases.at[lead->burst->phase].code;
+    }
+    free((void *)delays->at);
+    *delays = (DelayList){0};
+    return finding;
+}
+
+Ids evidence_causes(const Evidence *evidence, const DelayList *delays)
+{
+    double *costs = NEW(double, evidence->ledgers.all.count), most = 0;
+    EACH (delay, *delays) {
+        double *cost = &costs[evidence_index(evidence, (*delay)->ledger)];
+        *cost += (*delay)->cost;
+        most = MAX(most, *cost);
+    }
+    Ids lanes = {0};
+    EACH (ledger, evidence->ledgers.all)
+        if (costs[evidence_index(evidence, ledger)] > CAUSE_SHARE * most)
+            *PUSH(lanes) = ledger->lane;
+    free(costs);
+    return lanes;
+}
+
+double evidence_take_rest(Evidence *evidence, RestKind kind)
+{
+    double cost = 0;
+    for (size_t i = 0; i < evidence->ledgers.all.count; i++) {
+        cost += evidence->rests[i].cost[kind];
+        evidence->rests[i].cost[kind] = 0;
+    }
+    return cost / evidence->available;
+}
+
+size_t evidence_iterations(const Evidence *evidence)
+{
+    Window window = evidence->selection->window;
+    size_t count = 0;
+    for (size_t i = 0; i < evidence->iterations->count; i++)
+        count += window_clip(window, evidence->iterations->edges[i],
+                             evidence->iterations->edges[i + 1]) > 0;
+    return count;
+}

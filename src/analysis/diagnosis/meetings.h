@@ -1,0 +1,19 @@
+/* When two lanes were last in step. What made one late for the other has happened since. */
+#pragma once
+
+#include "analysis/diagnosis/ledger.h"
+
+/* The instants at which most ranks stop waiting for the same one, in rising order. */
+typedef ARRAY(Time) Meetings;
+
+Meetings meetings_of(const Ledgers *ledgers, Work *work);
+/* The last at or before the time, or else the start of the window; the first after it, or the end.
+ */
+Time meetings_before(const Meetings *meetings, Window window, Time time);
+Time meetings_after(const Meetings *meetings, Window window, Time time);
+
+/* For the waiter's pause of that index. `known` pauses of the cause end no later than it does, and
+ * `near` is one of its bursts to search from. The
+ * result may be too early, which only makes the comparison of the two lanes coarser. */
+Time meetings_last(const Meetings *meetings, Window window, const Ledger *waiter, size_t index,
+                   const Ledger *cause, size_t known, size_t near);

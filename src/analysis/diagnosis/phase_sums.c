@@ -1,0 +1,181 @@
+#include "analysis/diagnosis/phase_sums.h"
+
+#include "analysis/diagnosis/bookkeeping.h"
+#include "analysis/diagnosis/delays.h"
+#include "analysis/diagnosis/diagnosis.h"
+#include "analysis/work_done.h"
+#include "base/sort.h"
+
+/* One lane's bursts of one name. */
+typedef struct {
+    Code code;
+    uint64_t count;
+    Time time, longest;
+    Effort effort;
+} LaneSum;
+
+typedef ARRAY(LaneSum) LaneSums;
+
+typedef struct {
+    const Ledgers *ledgers;
+    const WorkCounters *counters; /* NULL if there are none */
+    Work *work;
+    LaneSums *of_ledger;
+    bool by_rank;
+    Dict places; /* in the result, plus one, by name and rank */
+    Dict sizes;  /* the number of lanes, by rank */
+} Summing;
+
+static void sum_lane(void *context, size_t item, size_t worker)
+{
+    (void)worker;
+    const Summing *summing = context;
+    const Ledger *ledger = &summing->ledgers->all.at[item];
+    LaneSums *sums = &summing->of_ledger[item];
+    if (!ledger->selected)
+        return;
+    StretchReader reader =
+        summing->counters ? work_done_reader(summing->counters, ledger->lane) : (StretchReader){0};
+    Dict places = {0};
+    for (size_t i = 0; i < ledger->bursts.count && !work_stopped(summing->work); i++) {
+        Stretch time = ledger->bursts.at[i].time;
+        Code code = summing->ledgers->phases.at[ledger->bursts.at[i].phase].code;
+        uint64_t *place = dict_put(&places, 0, KEY(code.name));
+        if (!*place) {
+            *PUSH(*sums) = (LaneSum){0};
+            *place = sums->count;
+        }
+        LaneSum *sum = &sums->at[*place - 1];
+        WorkDone done = summing->counters
+                            ? work_done_read(&reader, time.from, time.to, summing->work)
+                            : (WorkDone){0};
+        sum->count++;
+        sum->time += stretch_length(time);
+        sum->code = stretch_length(time) > sum->longest ? code : sum->code;
+        sum->longest = MAX(sum->longest, stretch_length(time));
+        sum->effort.instructions += (double)done.instructions;
+        sum->effort.cycles += (double)done.cycles;
+    }
+    dict_free(&places);
+    if (summing->counters)
+        counter_stretch_free(&reader);
+}
+
+static uint32_t group_of(const Summing *summing, LaneId lane)
+{
+    return summing->by_rank ? (uint32_t)summing->ledgers->trace->lanes.at[lane].rank : 0;
+}
+
+static uint64_t *place_of(Summing *summing, Name name, LaneId lane)
+{
+    uint32_t key[] = {name, group_of(summing, lane)};
+    return dict_put(&summing->places, 0, KEY(key));
+}
+
+static void add_lane(Summing *summing, const Ledger *ledger, const LaneSums *own, PhaseSums *sums)
+{
+    uint32_t group = group_of(summing, ledger->lane);
+    *dict_put(&summing->sizes, 0, KEY(group)) += ledger->selected;
+    EACH (part, *own) {
+        uint64_t *place = place_of(summing, part->code.name, ledger->lane);
+        if (!*place) {
+            *PUSH(sums->all) = (PhaseSum){.lane = ledger->lane};
+            *place = sums->all.count;
+        }
+        PhaseSum *sum = &sums->all.at[*place - 1];
+        sum->count += part->count;
+        sum->total += part->time;
+        sum->code = part->time > sum->most ? part->code : sum->code;
+        sum->slowest = part->time > sum->most ? ledger->lane : sum->slowest;
+        sum->most = MAX(sum->most, part->time);
+        sum->effort.instructions += part->effort.instructions;
+        sum->effort.cycles += part->effort.cycles;
+    }
+}
+
+static void add_losses(Summing *summing, PhaseSums *sums)
+{
+    const Ledgers *ledgers = summing->ledgers;
+    EACH (sum, sums->all) {
+        uint32_t group = group_of(summing, sum->lane);
+        sum->lanes = *dict_put(&summing->sizes, 0, KEY(group));
+        sum->loss = sums->has_waits ? 0 : (double)((Wide)sum->most * (Wide)sum->lanes - sum->total);
+    }
+    if (!sums->has_waits)
+        return;
+    Traffic traffic = traffic_of(ledgers, summing->work);
+    Delays delays = delays_of(ledgers, &traffic, summing->work);
+    EACH (delay, delays.all) {
+        uint64_t place = *place_of(summing, ledgers->phases.at[delay->burst->phase].code.name,
+                                   delay->ledger->lane);
+        if (place)
+            sums->all.at[place - 1].loss += delay->cost;
+    }
+    delays_free(&delays);
+    traffic_free(&traffic, ledgers);
+}
+
+static int by_loss(const void *a, const void *b, void *context)
+{
+    const Summing *summing = context;
+    const Trace *trace = summing->ledgers->trace;
+    const PhaseSum *left = a, *right = b;
+    int order = ORDER(group_of(summing, left->lane), group_of(summing, right->lane));
+    order = order ? order : ORDER(right->loss, left->loss);
+    order = order ? order : ORDER(right->total, left->total);
+    return order ? order
+                 : text_compare(trace_text(trace, left->code.name),
+                                trace_text(trace, right->code.name));
+}
+
+/* Every stream of a device has its own bursts, so none are united here. */
+static UsefulTracks lanes_with_bursts(const UsefulTracks *useful, const Selection *selection)
+{
+    UsefulTracks lanes = *useful;
+    lanes.tracks = (TrackList){0};
+    TypeId type = trace_type_from(useful->trace, ORIGIN_BURSTS);
+    EACH (lane, selection->lanes)
+        if (trace_track(useful->trace, *lane, type))
+            *PUSH(lanes.tracks) = trace_track(useful->trace, *lane, type);
+    return lanes;
+}
+
+static void sum_up(PhaseSums *sums, Summing *summing, const UsefulTracks *lanes, Window window)
+{
+    const Waits *waits = lanes->hosts ? diagnosis_waits(lanes->trace, summing->work) : NULL;
+    Ledgers ledgers = ledgers_of(lanes, waits, window, summing->work);
+    sums->has_waits = waits;
+    summing->ledgers = &ledgers;
+    summing->of_ledger = NEW(LaneSums, ledgers.all.count);
+    work_each(summing->work, ledgers.all.count, sum_lane, summing);
+    for (size_t i = 0; i < ledgers.all.count; i++) {
+        add_lane(summing, &ledgers.all.at[i], &summing->of_ledger[i], sums);
+        free(summing->of_ledger[i].at);
+    }
+    add_losses(summing, sums);
+    SORT_UNTIL_STOPPED(sums->all, by_loss, summing, summing->work);
+    free(summing->of_ledger);
+    dict_free(&summing->places);
+    dict_free(&summing->sizes);
+    ledgers_free(&ledgers);
+}
+
+bool phase_sums_of(PhaseSums *sums, const Trace *trace, const Selection *selection, bool by_rank,
+                   Work *work, Error *error)
+{
+    *sums = (PhaseSums){0};
+    UsefulTracks useful;
+    WorkCounters counters;
+    bool known =
+        useful_find(&useful, trace, selection, work, error) && ledgers_prepare(trace, work, error);
+    UsefulTracks lanes = known ? lanes_with_bursts(&useful, selection) : (UsefulTracks){0};
+    if (lanes.tracks.count) {
+        bool counted = work_done_prepare(&counters, trace, work, &(Error){0});
+        sum_up(sums,
+               &(Summing){.counters = counted ? &counters : NULL, .work = work, .by_rank = by_rank},
+               &lanes, selection->window);
+    }
+    useful_free(&lanes);
+    useful_free(&useful);
+    return known && work_finished(work, error);
+}

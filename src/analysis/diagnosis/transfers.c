@@ -1,0 +1,176 @@
+/* Time in MPI that is not waiting: too many messages, too many bytes, or a slow link. */
+#include "analysis/diagnosis/evidence.h"
+#include "analysis/wait_sites.h"
+#include "base/sort.h"
+#include "trace/overlap.h"
+
+#include <math.h>
+
+/* About where a network takes as long for the bytes of a message as for starting it. */
+#define LARGE_BYTES 16384
+/* Without sizes: no network takes so long for a call that moves little. */
+#define LARGE_SECONDS 2e-3
+/* A link is slow if its lanes take so many times as long as the median lane, also for each byte. */
+#define SLOW_LINK 3
+
+static double time_per_byte(const Evidence *evidence, size_t index)
+{
+    const LaneTraffic *traffic = &evidence->traffic.of_ledger[index];
+    double amount = traffic->sized ? (double)traffic->bytes : (double)traffic->received;
+    return amount > 0 ? (double)evidence->rests[index].own[REST_TRANSFER] / amount : 0;
+}
+
+static double median_time_per_byte(const Evidence *evidence)
+{
+    ARRAY(Keyed) rates = {0};
+    for (size_t i = 0; i < evidence->ledgers.all.count; i++)
+        if (time_per_byte(evidence, i) > 0)
+            *PUSH(rates) = (Keyed){real_bits(time_per_byte(evidence, i)), 0};
+    sort_keyed(rates.at, rates.count);
+    double median = rates.count ? bits_real(rates.at[(rates.count - 1) / 4].key) : 0;
+    free(rates.at);
+    return median;
+}
+
+/* The share of its partners whose transfers are slow too. */
+static double slow_partners(const Evidence *evidence, const uint8_t *is_slow, size_t index)
+{
+    const Ids *sources = &evidence->traffic.of_ledger[index].sources;
+    double slow = 0;
+    EACH (source, *sources)
+        slow += is_slow[evidence->ledgers.places[*source] - 1];
+    return slow / (double)MAX(sources->count, 1);
+}
+
+/* Both ends of a slow transfer take long. The link is that of the lanes with no fast partner. */
+static void detect_slow_link(Evidence *evidence)
+{
+    size_t count = evidence->ledgers.all.count, slow = 0, leaders = 0;
+    double rate = median_time_per_byte(evidence), most = 0, cost = 0;
+    uint8_t *is_slow = NEW(uint8_t, count);
+    for (size_t i = 0; i < count; i++) {
+        slow += is_slow[i] = rate > 0 && time_per_byte(evidence, i) >= SLOW_LINK * rate;
+        leaders += evidence->traffic.of_ledger[i].received > 0;
+    }
+    Finding finding = finding_new(FINDING_SLOW_LINK);
+    for (size_t i = 0; i < count; i++)
+        most = is_slow[i] ? MAX(most, slow_partners(evidence, is_slow, i)) : most;
+    for (size_t i = 0; most > 0 && 4 * slow <= 3 * leaders && i < count; i++) {
+        if (!is_slow[i])
+            continue;
+        double *own = &evidence->rests[i].cost[REST_TRANSFER],
+               usual = (double)evidence->rests[i].own[REST_TRANSFER] * rate /
+                       time_per_byte(evidence, i);
+        cost += MAX(*own - usual, 0);
+        *own = MIN(*own, usual);
+        if (slow_partners(evidence, is_slow, i) < most)
+            continue;
+        *PUSH(finding.lanes) = evidence->ledgers.all.at[i].lane;
+        finding.ratio = MAX(finding.ratio, time_per_byte(evidence, i) / rate);
+    }
+    finding.loss = cost / evidence->available;
+    evidence_add(evidence, finding);
+    free(is_slow);
+}
+
+/* One lane's calls from one place. */
+typedef struct {
+    Name call;
+    Code site;
+    uint64_t count;
+    Time time, longest;
+    Window evidence; /* the longest */
+} CallSum;
+
+static CallSum costliest_calls(const Evidence *evidence, const Ledger *ledger)
+{
+    const Trace *trace = evidence->trace;
+    const Track *track = mpi_track(trace, ledger->lane);
+    Window window = evidence->ledgers.window;
+    WaitSites sites;
+    if (!track || !wait_sites_prepare(&sites, trace, evidence->work, &(Error){0}))
+        return (CallSum){0};
+    ARRAY(CallSum) sums = {0};
+    Dict places = {0};
+    Overlap overlap = overlap_of_intervals(track, window);
+    size_t best = 0;
+    Position paused = {0};
+    for (size_t row; overlap_next(&overlap, &row) && !work_stopped(evidence->work);) {
+        Window call = {MAX(state_start(track, row), window.from),
+                       MIN(state_end(track, row), window.to)};
+        if (trace_role(trace, state_name(track, row)) < ROLE_MPI || call.from >= call.to)
+            continue;
+        Position before = ledger_find_pause(ledger, call.from, paused.next);
+        paused = ledger_find_pause(ledger, call.to, before.next);
+        Time time = call.to - call.from - (paused.before - before.before);
+        Code site = wait_sites_of_call(&sites, ledger->lane, state_name(track, row),
+                                       state_start(track, row));
+        uint32_t key[] = {state_name(track, row), site.name, site.site};
+        uint64_t *place = dict_put(&places, 0, KEY(key));
+        if (!*place) {
+            *PUSH(sums) = (CallSum){.call = key[0], .site = site};
+            *place = sums.count;
+        }
+        CallSum *sum = &sums.at[*place - 1];
+        sum->count++;
+        sum->time += time;
+        sum->evidence = time > sum->longest ? call : sum->evidence;
+        sum->longest = MAX(sum->longest, time);
+        best = sum->time > sums.at[best].time ? *place - 1 : best;
+    }
+    CallSum found = sums.count ? sums.at[best] : (CallSum){0};
+    overlap_free(&overlap);
+    dict_free(&places);
+    free(sums.at);
+    return found;
+}
+
+static void count_messages(const Evidence *evidence, Finding *finding)
+{
+    double bytes = 0, sized = 0;
+    for (size_t i = 0; i < evidence->ledgers.all.count; i++) {
+        bytes += (double)evidence->traffic.of_ledger[i].bytes;
+        sized += (double)evidence->traffic.of_ledger[i].sized;
+    }
+    if (sized > 0) {
+        finding->count = evidence->traffic.messages;
+        finding->bytes = bytes / sized;
+    }
+}
+
+static void detect_volume(Evidence *evidence)
+{
+    size_t most = 0;
+    for (size_t i = 0; i < evidence->ledgers.all.count; i++)
+        most = evidence->rests[i].cost[REST_TRANSFER] > evidence->rests[most].cost[REST_TRANSFER]
+                   ? i
+                   : most;
+    Finding finding = finding_new(FINDING_LATENCY);
+    finding.loss = evidence_take_rest(evidence, REST_TRANSFER);
+    if (finding.loss < SMALL_LOSS)
+        return;
+    CallSum calls = costliest_calls(evidence, &evidence->ledgers.all.at[most]);
+    Role role = trace_role(evidence->trace, calls.call);
+    finding.focus = evidence->ledgers.all.at[most].lane;
+    finding.call = calls.call;
+    finding.code = calls.site;
+    finding.evidence = calls.evidence;
+    finding.count = calls.count;
+    finding.time = calls.time / (Time)MAX(calls.count, 1);
+    finding.bytes = -1;
+    if (role >= ROLE_SEND && role < ROLE_ALL_TO_ALL)
+        count_messages(evidence, &finding);
+    bool large = finding.bytes >= 0
+                     ? finding.bytes >= LARGE_BYTES
+                     : (double)finding.time >= LARGE_SECONDS * pow(10, evidence->trace->decimals);
+    finding.kind = large ? FINDING_BANDWIDTH : FINDING_LATENCY;
+    evidence_add(evidence, finding);
+}
+
+Detector detect_transfers;
+
+void detect_transfers(Evidence *evidence)
+{
+    detect_slow_link(evidence);
+    detect_volume(evidence);
+}

@@ -1,0 +1,97 @@
+/* The phases view: the code that the bursts run, and what its imbalance costs. */
+#include "analysis/diagnosis/phase_sums.h"
+#include "query/expression.h"
+#include "views/view.h"
+
+#include <math.h>
+
+enum { PHASE, FILE_NAME, LINE, BURSTS, TOTAL, SHARE, BALANCE, SLOWEST, LOSS, IPC, RANK };
+
+static const Column COLUMNS[] = {
+    {"phase", UNIT_TEXT, COLUMN_SUBJECT | COLUMN_COLOURED},
+    {"file", UNIT_TEXT, COLUMN_OPTIONAL | COLUMN_REDUNDANT},
+    {"line", UNIT_NUMBER, COLUMN_OPTIONAL | COLUMN_SPARSE | COLUMN_REDUNDANT},
+    {"count", UNIT_COUNT},
+    {"total_ns", UNIT_SPAN},
+    {"share", UNIT_SHARE},
+    {"load_balance", UNIT_SHARE},
+    {"slowest_rank", UNIT_NUMBER, COLUMN_OPTIONAL},
+    {"loss_ns", UNIT_SPAN, COLUMN_BAR},
+    {"ipc", UNIT_NUMBER, COLUMN_OPTIONAL},
+    {"rank", UNIT_NUMBER, COLUMN_LEADING, .role = HOLDS_RANK},
+};
+
+static void add_row(const Scope *scope, Table *table, const PhaseSum *sum, bool by_rank)
+{
+    const Trace *trace = scope->trace;
+    Window window = scope->selection.window;
+    double mean = (double)sum->total / (double)sum->lanes;
+    Cell *row = table_add_row(table);
+    row[PHASE] = cell_name(trace, sum->code.name);
+    if (sum->code.site) {
+        row[FILE_NAME] = cell_name(trace, trace->sites.at[sum->code.site].file);
+        row[LINE] = cell_number(trace->sites.at[sum->code.site].line);
+    }
+    row[BURSTS] = cell_number(sum->count);
+    row[TOTAL] = cell_time(trace, sum->total);
+    row[SHARE] = cell_real(mean / (double)(window.to - window.from));
+    row[BALANCE] = cell_real(mean / (double)sum->most);
+    row[SLOWEST] = cell_rank(trace, sum->slowest);
+    row[LOSS] = cell_time(trace, (Wide)round(sum->loss));
+    row[IPC] =
+        sum->effort.cycles > 0 ? cell_real(sum->effort.instructions / sum->effort.cycles) : NO_CELL;
+    if (by_rank)
+        row[RANK] = cell_rank(trace, sum->lane);
+}
+
+static bool make_table(Scope *scope, Table *table)
+{
+    size_t by_rank;
+    if (!scope_key(scope, "phase rank", &by_rank) || !scope_allows_ranks(scope, by_rank))
+        return false;
+    table_add_columns(table, COLUMNS, RANK + by_rank);
+    PhaseSums sums;
+    bool made =
+        phase_sums_of(&sums, scope->trace, &scope->selection, by_rank, scope->work, scope->error);
+    for (size_t i = 0; made && i < sums.all.count && !work_stopped(scope->work); i++)
+        add_row(scope, table, &sums.all.at[i], by_rank);
+    if (made)
+        table_note(table,
+                   sums.has_waits
+                       ? "The loss is the waiting that a phase causes, at MPI calls and at the "
+                         "barriers and locks of threads."
+                       : "The trace has no waits, so the loss is what the lanes lack of the "
+                         "slowest one's time in the phase.");
+    free(sums.all.at);
+    return made;
+}
+
+static void open_phase(const Row *row, Target *target)
+{
+    const Trace *trace = row->table->trace;
+    Cell rank = row_cell(row, "rank");
+    Buffer where = {0};
+    buffer_string(&where, "name == ");
+    expression_add_literal(&where, row_cell(row, "phase"));
+    *target = (Target){
+        .view = "states",
+        .type =
+            trace_text(trace, trace_type(trace, trace_type_from(trace, ORIGIN_BURSTS))->name).at,
+        .where = text_keep(row->arena, buffer_text(&where)).at,
+        .rank = cell_kind(rank) == CELL_NONE ? NULL : ranks_one((int32_t)rank.low, row->arena),
+        .sort = "-duration"};
+    buffer_free(&where);
+}
+
+const View PHASES_VIEW = {
+    .name = "phases",
+    .title = "Phases",
+    .purpose = "the code that computes between calls, and what its imbalance costs",
+    .kind = KIND_CONTAINER,
+    .abilities = VIEW_BARS | VIEW_DETAILS,
+    .keys = "phase rank",
+    .groups = true,
+    .has = trace_has_states,
+    .table = make_table,
+    .open = open_phase,
+};
