@@ -174,6 +174,17 @@ static bool computes_alike(const CallSequence *sequence, const Loop *loop, size_
     return MAX(a, b) / UNLIKE <= MIN(a, b);
 }
 
+/* As those of an inner loop have, which turns only once or twice in a step. */
+static bool has_light_turns(const CallSequence *sequence, const Loop *loop)
+{
+    Times computing = {0};
+    for (size_t turn = 0; turn < loop_turns(loop); turn++)
+        *PUSH(computing) = loop_computing(sequence, loop, turn);
+    bool light = times_quartile(&computing, 1) < times_median(&computing) / UNLIKE;
+    free(computing.at);
+    return light;
+}
+
 static bool has_other_calls(const CallSequence *sequence, const Loop *loop, const Loop *other)
 {
     uint8_t *known = NEW(uint8_t, sequence->symbols.count);
@@ -193,7 +204,8 @@ bool loop_is_truer(const CallSequence *sequence, const Loop *more, const Loop *f
     EACH (step, *marks)
         inside += *step >= fewer->starts.at[0] && *step < LAST(fewer->starts);
     if (inside > loop_turns(fewer))
-        return inside > loop_turns(fewer) + more->unlike;
+        return inside > loop_turns(fewer) + more->unlike &&
+               (!has_light_turns(sequence, more) || has_light_turns(sequence, fewer));
     if (sequence_symbol(sequence, marks->at[0])->site && more->marker.kind != fewer->marker.kind)
         return more->marker.kind < fewer->marker.kind;
     return (marks->at[0] >= fewer->starts.at[0] || computes_alike(sequence, more, 0, 1)) &&

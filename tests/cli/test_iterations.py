@@ -142,6 +142,17 @@ class Loops(Case):
             run.call("Reduce", 5)
         self.check(run)
 
+    def test_an_inner_loop_that_turns_once_or_twice(self):
+        run = Program()
+        for turn in run.loop(12):
+            run.work(40)
+            for _ in range(1 + VARYING[turn % 8] % 2):
+                run.call("Sendrecv", 2)
+                run.call("Allreduce", 3)
+            run.work(8)
+            run.call("Bcast", 4)
+        self.check(run)
+
     def test_multigrid(self):
         for norm in True, False:
             run = Program(noise=0.05)
