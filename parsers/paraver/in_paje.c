@@ -34,7 +34,6 @@ bool in_paje_probe(Text head)
 
 InPaje in_paje_new(Paraver *paraver)
 {
-    paraver->builder->trace->made_from = PARAVER.name;
     if (paraver->options->time_unit)
         builder_fail(paraver->builder,
                      "this trace was converted from Paraver; give --time-unit with the original");

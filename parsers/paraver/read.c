@@ -80,6 +80,7 @@ static void read_paje(void *reader, Source *source, size_t count)
     static const BlockSteps STEPS = {.parse = in_paje_parse_block};
     assert(count == 1);
     InPaje paje = in_paje_new(reader);
+    paje.paraver->builder->trace->made_from = PARAVER.name;
     source_split_with(source, in_paje_split, NULL);
     read_files(reader, source, NULL, &STEPS, &paje);
     in_paje_end(&paje);

@@ -197,7 +197,7 @@ void seams_find(const Lines *lines, const uint8_t *lives, LaneId lane, Seams *se
     if (window.from > trace->whole.from)
         seams->first = increases_find_interval(trace, scan.track, window.from);
     seams->solos = solos_find(lines, scan.track, &seams->opening, &seams->closing);
-    tellings_find(lines, scan.track, seams);
+    tellings_find(lines, scan.track, &seams->opening, &seams->closing, &seams->solos);
     if (!window.closed) {
         increases_close(lines, scan.track, &seams->closing);
         find_closing(&scan, window.to, &seams->closing);

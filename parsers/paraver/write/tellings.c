@@ -61,7 +61,8 @@ static void add_event(const Telling *telling, Buffer *out, Time time, TypeId typ
 }
 
 /* Where the value is the time outside those calls, its count starts again with the cut. */
-static void open_count(const Telling *telling, const HiddenTime *hidden, Seams *seams)
+static void open_count(const Telling *telling, const HiddenTime *hidden, Buffer *out,
+                       FirstReadings *firsts)
 {
     const Series *rows = &telling->events->rows;
     Window window = telling->window;
@@ -72,8 +73,8 @@ static void open_count(const Telling *telling, const HiddenTime *hidden, Seams *
     Time length = hidden_between(telling, hidden, window.from, MIN(told, window.to));
     if (!length || last_before(telling, row, hidden->count, true) > window.from)
         return;
-    add_event(telling, &seams->opening, window.from, hidden->count, 0);
-    *PUSH(seams->solos) =
+    add_event(telling, out, window.from, hidden->count, 0);
+    *PUSH(*firsts) =
         (FirstReading){hidden->type, row, value_for(telling, hidden, row, told, length)};
 }
 
@@ -103,7 +104,8 @@ static bool close_count(const Telling *telling, const HiddenTime *hidden, Buffer
     return true;
 }
 
-void tellings_find(const Lines *lines, const Track *events, Seams *seams)
+void tellings_find(const Lines *lines, const Track *events, Buffer *opening, Buffer *closing,
+                   FirstReadings *firsts)
 {
     const Trace *trace = lines->extract.trace;
     Telling telling = {lines, events,
@@ -115,9 +117,9 @@ void tellings_find(const Lines *lines, const Track *events, Seams *seams)
         if (!telling.activity || !lines->extract.wanted[hidden->type])
             continue;
         if (hidden->outside && telling.window.from > trace->whole.from)
-            open_count(&telling, hidden, seams);
+            open_count(&telling, hidden, opening, firsts);
         if (!telling.window.closed && hidden->name != told &&
-            close_count(&telling, hidden, &seams->closing))
+            close_count(&telling, hidden, closing))
             told = hidden->name;
     }
 }
