@@ -87,6 +87,12 @@ class Figures(Conversion):
         )
         self.keeps_figures(self.prv(body, pcf((54000006, "Elapsed time in MPI"))), "35ns..45ns", "..65ns")
 
+    def test_counters_whose_set_is_switched(self):
+        readings = "0:41999999:1:42000050:0 40:42000050:4000 40:41999999:2:42000008:0 60:42000008:200"
+        readings += " 80:41999999:1 100:42000050:1000"
+        trace = self.prv(states(1, 1, "0-100:1") + events(1, 1, readings), threads=[1])
+        self.keeps_figures(trace, "3ns..9ns", "70ns..90ns", "85ns..95ns", "40ns..50ns")
+
     def test_ranks_and_tasks_that_only_events_tell(self):
         body = events(1, 1, "0:4:1 10:11:1:14:2 30:11:0:14:0:25:1 90:25:0 95:4:3")
         body += events(1, 2, "0:4:1:11:1:14:1 80:11:0:14:0:25:1 90:25:0")

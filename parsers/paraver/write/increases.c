@@ -14,6 +14,16 @@ static bool has_increase(const Trace *trace, const Track *track, size_t row, Typ
     return false;
 }
 
+/* Whether the row switches on another set before `until`, which is a place in it or NULL. */
+static bool switches_set(const Trace *trace, const Track *track, size_t row, const Events *until)
+{
+    for (Events events = events_of(trace, track, row);
+         events_next(&events) && (!until || events.shape < until->shape);)
+        if (trace_type(trace, events.type)->meaning == MEANING_COUNTER_SET)
+            return true;
+    return false;
+}
+
 static Time time_of(const Track *track, size_t row)
 {
     return series_get(&track->rows, row, EVENT_TIME);
@@ -21,19 +31,22 @@ static Time time_of(const Track *track, size_t row)
 
 ReadingInterval increases_find_interval(const Trace *trace, const Track *track, Time edge)
 {
-    size_t before = series_find(&track->rows, edge), after = before;
+    size_t after = series_find(&track->rows, edge);
     while (after < track->rows.count && !has_increase(trace, track, after, NO_TYPE))
         after++;
     if (after == track->rows.count)
         return (ReadingInterval){.row = NO_ROW};
-    while (before && !has_increase(trace, track, before - 1, NO_TYPE))
+    size_t before = after;
+    while (before && !has_increase(trace, track, before - 1, NO_TYPE) &&
+           !switches_set(trace, track, before - 1, NULL))
         before--;
     return (ReadingInterval){.since = before ? time_of(track, before - 1) : trace->whole.from,
                              .time = time_of(track, after),
                              .row = after};
 }
 
-/* A second reading of one counter at one instant has no length, and is not shared out. */
+/* A second reading of one counter at one instant has no length, nor has the first of a new set.
+ * Those are not shared out. */
 static bool is_shared(const ReadingInterval *interval, const Track *track, size_t row,
                       const Events *events)
 {
@@ -41,9 +54,10 @@ static bool is_shared(const ReadingInterval *interval, const Track *track, size_
         interval->since >= interval->time)
         return false;
     for (size_t earlier = interval->row; earlier < row; earlier++)
-        if (has_increase(events->trace, track, earlier, events->type))
+        if (has_increase(events->trace, track, earlier, events->type) ||
+            switches_set(events->trace, track, earlier, NULL))
             return false;
-    return true;
+    return !switches_set(events->trace, track, row, events);
 }
 
 bool increases_share(const ReadingInterval *interval, Window window, const Track *track, size_t row,
