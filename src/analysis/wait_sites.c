@@ -32,23 +32,25 @@ static size_t find_call(const Trace *trace, const Track *calls, const Wait *wait
     return row;
 }
 
-static void take_caller(const Trace *trace, const Events *events, WaitSite *found)
+static void take_caller(const Trace *trace, const Events *events, Code *found)
 {
     const Type *type = trace_type(trace, events->type);
     bool tells = type->meaning == MEANING_CALLER || type->meaning == MEANING_CALLER_LINE;
     Name label = tells && type->caller_depth == 1 && events->value
                      ? trace_label(trace, type, events->value)
                      : NO_NAME;
-    if (label && type->meaning == MEANING_CALLER)
-        found->function = trace_frame_function(trace, label);
-    else if (label)
+    if (!label || trace_name_info(trace, label)->is_unknown)
+        return;
+    if (type->meaning == MEANING_CALLER)
+        found->name = trace_frame_function(trace, label);
+    else
         found->site = trace_frame_site(trace, label);
 }
 
-static WaitSite from_callers(const Trace *trace, LaneId lane, Time entry)
+static Code from_callers(const Trace *trace, LaneId lane, Time entry)
 {
     const Track *track = events_track(trace, lane, NO_TYPE);
-    WaitSite found = {0};
+    Code found = {0};
     for (size_t row = track ? series_find(&track->rows, entry) : 0;
          track && row < track->rows.count && series_get(&track->rows, row, EVENT_TIME) == entry;
          row++)
@@ -64,25 +66,27 @@ static uint32_t site_of(const Trace *trace, const Track *stack, size_t row)
                : 0;
 }
 
-/* A state such as "computing" says what the lane does, and not where. */
+/* A state such as "computing" says what the lane does, and not where. Of functions, the nearest
+ * that the tracer could name is taken. */
 static Name function_around(const Trace *trace, const Track *stack, size_t row)
 {
-    for (; row != NO_ROW; row = state_parent(stack, row))
-        if (trace_role(trace, state_name(stack, row)) == ROLE_NONE)
+    for (; row != NO_ROW; row = state_parent(stack, row)) {
+        const NameInfo *info = trace_name_info(trace, state_name(stack, row));
+        if (info->role == ROLE_NONE && !info->is_unknown)
             return state_name(stack, row);
+    }
     return NO_NAME;
 }
 
 /* At the end of a region, a thread waits from the instant at which its function returns. */
-static WaitSite of_thread(const Trace *trace, const Track *stack, const Wait *wait)
+static Code of_thread(const Trace *trace, const Track *stack, const Wait *wait)
 {
     size_t row = stack ? track_at(stack, wait->from - 1) : NO_ROW;
-    return row == NO_ROW
-               ? (WaitSite){0}
-               : (WaitSite){function_around(trace, stack, row), site_of(trace, stack, row)};
+    return row == NO_ROW ? (Code){0}
+                         : (Code){function_around(trace, stack, row), site_of(trace, stack, row)};
 }
 
-WaitSite wait_sites_find(const WaitSites *sites, const Wait *wait)
+Code wait_sites_find(const WaitSites *sites, const Wait *wait)
 {
     const Trace *trace = sites->trace;
     bool derived = sites->stack != NO_TYPE;
@@ -93,8 +97,8 @@ WaitSite wait_sites_find(const WaitSites *sites, const Wait *wait)
     const Track *calls = stack ? stack : mpi_track(trace, wait->lane);
     size_t call = calls ? find_call(trace, calls, wait) : NO_ROW;
     if (call == NO_ROW)
-        return (WaitSite){0};
+        return (Code){0};
     if (derived && !stack)
         return from_callers(trace, wait->lane, state_start(calls, call));
-    return (WaitSite){function_around(trace, calls, call), site_of(trace, calls, call)};
+    return (Code){function_around(trace, calls, call), site_of(trace, calls, call)};
 }

@@ -4,11 +4,6 @@
 #include "analysis/wait_list.h"
 
 typedef struct {
-    Name function; /* NO_NAME if the trace does not tell */
-    uint32_t site; /* of the call, or of the parallel region in which threads wait; else 0 */
-} WaitSite;
-
-typedef struct {
     const Trace *trace;
     TypeId stack;      /* that is made from events, or NO_TYPE */
     bool from_callers; /* the stack would hold nothing else, so it has not been made */
@@ -16,13 +11,13 @@ typedef struct {
 
 /* There is nothing to free. */
 USE_RESULT bool wait_sites_prepare(WaitSites *sites, const Trace *trace, Work *work, Error *error);
-/* The wait must not be clipped. Any thread may ask. */
-WaitSite wait_sites_find(const WaitSites *sites, const Wait *wait);
+/* The function, with the site of the call or of the parallel region. It lacks what the trace does
+ * not tell. The wait must not be clipped. Any thread may ask. */
+Code wait_sites_find(const WaitSites *sites, const Wait *wait);
 
 /* The same for any MPI call, by its entry. */
 static inline Code wait_sites_of_call(const WaitSites *sites, LaneId lane, Name call, Time entry)
 {
-    WaitSite found =
-        wait_sites_find(sites, &(Wait){.from = entry, .until = entry, .lane = lane, .name = call});
-    return (Code){found.function, found.site};
+    return wait_sites_find(sites,
+                           &(Wait){.from = entry, .until = entry, .lane = lane, .name = call});
 }

@@ -23,11 +23,11 @@ static void sum_lane(void *context, size_t item, size_t worker)
     for (size_t i = waits_after(list, window.from);
          i < list->count && list->at[i].from < window.to && !work_stopped(summing->work); i++) {
         Wait wait = list->at[i];
-        WaitSite site = summing->by_site ? wait_sites_find(summing->by_site, &wait) : (WaitSite){0};
+        Code site = summing->by_site ? wait_sites_find(summing->by_site, &wait) : (Code){0};
         wait.from = MAX(wait.from, window.from);
         wait.until = MIN(wait.until, window.to);
         uint32_t key[] = {wait.name, wait.cause,
-                          summing->by_communicator ? (uint32_t)wait.communicator : 0, site.function,
+                          summing->by_communicator ? (uint32_t)wait.communicator : 0, site.name,
                           site.site};
         uint64_t *id = dict_put(
             &ids, wait.kind,

@@ -46,6 +46,11 @@ class StateCounters(Case):
              (0, 1, 100, None), (1, 1.5, 900, None)],
         )
 
+    def test_a_phase_has_them_too(self):
+        trace, columns = DATA / "hybrid.prv", ("--type", "Phase", "--by", "rank", "--columns", "rank,ipc")
+        self.assertEqual(self.rows("rank", "states", trace, *columns, "--sort", "ipc", "--limit", 1), [(3,)])
+        self.assertTrue(all(1 < ipc < 2.2 for (ipc,) in self.rows("ipc", "states", trace, *columns)))
+
     def test_filters_order_and_formulas(self):
         self.assertEqual(self.states("rank start_ns", "--where", "ipc < 1.2"), [(1, 0), (0, 50)])
         self.assertEqual(self.states("rank start_ns", "--sort", "-ipc", "--limit", 2), [(0, 0), (1, 50)])

@@ -78,6 +78,12 @@ class WaitSites(Case):
         self.assertNotIn("function", self.text("waits", "t.prv"))
         self.assertEqual(set(self.rows("function", "waits", DATA / "stencil.paje")), {(None,)})
 
+    def test_a_caller_that_the_tracer_could_not_name_is_no_function(self):
+        self.write("t.pcf", PCF.replace("2 output", "2 output\n4 Unresolved"))
+        for functions, expected in (False, None), (True, "output"):
+            trace = self.write("t.prv", barriers(functions=functions).replace(f"{CALLER}:2", f"{CALLER}:4"))
+            self.assertEqual(self.rows("function", "waits", trace), [(expected,)])
+
     def test_functions_that_are_states_around_the_call(self):
         body = "ctype P 0 MPI | stype S P State"
         for rank, entry in enumerate((1, 4)):

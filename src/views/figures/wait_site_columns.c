@@ -47,12 +47,12 @@ void wait_site_columns_fill(SiteColumns *columns, Table *table, const Waits *wai
         return;
     const Trace *trace = table->trace;
     const WaitList *list = &waits->of_lane[sum->longest.lane];
-    WaitSite found = wait_sites_find(&columns->sites, &list->at[sum->longest_index]);
+    Code found = wait_sites_find(&columns->sites, &list->at[sum->longest_index]);
     Cell *cells = table->cells.at + table->cells.count - table->width + columns->first;
-    cells[FUNCTION] = cell_name(trace, found.function);
+    cells[FUNCTION] = cell_name(trace, found.name);
     cells[FILE_NAME] = listing_file(trace, found.site, trace->source_root);
     cells[LINE] = listing_line(trace, found.site);
-    if (found.function && sum->count > 1 && !columns->apart && !columns->noted) {
+    if (found.name && sum->count > 1 && !columns->apart && !columns->noted) {
         table_note(table,
                    "The function is that of a row's longest wait; --by function adds up each.");
         columns->noted = true;
