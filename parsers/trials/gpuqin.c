@@ -16,7 +16,8 @@ typedef struct {
 typedef struct {
     LocalNames names;
     ARRAY(QinStatement) statements;
-    Ids exceptions; /* the statements that tell of one */
+    Dict exception_names; /* those of Qin.exceptions that it has met */
+    Ids exceptions;       /* the statements that tell of any other */
     uint32_t records;
     InnerTrials inner;
     QinTrials trials;
@@ -67,7 +68,9 @@ static void read_line(QinWorker *worker, Batch *batch, Text text)
     if (!line.kind || (line.kind == QIN_EXCEPTION && !line.text.size &&
                        batch->block.lacks_newline && batch->line == batch->line_ends.count))
         return;
-    if (line.kind == QIN_EXCEPTION)
+    const uint64_t *exception =
+        line.kind == QIN_EXCEPTION ? dict_find(&worker->exception_names, 0, KEY(line.value)) : NULL;
+    if (line.kind == QIN_EXCEPTION && !exception)
         *PUSH(worker->exceptions) = (uint32_t)worker->statements.count;
     LocalNames *names = &worker->names;
     *PUSH(worker->statements) = (QinStatement){
@@ -81,7 +84,8 @@ static void read_line(QinWorker *worker, Batch *batch, Text text)
         line.target.size ? local_name(names, line.target) : NO_NAME,
         line.text.size ? local_name(names, line.text) : NO_NAME,
         line.kind == QIN_FATE && line.text.size ? local_name(names, cuda_opcode(line.text))
-                                                : NO_NAME};
+                                                : NO_NAME,
+        exception ? (Name)*exception : NO_NAME};
 }
 
 static InnerTrials find_inner_trials(const QinWorker *worker)
@@ -133,13 +137,16 @@ static void end_file(void *context, Batch *batch)
 }
 
 /* Debuggers spell one exception in several ways. */
-static Name exception_name(Qin *qin, int64_t code, Name spelling)
+static Name exception_name(Qin *qin, QinWorker *worker, int64_t code, Name spelling)
 {
     Trace *trace = qin->builder->trace;
     uint64_t *name = dict_put(&qin->exceptions, 0, KEY(code));
     if (!*name)
         *name = spelling ? spelling : trace_name(trace, cuda_exception_name(code));
-    return *name ? (Name)*name : trace_name_format(trace, "CUDA_EXCEPTION_%ld", (long)code);
+    if (!*name)
+        return trace_name_format(trace, "CUDA_EXCEPTION_%ld", (long)code);
+    *dict_put(&worker->exception_names, 0, KEY(code)) = *name;
+    return (Name)*name;
 }
 
 /* Those before the first trial of a file are skipped, so their spelling does not count. */
@@ -153,7 +160,8 @@ static void name_exceptions(Qin *qin, QinWorker *worker, const Name *names)
     EACH (index, worker->exceptions) {
         QinStatement *statement = &statements[*index];
         if (*index >= first)
-            statement->exception = exception_name(qin, statement->value, names[statement->text]);
+            statement->exception =
+                exception_name(qin, worker, statement->value, names[statement->text]);
     }
 }
 
@@ -223,6 +231,7 @@ static void end(void *reader)
          worker++) {
         local_names_free(&worker->names);
         free(worker->statements.at);
+        dict_free(&worker->exception_names);
         free(worker->exceptions.at);
         qin_trials_free(&worker->trials);
         buffer_free(&worker->plain);
