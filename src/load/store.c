@@ -22,9 +22,11 @@ __attribute__((noinline)) static Draft *find_draft(const Batch *batch, const Rec
     return draft;
 }
 
+/* A type's lanes lie side by side. Steps of the golden ratio keep the types far apart. */
 static inline Draft **recent_slot(const Batch *batch, const Record *record)
 {
-    return &batch->recent[(record->lane * 5 + record->type * 0x9e3779b1U / 4096) % RECENT_DRAFTS];
+    enum { TYPE_STEP = RECENT_DRAFTS * 618 / 1000 | 1 };
+    return &batch->recent[(record->lane + record->type * TYPE_STEP) % RECENT_DRAFTS];
 }
 
 static inline bool is_for(const Draft *draft, const Record *record)
