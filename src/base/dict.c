@@ -4,12 +4,13 @@ enum { FEWEST_SLOTS = 16 };
 
 static void move_entry(Dict *dict, const DictEntry *entry)
 {
-    DictProbe probe = {.head = entry->head, .shape = dict_shape(entry->space, entry->size)};
-    if (entry->size > DICT_SHORT_KEY + 1)
-        probe.key = entry->long_key;
-    else
-        probe.tail = entry->tail;
-    *dict_seek(dict, &probe) = *entry;
+    DictProbe probe = {.head = entry->head,
+                       .tail = entry->size > DICT_SHORT_KEY + 1 ? 0 : entry->tail,
+                       .shape = dict_shape(entry->space, entry->size)};
+    size_t slot = dict_hash(&probe);
+    while (dict->entries[slot & dict->mask].size)
+        slot++;
+    dict->entries[slot & dict->mask] = *entry;
 }
 
 static void move_to(Dict *dict, DictEntry *entries, size_t slots)

@@ -73,7 +73,7 @@ static void match_shard(Joiner *joiner, const Batch *batch, size_t shard)
             const char *record = (const char *)joiner->halves.at[listed->at[i]].record;
             __builtin_prefetch(record);
             __builtin_prefetch(record + CACHE_LINE);
-            __builtin_prefetch(record + 2 * CACHE_LINE);
+            __builtin_prefetch(record + CACHE_LINE + CACHE_LINE);
         }
         for (size_t i = from; i < to; i++)
             match_half(joiner, batch, &joiner->halves.at[listed->at[i]]);

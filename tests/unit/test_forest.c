@@ -196,8 +196,6 @@ static void check_script(Script script, const Format *format,
     buffer_free(&script.text);
 }
 
-extern const Format PAJE, MPICH;
-
 #define STATE_FIELDS "% Time date\n% Type string\n% Container string\n"
 
 /* The type's name makes it StarPU's, whose sets may come twice. */

@@ -29,7 +29,8 @@ static void assert_follows_ranks(const Trace *trace)
     for (LaneId id = 0; id < RANKS; id++) {
         const Lane *lane = &trace->lanes.at[id];
         assert_int_equal(lane->rank, rank_at(id));
-        assert_int_equal(atoi(trace_text(trace, lane->name).at + strlen("rank ")), lane->rank);
+        assert_int_equal(strtol(trace_text(trace, lane->name).at + strlen("rank "), NULL, 10),
+                         lane->rank);
         assert_int_equal(trace->memory.at[id].samples, STEPS);
         assert_int_equal(trace->order.at[lane->position], id);
         if (lane->position)
