@@ -1,12 +1,13 @@
 /* Nests the states of a busy track before its gate, so that all threads can work on that one track.
  *
- * A batch does not know what was open when its block began. But most states begin and end within
- * the block, and how those lie in one another depends on nothing else. A forest is a run of such
- * states. It takes three steps:
+ * A batch does not know what was open when it began. But most of its states end within it, and how
+ * those lie in one another depends on nothing else. A forest is a run of such states. It takes
+ * three steps:
  *
  * 1. Before the gate, forests_find builds its rows.
- * 2. Behind the gate, forest_graft learns its depth and its first row's number. It copies the few
- *    rows at either end that share a block with others, and leaves a gap for the whole blocks.
+ * 2. Behind the gate, forest_graft learns its depth and its first row's number. The track's series
+ *    is packed in blocks, so it copies the few rows at either end that share one with other rows,
+ *    and leaves a gap for the whole blocks between.
  * 3. After the gate, forests_pack packs those blocks.
  *
  * The records between forests are stored one by one, and so are those of a forest that does not
@@ -18,11 +19,12 @@
 typedef struct {
     IndexRange records;    /* in BusyTrack.records */
     IndexRange rows;       /* in Forests.rows */
-    int64_t depth, height; /* of its outermost rows, as they were built; its number of levels */
+    int64_t depth; /* that its outermost rows were built with */
+    int64_t height; /* its number of levels */
     Time time;             /* in its outermost states */
 
     /* Known once it is grafted */
-    int64_t track_depth;
+    int64_t track_depth; /* that its outermost rows have there */
     int64_t up;          /* rows back from its first to the state around it, or 0 */
     IndexRange whole;    /* the rows that fill whole blocks */
     SeriesBlock *blocks; /* where those go */
