@@ -17,11 +17,11 @@
 #include "load/rows.h"
 
 typedef struct {
-    IndexRange records;    /* in BusyTrack.records */
-    IndexRange rows;       /* in Forests.rows */
-    int64_t depth; /* that its outermost rows were built with */
-    int64_t height; /* its number of levels */
-    Time time;             /* in its outermost states */
+    IndexRange records; /* in BusyTrack.records */
+    IndexRange rows;    /* in Forests.rows */
+    int64_t depth;      /* that its outermost rows were built with */
+    int64_t height;     /* its number of levels */
+    Time time;          /* in its outermost states */
 
     /* Known once it is grafted */
     int64_t track_depth; /* that its outermost rows have there */
