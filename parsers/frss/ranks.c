@@ -69,23 +69,22 @@ static inline Rank *find_rank(const Ranks *ranks, RankShard *shard, int32_t numb
  * can a rank's lines in a further file be the rest of a log that was split. */
 static inline bool clashes(const Rank *rank, uint32_t file, int64_t hwm)
 {
-    return rank->memory.finished ||
-           (rank->last.file != file && rank->memory.samples && (hwm < rank->hwm || rank->hwm < 0));
+    return rank->is_finished ||
+           (rank->last.file != file && rank->samples && (hwm < rank->hwm || rank->hwm < 0));
 }
 
 static inline void follow(Reading *reading, RankLine block, Readings *readings)
 {
     Rank *rank = reading->of_rank;
-    RankMemory *memory = &rank->memory;
     int64_t hwm = reading->values[FRSS_HWM];
     if (RARELY(clashes(rank, block.file, hwm)))
-        *PUSH(readings->clashes) = (Clash){reading, rank->last, memory->finished};
+        *PUSH(readings->clashes) = (Clash){reading, rank->last, rank->is_finished};
     rank->last = (RankLine){block.file, block.batch, reading->line};
     rank->hwm = hwm < 0 ? rank->hwm : hwm;
-    memory->elapsed = MIN(memory->elapsed + MAX(reading->values[FRSS_DT], 0), TIME_LIMIT);
-    memory->finished = reading->final;
-    reading->time = memory->elapsed;
-    reading->number = memory->samples++;
+    rank->elapsed = MIN(rank->elapsed + MAX(reading->values[FRSS_DT], 0), TIME_LIMIT);
+    rank->is_finished = reading->final;
+    reading->time = rank->elapsed;
+    reading->number = rank->samples++;
 }
 
 static void deal_out(const Ranks *ranks, Readings *readings)
@@ -116,7 +115,7 @@ void ranks_follow(Ranks *ranks, Readings *readings, const Batch *batch, uint64_t
         EACH (index, readings->by_shard.at[i]) {
             Reading *reading = &readings->list.at[*index];
             reading->of_rank = find_rank(ranks, shard, reading->rank);
-            __builtin_prefetch(&reading->of_rank->memory, 1);
+            __builtin_prefetch(reading->of_rank, 1);
         }
         EACH (index, readings->by_shard.at[i])
             follow(&readings->list.at[*index], block, readings);

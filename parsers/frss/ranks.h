@@ -3,15 +3,16 @@
 #pragma once
 
 #include "parsers/frss/readings.h"
-#include "trace/samples.h"
 
 typedef struct Rank {
     int32_t number;
     LaneId lane; /* these two are set once the batch of its first line is in order */
     bool is_kept;
-    RankMemory memory;
-    int64_t hwm; /* the latest that it has shown, or -1 */
+    bool is_finished;
     RankLine last;
+    int64_t samples;
+    Time elapsed;
+    int64_t hwm; /* the latest that it has shown, or -1 */
 } Rank;
 
 typedef struct RankShard RankShard;

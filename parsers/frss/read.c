@@ -4,6 +4,7 @@
 #include "parsers/format.h"
 #include "parsers/frss/ranks.h"
 #include "parsers/plain.h"
+#include "trace/samples.h"
 
 typedef struct {
     Builder *builder;
@@ -109,8 +110,8 @@ static void finish_lane(void *context, size_t lane, size_t worker)
     const Rank *rank = frss->by_lane.at[lane];
     if (!frss->builder->keep)
         trace->lanes.at[lane] = lane_of(rank, frss->labels.at[lane]);
-    trace->memory.at[lane] = rank->memory;
-    trace->memory.at[lane].samples *= rank->is_kept;
+    trace->memory.at[lane] =
+        (RankMemory){rank->is_kept ? rank->samples : 0, rank->elapsed, rank->is_finished};
 }
 
 static void finish_lanes(Frss *frss)

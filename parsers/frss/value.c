@@ -4,7 +4,7 @@
 
 /* The first of each is that of a bare number. As in /proc, kB is 1024 bytes. */
 typedef struct {
-    const char *name;
+    char name[4]; /* so that it is compared as one word */
     int64_t factor;
 } Suffix;
 
@@ -24,10 +24,10 @@ static const Suffix SIZES[] = {{"", 1L << 10},
                                {"GiB", 1L << 30},
                                {"TiB", 1L << 40},
                                {"B", 1},
-                               {NULL}};
+                               {"", 0}};
 static const Suffix TIMES[] = {{"", 1000},           {"s", 1000000000},    {"ms", 1000000},
                                {"us", 1000},         {"µs", 1000},         {"ns", 1},
-                               {"min", 60000000000}, {"h", 3600000000000}, {NULL}};
+                               {"min", 60000000000}, {"h", 3600000000000}, {"", 0}};
 
 const char *frss_key_name(FrssKey key)
 {
@@ -53,17 +53,18 @@ int64_t frss_rank(Text text)
 
 static inline int64_t factor_of(const Suffix *suffix, Text name)
 {
-    for (; suffix->name; suffix++) {
-        size_t same = 0;
-        while (same < name.size && suffix->name[same] && suffix->name[same] == name.at[same])
-            same++;
-        if (same == name.size && !suffix->name[same])
-            break;
-    }
+    if (name.size >= sizeof suffix->name || (name.size && !name.at[name.size - 1]))
+        return 0;
+    uint32_t word = 0;
+    for (size_t i = 0; i < name.size; i++)
+        word |= (uint32_t)(uint8_t)name.at[i] << 8 * i;
+    while (suffix->factor && load32(suffix->name) != word)
+        suffix++;
     return suffix->factor;
 }
 
-static int64_t fractional_value(Text text, const Suffix *suffixes)
+/* Out of line, so that the usual case needs no frame. */
+__attribute__((noinline)) static int64_t fractional_value(Text text, const Suffix *suffixes)
 {
     Decimal value;
     Wide scaled;
@@ -80,9 +81,9 @@ int64_t frss_value(FrssKey key, Text text)
     const Suffix *suffixes = key == FRSS_DT ? TIMES : SIZES;
     Text unit = text;
     int64_t whole = take_digits(&unit), factor = factor_of(suffixes, unit);
-    Wide product = (Wide)whole * factor;
-    return whole >= 0 && factor && product <= TIME_LIMIT ? (int64_t)product
-                                                         : fractional_value(text, suffixes);
+    int64_t product;
+    bool fits = !__builtin_mul_overflow(whole, factor, &product) && product <= TIME_LIMIT;
+    return whole >= 0 && factor && fits ? product : fractional_value(text, suffixes);
 }
 
 bool frss_is_unit(Text word)
