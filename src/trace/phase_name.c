@@ -89,9 +89,9 @@ static void add_part(Buffer *text, const Trace *trace, Name name, const char *mi
     buffer_add(text, is_mpi ? rest : part);
 }
 
-static Name pair_name(Namer *namer, Name before, Name after)
+static Name pair_name(Namer *namer, Name before, Name after, bool is_last)
 {
-    Name key[] = {before, after};
+    Name key[] = {before, after, is_last};
     uint64_t *known = dict_put(&namer->pairs, 0, KEY(key));
     if (*known)
         return (Name)*known;
@@ -100,7 +100,7 @@ static Name pair_name(Namer *namer, Name before, Name after)
     pthread_mutex_lock(&namer->shared->naming);
     add_part(&text, trace, before, "start");
     buffer_string(&text, " → ");
-    add_part(&text, trace, after, "end");
+    add_part(&text, trace, after, is_last ? "end" : "no state");
     *known = trace_cache_name(trace, buffer_text(&text), ROLE_NONE);
     trace_cache_unknown(trace, (Name)*known);
     pthread_mutex_unlock(&namer->shared->naming);
@@ -119,7 +119,7 @@ Code phase_name(Namer *namer, Time from, Time to, Name before, Name after)
         code = covering(namer, namer->samples, &namer->sample_row, from, to);
     if (!code.name)
         code = parting(&namer->path, &namer->previous);
-    return code.name ? code : (Code){pair_name(namer, before, after), 0};
+    return code.name ? code : (Code){pair_name(namer, before, after, to >= namer->end), 0};
 }
 
 void phase_name_free(Namer *namer)

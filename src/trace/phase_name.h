@@ -17,6 +17,7 @@ typedef ARRAY(Code) CallPath; /* outermost first, without the call itself */
 typedef struct {
     Namers *shared;
     const Track *stack, *samples; /* each may be NULL */
+    Time end;                     /* of the lane */
     size_t stack_row, sample_row; /* to search from */
     CallPath path, previous;      /* of the calls after and before the burst */
     Dict pairs;                   /* names such as "Waitall → Allreduce", by their two parts */

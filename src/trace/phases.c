@@ -150,6 +150,7 @@ static void make_lane(void *context, size_t item, size_t worker)
     if (work_stopped(making->work))
         return;
     Namer namer = {.shared = &making->namers,
+                   .end = trace->lanes.at[source->lane].end,
                    .stack = stack_of(making, source),
                    .samples = derived_track(trace, source->lane, ORIGIN_SAMPLED_STACKS)};
     cut_into_bursts(

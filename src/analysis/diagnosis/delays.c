@@ -1,12 +1,10 @@
 #include "analysis/diagnosis/delays.h"
 
-#include "analysis/diagnosis/meetings.h"
+#include "analysis/diagnosis/standout.h"
 #include "base/sort.h"
 
 /* A waiter that has done less than this share of what its cause has, has hardly begun. */
 #define HARDLY_BEGUN 0.05
-/* Bursts are searched in groups, and over so many groups at most. */
-enum { GROUP = 64, MOST_GROUPS = 64 };
 
 /* A ledger while its pauses are settled. */
 typedef struct {
@@ -14,17 +12,15 @@ typedef struct {
     /* What a tick of a pause costs beyond itself. It holds for the next to be settled, and changes
      * by `steps` as each is reached. */
     double rate, *steps;
-    uint32_t *standouts; /* for each group of bursts */
-    size_t near;         /* among its bursts */
-    size_t last_delay;   /* plus one */
+    uint32_t *longest; /* see standout.h */
+    size_t near;       /* among its bursts */
+    size_t last_delay; /* plus one */
 } Account;
 
 typedef struct {
     const Ledgers *ledgers;
     const Traffic *traffic;
-    Meetings meetings;
     Account *accounts;
-    double *usual; /* by phase: a burst's mean length, where a lane that lacks it counts as 0 */
     Delays delays;
 } Tracing;
 
@@ -53,26 +49,14 @@ static Doings doings_of(const Tracing *tracing, const Ledger *ledger, Time from,
     return doings;
 }
 
-static double surplus(const Tracing *tracing, const Ledger *ledger, size_t index)
+static BurstRange bursts_in(const Tracing *tracing, const Ledger *ledger, const Doings *doings,
+                            Time until)
 {
-    const Burst *burst = &ledger->bursts.at[index];
-    return (double)stretch_length(burst->time) - tracing->usual[burst->phase];
-}
-
-/* Of the bursts from `first` to before `end`, the one that is most above its phase's usual length.
- */
-static size_t standout(const Tracing *tracing, const Ledger *ledger, size_t first, size_t end)
-{
-    const uint32_t *of_group = account_of(tracing, ledger)->standouts;
-    size_t best = end - 1;
-    for (size_t at = MAX(first, end - MIN(end, (size_t)GROUP * MOST_GROUPS)); at < end;) {
-        bool whole = of_group && at % GROUP == 0 && at + GROUP <= end;
-        size_t candidate = whole ? of_group[at / GROUP] : at;
-        best =
-            surplus(tracing, ledger, candidate) > surplus(tracing, ledger, best) ? candidate : best;
-        at += whole ? GROUP : 1;
-    }
-    return best;
+    size_t end = doings->last_burst.next;
+    end += doings->computing > 0 && end < ledger->bursts.count &&
+           ledger->bursts.at[end].time.from < until;
+    return (BurstRange){ledger, account_of(tracing, ledger)->longest, doings->first_burst.next,
+                        end};
 }
 
 /* One pause that is being settled. */
@@ -84,18 +68,34 @@ typedef struct {
     Doings own, theirs;
 } Settling;
 
-/* Whether the waiter makes up for its cause's lead soon after. */
-static bool catches_up(const Tracing *tracing, const Settling *wait)
+/* Whether the waiter has made up for its cause's lead over that time. */
+static bool catches_up(const Tracing *tracing, const Settling *wait, Time start, Time end)
 {
-    Time until = wait->pause->time.to, reach = 2 * (until - wait->since),
-         next = meetings_after(&tracing->meetings, tracing->ledgers->window, until),
-         end = next - until < reach ? next : until + reach;
-    double lead = doings_of(tracing, wait->cause, wait->since, end).computing -
-                  doings_of(tracing, wait->waiter, wait->since, end).computing;
+    double lead = doings_of(tracing, wait->cause, start, end).computing -
+                  doings_of(tracing, wait->waiter, start, end).computing;
     return lead < (wait->theirs.computing - wait->own.computing) / 2;
 }
 
-static DelayKind kind_of(const Tracing *tracing, const Settling *wait)
+/* `further` is whether the cause has only done more bursts of the same lengths. */
+static bool is_by_order(const Tracing *tracing, const Settling *wait, bool further)
+{
+    Time until = wait->pause->time.to, reach = 2 * (until - wait->since),
+         meeting = meetings_after(&tracing->delays.meetings, tracing->ledgers->window, until);
+    if (wait->own.computing <= HARDLY_BEGUN * wait->theirs.computing)
+        return true;
+    if (further)
+        return catches_up(
+            tracing, wait,
+            meetings_before(&tracing->delays.meetings, tracing->ledgers->window, wait->since),
+            meeting);
+    /* In an exchange, neither side could have gone first. */
+    bool exchange = traffic_flows(tracing->traffic, wait->waiter->lane, wait->cause->lane) &&
+                    traffic_flows(tracing->traffic, wait->cause->lane, wait->waiter->lane);
+    return !exchange && catches_up(tracing, wait, wait->since,
+                                   meeting - until < reach ? meeting : until + reach);
+}
+
+static DelayKind kind_of(const Tracing *tracing, const Settling *wait, bool further)
 {
     unsigned kind = wait->pause->kind;
     if (kind > WAIT_COLLECTIVE)
@@ -104,22 +104,18 @@ static DelayKind kind_of(const Tracing *tracing, const Settling *wait)
         return DELAY_UNEVEN;
     if (wait->cause->lane == tracing->traffic->master)
         return DELAY_MASTER;
-    /* In an exchange, neither side could have gone first. */
-    bool exchange = traffic_flows(tracing->traffic, wait->waiter->lane, wait->cause->lane) &&
-                    traffic_flows(tracing->traffic, wait->cause->lane, wait->waiter->lane);
-    return wait->own.computing <= HARDLY_BEGUN * wait->theirs.computing ||
-                   (!exchange && catches_up(tracing, wait))
-               ? DELAY_ORDER
-               : DELAY_UNEVEN;
+    return is_by_order(tracing, wait, further) ? DELAY_ORDER : DELAY_UNEVEN;
 }
 
 static void charge_burst(Tracing *tracing, const Settling *wait, double cost, double excess)
 {
     Ledger *cause = wait->cause;
-    size_t first = wait->theirs.first_burst.next, end = wait->theirs.last_burst.next;
-    end += end < cause->bursts.count && cause->bursts.at[end].time.from < wait->pause->time.to;
-    const Burst *burst = &cause->bursts.at[standout(tracing, cause, first, end)];
-    DelayKind kind = kind_of(tracing, wait);
+    BurstRange late = bursts_in(tracing, cause, &wait->theirs, wait->pause->time.to),
+               early = bursts_in(tracing, wait->waiter, &wait->own, wait->pause->time.from);
+    const Burst *burst = standout_of(late, early, excess);
+    double mean = wait->own.computing / (double)MAX(early.end - early.first, 1),
+           more = (double)(late.end - late.first) - (double)(early.end - early.first);
+    DelayKind kind = kind_of(tracing, wait, more * mean > excess / 2 && more * mean < 2 * excess);
     Account *account = account_of(tracing, cause);
     Delay *delay = account->last_delay ? &tracing->delays.all.at[account->last_delay - 1] : NULL;
     if (!delay || delay->burst != burst || delay->kind != kind) {
@@ -169,8 +165,8 @@ static void divide(Tracing *tracing, const Ledger *waiter, size_t index, double 
     const Pause *pause = &waiter->pauses.at[index];
     Settling wait = {waiter, ledger_of(tracing->ledgers, pause->cause), pause, pause->time.from};
     if (!is_queue(tracing, pause)) {
-        wait.since = meetings_last(&tracing->meetings, tracing->ledgers->window, waiter, index,
-                                   wait.cause, account_of(tracing, wait.cause)->unsettled,
+        wait.since = meetings_last(&tracing->delays.meetings, tracing->ledgers->window, waiter,
+                                   index, wait.cause, account_of(tracing, wait.cause)->unsettled,
                                    account_of(tracing, wait.cause)->near);
         wait.own = doings_of(tracing, waiter, wait.since, pause->time.from);
     }
@@ -202,19 +198,10 @@ static void settle(Tracing *tracing, const Ledger *ledger)
 
 static void open_accounts(Tracing *tracing)
 {
-    const Ledgers *ledgers = tracing->ledgers;
-    EACH (phase, ledgers->phases)
-        tracing->usual[phase - ledgers->phases.at] =
-            (double)phase->total / (double)phase->most_count / (double)ledgers->all.count;
-    EACH (ledger, ledgers->all) {
-        uint32_t *standouts = NEW(uint32_t, ledger->bursts.count / GROUP);
-        for (size_t group = 0; group < ledger->bursts.count / GROUP; group++)
-            standouts[group] =
-                (uint32_t)standout(tracing, ledger, group * GROUP, (group + 1) * GROUP);
+    EACH (ledger, tracing->ledgers->all)
         *account_of(tracing, ledger) = (Account){.unsettled = ledger->pauses.count,
                                                  .steps = NEW(double, ledger->pauses.count + 1),
-                                                 .standouts = standouts};
-    }
+                                                 .longest = standout_index(ledger)};
 }
 
 /* The ledger of each pause, latest first. Of those that end together, a thread's comes before its
@@ -236,10 +223,9 @@ Delays delays_of(const Ledgers *ledgers, const Traffic *traffic, Work *work)
 {
     Tracing tracing = {.ledgers = ledgers,
                        .traffic = traffic,
-                       .meetings = meetings_of(ledgers, work),
                        .accounts = NEW(Account, ledgers->all.count),
-                       .usual = NEW(double, ledgers->phases.count),
-                       .delays = {.rest = NEW(double, ledgers->all.count)}};
+                       .delays = {.meetings = meetings_of(ledgers, work),
+                                  .rest = NEW(double, ledgers->all.count)}};
     open_accounts(&tracing);
     size_t count;
     Keyed *order = order_pauses(ledgers, &count, work);
@@ -248,12 +234,10 @@ Delays delays_of(const Ledgers *ledgers, const Traffic *traffic, Work *work)
         settle(&tracing, &ledgers->all.at[order[i].item]);
     for (size_t i = 0; i < ledgers->all.count; i++) {
         free(tracing.accounts[i].steps);
-        free(tracing.accounts[i].standouts);
+        free(tracing.accounts[i].longest);
     }
     free(order);
     free(tracing.accounts);
-    free(tracing.usual);
-    free(tracing.meetings.at);
     return tracing.delays;
 }
 
@@ -261,4 +245,5 @@ void delays_free(Delays *delays)
 {
     free(delays->all.at);
     free(delays->rest);
+    free(delays->meetings.at);
 }

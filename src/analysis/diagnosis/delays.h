@@ -5,6 +5,7 @@
  * cause's own pauses is passed on in the same way, so pauses are settled from the latest back. */
 #pragma once
 
+#include "analysis/diagnosis/meetings.h"
 #include "analysis/diagnosis/traffic.h"
 
 typedef enum {
@@ -35,6 +36,7 @@ typedef struct {
 typedef struct {
     ARRAY(Delay) all; /* in no order */
     double *rest;     /* by ledger: the cost that others pay for its rest */
+    Meetings meetings;
     double untraced[UNTRACED_REASONS];
 } Delays;
 

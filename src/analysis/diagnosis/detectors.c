@@ -4,6 +4,7 @@
 /* clang-format off */
 #define EACH_DETECTOR(X) \
     X(detect_unused) \
+    X(detect_hidden_waiting) \
     X(detect_master) \
     X(detect_serial_section) \
     X(detect_stall) \

@@ -125,3 +125,23 @@ size_t evidence_iterations(const Evidence *evidence)
                              evidence->iterations->edges[i + 1]) > 0;
     return count;
 }
+
+double evidence_take_untraced(Evidence *evidence, double wanted)
+{
+    ARRAY(double *) costs = {0};
+    for (size_t reason = 0; reason < UNTRACED_REASONS; reason++)
+        *PUSH(costs) = &evidence->delays.untraced[reason];
+    for (size_t i = 0; i < evidence->ledgers.all.count; i++) {
+        *PUSH(costs) = &evidence->rests[i].cost[REST_CALLS];
+        if (!evidence->waits)
+            *PUSH(costs) = &evidence->rests[i].cost[REST_OTHER];
+    }
+    double all = 0;
+    EACH (cost, costs)
+        all += **cost / evidence->available;
+    double taken = CLAMP(wanted, 0, all);
+    EACH (cost, costs)
+        **cost *= all > 0 ? 1 - taken / all : 0;
+    free((void *)costs.at);
+    return taken;
+}

@@ -61,6 +61,8 @@ typedef enum {
     FINDING_UNTRACED,
     /* MPI calls take the time, and the trace has no waits at all. */
     FINDING_UNTRACED_CALLS,
+    /* Lanes are in MPI calls that leave no state. */
+    FINDING_UNRECORDED_CALLS,
     /* `ratio` of the time seems useful but may be waiting, most of all on `focus`. */
     FINDING_UNSEEN_WAITING,
     /* Lanes neither compute nor call MPI. Of their states `call` has the most, if any does. */

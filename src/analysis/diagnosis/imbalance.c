@@ -138,27 +138,6 @@ static Ids late_lanes(const Evidence *evidence, const DelayList *delays, const I
     return lanes;
 }
 
-/* Uneven totals must show as waiting somewhere, so they also explain time that has no cause. Takes
- * up to that loss, and returns what it got. */
-static double take_untraced(Evidence *evidence, double wanted)
-{
-    ARRAY(double *) costs = {0};
-    for (size_t reason = 0; reason < UNTRACED_REASONS; reason++)
-        *PUSH(costs) = &evidence->delays.untraced[reason];
-    for (size_t i = 0; !evidence->waits && i < evidence->ledgers.all.count; i++) {
-        *PUSH(costs) = &evidence->rests[i].cost[REST_CALLS];
-        *PUSH(costs) = &evidence->rests[i].cost[REST_OTHER];
-    }
-    double all = 0;
-    EACH (cost, costs)
-        all += **cost / evidence->available;
-    double taken = CLAMP(wanted, 0, all);
-    EACH (cost, costs)
-        **cost *= all > 0 ? 1 - taken / all : 0;
-    free((void *)costs.at);
-    return taken;
-}
-
 Detector detect_imbalance;
 
 void detect_imbalance(Evidence *evidence)
@@ -172,7 +151,7 @@ void detect_imbalance(Evidence *evidence)
     double total = 0;
     EACH (delay, delays)
         total += (*delay)->cost / evidence->available;
-    total += take_untraced(evidence, loads.loss - total);
+    total += evidence_take_untraced(evidence, loads.loss - total);
     double steady = MIN(loads.loss, total);
     bool lasts = steady >= SMALL_LOSS && steady >= LASTING_SHARE * total;
     Finding slow = lasts ? lasting(evidence, &loads, steady) : finding_new(FINDING_SLOW_RANKS);

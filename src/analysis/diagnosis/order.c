@@ -37,7 +37,9 @@ static size_t chain_length(const Evidence *evidence, const DelayList *delays)
         if (cause->waiting * MUCH_LESS > waiter->waiting && cause->cause != (*delay)->waiter)
             chained += (*delay)->direct;
     }
-    size_t count = 1;
+    size_t count = 0;
+    EACH (delay, *delays)
+        links[evidence_index(evidence, (*delay)->ledger)].cause = (*delay)->ledger;
     for (size_t i = 0; i < evidence->ledgers.all.count; i++)
         count += links[i].cause != NULL;
     free(links);

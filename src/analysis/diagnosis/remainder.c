@@ -47,6 +47,7 @@ void detect_unexplained(Evidence *evidence)
         untraced.untraced =
             costs[reason] > costs[untraced.untraced] ? (Untraced)reason : untraced.untraced;
     }
+    calls.kind = evidence->waits ? FINDING_UNRECORDED_CALLS : FINDING_UNTRACED_CALLS;
     calls.loss = evidence_take_rest(evidence, REST_CALLS);
     other.loss = evidence_take_rest(evidence, REST_OTHER);
     other.call = other.loss >= SMALL_LOSS ? other_state(evidence) : NO_NAME;

@@ -71,7 +71,12 @@ static void measure(void *context, size_t item, size_t worker)
         measuring->flushes == NO_TYPE ? NULL : trace_track(trace, ledger->lane, measuring->flushes);
     left -= own[REST_FLUSH] = CLAMP(time_inside(measuring, flushes, false, tally), 0, MAX(left, 0));
     left -= own[measuring->waits ? REST_TRANSFER : REST_CALLS] = CLAMP(calls, 0, MAX(left, 0));
-    own[REST_OTHER] = MAX(left, 0);
+    /* Where computing and calls are both recorded, nothing is left but calls that are not. */
+    bool unrecorded = trace_type(trace, useful->type)->hides_waiting && !useful->outside_mpi;
+    const Lane *lane = &trace->lanes.at[ledger->lane];
+    Time absent = window.to - window.from - window_clip(window, lane->start, lane->end);
+    own[REST_OTHER] = MAX(unrecorded ? MIN(absent, left) : left, 0);
+    own[REST_CALLS] += MAX(left - own[REST_OTHER], 0);
 }
 
 Time rests_median(const Ledgers *ledgers, const Rest *rests, RestKind kind)

@@ -6,7 +6,7 @@
 
 typedef enum {
     REST_TRANSFER, /* in MPI calls, beyond the waiting in them */
-    REST_CALLS,    /* in MPI calls, in a trace whose waits are not known */
+    REST_CALLS,    /* in MPI calls that leave no state, or in a trace whose waits are not known */
     REST_FLUSH,
     REST_OTHER,
     REST_KINDS,

@@ -38,6 +38,14 @@ const char *phrase_untraced_calls(const Wording *wording, const Finding *finding
                      : "Who waits for whom can be told only from the whole trace.");
 }
 
+const char *phrase_unrecorded_calls(const Wording *wording, const Finding *finding)
+{
+    return WORDS(
+        "%s is in calls that the tracer does not record, so it may be waiting or transfers. Such "
+        "are MPI_Waitsome, and MPI_Sendrecv with MPI_PROC_NULL; MPI_Waitall would show which.",
+        wording_loss(wording, finding->loss));
+}
+
 const char *phrase_unseen_waiting(const Wording *wording, const Finding *finding)
 {
     return WORDS(

@@ -16,5 +16,5 @@ Phrasing phrase_hang, phrase_master, phrase_pipeline, phrase_late_sender, phrase
     phrase_latency, phrase_bandwidth, phrase_slow_link;
 /* Of the trace, and of the run as a whole */
 Phrasing phrase_startup, phrase_flushes, phrase_untraced, phrase_untraced_calls,
-    phrase_unseen_waiting, phrase_other_states, phrase_empty_ranks, phrase_many_causes,
-    phrase_unfinished, phrase_healthy;
+    phrase_unrecorded_calls, phrase_unseen_waiting, phrase_other_states, phrase_empty_ranks,
+    phrase_many_causes, phrase_unfinished, phrase_healthy;

@@ -39,6 +39,7 @@ static const struct {
     [FINDING_FLUSHES] = {"tracer_overhead", phrase_flushes},
     [FINDING_UNTRACED] = {"unexplained", phrase_untraced, "waits"},
     [FINDING_UNTRACED_CALLS] = {"unexplained", phrase_untraced_calls},
+    [FINDING_UNRECORDED_CALLS] = {"unexplained", phrase_unrecorded_calls},
     [FINDING_UNSEEN_WAITING] = {"unexplained", phrase_unseen_waiting},
     [FINDING_OTHER_STATES] = {"unexplained", phrase_other_states, "profile"},
     [FINDING_EMPTY_RANKS] = {"unexplained", phrase_empty_ranks},

@@ -106,9 +106,20 @@ const char *wording_code(const Wording *wording, Code code)
                      : name;
 }
 
+/* With callers alone, a burst goes by where it ends, and may have begun in other code. */
+static bool has_only_callers(const Trace *trace)
+{
+    EACH (type, trace->types)
+        if (type->used && (meaning_is_frame(type->meaning) || type->meaning == MEANING_SAMPLE))
+            return false;
+    return true;
+}
+
 const char *wording_place(const Wording *wording, Code code)
 {
-    return code.name ? WORDS(" in %s", wording_code(wording, code)) : "";
+    bool is_end = code.site && has_only_callers(wording->trace);
+    return code.name ? WORDS(" in %s%s", is_end ? "or before " : "", wording_code(wording, code))
+                     : "";
 }
 
 const char *wording_share(const Wording *wording, double share)
