@@ -153,9 +153,11 @@ def figure_checks(corpus, view):
     for trace, pattern in {
         "simgrid/stencil16.paje": r"Rank 5 computes 2\.0 times",
         "simgrid/stencil16-plain.paje": r"Rank 5 computes 2\.0 times",
-        "simgrid/stencil16-balanced.paje": "The run is healthy[^\n]*$",
-        "paraver/epoch-mpi4": "The run is healthy[^\n]*$",
-        "paraver/imagemagick-omp8": "A serial section",
+        "simgrid/stencil16-balanced.paje": "The run is healthy: .* 20 iterations",
+        "paraver/epoch-mpi4": "The run is healthy: .* 10 iterations .* push_particles",
+        "paraver/epoch-mpi16": "(?s)The run is healthy: [^\n]* 10 iterations [^\n]* push_particles.*"
+        r"Ranks 1 and 8 stall in iteration 3, [^\n]* IPC 1\.66 .*\nStart-up takes",
+        "paraver/imagemagick-omp8": "Only the first thread works",
         "mpich/4.0.2-hang": "The trace ends with calls still open: rank 2 in internal_Recv",
         "mpich/4.0.2-ring": "$",
     }.items():

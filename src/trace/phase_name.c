@@ -9,7 +9,7 @@ static bool is_call(const Namer *namer, Name name)
 
 static Code code_at(const Namer *namer, const Track *track, size_t row)
 {
-    bool has_site = namer->shared->trace->types.at[track->type].detail == DETAIL_SITE;
+    bool has_site = trace_type(namer->shared->trace, track->type)->detail == DETAIL_SITE;
     return (Code){state_name(track, row),
                   has_site ? (uint32_t)series_get(&track->rows, row, STATE_DETAIL) : 0};
 }

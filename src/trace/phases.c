@@ -58,7 +58,7 @@ static const Track *stack_of(const Making *making, const Track *source)
 {
     const Trace *trace = making->namers.trace;
     const Track *stack = derived_track(trace, source->lane, ORIGIN_STACK_EVENTS);
-    const Type *type = &trace->types.at[source->type];
+    const Type *type = trace_type(trace, source->type);
     return stack || !making->outside_mpi || type->inside_mpi ? stack : source;
 }
 
@@ -108,7 +108,7 @@ static Name empty_call(const Making *making, const Track *source, size_t first, 
 static void cut_into_bursts(Making *making, const Track *source, Namer *namer, Track *track)
 {
     const Trace *trace = making->namers.trace;
-    const Type *type = &trace->types.at[source->type];
+    const Type *type = trace_type(trace, source->type);
     const Lane *lane = &trace->lanes.at[source->lane];
     const uint8_t *roles = making->namers.roles;
     Calls calls = {derived_track(trace, source->lane, ORIGIN_MPI_EVENTS), 0};

@@ -96,7 +96,8 @@ static void join_phases(Ledgers *ledgers, Shares *shares)
 }
 
 /* Returns the track of bursts for each ledger. The caller frees the list. */
-static TrackList add_ledgers(Ledgers *ledgers, const UsefulTracks *useful, const Waits *waits)
+static TrackList add_ledgers(Ledgers *ledgers, const UsefulTracks *useful, const Waits *waits,
+                             const Selection *selection)
 {
     const Trace *trace = ledgers->trace;
     TypeId phases = trace_type_from(trace, ORIGIN_BURSTS);
@@ -112,7 +113,10 @@ static TrackList add_ledgers(Ledgers *ledgers, const UsefulTracks *useful, const
             continue;
         bool leads =
             lane->rank == NO_RANK || lane->device || !(*dict_put(&led, 0, KEY(lane->rank)))++;
-        *PUSH(ledgers->all) = (Ledger){.lane = *id, .selected = judged[*id], .leads = leads};
+        *PUSH(ledgers->all) =
+            (Ledger){.lane = *id,
+                     .selected = judged[*id] || (selection->has[*id] && waits->calls[*id]),
+                     .leads = leads};
         ledgers->places[*id] = (uint32_t)ledgers->all.count;
         /* A device's united streams have only its kernels. */
         *PUSH(sources) = judged[*id] && judged[*id]->level ? judged[*id] : bursts;
@@ -122,12 +126,13 @@ static TrackList add_ledgers(Ledgers *ledgers, const UsefulTracks *useful, const
     return sources;
 }
 
-Ledgers ledgers_of(const UsefulTracks *useful, const Waits *waits, Window window, Work *work)
+Ledgers ledgers_of(const UsefulTracks *useful, const Waits *waits, const Selection *selection,
+                   Work *work)
 {
     const Trace *trace = useful->trace;
     Ledgers ledgers = {
-        .trace = trace, .window = window, .places = NEW(uint32_t, trace->lanes.count)};
-    TrackList sources = add_ledgers(&ledgers, useful, waits);
+        .trace = trace, .window = selection->window, .places = NEW(uint32_t, trace->lanes.count)};
+    TrackList sources = add_ledgers(&ledgers, useful, waits, selection);
     Reading reading = {&ledgers, &sources, NEW(Shares, sources.count), work};
     work_each(work, sources.count, read_bursts, &reading);
     join_phases(&ledgers, reading.shares);

@@ -9,8 +9,13 @@
 void evidence_gather(Evidence *evidence)
 {
     Work *work = evidence->work;
-    evidence->ledgers = ledgers_of(&evidence->efficiency->useful, evidence->waits,
-                                   evidence->selection->window, work);
+    evidence->ledgers =
+        ledgers_of(&evidence->efficiency->useful, evidence->waits, evidence->selection, work);
+    /* A rank that only waits has time to lose too. */
+    double lanes = 0;
+    EACH (ledger, evidence->ledgers.all)
+        lanes += ledger->selected;
+    evidence->available = MAX(evidence->available, lanes * evidence->efficiency->length);
     evidence->traffic = traffic_of(&evidence->ledgers, work);
     evidence->delays = delays_of(&evidence->ledgers, &evidence->traffic, work);
     evidence->rests = rests_of(&evidence->ledgers, &evidence->delays, evidence->efficiency,

@@ -20,7 +20,12 @@ typedef struct {
 static void find_entries(Gathering *gathering)
 {
     const Waits *waits = gathering->waits;
-    for (size_t lane = 0; waits && !waits->violations && lane < waits->lanes; lane++)
+    size_t callers = 0;
+    for (size_t lane = 0; waits && lane < waits->lanes; lane++)
+        callers += waits->calls[lane] != NULL;
+    /* The last to come must be in the trace. */
+    bool can_tell = waits && !waits->violations && callers >= gathering->ledgers->trace->ranks;
+    for (size_t lane = 0; can_tell && lane < waits->lanes; lane++)
         EACH (wait, waits->untraced[lane])
             if (wait->untraced == UNTRACED_COLLECTIVE &&
                 trace_role(gathering->ledgers->trace, wait->name) == ROLE_ALL_TO_ALL)

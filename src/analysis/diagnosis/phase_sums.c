@@ -140,10 +140,11 @@ static UsefulTracks lanes_with_bursts(const UsefulTracks *useful, const Selectio
     return lanes;
 }
 
-static void sum_up(PhaseSums *sums, Summing *summing, const UsefulTracks *lanes, Window window)
+static void sum_up(PhaseSums *sums, Summing *summing, const UsefulTracks *lanes,
+                   const Selection *selection)
 {
     const Waits *waits = lanes->hosts ? diagnosis_waits(lanes->trace, summing->work) : NULL;
-    Ledgers ledgers = ledgers_of(lanes, waits, window, summing->work);
+    Ledgers ledgers = ledgers_of(lanes, waits, selection, summing->work);
     sums->has_waits = waits;
     summing->ledgers = &ledgers;
     summing->of_ledger = NEW(LaneSums, ledgers.all.count);
@@ -173,7 +174,7 @@ bool phase_sums_of(PhaseSums *sums, const Trace *trace, const Selection *selecti
         bool counted = work_done_prepare(&counters, trace, work, &(Error){0});
         sum_up(sums,
                &(Summing){.counters = counted ? &counters : NULL, .work = work, .by_rank = by_rank},
-               &lanes, selection->window);
+               &lanes, selection);
     }
     useful_free(&lanes);
     useful_free(&useful);

@@ -292,7 +292,10 @@ static void draw(Timeline *timeline)
 {
     if (!timeline->planned.count) {
         picture_lay_out(timeline->picture, 0, SIZE_MAX);
-        timeline->picture->note = TEXT("Nothing is selected.");
+        timeline->picture->note =
+            timeline->scope->selection.lanes.count
+                ? TEXT("The selected lanes have nothing of this kind to draw.")
+                : TEXT("Nothing is selected.");
         return;
     }
     add_bands(timeline);
