@@ -106,9 +106,17 @@ static void read_events(Making *making, const uint8_t *tells)
     if (!track || !track->rows.count)
         return;
     find_tellings(making, track, tells);
-    if (has_rest(making))
-        making->life = (Window){series_get(&track->rows, 0, EVENT_TIME),
-                                series_get(&track->rows, track->rows.count - 1, EVENT_TIME), false};
+    if (!has_rest(making))
+        return;
+    /* A part of a run lacks the events outside it. */
+    const Trace *trace = making->trace;
+    bool hides = trace->activity.hidden.count;
+    bool lacks_start = !hides && (trace->coverage.cut_before || trace->kept.from > trace->start),
+         lacks_end = !hides && (trace->coverage.cut_after || trace->kept.to < trace->end);
+    making->life = (Window){lacks_start ? trace->start : series_get(&track->rows, 0, EVENT_TIME),
+                            lacks_end ? trace->end
+                                      : series_get(&track->rows, track->rows.count - 1, EVENT_TIME),
+                            false};
 }
 
 static Stretch stretch_of_rest(const Making *making, Time from, Time to)

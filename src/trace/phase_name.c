@@ -110,13 +110,21 @@ static Name pair_name(Namer *namer, Name before, Name after, bool is_last)
 
 Code phase_name(Namer *namer, Time from, Time to, Name before, Name after)
 {
-    Code code = covering(namer, namer->stack, &namer->stack_row, from, to);
+    /* Many samples tell more than the function around them all. */
+    enum { MANY_ROWS = 64 };
+    const Series *samples = namer->samples ? &namer->samples->rows : NULL;
+    bool sampled = samples && series_find_near(samples, to, namer->sample_row) -
+                                      series_find_near(samples, from, namer->sample_row) >
+                                  MANY_ROWS;
+    Code code = covering(namer, namer->stack, &namer->stack_row, from, sampled ? from : to);
     CallPath spare = namer->previous;
     namer->previous = namer->path;
     namer->path = spare;
     find_path(namer, to, &namer->path);
     if (!code.name)
         code = covering(namer, namer->samples, &namer->sample_row, from, to);
+    if (!code.name && sampled)
+        code = covering(namer, namer->stack, &namer->stack_row, from, to);
     if (!code.name)
         code = parting(&namer->path, &namer->previous);
     return code.name ? code : (Code){pair_name(namer, before, after, to >= namer->end), 0};

@@ -37,6 +37,7 @@ enum {
     FLAG_CUT = 16,     /* a later state overlaps its end */
     FLAG_SAMPLED = 32, /* known only from a snapshot of the callers */
     FLAG_SET = 64,     /* never left because nothing replaced it, which is no sign of a hang */
+    FLAG_BITS = 8,     /* a united track has the lane of the state above so many */
 };
 
 /* One row holds the events of one line. The bytes are their values, then any extra fields. */

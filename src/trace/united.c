@@ -61,7 +61,8 @@ static void make_track(void *context, size_t item, size_t worker)
         int64_t values[FLAT_COLUMNS] = {[STATE_START] = from,
                                         [STATE_SPAN] = piece->to - from,
                                         [STATE_NAME] = piece->name,
-                                        [STATE_DETAIL] = share->cpu};
+                                        [STATE_DETAIL] = share->cpu,
+                                        [STATE_FLAGS] = (int64_t)piece->lane << FLAG_BITS};
         if (piece->to > from)
             series_add(&share->track->rows, values, FLAT_COLUMNS, TEXT(""));
         reach = MAX(reach, piece->to);

@@ -18,3 +18,16 @@ static inline int64_t united_cpu(const Track *track)
 {
     return series_get(&track->rows, 0, STATE_DETAIL);
 }
+
+/* Whether the track is one of those that are made here. It may be NULL. */
+static inline bool united_is(const Track *track)
+{
+    return track && track->level > DEPTH_LIMIT + 1;
+}
+
+/* The lane whose state such a track has at that time, or had last. */
+static inline LaneId united_lane_at(const Track *track, Time time)
+{
+    size_t next = series_find(&track->rows, time + 1);
+    return (LaneId)(state_flags(track, next - !!next) >> FLAG_BITS);
+}

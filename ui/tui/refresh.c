@@ -1,4 +1,6 @@
 #include "ui/tui/refresh.h"
+#include "trace/main_type.h"
+#include "trace/united.h"
 
 #include "analysis/useful.h"
 #include "ui/tui/areas.h"
@@ -88,7 +90,7 @@ static bool find_band(Pane *pane, BrowserCursor cursor)
 {
     const Band *current = pane_band(pane), *bands = pane->picture.bands.at;
     const Lane *lanes = pane->scope.trace->lanes.at;
-    if (current && current->lane == cursor.lane)
+    if (current && (current->lane == cursor.lane || united_is(current->track)))
         return true;
     for (size_t i = 0; cursor.lane != NO_LANE && i < pane->picture.bands.count; i++) {
         uint32_t position = lanes[cursor.lane].position;
@@ -103,6 +105,19 @@ static bool find_band(Pane *pane, BrowserCursor cursor)
     return false;
 }
 
+/* The first with states of the main type. */
+static void choose_first_band(Pane *pane)
+{
+    const Picture *picture = &pane->picture;
+    TypeId best = NO_TYPE;
+    EACH (band, picture->bands) {
+        if (!band->track || !main_type_prefers(pane->scope.trace, band->track->type, best))
+            continue;
+        best = band->track->type;
+        pane->band = picture->scroll + (size_t)(band - picture->bands.at);
+    }
+}
+
 static void place_cursor(Browser *browser, Pane *pane)
 {
     BrowserCursor *cursor = &browser->state.cursor;
@@ -112,14 +127,15 @@ static void place_cursor(Browser *browser, Pane *pane)
         find_band(pane, *cursor);
     pane->band =
         CLAMP(pane->band, picture->scroll, picture->scroll + MAX(picture->bands.count, 1) - 1);
-    while (cursor->lane == NO_LANE && pane->band + 1 < picture->scroll + picture->bands.count &&
-           !pane_band(pane)->track)
-        pane->band++;
+    if (cursor->lane == NO_LANE)
+        choose_first_band(pane);
     const Band *band = pane_band(pane);
     if (cursor->time < window.from || cursor->time >= window_limit(window) ||
         (cursor->lane == NO_LANE && cursor->time == window.from))
         cursor->time = window_part(window, 1, 2);
     *cursor = (BrowserCursor){band ? band->lane : NO_LANE, cursor->time, band ? band->depth : -1};
+    if (band && united_is(band->track))
+        cursor->lane = united_lane_at(band->track, cursor->time);
     pane->column = window_part_at(window, cursor->time, MAX(picture->columns, 1));
     pane->band_moved = false;
 }

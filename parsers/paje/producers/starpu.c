@@ -117,11 +117,21 @@ static bool has_contexts(const Trace *trace)
     return false;
 }
 
+/* A worker that gets no task is a loss too. */
+static void mark_workers(Trace *trace)
+{
+    EACH (type, trace->types)
+        for (size_t id = 0; type->priority == OF_WORKERS && id < trace->lanes.count; id++)
+            if (trace->lanes.at[id].type == type->parent)
+                trace->lanes.at[id].duty = DUTY_WORKER;
+}
+
 static void finish(PajeInput input)
 {
     Trace *trace = input.builder->trace;
     EACH (lane, trace->lanes)
         lane->device = trace_name(trace, device_of(trace_text(trace, lane->label)));
+    mark_workers(trace);
     trace->iteration_field = trace_find_name(trace, TEXT("Iteration"));
     adopt_user_threads(trace);
     choose_stack_types(trace);

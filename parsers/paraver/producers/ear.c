@@ -12,6 +12,8 @@ static void describe(Trace *trace, Buffer *title)
 {
     buffer_string(title, ", with counters only");
     unknown_take_as_counters(trace);
+    trace_add_fact(trace, "Values",
+                   TEXT("are as recorded, and EAR writes fractions times a million"));
     /* Its one Running state only spans the job. */
     EACH (lane, trace->lanes)
         lane->duty = DUTY_HELPER;

@@ -74,6 +74,7 @@ static void add_bursts(Trace *trace)
 {
     TypeId time = signs_labelled(trace, "Elapsed time in MPI");
     trace->calls_summed = true;
+    trace->summary_type = PARAVER_STATES;
     if (time == NO_TYPE || !trace->types.at[time].used)
         return;
     trace->activity.rest = layers_name(trace, "Short bursts", ROLE_COMPUTE);

@@ -8,8 +8,11 @@ enum { CUDA_CALL = 63000000, CORRELATION = 9200, NVTX_RANGE = 9003 };
 
 static bool recognise(const Trace *trace)
 {
+    bool has_own =
+        signs_type(trace, CORRELATION) != NO_TYPE || signs_type(trace, NVTX_RANGE) != NO_TYPE;
     return !signs_have_states(trace) && (signs_declare(trace, CORRELATION, "Correlation") ||
-                                         signs_declare(trace, NVTX_RANGE, "NVTX"));
+                                         signs_declare(trace, NVTX_RANGE, "NVTX") ||
+                                         (has_own && signs_type(trace, CUDA_CALL) != NO_TYPE));
 }
 
 static void describe(Trace *trace, Buffer *title)

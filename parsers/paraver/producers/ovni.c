@@ -4,6 +4,7 @@
 #include "parsers/paraver/producers/producer.h"
 #include "parsers/paraver/producers/signs.h"
 #include "parsers/roles.h"
+#include "trace/events.h"
 
 enum { THREADS_ON_CPU = 3, THREAD_STATE = 4, FLUSH = 7, MPI_CALL = 25 };
 enum { THREAD_RUNNING = 1 };
@@ -40,6 +41,19 @@ static TypeId first_with_values(const Trace *trace, const int64_t *numbers, size
                 return type;
     }
     return NO_TYPE;
+}
+
+/* The labels list the tasks of the whole run, so they tell of a part too. */
+static TypeId find_tasks(const Trace *trace)
+{
+    for (size_t i = 0; i < COUNT(TASK_TYPES); i++) {
+        TypeId type = signs_type(trace, TASK_TYPES[i]);
+        Ids labels = type == NO_TYPE ? (Ids){0} : trace_labels(trace, &trace->types.at[type]);
+        free(labels.at);
+        if (labels.count)
+            return type;
+    }
+    return first_with_values(trace, TASK_TYPES, COUNT(TASK_TYPES));
 }
 
 /* Only a task tells its thread's rank. A run with neither ranks nor MPI is one process. */
@@ -89,8 +103,7 @@ static void describe(Trace *trace, Buffer *title)
 {
     buffer_string(title, has_threads(trace) ? ", by thread" : ", by CPU");
     TypeId flush = signs_type(trace, FLUSH),
-           calls = first_with_values(trace, &(int64_t){MPI_CALL}, 1),
-           tasks = first_with_values(trace, TASK_TYPES, COUNT(TASK_TYPES));
+           calls = first_with_values(trace, &(int64_t){MPI_CALL}, 1), tasks = find_tasks(trace);
     find_ranks(trace, calls != NO_TYPE);
     if (flush != NO_TYPE)
         trace->types.at[flush].meaning = MEANING_FLUSH;
@@ -100,7 +113,7 @@ static void describe(Trace *trace, Buffer *title)
     if (tasks != NO_TYPE)
         trace->types.at[tasks].meaning = MEANING_FLAT_FRAME;
     EACH (lane, trace->order)
-        if (signs_first_value(trace, *lane, tasks, SIZE_MAX))
+        if (tasks != NO_TYPE && events_track(trace, *lane, NO_TYPE))
             trace->lanes.at[*lane].duty = DUTY_WORKER;
     layers_add_work(trace, tasks, "Task", false);
     for (size_t i = 0; tasks != NO_TYPE && i < COUNT(SUBSYSTEM_TYPES); i++)

@@ -3,6 +3,7 @@
 #include "analysis/diagnosis/pauses.h"
 #include "trace/derive.h"
 #include "trace/overlap.h"
+#include "trace/united.h"
 
 typedef struct {
     Code code;
@@ -119,7 +120,7 @@ static TrackList add_ledgers(Ledgers *ledgers, const UsefulTracks *useful, const
                      .leads = leads};
         ledgers->places[*id] = (uint32_t)ledgers->all.count;
         /* A device's united streams have only its kernels. */
-        *PUSH(sources) = judged[*id] && judged[*id]->level ? judged[*id] : bursts;
+        *PUSH(sources) = united_is(judged[*id]) ? judged[*id] : bursts;
     }
     dict_free(&led);
     free((void *)judged);

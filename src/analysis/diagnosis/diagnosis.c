@@ -120,7 +120,9 @@ static int by_loss(const void *a, const void *b)
 static bool is_noise(const Finding *finding, size_t ranks)
 {
     bool of_totals = finding->kind == FINDING_SLOW_RANKS || finding->kind == FINDING_GRADIENT;
-    return finding->kind >= FINDING_UNTRACED || (of_totals && finding->ratio < LEAST_SLOW_RATIO) ||
+    return finding->kind >= FINDING_UNTRACED ||
+           (finding->kind == FINDING_LATENCY && finding->count < MANY_CALLS) ||
+           (of_totals && finding->ratio < LEAST_SLOW_RATIO) ||
            (finding->kind == FINDING_MOVING_IMBALANCE && 2 * finding->lanes.count > ranks);
 }
 

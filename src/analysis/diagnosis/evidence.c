@@ -87,7 +87,10 @@ Finding evidence_explain(Evidence *evidence, FindingKind kind, DelayList *delays
             culprit_function(evidence->trace, (Side){finding.focus, {lead->since, wait.to}},
                              (Side){lead->waiter->lane, {lead->since, wait.from}}, lead->excess)
                 .code;
-        if (!finding.code.name)
+        /* A first thread's burst may go on into the next region, which then has most of it. */
+        bool is_elsewhere = lead->kind == DELAY_ALONE &&
+                            2 * stretch_length(wait) < stretch_length(lead->burst->time);
+        if (!finding.code.name && !is_elsewhere)
             finding.code = evidence->ledgers.phases.at[lead->burst->phase].code;
     }
     free((void *)delays->at);

@@ -6,6 +6,8 @@
 /* The least loss that keeps a run from being healthy, and the least that is told of one that is. */
 #define NOTABLE_LOSS 0.05
 #define SMALL_LOSS 0.005
+/* With fewer than so many messages or calls, their number is not the trouble. */
+enum { MANY_CALLS = 10 };
 
 /* Each says which members of a Finding it fills, besides those of its first paragraph. */
 typedef enum {
@@ -31,8 +33,8 @@ typedef enum {
     /* The others wait for `lanes` in `call`. */
     FINDING_LATE_SENDER,
     FINDING_LATE_RECEIVER,
-    /* `call` has most of the time: `count` messages of `bytes` on average, or if that is negative,
-     * `count` calls of `time`. */
+    /* `ratio` of the time is in the calls themselves, and `call` has most of it: `count` messages
+     * of `bytes` on average, or if that is negative, `count` calls of `time`. */
     FINDING_LATENCY,
     FINDING_BANDWIDTH,
     /* Transfers of `lanes` take `ratio` times as long for a byte as others do. */

@@ -95,21 +95,25 @@ static int by_middle(const void *a, const void *b)
 }
 
 /* Only the last to arrive is charged, so those that are nearly as late are found by the length of
- * their bursts at that time. Delays much smaller than the mean one are noise. */
+ * their bursts at that time. Delays much smaller than the mean one, or a much smaller part of their
+ * burst, are noise. */
 static Ids late_lanes(const Evidence *evidence, const DelayList *delays, const Ids *but)
 {
     enum { MUCH_LESS = 3, MOST_EPISODES = 4096 };
-    double cost = 0, excess = 0;
+    double cost = 0, excess = 0, part = 0;
     EACH (delay, *delays) {
         cost += (*delay)->cost;
         excess += (*delay)->cost * (*delay)->excess;
+        part += (*delay)->cost *
+                MIN((*delay)->excess / (double)stretch_length((*delay)->burst->time), 1);
     }
     uint8_t *is_late = NEW(uint8_t, evidence->trace->lanes.count);
     ARRAY(Episode) episodes = {0};
     EACH (delay, *delays) {
         Stretch time = (*delay)->burst->time;
         double length = (double)stretch_length(time);
-        if ((*delay)->excess * MUCH_LESS * cost < excess)
+        if ((*delay)->excess * MUCH_LESS * cost < excess ||
+            (*delay)->excess / length * MUCH_LESS * cost < part)
             continue;
         is_late[(*delay)->ledger->lane] = true;
         if ((*delay)->excess <= length)

@@ -12,6 +12,7 @@ typedef struct {
     const Waits *waits;
     Work *work;
     LaneId *leaders; /* for each ledger: the first lane of its rank */
+    LaneId last;     /* to end */
     /* The entries into collectives whose members are unknown, by time. The item is the call's name,
      * and then its lane. */
     ARRAY(Keyed) entries;
@@ -65,9 +66,12 @@ static void add_waits(const Gathering *gathering, const WaitList *list, Pauses *
         const Keyed *entry =
             wait->untraced == UNTRACED_COLLECTIVE ? likely_cause(gathering, wait) : NULL;
         Pause pause = {{wait->from, wait->until}, wait->cause, (uint8_t)wait->kind};
-        if (entry)
-            pause = (Pause){{wait->from, entry->key}, (LaneId)entry->item, WAIT_COLLECTIVE};
-        else if (wait->untraced || !ledger_of(gathering->ledgers, wait->cause))
+        if (entry) {
+            add_pause(pauses, window,
+                      (Pause){{wait->from, entry->key}, (LaneId)entry->item, WAIT_COLLECTIVE});
+            pause.time.from = MAX(entry->key, wait->from);
+        }
+        if (wait->untraced || !ledger_of(gathering->ledgers, wait->cause))
             pause = (Pause){pause.time, NO_LANE, PAUSE_UNTRACED,
                             (uint8_t)(wait->untraced ? wait->untraced : UNTRACED_EDGE)};
         add_pause(pauses, window, pause);
@@ -118,6 +122,17 @@ static Pauses merged(Pauses first, Pauses second)
     return all;
 }
 
+/* A tracer may end a rank in MPI_Finalize without waiting for the others, but its core is not free
+ * before they end too. */
+static void add_ending(const Gathering *gathering, const Ledger *ledger, Pauses *pauses)
+{
+    const Lane *lanes = gathering->ledgers->trace->lanes.at;
+    Pause pause = {
+        {lanes[ledger->lane].end, lanes[gathering->last].end}, gathering->last, WAIT_COLLECTIVE};
+    if (gathering->waits->calls[ledger->lane])
+        add_pause(pauses, gathering->ledgers->window, pause);
+}
+
 static void gather(void *context, size_t item, size_t worker)
 {
     (void)worker;
@@ -128,6 +143,7 @@ static void gather(void *context, size_t item, size_t worker)
     if (waits) {
         add_waits(gathering, &waits->of_lane[ledger->lane], &traced);
         add_waits(gathering, &waits->untraced[ledger->lane], &untraced);
+        add_ending(gathering, ledger, &idle);
         WaitList polls =
             polling_loops_of(gathering->ledgers->trace, &waits->untraced[ledger->lane]);
         Pauses polling = {0};
@@ -136,7 +152,7 @@ static void gather(void *context, size_t item, size_t worker)
         traced = merged(traced, polling);
         free(polls.at);
     }
-    if (!ledger->leads && !useful_are_workers(gathering->useful))
+    if (!ledger->leads && !idle.count && !useful_are_workers(gathering->useful))
         add_idling(gathering, ledger->lane, gathering->leaders[item], &idle);
     Pauses all = merged(merged(traced, untraced), idle);
     EACH (pause, all) {
@@ -153,6 +169,9 @@ void pauses_add(Ledgers *ledgers, const UsefulTracks *useful, const Waits *waits
     Dict leaders = {0};
     EACH (ledger, ledgers->all) {
         uint64_t *leader = dict_put(&leaders, 0, KEY(ledgers->trace->lanes.at[ledger->lane].rank));
+        const Lane *lanes = ledgers->trace->lanes.at;
+        if (ledger == ledgers->all.at || lanes[ledger->lane].end > lanes[gathering.last].end)
+            gathering.last = ledger->lane;
         *leader = ledger->leads ? ledger->lane : *leader;
         gathering.leaders[ledger - ledgers->all.at] = (LaneId)*leader;
     }

@@ -147,6 +147,11 @@ static void detect_volume(Evidence *evidence)
                    : most;
     Finding finding = finding_new(FINDING_LATENCY);
     finding.loss = evidence_take_rest(evidence, REST_TRANSFER);
+    EACH (ledger, evidence->ledgers.all)
+        if (ledger->selected)
+            finding.ratio +=
+                (double)evidence->rests[evidence_index(evidence, ledger)].own[REST_TRANSFER] /
+                evidence->available;
     if (finding.loss < SMALL_LOSS)
         return;
     CallSum calls = costliest_calls(evidence, &evidence->ledgers.all.at[most]);

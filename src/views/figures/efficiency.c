@@ -60,8 +60,10 @@ static const char *judged_text(Table *table, const UsefulTracks *useful)
                            useful->hosts == 1 ? "" : "s", devices, devices == 1 ? "" : "s")
             .at;
     bool workers = useful->trace->lanes.at[useful->tracks.at[0]->lane].duty == DUTY_WORKER;
-    return text_format(&table->arena, "%s lanes that %s", hosts,
-                       workers ? "can run tasks" : "have any")
+    return text_format(&table->arena, "%s lane%s that %s", hosts, useful->hosts == 1 ? "" : "s",
+                       workers              ? "can run tasks"
+                       : useful->hosts == 1 ? "has any"
+                                            : "have any")
         .at;
 }
 
@@ -77,6 +79,8 @@ static void add_notes(const Scope *scope, Table *table, const Efficiency *effici
     Text left_out = efficiency_view_left_out(efficiency, scope->selection.window, &table->arena);
     if (left_out.size)
         table_note(table, "%s", left_out.at);
+    if (trace_type(trace, useful->type)->hides_waiting)
+        table_note(table, "The tracer records no MPI_Probe, so waiting in one counts as useful.");
     if (trace_is_debug_log(trace))
         table_note(table, "Logging slows the calls that it logs, and each process has its own "
                           "clock, so these figures are rough.");

@@ -74,34 +74,50 @@ const char *phrase_late_sender(const Wording *wording, const Finding *finding)
 
 const char *phrase_late_receiver(const Wording *wording, const Finding *finding)
 {
-    return late(wording, finding, "receive", "Post the receive earlier, or send with MPI_Isend.");
+    bool blocks = trace_role(wording->trace, finding->call) != ROLE_WAIT;
+    return late(wording, finding, "receive",
+                blocks ? "Post the receive earlier, or send with MPI_Isend."
+                       : "Post the receive earlier.");
+}
+
+/* The cost includes the waiting that slow transfers cause elsewhere. */
+static const char *transfer_cost(const Wording *wording, const Finding *finding)
+{
+    if (finding->loss - finding->ratio < finding->loss / 10)
+        return wording_loss(wording, finding->loss);
+    return WORDS("%s (%s in the calls, and the rest in waiting that they cause)",
+                 wording_loss(wording, finding->loss), wording_share(wording, finding->ratio));
 }
 
 static const char *transfers(const Wording *wording, const Finding *finding, const char *size,
                              const char *advice)
 {
-    const char *amount =
-        finding->bytes >= 0
-            ? WORDS("%s messages of %s on average", wording_count(wording, finding->count),
-                    units_bytes((Wide)finding->bytes).text)
-            : WORDS("%s call%s of %s on a rank", wording_count(wording, finding->count),
-                    finding->count == 1 ? "" : "s", wording_time(wording, finding->time));
-    return WORDS("%s take %s, besides any waiting for late ranks: %s, above all%s%s. %s", size,
-                 wording_loss(wording, finding->loss), amount, in_call(wording, finding->call),
-                 finding->code.name ? WORDS(" from %s", wording_code(wording, finding->code)) : "",
-                 advice);
+    const char *plural = finding->count == 1 ? "" : "s",
+               *count = wording_count(wording, finding->count);
+    const char *from =
+        finding->code.name ? WORDS(" from %s", wording_code(wording, finding->code)) : "";
+    if (finding->bytes >= 0)
+        return WORDS("%s messages cost %s: %s message%s of %s on average, above all%s%s. %s", size,
+                     transfer_cost(wording, finding), count, plural,
+                     units_bytes((Wide)finding->bytes).text, in_call(wording, finding->call), from,
+                     advice);
+    return WORDS(
+        "MPI calls cost %s although no rank is late, above all %s%s: %s call%s of %s on a rank. %s",
+        transfer_cost(wording, finding), wording_name(wording, finding->call), from, count, plural,
+        wording_time(wording, finding->time), advice);
 }
 
 const char *phrase_latency(const Wording *wording, const Finding *finding)
 {
-    return transfers(wording, finding, finding->bytes >= 0 ? "Small messages" : "Short calls",
-                     "Combine them into fewer.");
+    return transfers(wording, finding, "Small",
+                     finding->count < MANY_CALLS ? "Check the network." : "Make fewer of them.");
 }
 
 const char *phrase_bandwidth(const Wording *wording, const Finding *finding)
 {
-    return transfers(wording, finding, finding->bytes >= 0 ? "Large messages" : "Long transfers",
-                     "Send less, or overlap the transfers with computing.");
+    return transfers(wording, finding, "Large",
+                     finding->bytes >= 0 ? "Send less, or overlap the transfers with computing."
+                                         : "Check how much they move, and the network.");
 }
 
 const char *phrase_slow_link(const Wording *wording, const Finding *finding)

@@ -56,11 +56,11 @@ const char *phrase_unseen_waiting(const Wording *wording, const Finding *finding
 
 const char *phrase_other_states(const Wording *wording, const Finding *finding)
 {
-    return WORDS(
-        "%s is neither computing nor MPI, and the trace cannot tell why. Most of it is in %s.",
-        wording_loss(wording, finding->loss),
-        finding->call ? WORDS("the state %s", wording_name(wording, finding->call))
-                      : "no recorded state");
+    return WORDS("%s is neither computing nor MPI. Most of it is in %s, and the trace does not "
+                 "tell what that waits for.",
+                 wording_loss(wording, finding->loss),
+                 finding->call ? WORDS("the state %s", wording_name(wording, finding->call))
+                               : "no recorded state");
 }
 
 const char *phrase_empty_ranks(const Wording *wording, const Finding *finding)

@@ -147,12 +147,11 @@ const char *phrase_lock_contention(const Wording *wording, const Finding *findin
 static const char *idlest_time(const Wording *wording, const Finding *finding)
 {
     const char *runs = finding->code.name
-                           ? WORDS("little but %s", wording_code(wording, finding->code))
-                           : "nothing";
-    return WORDS(" It is worst from %s to %s (%s), when %s runs.",
-                 wording_time(wording, finding->evidence.from),
-                 wording_time(wording, finding->evidence.to), wording_share(wording, finding->peak),
-                 runs);
+                           ? WORDS("what runs is mostly %s", wording_code(wording, finding->code))
+                           : "nothing runs";
+    return WORDS(
+        " It is worst from %s to %s (%s), when %s.", wording_time(wording, finding->evidence.from),
+        wording_time(wording, finding->evidence.to), wording_share(wording, finding->peak), runs);
 }
 
 const char *phrase_idle_workers(const Wording *wording, const Finding *finding)
