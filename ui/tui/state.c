@@ -113,13 +113,13 @@ void state_reveal_cursor(Browser *browser)
 }
 
 /* Shows the stretch with as much again on each side, unless it is in plain sight already. */
-static void frame(Browser *browser, Time from, Time to)
+static void frame(Browser *browser, Time from, Time to, bool always)
 {
     enum { LEAST_PART = 40 };
     Window window = state_window(browser), whole = browser->kept.time;
     Time length = to - from;
-    if (length > 0 &&
-        (from < window.from || to > window.to || length < (window.to - window.from) / LEAST_PART))
+    if (length > 0 && (always || from < window.from || to > window.to ||
+                       length < (window.to - window.from) / LEAST_PART))
         state_set_window(browser, from - MIN(length, from - whole.from),
                          to + MIN(length, MAX(whole.to - to, 0)));
     state_reveal_cursor(browser);
@@ -182,7 +182,7 @@ void state_follow(Browser *browser, const Target *target)
     if (target->period)
         show_period(browser, target);
     else if (target->has_time && view_can(view, VIEW_TIMELINE))
-        frame(browser, target->time, target->end);
+        frame(browser, target->time, target->end, target->zooms);
     Pane *pane = browser_pane(browser);
     pane->band_moved = false;
     if (!target->has_time) {

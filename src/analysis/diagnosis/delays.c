@@ -5,6 +5,8 @@
 
 /* A waiter that has done less than this share of what its cause has, has hardly begun. */
 #define HARDLY_BEGUN 0.05
+/* Two lanes have as much to do between two meetings if they differ by no more than this share. */
+#define AS_MUCH_WITHIN 0.05
 
 /* A ledger while its pauses are settled. */
 typedef struct {
@@ -71,9 +73,10 @@ typedef struct {
 /* Whether the waiter has made up for its cause's lead over that time. */
 static bool catches_up(const Tracing *tracing, const Settling *wait, Time start, Time end)
 {
-    double lead = doings_of(tracing, wait->cause, start, end).computing -
-                  doings_of(tracing, wait->waiter, start, end).computing;
-    return lead < (wait->theirs.computing - wait->own.computing) / 2;
+    double own = doings_of(tracing, wait->waiter, start, end).computing,
+           lead = doings_of(tracing, wait->cause, start, end).computing - own,
+           before = wait->theirs.computing - wait->own.computing;
+    return lead < MAX(before / 2, start < wait->since ? AS_MUCH_WITHIN * own : 0);
 }
 
 /* `further` is whether the cause has only done more bursts of the same lengths. */
@@ -81,9 +84,7 @@ static bool is_by_order(const Tracing *tracing, const Settling *wait, bool furth
 {
     Time until = wait->pause->time.to, reach = 2 * (until - wait->since),
          meeting = meetings_after(&tracing->delays.meetings, tracing->ledgers->window, until);
-    if (wait->own.computing <= HARDLY_BEGUN * wait->theirs.computing)
-        return true;
-    if (further)
+    if (further || wait->own.computing <= HARDLY_BEGUN * wait->theirs.computing)
         return catches_up(
             tracing, wait,
             meetings_before(&tracing->delays.meetings, tracing->ledgers->window, wait->since),

@@ -5,6 +5,7 @@
 #include "analysis/diagnosis/hang.h"
 #include "analysis/main_part.h"
 #include "base/sort.h"
+#include "query/select.h"
 
 #include <math.h>
 
@@ -121,7 +122,8 @@ static bool is_noise(const Finding *finding, size_t ranks)
 {
     bool of_totals = finding->kind == FINDING_SLOW_RANKS || finding->kind == FINDING_GRADIENT;
     return finding->kind >= FINDING_UNTRACED ||
-           (finding->kind == FINDING_LATENCY && finding->count < MANY_CALLS) ||
+           ((finding->kind == FINDING_LATENCY || finding->bytes < 0) &&
+            finding->count < MANY_CALLS) ||
            (of_totals && finding->ratio < LEAST_SLOW_RATIO) ||
            (finding->kind == FINDING_MOVING_IMBALANCE && 2 * finding->lanes.count > ranks);
 }
@@ -191,10 +193,9 @@ static bool look_for_losses(Diagnosis *diagnosis, Evidence evidence, Error *erro
     return known && work_finished(evidence.work, error);
 }
 
-bool diagnosis_of(Diagnosis *diagnosis, const Trace *trace, const Selection *selection,
-                  const char *marker, Work *work, Error *error)
+static bool diagnose(Diagnosis *diagnosis, const Trace *trace, const Selection *selection,
+                     const char *marker, Work *work, Error *error)
 {
-    *diagnosis = (Diagnosis){.main = selection->window};
     if (!hang_find(trace, selection, &diagnosis->findings, work, error))
         return false;
     if (trace_is_debug_log(trace)) {
@@ -222,4 +223,15 @@ bool diagnosis_of(Diagnosis *diagnosis, const Trace *trace, const Selection *sel
     }
     diagnosis->unavailable = *error;
     return error->kind == ERROR_UNAVAILABLE;
+}
+
+bool diagnosis_of(Diagnosis *diagnosis, const Trace *trace, Window window, const char *marker,
+                  Work *work, Error *error)
+{
+    *diagnosis = (Diagnosis){.main = window};
+    Selection all = {.window = window};
+    bool made = select_lanes(&all, trace, &(LaneChoice){.only = NO_LANE}, error) &&
+                diagnose(diagnosis, trace, &all, marker, work, error);
+    select_free(&all);
+    return made;
 }

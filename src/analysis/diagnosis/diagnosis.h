@@ -19,8 +19,9 @@ typedef struct {
     Error unavailable;
 } Diagnosis;
 
-/* `marker` is that of the iterations, or NULL. The findings must be freed even if this fails. */
-USE_RESULT bool diagnosis_of(Diagnosis *diagnosis, const Trace *trace, const Selection *selection,
+/* It is of all lanes, since a rank is slow only beside others. `marker` is that of the iterations,
+ * or NULL. The findings must be freed even if this fails. */
+USE_RESULT bool diagnosis_of(Diagnosis *diagnosis, const Trace *trace, Window window,
                              const char *marker, Work *work, Error *error);
 /* NULL if the trace cannot tell them, or after a stop. */
 const Waits *diagnosis_waits(const Trace *trace, Work *work);

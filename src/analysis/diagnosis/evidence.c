@@ -82,7 +82,8 @@ Finding evidence_explain(Evidence *evidence, FindingKind kind, DelayList *delays
         Stretch wait = lead->wait->time;
         finding.time = (Time)(excess / cost);
         finding.focus = lead->ledger->lane;
-        finding.evidence = (Window){lead->burst->time.from, lead->burst->time.to, false};
+        Stretch shown = lead->kind == DELAY_ALONE ? wait : lead->burst->time;
+        finding.evidence = (Window){shown.from, shown.to, false};
         finding.code =
             culprit_function(evidence->trace, (Side){finding.focus, {lead->since, wait.to}},
                              (Side){lead->waiter->lane, {lead->since, wait.from}}, lead->excess)

@@ -149,17 +149,11 @@ bool hang_find(const Trace *trace, const Selection *selection, Findings *finding
     bool made = wait_sites_prepare(&sites, trace, work, error) &&
                 find_stack_types(trace, &types, error) &&
                 derive_tracks(trace, types.at, types.count, work, error);
-    /* A filter never hides a cause. */
-    Selection all = {.window = selection->window};
-    EACH (lane, trace->order)
-        if (!trace->lanes.at[*lane].dropped)
-            *PUSH(all.lanes) = *lane;
-    StuckList list = made ? find_stuck(trace, &all, &types, work) : (StuckList){0};
+    StuckList list = made ? find_stuck(trace, selection, &types, work) : (StuckList){0};
     Name waiting = waiting_call(trace, &list);
     if (waiting)
         *PUSH(*findings) = blame(&sites, &list, waiting);
     free(list.at);
-    free(all.lanes.at);
     free(types.at);
     return made && work_finished(work, error);
 }

@@ -2,8 +2,8 @@
  * not, or it is their master. */
 #include "analysis/diagnosis/evidence.h"
 
-/* A phase is a lane's own if it has this share of its time. */
-#define OWN_SHARE 0.8
+/* A phase is a lane's own if the other lanes spend this share of its time in it, on average. */
+#define OTHERS_SHARE 0.05
 /* A burst is all extra if others wait for this share of its length. */
 #define EXTRA_SHARE 0.75
 /* The same where only the calls around it tell its code, so that others may run it by another name.
@@ -37,9 +37,12 @@ static bool is_own_extra(const Evidence *evidence, const Delay *delay)
     double extra = trace_name_info(evidence->trace, phase->code.name)->is_unknown
                        ? UNNAMED_EXTRA_SHARE
                        : EXTRA_SHARE;
+    double others =
+        (double)(phase->total - phase->most_time) / (double)MAX(evidence->ledgers.all.count - 1, 1);
     return !delay->explained && delay->kind <= DELAY_ORDER &&
            phase->busiest == delay->ledger->lane &&
-           (double)phase->most_time >= OWN_SHARE * (double)phase->total &&
+           others <= OTHERS_SHARE * (double)phase->most_time &&
+           2 * (Wide)phase->most_time > phase->total &&
            delay->excess >= extra * (double)stretch_length(delay->burst->time);
 }
 

@@ -32,6 +32,13 @@ static double median_time_per_byte(const Evidence *evidence)
     return median;
 }
 
+/* A few small messages may be slow for any reason, such as opening a connection. */
+static bool has_enough(const LaneTraffic *traffic)
+{
+    return traffic->bytes >= (Wide)MANY_CALLS * LARGE_BYTES ||
+           traffic->received >= (uint64_t)MANY_CALLS * MANY_CALLS;
+}
+
 /* The share of its partners whose transfers are slow too. */
 static double slow_partners(const Evidence *evidence, const uint8_t *is_slow, size_t index)
 {
@@ -40,37 +47,6 @@ static double slow_partners(const Evidence *evidence, const uint8_t *is_slow, si
     EACH (source, *sources)
         slow += is_slow[evidence->ledgers.places[*source] - 1];
     return slow / (double)MAX(sources->count, 1);
-}
-
-/* Both ends of a slow transfer take long. The link is that of the lanes with no fast partner. */
-static void detect_slow_link(Evidence *evidence)
-{
-    size_t count = evidence->ledgers.all.count, slow = 0, leaders = 0;
-    double rate = median_time_per_byte(evidence), most = 0, cost = 0;
-    uint8_t *is_slow = NEW(uint8_t, count);
-    for (size_t i = 0; i < count; i++) {
-        slow += is_slow[i] = rate > 0 && time_per_byte(evidence, i) >= SLOW_LINK * rate;
-        leaders += evidence->traffic.of_ledger[i].received > 0;
-    }
-    Finding finding = finding_new(FINDING_SLOW_LINK);
-    for (size_t i = 0; i < count; i++)
-        most = is_slow[i] ? MAX(most, slow_partners(evidence, is_slow, i)) : most;
-    for (size_t i = 0; most > 0 && 4 * slow <= 3 * leaders && i < count; i++) {
-        if (!is_slow[i])
-            continue;
-        double *own = &evidence->rests[i].cost[REST_TRANSFER],
-               usual = (double)evidence->rests[i].own[REST_TRANSFER] * rate /
-                       time_per_byte(evidence, i);
-        cost += MAX(*own - usual, 0);
-        *own = MIN(*own, usual);
-        if (slow_partners(evidence, is_slow, i) < most)
-            continue;
-        *PUSH(finding.lanes) = evidence->ledgers.all.at[i].lane;
-        finding.ratio = MAX(finding.ratio, time_per_byte(evidence, i) / rate);
-    }
-    finding.loss = cost / evidence->available;
-    evidence_add(evidence, finding);
-    free(is_slow);
 }
 
 /* One lane's calls from one place. */
@@ -125,6 +101,44 @@ static CallSum costliest_calls(const Evidence *evidence, const Ledger *ledger)
     return found;
 }
 
+/* Both ends of a slow transfer take long. The link is that of the lanes with no fast partner. */
+static void detect_slow_link(Evidence *evidence)
+{
+    size_t count = evidence->ledgers.all.count, slow = 0, leaders = 0;
+    double rate = median_time_per_byte(evidence), most = 0, cost = 0;
+    uint8_t *is_slow = NEW(uint8_t, count);
+    for (size_t i = 0; i < count; i++) {
+        slow += is_slow[i] = rate > 0 && has_enough(&evidence->traffic.of_ledger[i]) &&
+                             time_per_byte(evidence, i) >= SLOW_LINK * rate;
+        leaders += evidence->traffic.of_ledger[i].received > 0;
+    }
+    Finding finding = finding_new(FINDING_SLOW_LINK);
+    for (size_t i = 0; i < count; i++)
+        most = is_slow[i] ? MAX(most, slow_partners(evidence, is_slow, i)) : most;
+    for (size_t i = 0; most > 0 && 4 * slow <= 3 * leaders && i < count; i++) {
+        if (!is_slow[i])
+            continue;
+        double *own = &evidence->rests[i].cost[REST_TRANSFER],
+               usual = (double)evidence->rests[i].own[REST_TRANSFER] * rate /
+                       time_per_byte(evidence, i);
+        cost += MAX(*own - usual, 0);
+        *own = MIN(*own, usual);
+        if (slow_partners(evidence, is_slow, i) < most)
+            continue;
+        *PUSH(finding.lanes) = evidence->ledgers.all.at[i].lane;
+        finding.ratio = MAX(finding.ratio, time_per_byte(evidence, i) / rate);
+    }
+    finding.loss = cost / evidence->available;
+    if (finding.lanes.count && finding.loss >= SMALL_LOSS) {
+        CallSum calls =
+            costliest_calls(evidence, ledger_of(&evidence->ledgers, finding.lanes.at[0]));
+        finding.evidence = calls.evidence;
+        finding.code = calls.site;
+    }
+    evidence_add(evidence, finding);
+    free(is_slow);
+}
+
 static void count_messages(const Evidence *evidence, Finding *finding)
 {
     double bytes = 0, sized = 0;
@@ -163,7 +177,7 @@ static void detect_volume(Evidence *evidence)
     finding.count = calls.count;
     finding.time = calls.time / (Time)MAX(calls.count, 1);
     finding.bytes = -1;
-    if (role >= ROLE_SEND && role < ROLE_ALL_TO_ALL)
+    if (role >= ROLE_SEND && role < ROLE_ALL_TO_ALL && role != ROLE_TEST)
         count_messages(evidence, &finding);
     bool large = finding.bytes >= 0
                      ? finding.bytes >= LARGE_BYTES

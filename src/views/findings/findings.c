@@ -53,8 +53,8 @@ static bool make_table(Scope *scope, Table *table)
 {
     table_add_columns(table, COLUMNS, COUNT(COLUMNS));
     Diagnosis diagnosis;
-    bool made = diagnosis_of(&diagnosis, scope->trace, &scope->selection, scope->request.iteration,
-                             scope->work, scope->error);
+    bool made = diagnosis_of(&diagnosis, scope->trace, scope->selection.window,
+                             scope->request.iteration, scope->work, scope->error);
     Wording wording = wording_new(scope->trace, &diagnosis, scope->selection.window, &table->arena);
     size_t count = made ? diagnosis.findings.count : 0;
     Target *targets = table->own = arena_get(&table->arena, (count + 1) * sizeof *targets);
@@ -62,6 +62,8 @@ static bool make_table(Scope *scope, Table *table)
         add_row(table, &wording, &diagnosis.findings.at[i]);
         targets[i] = sentence_target(&diagnosis.findings.at[i]);
     }
+    if (count && (scope->request.rank || scope->request.lane))
+        table_note(table, SENTENCE_ON_LANES);
     if (made && diagnosis.polls)
         table_note(table, SENTENCE_ON_POLLING);
     findings_free(&diagnosis.findings);

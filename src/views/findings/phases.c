@@ -11,8 +11,8 @@ static const Column COLUMNS[] = {
     {"phase", UNIT_TEXT, COLUMN_SUBJECT | COLUMN_COLOURED},
     {"file", UNIT_TEXT, COLUMN_OPTIONAL | COLUMN_REDUNDANT},
     {"line", UNIT_NUMBER, COLUMN_OPTIONAL | COLUMN_SPARSE | COLUMN_REDUNDANT},
-    {"count", UNIT_COUNT},
-    {"total_ns", UNIT_SPAN},
+    {"count", UNIT_COUNT, COLUMN_REDUNDANT},
+    {"total_ns", UNIT_SPAN, COLUMN_REDUNDANT},
     {"share", UNIT_SHARE},
     {"load_balance", UNIT_SHARE},
     {"slowest_rank", UNIT_NUMBER, COLUMN_OPTIONAL},
@@ -47,8 +47,11 @@ static void add_row(const Scope *scope, Table *table, const PhaseSum *sum, bool 
 static bool make_table(Scope *scope, Table *table)
 {
     size_t by_rank;
-    if (!scope_key(scope, "phase rank", &by_rank) || !scope_allows_ranks(scope, by_rank))
+    if (!scope_key(scope, "phase rank", &by_rank))
         return false;
+    if (by_rank && !scope->trace->ranks)
+        return FAIL(scope->error, ERROR_USAGE,
+                    "this trace has no ranks; use profile --type Phase --by lane");
     table_add_columns(table, COLUMNS, RANK + by_rank);
     PhaseSums sums;
     bool made =

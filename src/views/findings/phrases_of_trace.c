@@ -4,11 +4,13 @@
 
 const char *phrase_startup(const Wording *wording, const Finding *finding)
 {
-    return WORDS(
-        "Start-up takes %s and shutdown %s, which is %s of the trace. The other findings are "
-        "of the main part, and --time main leaves the rest out of any view.",
-        wording_time(wording, finding->time), wording_time(wording, finding->other_time),
-        wording_share(wording, finding->loss));
+    return WORDS("Start-up takes %s%s, which is %s of the trace. The other findings are "
+                 "of the main part, and --time main leaves the rest out of any view.",
+                 wording_time(wording, finding->time),
+                 finding->other_time
+                     ? WORDS(" and shutdown %s", wording_time(wording, finding->other_time))
+                     : "",
+                 wording_share(wording, finding->loss));
 }
 
 const char *phrase_flushes(const Wording *wording, const Finding *finding)

@@ -41,19 +41,19 @@ const char *phrase_slow_ranks(const Wording *wording, const Finding *finding)
 const char *phrase_gradient(const Wording *wording, const Finding *finding)
 {
     const Lane *lanes = wording->trace->lanes.at;
-    return WORDS("The work%s %s steadily with the %s: %s computes %s %s. That costs %s. Deal it "
-                 "out in turns, or by its cost.",
-                 wording_place(wording, finding->code),
-                 lanes[finding->focus].position > lanes[finding->peer].position ? "rises" : "falls",
-                 wording_noun(wording, finding), wording_lanes(wording, finding),
-                 wording_ratio(wording, finding->ratio),
-                 wording_lane(wording, finding, finding->peer),
-                 wording_loss(wording, finding->loss));
+    return WORDS(
+        "The work%s %s steadily with the %s: in all, %s computes %s %s. That costs %s. Deal it "
+        "out in turns, or by its cost.",
+        wording_place(wording, finding->code),
+        lanes[finding->focus].position > lanes[finding->peer].position ? "rises" : "falls",
+        wording_noun(wording, finding), wording_lanes(wording, finding),
+        wording_ratio(wording, finding->ratio), wording_lane(wording, finding, finding->peer),
+        wording_loss(wording, finding->loss));
 }
 
 const char *phrase_moving_imbalance(const Wording *wording, const Finding *finding)
 {
-    return WORDS("Who is slow changes with the iteration or the phase: %s %s at times %s late%s%s. "
+    return WORDS("Who is slow changes with the iteration or the phase: %s %s in turn %s late%s%s. "
                  "That costs %s. Balance each step by itself, or synchronise less often.",
                  wording_lanes(wording, finding), wording_several(wording, finding) ? "are" : "is",
                  wording_time(wording, finding->time), finding->code.name ? ", mostly" : "",
@@ -105,12 +105,12 @@ const char *phrase_serial_section(const Wording *wording, const Finding *finding
 
 const char *phrase_slowdown(const Wording *wording, const Finding *finding)
 {
-    return WORDS(
-        "The work of an iteration grows on all %ss: the last compute %s the first%s%s. The "
-        "growth takes %s. Look for something that piles up.",
-        wording_noun(wording, finding), wording_ratio(wording, finding->ratio),
-        finding->code.name ? ", mostly" : "", wording_place(wording, finding->code),
-        wording_loss(wording, finding->loss));
+    return WORDS("The work of an iteration grows on all %ss: the last iterations compute %s the "
+                 "first%s%s. The "
+                 "growth takes %s. Look for something that piles up.",
+                 wording_noun(wording, finding), wording_ratio(wording, finding->ratio),
+                 finding->code.name ? ", mostly" : "", wording_place(wording, finding->code),
+                 wording_loss(wording, finding->loss));
 }
 
 static const char *on_ranks(const Wording *wording, const Finding *finding)
@@ -149,9 +149,10 @@ static const char *idlest_time(const Wording *wording, const Finding *finding)
     const char *runs = finding->code.name
                            ? WORDS("what runs is mostly %s", wording_code(wording, finding->code))
                            : "nothing runs";
-    return WORDS(
-        " It is worst from %s to %s (%s), when %s.", wording_time(wording, finding->evidence.from),
-        wording_time(wording, finding->evidence.to), wording_share(wording, finding->peak), runs);
+    return WORDS(" It is worst from %s to %s (%s idle), when %s.",
+                 wording_time(wording, finding->evidence.from),
+                 wording_time(wording, finding->evidence.to), wording_share(wording, finding->peak),
+                 runs);
 }
 
 const char *phrase_idle_workers(const Wording *wording, const Finding *finding)

@@ -68,6 +68,7 @@ Target sentence_target(const Finding *finding)
                     .by = KINDS[finding->kind].by,
                     .has_lane = finding->focus != NO_LANE,
                     .lane = finding->focus,
+                    .zooms = true,
                     .has_time = !view && finding->evidence.to > finding->evidence.from,
                     .time = finding->evidence.from,
                     .end = finding->evidence.to};

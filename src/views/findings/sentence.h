@@ -7,6 +7,8 @@
 /* All that sentence_kind gives, between blanks. */
 extern const char SENTENCE_KINDS[];
 
+#define SENTENCE_ON_LANES \
+    "Findings are of all lanes in the trace, and not only of the selected ones."
 #define SENTENCE_ON_POLLING \
     "The short pauses between failed tests count as waiting in the findings, and as computing in " \
     "the efficiency."

@@ -109,10 +109,13 @@ const char *wording_code(const Wording *wording, Code code)
 /* With callers alone, a burst goes by where it ends, and may have begun in other code. */
 static bool has_only_callers(const Trace *trace)
 {
-    EACH (type, trace->types)
-        if (type->used && (meaning_is_frame(type->meaning) || type->meaning == MEANING_SAMPLE))
+    bool callers = false;
+    EACH (type, trace->types) {
+        if (type->used && meaning_is_frame(type->meaning))
             return false;
-    return true;
+        callers |= type->used && type->meaning == MEANING_CALLER;
+    }
+    return callers;
 }
 
 const char *wording_place(const Wording *wording, Code code)
@@ -180,6 +183,7 @@ const char *wording_effort(const Wording *wording, const Finding *finding)
         fabs(more) < SMALL_LOSS ? "as many"
         : more >= 1             ? WORDS("%.1f times as many", more + 1)
                                 : WORDS("%.0f%% %s", fabs(more) * 100, more > 0 ? "more" : "fewer");
-    return WORDS(": IPC %.2f against %.2f, and %s instructions", own.instructions / own.cycles,
+    return WORDS(": IPC %.2f against %s%.2f, and %s instructions", own.instructions / own.cycles,
+                 finding->kind == FINDING_STALL ? "a usual " : "",
                  usual.instructions / usual.cycles, instructions);
 }

@@ -35,8 +35,8 @@ static bool add_sentences(Scope *scope, Report *report)
 {
     enum { MOST_FINDINGS = 5, LONGEST_SENTENCE = 1023 };
     Diagnosis diagnosis;
-    bool made = diagnosis_of(&diagnosis, scope->trace, &scope->selection, scope->request.iteration,
-                             scope->work, scope->error);
+    bool made = diagnosis_of(&diagnosis, scope->trace, scope->selection.window,
+                             scope->request.iteration, scope->work, scope->error);
     Wording wording =
         wording_new(scope->trace, &diagnosis, scope->selection.window, &report->arena);
     for (size_t i = 0; made && i < MIN(diagnosis.findings.count, MOST_FINDINGS); i++) {
@@ -45,6 +45,8 @@ static bool add_sentences(Scope *scope, Report *report)
                    sentence_of(&wording, finding).at)
             ->target = sentence_target(finding);
     }
+    if (made && diagnosis.findings.count && (scope->request.rank || scope->request.lane))
+        report_add(report, LINE_FACT, "", SENTENCE_ON_LANES);
     if (made && diagnosis.polls)
         report_add(report, LINE_FACT, "", SENTENCE_ON_POLLING);
     findings_free(&diagnosis.findings);
