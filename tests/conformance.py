@@ -14,6 +14,7 @@ from pathlib import Path
 
 import conformance_cases
 import conformance_counters
+import conformance_exam
 import conformance_iterations
 import conformance_logs
 import conformance_producers
@@ -205,6 +206,7 @@ def all_checks(corpus, ranklet, paramedir):
         path_checks,
     ):
         yield from checks(corpus, view)
+    yield from conformance_exam.checks(corpus, ranklet)
     yield from conformance_logs.checks(corpus, ranklet)
     yield from conformance_writers.checks(corpus, ranklet, paramedir)
 

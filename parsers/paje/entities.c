@@ -6,7 +6,8 @@
 enum { TYPE_BY_ID, TYPE_BY_NAME, LANE_BY_ID, LANE_BY_NAME, DEFINED_VALUES };
 #define GUESSED ((uint64_t)1 << 32)
 
-static const char *const KIND_NAMES[] = {"state", "event", "variable", "link", "container"};
+static const char *const KIND_NAMES[] = {"a state", "an event", "a variable", "a link",
+                                         "a container"};
 
 static Place place_of(const PajeLine *line)
 {
@@ -56,7 +57,7 @@ TypeId paje_type(const PajeLine *line, Text word, TypeKind kind, bool *lasting)
     const uint64_t *found = look_up(paje, TYPE_BY_ID, word, lasting);
     if (!found) {
         batch_problem(line->batch, PROBLEM_UNKNOWN_TYPE,
-                      "type '%.*s' is not defined; taken as a %s type", SHOWN(word),
+                      "type '%.*s' is not defined; taken as %s type", SHOWN(word),
                       KIND_NAMES[kind]);
         batch_turn(line->batch);
         return add_type(paje, kind, word);
@@ -66,7 +67,7 @@ TypeId paje_type(const PajeLine *line, Text word, TypeKind kind, bool *lasting)
     if (paje->trace->types.at[id].kind == kind)
         return id;
     *lasting = false;
-    batch_problem(line->batch, PROBLEM_WRONG_TYPE, "'%.*s' is not a %s type", SHOWN(word),
+    batch_problem(line->batch, PROBLEM_WRONG_TYPE, "'%.*s' is not %s type", SHOWN(word),
                   KIND_NAMES[kind]);
     return NO_TYPE;
 }

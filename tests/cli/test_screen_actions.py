@@ -60,9 +60,9 @@ class Actions(ScreenCase):
         return "" if "The mouse is" in screen else screen
 
     def changed_from(self, before):
-        """The new screen, once it is neither progress nor half drawn."""
+        """The new screen, once it is neither progress, nor half drawn, nor blank as the program ends."""
         screen = self.shown()
-        finished = "Esc stops" not in screen and screen == self.shown()
+        finished = screen.strip() and "Esc stops" not in screen and screen == self.shown()
         return finished and screen != before and screen
 
     def close(self):

@@ -67,7 +67,7 @@ Loads loads_of(const Evidence *evidence)
         sum += ledger->selected ? (double)LAST(loads.all).key : 0;
         selected += ledger->selected;
     }
-    if (loads.all.count < 2 || !selected)
+    if (loads.all.count < 2 || selected == 0)
         return loads;
     sort_keyed(loads.all.at, loads.all.count);
     loads.loss = ((double)LAST(loads.all).key - sum / selected) *

@@ -69,7 +69,7 @@ Time meetings_last(const Meetings *meetings, Window window, const Ledger *waiter
 {
     const Pause *wait = &waiter->pauses.at[index];
     Time floor = meetings_before(meetings, window, wait->time.from);
-    for (size_t steps = 0; steps < 2 * MOST_SEARCHED && (index || known); steps++) {
+    for (size_t steps = 0; steps < (size_t)2 * MOST_SEARCHED && (index || known); steps++) {
         const Pause *own = index ? &waiter->pauses.at[index - 1] : NULL,
                     *theirs = known ? &cause->pauses.at[known - 1] : NULL;
         bool takes_own = own && (!theirs || own->time.to >= theirs->time.to);

@@ -21,7 +21,7 @@ const char *wording_noun(const Wording *wording, const Finding *finding);
 const char *wording_lanes(const Wording *wording, const Finding *finding);
 /* The same by their ranks, whatever they are. */
 const char *wording_ranks(const Wording *wording, const Finding *finding);
-const char *wording_lane(const Wording *wording, const Finding *finding, LaneId lane);
+const char *wording_lane(const Wording *wording, const Finding *finding, LaneId id);
 /* Whether wording_lanes is a plural. */
 bool wording_several(const Wording *wording, const Finding *finding);
 /* A function without its module or arguments, or a call. */
