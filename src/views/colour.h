@@ -3,6 +3,10 @@
 
 #include "trace/trace.h"
 
+/* Set in the colours of states in which nothing happens. No one colour is dim both on dark and on
+ * light paper, so a painter lets most of the paper show through such a colour. */
+enum { FAINT_COLOUR = 1 << 28 };
+
 /* The trace's colour for a name, or else one of a palette that colour-blind people can tell apart.
  */
 Colour colour_of_name(const Trace *trace, Name name);

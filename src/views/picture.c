@@ -11,6 +11,9 @@ void picture_free(Picture *picture)
 {
     free(picture->bands.at);
     free(picture->ticks.at);
+    free(picture->iterations.at);
+    free(picture->arrows.at);
+    free(picture->cursor_arrows.at);
     free(picture->legend.at);
     arena_free(&picture->arena);
     *picture = (Picture){0};
@@ -19,10 +22,10 @@ void picture_free(Picture *picture)
 void picture_lay_out(Picture *picture, size_t widest_label, size_t most)
 {
     size_t room = picture->vector ? 48 : MAX(picture->width / 4, NARROWEST_GUTTER);
-    picture->gutter = widest_label ? MIN(widest_label, room) + 2 : 0;
+    picture->gutter = widest_label ? MIN(widest_label, room) + 2 + picture->figure_width : 0;
     size_t left =
         picture->vector ? picture->width : picture->width - MIN(picture->gutter, picture->width);
-    picture->columns = CLAMP(left, 1, MAX(most, 1));
+    picture->columns = CLAMP(left * MAX(picture->grain, 1), 1, MAX(most, 1));
 }
 
 Band *picture_add_band(Picture *picture, BandKind kind, Text label)
@@ -34,7 +37,10 @@ Band *picture_add_band(Picture *picture, BandKind kind, Text label)
                    .lane = NO_LANE,
                    .depth = -1};
     size_t columns = picture->columns;
-    if (kind == BAND_NAMES) {
+    if (kind == BAND_STATES) {
+        band->slices =
+            memset(arena_get(&picture->arena, columns * sizeof(Slice)), 0, columns * sizeof(Slice));
+    } else if (kind == BAND_NAMES) {
         band->names =
             memset(arena_get(&picture->arena, columns * sizeof(Name)), 0, columns * sizeof(Name));
     } else if (kind < BAND_BAR) {

@@ -1,17 +1,18 @@
 /* A picture is a stack of bands over one horizontal axis. A view fills it in, and it is painted as
- * characters or as SVG. */
+ * characters, as pixels or as SVG. */
 #pragma once
 
 #include "views/colour.h"
 #include "views/scope.h"
 
 typedef enum {
-    BAND_NAMES, /* `names`: one for each column */
-    BAND_HEAT,  /* `levels` as colours */
-    BAND_AREA,  /* `levels` as heights, filled */
-    BAND_LINE,  /* `levels` as a line */
-    BAND_BAR,   /* `value` along the axis, with an interval from `low` to `high` if they differ */
-    BAND_EMPTY, /* only a label */
+    BAND_STATES, /* `slices`: a lane of the timeline */
+    BAND_NAMES,  /* `names`: one for each column */
+    BAND_HEAT,   /* `levels` as colours */
+    BAND_AREA,   /* `levels` as heights, filled */
+    BAND_LINE,   /* `levels` as a line */
+    BAND_BAR,    /* `value` along the axis, with an interval from `low` to `high` if they differ */
+    BAND_EMPTY,  /* only a label */
 } BandKind;
 
 enum {
@@ -22,11 +23,26 @@ enum {
     MARK_START = 16 /* of a new box */
 };
 
+/* One column of a lane of the timeline. It is filled with `colour`, and then has one of two things
+ * in `other_colour`, or neither:
+ * - if `edge` is not 0, all that lies to the right of that part of its width;
+ * - if `share` is not 0, a bar that rises from the bottom to that part of its height. A painter
+ *   makes the bar at least one step high, and leaves at least one step above it.
+ * A colour of 0 is the paper. MARK_START in the band's marks says that a state begins here, after
+ * one of the same name, and that both are wide enough for a border between them. */
+typedef struct {
+    Name name, other; /* NO_NAME where there is no state */
+    Colour colour, other_colour;
+    float edge, share;
+} Slice;
+
 typedef struct {
     BandKind kind;
     Text label;
+    Text figure; /* at the right of the gutter, such as a lane's useful share */
     size_t indent;
     size_t height; /* in rows of text; 0 draws it over the band before */
+    Slice *slices;
     Name *names;
     float *levels;        /* from 0 to 1; NaN where there is nothing */
     uint8_t *marks;       /* or NULL */
@@ -49,6 +65,19 @@ typedef struct {
     Text label;
 } Tick;
 
+/* One end of a message, in the middle of a band's height. */
+typedef struct {
+    int band;  /* of Picture.bands: -1 is above them all, and their count is below */
+    double at; /* along the axis; outside 0 to 1 if it is outside the window, so clip the line */
+} ArrowEnd;
+
+/* A message, as a straight line. */
+typedef struct {
+    ArrowEnd from, to;
+} Arrow;
+
+typedef ARRAY(Arrow) Arrows;
+
 typedef struct {
     Name name; /* gives the colour, unless it is NO_NAME */
     Colour colour;
@@ -60,20 +89,26 @@ typedef struct {
     const Trace *trace;
     size_t width, height; /* the room for labels and bands, in characters */
     bool vector;          /* for SVG, which has its own room for labels */
+    size_t grain;         /* for pixels: the columns in the width of a character. 0 is 1 */
     bool scrolls;         /* only `height` rows are wanted, from band `scroll` on */
     bool can_halve;       /* two bands can share a row */
     size_t scroll;
     LaneId focus; /* scroll so that this lane is shown, unless it is NO_LANE */
 
     Text title, axis_title, rows_title;
-    size_t gutter;  /* the width of the labels */
-    size_t columns; /* in each band; if there is room, a column is drawn several cells wide */
+    Text figures_title;  /* what the bands' figures are */
+    size_t gutter;       /* the width of the labels and figures, in characters */
+    size_t figure_width; /* the part of that for the figures, with a blank before them; or 0 */
+    size_t columns;      /* in each band; if there is room, a column is drawn several cells wide */
     bool halved;
     size_t all_bands; /* of which `bands` begins at `scroll` */
     ARRAY(Band) bands;
     ARRAY(Tick) ticks;
+    ARRAY(Tick) iterations; /* where they begin, with their numbers; the last may have no label */
+    Arrows arrows;          /* few enough to be told apart */
+    Arrows cursor_arrows;   /* the browser changes these as the cursor moves, and nothing else */
     ARRAY(Swatch) legend;
-    Text coldest, hottest; /* the ends of the scale of BAND_HEAT */
+    Text coldest, hottest; /* the ends of the scale of colour_of_heat */
     Text note;
     void *own; /* for the view, in the arena */
     Arena arena;
@@ -82,7 +117,7 @@ typedef struct {
 void picture_free(Picture *picture);
 /* Sets the gutter for labels this wide, and as many columns as then fit, up to `most`. */
 void picture_lay_out(Picture *picture, size_t widest_label, size_t most);
-/* The band has height 1, a copy of the label, and NO_NAME or NaN in every column. */
+/* The band has height 1, a copy of the label, and nothing in its columns. */
 Band *picture_add_band(Picture *picture, BandKind kind, Text label);
 /* A copy that lasts as long as the picture. */
 Text picture_text(Picture *picture, const char *text);
