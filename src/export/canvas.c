@@ -44,6 +44,14 @@ void canvas_add_bar(Buffer *buffer, double share, size_t width)
     }
 }
 
+bool display_equal(Display a, Display b)
+{
+    return a.colours == b.colours && a.ascii == b.ascii && a.width == b.width &&
+           a.height == b.height && a.light == b.light && a.background == b.background &&
+           a.graphics == b.graphics &&
+           (!a.graphics || (a.cell_width == b.cell_width && a.cell_height == b.cell_height));
+}
+
 void canvas_reset(Canvas *canvas, Display display)
 {
     canvas->glyphs = memory_resize(canvas->glyphs, display.width * display.height, sizeof(Glyph));
@@ -133,10 +141,8 @@ static int cube_level(int channel)
     return channel < 48 ? 0 : channel < 115 ? 1 : (channel - 35) / 40;
 }
 
-int canvas_colour_number(Colour colour, int colours)
+static int colour_number(Colour colour, int colours)
 {
-    if (!colour || !colours)
-        return -1;
     if (colour & TERMINAL_COLOUR)
         return (int)(colour & 7);
     int red = colour >> 16 & 255, green = colour >> 8 & 255, blue = colour & 255;
@@ -153,18 +159,55 @@ int canvas_colour_number(Colour colour, int colours)
     return 16 + 36 * cube_level(red) + 6 * cube_level(green) + cube_level(blue);
 }
 
-static void add_style(Buffer *buffer, Style style, int colours)
+/* `layer` is 3 for ink and 4 for paper. */
+static void add_colour(Buffer *buffer, int layer, Colour colour, int colours)
 {
-    static const char *const EFFECTS[] = {";1", ";2", ";7", ";4"};
-    buffer_string(buffer, "\033[0");
-    for (size_t i = 0; i < COUNT(EFFECTS); i++)
-        buffer_string(buffer, style.effects >> i & 1 ? EFFECTS[i] : "");
-    for (int layer = 3; layer <= 4; layer++) {
-        int number = canvas_colour_number(layer == 3 ? style.ink : style.paper, colours);
-        if (number >= 0)
-            buffer_format(buffer, number < 8 ? ";%d%d" : ";%d8;5;%d", layer, number);
+    int number = colour_number(colour, colours);
+    if (!colour)
+        buffer_format(buffer, "%d9;", layer);
+    else if (colours == TRUE_COLOURS && !(colour & TERMINAL_COLOUR))
+        buffer_format(buffer, "%d8;2;%u;%u;%u;", layer, colour >> 16 & 255, colour >> 8 & 255,
+                      colour & 255);
+    else
+        buffer_format(buffer, number < 8 ? "%d%d;" : "%d8;5;%d;", layer, number);
+}
+
+void canvas_add_style(Buffer *buffer, Style *current, Style style, int colours)
+{
+    static const char *const EFFECTS[] = {"1;", "2;", "7;", "4;"};
+    if (memcmp(&style, current, sizeof style) == 0)
+        return;
+    buffer_string(buffer, "\033[");
+    if (current->effects & ~style.effects || (!style.ink && !style.paper && !style.effects)) {
+        buffer_string(buffer, "0;");
+        *current = PLAIN;
     }
-    buffer_byte(buffer, 'm');
+    for (size_t i = 0; i < COUNT(EFFECTS); i++)
+        buffer_string(buffer, (style.effects & ~current->effects) >> i & 1 ? EFFECTS[i] : "");
+    if (style.ink != current->ink)
+        add_colour(buffer, 3, style.ink, colours);
+    if (style.paper != current->paper)
+        add_colour(buffer, 4, style.paper, colours);
+    LAST(*buffer) = 'm';
+    *current = style;
+}
+
+static void add_characters(Buffer *buffer, const Glyph *glyph)
+{
+    if (glyph->character)
+        utf8_add(buffer, glyph->character);
+    if (glyph->accent)
+        utf8_add(buffer, glyph->accent);
+}
+
+void canvas_add_glyph(Buffer *buffer, const Glyph *glyph, Style *current, int colours)
+{
+    Style style = glyph->style;
+    /* A blank shows no ink, and fewer changes are less to send. */
+    if (glyph->character == ' ' && style.paper && !(style.effects & (REVERSE | UNDERLINE)))
+        style.ink = current->ink;
+    canvas_add_style(buffer, current, style, colours);
+    add_characters(buffer, glyph);
 }
 
 void canvas_print(const Canvas *canvas, Buffer *buffer)
@@ -175,15 +218,13 @@ void canvas_print(const Canvas *canvas, Buffer *buffer)
         while (end && row[end - 1].character == ' ' && !row[end - 1].style.paper)
             end--;
         Style current = PLAIN;
-        for (size_t x = 0; x <= end; x++) {
-            Style style = x < end ? row[x].style : PLAIN;
-            if (canvas->display.colours && memcmp(&style, &current, sizeof style) != 0)
-                add_style(buffer, current = style, canvas->display.colours);
-            if (x < end && row[x].character)
-                utf8_add(buffer, row[x].character);
-            if (x < end && row[x].accent)
-                utf8_add(buffer, row[x].accent);
+        for (size_t x = 0; x < end; x++) {
+            if (canvas->display.colours)
+                canvas_add_glyph(buffer, &row[x], &current, canvas->display.colours);
+            else
+                add_characters(buffer, &row[x]);
         }
+        canvas_add_style(buffer, &current, PLAIN, canvas->display.colours);
         buffer_byte(buffer, '\n');
     }
 }

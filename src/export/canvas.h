@@ -20,12 +20,22 @@ typedef struct {
 #define PLAIN ((Style){0, 0, 0})
 #define WITH(effects) ((Style){0, 0, effects})
 
+enum { TRUE_COLOURS = 1 << 24 };
+typedef enum { GRAPHICS_OFF, GRAPHICS_SIXEL, GRAPHICS_KITTY } Graphics;
+
 /* What the terminal can show. */
 typedef struct {
-    int colours; /* 0, 8 or 256 */
+    int colours; /* 0, 8, 256 or TRUE_COLOURS */
     bool ascii;
     size_t width, height;
+    bool light;        /* its background; false if that is unknown */
+    Colour background; /* 0 if unknown */
+    Graphics graphics;
+    size_t cell_width, cell_height; /* in pixels */
 } Display;
+
+/* Whether what was drawn for one is right for the other. */
+bool display_equal(Display a, Display b);
 
 typedef struct {
     uint32_t character; /* 0 in the right half of a wide one */
@@ -60,8 +70,11 @@ void canvas_highlight_row(Canvas *canvas, size_t y);
 /* Appends the rows as lines, with escape sequences if the display has colours. */
 void canvas_print(const Canvas *canvas, Buffer *buffer);
 
-/* The terminal's number for a colour, or -1 for its default. */
-int canvas_colour_number(Colour colour, int colours);
+/* Appends the escape sequence that changes the terminal's style from `current`, and updates that.
+ */
+void canvas_add_style(Buffer *buffer, Style *current, Style style, int colours);
+/* The same, followed by the character. */
+void canvas_add_glyph(Buffer *buffer, const Glyph *glyph, Style *current, int colours);
 /* Replaces all that is not ASCII from `from` on, keeping the width. */
 void canvas_make_ascii(Buffer *buffer, size_t from);
 /* Appends a bar that fills a share of `width` cells, to an eighth of a cell. */

@@ -29,7 +29,7 @@ class ScreenCase(Case):
             *("set", "-g", "escape-time", "0", ";", "set", "-g", "set-clipboard", "on", ";"),
             *("set", "-g", "default-terminal", "screen-256color", ";"),
             *("new-session", "-d", "-x", self.size[0], "-y", self.size[1]),
-            f'unset NO_COLOR; {command}; echo "[exit $?]"; sleep 600',
+            f'unset NO_COLOR COLORTERM COLORFGBG; {command}; echo "[exit $?]"; sleep 600',
         )
 
     def browse(self, *arguments, before=""):

@@ -11,6 +11,24 @@
 
 enum { PRINTED_WIDTH = 120, PRINTED_ROWS = 64, WIDEST = 4096, MOST_DECIMALS = 18 };
 
+static int colours_of(Text kind)
+{
+    Text claim = text_of(getenv("COLORTERM"));
+    /* GNU screen hands on the claim of the terminal around it, and cannot keep it. */
+    bool screen = text_starts(kind, "screen") && !getenv("TMUX");
+    if (!screen &&
+        (text_is(claim, "truecolor") || text_is(claim, "24bit") || text_find(kind, "-direct")))
+        return TRUE_COLOURS;
+    return text_find(kind, "256") || claim.size ? 256 : 8;
+}
+
+/* Some terminals set this to their ink and paper, as in "0;15". */
+static bool is_said_to_be_light(void)
+{
+    Text colours = text_of(getenv("COLORFGBG"));
+    return text_ends(colours, ";15") || text_ends(colours, ";7");
+}
+
 Display save_display(const Options *options, bool terminal)
 {
     Display display = {.ascii = options->ascii, .width = PRINTED_WIDTH, .height = PRINTED_ROWS};
@@ -23,7 +41,8 @@ Display save_display(const Options *options, bool terminal)
     Text wish = text_of(options->color), kind = text_of(getenv("TERM"));
     bool able = terminal && !text_of(getenv("NO_COLOR")).size && !text_is(kind, "dumb");
     if (text_is(wish, "always") || (able && !text_is(wish, "never")))
-        display.colours = !terminal || text_find(kind, "256") || getenv("COLORTERM") ? 256 : 8;
+        display.colours = terminal ? colours_of(kind) : 256;
+    display.light = terminal && is_said_to_be_light();
     return display;
 }
 

@@ -154,7 +154,7 @@ int browse_run(Session *session, BrowserThresholds thresholds)
 {
     const Options *options = session->options;
     Error error = {0};
-    Screen *screen = screen_open(save_display(options, true).colours, options->ascii, &error);
+    Screen *screen = screen_open(save_display(options, true), options->graphics, &error);
     if (!screen)
         return command_fail(&error);
     Browser *browser = NEW(Browser, 1);

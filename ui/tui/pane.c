@@ -236,7 +236,7 @@ bool pane_row(const Pane *pane, uint64_t ordinal, Arena *arena, Row *row)
 
 void pane_draw_picture(Pane *pane, Display display, size_t height, LaneId focus)
 {
-    pane->asked_width = display.width;
+    pane->asked_display = display;
     pane->asked_height = height;
     if (!pane->error.kind && !work_stopped(pane->scope.work)) {
         do {
@@ -244,7 +244,7 @@ void pane_draw_picture(Pane *pane, Display display, size_t height, LaneId focus)
             pane->picture = (Picture){.width = display.width,
                                       .height = height,
                                       .scrolls = true,
-                                      .can_halve = display.colours == 256 && !display.ascii,
+                                      .can_halve = display.colours >= 256 && !display.ascii,
                                       .scroll = pane->scroll,
                                       .focus = focus};
             if (view_picture(pane->view, &pane->scope, pane->table, &pane->picture))

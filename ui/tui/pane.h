@@ -46,7 +46,8 @@ typedef struct Pane {
 
     Picture picture;
     bool pictured; /* the picture is up to date with the table */
-    size_t asked_width, asked_height, scroll;
+    Display asked_display;
+    size_t asked_height, scroll;
     size_t band, column; /* the band counts from the first of all */
     bool band_moved;     /* by the user, so the cursor goes to its lane */
     Area bands;

@@ -145,7 +145,7 @@ static bool update_picture(Browser *browser, Pane *pane, size_t height, bool app
     Display display = browser->display;
     LaneId focus =
         browser_on_timeline(browser) && !pane->band_moved ? browser->state.cursor.lane : NO_LANE;
-    bool stale = !pane->pictured || pane->asked_width != display.width ||
+    bool stale = !pane->pictured || !display_equal(pane->asked_display, display) ||
                  pane->asked_height != height || pane->scroll != pane->picture.scroll ||
                  (focus != NO_LANE && !find_band(pane, browser->state.cursor));
     if (stale && apply)

@@ -1,7 +1,10 @@
 #include "ui/tui/screen.h"
 
 #include "base/utf8.h"
+#include "base/work.h"
+#include "ui/inquiry.h"
 #include "ui/shutdown.h"
+#include "ui/tui/frame.h"
 #include "ui/tui/terminfo.h"
 
 #include <errno.h>
@@ -16,13 +19,20 @@
 #include <curses.h>
 
 enum { ESCAPE = 27, ESCAPE_MILLISECONDS = 25, DELETE = 127 };
+/* While an answer is due, Esc may be its first byte, so it waits this long for the next. */
+enum { PIECE_MILLISECONDS = 250 };
 
 struct Screen {
     SCREEN *terminal;
     FILE *keyboard;
-    int colours;
-    bool ascii;
-    Canvas shown;
+    Display assumed; /* before any answer */
+    Display display;
+    const char *graphics;
+    Inquiry inquiry;
+    size_t released;   /* of the bytes that the inquiry holds, those that were taken for keys */
+    double held_until; /* when the others will be */
+    ARRAY(Key) keys;   /* read, but not yet asked for */
+    Frame frame;
     int signals; /* Ctrl-Z and changes of size are read from here */
 };
 
@@ -57,6 +67,45 @@ static void restore_terminal(void)
     (void)!write(STDOUT_FILENO, RESET, sizeof RESET - 1);
 }
 
+/* An answer that came later would be typed into the shell. */
+static void restore_after_answers(void)
+{
+    enum { MILLISECONDS = 1000 };
+    inquiry_wait(&(Inquiry){.open = 1}, STDOUT_FILENO, MILLISECONDS);
+    restore_terminal();
+}
+
+static void guard_terminal(const Screen *screen)
+{
+    shutdown_guard_terminal(inquiry_patience(&screen->inquiry) ? restore_after_answers
+                                                               : restore_terminal);
+}
+
+static void ask(Screen *screen)
+{
+    shutdown_guard_terminal(restore_after_answers);
+    inquiry_ask(&screen->inquiry, screen->assumed);
+    guard_terminal(screen);
+}
+
+/* Returns whether it has changed. */
+static bool settle_display(Screen *screen)
+{
+    Display before = screen->display;
+    screen->display = inquiry_display(&screen->inquiry, screen->assumed, screen->graphics);
+    screen->display.width = (size_t)MAX(COLS, 1);
+    screen->display.height = (size_t)MAX(LINES, 1);
+    return !display_equal(before, screen->display);
+}
+
+static void leave(Screen *screen)
+{
+    inquiry_wait(&screen->inquiry, fileno(screen->keyboard), inquiry_patience(&screen->inquiry));
+    screen->inquiry.open = 0;
+    guard_terminal(screen);
+    endwin();
+}
+
 static SCREEN *open_terminal(FILE *keyboard)
 {
     SCREEN *terminal = newterm(NULL, stdout, keyboard);
@@ -88,7 +137,16 @@ static SCREEN *open_without_handler(FILE *keyboard)
     return terminal;
 }
 
-Screen *screen_open(int colours, bool ascii, Error *error)
+/* The description knows better than the name, but it rarely tells of 24 bits. */
+static int described_colours(int assumed)
+{
+    int described = tigetnum("colors");
+    if (!assumed || described < 8)
+        return 0;
+    return described < 256 ? assumed == TRUE_COLOURS ? assumed : 8 : MAX(assumed, 256);
+}
+
+Screen *screen_open(Display display, const char *graphics, Error *error)
 {
     /* The trace may be coming in on standard input. */
     FILE *keyboard = isatty(STDIN_FILENO) ? stdin : fopen("/dev/tty", "re");
@@ -110,37 +168,40 @@ Screen *screen_open(int colours, bool ascii, Error *error)
     typeahead(-1);
     set_escdelay(ESCAPE_MILLISECONDS);
     curs_set(0);
-    bool coloured = colours && has_colors() && start_color() == OK && use_default_colors() == OK;
+    display.colours = described_colours(display.colours);
     sigset_t signals = terminal_signals();
     pthread_sigmask(SIG_BLOCK, &signals, NULL);
     Screen *screen = NEW(Screen, 1);
     *screen = (Screen){.terminal = terminal,
                        .keyboard = keyboard,
-                       .colours = !coloured || COLORS < 8 ? 0
-                                  : COLORS == 256         ? 256
-                                                          : 8,
-                       .ascii = ascii,
+                       .assumed = display,
+                       .graphics = graphics,
+                       .frame.corner_scrolls = tigetflag("am") > 0 && tigetflag("xenl") <= 0,
                        .signals = signalfd(-1, &signals, SFD_NONBLOCK | SFD_CLOEXEC)};
+    refresh();
+    ask(screen);
+    settle_display(screen);
     return screen;
 }
 
 void screen_close(Screen *screen)
 {
+    leave(screen);
     shutdown_guard_terminal(NULL);
-    endwin();
     delscreen(screen->terminal);
     if (screen->keyboard != stdin)
         fclose(screen->keyboard);
     close(screen->signals);
     sigset_t signals = terminal_signals();
     pthread_sigmask(SIG_UNBLOCK, &signals, NULL);
-    canvas_free(&screen->shown);
+    frame_free(&screen->frame);
+    free(screen->keys.at);
     free(screen);
 }
 
 Display screen_display(const Screen *screen)
 {
-    return (Display){screen->colours, screen->ascii, (size_t)MAX(COLS, 1), (size_t)MAX(LINES, 1)};
+    return screen->display;
 }
 
 static void send(Text text)
@@ -149,61 +210,45 @@ static void send(Text text)
     fflush(stdout);
 }
 
-static void put_glyph(const Screen *screen, size_t x, size_t y, const Glyph *glyph)
-{
-    Style style = glyph->style;
-    int ink = canvas_colour_number(style.ink, screen->colours),
-        paper = canvas_colour_number(style.paper, screen->colours);
-    /* A blank has no ink, and fewer changes of colour are less to send. */
-    if (glyph->character == ' ' && !(style.effects & (REVERSE | UNDERLINE)))
-        ink = -1;
-    int pair = ink < 0 && paper < 0 ? 0 : MAX(alloc_pair(ink, paper), 0);
-    attr_t effects = (style.effects & BOLD ? A_BOLD : 0) | (style.effects & DIM ? A_DIM : 0) |
-                     (style.effects & REVERSE ? A_REVERSE : 0) |
-                     (style.effects & UNDERLINE ? A_UNDERLINE : 0);
-    cchar_t cell;
-    setcchar(&cell, (wchar_t[]){(wchar_t)glyph->character, (wchar_t)glyph->accent, 0}, effects, 0,
-             &pair);
-    mvadd_wch((int)y, (int)x, &cell);
-}
-
 void screen_show(Screen *screen, const Canvas *canvas, bool finished)
 {
-    Display display = canvas->display;
-    if (display.width != screen->shown.display.width ||
-        display.height != screen->shown.display.height) {
-        canvas_reset(&screen->shown, display);
-        clear();
-    }
-    for (size_t i = 0; i < display.width * display.height; i++) {
-        const Glyph *glyph = &canvas->glyphs[i];
-        if (glyph->character && memcmp(glyph, &screen->shown.glyphs[i], sizeof *glyph) != 0)
-            put_glyph(screen, i % display.width, i / display.width, glyph);
-        screen->shown.glyphs[i] = *glyph;
-    }
     send(finished ? TEXT("\033[?2026h") : TEXT(""));
-    refresh();
-    send(finished ? TEXT("\033[?2026l") : TEXT(""));
+    if (!display_equal(canvas->display, screen->frame.shown.display)) {
+        clear();
+        refresh();
+        frame_reset(&screen->frame, canvas->display);
+    }
+    Buffer bytes = {0};
+    frame_change(&screen->frame, canvas, &bytes);
+    /* Curses takes the cursor to be where it left it. */
+    buffer_string(&bytes, finished ? "\033[H\033[?2026l" : "\033[H");
+    send(buffer_text(&bytes));
+    buffer_free(&bytes);
 }
 
 void screen_redraw(Screen *screen)
 {
-    canvas_free(&screen->shown);
+    screen->frame.shown.display = (Display){0};
 }
 
-static void follow_size(void)
+static void follow_size(Screen *screen)
 {
     struct winsize size;
     if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_row && size.ws_col)
         resize_term(size.ws_row, size.ws_col);
+    refresh();
+    settle_display(screen);
+    screen_redraw(screen);
 }
 
 void screen_take_over(Screen *screen)
 {
-    follow_size();
+    follow_size(screen);
     flushinp();
+    screen->keys.count = 0;
+    screen->inquiry = (Inquiry){0};
+    ask(screen);
     send(TEXT("\033[?1000l\033[?1006l\033[m"));
-    screen_redraw(screen);
 }
 
 void screen_use_mouse(Screen *screen, bool on)
@@ -261,48 +306,103 @@ static void name_character(Key *key, uint32_t character)
             snprintf(key->name, sizeof key->name, "%s", CONTROL_NAMES[i].name);
 }
 
-/* Returns whether there was one. The size may also change while we are suspended. */
-static bool take_signal(Screen *screen)
+static Key *add_key(Screen *screen)
+{
+    Key *key = PUSH(screen->keys);
+    *key = (Key){0};
+    return key;
+}
+
+/* The size may also change while we are suspended, and that of a cell changes with the font. */
+static void take_signal(Screen *screen)
 {
     struct signalfd_siginfo about;
     if (read(screen->signals, &about, sizeof about) != sizeof about)
-        return false;
+        return;
     if (about.ssi_signo == SIGTSTP) {
-        endwin();
+        leave(screen);
         shutdown_suspend();
         refresh();
     }
-    follow_size();
-    screen_redraw(screen);
+    if (!screen->inquiry.open && (about.ssi_signo == SIGTSTP || screen->display.graphics))
+        ask(screen);
+    follow_size(screen);
+    name_special(add_key(screen), KEY_RESIZE);
+}
+
+/* The inquiry goes on holding them, so the rest of an answer is still known for what it is. */
+static void release_held(Screen *screen, size_t count)
+{
+    for (; screen->released < count; screen->released++)
+        name_character(add_key(screen), (uint8_t)screen->inquiry.held[screen->released]);
+}
+
+static bool take_as_answer(Screen *screen, char byte)
+{
+    Inquiry *inquiry = &screen->inquiry;
+    size_t held = inquiry->held_count;
+    bool taken = inquiry_take(inquiry, byte);
+    if (!taken)
+        release_held(screen, held);
+    screen->released = MIN(screen->released, inquiry->held_count);
+    screen->held_until =
+        work_seconds() + MIN(inquiry_patience(inquiry), PIECE_MILLISECONDS) / 1000.0;
+    if (!taken)
+        return held && take_as_answer(screen, byte);
+    inquiry_follow_up(inquiry);
+    if (!inquiry->open && settle_display(screen))
+        name_special(add_key(screen), KEY_RESIZE);
     return true;
+}
+
+static void read_keys(Screen *screen)
+{
+    wint_t code;
+    for (int kind; !screen->keys.count && (kind = get_wch(&code)) != ERR;) {
+        bool ascii = kind == OK && code < DELETE;
+        if (screen->inquiry.open && take_as_answer(screen, (char)(ascii ? code : 0)))
+            continue;
+        if (kind == KEY_CODE_YES)
+            name_special(add_key(screen), (int)code);
+        else
+            name_character(add_key(screen), code);
+    }
+    guard_terminal(screen);
+}
+
+/* Returns in how many milliseconds it has to be called again, or 0 for never. */
+static int tend_inquiry(Screen *screen)
+{
+    const Inquiry *inquiry = &screen->inquiry;
+    if (screen->released == inquiry->held_count || inquiry_is_in_answer(inquiry))
+        return inquiry_patience(inquiry);
+    double left = screen->held_until - work_seconds();
+    if (left <= 0)
+        release_held(screen, inquiry->held_count);
+    return 1 + (int)(1000 * MAX(left, 0));
 }
 
 bool screen_key(Screen *screen, int milliseconds, int other, Key *key)
 {
-    *key = (Key){0};
     for (bool readable = false;;) {
-        wint_t code;
-        int kind = get_wch(&code);
-        if (kind == KEY_CODE_YES)
-            name_special(key, (int)code);
-        else if (kind == OK)
-            name_character(key, code);
-        if (kind != ERR)
+        read_keys(screen);
+        int soon = tend_inquiry(screen);
+        if (screen->keys.count) {
+            *key = screen->keys.at[0];
+            memmove(screen->keys.at, screen->keys.at + 1, --screen->keys.count * sizeof *key);
             return true;
+        }
         struct pollfd files[] = {{fileno(screen->keyboard), POLLIN, 0},
                                  {screen->signals, POLLIN, 0},
                                  {other, POLLIN, 0}};
-        int ready = poll(files, COUNT(files), milliseconds);
-        if (files[1].revents && take_signal(screen)) {
-            name_special(key, KEY_RESIZE);
-            return true;
-        }
-        if (files[0].revents & (POLLHUP | POLLERR | POLLNVAL) && readable) {
-            snprintf(key->name, sizeof key->name, "Hangup");
-            return true;
-        }
+        bool tends = soon && milliseconds < 0;
+        int ready = poll(files, COUNT(files), tends ? soon : milliseconds);
+        if (files[1].revents)
+            take_signal(screen);
+        else if (files[0].revents & (POLLHUP | POLLERR | POLLNVAL) && readable)
+            *add_key(screen) = (Key){.name = "Hangup"};
         readable = files[0].revents;
-        if (!readable && (ready >= 0 || errno != EINTR))
+        if (!readable && !screen->keys.count && (ready < 0 ? errno != EINTR : ready || !tends))
             return false;
     }
 }

@@ -13,8 +13,9 @@ typedef struct {
 
 typedef struct Screen Screen;
 
-/* `colours` is the most that may be used. Returns NULL on failure. */
-Screen *screen_open(int colours, bool ascii, Error *error);
+/* `display` is what the environment says, and `graphics` the value of that option. When the
+ * terminal's answers change the display, a "Resize" key comes. Returns NULL on failure. */
+Screen *screen_open(Display display, const char *graphics, Error *error);
 void screen_close(Screen *screen);
 Display screen_display(const Screen *screen);
 

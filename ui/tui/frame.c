@@ -1,0 +1,79 @@
+#include "ui/tui/frame.h"
+
+#include "base/utf8.h"
+
+typedef struct {
+    Buffer *bytes;
+    int colours;
+    Style style;
+    size_t x, y; /* y is SIZE_MAX where the place is not certain */
+} Pen;
+
+void frame_reset(Frame *frame, Display display)
+{
+    canvas_reset(&frame->shown, display);
+}
+
+void frame_free(Frame *frame)
+{
+    canvas_free(&frame->shown);
+}
+
+static void move_to(Pen *pen, size_t x, size_t y)
+{
+    if (y != pen->y || x < pen->x)
+        buffer_format(pen->bytes, "\033[%zu;%zuH", y + 1, x + 1);
+    else if (x > pen->x)
+        buffer_format(pen->bytes, "\033[%zuC", x - pen->x);
+    pen->x = x;
+    pen->y = y;
+}
+
+static void put_glyph(Pen *pen, const Glyph *glyph, bool wide)
+{
+    canvas_add_glyph(pen->bytes, glyph, &pen->style, pen->colours);
+    pen->x++;
+    /* The terminal may have its own idea of these widths. */
+    if (wide || glyph->accent)
+        pen->y = SIZE_MAX;
+}
+
+static bool same_glyph(const Glyph *a, const Glyph *b)
+{
+    return memcmp(a, b, sizeof *a) == 0;
+}
+
+/* Where the blanks at the end of a row begin. */
+static size_t blank_from(const Glyph *row, size_t width)
+{
+    while (width && same_glyph(&row[width - 1], &(Glyph){.character = ' '}))
+        width--;
+    return width;
+}
+
+static void change_row(Pen *pen, Glyph *shown, const Glyph *row, size_t y, size_t width)
+{
+    size_t end = blank_from(row, width);
+    for (size_t x = 0; x < end; x++) {
+        if (!row[x].character || same_glyph(&row[x], &shown[x]))
+            continue;
+        move_to(pen, x, y);
+        put_glyph(pen, &row[x], x + 1 < width && !row[x + 1].character);
+    }
+    if (blank_from(shown, width) > end) {
+        move_to(pen, end, y);
+        canvas_add_style(pen->bytes, &pen->style, PLAIN, pen->colours);
+        buffer_string(pen->bytes, "\033[K");
+    }
+    memcpy(shown, row, width * sizeof *row);
+}
+
+void frame_change(Frame *frame, const Canvas *canvas, Buffer *bytes)
+{
+    Display display = canvas->display;
+    Pen pen = {.bytes = bytes, .colours = display.colours, .y = SIZE_MAX};
+    for (size_t y = 0; y < display.height; y++)
+        change_row(&pen, canvas_at(&frame->shown, 0, y), canvas_at(canvas, 0, y), y,
+                   display.width - (frame->corner_scrolls && y + 1 == display.height));
+    canvas_add_style(bytes, &pen.style, PLAIN, pen.colours);
+}
