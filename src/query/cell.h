@@ -46,6 +46,11 @@ enum {
     COLUMN_FIGURES = 1024,    /* names the row's figure, so one that no row has is unavailable */
     COLUMN_REDUNDANT = 2048,  /* the first to go when a pane is short of room */
     COLUMN_ON_REQUEST = 4096, /* in no output unless it is named, and empty until it is prepared */
+    /* For panes */
+    COLUMN_PROSE = 1 << 13,  /* wrapped over several lines; it must be the last that is shown */
+    COLUMN_TAIL = 1 << 14,   /* a path, which loses its beginning if it is too long */
+    COLUMN_DITTO = 1 << 15,  /* shown once for a run of rows that are alike in all such columns */
+    COLUMN_PINNED = 1 << 16, /* it stays when the others scroll sideways */
 };
 
 /* What a column says about its row. Shared code finds columns by this, never by their names. */
@@ -71,6 +76,8 @@ typedef struct {
     const char *choices; /* all its values, between blanks, if they are a fixed set */
     ColumnRole role;
     const char *divisor; /* of a ratio of counts: the column by which --by weighs it */
+    Name subject;        /* what its figures are of, if it is one of a column for each name */
+    double hottest;      /* the value that is shaded most, or 0 for no shading */
 } Column;
 
 enum { TAG_BITS = 2, SENTENCE_END = '\t' };

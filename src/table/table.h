@@ -112,6 +112,13 @@ typedef struct {
     ARRAY(MissingRows) missing_rows;
 } Caveats;
 
+/* A row below the others that sums up each column. It is for people, and is in no exact format. */
+typedef struct {
+    const char *label;
+    Unit unit;
+    Cell *cells;
+} FooterRow;
+
 struct Table {
     const Trace *trace;
     Work *work;
@@ -129,8 +136,11 @@ struct Table {
     uint64_t count;    /* after the limit too */
     Vocabulary vocabulary;
     ARRAY(Text) notes; /* what a person should know about the figures */
-    bool unavailable;  /* it has no figures, and a note says why */
-    bool had_rows;     /* before it was filtered and grouped */
+    const FooterRow *footer;
+    size_t footer_rows;
+    void *drawn; /* in the arena: what a picture has worked out, and needs again when it scrolls */
+    bool unavailable; /* it has no figures, and a note says why */
+    bool had_rows;    /* before it was filtered and grouped */
     Caveats caveats;
     Sorting sorting;
     Merging merging;

@@ -106,6 +106,7 @@ typedef struct {
     Name gap;            /* what time in none of its states counts as, if anything */
     int priority;        /* see main_type.h */
     bool only_by_name;   /* views leave it out unless --type names it */
+    bool bookkeeping;    /* its events tell of the tracer, or only add details to other events */
     bool stack;          /* its states are a function stack */
     bool inside_mpi;     /* all its states are inside MPI, whatever their roles */
     bool has_tasks;      /* a state with no alias but its name is a task */

@@ -23,8 +23,9 @@ void picture_lay_out(Picture *picture, size_t widest_label, size_t most)
 {
     size_t room = picture->vector ? 48 : MAX(picture->width / 4, NARROWEST_GUTTER);
     picture->gutter = widest_label ? MIN(widest_label, room) + 2 + picture->figure_width : 0;
-    size_t left =
-        picture->vector ? picture->width : picture->width - MIN(picture->gutter, picture->width);
+    size_t left = picture->vector
+                      ? picture->width
+                      : picture->width - MIN(picture->gutter + picture->margin, picture->width);
     picture->columns = CLAMP(left * MAX(picture->grain, 1), 1, MAX(most, 1));
 }
 

@@ -36,6 +36,15 @@ typedef struct {
     float edge, share;
 } Slice;
 
+/* A part of a stacked bar, or a frame of a flame graph. */
+typedef struct {
+    double from, to; /* from 0 to 1 */
+    Colour colour;
+    Text label;      /* inside it, where it fits */
+    Text details[2]; /* below that, in a band that is tall enough */
+    uint32_t id;     /* for the view */
+} Box;
+
 typedef struct {
     BandKind kind;
     Text label;
@@ -50,7 +59,15 @@ typedef struct {
     const Text *quarters; /* the same for 0.25, 0.5 and 0.75, or NULL */
     Colour colour;
     double value, low, high; /* from 0 to 1 */
-    Text note;               /* after a bar */
+    Text note;               /* after a bar or a curve */
+    Text remark;             /* after that, and fainter */
+    const Box *boxes;        /* BAND_BAR: these, in order, are drawn in place of one bar */
+    size_t box_count;
+    const Text *cell_texts; /* BAND_HEAT: what is written in each column, or NULL */
+    /* Both are like `levels`, or NULL. BAND_LINE is drawn over a faint range from `lows` to
+     * `highs`. BAND_AREA has `low_colour` up to `lows`. */
+    float *lows, *highs;
+    Colour low_colour;
     /* What it stands for */
     LaneId lane;
     uint32_t count; /* if it stands for a group of lanes */
@@ -93,13 +110,19 @@ typedef struct {
     bool scrolls;         /* only `height` rows are wanted, from band `scroll` on */
     bool can_halve;       /* two bands can share a row */
     size_t scroll;
+    Time sought;  /* the duration that `first_column` is to hold, or 0 */
     LaneId focus; /* scroll so that this lane is shown, unless it is NO_LANE */
 
     Text title, axis_title, rows_title;
+    Text subtitle;       /* how to read it */
     Text figures_title;  /* what the bands' figures are */
     size_t gutter;       /* the width of the labels and figures, in characters */
     size_t figure_width; /* the part of that for the figures, with a blank before them; or 0 */
     size_t columns;      /* in each band; if there is room, a column is drawn several cells wide */
+    size_t margin;       /* characters to the right of the axis, for the bands' notes */
+    bool ticks_centred;  /* they name the columns in whose middle they are, and mark no edges */
+    bool of_rows;        /* each band stands for the table's row of the same number */
+    size_t first_band, first_column; /* where a cursor is best put, if it has no place yet */
     bool halved;
     size_t all_bands; /* of which `bands` begins at `scroll` */
     ARRAY(Band) bands;

@@ -32,6 +32,10 @@ static const Member MEMBERS[] = {
     {OF(root)},
     {OF(bins)},
     {OF(linear)},
+    {OF(durations)},
+    {OF(wide)},
+    {OF(frames)},
+    {OF(brief)},
     {OF(colour_by)},
     {OF(show), .split = list_of_words},
 };

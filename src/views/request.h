@@ -24,6 +24,8 @@ typedef struct {
     const char *depth, *collapse, *srcdir; /* trees */
     const char *bottom_up, *root;          /* calls */
     const char *bins, *linear;             /* histogram */
+    const char *durations;                 /* histogram */
+    const char *wide, *frames, *brief;     /* profile, where, events */
     const char *colour_by;                 /* timeline */
     const TextList *show;
 } Request;
@@ -34,6 +36,7 @@ typedef struct {
     const char *by, *columns, *sort, *limit, *picture;
     const char *derive, *elide, *fold, *unfold, *depth, *collapse, *srcdir;
     const char *bottom_up, *root, *bins, *linear, *colour_by, *show;
+    const char *durations, *wide, *frames, *brief;
 } RequestText;
 
 /* The request points both into the arena and to the texts. */

@@ -60,6 +60,19 @@ bool view_filter(const Scope *scope, Table *table)
             apply(scope, table, view_condition("--where", request->where, table, scope->error)));
 }
 
+bool view_filter_source(const Scope *scope, Table *source, Request *left)
+{
+    Scope own = *scope;
+    const char *where = own.request.where;
+    Expression *condition =
+        where ? expression_condition(text_of(where), &source->vocabulary, &(Error){0}) : NULL;
+    *left = (Request){.where = condition ? NULL : where};
+    own.request.where = condition ? where : NULL;
+    expression_free(condition);
+    table_count(source);
+    return view_filter(&own, source);
+}
+
 /* People see a column on request as soon as they filter or sort by it. */
 static void show_requested(Table *table, ColumnSet named)
 {

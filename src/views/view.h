@@ -87,7 +87,9 @@ typedef struct {
     const char *keys; /* values of --by to offer, between blanks; the first is the default */
     bool groups;      /* it reads --by itself; else rows are grouped by those columns */
     Layout layout;    /* how its pane opens */
-    const char *lack; /* why a trace may have nothing for it */
+    /* Whether its picture adds so much to this table that it is shown below, if there is room. */
+    bool (*pairs)(const Table *table);
+    const char *lack;                /* why a trace may have nothing for it */
     bool (*has)(const Trace *trace); /* NULL if every trace has it */
     unsigned abilities;
     LowerUse lower;
@@ -95,6 +97,8 @@ typedef struct {
 
     /* Each hook may be NULL. One that fails sets scope->error. */
 
+    /* Chooses the form that suits a pane, where scripts get another unless they ask. */
+    void (*adapt)(Request *request);
     bool (*table)(Scope *scope, Table *table);
     /* The table is the finished one. Without this, a table with a COLUMN_BAR is drawn as bars. */
     bool (*picture)(Scope *scope, Table *table, Picture *picture);
@@ -129,6 +133,9 @@ void view_open(const View *view, const Row *row, Target *target);
 
 /* Hides the rows that --match, --exclude and --where reject. */
 USE_RESULT bool view_filter(const Scope *scope, Table *table);
+/* For a view whose rows are made from those of `source`. It applies the patterns to that, and the
+ * condition too if it fits there. `left` gets the filters that remain for the view's own rows. */
+USE_RESULT bool view_filter_source(const Scope *scope, Table *source, Request *left);
 /* The columns that --columns and --sort name, as far as the table has them. */
 ColumnSet view_named_columns(const Request *request, const Table *table);
 /* Compiles the condition, and puts the source and a pointer to any mistake in the message. */

@@ -37,6 +37,8 @@ Request state_request(Browser *browser, size_t view)
         request.match = request.exclude = request.where = NULL;
     if (view_can(VIEWS[view], VIEW_AT_INSTANT) && state->where_at_cursor)
         request.time = period_of_ticks(trace, state->cursor.time, state->cursor.time);
+    if (VIEWS[view]->adapt)
+        VIEWS[view]->adapt(&request);
     return request;
 }
 
