@@ -260,7 +260,8 @@ static uint32_t start_of_turn(const Fitting *fitting, const uint8_t *head_pairs,
         step--;
     if (steps[step].symbol == opening && !head_pairs[steps[step].pair])
         return step;
-    uint32_t start = mark;
+    /* The first turn may open with a call that most turns lack. */
+    uint32_t start = fitting->usual[opening] ? mark : step;
     for (step = mark; step >= earliest && repeats; step--)
         if (steps[step].symbol == opening) {
             start = step;
@@ -304,16 +305,50 @@ static Time time_covered(const CallSequence *sequence, const Loop *loop)
     return covered;
 }
 
+/* A marker that is known by what comes before it goes unseen after a call that only some turns
+ * have. Such a round is a usual one at each end, with that call between them. */
+static void add_hidden_marks(Fitting *fitting)
+{
+    const Step *steps = fitting->steps;
+    const Ids *marks = fitting->marks;
+    size_t usual = fitting->usual_steps;
+    Ids all = {0};
+    for (size_t i = 0; i < marks->count; i++) {
+        size_t from = marks->at[i - !!i], to = marks->at[i];
+        if (to - from > 2 * usual && to - from < 3 * usual &&
+            are_same(steps + from + 1, steps + to - usual + 1, usual / 2) &&
+            steps[to - usual].symbol == steps[to].symbol)
+            *PUSH(all) = (uint32_t)(to - usual);
+        *PUSH(all) = (uint32_t)to;
+    }
+    free(marks->at);
+    *fitting->marks = all;
+}
+
+static Fitting fitting_begin(const CallSequence *sequence, Marker *marker)
+{
+    Fitting fitting = {.sequence = sequence,
+                       .steps = sequence->steps.at,
+                       .marks = &marker->steps,
+                       .usual_steps = find_usual_steps(&marker->steps),
+                       .usual = NEW(uint8_t, sequence->symbols.count),
+                       .seen = NEW(uint32_t, sequence->symbols.count)};
+    if (marker->kind != MARKER_ALONE && fitting.usual_steps)
+        add_hidden_marks(&fitting);
+    find_usual_symbols(&fitting);
+    return fitting;
+}
+
+static void fitting_end(Fitting *fitting)
+{
+    free(fitting->usual);
+    free(fitting->seen);
+}
+
 Loop loop_around(const CallSequence *sequence, Marker marker)
 {
     Loop loop = {marker};
-    Fitting fitting = {.sequence = sequence,
-                       .steps = sequence->steps.at,
-                       .marks = &loop.marker.steps,
-                       .usual_steps = find_usual_steps(&marker.steps),
-                       .usual = NEW(uint8_t, sequence->symbols.count),
-                       .seen = NEW(uint32_t, sequence->symbols.count)};
-    find_usual_symbols(&fitting);
+    Fitting fitting = fitting_begin(sequence, &loop.marker);
     if (keep_alike_rounds(&fitting, &loop)) {
         find_ends(&fitting);
         for (size_t i = 0; i < marker_context(marker.kind) && add_first_mark(&fitting); i++)
@@ -323,17 +358,16 @@ Loop loop_around(const CallSequence *sequence, Marker marker)
             find_starts(&fitting, &loop);
     }
     loop.covered = loop_turns(&loop) ? time_covered(sequence, &loop) - fitting.foreign : 0;
-    free(fitting.usual);
-    free(fitting.seen);
+    fitting_end(&fitting);
     return loop;
 }
 
 Loop loop_around_each(const CallSequence *sequence, Marker marker)
 {
     Loop loop = {marker};
-    Fitting fitting = {sequence, sequence->steps.at, &loop.marker.steps};
     if (marker.steps.count < 2)
         return loop;
+    Fitting fitting = fitting_begin(sequence, &loop.marker);
     find_ends(&fitting);
     if (fitting.round) {
         size_t head = MIN(marker.steps.at[0] - fitting.first, fitting.round - 1);
@@ -341,6 +375,7 @@ Loop loop_around_each(const CallSequence *sequence, Marker marker)
         fitting.end = MIN(fitting.end, LAST(marker.steps) + fitting.round - head);
     }
     find_starts(&fitting, &loop);
+    fitting_end(&fitting);
     return loop;
 }
 

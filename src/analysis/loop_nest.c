@@ -110,22 +110,43 @@ static Time compare_rounds(Nesting *nesting, const CallSequence *sequence, const
     return usual;
 }
 
-/* The computing before the inner loop, both in the first turn and in a usual one. */
-static Time leading_computing(const CallSequence *sequence, const Loop *outer, const Ids *inner)
+/* The computing of a usual turn before its marker. */
+static Time usual_head(const CallSequence *sequence, const Loop *loop)
 {
+    bool with_gap = !loop_ends_computing(sequence, loop);
+    Times heads = {0};
+    for (size_t turn = 0; turn < loop_turns(loop); turn++) {
+        size_t start = loop->starts.at[turn];
+        *PUSH(heads) = sequence_computing(sequence, start, loop->marker.steps.at[turn]) +
+                       (with_gap ? sequence_gap(sequence, start) : 0);
+    }
+    Time usual = times_median(&heads);
+    free(heads.at);
+    return usual;
+}
+
+/* What an outer turn computes at its start beyond the inner loop's share, both in the first turn
+ * and in a usual one. Its own calls there may look like an inner turn's, so the first of those is
+ * taken in too, unless it has the outer marker. */
+static Time leading_computing(const CallSequence *sequence, const Loop *outer, const Loop *inner,
+                              Time round)
+{
+    const Ids *marks = &inner->marker.steps;
     bool with_gap = !loop_ends_computing(sequence, outer);
     Times leads = {0};
     for (size_t turn = 0, next = 0; turn < loop_turns(outer); turn++) {
-        size_t start = outer->starts.at[turn];
-        while (next < inner->count && inner->at[next] < start)
+        size_t start = outer->starts.at[turn], own = outer->marker.steps.at[turn];
+        while (next < marks->count && marks->at[next] < start)
             next++;
-        if (next < inner->count)
-            *PUSH(leads) = sequence_computing(sequence, start, inner->at[next]) +
-                           (with_gap ? sequence_gap(sequence, start) : 0);
+        if (next == marks->count)
+            break;
+        bool further = next + 1 < marks->count && own > marks->at[next + 1];
+        *PUSH(leads) = sequence_computing(sequence, start, marks->at[next + further]) +
+                       (with_gap ? sequence_gap(sequence, start) : 0) - (further ? round : 0);
     }
     Time first = leads.count ? leads.at[0] : 0, usual = times_median(&leads);
     free(leads.at);
-    return MIN(first, usual);
+    return MIN(first, usual) - usual_head(sequence, inner);
 }
 
 static uint32_t depth_of(const CallSequence *sequence, const Loop *loop)
@@ -138,6 +159,14 @@ static bool is_fair_part(Time part, const Nesting *nesting)
     return part > (nesting->inner + MAX(nesting->own, 0)) / FAIR_PART;
 }
 
+/* As when blocks of data are passed along a ring until each rank has seen all. */
+static bool goes_round_ranks(const Nesting *nesting, const Trace *trace)
+{
+    return !nesting->amid && !nesting->inner_has_collective && nesting->own > 0 &&
+           nesting->fewest == nesting->most &&
+           (nesting->most == trace->ranks || nesting->most + 1 == trace->ranks);
+}
+
 bool loop_encloses(const CallSequence *sequence, const Loop *outer, const Loop *inner,
                    bool staggered)
 {
@@ -146,7 +175,7 @@ bool loop_encloses(const CallSequence *sequence, const Loop *outer, const Loop *
     const Ids *turns = &inner->marker.steps;
     Nesting nesting = {.fewest = SIZE_MAX};
     Time round = compare_rounds(&nesting, sequence, outer, turns);
-    nesting.leading = leading_computing(sequence, outer, turns) - round;
+    nesting.leading = leading_computing(sequence, outer, inner, round);
 
     /* A time step both computes and communicates, and a report never comes before its step. */
     if (!is_fair_part(nesting.inner, &nesting) ||
@@ -157,7 +186,7 @@ bool loop_encloses(const CallSequence *sequence, const Loop *outer, const Loop *
     /* Output at even times may come a step sooner or later. */
     if (nesting.own_is_output)
         return varies && !nesting.amid && (computes || nesting.most > nesting.fewest + 1);
-    if (nesting.uneven || staggered)
+    if (nesting.uneven || staggered || goes_round_ranks(&nesting, sequence->trace))
         return true;
     if (nesting.amid || computes)
         return !nesting.amid;

@@ -181,6 +181,56 @@ class Loops(Case):
                 run.call("Allreduce", 5)
         self.check(run)
 
+    def test_a_residual_that_comes_between_like_calls(self):
+        run = Program()
+        for turn in run.loop(30):
+            for line in 1, 2:
+                run.call("Send Recv", line)
+            run.work(35)
+            if turn % 10 == 9:
+                run.call("Allreduce", 5)
+        self.check(run)
+
+    def test_a_step_with_little_work_before_its_solver(self):
+        run = Program()
+        for _ in run.loop(10):
+            run.work(7)
+            solve(run, 9)
+            run.call("Reduce", 5)
+        self.check(run)
+
+    def test_a_step_whose_own_calls_look_like_its_solver_s(self):
+        run = Program()
+        for _ in run.loop(10):
+            run.halo(2)
+            run.work(20)
+            run.call("Allreduce", 3)
+            run.call("Allreduce", 4)
+            solve(run, 6)
+            run.call("Reduce", 5)
+        self.check(run)
+
+    def test_a_ring_is_one_step(self):
+        run = Program(ranks=8)
+        for _ in run.loop(6):
+            for _ in range(7):
+                run.work(9)
+                run.call("Sendrecv", 2)
+            run.work(4)
+            run.call("Allreduce", 3)
+        self.check(run)
+
+    def test_the_first_turn_opens_with_a_call_that_most_lack(self):
+        run = Program()
+        for turn in run.loop(20):
+            if turn % 5 == 0:
+                run.call("Barrier", 2)
+                run.work(4)
+            run.halo(3)
+            run.work(22)
+            run.call("Allreduce", 4)
+        self.check(run)
+
     def test_slow_steps_are_no_outer_loop(self):
         for length in (
             lambda turn, rank: 60 if rank == turn % 4 else 20,

@@ -52,12 +52,18 @@ DelayList evidence_delays(const Evidence *evidence, DelayKind kind)
     return list;
 }
 
-/* The costliest delay of the phase that costs most. */
-static const Delay *leading(const Evidence *evidence, const DelayList *delays)
+double *evidence_phase_costs(const Evidence *evidence, const DelayList *delays)
 {
     double *costs = NEW(double, evidence->ledgers.phases.count);
     EACH (delay, *delays)
         costs[(*delay)->burst->phase] += (*delay)->cost;
+    return costs;
+}
+
+/* The costliest delay of the phase that costs most. */
+static const Delay *leading(const Evidence *evidence, const DelayList *delays)
+{
+    double *costs = evidence_phase_costs(evidence, delays);
     const Delay *best = delays->at[0];
     EACH (delay, *delays) {
         double own = costs[(*delay)->burst->phase], most = costs[best->burst->phase];

@@ -43,6 +43,8 @@ typedef ARRAY(Delay *) DelayList;
 
 /* Those of that kind that no finding explains yet. The caller frees the list. */
 DelayList evidence_delays(const Evidence *evidence, DelayKind kind);
+/* By phase. The caller frees them. */
+double *evidence_phase_costs(const Evidence *evidence, const DelayList *delays);
 /* Marks the delays as explained, and frees the list. Gives a finding with their loss, the code that
  * costs most, and the costliest of them as its focus. `time` is their mean excess. */
 Finding evidence_explain(Evidence *evidence, FindingKind kind, DelayList *delays);

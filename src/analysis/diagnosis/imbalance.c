@@ -1,6 +1,7 @@
 /* Ranks that compute for longer than others: always the same ones, or in turn. */
 #include "analysis/diagnosis/culprit.h"
 #include "analysis/diagnosis/effort.h"
+#include "analysis/diagnosis/latecomers.h"
 #include "analysis/diagnosis/loads.h"
 
 /* The same ranks are slow if their totals explain this share of the waiting for uneven work. */
@@ -83,65 +84,6 @@ static Finding lasting(const Evidence *evidence, const Loads *loads, double loss
     return finding;
 }
 
-/* A stretch of time in which some lane is late, and how long a burst is if it is late too. */
-typedef struct {
-    Time middle;
-    double least;
-} Episode;
-
-static int by_middle(const void *a, const void *b)
-{
-    return ORDER(((const Episode *)a)->middle, ((const Episode *)b)->middle);
-}
-
-/* Only the last to arrive is charged, so those that are nearly as late are found by the length of
- * their bursts at that time. Delays much smaller than the mean one, or a much smaller part of their
- * burst, are noise. */
-static Ids late_lanes(const Evidence *evidence, const DelayList *delays, const Ids *but)
-{
-    enum { MUCH_LESS = 3, MOST_EPISODES = 4096 };
-    double cost = 0, excess = 0, part = 0;
-    EACH (delay, *delays) {
-        cost += (*delay)->cost;
-        excess += (*delay)->cost * (*delay)->excess;
-        part += (*delay)->cost *
-                MIN((*delay)->excess / (double)stretch_length((*delay)->burst->time), 1);
-    }
-    uint8_t *is_late = NEW(uint8_t, evidence->trace->lanes.count);
-    ARRAY(Episode) episodes = {0};
-    EACH (delay, *delays) {
-        Stretch time = (*delay)->burst->time;
-        double length = (double)stretch_length(time);
-        if ((*delay)->excess * MUCH_LESS * cost < excess ||
-            (*delay)->excess / length * MUCH_LESS * cost < part)
-            continue;
-        is_late[(*delay)->ledger->lane] = true;
-        if ((*delay)->excess <= length)
-            *PUSH(episodes) =
-                (Episode){time.from + stretch_length(time) / 2, length - (*delay)->excess / 2};
-    }
-    SORT(episodes, by_middle);
-    Ids lanes = {0};
-    EACH (lane, *but)
-        is_late[*lane] = 2;
-    EACH (ledger, evidence->ledgers.all) {
-        for (size_t i = 0, near = 0; !is_late[ledger->lane] && i < episodes.count;
-             i += 1 + episodes.count / MOST_EPISODES) {
-            near = ledger_find_burst(ledger, episodes.at[i].middle, near).next;
-            if (near == ledger->bursts.count)
-                break;
-            Stretch time = ledger->bursts.at[near].time;
-            is_late[ledger->lane] = time.from <= episodes.at[i].middle &&
-                                    (double)stretch_length(time) >= episodes.at[i].least;
-        }
-        if (is_late[ledger->lane] == 1)
-            *PUSH(lanes) = ledger->lane;
-    }
-    free(episodes.at);
-    free(is_late);
-    return lanes;
-}
-
 Detector detect_imbalance;
 
 void detect_imbalance(Evidence *evidence)
@@ -159,7 +101,7 @@ void detect_imbalance(Evidence *evidence)
     double steady = MIN(loads.loss, total);
     bool lasts = steady >= SMALL_LOSS && steady >= LASTING_SHARE * total;
     Finding slow = lasts ? lasting(evidence, &loads, steady) : finding_new(FINDING_SLOW_RANKS);
-    Ids lanes = late_lanes(evidence, &delays, &slow.lanes);
+    Ids lanes = latecomers_of(evidence, &delays, &slow.lanes);
     Finding moving = evidence_explain(evidence, FINDING_MOVING_IMBALANCE, &delays);
     moving.lanes = lanes;
     moving.loss = total - slow.loss;

@@ -5,6 +5,8 @@
 /* The waits are a pipeline if this share is caused by ranks that wait for a third one themselves.
  */
 #define CHAINED_SHARE (1.0 / 3)
+/* The load balance of a phase of which each lane has as much. The ends of a pipeline do less. */
+#define EVEN_PHASE 0.8
 
 /* Whom a lane waits for most in that way. */
 typedef struct {
@@ -46,6 +48,26 @@ static size_t chain_length(const Evidence *evidence, const DelayList *delays)
     return chained >= CHAINED_SHARE * all ? count : 0;
 }
 
+/* Noise, or messages that go both ways, make some of a pipeline's waits look like uneven work. They
+ * are those for a phase that is much of the pipeline, and of which each lane has as much. */
+static void add_rest_of_pipeline(const Evidence *evidence, DelayList *delays)
+{
+    enum { FAIR_PART = 4 };
+    DelayList uneven = evidence_delays(evidence, DELAY_UNEVEN);
+    double *in_order = evidence_phase_costs(evidence, delays),
+           *other = evidence_phase_costs(evidence, &uneven);
+    EACH (delay, uneven) {
+        uint32_t id = (*delay)->burst->phase;
+        const Phase *phase = &evidence->ledgers.phases.at[id];
+        if (in_order[id] * FAIR_PART > in_order[id] + other[id] &&
+            (double)phase->total >= EVEN_PHASE * (double)phase->most_time * (double)phase->lanes)
+            *PUSH(*delays) = *delay;
+    }
+    free(in_order);
+    free(other);
+    free((void *)uneven.at);
+}
+
 static Name call_of(const Trace *trace, const Delay *delay)
 {
     const Track *calls = mpi_track(trace, delay->waiter->lane);
@@ -72,6 +94,8 @@ void detect_order(Evidence *evidence)
     FindingKind kind = chain                      ? FINDING_PIPELINE
                        : for_receivers > cost / 2 ? FINDING_LATE_RECEIVER
                                                   : FINDING_LATE_SENDER;
+    if (chain)
+        add_rest_of_pipeline(evidence, &delays);
     Finding finding = evidence_explain(evidence, kind, &delays);
     finding.lanes = lanes;
     finding.count = chain;

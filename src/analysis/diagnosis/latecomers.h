@@ -1,0 +1,7 @@
+/* The lanes that are late at some time, as opposed to those that are last by chance. */
+#pragma once
+
+#include "analysis/diagnosis/evidence.h"
+
+/* In their order, and without those of `but`. The caller frees them. */
+Ids latecomers_of(const Evidence *evidence, const DelayList *delays, const Ids *but);
