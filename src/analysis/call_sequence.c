@@ -21,12 +21,10 @@ typedef struct {
 
 static inline uint32_t number_of(Dict *numbers, uint32_t space, uint64_t key)
 {
-    uint64_t *number = dict_find(numbers, space, KEY(key));
-    if (RARELY(!number)) {
-        number = dict_put(numbers, space, KEY(key));
-        *number = numbers->count - 1;
-    }
-    return (uint32_t)*number;
+    uint64_t *number = dict_get(numbers, space, KEY(key));
+    if (RARELY(!*number))
+        *number = numbers->count;
+    return (uint32_t)*number - 1;
 }
 
 static inline void add_step(Reader *reader, uint64_t path, Symbol symbol, Time start, Time end)

@@ -16,13 +16,14 @@ bool wait_sites_prepare(WaitSites *sites, const Trace *trace, Work *work, Error 
 
 /* The call that a wait is charged to. Polling may begin before its last test, which is the only one
  * that the trace has. */
-static size_t find_call(const Trace *trace, const Track *calls, const Wait *wait)
+static size_t find_call(WaitSites *sites, const Track *calls, const Wait *wait)
 {
-    size_t row = track_at(calls, wait->from);
+    const Trace *trace = sites->trace;
+    size_t row = track_at_near(calls, wait->from, &sites->call_row);
     while (row != NO_ROW && state_name(calls, row) != wait->name)
         row = state_parent(calls, row);
-    for (size_t next = series_find(&calls->rows, wait->from);
-         row == NO_ROW && next < calls->rows.count; next++) {
+    for (size_t next = row == NO_ROW ? series_find(&calls->rows, wait->from) : NO_ROW;
+         next < calls->rows.count; next++) {
         if (state_name(calls, next) == wait->name)
             return next;
         if (state_start(calls, next) > wait->until &&
@@ -47,11 +48,13 @@ static void take_caller(const Trace *trace, const Events *events, Code *found)
         found->site = trace_frame_site(trace, label);
 }
 
-static Code from_callers(const Trace *trace, LaneId lane, Time entry)
+static Code from_callers(WaitSites *sites, LaneId lane, Time entry)
 {
+    const Trace *trace = sites->trace;
     const Track *track = events_track(trace, lane, NO_TYPE);
     Code found = {0};
-    for (size_t row = track ? series_find(&track->rows, entry) : 0;
+    sites->event_row = track ? series_find_near(&track->rows, entry, sites->event_row) : 0;
+    for (size_t row = sites->event_row;
          track && row < track->rows.count && series_get(&track->rows, row, EVENT_TIME) == entry;
          row++)
         for (Events events = events_of(trace, track, row); events_next(&events);)
@@ -86,7 +89,7 @@ static Code of_thread(const Trace *trace, const Track *stack, const Wait *wait)
                          : (Code){function_around(trace, stack, row), site_of(trace, stack, row)};
 }
 
-Code wait_sites_find(const WaitSites *sites, const Wait *wait)
+Code wait_sites_find(WaitSites *sites, const Wait *wait)
 {
     const Trace *trace = sites->trace;
     bool derived = sites->stack != NO_TYPE;
@@ -95,10 +98,10 @@ Code wait_sites_find(const WaitSites *sites, const Wait *wait)
     if (wait_is_for_thread(wait->kind))
         return of_thread(trace, stack, wait);
     const Track *calls = stack ? stack : mpi_track(trace, wait->lane);
-    size_t call = calls ? find_call(trace, calls, wait) : NO_ROW;
+    size_t call = calls ? find_call(sites, calls, wait) : NO_ROW;
     if (call == NO_ROW)
         return (Code){0};
     if (derived && !stack)
-        return from_callers(trace, wait->lane, state_start(calls, call));
+        return from_callers(sites, wait->lane, state_start(calls, call));
     return (Code){function_around(trace, calls, call), site_of(trace, calls, call)};
 }

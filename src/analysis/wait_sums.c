@@ -20,10 +20,11 @@ static void sum_lane(void *context, size_t item, size_t worker)
     const WaitList *list = &summing->waits->of_lane[summing->selection->lanes.at[item]];
     WaitSums *sums = &summing->of_lane[item];
     Dict ids = {0};
+    WaitSites sites = summing->by_site ? *summing->by_site : (WaitSites){0};
     for (size_t i = waits_after(list, window.from);
          i < list->count && list->at[i].from < window.to && !work_stopped(summing->work); i++) {
         Wait wait = list->at[i];
-        Code site = summing->by_site ? wait_sites_find(summing->by_site, &wait) : (Code){0};
+        Code site = summing->by_site ? wait_sites_find(&sites, &wait) : (Code){0};
         wait.from = MAX(wait.from, window.from);
         wait.until = MIN(wait.until, window.to);
         uint32_t key[] = {wait.name, wait.cause,

@@ -107,6 +107,14 @@ __attribute__((always_inline)) static inline void dict_prefetch(const Dict *dict
 
 /* The value of a new key starts as 0. The pointer lasts until the next insertion. */
 uint64_t *dict_put(Dict *dict, uint32_t space, Text key);
+
+/* The same, and quicker where most keys are there already. */
+static inline uint64_t *dict_get(Dict *dict, uint32_t space, Text key)
+{
+    uint64_t *value = dict_find(dict, space, key);
+    return RARELY(!value) ? dict_put(dict, space, key) : value;
+}
+
 /* Makes room for so many more keys in one step. */
 void dict_reserve(Dict *dict, size_t more);
 /* Adds a key that is not there, for which dict_reserve has made room. Threads may do this at once,

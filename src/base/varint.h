@@ -30,6 +30,11 @@ static inline uint64_t varint_take(const char **at)
     return word << (64 - 8 * size) >> (64 - 7 * size);
 }
 
+static inline const char *varint_skip(const char *at)
+{
+    return at + __builtin_ctz((uint8_t)*at | 0x100U) + 1;
+}
+
 static inline void varint_add(Buffer *buffer, uint64_t value)
 {
     char *at = buffer_room(buffer, VARINT_ROOM);

@@ -29,10 +29,7 @@ void event_rows_load(EventRows *rows, size_t block)
     rows->data = (const char *)series_block_data(series, block);
     series_unpack(series, block, EVENT_TIME, rows->times);
     series_unpack(series, block, EVENT_SHAPE, rows->shapes);
-    Packed ends = series_packed(series, block, series->columns);
-    rows->bounds[0] = (int64_t)ends.base;
-    for (size_t slot = 0; slot < rows->count; slot++)
-        rows->bounds[slot + 1] = packed_get(&ends, slot);
+    series_unpack_bounds(series, block, rows->bounds);
 }
 
 const Track *events_track(const Trace *trace, LaneId lane, TypeId type)

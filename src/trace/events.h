@@ -42,6 +42,14 @@ static inline bool events_next(Events *events)
     return true;
 }
 
+/* There must be so many. */
+static inline void events_skip(Events *events, size_t count)
+{
+    events->shape += count;
+    while (count--)
+        events->at = varint_skip(events->at);
+}
+
 /* A row with a text value has no other event. What remains of it is extra fields. */
 static inline Text events_take_text(Events *events)
 {

@@ -67,7 +67,9 @@ HOT static void gather(Framer *framer, const EventRow *row, Events rest, Context
     const Series *rows = &row->track->rows;
     int64_t shape = row->shape;
     for (size_t at = row->index;;) {
-        while (framer->shapes[shape].context && events_next(&rest))
+        Shape places = framer->shapes[shape];
+        events_skip(&rest, places.context_from);
+        for (size_t i = places.context_from; i < places.context_to && events_next(&rest); i++)
             add_context(framer, &rest, context, frames);
         if (row->ends_instant || ++at == rows->count)
             return;

@@ -9,7 +9,8 @@ enum { MOST_CALLERS = 100, RECENT_NAMES = 1024 };
 /* What a list of event types holds for the framer. */
 typedef struct {
     uint8_t making; /* how many of its events make states, up to 255 */
-    bool context;   /* whether any tells of a call that begins with it */
+    /* Those that tell of a call that begins with it lie between these places; else both are 0. */
+    uint32_t context_from, context_to;
 } Shape;
 
 typedef struct {

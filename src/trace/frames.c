@@ -34,7 +34,11 @@ Shape *frames_shapes(const Trace *trace, const Type *made)
                 continue;
             if (shapes[id].making < UINT8_MAX && frames_feed(trace, type, made))
                 shapes[id].making++;
-            shapes[id].context |= is_context(trace_type(trace, type)->meaning, made);
+            if (!is_context(trace_type(trace, type)->meaning, made))
+                continue;
+            if (!shapes[id].context_to)
+                shapes[id].context_from = (uint32_t)i;
+            shapes[id].context_to = (uint32_t)i + 1;
         }
     }
     return shapes;

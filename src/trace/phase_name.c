@@ -7,62 +7,55 @@ static bool is_call(const Namer *namer, Name name)
     return namer->shared->roles[name] >= ROLE_MPI;
 }
 
-static Code code_at(const Namer *namer, const Track *track, size_t row)
+static bool has_sites(const Namer *namer, const Track *track)
 {
-    bool has_site = trace_type(namer->shared->trace, track->type)->detail == DETAIL_SITE;
-    return (Code){state_name(track, row),
-                  has_site ? (uint32_t)series_get(&track->rows, row, STATE_DETAIL) : 0};
+    return trace_type(namer->shared->trace, track->type)->detail == DETAIL_SITE;
 }
 
 typedef struct {
-    size_t row;
-    Name name;
+    Code code;
     Time time;
 } Cover;
 
 /* The innermost function that has most of the burst, if functions have half of it at all. */
-static Code covering(const Namer *namer, const Track *track, size_t *near, Time from, Time to)
+static inline Code covering(const Namer *namer, Playback *playback, Time to)
 {
     enum { MOST_COVERS = 32 };
-    if (!track)
-        return (Code){0};
     Cover covers[MOST_COVERS];
     size_t count = 0, best = 0;
-    Time covered = 0;
-    InnermostWalk walk = innermost_walk(track, from, to, *near);
-    for (*near = walk.next; innermost_next(&walk);) {
-        Name name = innermost_name(&walk);
-        if (!name || is_call(namer, name) || namer->shared->unknown[name])
+    Time covered = 0, length = to - playback->now;
+    while (playback->now < to) {
+        Time since = playback->now;
+        Playing state = playback_step(playback, to);
+        if (!state.name || is_call(namer, state.name) || namer->shared->unknown[state.name])
             continue;
         size_t slot = 0;
-        while (slot < count && covers[slot].name != name)
+        while (slot < count && covers[slot].code.name != state.name)
             slot++;
-        covered += walk.to - walk.from;
+        covered += playback->now - since;
         if (slot == MOST_COVERS)
             continue;
         if (slot == count)
-            covers[count++] = (Cover){walk.row, name, 0};
-        covers[slot].time += walk.to - walk.from;
+            covers[count++] =
+                (Cover){{state.name, has_sites(namer, playback->track) ? state.detail : 0}, 0};
+        covers[slot].time += playback->now - since;
         best = covers[slot].time > covers[best].time ? slot : best;
     }
-    return count && covered > (to - from) / 2 ? code_at(namer, track, covers[best].row) : (Code){0};
+    return count && covered > length / 2 ? covers[best].code : (Code){0};
 }
 
-/* The path of the call that begins at the time, or none. Its callers begin with it. */
-static void find_path(const Namer *namer, Time time, CallPath *path)
+/* The path of the call that begins now, or none. Its callers begin with it. */
+static inline void find_path(Namer *namer, CallPath *path)
 {
     enum { LONGEST = 64 };
-    const Track *stack = namer->stack;
     path->count = 0;
-    size_t row = stack ? series_find_near(&stack->rows, time, namer->stack_row) : 0;
-    for (; stack && row < stack->rows.count && state_start(stack, row) == time &&
-           path->count < LONGEST;
-         row++) {
-        Code code = code_at(namer, stack, row);
-        if (is_call(namer, code.name))
+    uint32_t site_bits =
+        namer->stack.track && has_sites(namer, namer->stack.track) ? UINT32_MAX : 0;
+    for (const Playing *state; path->count < LONGEST && (state = playback_take(&namer->stack));) {
+        if (is_call(namer, state->name))
             return;
-        if (!namer->shared->unknown[code.name])
-            *PUSH(*path) = code;
+        if (!namer->shared->unknown[state->name])
+            *PUSH(*path) = (Code){state->name, state->detail & site_bits};
     }
     path->count = 0;
 }
@@ -89,6 +82,18 @@ static void add_part(Buffer *text, const Trace *trace, Name name, const char *mi
     buffer_add(text, is_mpi ? rest : part);
 }
 
+Name phase_name_neighbour(Namer *namer, Neighbour neighbour)
+{
+    const Track *calls = namer->calls;
+    if (!calls || !neighbour.may_be_call)
+        return neighbour.name;
+    TrackPoint point = track_point(calls, neighbour.time, namer->call_row);
+    namer->call_row = point.row;
+    bool begins = point.row < calls->rows.count && state_start(calls, point.row) == neighbour.time;
+    size_t row = begins ? point.row : point.top;
+    return row == NO_ROW ? neighbour.name : state_name(calls, row);
+}
+
 static Name pair_name(Namer *namer, Name before, Name after, bool is_last)
 {
     Name key[] = {before, after, is_last};
@@ -108,30 +113,35 @@ static Name pair_name(Namer *namer, Name before, Name after, bool is_last)
     return (Name)*known;
 }
 
-Code phase_name(Namer *namer, Time from, Time to, Name before, Name after)
+Code phase_name(Namer *namer, Time from, Time to, Neighbour before, Neighbour after)
 {
     /* Many samples tell more than the function around them all. */
     enum { MANY_ROWS = 64 };
-    const Series *samples = namer->samples ? &namer->samples->rows : NULL;
-    bool sampled = samples && series_find_near(samples, to, namer->sample_row) -
-                                      series_find_near(samples, from, namer->sample_row) >
-                                  MANY_ROWS;
-    Code code = covering(namer, namer->stack, &namer->stack_row, from, sampled ? from : to);
+    playback_skip(&namer->stack, from);
+    Code code = covering(namer, &namer->stack, to);
+    if (namer->samples.track) {
+        playback_skip(&namer->samples, from);
+        size_t first = namer->samples.next;
+        Code sampled = covering(namer, &namer->samples, to);
+        if (sampled.name && (!code.name || namer->samples.next - first > MANY_ROWS))
+            code = sampled;
+    }
     CallPath spare = namer->previous;
     namer->previous = namer->path;
     namer->path = spare;
-    find_path(namer, to, &namer->path);
-    if (!code.name)
-        code = covering(namer, namer->samples, &namer->sample_row, from, to);
-    if (!code.name && sampled)
-        code = covering(namer, namer->stack, &namer->stack_row, from, to);
+    find_path(namer, &namer->path);
     if (!code.name)
         code = parting(&namer->path, &namer->previous);
-    return code.name ? code : (Code){pair_name(namer, before, after, to >= namer->end), 0};
+    if (code.name)
+        return code;
+    Name first = phase_name_neighbour(namer, before);
+    return (Code){pair_name(namer, first, phase_name_neighbour(namer, after), to >= namer->end), 0};
 }
 
 void phase_name_free(Namer *namer)
 {
+    playback_end(&namer->stack);
+    playback_end(&namer->samples);
     free(namer->path.at);
     free(namer->previous.at);
     dict_free(&namer->pairs);

@@ -1,7 +1,7 @@
 /* Names a burst by the code that it runs, as far as the trace tells. */
 #pragma once
 
-#include "trace/innermost.h"
+#include "trace/playback.h"
 #include "trace/trace.h"
 
 /* What all threads share while they name bursts. */
@@ -13,16 +13,24 @@ typedef struct {
 
 typedef ARRAY(Code) CallPath; /* outermost first, without the call itself */
 
+/* The state before or after a burst. It has no name at an end of the lane. */
+typedef struct {
+    Name name;
+    bool may_be_call; /* the lane's MPI call at `time` names it better, if there is one */
+    Time time;
+} Neighbour;
+
 /* For the bursts of one lane, which must come in time order. */
 typedef struct {
     Namers *shared;
-    const Track *stack, *samples; /* each may be NULL */
-    Time end;                     /* of the lane */
-    size_t stack_row, sample_row; /* to search from */
-    CallPath path, previous;      /* of the calls after and before the burst */
-    Dict pairs;                   /* names such as "Waitall → Allreduce", by their two parts */
+    const Track *calls; /* or NULL */
+    size_t call_row;    /* to search from */
+    Playback stack, samples;
+    Time end;                /* of the lane */
+    CallPath path, previous; /* of the calls after and before the burst */
+    Dict pairs;              /* names such as "Waitall → Allreduce", by their two parts */
 } Namer;
 
-/* `before` and `after` are the states around it, or NO_NAME at an end of the lane. */
-Code phase_name(Namer *namer, Time from, Time to, Name before, Name after);
+Name phase_name_neighbour(Namer *namer, Neighbour neighbour);
+Code phase_name(Namer *namer, Time from, Time to, Neighbour before, Neighbour after);
 void phase_name_free(Namer *namer);

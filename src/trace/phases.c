@@ -16,8 +16,8 @@ typedef struct {
 /* A burst whose end is still to come. */
 typedef struct {
     Time from, to;
-    Name before; /* the call that it follows */
-    Name task;   /* if it is one */
+    Neighbour before; /* the call that it follows */
+    Name task;        /* if it is one */
 } Open;
 
 void phases_add_type(Trace *trace)
@@ -62,25 +62,7 @@ static const Track *stack_of(const Making *making, const Track *source)
     return stack || !making->outside_mpi || type->inside_mpi ? stack : source;
 }
 
-/* Its MPI calls name a lane's states better than its own track may. */
-typedef struct {
-    const Track *track;
-    size_t near;
-} Calls;
-
-static Name call_or_state(Calls *calls, const uint8_t *roles, Time time, Name state)
-{
-    if (!calls->track || roles[state] >= ROLE_MPI)
-        return state;
-    TrackPoint point = track_point(calls->track, time, calls->near);
-    calls->near = point.row;
-    bool begins =
-        point.row < calls->track->rows.count && state_start(calls->track, point.row) == time;
-    size_t row = begins ? point.row : point.top;
-    return row == NO_ROW ? state : state_name(calls->track, row);
-}
-
-static void add_burst(Track *track, Namer *namer, const Open *open, Name after)
+static inline void add_burst(Track *track, Namer *namer, const Open *open, Neighbour after)
 {
     if (open->to == open->from)
         return;
@@ -93,52 +75,52 @@ static void add_burst(Track *track, Namer *namer, const Open *open, Name after)
     series_add(&track->rows, values, FLAT_COLUMNS, TEXT(""));
 }
 
-/* The last of the calls in the rows from `first` to `end` that take no time, or else NO_NAME. */
-static Name empty_call(const Making *making, const Track *source, size_t first, size_t end,
-                       bool last)
+/* A simulator's calls may take no time at all. */
+typedef struct {
+    Name first, last; /* NO_NAME if there are none */
+} EmptyCalls;
+
+/* Among the states that begin now. */
+static inline EmptyCalls take_empty_calls(Playback *playback, const uint8_t *roles)
 {
-    Name found = NO_NAME;
-    for (size_t row = first; row < end && (last || !found); row++)
-        if (making->namers.roles[state_name(source, row)] >= ROLE_MPI &&
-            !series_get(&source->rows, row, STATE_SPAN))
-            found = state_name(source, row);
-    return found;
+    EmptyCalls calls = {0};
+    for (Time start = playback->next_start; start <= playback->now; start = playback->next_start) {
+        const Playing *state = playback_take(playback);
+        if (state->end == start && roles[state->name] >= ROLE_MPI)
+            calls = (EmptyCalls){calls.first ? calls.first : state->name, state->name};
+    }
+    return calls;
 }
 
-static void cut_into_bursts(Making *making, const Track *source, Namer *namer, Track *track)
+static void cut_into_bursts(Making *making, Playback *source, Namer *namer, Track *track)
 {
-    const Trace *trace = making->namers.trace;
-    const Type *type = trace_type(trace, source->type);
-    const Lane *lane = &trace->lanes.at[source->lane];
+    const Type *type = trace_type(making->namers.trace, source->track->type);
     const uint8_t *roles = making->namers.roles;
-    Calls calls = {derived_track(trace, source->lane, ORIGIN_MPI_EVENTS), 0};
     Open open = {0};
-    InnermostWalk walk = innermost_walk(source, lane->start, lane->end, 0);
-    for (size_t seen = walk.next, count = 0;
-         innermost_next(&walk) && work_step(making->work, count++);) {
-        Name name = innermost_name(&walk);
-        /* The walk has passed over the rows that begin here, and a simulator's calls may take no
-         * time at all. */
-        size_t begun =
-            walk.next - (walk.next > seen && state_start(source, walk.next - 1) > walk.from);
-        Name first = empty_call(making, source, seen, begun, false),
-             last = first ? empty_call(making, source, seen, begun, true) : NO_NAME;
-        seen = begun;
+    for (size_t count = 0; source->now < namer->end && work_step(making->work, count); count++) {
+        Time from = source->now;
+        EmptyCalls empty = take_empty_calls(source, roles);
+        Name name = playback_step(source, namer->end).name;
         bool computes = computing_is(making->outside_mpi, type, name, (Role)roles[name]);
         Name task = computes && making->is_task[name] ? name : NO_NAME;
-        if (computes && !first && !task && !open.task && open.to > open.from) {
-            open.to = walk.to;
+        if (computes && !empty.first && !task && !open.task && open.to > open.from) {
+            open.to = source->now;
             continue;
         }
-        Name shown = computes || !name ? (computes ? NO_NAME : type->gap)
-                                       : call_or_state(&calls, roles, walk.from, name);
-        add_burst(track, namer, &open, first ? first : shown);
-        Name before = computes ? (last ? last : open.before) : shown ? shown : open.before;
-        before = track->rows.count || roles[before] != ROLE_IDLE ? before : NO_NAME;
-        open = (Open){walk.from, computes ? walk.to : walk.from, before, task};
+        Neighbour shown = {computes ? NO_NAME
+                           : name   ? name
+                                    : type->gap,
+                           !computes && name && roles[name] < ROLE_MPI, from};
+        add_burst(track, namer, &open, empty.first ? (Neighbour){empty.first} : shown);
+        Neighbour before = computes && empty.last ? (Neighbour){empty.last}
+                           : shown.name           ? shown
+                                                  : open.before;
+        if (!track->rows.count && roles[phase_name_neighbour(namer, before)] == ROLE_IDLE)
+            before = (Neighbour){NO_NAME};
+        open = (Open){from, computes ? source->now : from, before, task};
     }
-    add_burst(track, namer, &open,
-              empty_call(making, source, walk.next - !!walk.next, source->rows.count, false));
+    if (!work_stopped(making->work))
+        add_burst(track, namer, &open, (Neighbour){take_empty_calls(source, roles).first});
     series_seal(&track->rows);
 }
 
@@ -149,13 +131,19 @@ static void make_lane(void *context, size_t item, size_t worker)
     const Trace *trace = making->namers.trace;
     if (work_stopped(making->work))
         return;
+    const Lane *lane = &trace->lanes.at[source->lane];
     Namer namer = {.shared = &making->namers,
-                   .end = trace->lanes.at[source->lane].end,
-                   .stack = stack_of(making, source),
-                   .samples = derived_track(trace, source->lane, ORIGIN_SAMPLED_STACKS)};
+                   .calls = derived_track(trace, source->lane, ORIGIN_MPI_EVENTS),
+                   .end = lane->end};
+    Playback playback;
+    playback_begin(&playback, source, lane->start);
+    playback_begin(&namer.stack, stack_of(making, source), lane->start);
+    playback_begin(&namer.samples, derived_track(trace, source->lane, ORIGIN_SAMPLED_STACKS),
+                   lane->start);
     cut_into_bursts(
-        making, source, &namer,
+        making, &playback, &namer,
         derivation_add_track(making->derivation, worker, source->lane, making->type, FLAT_COLUMNS));
+    playback_end(&playback);
     phase_name_free(&namer);
 }
 

@@ -138,7 +138,7 @@ void sampling_read(Framer *framer, const Track *events, Time period, Track *stat
         size_t slot = event_rows_seek(&rows, row);
         Shape shape = framer->shapes[rows.shapes[slot]];
         for (Events each = events_in(trace, rows.shapes[slot], event_rows_bytes(&rows, slot));
-             (shape.making || shape.context) && events_next(&each);)
+             (shape.making || shape.context_to) && events_next(&each);)
             read_event(&sampler, &each, rows.times[slot]);
     }
     end_sample(&sampler);

@@ -184,9 +184,39 @@ static inline void unpack(const Series *series, size_t block, int column, int64_
         values[slot * stride] = packed_get(&packed, slot);
 }
 
+typedef uint64_t FourBits __attribute__((vector_size(32)));
+
+/* Four at a time, from one word if they are narrow enough. */
+static inline void unpack_whole(const Packed *packed, int64_t *values, bool narrow)
+{
+    uint64_t width = packed->width, shift = (uint64_t)__builtin_ctzll(packed->step);
+    const uint8_t *bits = packed->bits;
+    FourBits places = {0, width, 2 * width, 3 * width};
+#pragma GCC unroll 2
+    for (size_t slot = 0, bit = 0; slot < BLOCK_ROWS; slot += 4, bit += 4 * width) {
+        FourBits at = places + bit, words;
+        if (narrow)
+            words = (load64(bits + bit / 8) + (FourBits){0}) >> (places + bit % 8);
+        else
+            words = (FourBits){load64(bits + bit / 8), load64(bits + (bit + width) / 8),
+                               load64(bits + (bit + 2 * width) / 8),
+                               load64(bits + (bit + 3 * width) / 8)} >>
+                    (at & 7);
+        words = ((words & packed->mask) << shift) + packed->base;
+        memcpy(values + slot, &words, sizeof words);
+    }
+}
+
 HOT static void unpack_column(const Series *series, size_t block, int column, int64_t *values)
 {
-    unpack(series, block, column, values, 1);
+    Packed packed = series_packed(series, block, column);
+    bool is_scaled = packed.step & (packed.step - 1);
+    if (is_scaled || !packed.step || series_block_rows(series, block) < BLOCK_ROWS)
+        unpack(series, block, column, values, 1);
+    else if (4 * packed.width <= WIDEST_PACKED)
+        unpack_whole(&packed, values, true);
+    else
+        unpack_whole(&packed, values, false);
 }
 
 HOT static void unpack_rows(SeriesReader *reader)
@@ -202,6 +232,12 @@ void series_unpack(const Series *series, size_t block, int column, int64_t value
         unpack_column(series, block, column, values);
     else
         memset(values, 0, BLOCK_ROWS * sizeof *values);
+}
+
+void series_unpack_bounds(const Series *series, size_t block, int64_t bounds[BLOCK_ROWS + 1])
+{
+    bounds[0] = (int64_t)series_packed(series, block, series->columns).base;
+    unpack_column(series, block, series->columns, bounds + 1);
 }
 
 void series_reader_start(SeriesReader *reader, const Series *series)

@@ -134,6 +134,8 @@ static inline size_t series_block_rows(const Series *series, size_t block)
 }
 
 void series_unpack(const Series *series, size_t block, int column, int64_t values[BLOCK_ROWS]);
+/* Where the bytes of each row begin in series_block_data, and where the last row's end. */
+void series_unpack_bounds(const Series *series, size_t block, int64_t bounds[BLOCK_ROWS + 1]);
 
 /* The first row from `low` to `high` whose time is at least `time`, or `high`. */
 size_t series_find_in(const Series *series, Time time, size_t low, size_t high);

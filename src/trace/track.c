@@ -82,7 +82,13 @@ TrackPoint track_point_after(const Track *track, Time time, TrackPoint earlier)
 
 size_t track_at(const Track *track, Time time)
 {
-    return still_running(track, row_before(series_find(&track->rows, time + 1)), time);
+    return track_at_near(track, time, &(size_t){NO_ROW});
+}
+
+size_t track_at_near(const Track *track, Time time, size_t *near)
+{
+    *near = series_find_near(&track->rows, time + 1, *near);
+    return still_running(track, row_before(*near), time);
 }
 
 void tracks_append(Tracks *tracks, Track *track)

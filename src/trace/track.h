@@ -178,3 +178,5 @@ TrackPoint track_point(const Track *track, Time time, size_t near);
 TrackPoint track_point_after(const Track *track, Time time, TrackPoint earlier);
 /* The innermost row that covers the time, or NO_ROW. */
 size_t track_at(const Track *track, Time time);
+/* The same, searching from the row `near`, which it moves to the time. */
+size_t track_at_near(const Track *track, Time time, size_t *near);

@@ -19,9 +19,9 @@ from terminal import Browser
 
 PARAMEDIR = os.environ.get("PARAMEDIR")
 LARGE = {"Paraver 1 GB": inputs.paraver, "Paraver 1,024 ranks": inputs.paraver_wide}
-ANALYSES = "efficiency waits path calls matrix histogram".split()
+ANALYSES = "efficiency waits path calls matrix histogram iterations phases".split()
 PANES = ANALYSES + (
-    "summary timeline states events stack profile messages where counters problems lanes types "
+    "summary findings timeline states events stack profile messages where counters problems lanes types "
     "communicators"
 ).split()
 FILTERS = {"states": "duration > 1ms", "events": "value > 1000000", "messages": "bytes > 1000"}
@@ -140,6 +140,7 @@ def printing():
     for name, make in LARGE.items():
         for view in ANALYSES:
             yield f"analyse {name}: {view}", partial(analysis, make, view)
+        yield f"findings {name}", partial(beside_md5sum, make, "findings", 0.6)
         by_function = "counters --by function"
         yield f"analyse {name}: {by_function}", partial(analysis, make, by_function)
     # The Paraver traces have too few messages to time.

@@ -2,7 +2,7 @@
 
 #include "analysis/diagnosis/pauses.h"
 #include "trace/derive.h"
-#include "trace/overlap.h"
+#include "trace/playback.h"
 #include "trace/united.h"
 
 typedef struct {
@@ -37,18 +37,19 @@ static void read_bursts(void *context, size_t item, size_t worker)
     if (!track)
         return;
     Dict places = {0};
-    Overlap overlap = overlap_of_intervals(track, window);
-    RESERVE(ledger->bursts, overlap.carried.count + overlap.end - overlap.first);
+    Playback playback;
+    playback_begin(&playback, track, window.from);
+    RESERVE(ledger->bursts, series_find(&track->rows, window.to) - playback.next + 1);
     bool has_sites = trace_type(reading->ledgers->trace, track->type)->detail == DETAIL_SITE;
-    for (size_t row; overlap_next(&overlap, &row) && !work_stopped(reading->work);) {
-        Time start = state_start(track, row),
-             end = start + series_get(&track->rows, row, STATE_SPAN);
-        Stretch time = {MAX(start, window.from), MIN(end, window.to), ledger->computing};
-        if (time.from >= time.to)
+    while (playback.now < window.to && !work_stopped(reading->work)) {
+        Time from = playback.now;
+        Playing state = playback_step(&playback, window.to);
+        if (!state.name)
             continue;
-        Code code = {state_name(track, row),
-                     has_sites ? (uint32_t)series_get(&track->rows, row, STATE_DETAIL) : 0};
-        uint64_t *place = dict_put(&places, 0, KEY(code));
+        Stretch time = {from, playback.now, ledger->computing};
+        Code code = {state.name, has_sites ? state.detail : 0};
+        uint64_t key = (uint64_t)code.site << 32 | code.name;
+        uint64_t *place = dict_get(&places, 0, KEY(key));
         if (!*place) {
             *PUSH(*shares) = (Share){.code = code};
             *place = shares->count;
@@ -58,7 +59,7 @@ static void read_bursts(void *context, size_t item, size_t worker)
         ledger->computing += stretch_length(time);
         *PUSH(ledger->bursts) = (Burst){time, (uint32_t)*place - 1};
     }
-    overlap_free(&overlap);
+    playback_end(&playback);
     dict_free(&places);
 }
 

@@ -10,20 +10,24 @@
 
 /* A ledger while its pauses are settled. */
 typedef struct {
-    size_t unsettled; /* so many pauses, from the first on */
+    size_t first, unsettled; /* the pauses of the leg that are still to be settled */
     /* What a tick of a pause costs beyond itself. It holds for the next to be settled, and changes
-     * by `steps` as each is reached. */
+     * by `steps`, which begin at `first`, as each is reached. */
     double rate, *steps;
-    uint32_t *longest; /* see standout.h */
     size_t near;       /* among its bursts */
     size_t last_delay; /* plus one */
 } Account;
 
+/* One leg, on one thread. */
 typedef struct {
     const Ledgers *ledgers;
     const Traffic *traffic;
+    const Meetings *meetings;
+    uint32_t **longest; /* by ledger; see standout.h */
+    Work *work;
+    Leg leg;
     Account *accounts;
-    Delays delays;
+    Delays delays; /* `all` is a part of the whole window's, with room for each pause */
 } Tracing;
 
 /* What a lane did in a stretch of time. */
@@ -57,8 +61,8 @@ static BurstRange bursts_in(const Tracing *tracing, const Ledger *ledger, const 
     size_t end = doings->last_burst.next;
     end += doings->computing > 0 && end < ledger->bursts.count &&
            ledger->bursts.at[end].time.from < until;
-    return (BurstRange){ledger, account_of(tracing, ledger)->longest, doings->first_burst.next,
-                        end};
+    return (BurstRange){ledger, tracing->longest[ledger - tracing->ledgers->all.at],
+                        doings->first_burst.next, end};
 }
 
 /* One pause that is being settled. */
@@ -83,12 +87,11 @@ static bool catches_up(const Tracing *tracing, const Settling *wait, Time start,
 static bool is_by_order(const Tracing *tracing, const Settling *wait, bool further)
 {
     Time until = wait->pause->time.to, reach = 2 * (until - wait->since),
-         meeting = meetings_after(&tracing->delays.meetings, tracing->ledgers->window, until);
+         meeting = meetings_after(tracing->meetings, tracing->ledgers->window, until);
     if (further || wait->own.computing <= HARDLY_BEGUN * wait->theirs.computing)
-        return catches_up(
-            tracing, wait,
-            meetings_before(&tracing->delays.meetings, tracing->ledgers->window, wait->since),
-            meeting);
+        return catches_up(tracing, wait,
+                          meetings_before(tracing->meetings, tracing->ledgers->window, wait->since),
+                          meeting);
     /* In an exchange, neither side could have gone first. */
     bool exchange = traffic_flows(tracing->traffic, wait->waiter->lane, wait->cause->lane) &&
                     traffic_flows(tracing->traffic, wait->cause->lane, wait->waiter->lane);
@@ -120,7 +123,7 @@ static void charge_burst(Tracing *tracing, const Settling *wait, double cost, do
     Account *account = account_of(tracing, cause);
     Delay *delay = account->last_delay ? &tracing->delays.all.at[account->last_delay - 1] : NULL;
     if (!delay || delay->burst != burst || delay->kind != kind) {
-        delay = PUSH(tracing->delays.all);
+        delay = &tracing->delays.all.at[tracing->delays.all.count++];
         *delay = (Delay){.ledger = cause, .burst = burst, .kind = (uint8_t)kind};
         account->last_delay = tracing->delays.all.count;
     }
@@ -140,7 +143,7 @@ static void pass_on(Tracing *tracing, const Settling *wait, double cost)
 {
     const Ledger *cause = wait->cause;
     Account *account = account_of(tracing, cause);
-    size_t first = wait->theirs.first_pause.next,
+    size_t first = MAX(wait->theirs.first_pause.next, account->first),
            end = MIN(wait->theirs.last_pause.next + 1, account->unsettled);
     end -= end > first && cause->pauses.at[end - 1].time.from >= wait->pause->time.to;
     if (first >= end) {
@@ -150,8 +153,8 @@ static void pass_on(Tracing *tracing, const Settling *wait, double cost)
     const Stretch *last = &cause->pauses.at[end - 1].time;
     double rate =
         cost / (double)(last->before + stretch_length(*last) - cause->pauses.at[first].time.before);
-    account->steps[end] += rate;
-    account->steps[first] -= rate;
+    account->steps[end - account->first] += rate;
+    account->steps[first - account->first] -= rate;
 }
 
 /* A lane waits for a lock, a master or work because of what the other does meanwhile. */
@@ -166,8 +169,8 @@ static void divide(Tracing *tracing, const Ledger *waiter, size_t index, double 
     const Pause *pause = &waiter->pauses.at[index];
     Settling wait = {waiter, ledger_of(tracing->ledgers, pause->cause), pause, pause->time.from};
     if (!is_queue(tracing, pause)) {
-        wait.since = meetings_last(&tracing->delays.meetings, tracing->ledgers->window, waiter,
-                                   index, wait.cause, account_of(tracing, wait.cause)->unsettled,
+        wait.since = meetings_last(tracing->meetings, tracing->ledgers->window, waiter, index,
+                                   wait.cause, account_of(tracing, wait.cause)->unsettled,
                                    account_of(tracing, wait.cause)->near);
         wait.own = doings_of(tracing, waiter, wait.since, pause->time.from);
     }
@@ -186,7 +189,7 @@ static void divide(Tracing *tracing, const Ledger *waiter, size_t index, double 
 static void settle(Tracing *tracing, const Ledger *ledger)
 {
     Account *account = account_of(tracing, ledger);
-    account->rate += account->steps[account->unsettled];
+    account->rate += account->steps[account->unsettled - account->first];
     const Pause *pause = &ledger->pauses.at[--account->unsettled];
     /* A master is meant to wait for requests. */
     bool loses = ledger->selected && ledger->lane != tracing->traffic->master;
@@ -197,49 +200,94 @@ static void settle(Tracing *tracing, const Ledger *ledger)
         divide(tracing, ledger, account->unsettled, cost);
 }
 
-static void open_accounts(Tracing *tracing)
+/* `steps` has room for the leg's pauses, and one more for each ledger. */
+static void open_accounts(Tracing *tracing, double *steps)
 {
-    EACH (ledger, tracing->ledgers->all)
-        *account_of(tracing, ledger) = (Account){.unsettled = ledger->pauses.count,
-                                                 .steps = NEW(double, ledger->pauses.count + 1),
-                                                 .longest = standout_index(ledger)};
+    EACH (ledger, tracing->ledgers->all) {
+        size_t first = ledger_find_pause(ledger, tracing->leg.from, 0).next,
+               end = ledger_find_pause(ledger, tracing->leg.to, first).next;
+        *account_of(tracing, ledger) = (Account){first, end, .steps = steps};
+        steps += end - first + 1;
+    }
 }
 
 /* The ledger of each pause, latest first. Of those that end together, a thread's comes before its
  * leader's, to which it may pass its cost. */
-static Keyed *order_pauses(const Ledgers *ledgers, size_t *count, Work *work)
+static Keyed *order_pauses(const Tracing *tracing)
 {
-    ARRAY(Keyed) order = {0};
+    const Ledgers *ledgers = tracing->ledgers;
+    Keyed *order = NEW_RAW(Keyed, tracing->leg.pauses), *next = order;
     for (int leaders = 0; leaders < 2; leaders++)
-        EACH (ledger, ledgers->all)
-            for (size_t i = 0; ledger->leads == leaders && i < ledger->pauses.count; i++)
-                *PUSH(order) = (Keyed){ledgers->window.to - ledger->pauses.at[i].time.to,
-                                       (uint64_t)(ledger - ledgers->all.at)};
-    sort_keyed_until_stopped(order.at, order.count, work);
-    *count = order.count;
-    return order.at;
+        EACH (ledger, ledgers->all) {
+            const Account *account = account_of(tracing, ledger);
+            for (size_t i = account->unsettled; ledger->leads == leaders && i-- > account->first;)
+                *next++ = (Keyed){tracing->leg.to - ledger->pauses.at[i].time.to,
+                                  (uint64_t)(ledger - ledgers->all.at)};
+        }
+    sort_keyed_until_stopped(order, tracing->leg.pauses, tracing->work);
+    return order;
+}
+
+static void trace_leg(void *context, size_t item, size_t worker)
+{
+    (void)worker;
+    Tracing *tracing = (Tracing *)context + item;
+    size_t lanes = tracing->ledgers->all.count, count = tracing->leg.pauses;
+    double *steps = NEW(double, count + lanes);
+    tracing->accounts = NEW(Account, lanes);
+    tracing->delays.rest = NEW(double, lanes);
+    open_accounts(tracing, steps);
+    Keyed *order = order_pauses(tracing);
+    for (size_t i = 0; i < count && !work_stopped(tracing->work); i++)
+        settle(tracing, &tracing->ledgers->all.at[order[i].item]);
+    free(order);
+    free(steps);
+    free(tracing->accounts);
+}
+
+static void index_bursts(void *context, size_t item, size_t worker)
+{
+    (void)worker;
+    const Tracing *tracing = context;
+    tracing->longest[item] = standout_index(&tracing->ledgers->all.at[item]);
+}
+
+static void add_leg(Delays *delays, Delays *leg, size_t lanes)
+{
+    memmove(delays->all.at + delays->all.count, leg->all.at, leg->all.count * sizeof(Delay));
+    delays->all.count += leg->all.count;
+    for (size_t i = 0; leg->rest && i < lanes; i++)
+        delays->rest[i] += leg->rest[i];
+    for (size_t reason = 0; reason < UNTRACED_REASONS; reason++)
+        delays->untraced[reason] += leg->untraced[reason];
+    free(leg->rest);
 }
 
 Delays delays_of(const Ledgers *ledgers, const Traffic *traffic, Work *work)
 {
-    Tracing tracing = {.ledgers = ledgers,
-                       .traffic = traffic,
-                       .accounts = NEW(Account, ledgers->all.count),
-                       .delays = {.meetings = meetings_of(ledgers, work),
-                                  .rest = NEW(double, ledgers->all.count)}};
-    open_accounts(&tracing);
-    size_t count;
-    Keyed *order = order_pauses(ledgers, &count, work);
-    work_begin(work, count);
-    for (size_t i = 0; i < count && work_step(work, i) && (i || !work_stopped(work)); i++)
-        settle(&tracing, &ledgers->all.at[order[i].item]);
-    for (size_t i = 0; i < ledgers->all.count; i++) {
-        free(tracing.accounts[i].steps);
-        free(tracing.accounts[i].longest);
+    size_t lanes = ledgers->all.count, pauses = 0;
+    Delays delays = {.meetings = meetings_of(ledgers, work), .rest = NEW(double, lanes)};
+    Tracing common = {ledgers, traffic, &delays.meetings, NEW(uint32_t *, lanes), work};
+    work_each(work, lanes, index_bursts, &common);
+    Legs legs = meetings_legs(&delays.meetings, ledgers);
+    EACH (leg, legs)
+        pauses += leg->pauses;
+    delays.all.at = NEW_RAW(Delay, pauses);
+    Tracing *tracings = NEW(Tracing, legs.count);
+    for (size_t i = 0, later = 0; i < legs.count; later += legs.at[i++].pauses) {
+        tracings[i] = common;
+        tracings[i].leg = legs.at[i];
+        tracings[i].delays.all.at = delays.all.at + later;
     }
-    free(order);
-    free(tracing.accounts);
-    return tracing.delays;
+    work_each(work, legs.count, trace_leg, tracings);
+    for (size_t i = 0; i < legs.count; i++)
+        add_leg(&delays, &tracings[i].delays, lanes);
+    for (size_t i = 0; i < lanes; i++)
+        free(common.longest[i]);
+    free((void *)common.longest);
+    free(tracings);
+    free(legs.at);
+    return delays;
 }
 
 void delays_free(Delays *delays)

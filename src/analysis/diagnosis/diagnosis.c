@@ -175,7 +175,6 @@ static bool look_for_losses(Diagnosis *diagnosis, Evidence evidence, Error *erro
     Efficiency efficiency;
     bool known =
         efficiency_of(&efficiency, evidence.trace, evidence.selection, evidence.work, error) &&
-        ledgers_prepare(evidence.trace, evidence.work, error) &&
         mpi_prepare(evidence.trace, evidence.work, error);
     Finding verdict;
     if (known && efficiency.useful.by_cpu) {
@@ -203,7 +202,9 @@ static bool diagnose(Diagnosis *diagnosis, const Trace *trace, const Selection *
                   "logging slows the calls that it logs, so their times say little");
         return true;
     }
+    /* The phases come first, since the search for iterations can then use their stacks. */
     if (!narrow_to_main(trace, &diagnosis->main, work, error) ||
+        !ledgers_prepare(trace, work, error) ||
         !(diagnosis->iterations = iterations_of(trace, marker, work, error)))
         return false;
     /* What comes after a hang has begun is only its result. */

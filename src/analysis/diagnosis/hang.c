@@ -93,7 +93,7 @@ static Name waiting_call(const Trace *trace, const StuckList *list)
 
 /* Ranks that are stuck in other calls are the cause. If there are none, those that are in no call
  * are; and if all are in the same call, they wait for each other. */
-static Finding blame(const WaitSites *sites, const StuckList *list, Name waiting)
+static Finding blame(WaitSites *sites, const StuckList *list, Name waiting)
 {
     const Trace *trace = sites->trace;
     bool has_other = false, has_free = false;

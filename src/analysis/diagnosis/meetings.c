@@ -7,23 +7,29 @@ enum { MOST_SEARCHED = 48 };
 
 Meetings meetings_of(const Ledgers *ledgers, Work *work)
 {
-    ARRAY(Keyed) ends = {0};
     size_t callers = 0;
-    EACH (ledger, ledgers->all) {
+    EACH (ledger, ledgers->all)
         callers += ledger->leads;
-        EACH (pause, ledger->pauses)
-            if (pause->kind == WAIT_COLLECTIVE)
+    /* The one that they wait for is there too. */
+    size_t needed = MAX(3 * callers / 4, 1);
+    ARRAY(Keyed) ends = {0};
+    Dict counts = {0};
+    for (size_t i = 0; i < ledgers->all.count && !work_stopped(work); i++) {
+        /* Later lanes are too few for a meeting that none before them is at. */
+        bool may_open = i + needed <= ledgers->all.count;
+        EACH (pause, ledgers->all.at[i].pauses) {
+            uint64_t *count = pause->kind != WAIT_COLLECTIVE ? NULL
+                              : may_open ? dict_get(&counts, 0, KEY(pause->time.to))
+                                         : dict_find(&counts, 0, KEY(pause->time.to));
+            if (count && ++*count == needed)
                 *PUSH(ends) = (Keyed){pause->time.to, 0};
+        }
     }
     sort_keyed_until_stopped(ends.at, ends.count, work);
     Meetings meetings = {0};
-    for (size_t first = 0, end; first < ends.count; first = end) {
-        for (end = first; end < ends.count && ends.at[end].key == ends.at[first].key;)
-            end++;
-        /* The one that they wait for is there too. */
-        if (4 * (end - first + 1) > 3 * callers)
-            *PUSH(meetings) = ends.at[first].key;
-    }
+    EACH (end, ends)
+        *PUSH(meetings) = end->key;
+    dict_free(&counts);
     free(ends.at);
     return meetings;
 }
@@ -43,6 +49,40 @@ Time meetings_after(const Meetings *meetings, Window window, Time time)
 {
     size_t count = count_until(meetings, time);
     return count < meetings->count ? meetings->at[count] : window.to;
+}
+
+/* How many pauses end by the time, or SIZE_MAX if one is under way then. */
+static size_t pauses_until(const Ledgers *ledgers, Time time)
+{
+    size_t count = 0;
+    EACH (ledger, ledgers->all) {
+        size_t next = ledger_find_pause(ledger, time, 0).next;
+        if (next < ledger->pauses.count && ledger->pauses.at[next].time.from < time)
+            return SIZE_MAX;
+        count += next;
+    }
+    return count;
+}
+
+Legs meetings_legs(const Meetings *meetings, const Ledgers *ledgers)
+{
+    /* A leg must be worth a look at every lane. */
+    enum { LEAST_PAUSES = 1 << 13, LEAST_PAUSES_OF_LANE = 64 };
+    size_t all = pauses_until(ledgers, ledgers->window.to),
+           count = all / MAX(LEAST_PAUSES, LEAST_PAUSES_OF_LANE * ledgers->all.count);
+    Legs legs = {0};
+    Leg leg = {ledgers->window.from, ledgers->window.to, all};
+    for (size_t i = MIN(count, meetings->count), later = 0; i-- > 1;) {
+        Time cut = meetings->at[meetings->count * i / MIN(count, meetings->count)];
+        size_t earlier = pauses_until(ledgers, cut);
+        if (earlier == SIZE_MAX)
+            continue;
+        *PUSH(legs) = (Leg){cut, leg.to, all - later - earlier};
+        later = all - earlier;
+        leg = (Leg){leg.from, cut, earlier};
+    }
+    *PUSH(legs) = leg;
+    return legs;
 }
 
 /* Whether a pause of that kind brings lanes into step, as far as a later one of `kind` goes. A wait

@@ -12,6 +12,18 @@ Meetings meetings_of(const Ledgers *ledgers, Work *work);
 Time meetings_before(const Meetings *meetings, Window window, Time time);
 Time meetings_after(const Meetings *meetings, Window window, Time time);
 
+/* A part of the window between two meetings that no pause runs through. No cost is passed on from
+ * one leg to another. */
+typedef struct {
+    Time from, to;
+    size_t pauses;
+} Leg;
+
+typedef ARRAY(Leg) Legs;
+
+/* The latest first. They do not depend on the number of threads. The caller frees them. */
+Legs meetings_legs(const Meetings *meetings, const Ledgers *ledgers);
+
 /* For the waiter's pause of that index. `known` pauses of the cause end no later than it does, and
  * `near` is one of its bursts to search from. The
  * result may be too early, which only makes the comparison of the two lanes coarser. */

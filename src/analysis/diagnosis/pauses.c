@@ -58,8 +58,9 @@ static void add_pause(Pauses *pauses, Window window, Pause pause)
 static void add_waits(const Gathering *gathering, const WaitList *list, Pauses *pauses)
 {
     Window window = gathering->ledgers->window;
-    for (size_t i = waits_after(list, window.from); i < list->count && list->at[i].from < window.to;
-         i++) {
+    size_t first = waits_after(list, window.from);
+    RESERVE(*pauses, waits_after(list, window.to) - first + 1);
+    for (size_t i = first; i < list->count && list->at[i].from < window.to; i++) {
         const Wait *wait = &list->at[i];
         if (wait->untraced == UNTRACED_BETWEEN_TESTS)
             continue;
@@ -101,6 +102,7 @@ static Pauses merged(Pauses first, Pauses second)
         return first;
     }
     Pauses all = {0};
+    RESERVE(all, first.count + second.count);
     size_t next = 0;
     EACH (pause, second) {
         while (pause->time.from < pause->time.to) {

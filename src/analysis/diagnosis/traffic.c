@@ -52,7 +52,7 @@ static void count_message(void *context, const Message *message)
     receiver->sized += message->bytes >= 0;
     receiver->bytes += MAX(message->bytes, 0);
     LaneId pair[] = {message->from, message->to};
-    if (!(*dict_put(&traffic->pairs, 0, KEY(pair)))++)
+    if (!(*dict_get(&traffic->pairs, 0, KEY(pair)))++)
         *PUSH(receiver->sources) = message->from;
 }
 

@@ -82,7 +82,7 @@ static CallSum costliest_calls(const Evidence *evidence, const Ledger *ledger)
         Code site = wait_sites_of_call(&sites, ledger->lane, state_name(track, row),
                                        state_start(track, row));
         uint32_t key[] = {state_name(track, row), site.name, site.site};
-        uint64_t *place = dict_put(&places, 0, KEY(key));
+        uint64_t *place = dict_get(&places, 0, KEY(key));
         if (!*place) {
             *PUSH(sums) = (CallSum){.call = key[0], .site = site};
             *place = sums.count;

@@ -47,7 +47,8 @@ void wait_site_columns_fill(SiteColumns *columns, Table *table, const Waits *wai
         return;
     const Trace *trace = table->trace;
     const WaitList *list = &waits->of_lane[sum->longest.lane];
-    Code found = wait_sites_find(&columns->sites, &list->at[sum->longest_index]);
+    WaitSites sites = columns->sites;
+    Code found = wait_sites_find(&sites, &list->at[sum->longest_index]);
     Cell *cells = table->cells.at + table->cells.count - table->width + columns->first;
     cells[FUNCTION] = cell_name(trace, found.name);
     cells[FILE_NAME] = listing_file(trace, found.site, trace->source_root);
