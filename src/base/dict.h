@@ -75,12 +75,12 @@ static inline uint64_t dict_hash_key(uint32_t space, Text key)
 /* The entry that holds the key, or the empty one where it would go. */
 static inline DictEntry *dict_seek(const Dict *dict, const DictProbe *probe)
 {
+    size_t size = (uint32_t)probe->shape - 1;
     for (size_t slot = dict_hash(probe);; slot++) {
         DictEntry *entry = &dict->entries[slot & dict->mask];
         if (entry->head == probe->head && dict_shape(entry->space, entry->size) == probe->shape &&
-            (entry->size > DICT_SHORT_KEY + 1
-                 ? memcmp(entry->long_key, probe->key, entry->size - 1) == 0
-                 : entry->tail == probe->tail))
+            (size > DICT_SHORT_KEY ? memcmp(entry->long_key, probe->key, size) == 0
+                                   : entry->tail == probe->tail))
             return entry;
         if (!entry->size)
             return entry;

@@ -14,16 +14,17 @@ PATIENCE = int(os.environ.get("PATIENCE", 60))
 
 class ScreenCase(Case):
     size = (200, 50)
+    terminal = "tmux"  # a test that needs two at once changes this
 
     def tmux(self, *arguments):
-        command = ["tmux", "-u", "-S", self.dir / "tmux", "-f", os.devnull, *map(str, arguments)]
+        command = ["tmux", "-u", "-S", self.dir / self.terminal, "-f", os.devnull, *map(str, arguments)]
         environment = {**os.environ, "LC_ALL": "C.UTF-8"}
         result = subprocess.run(command, capture_output=True, env=environment, cwd=self.dir)
         return result.stdout.decode(errors="replace")
 
     def start(self, command):
         """Runs a shell command in a new terminal, which stays open after it ends."""
-        self.addCleanup(self.tmux, "kill-server")
+        self.addCleanup(self.end, self.terminal)
         self.tmux(
             *("start-server", ";", "set", "-g", "status", "off", ";"),
             *("set", "-g", "escape-time", "0", ";", "set", "-g", "set-clipboard", "on", ";"),
@@ -31,6 +32,10 @@ class ScreenCase(Case):
             *("new-session", "-d", "-x", self.size[0], "-y", self.size[1]),
             f'unset NO_COLOR COLORTERM COLORFGBG; {command}; echo "[exit $?]"; sleep 600',
         )
+
+    def end(self, terminal):
+        self.terminal = terminal
+        self.tmux("kill-server")
 
     def browse(self, *arguments, before=""):
         self.start(f"{before} {shlex.join([RANKLET, *map(str, arguments)])}")

@@ -5,6 +5,7 @@ import re
 from support import DATA
 from terminal import ScreenCase
 
+TERMINALS = "first", "second"
 TMUX_NAMES = {"Esc": "Escape", "PgDn": "NPage", "PgUp": "PPage", "Shift-Tab": "BTab"}
 
 # A pane, the keys that prepare it, and actions that then have a visible effect. Any other action
@@ -59,33 +60,38 @@ class Actions(ScreenCase):
         screen = self.screen()
         return "" if "The mouse is" in screen else screen
 
-    def changed_from(self, before):
-        """The new screen, once it is neither progress, nor half drawn, nor blank as the program ends."""
-        screen = self.shown()
-        finished = screen.strip() and "Esc stops" not in screen and screen == self.shown()
-        return finished and screen != before and screen
+    def shown_in(self, terminal):
+        self.terminal = terminal
+        return self.shown()
 
-    def close(self):
+    def act(self, terminal, name, keys):
+        """Gives the screen from before the keys."""
+        self.terminal = terminal
         self.tmux("kill-session")
+        before = self.prepare(name)
+        self.press(*keys)
+        return before
+
+    def agreed_change(self, before):
+        """Either screen may be half drawn at any time, so both are looked at afresh."""
+        first, second = map(self.shown_in, TERMINALS)
+        finished = first.strip() and "Esc stops" not in first
+        return finished and first == second != before and first
 
     def check(self, name, keys):
-        before = self.prepare(name)
-        self.press(keys[0])
-        after = self.until(lambda: self.changed_from(before), f"an effect of {keys[0]}")
-        self.assertNotIn("is for other panes", after)
+        before = self.act(TERMINALS[0], name, keys[:1])
         for way in [*([key] for key in keys[1:]), [f":{name}", "Enter"]]:
-            self.close()
-            self.prepare(name)
-            self.press(*way)
-            self.until(lambda: self.shown() == after, f"{way} give:\n{after}")
+            self.act(TERMINALS[1], name, way)
+            after = self.until(lambda: self.agreed_change(before), f"{way} do as {keys[0]} does")
+            self.assertNotIn("is for other panes", after)
 
     def test_each_key_does_something_and_the_same_as_the_command(self):
         listed = re.findall(r"(?m)^\| (`.+`) `:([\w-]+)` \|", self.text("--generate", "keys"))
         self.assertGreater(len(listed), 50)
         self.assertLessEqual(set(PLACE_OF), {name for _, name in listed})
         # A server that stays is never caught halfway through ending.
-        self.tmux("start-server", ";", "set", "-g", "exit-empty", "off")
+        for self.terminal in TERMINALS:
+            self.tmux("start-server", ";", "set", "-g", "exit-empty", "off")
         for keys, name in listed:
             with self.subTest(name):
                 self.check(name, [tmux_name(key[1:-1]) for key in keys.split()])
-            self.close()

@@ -125,7 +125,8 @@ static bool is_noise(const Finding *finding, size_t ranks)
            ((finding->kind == FINDING_LATENCY || finding->bytes < 0) &&
             finding->count < MANY_CALLS) ||
            (of_totals && finding->ratio < LEAST_SLOW_RATIO) ||
-           (finding->kind == FINDING_MOVING_IMBALANCE && 2 * finding->lanes.count > ranks);
+           (finding->kind == FINDING_MOVING_IMBALANCE &&
+            (2 * finding->lanes.count > ranks || finding->ratio < UNUSUAL_RATIO));
 }
 
 static void keep_notable(Findings *findings, Finding verdict, const Trace *trace)

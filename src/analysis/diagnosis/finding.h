@@ -6,6 +6,8 @@
 /* The least loss that keeps a run from being healthy, and the least that is told of one that is. */
 #define NOTABLE_LOSS 0.05
 #define SMALL_LOSS 0.005
+/* A burst that is less than so many times as long as usual is only noise. */
+#define UNUSUAL_RATIO 1.1
 /* With fewer than so many messages or calls, their number is not the trouble. */
 enum { MANY_CALLS = 10 };
 

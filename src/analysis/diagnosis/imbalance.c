@@ -102,8 +102,10 @@ void detect_imbalance(Evidence *evidence)
     bool lasts = steady >= SMALL_LOSS && steady >= LASTING_SHARE * total;
     Finding slow = lasts ? lasting(evidence, &loads, steady) : finding_new(FINDING_SLOW_RANKS);
     Ids lanes = latecomers_of(evidence, &delays, &slow.lanes);
+    double part = latecomers_part(&delays);
     Finding moving = evidence_explain(evidence, FINDING_MOVING_IMBALANCE, &delays);
     moving.lanes = lanes;
+    moving.ratio = 1 + part;
     moving.loss = total - slow.loss;
     if (lasts && (moving.loss < SECOND_SHARE * total || !lanes.count)) {
         slow.loss = total;

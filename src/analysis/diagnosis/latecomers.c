@@ -24,6 +24,16 @@ static void add_size(Size *size, const Delay *delay)
     size->part += delay->cost * MIN(delay->excess / (double)stretch_length(delay->burst->time), 1);
 }
 
+double latecomers_part(const DelayList *delays)
+{
+    double excess = 0, length = 0;
+    EACH (delay, *delays) {
+        excess += (*delay)->cost * (*delay)->excess;
+        length += (*delay)->cost * (double)stretch_length((*delay)->burst->time);
+    }
+    return length > 0 ? excess / length : 0;
+}
+
 static bool is_noise(Size size, Size all)
 {
     enum { MUCH_LESS = 3 };

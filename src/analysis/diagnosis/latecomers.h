@@ -5,3 +5,5 @@
 
 /* In their order, and without those of `but`. The caller frees them. */
 Ids latecomers_of(const Evidence *evidence, const DelayList *delays, const Ids *but);
+/* The mean excess over the mean length of the bursts. */
+double latecomers_part(const DelayList *delays);

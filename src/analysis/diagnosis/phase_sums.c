@@ -10,7 +10,7 @@
 typedef struct {
     Code code;
     uint64_t count;
-    Time time, longest;
+    Time time, longest, barrier;
     Effort effort;
 } LaneSum;
 
@@ -26,6 +26,18 @@ typedef struct {
     Dict sizes;  /* the number of lanes, by rank */
 } Summing;
 
+/* Up to the next burst. `next` is the first pause not yet seen. */
+static Time barrier_after(const Ledger *ledger, size_t burst, size_t *next)
+{
+    Time until =
+             burst + 1 < ledger->bursts.count ? ledger->bursts.at[burst + 1].time.to : INT64_MAX,
+         time = 0;
+    for (; *next < ledger->pauses.count && ledger->pauses.at[*next].time.to < until; ++*next)
+        if (ledger->pauses.at[*next].kind == WAIT_THREAD_BARRIER)
+            time += stretch_length(ledger->pauses.at[*next].time);
+    return time;
+}
+
 static void sum_lane(void *context, size_t item, size_t worker)
 {
     (void)worker;
@@ -37,10 +49,10 @@ static void sum_lane(void *context, size_t item, size_t worker)
     StretchReader reader =
         summing->counters ? work_done_reader(summing->counters, ledger->lane) : (StretchReader){0};
     Dict places = {0};
-    for (size_t i = 0; i < ledger->bursts.count && !work_stopped(summing->work); i++) {
+    for (size_t i = 0, pause = 0; i < ledger->bursts.count && !work_stopped(summing->work); i++) {
         Stretch time = ledger->bursts.at[i].time;
         Code code = summing->ledgers->phases.at[ledger->bursts.at[i].phase].code;
-        uint64_t *place = dict_put(&places, 0, KEY(code.name));
+        uint64_t *place = dict_get(&places, 0, KEY(code.name));
         if (!*place) {
             *PUSH(*sums) = (LaneSum){0};
             *place = sums->count;
@@ -51,6 +63,7 @@ static void sum_lane(void *context, size_t item, size_t worker)
                             : (WorkDone){0};
         sum->count++;
         sum->time += stretch_length(time);
+        sum->barrier += barrier_after(ledger, i, &pause);
         sum->code = stretch_length(time) > sum->longest ? code : sum->code;
         sum->longest = MAX(sum->longest, stretch_length(time));
         sum->effort.instructions += (double)done.instructions;
@@ -69,7 +82,7 @@ static uint32_t group_of(const Summing *summing, LaneId lane)
 static uint64_t *place_of(Summing *summing, Name name, LaneId lane)
 {
     uint32_t key[] = {name, group_of(summing, lane)};
-    return dict_put(&summing->places, 0, KEY(key));
+    return dict_get(&summing->places, 0, KEY(key));
 }
 
 static void add_lane(Summing *summing, const Ledger *ledger, const LaneSums *own, PhaseSums *sums)
@@ -85,6 +98,8 @@ static void add_lane(Summing *summing, const Ledger *ledger, const LaneSums *own
         PhaseSum *sum = &sums->all.at[*place - 1];
         sum->count += part->count;
         sum->total += part->time;
+        sum->barrier += part->barrier;
+        sums->has_barriers |= part->barrier > 0;
         sum->code = part->time > sum->most ? part->code : sum->code;
         sum->slowest = part->time > sum->most ? ledger->lane : sum->slowest;
         sum->most = MAX(sum->most, part->time);

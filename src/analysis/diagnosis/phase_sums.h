@@ -12,12 +12,13 @@ typedef struct {
     Time most;    /* on one lane */
     size_t lanes; /* that it could have run on */
     double loss;  /* in ticks */
+    Wide barrier; /* that threads wait at the barrier or the end of the region after it */
     Effort effort;
 } PhaseSum;
 
 typedef struct {
     ARRAY(PhaseSum) all; /* by rank if they are kept apart, and then the largest loss first */
-    bool has_waits;
+    bool has_waits, has_barriers;
 } PhaseSums;
 
 /* Without waits, a phase's loss is what its lanes lack of the slowest one's time. The caller frees

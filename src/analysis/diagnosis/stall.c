@@ -5,8 +5,6 @@
 
 /* Something is rare if it happens in at most one of so many rounds. Fewer rounds have no usual. */
 enum { RARE_ROUNDS = 5, LEAST_ROUNDS = 4 };
-/* A stall is at least so much longer than usual. */
-#define LEAST_RATIO 1.1
 /* Delays belong together if their excess is within this factor. */
 #define ALIKE 3
 
@@ -76,7 +74,7 @@ static const Burst *usual_for(Sorted *sorted, const Ledger *ledger, const Burst 
     const Burst *usual = &ledger->bursts.at[order[end - 1 - rounds / 2].item];
     double extra = length - (double)stretch_length(usual->time);
     /* If others wait for little of it, they have such a burst too. */
-    return length >= LEAST_RATIO * (length - extra) && excess * ALIKE >= extra ? usual : NULL;
+    return length >= UNUSUAL_RATIO * (length - extra) && excess * ALIKE >= extra ? usual : NULL;
 }
 
 static int by_start(const void *a, const void *b)

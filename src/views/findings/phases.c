@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { PHASE, FILE_NAME, LINE, BURSTS, TOTAL, SHARE, BALANCE, SLOWEST, LOSS, IPC, RANK };
+enum { PHASE, FILE_NAME, LINE, BURSTS, TOTAL, SHARE, BALANCE, SLOWEST, LOSS, IPC, BARRIER, RANK };
 
 static const Column COLUMNS[] = {
     {"phase", UNIT_TEXT, COLUMN_SUBJECT | COLUMN_COLOURED},
@@ -18,10 +18,12 @@ static const Column COLUMNS[] = {
     {"slowest_rank", UNIT_NUMBER, COLUMN_OPTIONAL},
     {"loss_ns", UNIT_SPAN, COLUMN_BAR},
     {"ipc", UNIT_NUMBER, COLUMN_OPTIONAL},
+    {"barrier_ns", UNIT_SPAN, COLUMN_OPTIONAL},
     {"rank", UNIT_NUMBER, COLUMN_LEADING, .role = HOLDS_RANK},
 };
 
-static void add_row(const Scope *scope, Table *table, const PhaseSum *sum, bool by_rank)
+static void add_row(const Scope *scope, Table *table, const PhaseSum *sum, bool by_rank,
+                    bool has_barriers)
 {
     const Trace *trace = scope->trace;
     Window window = scope->selection.window;
@@ -40,6 +42,7 @@ static void add_row(const Scope *scope, Table *table, const PhaseSum *sum, bool 
     row[LOSS] = cell_time(trace, (Wide)round(sum->loss));
     row[IPC] =
         sum->effort.cycles > 0 ? cell_real(sum->effort.instructions / sum->effort.cycles) : NO_CELL;
+    row[BARRIER] = has_barriers ? cell_time(trace, sum->barrier) : NO_CELL;
     if (by_rank)
         row[RANK] = cell_rank(trace, sum->lane);
 }
@@ -57,7 +60,7 @@ static bool make_table(Scope *scope, Table *table)
     bool made =
         phase_sums_of(&sums, scope->trace, &scope->selection, by_rank, scope->work, scope->error);
     for (size_t i = 0; made && i < sums.all.count && !work_stopped(scope->work); i++)
-        add_row(scope, table, &sums.all.at[i], by_rank);
+        add_row(scope, table, &sums.all.at[i], by_rank, sums.has_barriers);
     if (made)
         table_note(table,
                    sums.has_waits
