@@ -370,9 +370,9 @@ Loop loop_around_each(const CallSequence *sequence, Marker marker)
     Fitting fitting = fitting_begin(sequence, &loop.marker);
     find_ends(&fitting);
     if (fitting.round) {
-        size_t head = MIN(marker.steps.at[0] - fitting.first, fitting.round - 1);
-        fitting.first = marker.steps.at[0] - head;
-        fitting.end = MIN(fitting.end, LAST(marker.steps) + fitting.round - head);
+        size_t head = MIN(loop.marker.steps.at[0] - fitting.first, fitting.round - 1);
+        fitting.first = loop.marker.steps.at[0] - head;
+        fitting.end = MIN(fitting.end, LAST(loop.marker.steps) + fitting.round - head);
     }
     find_starts(&fitting, &loop);
     fitting_end(&fitting);

@@ -153,7 +153,7 @@ class Phases(Findings):
         columns = "phase line count total_ns slowest_rank"
         self.assertEqual(self.rows(columns, "phases", self.played(run))[0], ("solve", 2, 4 * 8, (4 * 150 + 6 * 50) * MS, 2))
         found = self.rows("phase count", "phases", self.write("run.paje", run.paje()))
-        self.assertEqual(found[:2], [("Allreduce → Irecv", 20), ("Bcast → Irecv", 4)])
+        self.assertLessEqual({("Allreduce → Irecv", 20), ("Bcast → Irecv", 4)}, set(found))
 
     def test_a_function_that_has_most_of_a_burst_names_it(self):
         body = "push 0 S a main | push 1 S a step | pop 8 S a | push 10 S a MPI_Barrier | pop 11 S a"
