@@ -11,7 +11,7 @@ static Named look_up(Framer *framer, const Events *events, bool as_frame)
                        trace_frame_site(trace, name)};
     Buffer text = {0};
     pthread_mutex_lock(framer->naming);
-    if (type->meaning == MEANING_TEXT) {
+    if (events->text.at) {
         buffer_add(&text, events->text);
     } else {
         buffer_format(&text, "%s ",

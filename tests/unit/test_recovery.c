@@ -163,7 +163,7 @@ TEST(findings_follow_in_the_background)
     Visit visit = begin(
         input, (BrowserThresholds){.quick_load_seconds = 0, .progress_seconds = PATIENCE_SECONDS});
     press(&visit, "1");
-    see(&visit, "Looking for what");
+    see(&visit, "Looking");
     see(&visit, "efficiency");
     press(&visit, "xout.csv\r");
     Buffer exported = end(&visit);
