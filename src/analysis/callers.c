@@ -45,6 +45,7 @@ static uint32_t lengthen(Turning *turning, uint32_t chain, const CallNode *call,
         CallNode node = {.parent = id,
                          .name = last->name,
                          .site = own_site(last),
+                         .place = last->place,
                          .sampled = last->sampled,
                          .origin = origin,
                          .depth = chain == CALL_ROOT ? 0 : (uint16_t)(last->depth + 1)};

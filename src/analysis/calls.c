@@ -11,7 +11,8 @@ typedef struct {
     Window window;
     const uint8_t *elided;
     Work *work;
-    bool sampled;
+    bool sampled, by_site;
+    const Trace *trace;
     uint32_t *recent; /* see Walk; for each worker in turn */
     Aggregator nodes;
 } Growing;
@@ -47,7 +48,7 @@ enum { RECENT_NODES = 1024 };
 typedef struct {
     Subtotals *nodes;
     Window window;
-    bool sampled;
+    bool sampled, by_site, has_sites;
     uint32_t *path; /* the node at each depth of the call before this one */
     uint32_t *recent;
 } Walk;
@@ -64,17 +65,31 @@ static inline CallNode *find_node(const Walk *walk, uint32_t parent, Name name, 
     return node;
 }
 
+/* `self` is free until the tree is put in order, and holds the length of that call. */
+static inline void offer_place(CallNode *node, uint32_t site, Wide length)
+{
+    if (site &&
+        (!node->place || length > node->self || (length == node->self && site < node->place))) {
+        node->place = site;
+        node->self = length;
+    }
+}
+
 /* Samples fall all over a function, so it is one node, with a nameless child for each line. */
 static inline void add_call(const Walk *walk, const Call *call)
 {
     Window window = walk->window;
     Time time = window_clip(window, call->start, call->end);
-    uint32_t site = call->flags & FLAG_SAMPLED ? call->site : 0;
+    bool seen = call->flags & FLAG_SAMPLED;
+    uint32_t site = seen || (walk->by_site && walk->has_sites) ? call->site : 0;
     CallNode *node = find_node(walk, call->depth ? walk->path[call->depth - 1] : CALL_ROOT,
                                call->name, walk->sampled ? 0 : site, call->depth);
     uint32_t id = walk->path[call->depth] = id_of(walk->nodes, node);
     node->count += call->start >= window.from || call->end > window.from;
     node->total += time;
+    node->seen |= seen;
+    if (walk->has_sites && !seen)
+        offer_place(node, call->site, time);
     if (walk->sampled && site)
         find_node(walk, id, NO_NAME, site, 0)->total += time;
 }
@@ -117,8 +132,13 @@ HOT static void add_track(void *context, size_t item, size_t worker)
 {
     const Growing *growing = context;
     const Track *track = growing->tracks->at[item];
-    Walk walk = {&growing->nodes.of_worker[worker], growing->window, growing->sampled,
-                 NEW(uint32_t, track->depths), growing->recent + worker * RECENT_NODES};
+    Walk walk = {&growing->nodes.of_worker[worker],
+                 growing->window,
+                 growing->sampled,
+                 growing->by_site,
+                 trace_type(growing->trace, track->type)->detail == DETAIL_SITE,
+                 NEW(uint32_t, track->depths),
+                 growing->recent + worker * RECENT_NODES};
     Unpacked rows;
     rows.block = SIZE_MAX;
     Overlap overlap = calls_and_their_callers(track, growing->window);
@@ -144,6 +164,8 @@ static void merge_node(void *context, Subtotals *into, const void *row)
                               more->site, more->depth);
     node->count += more->count;
     node->total += more->total;
+    node->seen |= more->seen;
+    offer_place(node, more->place, more->self);
     *PUSH(*merged) = id_of(into, node);
 }
 
@@ -234,14 +256,17 @@ static void keep_longest_lines(const Trace *trace, CallTree *grown, Work *work)
 }
 
 CallTree calls_of(const Trace *trace, const TrackList *tracks, Window window, const uint8_t *elided,
-                  Work *work)
+                  bool by_site, Work *work)
 {
     Growing growing = {.tracks = tracks,
                        .window = window,
                        .elided = elided,
                        .work = work,
-                       .sampled = tracks->count && trace_type(trace, tracks->at[0]->type)->origin ==
-                                                       ORIGIN_SAMPLED_STACKS,
+                       .trace = trace,
+                       .by_site = by_site,
+                       .sampled =
+                           !by_site && tracks->count &&
+                           trace_type(trace, tracks->at[0]->type)->origin == ORIGIN_SAMPLED_STACKS,
                        .recent = NEW(uint32_t, work->jobs * RECENT_NODES),
                        .nodes = aggregator_new(sizeof(CallNode), work)};
     for (size_t worker = 0; worker < work->jobs; worker++)

@@ -4,6 +4,7 @@
 #include "export/canvas.h"
 #include "table/merge.h"
 #include "table/order.h"
+#include "trace/symbol.h"
 
 #include <math.h>
 
@@ -28,12 +29,46 @@ void layout_cell(const TextLayout *layout, const TextColumn *column, const Cell 
     }
 }
 
+Text layout_title(const Table *table, const Column *column)
+{
+    return column->subject ? symbol_label(table->trace, column->subject) : column_title(column);
+}
+
+void layout_footer_cell(const TextLayout *layout, const TextColumn *column, const FooterRow *row,
+                        Buffer *buffer)
+{
+    if (column == layout->columns && !row->cells[column->index].tag)
+        buffer_string(buffer, row->label);
+    else
+        cell_add_readable(buffer, row->cells[column->index], row->unit, layout->table->trace);
+}
+
+static void widen(const TextLayout *layout, TextColumn *column, const Buffer *text)
+{
+    size_t width = utf8_width(buffer_text(text)),
+           bar = layout->table->columns[column->index].flags & COLUMN_BAR ? BAR_WIDTH + 1 : 0;
+    column->width = MAX(column->width, width);
+    column->figure_width = MAX(column->figure_width, width - MIN(width, bar));
+}
+
+static void measure_footer(TextLayout *layout)
+{
+    Buffer text = {0};
+    for (size_t row = 0; row < layout->table->footer_rows; row++) {
+        for (size_t i = 0; i < layout->count; i++, text.count = 0) {
+            layout_footer_cell(layout, &layout->columns[i], &layout->table->footer[row], &text);
+            widen(layout, &layout->columns[i], &text);
+        }
+    }
+    buffer_free(&text);
+}
+
 static void measure_row(TextLayout *layout, const Cell *row, Buffer *scratch)
 {
     for (TextColumn *column = layout->columns; column < layout->columns + layout->count; column++) {
         scratch->count = 0;
         layout_cell(layout, column, row, scratch);
-        column->width = MAX(column->width, utf8_width(buffer_text(scratch)));
+        widen(layout, column, scratch);
         column->filled |= row[column->index].tag != CELL_NONE;
         column->right &= cell_kind(row[column->index]) != CELL_TEXT;
         if (layout->table->columns[column->index].flags & COLUMN_BAR)
@@ -76,8 +111,8 @@ void layout_begin(TextLayout *layout, Table *table, uint64_t sample)
     layout->columns = arena_get(&table->arena, shown.count * sizeof *layout->columns);
     EACH (index, shown) {
         const Column *column = &table->columns[*index];
-        layout->columns[layout->count++] =
-            (TextColumn){*index, utf8_width(column_title(column)), column->unit >= UNIT_NUMBER, 0};
+        layout->columns[layout->count++] = (TextColumn){
+            *index, utf8_width(layout_title(table, column)), column->unit >= UNIT_NUMBER, 0};
         layout->wanted |= column_bit(*index);
         if (column->flags & COLUMN_LEADING && !table->chosen.count) {
             TextColumn moved = layout->columns[layout->count - 1];
@@ -98,4 +133,5 @@ void layout_begin(TextLayout *layout, Table *table, uint64_t sample)
             layout->columns[kept++] = layout->columns[i];
     }
     layout->count = kept;
+    measure_footer(layout);
 }

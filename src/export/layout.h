@@ -9,8 +9,9 @@ typedef struct {
     size_t index; /* in the table */
     size_t width;
     bool right;
-    double largest; /* fills the bar, if it has one */
-    bool filled;    /* in some row that was measured */
+    double largest;      /* fills the bar, if it has one */
+    size_t figure_width; /* of its cells alone, without a bar or a title */
+    bool filled;         /* in some row that was measured */
 } TextColumn;
 
 typedef struct {
@@ -28,5 +29,10 @@ void layout_measure(TextLayout *layout, const Cell *cells, size_t rows);
 /* Appends one cell of a row, with its indent and its bar but no padding. */
 void layout_cell(const TextLayout *layout, const TextColumn *column, const Cell *row,
                  Buffer *buffer);
+/* For people, so a symbol is demangled. */
+Text layout_title(const Table *table, const Column *column);
+/* A cell of a footer, or its label in the first column. */
+void layout_footer_cell(const TextLayout *layout, const TextColumn *column, const FooterRow *row,
+                        Buffer *buffer);
 /* The blanks in front of the row's indented column. */
 size_t layout_indent(const TextLayout *layout, const Cell *row);

@@ -2,6 +2,7 @@
 
 #include "analysis/useful.h"
 #include "base/utf8.h"
+#include "export/paint_chart.h"
 
 #include <math.h>
 
@@ -9,11 +10,11 @@ enum { BLACK_INK = HAS_COLOUR, WHITE_INK = HAS_COLOUR | 0xffffff, SHORTEST_LABEL
 
 static size_t plot_width(const Picture *picture)
 {
-    size_t room = picture->width - MIN(picture->gutter, picture->width),
+    size_t room = picture->width - MIN(picture->gutter + picture->margin, picture->width),
            columns = MAX(picture->columns, 1);
     bool bars = picture->bands.count && picture->bands.at[0].kind == BAND_BAR;
     if (bars)
-        return room - MIN(room / 3, 26);
+        return picture->margin || picture->bands.at[0].boxes ? room : room - MIN(room / 3, 26);
     return room >= 2 * columns ? room / columns * columns : room;
 }
 
@@ -38,9 +39,10 @@ void paint_axis(Canvas *canvas, size_t y, const Picture *picture)
     EACH (tick, picture->ticks) {
         size_t x = picture->gutter + (size_t)(tick->at * (double)width),
                size = utf8_width(tick->label) + 1;
-        if (x < free_from || x + size > picture->width)
+        x -= picture->ticks_centred ? MIN(x, size / 2 + 1) : 0;
+        if (x + picture->ticks_centred < free_from || x + size > picture->width)
             continue;
-        canvas_put(canvas, x, y, U'▏', WITH(DIM));
+        canvas_put(canvas, x, y, picture->ticks_centred ? ' ' : U'▏', WITH(DIM));
         free_from = canvas_text(canvas, x + 1, y, size, tick->label, WITH(DIM)) + 1;
     }
 }
@@ -300,6 +302,7 @@ void paint_bands(Canvas *canvas, size_t y, size_t rows, const Picture *picture)
             paint_bar(canvas, y, picture, band);
         if (height > 1 && band->kind <= BAND_HEAT)
             paint_lower_edge(canvas, y, picture);
+        paint_chart(canvas, (Plot){picture->gutter, y, plot_width(picture), height}, picture, band);
         paint_marks(canvas, y, picture, band);
         if (lower)
             paint_marks(canvas, y, picture, lower);
@@ -339,7 +342,8 @@ size_t paint_legend(Canvas *canvas, size_t y, size_t rows, const Picture *pictur
             x = 1;
         }
         uint64_t look = swatch->name ? look_of(&key, picture->trace, swatch->name) : swatch->colour;
-        if (swatch->name && canvas->display.colours < 256)
+        look |= (uint64_t)swatch->letter << 32;
+        if (look >> 32 && canvas->display.colours < 256)
             canvas_put(canvas, x, y + row, (uint32_t)(look >> 32), on_colour((Colour)look));
         else
             canvas_put(canvas, x, y + row, look ? U'■' : U'·', (Style){(Colour)look, 0, 0});

@@ -246,6 +246,35 @@ static void add_notes(const Export *export, void (*add)(Buffer *buffer, Text tex
     }
 }
 
+static Buffer footer_of(const Writing *writing, bool markdown)
+{
+    const TextLayout *layout = &writing->layout;
+    Buffer text = {0};
+    for (size_t row = 0; row < layout->table->footer_rows; row++) {
+        size_t start = text.count;
+        for (size_t i = 0; i < layout->count; i++) {
+            buffer_string(&text, !markdown ? "" : i ? " | " : "| ");
+            size_t from = text.count;
+            layout_footer_cell(layout, &layout->columns[i], &layout->table->footer[row], &text);
+            if (!markdown)
+                pad(&text, from, &layout->columns[i]);
+        }
+        buffer_string(&text, markdown ? " |" : "");
+        end_line(writing->export, &text, start);
+    }
+    return text;
+}
+
+static void finish_for_people(Writing *writing, bool markdown)
+{
+    const Export *export = writing->export;
+    Buffer footer = footer_of(writing, markdown);
+    finish(writing);
+    buffer_add(&export->output->pending, buffer_text(&footer));
+    buffer_free(&footer);
+    add_notes(export, markdown ? escape_markdown : utf8_add_harmless, markdown);
+}
+
 void rows_text(const Export *export)
 {
     Writing *writing = begin_for_people(export, write_text);
@@ -256,15 +285,14 @@ void rows_text(const Export *export)
          column < writing->layout.columns + writing->layout.count; column++) {
         const Column *about = &export->table->columns[column->index];
         size_t from = buffer->count;
-        utf8_add_harmless(buffer, column_title(about));
+        utf8_add_harmless(buffer, layout_title(export->table, about));
         buffer_repeat(buffer, ' ',
                       about->flags & COLUMN_BAR && export->table->count ? BAR_WIDTH + 1 : 0);
         pad(buffer, from, column);
     }
     end_line(export, buffer, start);
     buffer_string(buffer, export->display.colours ? "\033[0m" : "");
-    finish(writing);
-    add_notes(export, utf8_add_harmless, false);
+    finish_for_people(writing, false);
 }
 
 static void write_markdown(const Writing *writing, const Cell *row, uint64_t ordinal,
@@ -298,15 +326,15 @@ void rows_markdown(const Export *export)
     Buffer *buffer = &export->output->pending;
     for (size_t i = 0; i < layout->count; i++) {
         buffer_string(buffer, "| ");
-        escape_markdown(buffer, column_title(&export->table->columns[layout->columns[i].index]));
+        escape_markdown(
+            buffer, layout_title(export->table, &export->table->columns[layout->columns[i].index]));
         buffer_byte(buffer, ' ');
     }
     buffer_string(buffer, "|\n");
     for (size_t i = 0; i < layout->count; i++)
         buffer_string(buffer, layout->columns[i].right ? "|--:" : "|---");
     buffer_string(buffer, "|\n");
-    finish(writing);
-    add_notes(export, escape_markdown, true);
+    finish_for_people(writing, true);
 }
 
 static void write_folded(const Writing *writing, const Cell *row, uint64_t ordinal, Buffer *buffer)

@@ -65,6 +65,35 @@ void picture_add_tick(Picture *picture, double at, const char *label)
     *PUSH(picture->ticks) = (Tick){at, picture_text(picture, label)};
 }
 
+double picture_round_up(double least)
+{
+    double power = pow(10, floor(log10(least)));
+    return power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
+}
+
+Text picture_round_text(Picture *picture, double value, Unit unit)
+{
+    Buffer text = {0};
+    cell_add_readable(&text, cell_real(value), unit, picture->trace);
+    const char *whole = buffer_terminated(&text), *point = strchr(whole, '.'),
+               *end = point ? point + 1 + strspn(point + 1, "0123456789") : whole, *cut = end;
+    while (point && cut > point && (cut[-1] == '0' || cut[-1] == '.'))
+        cut--;
+    Text kept = text_format(&picture->arena, "%.*s%s", (int)(cut - whole), whole, end);
+    buffer_free(&text);
+    return kept;
+}
+
+const Box *picture_box_near(const Picture *picture, const Band *band, size_t column)
+{
+    double at = ((double)column + 0.5) / (double)MAX(picture->columns, 1);
+    const Box *nearest = NULL;
+    for (const Box *box = band->boxes; box && box < band->boxes + band->box_count; box++)
+        if (!nearest || box->from - at < at - nearest->to)
+            nearest = box;
+    return nearest;
+}
+
 void picture_time_axis(Picture *picture, Window window)
 {
     int decimals = picture->trace->decimals;
@@ -81,6 +110,7 @@ void picture_time_axis(Picture *picture, Window window)
             picture_add_tick(picture, (double)(time - window.from) / (double)length,
                              units_instant((Time)time, decimals, step, largest).text);
     picture->axis_title = TEXT("Time");
+    picture->over_time = true;
 }
 
 Text short_name(const Trace *trace, Name name)

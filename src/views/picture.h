@@ -2,6 +2,7 @@
  * characters, as pixels or as SVG. */
 #pragma once
 
+#include "query/cell.h"
 #include "views/colour.h"
 #include "views/scope.h"
 
@@ -42,6 +43,7 @@ typedef struct {
     Colour colour;
     Text label;      /* inside it, where it fits */
     Text details[2]; /* below that, in a band that is tall enough */
+    char letter;     /* fills it where colours cannot tell it from others */
     uint32_t id;     /* for the view */
 } Box;
 
@@ -61,7 +63,7 @@ typedef struct {
     double value, low, high; /* from 0 to 1 */
     Text note;               /* after a bar or a curve */
     Text remark;             /* after that, and fainter */
-    const Box *boxes;        /* BAND_BAR: these, in order, are drawn in place of one bar */
+    Box *boxes;              /* BAND_BAR: these, in order, are drawn in place of one bar */
     size_t box_count;
     const Text *cell_texts; /* BAND_HEAT: what is written in each column, or NULL */
     /* Both are like `levels`, or NULL. BAND_LINE is drawn over a faint range from `lows` to
@@ -99,6 +101,7 @@ typedef struct {
     Name name; /* gives the colour, unless it is NO_NAME */
     Colour colour;
     Text label, figure;
+    char letter; /* that of its boxes, or 0 */
 } Swatch;
 
 typedef struct {
@@ -123,6 +126,7 @@ typedef struct {
     bool ticks_centred;  /* they name the columns in whose middle they are, and mark no edges */
     bool of_rows;        /* each band stands for the table's row of the same number */
     size_t first_band, first_column; /* where a cursor is best put, if it has no place yet */
+    bool over_time;                  /* the axis is the window */
     bool halved;
     size_t all_bands; /* of which `bands` begins at `scroll` */
     ARRAY(Band) bands;
@@ -145,6 +149,12 @@ Band *picture_add_band(Picture *picture, BandKind kind, Text label);
 /* A copy that lasts as long as the picture. */
 Text picture_text(Picture *picture, const char *text);
 void picture_add_tick(Picture *picture, double at, const char *label);
+/* The nearest number that is not less, and is 1, 2 or 5 times a power of ten. */
+double picture_round_up(double least);
+/* A round value for a scale, without the zeros that say nothing. Times are in nanoseconds. */
+Text picture_round_text(Picture *picture, double value, Unit unit);
+/* The box in that column, or else the nearest. NULL if the band has none. */
+const Box *picture_box_near(const Picture *picture, const Band *band, size_t column);
 /* Round times along the axis. */
 void picture_time_axis(Picture *picture, Window window);
 

@@ -67,14 +67,24 @@ const char *row_condition(const Row *row, const char *columns)
     return row_condition_on(row, list_of_words(columns, row->arena));
 }
 
-void row_each(Table *table, uint64_t most, void (*visit)(void *context, const Cell *cells),
-              void *context)
+Text row_place(Cell file, Cell line, Arena *arena)
 {
-    uint64_t count = MIN(table->count, most);
+    Text name = cell_as_text(file);
+    while (text_skip_past(&name, "/"))
+        ;
+    return name.size && line.tag
+               ? text_format(arena, "%.*s:%lu", WHOLE(name), (unsigned long)line.low)
+               : text_keep(arena, name);
+}
+
+void row_each_from(Table *table, uint64_t first, uint64_t count,
+                   void (*visit)(void *context, const Cell *cells), void *context)
+{
     if (count == table->count)
         order_all(table);
     Cell *cells = NEW(Cell, table->width);
-    for (uint64_t ordinal = 0; ordinal < count && !work_stopped(table->work); ordinal++) {
+    for (uint64_t ordinal = first; ordinal < first + count && !work_stopped(table->work);
+         ordinal++) {
         RowId id;
         Arena scratch = {0};
         order_rows(table, ordinal, 1, &id);
@@ -83,4 +93,10 @@ void row_each(Table *table, uint64_t most, void (*visit)(void *context, const Ce
         arena_free(&scratch);
     }
     free(cells);
+}
+
+void row_each(Table *table, uint64_t most, void (*visit)(void *context, const Cell *cells),
+              void *context)
+{
+    row_each_from(table, 0, MIN(table->count, most), visit, context);
 }

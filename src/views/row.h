@@ -26,6 +26,11 @@ Target row_target(const Row *row);
 const char *row_condition_on(const Row *row, const TextList *columns);
 /* The same, for names between commas. */
 const char *row_condition(const Row *row, const char *columns);
-/* Calls `visit` with all the cells of each row, in order, up to `most` rows. */
+/* Such as "solver.c:88", without the file's directories. Empty if there is no file. */
+Text row_place(Cell file, Cell line, Arena *arena);
+/* Calls `visit` with all the cells of `count` rows, in order. The table must have them. */
+void row_each_from(Table *table, uint64_t first, uint64_t count,
+                   void (*visit)(void *context, const Cell *cells), void *context);
+/* The same from the first row, up to `most` rows. */
 void row_each(Table *table, uint64_t most, void (*visit)(void *context, const Cell *cells),
               void *context);

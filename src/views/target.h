@@ -6,7 +6,8 @@
 typedef struct {
     const char *view; /* by name; NULL shows the row's details */
     bool has_lane, has_time;
-    bool zooms; /* to the time, even if that is in plain sight */
+    bool bottom_up; /* `root` is a path of the tree that is turned over */
+    bool zooms;     /* to the time, even if that is in plain sight */
     LaneId lane;
     Time time, end;
     const char *period; /* as for --time: the window to show, in place of one around the time */

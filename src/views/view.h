@@ -63,6 +63,7 @@ enum {
     VIEW_QUICK_FIRST = 1 << 16, /* Scope.quick */
     VIEW_LINEAR_BINS = 1 << 17, /* --linear */
     VIEW_COLLAPSES = 1 << 18,   /* --collapse */
+    VIEW_BRIEF = 1 << 28,       /* --brief */
     VIEW_BOTTOM_UP = 1 << 19,   /* --bottom-up */
 };
 
@@ -111,6 +112,9 @@ typedef struct {
     /* The row has no id and no cells. */
     void (*inspect)(const Row *row, const Picture *picture, size_t band, size_t column,
                     Inspection *inspection);
+    /* The --durations for a step in or out at that column, or NULL for all. It sets `sought`. */
+    const char *(*zoom)(const Picture *picture, size_t column, int direction, Arena *arena,
+                        Time *sought);
     const Outline *outline;
 } View;
 

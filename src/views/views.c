@@ -20,6 +20,7 @@
     X(FINDINGS_VIEW) \
     X(PHASES_VIEW) \
     X(CALLS_VIEW) \
+    X(SITES_VIEW) \
     X(WHERE_VIEW) \
     X(COUNTERS_VIEW) \
     X(HISTOGRAM_VIEW) \

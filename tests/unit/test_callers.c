@@ -53,7 +53,7 @@ TEST(callers_are_as_found_from_every_call)
     for (int round = 0; round < 60; round++) {
         Work work = {.jobs = 1 + dice_roll(&dice, 3)};
         Buffer text = (round % 2 ? sample_paje : sample_mpich)(&dice, 2000);
-        Trace *trace = must_load(buffer_text(&text), 0, NULL, &work);
+        Trace *trace = must_load(buffer_text(&text), 0, NULL, false, &work);
         TrackList tracks = {0};
         EACH (lane, trace->order)
             if (main_type_track(trace, *lane))

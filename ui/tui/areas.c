@@ -48,12 +48,15 @@ PaneAreas areas_of(Browser *browser)
     if (!pane_shows_picture(pane))
         return areas;
     if (pane_shows_table(pane))
-        areas.table.height = MIN(MAX(pane->table->count, 1) + 1, areas.table.height / 2);
-    size_t above = areas.table.height ? areas.table.height + areas.note_rows + 1 : 0;
-    areas.legend.height = height - above >= 8 ? 2 : 0;
-    areas.picture = (Area){HEADER_ROWS + above, height - above - areas.legend.height};
-    areas.legend.y =
-        areas.picture.y +
+        areas.table.height =
+            MIN(MAX(pane->table->count, 1) + 1 + pane->table->footer_rows, areas.table.height / 2);
+    size_t above = areas.table.height ? areas.table.height + areas.note_rows + (height >= 30) : 0;
+    areas.caption_rows = above || height >= 12;
+    above = MIN(above + areas.caption_rows, height);
+    size_t legend = height - above >= 24 ? 3 : height - above >= 8 ? 2 : 0;
+    areas.picture = (Area){HEADER_ROWS + above, height - above - legend};
+    size_t used =
         MIN(paint_band_row(&pane->picture, pane->picture.bands.count) + 1, areas.picture.height);
+    areas.legend = (Area){areas.picture.y + used, height - above - used};
     return areas;
 }

@@ -5,7 +5,7 @@
 
 typedef struct {
     Area table, picture, legend, lower;
-    size_t strip_rows, note_rows;
+    size_t strip_rows, note_rows, caption_rows;
 } PaneAreas;
 
 PaneAreas areas_of(Browser *browser);

@@ -86,6 +86,7 @@ struct Browser {
     Report panel; /* help or details, over the pane */
     uint64_t panel_top;
     Ids report_rows; /* the line of the report on each row of the screen */
+    Ids table_lines; /* the row of the table on each of its lines, counted from the pane's top */
     char message[1024];
     bool message_is_error;
 };

@@ -3,6 +3,7 @@
 #include "base/utf8.h"
 #include "export/prose.h"
 #include "ui/tui/areas.h"
+#include "ui/tui/chart.h"
 #include "ui/tui/draw_picture.h"
 #include "ui/tui/draw_report.h"
 #include "ui/tui/draw_table.h"
@@ -94,7 +95,7 @@ static void spell_position(Browser *browser, Buffer *text)
     const Trace *trace = browser->session->trace;
     if (pane->request.by && strcmp(pane->request.by->text, "auto") != 0)
         buffer_format(text, "by %s   ", pane->request.by->text);
-    if (pane_shows_table(pane) && !pane->view->report) {
+    if (pane_has_row_cursor(pane) && !pane->view->report) {
         buffer_format(text, "%s of ", units_count(table->count ? pane->row + 1 : 0).text);
         buffer_string(text, units_count(table->count).text);
         if (table->count < table->total)
@@ -181,12 +182,14 @@ static void draw_pane(Browser *browser, Area body)
         return;
     }
     if (pane_shows_table(pane)) {
-        draw_table(browser, pane, areas.table, true);
-        size_t y = areas.table.y + MIN(areas.table.height, MAX(pane->table->count, 1) + 2),
+        size_t y = areas.table.y +
+                   MIN(draw_table(browser, pane, areas.table, true) + 1, areas.table.height),
                end = areas.table.y + areas.table.height + areas.note_rows;
         EACH (note, pane->table->notes)
             y += prose_wrap(canvas, 1, y, end, *note, WITH(DIM));
     }
+    if (areas.caption_rows && pane->pictured)
+        chart_draw_caption(canvas, &pane->picture, areas.picture.y - 1);
     if (pane_shows_picture(pane))
         draw_picture(browser, pane, &areas);
 }

@@ -1,6 +1,8 @@
 #include "ui/tui/draw_picture.h"
 
 #include "export/paint.h"
+#include "export/prose.h"
+#include "ui/tui/chart.h"
 #include "ui/tui/draw_table.h"
 
 #include <math.h>
@@ -167,9 +169,11 @@ void draw_picture(Browser *browser, Pane *pane, const PaneAreas *areas)
     size_t noted = picture->note.size && areas->legend.height && !table_has_note(pane);
     size_t used = paint_legend(canvas, areas->legend.y, areas->legend.height - noted, picture);
     if (noted)
-        canvas_text(canvas, 1, areas->legend.y + used, SIZE_MAX, picture->note, WITH(DIM));
+        prose_wrap(canvas, 1, areas->legend.y + used, areas->legend.y + areas->legend.height,
+                   picture->note, WITH(DIM));
     if (pane_band(pane) && !pane_shows_table(pane) &&
-        (browser_on_timeline(browser) || pane->view->inspect))
+        (browser_on_timeline(browser) ||
+         ((pane->view->inspect || picture->of_rows) && !chart_draw_cursor(canvas, pane))))
         draw_cursor(browser, pane);
     if (areas->strip_rows)
         draw_strip(browser, pane, HEADER_ROWS);

@@ -1,120 +1,48 @@
 #include "ui/tui/draw_table.h"
 
 #include "base/utf8.h"
+#include "export/ink.h"
+#include "export/prose.h"
+#include "ui/tui/fit_table.h"
 
-enum { NARROWEST_TEXT = 12, MARK_CELLS = 2 };
+#include <math.h>
 
-/* A name has its colour in front, or in a tree whether it is folded. */
-static size_t mark_cells(const Pane *pane, const Column *column)
+typedef struct {
+    Canvas *canvas;
+    const Pane *pane;
+    TableFit fit;
+    Buffer scratch;
+} Drawing;
+
+/* Where a cell goes. */
+typedef struct {
+    const TextColumn *measured;
+    const Column *column;
+    size_t x, width; /* without its bar */
+    size_t bar;
+    size_t next; /* in the layout */
+} Slot;
+
+/* Begin with an empty slot. Returns false after the last that is shown. */
+static bool next_slot(const Drawing *drawing, Slot *slot)
 {
-    return column->flags & COLUMN_COLOURED ||
-                   (column->flags & COLUMN_INDENTED && pane->view->outline)
-               ? MARK_CELLS
-               : 0;
-}
-
-static bool is_uniform(const Pane *pane, size_t column)
-{
-    for (size_t row = 1; row < pane->ids.count; row++)
-        if (cell_compare(pane->cells.at[column], pane->cells.at[row * pane->table->width + column]))
-            return false;
+    const TextLayout *layout = &drawing->pane->layout;
+    size_t x = slot->column ? slot->x + slot->width + slot->bar + COLUMN_GAP : 1, i = slot->next;
+    while (i < layout->count && !drawing->fit.widths[i])
+        i++;
+    if (i == layout->count || x >= drawing->canvas->display.width)
+        return false;
+    const Column *column = &layout->table->columns[layout->columns[i].index];
+    size_t bar = column->flags & COLUMN_BAR && layout->table->count ? drawing->fit.bar : 0;
+    *slot = (Slot){&layout->columns[i], column, x, drawing->fit.widths[i] - bar, bar, i + 1};
     return true;
 }
 
-/* Whether the column only repeats other columns, or is the same in every row. */
-static bool is_redundant(const Pane *pane, size_t column)
+static Text readable(Drawing *drawing, Cell cell, Unit unit)
 {
-    const Table *table = pane->table;
-    const Column *about = &table->columns[column];
-    if (table->chosen.count || pane->first_column || (int)column == table->sorting.column ||
-        about->flags & COLUMN_LEADING)
-        return false;
-    if (about->flags & COLUMN_REDUNDANT)
-        return true;
-    if (about->role == HOLDS_LANE || about->role == HOLDS_PEER_LANE)
-        return table->trace->ranks == table->trace->order.count && !pane->request.by;
-    if (about->role == HOLDS_END)
-        return row_column(table, HOLDS_DURATION) >= 0;
-    return (about->role == HOLDS_TYPE || about->role == HOLDS_DEPTH ||
-            about->role == HOLDS_STATUS) &&
-           is_uniform(pane, column);
-}
-
-static size_t width_used(const Pane *pane, const size_t *widths)
-{
-    size_t total = 0;
-    for (size_t i = 0; i < pane->layout.count; i++)
-        total += widths[i] ? widths[i] + COLUMN_GAP : 0;
-    return total;
-}
-
-/* Returns false if no text can be made narrower. */
-static bool narrow_widest(const Pane *pane, size_t room, size_t *widths)
-{
-    size_t widest = SIZE_MAX, most = 0;
-    for (size_t i = 0; i < pane->layout.count; i++) {
-        unsigned flags = pane->table->columns[pane->layout.columns[i].index].flags;
-        size_t least = MAX(flags & COLUMN_SUBJECT ? room / (flags & COLUMN_INDENTED ? 3 : 4) : 0,
-                           NARROWEST_TEXT);
-        if (!pane->layout.columns[i].right && widths[i] > least + most) {
-            widest = i;
-            most = widths[i] - least;
-        }
-    }
-    return widest != SIZE_MAX && widths[widest]--;
-}
-
-/* A column that is short of room keeps its figure and loses its bar. */
-static bool shows_bar(const Pane *pane, const TextColumn *column, size_t width)
-{
-    return pane->table->columns[column->index].flags & COLUMN_BAR && pane->table->count &&
-           width >= column->width;
-}
-
-static size_t column_width(const Pane *pane, const TextColumn *column, size_t room, bool bar)
-{
-    const Column *about = &pane->table->columns[column->index];
-    size_t title = utf8_width(column_title(about)) +
-                   ((int)column->index == pane->table->sorting.column ? 2 : 0);
-    size_t shed = !bar && about->flags & COLUMN_BAR ? MIN(column->width, BAR_WIDTH + 1) : 0;
-    return MIN(MAX(column->width - shed, title), room) + mark_cells(pane, about);
-}
-
-static void narrow_texts(const Pane *pane, size_t room, size_t *widths)
-{
-    while (width_used(pane, widths) > room && narrow_widest(pane, room, widths))
-        ;
-}
-
-/* Redundant columns give way first, then the widest text, and then whole columns from the right,
- * since half a figure misleads. One that is not shown has the width 0. Returns whether there are
- * more to scroll to. */
-static bool fit_columns(const Pane *pane, size_t room, size_t *widths)
-{
-    const TextLayout *layout = &pane->layout;
-    size_t end = layout->count;
-    for (size_t i = pane->first_column; i < end; i++)
-        widths[i] = column_width(pane, &layout->columns[i], room, true);
-    for (size_t i = end; i-- && width_used(pane, widths) > room;)
-        widths[i] = is_redundant(pane, layout->columns[i].index) ? 0 : widths[i];
-    narrow_texts(pane, room, widths);
-    while (end > pane->first_column + 1 && width_used(pane, widths) > room) {
-        size_t bare = column_width(pane, &layout->columns[end - 1], room, false);
-        widths[end - 1] = bare < widths[end - 1] ? bare : 0;
-        end -= !widths[end - 1];
-    }
-    if (end == layout->count)
-        return false;
-    for (size_t i = pane->first_column; i < end; i++)
-        if (widths[i] && !layout->columns[i].right)
-            widths[i] = column_width(pane, &layout->columns[i], room, true);
-    narrow_texts(pane, room, widths);
-    return true;
-}
-
-static size_t after_column(size_t x, size_t width)
-{
-    return width ? x + width + COLUMN_GAP : x;
+    drawing->scratch.count = 0;
+    cell_add_readable(&drawing->scratch, cell, unit, drawing->pane->table->trace);
+    return buffer_text(&drawing->scratch);
 }
 
 static uint32_t fold_mark(const Pane *pane, const Row *row)
@@ -132,59 +60,165 @@ static Colour row_colour(const Pane *pane, const Row *row)
     return name ? colour_of_name(pane->table->trace, name) : 0;
 }
 
-static void draw_cell(Canvas *canvas, const Pane *pane, const Row *row, const TextColumn *column,
-                      size_t x, size_t y, size_t width, Buffer *scratch)
+static void draw_aligned(Canvas *canvas, const Slot *slot, size_t y, Text text, Style style)
 {
-    const Column *about = &pane->table->columns[column->index];
-    size_t indent = about->flags & COLUMN_INDENTED
-                        ? MIN(layout_indent(&pane->layout, row->cells), width / 2)
-                        : 0,
-           mark = mark_cells(pane, about);
-    scratch->count = 0;
-    bool bar = shows_bar(pane, column, width);
-    if (about->flags & COLUMN_BAR && !bar)
-        cell_add_readable(scratch, row->cells[column->index], about->unit, pane->table->trace);
-    else
-        layout_cell(&pane->layout, column, row->cells, scratch);
-    Text text =
-        text_after(buffer_text(scratch),
-                   about->flags & COLUMN_INDENTED ? layout_indent(&pane->layout, row->cells) : 0);
-    Colour colour = mark || bar ? row_colour(pane, row) : 0;
-    uint32_t fold =
-        mark && pane->view->outline && about->flags & COLUMN_INDENTED ? fold_mark(pane, row) : ' ';
-    if (mark && (fold != ' ' || (colour && canvas->display.colours)))
-        canvas_put(canvas, x + indent, y, fold == ' ' ? U'■' : fold, (Style){colour, 0, 0});
-    size_t skip = column->right ? width - MIN(utf8_width(text), width) : MIN(indent + mark, width);
-    size_t end = canvas_text(canvas, x + skip, y, width - skip, text, PLAIN);
-    for (size_t at = x + width - MIN(width, BAR_WIDTH); bar && canvas->display.colours && at < end;
-         at++)
-        canvas_at(canvas, at, y)->style.ink = colour ? colour : colour_of_series(0);
+    size_t width = slot->width - (slot->column->hottest > 0);
+    size_t skip = slot->measured->right ? width - MIN(utf8_width(text), width) : 0;
+    canvas_text(canvas, slot->x + skip, y, width - skip, text, style);
 }
 
-static void draw_heading(Canvas *canvas, const Pane *pane, const size_t *widths, size_t y)
+/* A file that is too long loses its directories, and a path of calls its first letters. */
+static void draw_tail(Canvas *canvas, size_t x, size_t y, size_t width, Text path, bool is_file)
 {
-    const Sorting *sorting = &pane->table->sorting;
-    canvas_fill(canvas, 0, y, canvas->display.width, ' ', WITH(UNDERLINE | DIM));
-    size_t x = 1;
-    for (size_t i = pane->first_column; i < pane->layout.count; x = after_column(x, widths[i++])) {
-        if (!widths[i])
-            continue;
-        const TextColumn *column = &pane->layout.columns[i];
-        const Column *about = &pane->table->columns[column->index];
-        bool sorted = (int)column->index == sorting->column;
-        Text title = column_title(about);
-        size_t size = utf8_width(title) + 2 * (size_t)sorted +
-                      (shows_bar(pane, column, widths[i]) ? BAR_WIDTH + 1 : 0);
-        Style style = {sorted ? ACCENT : 0, 0, BOLD | UNDERLINE};
-        size_t end = canvas_text(
-            canvas,
-            x + (column->right ? widths[i] - MIN(size, widths[i]) : mark_cells(pane, about)), y,
-            widths[i], title, style);
-        if (sorted)
-            canvas_put(canvas, end + 1, y, sorting->descending ? U'▼' : U'▲', style);
+    Style style = WITH(is_file ? DIM : 0);
+    if (is_file && utf8_width(path) > width)
+        while (text_skip_past(&path, "/"))
+            ;
+    if (!is_file && width && utf8_width(path) > width) {
+        canvas_put(canvas, x++, y, U'…', style);
+        for (size_t excess = utf8_width(path) - --width; excess && path.size;) {
+            size_t cells = utf8_character_width(utf8_harmless(utf8_take(&path)));
+            excess -= MIN(cells, excess);
+        }
     }
-    if (pane->first_column)
+    canvas_text(canvas, x, y, width, path, style);
+}
+
+static void draw_bar(Drawing *drawing, const Slot *slot, size_t y, Cell cell, Colour colour)
+{
+    drawing->scratch.count = 0;
+    canvas_add_bar(&drawing->scratch, fabs(cell_as_real(cell)) / slot->measured->largest,
+                   slot->bar - 1);
+    canvas_text(drawing->canvas, slot->x + slot->width + 1, y, slot->bar - 1,
+                buffer_text(&drawing->scratch),
+                (Style){colour ? colour : colour_of_series(0), 0, 0});
+}
+
+/* Returns the style for the cell's text. */
+static Style shade(Canvas *canvas, const Slot *slot, size_t y, Cell cell)
+{
+    double value = cell_as_real(cell);
+    if (!(slot->column->hottest > 0))
+        return PLAIN;
+    if (!(value > 0))
+        return WITH(DIM);
+    if (canvas->display.colours < 256)
+        return WITH(value >= slot->column->hottest ? BOLD : 0);
+    Style style =
+        ink_on(ink_tint(canvas, ACCENT, 0.06 + 0.94 * pow(value / slot->column->hottest, 2)));
+    canvas_fill(canvas, slot->x - 1, y, slot->width + 1, ' ', style);
+    return style;
+}
+
+static void draw_cell(Drawing *drawing, Slot slot, size_t y, const Row *row)
+{
+    Canvas *canvas = drawing->canvas;
+    const Pane *pane = drawing->pane;
+    unsigned flags = slot.column->flags;
+    Cell cell = row->cells[slot.measured->index];
+    size_t mark = fit_mark_cells(pane, slot.column),
+           indent = flags & COLUMN_INDENTED
+                        ? MIN(layout_indent(&pane->layout, row->cells), slot.width / 2)
+                        : 0;
+    Colour colour = mark || slot.bar ? row_colour(pane, row) : 0;
+    uint32_t fold = pane->view->outline && flags & COLUMN_INDENTED ? fold_mark(pane, row) : ' ';
+    if (mark && (fold != ' ' || (colour && canvas->display.colours)))
+        canvas_put(canvas, slot.x + indent, y, fold == ' ' ? U'■' : fold, (Style){colour, 0, 0});
+    if (slot.bar)
+        draw_bar(drawing, &slot, y, cell, colour);
+    size_t skip = MIN(indent + mark, slot.width);
+    slot.x += skip;
+    slot.width -= skip;
+    Text text = readable(drawing, cell, slot.column->unit);
+    if (flags & COLUMN_TAIL)
+        draw_tail(canvas, slot.x, y, slot.width, text, !(flags & COLUMN_SUBJECT));
+    else
+        draw_aligned(canvas, &slot, y, text, shade(canvas, &slot, y, cell));
+}
+
+static bool repeats(const Table *table, const Row *row, const Row *above)
+{
+    for (size_t i = 0; above && i < table->width; i++)
+        if (table->columns[i].flags & COLUMN_DITTO && cell_compare(row->cells[i], above->cells[i]))
+            return false;
+    return above;
+}
+
+/* Returns the lines that the row needs, and draws those above `end`. */
+static size_t draw_row(Drawing *drawing, size_t y, size_t end, const Row *row, const Row *above)
+{
+    bool ditto = repeats(drawing->pane->table, row, above);
+    for (Slot slot = {0}; y < end && next_slot(drawing, &slot);)
+        if (!ditto || !(slot.column->flags & COLUMN_DITTO))
+            draw_cell(drawing, slot, y, row);
+    const TableFit *fit = &drawing->fit;
+    if (!fit->prose)
+        return 1;
+    Text prose = readable(drawing, row->cells[fit->prose->index], UNIT_TEXT);
+    return fit->prose_below +
+           prose_wrap(drawing->canvas, fit->prose_x, y + fit->prose_below, end, prose, PLAIN) + 1;
+}
+
+/* Rows of prose are taller than the pane's scrolling takes them to be. */
+static uint64_t first_row(Drawing *drawing)
+{
+    const Pane *pane = drawing->pane;
+    if (!drawing->fit.prose)
+        return pane->top;
+    uint64_t first = pane->row + 1;
+    Row row;
+    for (size_t lines = 0; first > pane->top && pane_row(pane, first - 1, NULL, &row); first--)
+        if ((lines += draw_row(drawing, 0, 0, &row, NULL)) > pane->rows.height + 1)
+            break;
+    return MIN(first, pane->row);
+}
+
+static void draw_title(const Drawing *drawing, Slot slot, size_t y)
+{
+    Canvas *canvas = drawing->canvas;
+    const Table *table = drawing->pane->table;
+    bool sorted = (int)slot.measured->index == table->sorting.column;
+    Text title = fit_title(drawing->pane, slot.column);
+    Style style = {sorted ? ACCENT : 0, 0, BOLD | UNDERLINE};
+    size_t swatch = slot.column->subject && canvas->display.colours ? 2 : 0,
+           after = 2 * (size_t)sorted, size = swatch + utf8_width(title) + after;
+    size_t x = slot.x + (slot.measured->right ? slot.width - MIN(size, slot.width)
+                                              : fit_mark_cells(drawing->pane, slot.column));
+    if (swatch)
+        canvas_put(canvas, x, y, U'■',
+                   (Style){colour_of_name(table->trace, slot.column->subject), 0, UNDERLINE});
+    size_t end = canvas_text(canvas, x + swatch, y, slot.width - MIN(swatch + after, slot.width),
+                             title, style);
+    if (sorted)
+        canvas_put(canvas, end + 1, y, table->sorting.descending ? U'▼' : U'▲', style);
+}
+
+static void draw_heading(const Drawing *drawing, size_t y)
+{
+    Canvas *canvas = drawing->canvas;
+    const TableFit *fit = &drawing->fit;
+    canvas_fill(canvas, 0, y, canvas->display.width, ' ', WITH(UNDERLINE | DIM));
+    for (Slot slot = {0}; next_slot(drawing, &slot);)
+        draw_title(drawing, slot, y);
+    if (fit->prose && !fit->prose_below)
+        canvas_text(canvas, fit->prose_x, y, SIZE_MAX,
+                    column_title(&drawing->pane->table->columns[fit->prose->index]),
+                    WITH(BOLD | UNDERLINE));
+    if (drawing->pane->first_column)
         canvas_put(canvas, 0, y, U'◂', (Style){ACCENT, 0, BOLD});
+    if (fit->more)
+        canvas_put(canvas, canvas->display.width - 1, y, U'▸', (Style){ACCENT, 0, BOLD});
+}
+
+static void draw_footer_row(Drawing *drawing, size_t y, const FooterRow *row)
+{
+    for (Slot slot = {0}; next_slot(drawing, &slot);) {
+        Cell cell = row->cells[slot.measured->index];
+        draw_aligned(drawing->canvas, &slot, y,
+                     slot.x == 1 && !cell.tag ? text_of(row->label)
+                                              : readable(drawing, cell, row->unit),
+                     WITH(BOLD));
+    }
 }
 
 static Text why_empty(const Browser *browser, const Pane *pane)
@@ -199,32 +233,40 @@ static Text why_empty(const Browser *browser, const Pane *pane)
                      : TEXT("No row passes the filter.");
 }
 
-void draw_table(Browser *browser, Pane *pane, Area area, bool focused)
+/* Returns the line after them. */
+static size_t draw_rows(Drawing *drawing, Ids *lines, bool focused)
+{
+    const Pane *pane = drawing->pane;
+    size_t y = pane->rows.y, end = y + pane->rows.height;
+    Row row, above;
+    for (uint64_t ordinal = first_row(drawing); y < end && pane_row(pane, ordinal, NULL, &row);
+         ordinal++, above = row) {
+        size_t height = draw_row(drawing, y, end, &row, y > pane->rows.y ? &above : NULL);
+        if (focused && ordinal == pane->row)
+            canvas_highlight_row(drawing->canvas, y);
+        for (; height && y < end; height--, y++)
+            *PUSH(*lines) = (uint32_t)(ordinal - pane->top);
+    }
+    return y;
+}
+
+size_t draw_table(Browser *browser, Pane *pane, Area area, bool focused)
 {
     Canvas *canvas = &browser->canvas;
-    Buffer scratch = {0};
-    Row row;
+    const Table *table = pane->table;
     if (!area.height)
-        return;
-    size_t *widths = NEW(size_t, pane->layout.count);
+        return 0;
     pane->first_column = MIN(pane->first_column, MAX(pane->layout.count, 1) - 1);
-    pane->rows = (Area){area.y + 1, area.height - 1};
-    bool more = fit_columns(pane, canvas->display.width, widths);
-    draw_heading(canvas, pane, widths, area.y);
-    if (more)
-        canvas_put(canvas, canvas->display.width - 1, area.y, U'▸', (Style){ACCENT, 0, BOLD});
-    for (size_t line = 0; line < pane->rows.height && pane_row(pane, pane->top + line, NULL, &row);
-         line++) {
-        size_t y = pane->rows.y + line;
-        for (size_t i = pane->first_column, x = 1;
-             i < pane->layout.count && x < canvas->display.width; x = after_column(x, widths[i++]))
-            if (widths[i])
-                draw_cell(canvas, pane, &row, &pane->layout.columns[i], x, y, widths[i], &scratch);
-        if (focused && pane->top + line == pane->row)
-            canvas_highlight_row(canvas, y);
-    }
-    if (!pane->table->count && pane->rows.height && !pane->table->unavailable)
-        canvas_text(canvas, 1, pane->rows.y, SIZE_MAX, why_empty(browser, pane), WITH(DIM));
-    free(widths);
-    buffer_free(&scratch);
+    pane->rows = (Area){area.y + 1, pane_row_room(pane, area.height)};
+    Drawing drawing = {canvas, pane, fit_table(pane, canvas->display.width)};
+    draw_heading(&drawing, area.y);
+    browser->table_lines.count = 0;
+    size_t y = draw_rows(&drawing, &browser->table_lines, focused);
+    if (!table->count && pane->rows.height && !table->unavailable)
+        canvas_text(canvas, 1, y++, SIZE_MAX, why_empty(browser, pane), WITH(DIM));
+    for (size_t i = 0; i < table->footer_rows && y < area.y + area.height; i++)
+        draw_footer_row(&drawing, y++, &table->footer[i]);
+    free(drawing.fit.widths);
+    buffer_free(&drawing.scratch);
+    return y - area.y;
 }

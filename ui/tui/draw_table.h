@@ -3,4 +3,5 @@
 
 #include "ui/tui/browser.h"
 
-void draw_table(Browser *browser, Pane *pane, Area area, bool focused);
+/* Returns the lines that it has used. */
+size_t draw_table(Browser *browser, Pane *pane, Area area, bool focused);

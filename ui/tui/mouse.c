@@ -24,7 +24,7 @@ static void click_picture(Browser *browser, Pane *pane, const Key *key)
     for (pane->column = 0; pane->column + 1 < picture->columns &&
                            paint_column_x(picture, pane->column + 1) <= key->x;)
         pane->column++;
-    if (browser_on_timeline(browser))
+    if (picture->over_time)
         browser->state.cursor.time =
             window_part(pane->scope.selection.window, 2 * pane->column + 1, 2 * picture->columns);
 }
@@ -61,8 +61,9 @@ void mouse_handle(Browser *browser, const Key *key)
         tabs_choose(browser, (int)MIN(tabs_at(browser, key->x), MOST_VIEWS));
     else if (pane->view->report && key->y >= HEADER_ROWS && key->y < browser->report_rows.count)
         click_row(browser, pane, browser->report_rows.at[key->y]);
-    else if (pane_shows_table(pane) && !pane->view->report && is_in(pane->rows, key->y))
-        click_row(browser, pane, pane->top + key->y - pane->rows.y);
+    else if (pane_shows_table(pane) && !pane->view->report &&
+             is_in((Area){pane->rows.y, browser->table_lines.count}, key->y))
+        click_row(browser, pane, pane->top + browser->table_lines.at[key->y - pane->rows.y]);
 }
 
 void mouse_toggle(Browser *browser, int unused)

@@ -1,5 +1,6 @@
 #include "ui/tui/move.h"
 
+#include "ui/tui/chart.h"
 #include "ui/tui/refresh.h"
 #include "ui/tui/state.h"
 #include "ui/tui/timeline.h"
@@ -60,26 +61,13 @@ void move_down(Browser *browser, int how)
     }
 }
 
-/* Boxes of a flame graph are passed whole. */
-static void move_column(Pane *pane, int how)
-{
-    const Band *band = pane_band(pane);
-    size_t from = pane->column, count = pane->picture.columns;
-    do
-        pane->column = moved(pane->column, count, 1, how);
-    while (band && band->names && pane->column && pane->column + 1 < count &&
-           !(band->marks[pane->column] & MARK_START));
-    if (band && band->names && !(band->marks[pane->column] & MARK_START))
-        pane->column = from;
-}
-
 void move_right(Browser *browser, int how)
 {
     Pane *pane = browser_focus(browser);
     if (view_can(pane->view, VIEW_TIMELINE))
         timeline_step(browser, how);
     else if (pane_steers_picture(pane))
-        move_column(pane, how);
+        chart_step(browser, how > 0 ? 1 : -1);
     else
         pane->first_column = moved(pane->first_column, pane->layout.count, 1, how);
 }

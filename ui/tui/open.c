@@ -81,13 +81,13 @@ void open_row(Browser *browser, int unused)
             band_target(pane_band(pane), &pane->scope, browser->state.cursor.time, &arena);
     else if (pane->view->report && pane->table)
         inspection.target = pane->view->report(pane->table)->lines.at[pane->row].target;
-    else if (pane_shows_table(pane) && pane_row(pane, pane->row, &arena, &row))
+    else if (pane_has_row_cursor(pane) && pane_row(pane, pane->row, &arena, &row))
         view_open(pane->view, &row, &inspection.target);
     if (inspection.target.view)
         state_follow(browser, &inspection.target);
     else if (view_can(pane->view, VIEW_TIMELINE))
         timeline_fold(browser);
-    else if (pane_shows_table(pane))
+    else if (pane_has_row_cursor(pane))
         open_details(browser, unused);
     arena_free(&arena);
 }

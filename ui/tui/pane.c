@@ -48,6 +48,8 @@ static Pane swap_contents(Pane *pane, Pane contents)
     pane->band = old.band;
     pane->column = old.column;
     pane->band_moved = old.band_moved;
+    pane->sought = old.sought;
+    pane->room = old.room;
     pane->bands = old.bands;
     pane->followed = old.followed;
     pane->former = old.former;
@@ -189,6 +191,12 @@ void pane_scroll(Pane *pane, size_t height)
         pane->top = MIN(pane->top, count - MIN(count, MAX(height, 1)));
 }
 
+size_t pane_row_room(const Pane *pane, size_t lines)
+{
+    size_t footer = pane->table ? pane->table->footer_rows : 0;
+    return lines - MIN(lines, 1 + (lines > 2 * footer ? footer : 0));
+}
+
 bool pane_has_rows(const Pane *pane, size_t height)
 {
     uint64_t end = pane->table ? MIN(pane->top + MAX(height, 1), pane->table->count) : 0;
@@ -246,6 +254,7 @@ void pane_draw_picture(Pane *pane, Display display, size_t height, LaneId focus)
                                       .scrolls = true,
                                       .can_halve = display.colours >= 256 && !display.ascii,
                                       .scroll = pane->scroll,
+                                      .sought = pane->sought,
                                       .focus = focus};
             if (view_picture(pane->view, &pane->scope, pane->table, &pane->picture))
                 pane->error = (Error){0};
@@ -319,10 +328,19 @@ const Band *pane_band(const Pane *pane)
                                                                : NULL;
 }
 
+/* A short table leaves room for the picture, and on a tall screen a long one gives up half. */
+static bool has_room_for_both(const Pane *pane)
+{
+    enum { PICTURE_ROWS = 22, TALL = 40 };
+    return pane->view->pairs && pane->view->pairs(pane->table) && pane->table->count &&
+           pane->room >= MIN(pane->table->count + PICTURE_ROWS, TALL);
+}
+
 bool pane_shows_picture(const Pane *pane)
 {
     return !pane->view->table || (pane->table && view_has_picture(pane->view, pane->table) &&
-                                  (pane->request.picture || pane->view->layout == LAYOUT_BOTH));
+                                  (pane->request.picture || pane->view->layout == LAYOUT_BOTH ||
+                                   has_room_for_both(pane)));
 }
 
 bool pane_shows_table(const Pane *pane)
@@ -333,4 +351,9 @@ bool pane_shows_table(const Pane *pane)
 bool pane_steers_picture(const Pane *pane)
 {
     return pane_shows_picture(pane) && !pane_shows_table(pane);
+}
+
+bool pane_has_row_cursor(const Pane *pane)
+{
+    return pane_shows_table(pane) || (pane->table && pane->pictured && pane->picture.of_rows);
 }

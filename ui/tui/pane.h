@@ -50,6 +50,9 @@ typedef struct Pane {
     size_t asked_height, scroll;
     size_t band, column; /* the band counts from the first of all */
     bool band_moved;     /* by the user, so the cursor goes to its lane */
+    bool placed;         /* a chart's cursor has been put somewhere since it was built */
+    Time sought;         /* the duration to put that on, or 0 */
+    size_t room;         /* the rows that the screen has for it */
     Area bands;
 
     BrowserCursor followed; /* where the cursor was when the pane last took its place from it */
@@ -72,6 +75,8 @@ void pane_follow(Pane *pane, BrowserCursor cursor);
 
 /* For a pane that shows one lane, and says which in its title. */
 void pane_hide_lane(Pane *pane);
+/* The rows of its table that fit in so many lines, with the heading and the footer. */
+size_t pane_row_room(const Pane *pane, size_t lines);
 bool pane_has_rows(const Pane *pane, size_t height);
 /* Keeps `row` inside the table, and `top` so that it is shown. */
 void pane_scroll(Pane *pane, size_t height);
@@ -84,5 +89,7 @@ const Band *pane_band(const Pane *pane);
 bool pane_shows_picture(const Pane *pane);
 bool pane_shows_table(const Pane *pane);
 
+/* Whether a row is under the cursor: in the table, or as a bar. */
+bool pane_has_row_cursor(const Pane *pane);
 /* Whether the keys move in its picture, and not in its table. */
 bool pane_steers_picture(const Pane *pane);

@@ -4,6 +4,7 @@
 
 #include "analysis/useful.h"
 #include "ui/tui/areas.h"
+#include "ui/tui/chart.h"
 #include "ui/tui/job.h"
 #include "ui/tui/lower.h"
 #include "ui/tui/recovery.h"
@@ -177,13 +178,16 @@ static bool update(Browser *browser, bool apply)
     Request request = state_request(browser, browser->state.view);
     if (update_request(browser, pane, &request, apply) && (!apply || !pane->built))
         return true;
+    pane->room = browser->display.height - MIN(browser->display.height, HEADER_ROWS + FOOTER_ROWS);
     PaneAreas areas = areas_of(browser);
     if (!same_cursor(pane->followed, browser->state.cursor) && !apply &&
         !browser_on_timeline(browser))
         return true;
-    pane->rows.height = less_heading(areas.table, 1);
+    pane->rows.height = pane_row_room(pane, areas.table.height);
     if (!same_cursor(pane->followed, browser->state.cursor))
         pane_follow(pane, browser->state.cursor);
+    if (!browser_on_timeline(browser))
+        chart_follow_rows(pane);
     if (update_rows(pane, pane->rows.height, apply) && !apply)
         return true;
     if (pane_shows_picture(pane) &&
@@ -192,8 +196,7 @@ static bool update(Browser *browser, bool apply)
         return true;
     if (browser_on_timeline(browser))
         return update_timeline(browser, pane, apply);
-    pane->band = MIN(pane->band, pane->picture.scroll + MAX(pane->picture.bands.count, 1) - 1);
-    pane->column = MIN(pane->column, MAX(pane->picture.columns, 1) - 1);
+    chart_place_cursor(browser, pane);
     return false;
 }
 

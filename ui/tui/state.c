@@ -173,6 +173,10 @@ void state_follow(Browser *browser, const Target *target)
     if (target->by)
         own->by = list_of_words(target->by, &browser->arena);
     take(browser, &own->root, target->root);
+    if (target->bottom_up && !own->bottom_up) {
+        own->bottom_up = "";
+        own->fold = own->unfold = NULL;
+    }
     if (target->show)
         own->show = list_of_words(target->show, &browser->arena);
     state->cursor.lane = target->has_lane ? target->lane : state->cursor.lane;

@@ -1,6 +1,8 @@
 /* The profile view: count and time for each name. */
 #include "views/figures/profile.h"
 
+#include "views/bars.h"
+#include "views/figures/profile_grid.h"
 #include "views/stack/samples.h"
 
 enum { TYPE, NAME, OCCURRENCES, TOTAL, SELF, SHARE, SHORTEST, MEAN, LONGEST };
@@ -93,34 +95,102 @@ static bool read_split(const Scope *scope, Split *split)
     return scope_allows_ranks(scope, *split == SPLIT_BY_RANK);
 }
 
+static void add_rows(Table *table, const Profile *profile, Split split)
+{
+    table_add_columns(table, COLUMNS, COUNT(COLUMNS));
+    table_add_columns(table, KEYS, split);
+    EACH (entry, *profile)
+        if (entry->name && !work_stopped(table->work))
+            add_row(table, entry, split);
+}
+
+static bool make_wide(Scope *scope, const Profile *profile, Split split, Table *table)
+{
+    Table *entries = table_new(scope->trace, scope->work);
+    add_rows(entries, profile, split);
+    bool made = profile_grid_make(scope, profile, entries, split, table);
+    table_free(entries);
+    return made;
+}
+
 static bool make_table(Scope *scope, Table *table)
 {
     Split split;
     if (!read_split(scope, &split))
         return false;
-    table_add_columns(table, COLUMNS, COUNT(COLUMNS));
-    table_add_columns(table, KEYS, split);
+    bool wide = scope->request.wide;
+    if (wide && !split)
+        split = scope->trace->ranks > 1 ? SPLIT_BY_RANK : SPLIT_BY_LANE;
     Ids types = {0};
     bool made = scope_types(scope, KIND_STATE, &types) && samples_add_leading(scope, &types);
     Profile profile = profile_of_types(scope, &types, split);
-    EACH (entry, profile)
-        if (entry->name && !work_stopped(scope->work))
-            add_row(table, entry, split);
+    if (wide)
+        made = made && make_wide(scope, &profile, split, table);
+    else
+        add_rows(table, &profile, split);
     if (samples_are(scope->trace, &types)) {
         samples_note(scope, table, &types);
         /* Samples have none of these, and the names of functions need the room. */
-        for (size_t column = SHORTEST; column <= LONGEST; column++)
+        for (size_t column = SHORTEST; !wide && column <= LONGEST; column++)
             table->columns[column].flags |= COLUMN_DETAIL;
     }
-    note_uncovered(table, &profile);
+    if (!wide)
+        note_uncovered(table, &profile);
     free(types.at);
     free(profile.at);
     return made;
 }
 
+/* Names have a bar each. Ranks and lanes have stacked ones, which also go below a table of names.
+ */
+static bool make_picture(Scope *scope, Table *table, Picture *picture)
+{
+    bool below_table = picture->scrolls && !scope->request.picture;
+    if (profile_grid_is(table)) {
+        profile_grid_draw(table, picture, !picture->scrolls);
+        return true;
+    }
+    if (table->width == COUNT(COLUMNS) && !below_table) {
+        bars_of_table(table, picture);
+        picture->axis_title = TEXT("Self time, as a share of the window");
+        return true;
+    }
+    Scope own = *scope;
+    own.request.wide = "";
+    Table *grid = table_new(scope->trace, scope->work);
+    bool made = make_table(&own, grid);
+    grid->count = grid->shown;
+    if (made)
+        profile_grid_draw(grid, picture, true);
+    table_free(grid);
+    return made;
+}
+
+static bool has_several_lanes(const Table *table)
+{
+    return table->trace->order.count > 1;
+}
+
+/* "rank,name" keeps the long form. */
+static void adapt(Request *request)
+{
+    const char *by = list_text(request->by);
+    if (by && !request->columns && (strcmp(by, "rank") == 0 || strcmp(by, "lane") == 0))
+        request->wide = "";
+    else if (by)
+        request->wide = NULL;
+}
+
 static void open_name(const Row *row, Target *target)
 {
     const Trace *trace = row->table->trace;
+    Cell rank = row_cell(row, "rank");
+    if (profile_grid_is(row->table)) {
+        if (!target->view && rank.tag)
+            *target = (Target){
+                .view = "profile", .by = "name", .rank = ranks_one((int32_t)rank.low, row->arena)};
+        return;
+    }
     const char *type = trace_text(trace, cell_as_name(row_cell(row, "type"))).at;
     *target = (Target){.view = "states",
                        .type = type,
@@ -135,9 +205,12 @@ const View PROFILE_VIEW = {
     .kind = KIND_STATE,
     .abilities = VIEW_OPENS_ON_ACTIVITY | VIEW_DETAILS | VIEW_BARS | VIEW_SUGGESTS_TYPE,
     .lower = {.order = 5, .span = SPAN_WINDOW},
-    .keys = "name rank lane",
+    .keys = "name rank lane rank,name",
     .groups = true,
     .has = trace_has_states,
+    .pairs = has_several_lanes,
+    .adapt = adapt,
     .table = make_table,
+    .picture = make_picture,
     .open = open_name,
 };

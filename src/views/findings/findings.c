@@ -15,7 +15,7 @@ static const Column COLUMNS[] = {
     {"line", UNIT_NUMBER, COLUMN_DETAIL | COLUMN_SPARSE},
     {"start_ns", UNIT_INSTANT, COLUMN_DETAIL | COLUMN_SPARSE, .role = HOLDS_START},
     {"end_ns", UNIT_INSTANT, COLUMN_DETAIL | COLUMN_SPARSE, .role = HOLDS_END},
-    {"text", UNIT_TEXT, COLUMN_SUBJECT},
+    {"text", UNIT_TEXT, COLUMN_SUBJECT | COLUMN_PROSE},
 };
 
 static Cell ranks_cell(Table *table, const Finding *finding)

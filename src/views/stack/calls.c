@@ -1,4 +1,6 @@
 /* The calls view: the merged call tree, as a table that can be folded. */
+#include "views/stack/calls.h"
+
 #include "analysis/callers.h"
 #include "base/list.h"
 #include "trace/main_type.h"
@@ -16,11 +18,11 @@ static const Column COLUMNS[] = {
     {"path", UNIT_TEXT, COLUMN_DETAIL, .role = HOLDS_CALL_PATH},
     {"depth", UNIT_NUMBER, COLUMN_DETAIL, .role = HOLDS_DEPTH},
     {"name", UNIT_TEXT, COLUMN_SUBJECT | COLUMN_INDENTED | COLUMN_COLOURED},
-    {"count", UNIT_COUNT, 0},
+    {"count", UNIT_COUNT, COLUMN_REDUNDANT},
     {"total_ns", UNIT_SPAN, 0},
-    {"self_ns", UNIT_SPAN, COLUMN_SUMMED},
+    {"self_ns", UNIT_SPAN, COLUMN_SUMMED | COLUMN_REDUNDANT},
     {"share", UNIT_SHARE, COLUMN_BAR},
-    {"file", UNIT_TEXT, COLUMN_OPTIONAL},
+    {"file", UNIT_TEXT, COLUMN_OPTIONAL | COLUMN_TAIL},
     {"line", UNIT_NUMBER, COLUMN_OPTIONAL},
     {"weight_ns", UNIT_SPAN, COLUMN_DETAIL, .role = HOLDS_WEIGHT},
 };
@@ -42,8 +44,8 @@ static void fetch_nodes(Fetch *fetch, const Partition *partition, uint64_t item,
         cells[TOTAL] = cell_time(trace, node->total);
         cells[SELF] = cell_time(trace, node->self);
         cells[SHARE] = cell_real((double)node->total / (double)MAX(nodes[CALL_ROOT].total, 1));
-        cells[FILE_NAME] = listing_file(trace, node->site, trace->source_root);
-        cells[LINE] = listing_line(trace, node->site);
+        cells[FILE_NAME] = listing_file(trace, call_place(node), trace->source_root);
+        cells[LINE] = listing_line(trace, call_place(node));
         cells[WEIGHT] = cell_time(trace, node->folded ? node->total : node->self);
     }
 }
@@ -158,15 +160,11 @@ static void note_devices(Table *table, const TrackList *tracks)
                           "--lane chooses either.");
 }
 
-static bool make_table(Scope *scope, Table *table)
+bool calls_find(Scope *scope, Table *table, bool by_site, CallTree *tree)
 {
-    table_add_columns(table, COLUMNS, COUNT(COLUMNS));
     Ids types = {0};
-    uint64_t depth = UINT64_MAX;
-    uint32_t root;
     bool made =
-        scope_count(scope, "depth", scope->request.depth, &depth) &&
-        (samples_add_leading(scope, &types) && (types.count || scope_stack_types(scope, &types)));
+        samples_add_leading(scope, &types) && (types.count || scope_stack_types(scope, &types));
     size_t stacks = types.count;
     keep_main_type(scope->trace, &types);
     if (types.count < stacks)
@@ -176,14 +174,28 @@ static bool make_table(Scope *scope, Table *table)
     samples_note(scope, table, &types);
     note_devices(table, &tracks);
     uint8_t *elided = fold_elided(scope);
-    CallTree tree = calls_of(scope->trace, &tracks, scope->selection.window, elided, scope->work);
-    made = made &&
-           (!scope->request.bottom_up ||
-            callers_of(scope->trace, &tree, deepest_needed(&scope->request, depth), scope->work,
-                       scope->error)) &&
-           find_root(scope, tree.at, &root);
+    *tree = calls_of(scope->trace, &tracks, scope->selection.window, elided, by_site, scope->work);
+    free(elided);
+    free((void *)tracks.at);
+    free(types.at);
+    return made;
+}
+
+static bool make_table(Scope *scope, Table *table)
+{
+    table_add_columns(table, COLUMNS, COUNT(COLUMNS));
+    uint64_t depth = UINT64_MAX;
+    uint32_t root;
+    CallTree tree;
+    if (!scope_count(scope, "depth", scope->request.depth, &depth))
+        return false;
+    bool made = calls_find(scope, table, false, &tree) &&
+                (!scope->request.bottom_up ||
+                 callers_of(scope->trace, &tree, deepest_needed(&scope->request, depth),
+                            scope->work, scope->error)) &&
+                find_root(scope, tree.at, &root);
     if (call_paths_have_callers(tree.at))
-        table_note(table, CALLERS_NOTE);
+        table_note(table, CALLERS_NOTE " The view sites adds up each call site.");
     table->kind = &NODES;
     table->own = tree.at;
     if (made) {
@@ -192,21 +204,25 @@ static bool make_table(Scope *scope, Table *table)
         if (scope->request.depth || scope->request.fold)
             fold_nodes(scope, table, depth);
     }
-    free(elided);
-    free((void *)tracks.at);
-    free(types.at);
     return made;
+}
+
+static bool has_depth(const Table *table)
+{
+    const CallNode *nodes = call_paths_nodes(table);
+    return nodes && nodes[CALL_ROOT].after > 1 && nodes[1].after > 2;
 }
 
 static void open_calls(const Row *row, Target *target)
 {
     const Trace *trace = row->table->trace;
-    bool sampled = call_paths_nodes(row->table)[CALL_ROOT + 1].sampled;
-    *target = (Target){
-        .view = "stack",
-        .type = sampled ? samples_type_name(trace) : NULL,
-        .where = row_condition(row, row->cells[LINE].tag && !sampled ? "name,line" : "name"),
-        .sort = "-duration"};
+    const CallNode *node =
+        &call_paths_nodes(row->table)[partition_item(row->table->partitions.at, row->id)];
+    bool sampled = node->sampled;
+    *target = (Target){.view = "stack",
+                       .type = sampled ? samples_type_name(trace) : NULL,
+                       .where = row_condition(row, node->site && !sampled ? "name,line" : "name"),
+                       .sort = "-duration"};
 }
 
 static bool find_relative(const Table *table, RowId id, Relative which, RowId *found)
@@ -242,6 +258,7 @@ const View CALLS_VIEW = {
     .kind = KIND_STATE,
     .abilities = VIEW_DETAILS | VIEW_BOTTOM_UP,
     .has = trace_has_states,
+    .pairs = has_depth,
     .table = make_table,
     .picture = flame_draw,
     .open = open_calls,

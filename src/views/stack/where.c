@@ -2,13 +2,14 @@
 #include "views/stack/where.h"
 
 #include "trace/overlap.h"
+#include "views/stack/backtrace.h"
 
 enum { RANKS, LANES, STACK, FIRST_LANE, START };
 
 static const Column COLUMNS[] = {
     {"ranks", UNIT_TEXT, 0},
     {"count", UNIT_COUNT, 0},
-    {"stack", UNIT_TEXT, COLUMN_SUBJECT},
+    {"stack", UNIT_TEXT, COLUMN_SUBJECT | COLUMN_TAIL},
     {"lane", UNIT_TEXT, COLUMN_DETAIL, .role = HOLDS_LANE},
     {"start_ns", UNIT_INSTANT, COLUMN_DETAIL | COLUMN_SPARSE, .role = HOLDS_START},
 };
@@ -51,14 +52,12 @@ static Cell stack_cell(Table *table, const StackGroup *group, Buffer *text)
     return cell_text(text_keep(&table->arena, buffer_text(text)));
 }
 
-static bool make_table(Scope *scope, Table *table)
+static void add_rows(Table *table, const StackGroups *groups)
 {
-    const Trace *trace = scope->trace;
-    table_add_columns(table, COLUMNS, COUNT(COLUMNS));
-    StackGroups groups;
+    const Trace *trace = table->trace;
     Buffer text = {0};
-    bool known = where_find(scope, &groups);
-    EACH (group, groups) {
+    table_add_columns(table, COLUMNS, COUNT(COLUMNS));
+    EACH (group, *groups) {
         Cell *row = table_add_row(table);
         text.count = 0;
         where_spell_lanes(&text, trace, &group->lanes);
@@ -69,18 +68,54 @@ static bool make_table(Scope *scope, Table *table)
         row[START] = group->top == NO_ROW ? NO_CELL
                                           : cell_time(trace, state_start(group->track, group->top));
     }
-    if (!scope->selection.window.closed)
-        table_note(table, "At %s.",
-                   units_time_exact(scope->selection.window.to, trace->decimals).text);
     buffer_free(&text);
-    stack_groups_free(&groups);
-    return known;
 }
 
+static bool make_table(Scope *scope, Table *table)
+{
+    Window window = scope->selection.window;
+    StackGroups groups;
+    bool made = where_find(scope, &groups);
+    if (!window.closed)
+        table_note(table, "At %s.", units_time_exact(window.to, scope->trace->decimals).text);
+    if (scope->request.frames) {
+        Table *lines = table_new(scope->trace, scope->work);
+        add_rows(lines, &groups);
+        made = made && backtrace_table(scope, &groups, lines, table);
+        table_free(lines);
+        if (window.closed && groups.count && groups.at[0].top == NO_ROW)
+            table_note(table, "Every call has ended by the end of the trace. An earlier window, or "
+                              "the key C, shows another instant.");
+    } else {
+        add_rows(table, &groups);
+    }
+    stack_groups_free(&groups);
+    return made;
+}
+
+static void adapt(Request *request)
+{
+    if (!request->by && !request->columns && !text_find(text_of(request->sort), "stack"))
+        request->frames = "";
+}
+
+/* The frames that stack_groups_of has found for the lane. */
 static void open_stack(const Row *row, Target *target)
 {
-    (void)row;
+    const Trace *trace = row->table->trace;
+    Window window = row->scope->selection.window;
+    if (!target->has_time) {
+        target->view = "stack";
+        return;
+    }
+    Label now = units_time_exact(window.to - window.closed, trace->decimals);
+    const char *lane = row_condition(row, "lane");
     target->view = "stack";
+    target->where =
+        window.closed && !trace->coverage.cut_after
+            ? text_format(row->arena, "%s and status == open", lane).at
+            : text_format(row->arena, "%s and start <= %s and end > %s", lane, now.text, now.text)
+                  .at;
 }
 
 const View WHERE_VIEW = {
@@ -91,6 +126,7 @@ const View WHERE_VIEW = {
     .abilities = VIEW_DETAILS | VIEW_AT_INSTANT,
     .lower = {.order = 4, .span = SPAN_INSTANT, .all_lanes = true},
     .has = trace_has_states,
+    .adapt = adapt,
     .table = make_table,
     .open = open_stack,
 };

@@ -1,0 +1,9 @@
+/* Colours that suit the terminal's background, and text that can be read on them. */
+#pragma once
+
+#include "export/canvas.h"
+
+/* Black or white on that paper. */
+Style ink_on(Colour paper);
+/* From the background, at a strength of 0, to the colour itself. A faint one stays weaker. */
+Colour ink_tint(const Canvas *canvas, Colour colour, double strength);
