@@ -171,6 +171,14 @@ static void add_bar(const Svg *svg, const Band *band, double y, double height)
            middle = y + height / 2;
     add_box(svg, svg->left, y + 4, CLAMP(band->value, 0, 1) * PLOT_WIDTH, height - 8,
             band->colour ? band->colour : colour_of_series(0));
+    for (size_t i = 0; i < band->box_count; i++) {
+        const Box *box = &band->boxes[i];
+        double x = svg->left + box->from * PLOT_WIDTH, width = (box->to - box->from) * PLOT_WIDTH;
+        add_box(svg, x, y + 1, width, height - 2, box->colour);
+        if (width > 5 * LETTER)
+            add_text(svg, x + 4, middle + 4, colour_is_light(box->colour) ? "" : " fill=\"#fff\"",
+                     box->label, (size_t)(width / LETTER) - 1);
+    }
     if (high > low)
         buffer_format(svg->out,
                       "<path stroke=\"#000\" d=\"M%.1f %.1fv8m0-4H%.1fm0-4v8\" fill=\"none\"/>\n",

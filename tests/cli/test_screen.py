@@ -245,7 +245,8 @@ class Large(ScreenCase):
         self.expect("Enter j", "step: 4.00 ms")
         self.command("where")
         self.see("(no call)")
-        self.expect("@ 13ms Enter C", "main > solve > step")
+        self.press("@", "13ms", "Enter", "C")
+        self.match(r"■ main .*\n +■ solve .*\n +■ step ")
         self.command("histogram")
         self.expect("j G", "from 0 to 5.00 ms")
         self.expect("L", "from 0 to 5.00 ms")
@@ -322,7 +323,7 @@ class Small(Large):
     def test_a_label_keeps_its_first_letter(self):
         self.size = (110, 24)
         self.browse("calls", "-i", "--picture", DATA / "hybrid.prv")
-        self.see("▏Recv")
+        self.see("▏MPI_")
 
     def test_the_accent_is_not_the_terminals_cyan(self):
         self.browse(DATA / "stencil.paje")
