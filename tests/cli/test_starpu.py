@@ -61,3 +61,10 @@ class StarPU(Case):
             body += f"set {start + 2} WS {label} I |"
         found = self.rows("rank device compute_ns", "gpu", self.trace(body))
         self.assertEqual(found, [(1, "CUDA0", 3 * MS), (1, "HIP1", 2 * MS), (1, "OpenCL2", 2 * MS)])
+
+    def test_each_kind_of_worker_has_its_idle_time_drawn(self):
+        body = "set 0 WS 1_w0 gemm | set 5 WS 1_w0 I | create 0 g W 1_p 1_CUDA0 | set 0 WS g I |"
+        trace = self.trace(body + "set 5 WS g gemm | set 10 WS g I")
+        picture = self.text("efficiency", trace, "--picture", "--width", 60)
+        self.assertRegex(picture, r"CPUs +█{20,}\n")
+        self.assertRegex(picture, r"GPUs {20,}█{20,}\n")

@@ -120,6 +120,20 @@ static bool make_table(Scope *scope, Table *table)
     return known;
 }
 
+static void add_strip(Scope *scope, Picture *picture, const UsefulTracks *useful, const char *label,
+                      size_t strips)
+{
+    Colour colour = colour_of_series(picture->bands.count);
+    Band *band = picture_add_band(picture, BAND_AREA, text_of(label));
+    band->height = CLAMP(picture->height / strips, 1, STRIP_ROWS);
+    band->top = TEXT("100%");
+    band->bottom = TEXT("0%");
+    band->colour = colour;
+    if (useful->tracks.count)
+        useful_over_time(useful, scope->selection.window, picture->columns, SIZE_MAX, scope->work,
+                         band->levels);
+}
+
 static bool make_picture(Scope *scope, Table *table, Picture *picture)
 {
     UsefulTracks useful = {0};
@@ -128,14 +142,13 @@ static bool make_picture(Scope *scope, Table *table, Picture *picture)
     picture->title = TEXT("Parallel efficiency over time");
     picture_lay_out(picture, strlen("useful"), SIZE_MAX);
     picture_time_axis(picture, scope->selection.window);
-    Band *band = picture_add_band(picture, BAND_AREA, TEXT("useful"));
-    band->height = CLAMP(picture->height, 1, STRIP_ROWS);
-    band->top = TEXT("100%");
-    band->bottom = TEXT("0%");
-    band->colour = colour_of_series(0);
-    if (known)
-        useful_over_time(&useful, scope->selection.window, picture->columns, SIZE_MAX, scope->work,
-                         band->levels);
+    if (known && useful.hosts && useful.hosts < useful.tracks.count) {
+        UsefulTracks hosts = useful_side(&useful, false), devices = useful_side(&useful, true);
+        add_strip(scope, picture, &hosts, "CPUs", 2);
+        add_strip(scope, picture, &devices, "GPUs", 2);
+    } else {
+        add_strip(scope, picture, known ? &useful : &(UsefulTracks){0}, "useful", 1);
+    }
     useful_free(&useful);
     return known || table->unavailable;
 }
