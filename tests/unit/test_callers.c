@@ -53,14 +53,14 @@ TEST(callers_are_as_found_from_every_call)
     for (int round = 0; round < 60; round++) {
         Work work = {.jobs = 1 + dice_roll(&dice, 3)};
         Buffer text = (round % 2 ? sample_paje : sample_mpich)(&dice, 2000);
-        Trace *trace = must_load(buffer_text(&text), 0, NULL, false, &work);
+        Trace *trace = must_load(buffer_text(&text), 0, NULL, &work);
         TrackList tracks = {0};
         EACH (lane, trace->order)
             if (main_type_track(trace, *lane))
                 *PUSH(tracks) = main_type_track(trace, *lane);
         CallTree trees[3];
         for (size_t i = 0; i < COUNT(trees); i++)
-            trees[i] = calls_of(trace, &tracks, trace->kept, NULL, &work);
+            trees[i] = calls_of(trace, &tracks, trace->kept, NULL, false, &work);
         assert_true(trees[0].count > 100);
         uint64_t deepest = dice_roll(&dice, 6);
         assert_true(callers_of(trace, &trees[1], DEPTH_LIMIT, &work, &(Error){0}));
