@@ -8,7 +8,7 @@ PYTHON ?= python3
 # What reads gzip: libisal, or zlib, which is slower but is on every machine.
 INFLATE ?= libisal
 # Libraries that are used where they are found. Without one, the program says so when it needs it.
-OPTIONAL ?= libzstd liblzma libsupc++
+OPTIONAL ?= libzstd liblzma libsupc++ otf2
 
 # Whoever names the build directory is scripting, and chooses -j too.
 ifeq ($(MAKELEVEL) $(origin BUILD),0 file)
@@ -28,7 +28,9 @@ else
 # conda's pkg-config would take it for the place of the libraries.
 unexport PREFIX
 
-FOUND := $(foreach name,$(OPTIONAL),$(shell $(PKG_CONFIG) --exists $(name) && echo $(name)))
+OLDEST_otf2 := 3
+FOUND := $(foreach name,$(OPTIONAL), \
+	$(shell $(PKG_CONFIG) --atleast-version=$(or $(OLDEST_$(name)),0) $(name) && echo $(name)))
 # The compiler's demangler. It is linked in, so the program needs no C++ library to run.
 DEMANGLER := $(if $(filter libsupc++,$(OPTIONAL)),$(wildcard $(shell $(CC) -print-file-name=libsupc++.a)))
 PACKAGES := ncursesw libpcre2-8 $(INFLATE) $(FOUND)
@@ -41,7 +43,8 @@ LANGUAGE := -std=c17 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Isrc -I. \
 		$(shell $(PKG_CONFIG) --cflags $(PACKAGES) 2>/dev/null))
 LIBRARIES = $(shell $(PKG_CONFIG) --libs $(PACKAGES)) $(DEMANGLER) -lm -pthread
 
-CORE := $(sort $(shell find src parsers -name '*.c'))
+UNBUILT := $(if $(filter otf2,$(FOUND)),,parsers/otf2/read/%)
+CORE := $(filter-out $(UNBUILT),$(sort $(shell find src parsers -name '*.c')))
 FRONT := $(sort $(shell find ui -name '*.c'))
 SOURCES := $(CORE) $(FRONT) $(sort $(wildcard tests/*/*.c))
 HEADERS := $(sort $(shell find src parsers ui tests -name '*.h'))
@@ -88,7 +91,8 @@ clean:
 # Debian's packages
 
 deps: DEBIAN := gcc g++ libc6-dev pkgconf libncurses-dev libpcre2-dev libisal-dev zlib1g-dev \
-	libzstd-dev liblzma-dev libcmocka-dev python3 tmux pajeng zstd libsimgrid-dev
+	libzstd-dev liblzma-dev libopen-trace-format2-dev otf2-tools \
+	libcmocka-dev python3 tmux pajeng zstd libsimgrid-dev
 deps-dev: DEBIAN := clang clang-format clang-tidy libclang-rt-dev man-db zsh \
 	gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
 INSTALLED = $(shell dpkg-query -Wf '$${db:Status-Status}:$${Package} ' $(DEBIAN) 2>/dev/null)

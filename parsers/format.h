@@ -34,7 +34,7 @@ struct Format {
     bool pools;        /* files of several runs are read together, so none is refused */
     bool reads_path;   /* a file's name and directory say what its records are of */
 
-    /* Whether the first bytes of a file look like this format. It is NULL with `read_path`. */
+    /* Whether the first bytes of a file look like this format. With `read_path` it is optional. */
     bool (*probe)(Text head);
     Evidence evidence;
     /* Optional. Another reader, for the files of this format that its own `probe` takes. */
@@ -49,7 +49,8 @@ struct Format {
     /* Reads some files of the run, and may be called again for more. A failure is left in the
      * builder. After a stop it need not begin any but the first. */
     void (*read)(void *reader, Source *sources, size_t count);
-    /* In place of `read`, for a format that opens its own files. It gets what `locate` gave. */
+    /* For a format that opens its own files. It gets what `locate` gave, and `read` gets only a
+     * file that `probe` knows and `locate` does not. */
     void (*read_path)(void *reader, const char *path);
     /* Completes what depends on the whole input, and frees the reader. */
     void (*end)(void *reader);

@@ -6,6 +6,7 @@
 #define EACH_FORMAT(FIRST, NEXT) \
     FIRST(PARAVER, "paraver") \
     NEXT(PAJE, "paje") \
+    NEXT(OTF2, "otf2") \
     NEXT(MPICH, "mpich") \
     NEXT(FRSS, "frss") \
     NEXT(GPU_QIN, "gpu-qin") \

@@ -72,6 +72,7 @@ static Calls look_up(const char *call)
 static Calls find(Text name)
 {
     name = text_word(&name);
+    name = text_cut(&name, '(');
     /* Fortran's names end in "_", and those of the calls with large counts in "_c". */
     name.size -= text_ends(name, "_c") ? 2 : text_ends(name, "_");
     char call[32] = {0};

@@ -17,6 +17,7 @@ import conformance_counters
 import conformance_exam
 import conformance_iterations
 import conformance_logs
+import conformance_otf2
 import conformance_producers
 import conformance_waits
 import conformance_writers
@@ -197,6 +198,7 @@ def all_checks(corpus, ranklet, paramedir):
         paje_checks,
         conformance_cases.checks,
         conformance_producers.checks,
+        conformance_otf2.checks,
         mpich_checks,
         figure_checks,
         stack_checks,

@@ -58,6 +58,21 @@ static void leave_out(Inputs *inputs, const char *path, const char *reason, Loss
                     text_keep(&inputs->arena, text_of(reason)).at, loss);
 }
 
+/* Returns false unless the path is part of a trace whose format opens its own files. */
+static bool add_located(Inputs *inputs, const char *path)
+{
+    for (const Format *const *format = inputs->formats; format && *format; format++) {
+        const char *located = (*format)->read_path ? (*format)->locate(path, &inputs->arena) : NULL;
+        if (!located)
+            continue;
+        if (!inputs->asked || strcmp(inputs->asked, (*format)->name) == 0)
+            return inputs_add_whole(inputs, located, *format, &(Error){0});
+        leave_out(inputs, path, "it is not of the format that was asked for", LOSS_NONE);
+        return true;
+    }
+    return false;
+}
+
 /* Returns false, with errno set, if it cannot be looked at or listed. */
 static bool add_visible(Inputs *inputs, const char *path, int depth)
 {
@@ -82,7 +97,7 @@ static void add_entry(Inputs *inputs, const char *path, int depth)
 {
     if (text_starts(path_name(text_of(path)), "."))
         leave_out(inputs, path, "it is hidden", LOSS_NONE);
-    else if (!add_visible(inputs, path, depth))
+    else if (!add_located(inputs, path) && !add_visible(inputs, path, depth))
         leave_out(inputs, path, strerror(errno), LOSS_POSSIBLE);
 }
 

@@ -22,6 +22,8 @@ typedef struct {
     size_t count, room;
     Dict known; /* files and directories, since several names may lead to one */
     Arena arena;
+    const Format *const *formats; /* those that open their own files find them in directories */
+    const char *asked;            /* the name of the only format to read, or NULL */
 } Inputs;
 
 /* Fails if a directory that the user named cannot be listed. */

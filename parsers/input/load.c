@@ -275,6 +275,8 @@ static const char *add_path(Loader *loader, const char *path)
 static void list_inputs(Loader *loader, const Paths *paths)
 {
     Builder *builder = &loader->builder;
+    loader->inputs.formats = loader->formats;
+    loader->inputs.asked = loader->options->format;
     const char *first = add_path(loader, paths->at[0]);
     for (size_t i = 1; i < paths->count; i++)
         add_path(loader, paths->at[i]);

@@ -32,14 +32,14 @@ static void add_lane(const WaitSearch *search, const Track *track, Arrivals *arr
                                                     [ROLE_NEW_COMMUNICATOR] =
                                                         GROUP_NEW_COMMUNICATOR};
     const Trace *trace = search->trace;
-    bool has_details = trace_type(trace, track->type)->detail == DETAIL_COLLECTIVE;
+    const Type *type = trace_type(trace, track->type);
     NameBlock block;
     for (size_t row = 0; row < track->rows.count && !work_stopped(search->work); row++) {
         Name name = call_next_name(&block, track, row);
         Role role = trace_role(trace, name);
         if (role < ROLE_ALL_TO_ALL && !GROUPS[role])
             continue;
-        int64_t detail = has_details ? series_get(&track->rows, row, STATE_DETAIL) : 0;
+        int64_t detail = state_collective(type, track, row);
         *PUSH(*arrivals) = (Arrival){
             .entry = state_start(track, row),
             .exit = trace_has_trait(trace, name, TRAIT_POSTED) ? INT64_MAX : state_end(track, row),

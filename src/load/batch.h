@@ -22,6 +22,7 @@ typedef struct {
     Access access;
     bool is_past_order; /* so it can get no more access */
     bool owns_lanes;    /* see reading_parts */
+    uint32_t stores;    /* see reading_store */
 
     int decimals; /* of the file's unit, in one tick */
     int spelled;  /* the most that the tick has been made fine for, as far as it could be */

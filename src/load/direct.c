@@ -185,6 +185,15 @@ bool direct_end(Builder *builder, Draft *draft)
     return fits;
 }
 
+void direct_close(Builder *builder, Draft *draft)
+{
+    if (draft->direct->nest.stack.count || draft->direct->nest.too_deep)
+        return;
+    direct_discard(draft);
+    draft->needs_nesting = false;
+    builder->direct_tracks--;
+}
+
 void direct_discard(Draft *draft)
 {
     if (!draft->direct)

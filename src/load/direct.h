@@ -59,7 +59,7 @@ static inline void direct_add(Draft *draft, const int64_t *raw, Text extras, Pro
         replay_set(&direct->replay, replay_entry(raw, extras));
     } else if (nest->stack.count && direct_is_plain_exit(raw, extras.size, LAST(nest->stack).key)) {
         LAST(nest->stack).values[STATE_EXIT] = operation == OP_LEAVE ? raw[RAW_DETAIL] : 0;
-        nest_pop(nest, raw[RAW_TIME], TEXT(""));
+        nest_pop(nest, raw[RAW_TIME], extras);
         direct->last_exit = raw[RAW_TIME];
         direct->exits |= 1U << operation;
     } else {
@@ -76,5 +76,7 @@ bool direct_undo(Builder *builder, Draft *draft);
 void direct_give_up(Builder *builder);
 /* Returns false if the states nest too deeply. */
 bool direct_end(Builder *builder, Draft *draft);
+/* Ends it early, for a track that gets no more changes, unless a state is still open. */
+void direct_close(Builder *builder, Draft *draft);
 /* For a load that failed. */
 void direct_discard(Draft *draft);

@@ -226,6 +226,20 @@ void reading_flush(Batch *batch)
         store_shard(batch, shard);
 }
 
+void reading_store(Batch *batch)
+{
+    enum { STORES_PER_CHECK = 1024 };
+    reading_flush(batch);
+    if (++batch->stores % STORES_PER_CHECK == 0)
+        check_memory(batch);
+}
+
+void reading_close(Batch *batch, LaneId lane, TypeId type)
+{
+    reading_flush(batch);
+    store_close(batch, lane, type);
+}
+
 static void read_parts(void *context, size_t item, size_t worker)
 {
     (void)item;

@@ -40,6 +40,11 @@ USE_RESULT bool reading_parts(Builder *builder, Place file, size_t count, PartRe
                               void *context);
 /* Stores what a part has so far, with no gate, so that a long one needs little memory. */
 void reading_flush(Batch *batch);
+/* The same, for a part that is the work of a whole thread: it also fails the load in time if memory
+ * runs out. */
+void reading_store(Batch *batch);
+/* Stores what the part has, and frees all that was needed to add to the track: it gets no more. */
+void reading_close(Batch *batch, LaneId lane, TypeId type);
 
 typedef struct {
     LinkHalf *start, *end;

@@ -50,8 +50,8 @@ static inline void replay_change(Replay *replay, const int64_t *raw, const Entry
         nest_reset(nest, entry->time);
     } else if (operation == OP_NOTE) {
         nest_note(nest, entry->time, NO_NAME, replay->notes++);
-    } else if (!nest_leave(nest, entry->time, entry->key, entry->detail)) {
-        nest_note(nest, entry->time, entry->name, entry->detail);
+    } else if (!nest_leave(nest, entry->time, entry->key, entry->detail, entry->extras)) {
+        nest_note(nest, entry->time, entry->name, MAX(entry->detail, 0));
     }
 }
 

@@ -243,3 +243,16 @@ void store_batch(Batch *batch)
     gate_enter(&pipeline->gates[GATE_STORED], batch->number);
     gate_leave(&pipeline->gates[GATE_STORED]);
 }
+
+void store_close(Batch *batch, LaneId lane, TypeId type)
+{
+    Builder *builder = batch->builder;
+    pthread_mutex_lock(&batch->pipeline->lock);
+    Draft *draft =
+        drafts_find(&builder->drafts[builder_shard(builder->shards - 1, lane, type)], lane, type);
+    pthread_mutex_unlock(&batch->pipeline->lock);
+    if (draft && draft->direct)
+        direct_close(builder, draft);
+    else if (draft && !draft->outside)
+        series_seal(&draft->track->rows);
+}

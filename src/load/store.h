@@ -8,3 +8,5 @@
 void store_shard(Batch *batch, size_t shard);
 /* Does so for all shards, passing their gates and then GATE_STORED. */
 void store_batch(Batch *batch);
+/* For a batch that owns the lane; see reading_close. */
+void store_close(Batch *batch, LaneId lane, TypeId type);

@@ -27,4 +27,7 @@ typedef struct {
     /* What a host does between its first and last event when no layer says, or NO_NAME. If it is
      * said to hide some time, it holds only for lanes that tell how much. */
     Name rest;
+    /* A layer is a function stack. The Activity has only pieces of its calls, so tables stay with
+     * it. */
+    bool splits_calls;
 } ActivityPlan;

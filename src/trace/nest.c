@@ -135,7 +135,7 @@ static void skip_frames_above(Nest *nest, Frame *parent)
     }
 }
 
-bool nest_leave(Nest *nest, Time time, uint32_t key, int64_t site)
+bool nest_leave(Nest *nest, Time time, uint32_t key, int64_t site, Text extras)
 {
     size_t depth = nest->stack.count;
     if (depth > NEST_SHALLOW && !*dict_put(&nest->deep_keys, 0, KEY(key)))
@@ -147,7 +147,7 @@ bool nest_leave(Nest *nest, Time time, uint32_t key, int64_t site)
     if (depth < nest->stack.count)
         skip_frames_above(nest, &nest->stack.at[depth - 1]);
     LAST(nest->stack).values[STATE_EXIT] = site;
-    nest_pop(nest, time, TEXT(""));
+    nest_pop(nest, time, extras);
     return true;
 }
 

@@ -132,7 +132,7 @@ static inline void nest_reset(Nest *nest, Time time)
 }
 
 /* Unwinds to the nearest frame with the key. Returns false, and does nothing, if there is none. */
-bool nest_leave(Nest *nest, Time time, uint32_t key, int64_t site);
+bool nest_leave(Nest *nest, Time time, uint32_t key, int64_t site, Text extras);
 /* Closes all frames as never left. */
 void nest_abandon(Nest *nest, Time time);
 /* A state whose end is known, or is INT64_MAX to last until the next begins. If it overlaps the

@@ -125,7 +125,7 @@ static inline void leave(Stacking *stacking, const EventRow *row, const Events *
         return;
     if (LAST(nest->stack).key != key)
         hold_above(stacking, row, events, key);
-    if (nest_leave(nest, row->time, key, 0) && key == MPI_KEY)
+    if (nest_leave(nest, row->time, key, 0, TEXT("")) && key == MPI_KEY)
         while (nest->stack.count && LAST(nest->stack).key == CALLER_KEY)
             nest_pop(nest, row->time, TEXT(""));
 }

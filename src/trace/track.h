@@ -25,7 +25,8 @@ enum {
     STATE_UP,    /* rows back to the parent, or 0 */
     STATE_SIZE,  /* rows inside it */
     STATE_INNER, /* time in its children, not yet scaled */
-    STATE_EXIT,  /* the site that left it; with FLAG_CUT, the time cut off its end */
+    STATE_EXIT,  /* the site that left it, or see state_collective; with FLAG_CUT, the time cut off
+                    its end */
     STATE_COLUMNS,
 };
 

@@ -118,6 +118,16 @@ typedef struct {
     bool unordered;     /* its records are not in time order even in a sound file */
 } Type;
 
+/* A state's collective, as for DETAIL_COLLECTIVE. A type that has other details may keep it negated
+ * in STATE_EXIT, since a tracer names the communicator when the call is left. */
+static inline int64_t state_collective(const Type *type, const Track *track, size_t row)
+{
+    if (type->detail == DETAIL_COLLECTIVE)
+        return series_get(&track->rows, row, STATE_DETAIL);
+    int64_t exit = series_get(&track->rows, row, STATE_EXIT);
+    return exit < 0 ? -exit : 0;
+}
+
 static inline Type type_new(TypeKind kind, Name name)
 {
     return (Type){.name = name,

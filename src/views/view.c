@@ -140,7 +140,7 @@ static bool fill(const View *view, Scope *scope, Table *table)
     if (!made || !work_finished(scope->work, scope->error))
         return false;
     if (!scope->request.type && scope->trace->activity.type &&
-        view_can(view, VIEW_OPENS_ON_ACTIVITY))
+        !scope->trace->activity.splits_calls && view_can(view, VIEW_OPENS_ON_ACTIVITY))
         table_note(table, "These are the states as they are recorded. --type Activity tells what "
                           "the lanes did.");
     if (table_flagged(table, COLUMN_SUBJECT) && symbol_lacks_demangler(scope->trace))

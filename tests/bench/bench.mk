@@ -8,3 +8,12 @@ bench: export ORDERED := $(abspath $(ORDERED))
 
 $(ORDERED): $(call objects,$(CORE) tests/bench/ordered.c)
 	$(call brief,LINK)$(CC) $(CFLAGS) $(LDFLAGS) $(ORDERED_WRAPS:%=-Wl,--wrap=%) -o $@ $^ $(LIBRARIES)
+
+# The program that writes large OTF2 archives.
+RING := $(BUILD)/tests/bench/ring
+
+bench: $(RING)
+bench: export RING := $(abspath $(RING))
+
+$(RING): $(RING).o
+	$(call brief,LINK)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)

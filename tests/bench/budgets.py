@@ -10,6 +10,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
+import archives
 import extremes
 import growth
 import inputs
@@ -233,4 +234,4 @@ def scaling():
         yield f"scale {factor} GB", partial(gigabytes, factor)
 
 
-ROWS = [*loading(), *printing(), *browsing(), *scaling(), *growth.rows()]
+ROWS = [*loading(), *archives.ROWS, *printing(), *browsing(), *scaling(), *growth.rows()]

@@ -5,6 +5,7 @@ import subprocess
 from functools import partial
 from statistics import median
 
+import archives
 import inputs
 from measure import PATIENCE, RUNS, Failure, Figure, warm
 
@@ -17,6 +18,8 @@ TRACES = {
     "Paje, SimGrid": inputs.simgrid,
     "Paje, StarPU": inputs.starpu,
     "Paje, new names": inputs.paje_new_names,
+    "OTF2, 16 ranks": partial(archives.ring, 16),
+    "OTF2, 2,048 ranks": partial(archives.ring, 2048),
     "MPICH": inputs.mpich,
     "MPICH, 1,000 files": inputs.mpich_files,
     "FRSS": inputs.memory_log,

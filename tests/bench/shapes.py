@@ -7,6 +7,7 @@ import sys
 from functools import partial
 from pathlib import Path
 
+import archives
 import logs
 import shapes_paje
 import shapes_paraver
@@ -74,6 +75,8 @@ SHAPES = {
     for lines, size in sizes.items()
 } | {
     "Paje files": (files_of(shapes_paje.one_rank, "rank%d.paje"), 200),
+    "OTF2 ranks": (lambda path, size: archives.write(path, size, 4), 200),
+    "OTF2 steps": (lambda path, size: archives.write(path, 4, size), 500),
     "MPICH deep": (partial(write_lines, mpich_deep), 3_000),
     "MPICH files": (files_of(mpich_rank, "dbg0-%d.log"), 200),
     "FRSS ranks": (partial(logs.write_memory, samples=4), 2_000),

@@ -84,7 +84,7 @@ static void play(Dice *dice, Nest *nest, Model *model, Time end)
         }
         if (model->top != NO_ROW && dice_roll(dice, slips))
             name = model->calls.at[model->top].name;
-        assert_int_equal(nest_leave(nest, time, name, 0), model_leave(model, name, time));
+        assert_int_equal(nest_leave(nest, time, name, 0, TEXT("")), model_leave(model, name, time));
     }
 }
 

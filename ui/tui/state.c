@@ -31,7 +31,8 @@ Request state_request(Browser *browser, size_t view)
     request.iteration = shared.iteration;
     request.type = VIEWS[view]->kind == KIND_CONTAINER ? NULL : shared.type;
     const Trace *trace = browser->session->trace;
-    if (!request.type && trace->activity.type && view_can(VIEWS[view], VIEW_OPENS_ON_ACTIVITY))
+    if (!request.type && trace->activity.type && !trace->activity.splits_calls &&
+        view_can(VIEWS[view], VIEW_OPENS_ON_ACTIVITY))
         request.type = trace_text(trace, trace_type(trace, trace->activity.type)->name).at;
     if (!view_takes_filters(VIEWS[view], trace))
         request.match = request.exclude = request.where = NULL;

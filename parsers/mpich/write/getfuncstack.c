@@ -46,7 +46,7 @@ static void begin_line(Printer *printer, size_t depth, char sign, Name name)
 static void end_line(const Printer *printer, int64_t site)
 {
     size_t width = printer->out->count - printer->line_start;
-    if (site && trace_type(printer->trace, printer->track->type)->detail == DETAIL_SITE) {
+    if (site > 0 && trace_type(printer->trace, printer->track->type)->detail == DETAIL_SITE) {
         buffer_repeat(printer->out, ' ', TEXT_WIDTH + 1 - MIN(width, TEXT_WIDTH));
         buffer_add(printer->out, printer->listing->sites[site]);
     }

@@ -57,9 +57,8 @@ HOT static void fetch_states(Fetch *fetch, const Partition *partition, uint64_t 
             int64_t detail = series_get(&track->rows, row, STATE_DETAIL);
             cells[CPU] =
                 type->detail == DETAIL_CPU && detail ? cell_number((uint64_t)detail) : NO_CELL;
-            cells[COMMUNICATOR] = type->detail == DETAIL_COLLECTIVE
-                                      ? cell_known(collective_communicator(detail))
-                                      : NO_CELL;
+            cells[COMMUNICATOR] =
+                cell_known(collective_communicator(state_collective(type, track, row)));
         }
         if (extras)
             listing_fill_extras(fetch, KIND_STATE, EXTRAS, series_bytes(&track->rows, row), cells);

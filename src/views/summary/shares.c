@@ -11,6 +11,8 @@ static void add_shares(const Trace *trace, const Profile *profile, const char *l
     enum { MOST_SHARES = 6 };
     size_t shown = 0;
     Name type = profile->at[0].type;
+    bool counts =
+        !trace->activity.splits_calls || type != trace_type(trace, trace->activity.type)->name;
     EACH (entry, *profile) {
         if (entry->type != type || !entry->self || (shown++ >= MOST_SHARES && !entry->outside))
             continue;
@@ -18,8 +20,8 @@ static void add_shares(const Trace *trace, const Profile *profile, const char *l
             report_add(report, LINE_HEADING, "", "Time by %s%s", trace_text(trace, type).at, lanes);
         ReportLine *line = report_add(
             report, LINE_SHARE, entry->name ? symbol_label(trace, entry->name).at : "(no state)",
-            "%s in %s", units_time(entry->self, trace->decimals).text,
-            units_count(entry->count).text);
+            "%s%s%s", units_time(entry->self, trace->decimals).text, counts ? " in " : "",
+            counts ? units_count(entry->count).text : "");
         line->share = profile_share(entry);
         line->name = entry->name;
         line->target = (Target){.view = "profile", .type = trace_text(trace, type).at};
