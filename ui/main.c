@@ -13,7 +13,9 @@ static int print_about(const Options *options)
     Output output;
     Error error;
     bool printed = output_open(&output, options->output, NULL, &error);
-    if (options->help)
+    if (options->help && options->view)
+        manual_view_help(&output.pending, options->view);
+    else if (options->help)
         manual_help(&output.pending);
     else if (options->generate)
         manual_generate(&output.pending, options->generate);

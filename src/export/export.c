@@ -1,13 +1,14 @@
 #include "export/export.h"
 
 #include "base/escape.h"
+#include "export/page.h"
 #include "export/paint.h"
 #include "export/prose.h"
 #include "export/rows.h"
 #include "export/svg.h"
 #include "views/part.h"
 
-enum { LEGEND_ROWS = 6, NOTE_ROWS = 4, WIDEST_REPORT = 120 };
+enum { LEGEND_ROWS = 6, NOTE_ROWS = 4, WIDEST_REPORT = 160 };
 
 static void print_picture(const Export *export, const Picture *picture)
 {
@@ -49,32 +50,39 @@ static void print_report(const Export *export, const Report *report)
 {
     Canvas canvas = {0};
     Display display = export->display;
-    for (size_t i = 0; i < report->lines.count; i++) {
-        /* Only a terminal needs its lines wrapped, and a script is better off without. */
-        display.width = export->wraps ? MIN(export->display.width, WIDEST_REPORT)
-                                      : WIDEST_REPORT + report->lines.at[i].text.size;
-        canvas.display = (Display){.width = display.width};
-        display.height = prose_line(&canvas, 0, 0, export->scope->trace, report, i);
-        canvas_reset(&canvas, display);
-        prose_line(&canvas, 0, display.height, export->scope->trace, report, i);
-        canvas_print(&canvas, &export->output->pending);
-    }
+    /* Only a terminal needs its lines wrapped, and a script is better off without. */
+    Page page = export->wraps ? page_for_printing(report, MIN(display.width, WIDEST_REPORT))
+                              : page_for_scripts(report);
+    display.width = page.width;
+    display.height = page.rows;
+    canvas_reset(&canvas, display);
+    page_paint(&page, &canvas, 0, page.rows, 0, NO_LINE);
+    canvas_print(&canvas, &export->output->pending);
     canvas_free(&canvas);
+    page_free(&page);
 }
 
 static void print_markdown_report(const Export *export, const Report *report)
 {
     Buffer *buffer = &export->output->pending;
     EACH (line, report->lines) {
+        bool heads_drawing =
+            line < &LAST(report->lines) && line->kind == LINE_HEADING && line[1].kind >= LINE_RULER;
+        if (line->kind >= LINE_RULER || heads_drawing ||
+            (!line->text.size && line->kind == LINE_HEADING))
+            continue;
         buffer_string(buffer, line->kind != LINE_HEADING ? "- "
                               : line == report->lines.at ? "## "
                                                          : "\n## ");
-        escape_markdown(buffer, line->label);
+        escape_markdown(buffer, line->kind == LINE_HEADING ? TEXT("") : line->label);
         buffer_string(buffer, line->label.size && line->kind != LINE_HEADING ? ": " : "");
         if (line->kind == LINE_SHARE)
-            buffer_format(buffer, "%s%s", units_percent(line->share).text,
+            buffer_format(buffer, "%s%s",
+                          line->figure.size ? line->figure.at : units_percent(line->share).text,
                           line->text.size ? ", " : "");
         escape_markdown(buffer, line->text);
+        if (line->kind == LINE_HEADING && line->label.size)
+            buffer_format(buffer, " (share, %s)", line->label.at);
         buffer_string(buffer, line->kind == LINE_HEADING ? "\n\n" : "\n");
     }
 }

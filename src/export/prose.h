@@ -1,11 +1,12 @@
-/* A report as characters. */
+/* Running text, and the lines of a report, as characters. */
 #pragma once
 
 #include "export/canvas.h"
+#include "export/line_shape.h"
 #include "views/report.h"
 
-/* Both return the rows that are needed at the canvas's width, and paint those above row `end`. */
-
+/* Returns the rows that are needed at the canvas's width, and paints those above row `end`. */
 size_t prose_wrap(Canvas *canvas, size_t x, size_t y, size_t end, Text text, Style style);
-size_t prose_line(Canvas *canvas, size_t y, size_t end, const Trace *trace, const Report *report,
-                  size_t index);
+/* Paints at the top of the canvas, across its width, and returns the rows that are needed. A canvas
+ * of no height only measures. */
+size_t prose_line(Canvas *canvas, const ReportLine *line, const LineShape *shape);

@@ -121,7 +121,7 @@ static bool arrange(const Scope *scope, Table *table)
 
 static bool is_available(const View *view, const Scope *scope)
 {
-    return !view->lack || view->has(scope->trace) ||
+    return !view->lack || scope->for_columns || view->has(scope->trace) ||
            FAIL(scope->error, ERROR_USAGE, "%s", view->lack);
 }
 

@@ -62,6 +62,22 @@ size_t views_index(const View *view)
     return index;
 }
 
+size_t views_digit(const View *view)
+{
+    static const View *const NUMBERED[] = {&SUMMARY_VIEW,  &TIMELINE_VIEW, &STATES_VIEW,
+                                           &EVENTS_VIEW,   &STACK_VIEW,    &PROFILE_VIEW,
+                                           &MESSAGES_VIEW, &WAITS_VIEW};
+    for (size_t i = 0; i < COUNT(NUMBERED); i++)
+        if (NUMBERED[i] == view)
+            return i + 1;
+    return 0;
+}
+
+bool views_is_special(const View *view)
+{
+    return !views_digit(view) && views_index(view) < views_index(&TIMELINE_VIEW);
+}
+
 const View *views_able(unsigned abilities)
 {
     const View *const *view = VIEWS;

@@ -13,6 +13,12 @@ extern const View *const VIEWS[];
 /* Its place in VIEWS, which must have it. */
 size_t views_index(const View *view);
 
+/* The key of its tab, which is the same for every trace; or 0. */
+size_t views_digit(const View *view);
+/* Whether it is what some kind of input is opened for, and so has a tab although it has no digit.
+ */
+bool views_is_special(const View *view);
+
 /* Each of these gives the first view that fits, or NULL. */
 
 /* By its name or its title. */

@@ -225,6 +225,7 @@ class Runtimes(Producer):
         path = self.compss()
         self.assertEqual(list(self.efficiency(path).values()), [0.2, 0.3333, 0.6])
         self.assertRegex(self.text("summary", path), r"potrf +10.0%")
+        self.assertIn(("potrf", 0.1), self.rows("phase share", "phases", path))
         self.assertIn("--type Activity", self.text("profile", path))
         self.run_ranklet("check", path)
 

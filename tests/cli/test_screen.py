@@ -257,10 +257,11 @@ class Large(ScreenCase):
         self.assertRegex(self.clipboard("y"), r"^1\tTHREAD 1\.2\.1\t0\t.*\t60000000\t70000000\t4096\t7")
         self.press("r", "0", "Enter")
         self.assertEqual(self.clipboard("Y"), "ranklet messages --rank 0 t.prv")
+        self.expect("?", "all keys and panes")
         self.expect("?", "the next row or lane")
         self.expect("G", ":types")
         self.expect("q", "Messages: every message")
-        self.expect("F1", "the next row or lane")
+        self.expect("F1", "all keys and panes")
         self.expect("Escape C-l", "Messages: every message")
         self.expect("Q", "[exit 0]")
 

@@ -154,7 +154,7 @@ class Memory(ScreenCase):
 
     def test_the_place_and_the_way_back_outlast_the_kernels_kill(self):
         self.open()
-        self.expect("5 r 3 Enter Enter j", " 2 of ")
+        self.expect("6 r 3 Enter Enter j", " 2 of ")
         before = self.screen().splitlines()[:-3]
         self.kill_the_copy()
         self.see("Out of memory")

@@ -42,7 +42,7 @@ class Terminals(ScreenCase):
 
     def test_ascii(self):
         self.browse("timeline", "-i", "--ascii", STENCIL)
-        for keys, text in (("+", "useful"), ("5", "Profile:"), (":matrix Enter", "From 0")):
+        for keys, text in (("+", "useful"), ("6", "Profile:"), (":matrix Enter", "From 0")):
             self.expect(keys, text)
             self.assertTrue(self.screen().isascii(), self.screen())
 

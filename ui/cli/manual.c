@@ -1,7 +1,8 @@
 #include "ui/cli/manual.h"
 
-#include "ui/cli/options.h"
+#include "ui/cli/view_help.h"
 #include "ui/tui/actions.h"
+#include "views/examples.h"
 
 static const char *const GROUP_TITLES[GROUP_COUNT] = {
     "Selection", "Rows and columns", "Particular views", "Output", "Input", "Other"};
@@ -84,10 +85,53 @@ void manual_help(Buffer *out)
     buffer_format(out,
                   "ranklet: %s\n\nUsage:\n  ranklet [OPTIONS] FILE...       browse; press ? there "
                   "for the keys\n"
-                  "  ranklet VIEW [OPTIONS] FILE...  print that view\n\n%s",
+                  "  ranklet VIEW [OPTIONS] FILE...  print that view\n"
+                  "  ranklet VIEW --help             its options, its columns and an example\n\n%s",
                   PURPOSE, INPUTS);
     add_reference(out, &(Markup){plain_heading, plain_entry});
     buffer_format(out, "\nExit status:\n  %s", STATUSES);
+}
+
+static void add_wrapped(Buffer *out, const char *title, Text words)
+{
+    enum { WIDTH = 78 };
+    if (words.size)
+        buffer_format(out, "\n%s:", title);
+    for (size_t used = WIDTH; words.size;) {
+        Text word = text_word(&words);
+        bool breaks = used + word.size >= WIDTH;
+        buffer_format(out, "%s %.*s", breaks ? "\n " : "", WHOLE(word));
+        used = (breaks ? 1 : used) + 1 + word.size;
+        buffer_string(out, words.size ? "" : "\n");
+    }
+}
+
+void manual_view_help(Buffer *out, const View *view)
+{
+    Buffer scratch = {0};
+    buffer_format(out, "ranklet %s: %s\n\nUsage:\n  ranklet %s [OPTIONS] %s\n", view->name,
+                  view->purpose, view->name,
+                  view_can(view, VIEW_COMPARES_RUNS) ? "A B [C...]" : "FILE...");
+    /* To the browser, "-" is no grouping. */
+    const char *keys = view->keys && view->keys[0] == '-' ? view->keys + strlen("- ") : view->keys;
+    plain_heading(out, "Options");
+    for (const Option *option = OPTIONS; option->name; option++) {
+        Text help = text_of(option->help);
+        if (option->group == GROUP_VIEWS)
+            text_skip_past(&help, ": ");
+        if (view_help_takes(view, option))
+            plain_entry(out, spelled(&scratch, option), help.at,
+                        option->offset == offsetof(Options, request.by) ? keys
+                        : option->group == GROUP_VIEWS                  ? option->choices
+                                                                        : NULL);
+    }
+    scratch.count = 0;
+    view_help_columns(&scratch, view);
+    add_wrapped(out, "Columns", buffer_text(&scratch));
+    buffer_string(out, "\nExample:\n  ");
+    examples_add(out, view);
+    buffer_string(out, "\n\nranklet --help has the options for input and output.\n");
+    buffer_free(&scratch);
 }
 
 static void add_roff(Buffer *out, const char *text)
@@ -118,6 +162,19 @@ static void roff_entry(Buffer *out, const char *term, const char *meaning, const
     buffer_byte(out, '\n');
 }
 
+static void add_examples(Buffer *out)
+{
+    Buffer command = {0};
+    buffer_string(out, ".SH EXAMPLES\n");
+    roff_entry(out, "ranklet run.prv", "browse the trace, beginning with its Overview", NULL);
+    for (const View *const *view = VIEWS; *view; view++) {
+        command.count = 0;
+        examples_add(&command, *view);
+        roff_entry(out, buffer_terminated(&command), (*view)->purpose, NULL);
+    }
+    buffer_free(&command);
+}
+
 static void generate_man(Buffer *out)
 {
     const Markup roff = {roff_heading, roff_entry};
@@ -132,6 +189,7 @@ static void generate_man(Buffer *out)
     add_roff(out, INPUTS);
     buffer_string(out, ".SH OPTIONS\n");
     add_reference(out, &roff);
+    add_examples(out);
     buffer_string(out, ".SH KEYS\n");
     add_keys(out, &roff);
     buffer_string(out, ".SH ENVIRONMENT\n.TP\n.B NO_COLOR\nTurns colour off unless it is "

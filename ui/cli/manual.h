@@ -1,8 +1,9 @@
 /* The tables of commands, views, options and keys, written out for people and for shells. */
 #pragma once
 
-#include "base/buffer.h"
+#include "views/view.h"
 
 void manual_help(Buffer *out);
+void manual_view_help(Buffer *out, const View *view);
 /* `what` is one of the choices of --generate. */
 void manual_generate(Buffer *out, const char *what);

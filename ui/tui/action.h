@@ -20,6 +20,10 @@ typedef struct {
     const char *name;    /* as a command */
     const char *keys;    /* their names, between blanks */
     const char *help;
+    /* For the help on a small screen: keys, a tab and two or three words. It may speak for the next
+     * actions too, and theirs is then "". Without one, the name is shown. */
+    const char *brief;
+    const char *(*refusal)(Browser *browser); /* see refusals.h; may be NULL */
     void (*run)(Browser *browser, int argument);
     int argument;
     ActionHint hint;

@@ -100,6 +100,20 @@ void arrange_invert(Browser *browser, int unused)
         browser_complain(browser, "Choose a column to sort by first, with < or >.");
 }
 
+static void tell_keys(Browser *browser, const TextList *chosen)
+{
+    Buffer line = {0};
+    for (Text keys = text_of(browser_view(browser)->keys); keys.size;) {
+        Text key = text_word(&keys);
+        bool current = chosen ? text_is(key, chosen->text) : !line.count;
+        if (current || !text_find(key, "rank") || browser->session->trace->ranks)
+            buffer_format(&line, current ? "  [%.*s]" : "  %.*s",
+                          WHOLE(text_is(key, "-") ? TEXT("nothing") : key));
+    }
+    browser_say(browser, "b goes by:%s", buffer_terminated(&line));
+    buffer_free(&line);
+}
+
 void arrange_next_key(Browser *browser, int unused)
 {
     (void)unused;
@@ -117,6 +131,7 @@ void arrange_next_key(Browser *browser, int unused)
     own->sort = NULL;
     own->columns = NULL;
     start_at_top(browser);
+    tell_keys(browser, own->by);
 }
 
 void arrange_toggle(Browser *browser, int offset)

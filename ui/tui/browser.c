@@ -36,9 +36,9 @@ void browser_free(Browser *browser)
     pane_free(&browser->messages);
     for (size_t i = 0; i < MOST_QUESTIONS; i++)
         free((void *)browser->histories[i].at);
-    void *arrays[] = {browser->typed_ahead.at, browser->undo.at,       browser->redo.at,
-                      browser->back.at,        browser->tabs.at,       browser->strip.shares.at,
-                      browser->report_rows.at, browser->table_lines.at};
+    void *arrays[] = {browser->typed_ahead.at, browser->undo.at, browser->redo.at,
+                      browser->back.at,        browser->tabs.at, browser->strip.shares.at,
+                      browser->table_lines.at};
     for (size_t i = 0; i < COUNT(arrays); i++)
         free(arrays[i]);
     prompt_free(&browser->prompt);

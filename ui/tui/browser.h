@@ -7,7 +7,7 @@
 #include "ui/tui/pane.h"
 #include "ui/tui/prompt.h"
 
-enum { TAB_COUNT = 9, HEADER_ROWS = 2, FOOTER_ROWS = 2 };
+enum { MORE_DIGIT = 9, HEADER_ROWS = 2, FOOTER_ROWS = 2 };
 
 /* All that undo and going back restore. */
 typedef struct {
@@ -85,7 +85,6 @@ struct Browser {
 
     Report panel; /* help or details, over the pane */
     uint64_t panel_top;
-    Ids report_rows; /* the line of the report on each row of the screen */
     Ids table_lines; /* the row of the table on each of its lines, counted from the pane's top */
     char message[1024];
     bool message_is_error;

@@ -7,7 +7,10 @@
 #include "ui/tui/draw_picture.h"
 #include "ui/tui/draw_report.h"
 #include "ui/tui/draw_table.h"
+#include "ui/tui/help.h"
 #include "ui/tui/inspect.h"
+#include "ui/tui/refusals.h"
+#include "ui/tui/report_pane.h"
 #include "ui/tui/state.h"
 #include "ui/tui/tabs.h"
 
@@ -100,10 +103,28 @@ static void spell_position(Browser *browser, Buffer *text)
         buffer_string(text, units_count(table->count).text);
         if (table->count < table->total)
             buffer_format(text, " (of %s)", units_count(table->total).text);
+    } else if (pane->view->report && report_pane_has_more(browser)) {
+        buffer_string(text, "more below");
     } else if (trace->order.count) {
         buffer_format(text, "%s of ", units_count(pane->scope.selection.lanes.count).text);
         buffer_format(text, "%s lanes", units_count(trace->order.count).text);
     }
+}
+
+static void describe(Browser *browser, Buffer *text)
+{
+    const Pane *pane = browser_pane(browser);
+    Text reason = text_of(pane->filter_error.message);
+    if (text_starts(reason, "--where, "))
+        text_skip_past(&reason, ": ");
+    reason = text_cut(&reason, '\n');
+    /* The timeline needs the line for its cursor, and the first line tells of its filter. */
+    if (pane->filter_error.kind && !browser_on_timeline(browser))
+        buffer_format(text, "The filter does not apply here: %.*s", WHOLE(reason));
+    else if (pane->view->report)
+        report_pane_describe(browser, text);
+    else
+        inspect_describe(browser, text);
 }
 
 static void draw_status(Browser *browser)
@@ -113,7 +134,7 @@ static void draw_status(Browser *browser)
     Buffer left = {0}, right = {0};
     spell_position(browser, &right);
     if (!browser->message[0] && !browser->panel.lines.count)
-        inspect_describe(browser, &left);
+        describe(browser, &left);
     /* That all lanes are shown is the least of what there is to say. */
     const Pane *pane = browser_focus(browser);
     if (view_can(pane->view, VIEW_TIMELINE) && pane->scope.selection.all_lanes &&
@@ -138,7 +159,7 @@ static void draw_status(Browser *browser)
 
 static bool hint_applies(Browser *browser, const Action *action)
 {
-    return action_applies(action, browser_view(browser)) &&
+    return refusals_allow(browser, action) &&
            (!action->hint.needs || view_can(browser_pane(browser)->view, action->hint.needs));
 }
 
@@ -148,7 +169,8 @@ static void draw_hints(Browser *browser)
     Canvas *canvas = &browser->canvas;
     size_t x = 1, y = canvas->display.height - 1;
     if (browser->panel.lines.count) {
-        canvas_text(canvas, x, y, SIZE_MAX, TEXT("j k scroll   Esc close"), WITH(DIM));
+        canvas_format(canvas, x, y, WITH(DIM), "j k scroll   Esc close%s",
+                      help_has_more(browser) ? "   ? all keys and panes" : "");
         return;
     }
     for (int priority = 0; priority < HINT_PRIORITIES; priority++) {
@@ -178,7 +200,7 @@ static void draw_pane(Browser *browser, Area body)
         return;
     }
     if (pane->view->report) {
-        draw_report(browser, pane->view->report(pane->table), body, &pane->top, pane->row);
+        draw_report(browser, pane);
         return;
     }
     if (pane_shows_table(pane)) {
@@ -201,7 +223,7 @@ void draw_frame(Browser *browser)
     Area body = {HEADER_ROWS,
                  canvas->display.height - MIN(canvas->display.height, HEADER_ROWS + FOOTER_ROWS)};
     if (browser->panel.lines.count)
-        draw_report(browser, &browser->panel, body, &browser->panel_top, UINT64_MAX);
+        draw_report_panel(browser);
     else
         draw_pane(browser, body);
     draw_header(browser);

@@ -1,27 +1,29 @@
 #include "ui/tui/draw_report.h"
 
-#include "export/prose.h"
+#include "ui/tui/report_pane.h"
 
-void draw_report(Browser *browser, const Report *report, Area area, uint64_t *top, uint64_t chosen)
+void draw_report(Browser *browser, Pane *pane)
 {
-    Canvas *canvas = &browser->canvas;
-    const Trace *trace = browser->session->trace;
-    size_t end = area.y + area.height, y = area.y + (area.height > 8);
-    /* Lines wrap, so how many fit is only known here. */
-    size_t first = MIN(chosen, report->lines.count - 1) + 1;
-    for (size_t rows = 0;
-         first && (rows += prose_line(canvas, 0, 0, trace, report, first - 1)) <= end - y;)
-        first--;
-    first = MIN(first, report->lines.count - 1);
-    *top = chosen == UINT64_MAX ? MIN(*top, first) : first;
-    browser->report_rows.count = 0;
-    for (size_t line = *top; line < report->lines.count && y < end; line++) {
-        size_t rows = prose_line(canvas, y, end, trace, report, line);
-        for (; rows && y < end; rows--, y++) {
-            while (browser->report_rows.count <= y)
-                *PUSH(browser->report_rows) = (uint32_t)line;
-            if (line == chosen && (report->lines.at[line].kind != LINE_HEADING || rows == 1))
-                canvas_highlight_row(canvas, y);
-        }
+    enum { ROWS_AROUND = 2 }; /* for a heading and a ruler, or for a legend */
+    Area area = report_pane_area(browser);
+    Page page = report_pane_page(browser);
+    const PlacedLine *chosen = page_find(&page, pane->row);
+    if (chosen) {
+        size_t end = chosen->y + chosen->rows + ROWS_AROUND,
+               start = chosen->y -
+                       MIN(chosen->y, area.height > chosen->rows + ROWS_AROUND ? ROWS_AROUND : 0);
+        pane->top = MIN(MAX(pane->top, end - MIN(end, area.height)), start);
     }
+    pane->top = MIN(pane->top, page.rows - MIN(page.rows, area.height));
+    page_paint(&page, &browser->canvas, area.y, area.height, pane->top, pane->row);
+    page_free(&page);
+}
+
+void draw_report_panel(Browser *browser)
+{
+    Area area = report_pane_area(browser);
+    Page page = page_for_screen(&browser->panel, browser->display.width, area.height, NO_LINE);
+    browser->panel_top = MIN(browser->panel_top, page.rows - MIN(page.rows, area.height));
+    page_paint(&page, &browser->canvas, area.y, area.height, browser->panel_top, NO_LINE);
+    page_free(&page);
 }

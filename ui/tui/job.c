@@ -95,7 +95,7 @@ static bool may_open_prompt(const Browser *browser, const Key *key)
     for (const Action *action = browser->actions; action->name; action++)
         if (action->prompts && action_has_key(action, key))
             return true;
-    return key->typed && key->name[0] == '0' + TAB_COUNT;
+    return key->typed && key->name[0] == '0' + MORE_DIGIT;
 }
 
 /* Whether the next key would go into a prompt, once those before it have had their turn. */

@@ -3,6 +3,7 @@
 #include "export/paint.h"
 #include "ui/tui/move.h"
 #include "ui/tui/open.h"
+#include "ui/tui/report_pane.h"
 #include "ui/tui/tabs.h"
 #include "ui/tui/zoom.h"
 
@@ -40,6 +41,17 @@ static void click_row(Browser *browser, Pane *pane, uint64_t row)
         move_cursor_to_row(browser);
 }
 
+static void click_report(Browser *browser, Pane *pane, const Key *key)
+{
+    Area area = report_pane_area(browser);
+    Page page = report_pane_page(browser);
+    size_t line =
+        is_in(area, key->y) ? page_line_at(&page, key->x, key->y - area.y + pane->top) : NO_LINE;
+    page_free(&page);
+    if (line != NO_LINE)
+        click_row(browser, pane, line);
+}
+
 void mouse_handle(Browser *browser, const Key *key)
 {
     enum { WHEEL_ROWS = 3 };
@@ -58,9 +70,9 @@ void mouse_handle(Browser *browser, const Key *key)
         for (int i = 0; i < WHEEL_ROWS; i++)
             move_down(browser, key_is(key, "Wheel-Up") ? -MOVE_STEP : MOVE_STEP);
     else if (key->y == 1)
-        tabs_choose(browser, (int)MIN(tabs_at(browser, key->x), MOST_VIEWS));
-    else if (pane->view->report && key->y >= HEADER_ROWS && key->y < browser->report_rows.count)
-        click_row(browser, pane, browser->report_rows.at[key->y]);
+        tabs_click(browser, key->x);
+    else if (pane->view->report && pane->table)
+        click_report(browser, pane, key);
     else if (pane_shows_table(pane) && !pane->view->report &&
              is_in((Area){pane->rows.y, browser->table_lines.count}, key->y))
         click_row(browser, pane, pane->top + browser->table_lines.at[key->y - pane->rows.y]);

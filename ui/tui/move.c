@@ -2,6 +2,7 @@
 
 #include "ui/tui/chart.h"
 #include "ui/tui/refresh.h"
+#include "ui/tui/report_pane.h"
 #include "ui/tui/state.h"
 #include "ui/tui/timeline.h"
 
@@ -37,13 +38,21 @@ void move_band(Pane *pane, size_t band)
     pane->scroll = CLAMP(pane->scroll, band + 1 - MIN(band + 1, shown), band);
 }
 
-static void move_in_report(Pane *pane, int how)
+static void move_in_report(Browser *browser, Pane *pane, int how)
 {
-    const Report *report = pane->view->report(pane->table);
-    do
-        pane->row = moved(pane->row, report->lines.count, pane->rows.height, how);
-    while (abs(how) == MOVE_STEP && pane->row && pane->row + 1 < report->lines.count &&
-           report->lines.at[pane->row].kind == LINE_HEADING);
+    Page page = report_pane_page(browser);
+    size_t rows = abs(how) == MOVE_STEP  ? 1
+                  : abs(how) == MOVE_END ? page.rows
+                                         : pane->rows.height / (abs(how) == MOVE_PAGE ? 1 : 2);
+    pane->row = page_step(&page, pane->row, how > 0, rows);
+    page_free(&page);
+}
+
+static void move_across_report(Browser *browser, Pane *pane, int how)
+{
+    Page page = report_pane_page(browser);
+    pane->row = page_beside(&page, pane->row, how > 0);
+    page_free(&page);
 }
 
 void move_down(Browser *browser, int how)
@@ -52,7 +61,7 @@ void move_down(Browser *browser, int how)
     if (pane_steers_picture(pane)) {
         move_band(pane, moved(pane->band, pane->picture.all_bands, pane->picture.bands.count, how));
     } else if (pane->table && pane->view->report) {
-        move_in_report(pane, how);
+        move_in_report(browser, pane, how);
     } else if (pane->table) {
         if (abs(how) != MOVE_STEP)
             pane->top = moved(pane->top, pane->table->count, pane->rows.height, how);
@@ -68,6 +77,8 @@ void move_right(Browser *browser, int how)
         timeline_step(browser, how);
     else if (pane_steers_picture(pane))
         chart_step(browser, how > 0 ? 1 : -1);
+    else if (pane->table && pane->view->report)
+        move_across_report(browser, pane, how);
     else
         pane->first_column = moved(pane->first_column, pane->layout.count, 1, how);
 }

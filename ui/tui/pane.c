@@ -182,13 +182,19 @@ void pane_hide_lane(Pane *pane)
 
 void pane_scroll(Pane *pane, size_t height)
 {
-    uint64_t count = !pane->table         ? 0
-                     : pane->view->report ? pane->view->report(pane->table)->lines.count
-                                          : pane->table->count;
+    if (pane->table && pane->view->report) {
+        /* Its `top` counts rows of the screen, and is set when it is drawn. */
+        const Report *report = pane->view->report(pane->table);
+        pane->row = MIN(pane->row, report->lines.count - 1);
+        while (pane->row + 1 < report->lines.count &&
+               !report_can_choose(&report->lines.at[pane->row]))
+            pane->row++;
+        return;
+    }
+    uint64_t count = pane->table ? pane->table->count : 0;
     pane->row = MIN(pane->row, count - MIN(count, 1));
     pane->top = CLAMP(pane->top, pane->row + 1 - MIN(pane->row + 1, MAX(height, 1)), pane->row);
-    if (!pane->view->report)
-        pane->top = MIN(pane->top, count - MIN(count, MAX(height, 1)));
+    pane->top = MIN(pane->top, count - MIN(count, MAX(height, 1)));
 }
 
 size_t pane_row_room(const Pane *pane, size_t lines)

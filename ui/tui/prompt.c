@@ -35,7 +35,13 @@ void prompt_set(Prompt *prompt, Text text)
 void prompt_offer(Prompt *prompt, Text text, Text remark)
 {
     *PUSH(prompt->choices) =
-        (PromptChoice){text_keep(&prompt->arena, text), text_keep(&prompt->arena, remark)};
+        (PromptChoice){text_keep(&prompt->arena, text), text_keep(&prompt->arena, remark), false};
+}
+
+void prompt_know(Prompt *prompt, Text text)
+{
+    prompt_offer(prompt, text, TEXT("not here"));
+    LAST(prompt->choices).hidden = true;
 }
 
 typedef enum { SAME, SAME_BUT_FOR_CASE, BEGINS, HOLDS, LACKS } Closeness;
@@ -55,7 +61,8 @@ static Ids matching_choices(const Prompt *prompt, Text typed)
     char *word = strndup(typed.size ? typed.at : "", typed.size);
     for (Closeness wanted = SAME; word && wanted <= (prompt->menu ? HOLDS : BEGINS); wanted++)
         for (uint32_t i = 0; i < prompt->choices.count; i++)
-            if (closeness_of(prompt->choices.at[i].text, word) == wanted)
+            if (closeness_of(prompt->choices.at[i].text, word) == wanted &&
+                (wanted == SAME || !prompt->choices.at[i].hidden))
                 *PUSH(found) = i;
     free(word);
     return found;

@@ -5,6 +5,7 @@
 
 typedef struct {
     Text text, remark;
+    bool hidden; /* see prompt_know */
 } PromptChoice;
 
 typedef ARRAY(const char *) PromptHistory;
@@ -28,6 +29,8 @@ void prompt_free(Prompt *prompt);
 void prompt_set(Prompt *prompt, Text text);
 /* Both are copied. */
 void prompt_offer(Prompt *prompt, Text text, Text remark);
+/* It is not offered, but if it is typed in full it is not completed to something else. */
+void prompt_know(Prompt *prompt, Text text);
 PromptEvent prompt_key(Prompt *prompt, const Key *key);
 /* On the last row, with its menu or complaint above. */
 void prompt_draw(const Prompt *prompt, Canvas *canvas);

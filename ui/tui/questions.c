@@ -3,6 +3,7 @@
 #include "analysis/formula.h"
 #include "trace/symbol.h"
 #include "ui/tui/refresh.h"
+#include "ui/tui/refusals.h"
 #include "ui/tui/search.h"
 #include "ui/tui/share.h"
 #include "ui/tui/state.h"
@@ -18,11 +19,25 @@ static const char *as_meant(Browser *browser, const char *text)
                : text;
 }
 
+static bool is_rank_list(const char *text)
+{
+    return *text && strspn(text, "0123456789,-:^ ") == strlen(text) && strcmp(text, "^") != 0;
+}
+
+/* A label as the screen shows it, such as "rank 4" or "ranks 1,8", stands for those ranks. */
+static const char *without_noun(const char *text)
+{
+    Text rest = text_of(text);
+    return (text_take(&rest, "rank ") || text_take(&rest, "ranks ")) && is_rank_list(rest.at)
+               ? rest.at
+               : text;
+}
+
 static void answer_ranks(Browser *browser, const char *text, Error *complaint)
 {
     const Trace *trace = browser->session->trace;
-    bool ranks = text && trace->ranks && strspn(text, "0123456789,-:^ ") == strlen(text) &&
-                 strcmp(text, "^") != 0;
+    text = trace->ranks ? without_noun(text) : text;
+    bool ranks = text && trace->ranks && is_rank_list(text);
     Request typed = {.lane = ranks ? NULL : as_meant(browser, text)};
     if (ranks && !ranks_parse(&typed.rank, text, &browser->arena, complaint))
         return;
@@ -43,7 +58,32 @@ static void offer_columns(Browser *browser)
         prompt_offer(&browser->prompt, column_title(&table->columns[i]), TEXT(""));
 }
 
-static void offer_filter(Browser *browser)
+/* The example fits the pane's columns. */
+static void hint_at_filter(Browser *browser)
+{
+    const Table *table = browser_pane(browser)->table;
+    Prompt *prompt = &browser->prompt;
+    if (!table || table_column(table, "duration_ns") >= 0)
+        return;
+    const char *example = NULL;
+    for (size_t i = 0; !example && i < table->width; i++) {
+        Unit unit = table->columns[i].unit;
+        const char *limit = unit == UNIT_SPAN    ? "2ms"
+                            : unit == UNIT_SHARE ? "5%"
+                            : unit == UNIT_COUNT ? "100"
+                                                 : NULL;
+        if (limit)
+            example = text_format(&prompt->arena, " such as %.*s > %s",
+                                  WHOLE(column_title(&table->columns[i])), limit)
+                          .at;
+    }
+    prompt->hint = text_format(&prompt->arena, "%san expression%s",
+                               table_flagged(table, COLUMN_SUBJECT) ? "a name, !name, or " : "",
+                               example && !browser_view(browser)->report ? example : "")
+                       .at;
+}
+
+static void offer_names(Browser *browser)
 {
     offer_columns(browser);
     const Table *table = browser_pane(browser)->table;
@@ -57,6 +97,12 @@ static void offer_filter(Browser *browser)
         if (!known)
             prompt_offer(&browser->prompt, symbol_label(table->trace, name), TEXT(""));
     }
+}
+
+static void offer_filter(Browser *browser)
+{
+    hint_at_filter(browser);
+    offer_names(browser);
 }
 
 static void answer_filter(Browser *browser, const char *text, Error *complaint)
@@ -123,29 +169,33 @@ static void answer_type(Browser *browser, const char *text, Error *complaint)
     free(types.at);
 }
 
-static void offer_panes_from(Browser *browser, size_t first, size_t end)
+static void offer_panes(Browser *browser, bool numbered)
 {
-    for (size_t tab = first; tab < end; tab++)
-        prompt_offer(&browser->prompt, text_of(VIEWS[browser->tabs.at[tab]]->name),
-                     text_of(VIEWS[browser->tabs.at[tab]]->purpose));
+    EACH (tab, browser->tabs)
+        if ((views_digit(VIEWS[*tab]) != 0) == numbered)
+            prompt_offer(&browser->prompt, text_of(VIEWS[*tab]->name),
+                         text_of(VIEWS[*tab]->purpose));
 }
 
 static void offer_more_panes(Browser *browser)
 {
-    offer_panes_from(browser, TAB_COUNT - 1, browser->tabs.count);
-    offer_panes_from(browser, 0, TAB_COUNT - 1);
+    offer_panes(browser, false);
+    offer_panes(browser, true);
 }
 
 static void offer_commands(Browser *browser)
 {
-    offer_panes_from(browser, 0, browser->tabs.count);
+    offer_panes(browser, true);
+    offer_panes(browser, false);
     for (const Action *action = browser->actions; action->name; action++)
-        prompt_offer(&browser->prompt, text_of(action->name), text_of(action->help));
+        if (refusals_allow(browser, action))
+            prompt_offer(&browser->prompt, text_of(action->name), text_of(action->help));
+        else
+            prompt_know(&browser->prompt, text_of(action->name));
     prompt_offer(&browser->prompt, TEXT("q"), TEXT("quit"));
-    /* Or their names would be completed to something else. */
     for (const View *const *view = VIEWS; *view; view++)
         if ((*view)->has && !(*view)->has(browser->session->trace))
-            prompt_offer(&browser->prompt, text_of((*view)->name), TEXT("not in this trace"));
+            prompt_know(&browser->prompt, text_of((*view)->name));
 }
 
 /* NULL unless the option of that name belongs to a request. */
@@ -188,12 +238,19 @@ static void answer_command(Browser *browser, const char *text, Error *complaint)
     else if (action->name && !action_applies(action, browser_view(browser)))
         error_set(complaint, ERROR_USAGE, "That is for other panes: %s.",
                   action_panes(action, &browser->arena));
+    else if (action->name && !refusals_allow(browser, action))
+        error_set(complaint, ERROR_USAGE, "%s", action->refusal(browser));
     else if (action->name)
         browser->deferred = action;
     else if (option)
         set_option(browser, option, text_trim(rest), complaint);
     else if (word.size)
         error_set(complaint, ERROR_USAGE, "'%.*s' is no pane, action or option.", SHOWN(word));
+}
+
+static void offer_formats(Browser *browser)
+{
+    browser->prompt.hint = share_formats(browser, &browser->prompt.arena);
 }
 
 static void answer_export(Browser *browser, const char *text, Error *complaint)
@@ -240,6 +297,10 @@ static void answer_columns(Browser *browser, const char *text, Error *complaint)
 
 static void offer_windows(Browser *browser)
 {
+    if (!trace_has_states(browser->session->trace)) {
+        browser->prompt.hint = "1.5s..2s or 10%..20%; nothing for all";
+        return;
+    }
     prompt_offer(&browser->prompt, TEXT("main"), TEXT(""));
     prompt_offer(&browser->prompt, TEXT("iteration:"), TEXT(""));
 }
@@ -314,7 +375,7 @@ const Question QUESTIONS[QUESTION_COUNT] = {
     [ASK_SEARCH] = {.label = "Search:",
                     .hint = "a pattern or an expression; then n and N",
                     .live = true,
-                    .offer = offer_filter,
+                    .offer = offer_names,
                     .answer = answer_search},
     [ASK_TYPE] = {.label = "Type:",
                   .hint = "type to narrow the list",
@@ -331,9 +392,7 @@ const Question QUESTIONS[QUESTION_COUNT] = {
                   .menu = true,
                   .offer = offer_more_panes,
                   .answer = answer_command},
-    [ASK_EXPORT] = {.label = "Export to:",
-                    .hint = "NAME.csv .tsv .json .md .txt .svg, or cut to .prv .paje",
-                    .answer = answer_export},
+    [ASK_EXPORT] = {.label = "Export to:", .offer = offer_formats, .answer = answer_export},
     [ASK_REPLACE] = {.label = "Replace it? (y/n)", .hint = "", .answer = answer_replace},
     [ASK_COLUMNS] = {.label = "Columns:",
                      .hint = "names between commas; nothing for the usual ones",

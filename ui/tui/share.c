@@ -11,19 +11,57 @@
 
 #include <sys/stat.h>
 
-/* The request that gives what the pane shows, in that format. */
+/* The timeline has no rows, so for a table it stands for the states in view. */
+static const View *exported_view(Browser *browser, const char *format)
+{
+    const View *view = browser_focus(browser)->view;
+    const ExportFormat *exporter = format ? export_named(format) : NULL;
+    if (exporter == export_named("folded"))
+        return views_for_folded(view);
+    bool rows = exporter && exporter != export_named("text") && exporter != export_named("svg");
+    return rows && !view->table ? views_listing(KIND_STATE) : view;
+}
+
+/* The request that gives what the pane shows, or the marked range of that, in that format. */
 static Request exported_request(Browser *browser, const char *format)
 {
-    Request request = browser_focus(browser)->scope.request;
+    const Pane *pane = browser_focus(browser);
+    Request request = pane->scope.request;
+    if (browser->marked && browser_on_timeline(browser))
+        request.time = state_marked(browser);
     if (format && strcmp(format, "text") != 0)
         request.picture = NULL;
-    if (!format || !writer_named(format))
+    bool cuts = format && writer_named(format);
+    if (!cuts && (pane->view->table || exported_view(browser, format) == pane->view))
         return request;
-    Request cut = request_lanes(&request);
-    cut.time =
-        browser->marked && browser_on_timeline(browser) ? state_marked(browser) : request.time;
-    cut.iteration = request.iteration;
-    return cut;
+    Request selection = request_lanes(&request);
+    selection.time = request.time;
+    selection.iteration = request.iteration;
+    if (cuts)
+        return selection;
+    selection.type = request.type;
+    selection.match = request.match;
+    selection.exclude = request.exclude;
+    selection.where = request.where;
+    return selection;
+}
+
+const char *share_formats(Browser *browser, Arena *arena)
+{
+    const Pane *pane = browser_focus(browser);
+    const View *view = pane->view;
+    bool folds = view->folded_as || (pane->table && row_column(pane->table, HOLDS_CALL_PATH) >= 0 &&
+                                     row_column(pane->table, HOLDS_WEIGHT) >= 0);
+    return text_format(arena, "NAME%s%s%s%s",
+                       !view->table   ? ".svg .txt, the states as .csv"
+                       : view->report ? ".txt .md .json .csv"
+                                      : ".csv .tsv .json .md .txt",
+                       view->table && view_has_picture(view, pane->table) ? " .svg" : "",
+                       folds ? " .folded" : "",
+                       !trace_has_states(browser->session->trace) ? ""
+                       : view->table                              ? ", or cut to .prv .paje"
+                                                                  : ", or cut to .prv .paje .json")
+        .at;
 }
 
 typedef struct {
@@ -40,11 +78,9 @@ static void save_pane(Browser *browser, void *context)
     Saving *saving = context;
     Request request = exported_request(browser, file_format_name(saving->format));
     Scope scope = session_scope(browser->session, &request, &saving->error);
-    const View *view = browser_focus(browser)->view;
+    const View *view = exported_view(browser, file_format_name(saving->format));
     Export export = {
-        .view = saving->format.exporter == export_named("folded") ? views_for_folded(view) : view,
-        .scope = &scope,
-        .display = save_display(browser->session->options, false)};
+        .view = view, .scope = &scope, .display = save_display(browser->session->options, false)};
     export.display.colours = 0;
     saving->saved = scope_open(&scope) &&
                     (saving->format.writer || !view->table ||
@@ -146,7 +182,8 @@ void share_command(Browser *browser, int unused)
     Buffer command = {0};
     Arena arena = {0};
     RequestText text = request_spell(&request, browser->session->trace, &arena);
-    reproduce_command(&options, view, &text, &command);
+    reproduce_command(&options, view->table ? view : exported_view(browser, options.format), &text,
+                      &command);
     arena_free(&arena);
     screen_send_clipboard(browser->screen, buffer_text(&command));
     browser_say(browser, "%s", buffer_terminated(&command));

@@ -7,3 +7,5 @@
 bool share_export(Browser *browser, const char *path, bool replace);
 void share_row(Browser *browser, int unused);
 void share_command(Browser *browser, int unused);
+/* The extensions that the pane can be written with, as a hint. */
+const char *share_formats(Browser *browser, Arena *arena);

@@ -4,57 +4,124 @@
 #include "ui/tui/questions.h"
 #include "ui/tui/state.h"
 
-/* The last tab stands for all that have none of their own. */
-static const char *tab_title(const Browser *browser, size_t tab, bool *current)
+enum { LOOSE = 4, TIGHT = 2 };
+
+typedef struct {
+    const View *view; /* NULL stands for all that have no tab of their own */
+    const char *title;
+    size_t digit; /* 0 if it has none */
+    bool current, empty;
+} Tab;
+
+typedef struct {
+    Tab at[MOST_VIEWS];
+    size_t count;
+    size_t padding; /* the cells that a tab takes besides its title */
+} Tabs;
+
+static bool has_data(const Browser *browser, const View *view)
 {
-    *current = browser->tabs.at[tab] == browser->state.view;
-    bool more = tab == TAB_COUNT - 1 && browser->tabs.count > TAB_COUNT;
-    for (size_t i = tab; more && i < browser->tabs.count; i++)
-        *current |= browser->tabs.at[i] == browser->state.view;
-    return *current ? browser_view(browser)->title
-           : more   ? "More"
-                    : VIEWS[browser->tabs.at[tab]]->title;
+    EACH (tab, browser->tabs)
+        if (VIEWS[*tab] == view)
+            return true;
+    return false;
 }
 
-/* Draws them unless `canvas` is NULL. After the first `shown` come only the current one and the
- * last. Returns the tab at `x` or, for SIZE_MAX, their width. */
-static size_t lay_out_tabs(const Browser *browser, Canvas *canvas, size_t shown, size_t x)
+static Tabs list_tabs(const Browser *browser)
 {
-    size_t left = 0, count = MIN(browser->tabs.count, TAB_COUNT);
-    for (size_t tab = 0; tab < count; tab++) {
-        bool current, coloured = browser->display.colours;
-        const char *title = tab_title(browser, tab, &current);
-        if (tab >= shown && !current && tab + 1 < count)
+    Tabs tabs = {.padding = LOOSE};
+    bool shown = false;
+    for (const View *const *view = VIEWS; *view; view++) {
+        Tab tab = {*view, (*view)->title, views_digit(*view), *view == browser_view(browser),
+                   !has_data(browser, *view)};
+        if (!tab.digit && (tab.empty || !views_is_special(*view)))
             continue;
-        if (canvas && current)
-            canvas_format(canvas, left, 1, (Style){ACCENT, 0, REVERSE | BOLD}, "%c%zu %s%c",
-                          coloured ? ' ' : '[', tab + 1, title, coloured ? ' ' : ']');
-        else if (canvas)
-            canvas_format(canvas, canvas_format(canvas, left + 1, 1, WITH(DIM), "%zu ", tab + 1), 1,
-                          PLAIN, "%s", title);
-        left += strlen(title) + 4;
-        if (x < left)
-            return tab;
+        tabs.at[tabs.count++] = tab;
+        shown |= tab.current;
     }
-    return x == SIZE_MAX ? left : SIZE_MAX;
+    tabs.at[tabs.count++] =
+        (Tab){NULL, shown ? "More" : browser_view(browser)->title, MORE_DIGIT, !shown, false};
+    return tabs;
 }
 
-static size_t tabs_that_fit(const Browser *browser)
+static size_t width_of(const Tabs *tabs, const Tab *tab)
 {
-    size_t shown = TAB_COUNT;
-    while (shown && lay_out_tabs(browser, NULL, shown, SIZE_MAX) > browser->display.width)
-        shown--;
-    return shown;
+    return strlen(tab->title) + (!tab->digit ? 2 : tab->current ? LOOSE : tabs->padding);
 }
 
-size_t tabs_at(Browser *browser, size_t x)
+/* The last one without data, or else the last that may go. */
+static bool drop_one(Tabs *tabs)
 {
-    return lay_out_tabs(browser, NULL, tabs_that_fit(browser), x);
+    Tab *dropped = NULL;
+    for (Tab *tab = tabs->at; tab < tabs->at + tabs->count; tab++)
+        if (tab->view && !tab->current && (!dropped || tab->empty || !dropped->empty))
+            dropped = tab;
+    if (dropped)
+        memmove(dropped, dropped + 1, (size_t)(tabs->at + --tabs->count - dropped) * sizeof(Tab));
+    return dropped;
+}
+
+static Tabs tabs_that_fit(const Browser *browser)
+{
+    for (Tabs tabs = list_tabs(browser);;) {
+        size_t width = 0;
+        for (size_t i = 0; i < tabs.count; i++)
+            width += width_of(&tabs, &tabs.at[i]);
+        if (width <= browser->display.width)
+            return tabs;
+        if (tabs.padding > TIGHT)
+            tabs.padding--;
+        else if (!drop_one(&tabs))
+            return tabs;
+    }
+}
+
+static void draw_tab(Canvas *canvas, size_t x, const Tab *tab, bool tight)
+{
+    char digit[] = {(char)('0' + tab->digit), tight && !tab->current ? '\0' : ' ', '\0'};
+    const char *number = tab->digit ? digit : "";
+    bool coloured = canvas->display.colours;
+    if (tab->current)
+        canvas_format(canvas, x, 1, (Style){ACCENT, 0, REVERSE | BOLD}, "%c%s%s%c",
+                      coloured ? ' ' : '[', number, tab->title, coloured ? ' ' : ']');
+    else
+        canvas_text(canvas,
+                    canvas_text(canvas, x + 1, 1, SIZE_MAX, text_of(number),
+                                tab->empty ? WITH(DIM) : (Style){ACCENT, 0, 0}),
+                    1, SIZE_MAX, text_of(tab->title), WITH(tab->empty ? DIM : 0));
 }
 
 void tabs_draw(Browser *browser)
 {
-    lay_out_tabs(browser, &browser->canvas, tabs_that_fit(browser), SIZE_MAX);
+    Tabs tabs = tabs_that_fit(browser);
+    for (size_t i = 0, x = 0; i < tabs.count; x += width_of(&tabs, &tabs.at[i++]))
+        draw_tab(&browser->canvas, x, &tabs.at[i], tabs.padding == TIGHT);
+}
+
+static void choose(Browser *browser, const Tab *tab)
+{
+    if (!tab->view)
+        dialog_open(browser, ASK_PANE);
+    else if (tab->empty)
+        browser_say(browser, "This input has nothing for the %s pane.", tab->title);
+    else
+        state_show(browser, views_index(tab->view));
+}
+
+void tabs_choose(Browser *browser, size_t digit)
+{
+    Tabs tabs = list_tabs(browser);
+    for (size_t i = 0; i < tabs.count; i++)
+        if (tabs.at[i].digit == digit)
+            choose(browser, &tabs.at[i]);
+}
+
+void tabs_click(Browser *browser, size_t x)
+{
+    Tabs tabs = tabs_that_fit(browser);
+    for (size_t i = 0, left = 0; i < tabs.count; left += width_of(&tabs, &tabs.at[i++]))
+        if (x >= left && x < left + width_of(&tabs, &tabs.at[i]))
+            choose(browser, &tabs.at[i]);
 }
 
 void tabs_next(Browser *browser, int direction)
@@ -68,12 +135,4 @@ void tabs_next(Browser *browser, int direction)
     while (tab + 1 < count && browser->tabs.at[tab] != browser->state.view)
         tab++;
     state_show(browser, browser->tabs.at[(tab + (direction > 0 ? 1 : count - 1)) % count]);
-}
-
-void tabs_choose(Browser *browser, int tab)
-{
-    if (tab == TAB_COUNT - 1 && browser->tabs.count > TAB_COUNT)
-        dialog_open(browser, ASK_PANE);
-    else if (tab >= 0 && (size_t)tab < browser->tabs.count)
-        state_show(browser, browser->tabs.at[tab]);
 }

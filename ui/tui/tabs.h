@@ -1,11 +1,9 @@
-/* The row of tabs, and moving between them. */
+/* The line of tabs. A digit means the same pane on every trace. */
 #pragma once
 
 #include "ui/tui/browser.h"
 
-/* The tab at a column of the screen, or SIZE_MAX. */
-size_t tabs_at(Browser *browser, size_t x);
 void tabs_draw(Browser *browser);
-/* The pane below the timeline counts as one. */
 void tabs_next(Browser *browser, int direction);
-void tabs_choose(Browser *browser, int tab);
+void tabs_choose(Browser *browser, size_t digit);
+void tabs_click(Browser *browser, size_t x);

@@ -3,6 +3,7 @@
 #include "analysis/diagnosis/bookkeeping.h"
 #include "analysis/diagnosis/delays.h"
 #include "analysis/diagnosis/diagnosis.h"
+#include "analysis/phase_shares.h"
 #include "analysis/work_done.h"
 #include "base/sort.h"
 
@@ -155,8 +156,18 @@ static UsefulTracks lanes_with_bursts(const UsefulTracks *useful, const Selectio
     return lanes;
 }
 
-static void sum_up(PhaseSums *sums, Summing *summing, const UsefulTracks *lanes,
-                   const Selection *selection)
+static void count_idle_lanes(Summing *summing, const UsefulTracks *useful)
+{
+    Ids idle = phase_shares_idle_lanes(useful);
+    EACH (lane, idle) {
+        uint32_t group = group_of(summing, *lane);
+        ++*dict_put(&summing->sizes, 0, KEY(group));
+    }
+    free(idle.at);
+}
+
+static void sum_up(PhaseSums *sums, Summing *summing, const UsefulTracks *useful,
+                   const UsefulTracks *lanes, const Selection *selection)
 {
     const Waits *waits = lanes->hosts ? diagnosis_waits(lanes->trace, summing->work) : NULL;
     Ledgers ledgers = ledgers_of(lanes, waits, selection, summing->work);
@@ -168,6 +179,7 @@ static void sum_up(PhaseSums *sums, Summing *summing, const UsefulTracks *lanes,
         add_lane(summing, &ledgers.all.at[i], &summing->of_ledger[i], sums);
         free(summing->of_ledger[i].at);
     }
+    count_idle_lanes(summing, useful);
     add_losses(summing, sums);
     SORT_UNTIL_STOPPED(sums->all, by_loss, summing, summing->work);
     free(summing->of_ledger);
@@ -189,7 +201,7 @@ bool phase_sums_of(PhaseSums *sums, const Trace *trace, const Selection *selecti
         bool counted = work_done_prepare(&counters, trace, work, &(Error){0});
         sum_up(sums,
                &(Summing){.counters = counted ? &counters : NULL, .work = work, .by_rank = by_rank},
-               &lanes, selection);
+               &useful, &lanes, selection);
     }
     useful_free(&lanes);
     useful_free(&useful);

@@ -1,6 +1,7 @@
 #include "views/faults/report.h"
 
-#include "analysis/latency.h"
+#include "views/colour.h"
+#include "views/faults/causes.h"
 #include "views/faults/parts.h"
 #include "views/faults/rates.h"
 #include "views/faults/trials.h"
@@ -19,11 +20,10 @@ static Target trials_with(Report *report, Outcome outcome)
                         text_format(&report->arena, "outcome == %s", outcome_text(outcome)).at};
 }
 
-static void find_exception(const Trace *trace, const Mask *mask, Report *report)
+static void find_exception(const Trace *trace, const Exceptions *exceptions, Report *report)
 {
-    Exceptions exceptions = exceptions_find(trace, mask);
     const Exception *commonest = NULL;
-    EACH (exception, exceptions)
+    EACH (exception, *exceptions)
         commonest = !commonest && exception->name ? exception : commonest;
     if (commonest) {
         int64_t median = latency_percentile(commonest, 50);
@@ -34,11 +34,10 @@ static void find_exception(const Trace *trace, const Mask *mask, Report *report)
                    median < 0 ? "" : units_time(median, NANOSECOND_DECIMALS).text)
             ->target = figures_by("exception");
     }
-    exceptions_free(&exceptions);
 }
 
-static void add_findings(const Scope *scope, const Mask *mask, const OutcomeCounts *counts,
-                         Report *report)
+static void add_findings(const Trace *trace, const Exceptions *exceptions,
+                         const OutcomeCounts *counts, Report *report)
 {
     uint64_t sdc = counts->outcomes[OUTCOME_SDC], decided = outcomes_decided(counts);
     if (!decided) {
@@ -56,8 +55,7 @@ static void add_findings(const Scope *scope, const Mask *mask, const OutcomeCoun
                    units_count(counts->detected).text,
                    rates_label(rate_of(counts->detected, sdc)).text)
             ->target = figures_by("detector");
-    if (!scope->quick)
-        find_exception(scope->trace, mask, report);
+    find_exception(trace, exceptions, report);
     if (counts->outcomes[OUTCOME_NONE] * 10 > counts->trials)
         report_add(report, LINE_FINDING, "",
                    "%s of %s trials have no outcome, and are left out of the rates.",
@@ -68,7 +66,18 @@ static void add_findings(const Scope *scope, const Mask *mask, const OutcomeCoun
 
 static void add_figures(const Trace *trace, const OutcomeCounts *counts, Report *report)
 {
-    report_add(report, LINE_HEADING, "", "Outcomes");
+    report_add_part(report, "Outcomes");
+    for (Outcome outcome = 0; outcomes_decided(counts) && outcome < OUTCOME_NONE; outcome++) {
+        if (!outcome_is_possible(trace, outcome))
+            continue;
+        Rate rate = rate_of(counts->outcomes[outcome], outcomes_decided(counts));
+        ReportLine *line = report_add(report, LINE_SHARE, outcome_text(outcome), "%s (%s to %s)",
+                                      units_count(counts->outcomes[outcome]).text,
+                                      units_percent(rate.low).text, units_percent(rate.high).text);
+        line->colour = colour_of_name(trace, outcome_name(trace, outcome));
+        line->share = rate.value;
+        line->target = trials_with(report, outcome);
+    }
     report_add(report, LINE_FACT, "Trials", "%s, of which %s with an outcome",
                units_count(counts->trials).text, units_count(outcomes_decided(counts)).text)
         ->target = (Target){.view = TRIALS_VIEW.name};
@@ -77,17 +86,6 @@ static void add_figures(const Trace *trace, const OutcomeCounts *counts, Report 
                    units_count(counts->activated).text,
                    units_percent(rate_of(counts->activated_failures, counts->activated).value).text)
             ->target = (Target){.view = CRASHES_VIEW.name, .where = "fate == activated"};
-    for (Outcome outcome = 0; outcomes_decided(counts) && outcome < OUTCOME_NONE; outcome++) {
-        if (!outcome_is_possible(trace, outcome))
-            continue;
-        Rate rate = rate_of(counts->outcomes[outcome], outcomes_decided(counts));
-        ReportLine *line = report_add(report, LINE_SHARE, outcome_text(outcome), "%s (%s to %s)",
-                                      units_count(counts->outcomes[outcome]).text,
-                                      units_percent(rate.low).text, units_percent(rate.high).text);
-        line->name = outcome_name(trace, outcome);
-        line->share = rate.value;
-        line->target = trials_with(report, outcome);
-    }
 }
 
 bool crashes_report(Scope *scope, Report *report)
@@ -98,9 +96,16 @@ bool crashes_report(Scope *scope, Report *report)
     if (!trials)
         return false;
     OutcomeCounts counts = outcomes_count(scope->trace, trials_mask(trials));
-    add_findings(scope, trials_mask(trials), &counts, report);
+    Exceptions exceptions =
+        scope->quick ? (Exceptions){0} : exceptions_find(scope->trace, trials_mask(trials));
+    add_findings(scope->trace, &exceptions, &counts, report);
     parts_report(scope->trace, trials_mask(trials), report);
+    causes_latencies(scope->trace, &exceptions, report);
     add_figures(scope->trace, &counts, report);
+    if (!scope->quick)
+        causes_sites(scope->trace, trials_mask(trials), report);
+    causes_exceptions(scope->trace, &exceptions, report);
+    exceptions_free(&exceptions);
     table_free(trials);
     return true;
 }

@@ -1,6 +1,9 @@
 #include "views/memory/report.h"
 
+#include "base/sort.h"
+#include "views/colour.h"
 #include "views/memory/figures.h"
+#include "views/memory/strips.h"
 
 extern const View MEMORY_VIEW;
 
@@ -61,9 +64,33 @@ static void find_unfinished(const Footprints *footprints, Report *report)
         ->target = (Target){.view = MEMORY_VIEW.name, .where = "not finished"};
 }
 
+static void add_highest(const Footprints *footprints, Figure figure, const char *title,
+                        Report *report)
+{
+    enum { MOST_RANKS = 16 };
+    ARRAY(Keyed) lanes = {0};
+    EACH (lane, footprints->order)
+        if (footprints->lanes[*lane].figures[figure] > 0)
+            *PUSH(lanes) = (Keyed){-footprints->lanes[*lane].figures[figure], *lane};
+    sort_keyed(lanes.at, lanes.count);
+    for (size_t i = 0; footprints->order.count > 1 && i < MIN(lanes.count, MOST_RANKS); i++) {
+        int32_t rank = footprints->trace->lanes.at[lanes.at[i].item].rank;
+        if (!i)
+            report_add_part(report, "%s", title);
+        ReportLine *line = report_add(report, LINE_SHARE,
+                                      text_format(&report->arena, "rank %d", rank).at, "%s", "");
+        line->figure = text_keep(&report->arena, text_of(units_bytes(-lanes.at[i].key).text));
+        line->share = (double)lanes.at[i].key / (double)lanes.at[0].key;
+        line->colour = colour_of_series(footprints->lanes[lanes.at[i].item].grows ? 3 : 0);
+        line->extra = report_extra(i);
+        line->target = samples_of(report, rank);
+    }
+    free(lanes.at);
+}
+
 static void add_figures(const Footprints *footprints, Report *report)
 {
-    report_add(report, LINE_HEADING, "", "Memory per rank");
+    report_add_part(report, "Memory per rank")->lesser = true;
     for (Figure figure = 0; figure < FIGURE_COUNT; figure++)
         if (footprints->spreads[figure].ranks)
             report_add(report, LINE_FACT, memory_figure_title(figure), "%s",
@@ -71,7 +98,8 @@ static void add_figures(const Footprints *footprints, Report *report)
                 ->target = (Target){.view = MEMORY_VIEW.name};
     report_add(report, LINE_FACT, "Finished", "%s of %s",
                units_count(footprints->order.count - footprints->unfinished).text,
-               units_count(footprints->order.count).text);
+               units_count(footprints->order.count).text)
+        ->target = (Target){.view = MEMORY_VIEW.name};
 }
 
 bool memory_report(Scope *scope, Report *report)
@@ -85,8 +113,12 @@ bool memory_report(Scope *scope, Report *report)
         find_growth(&footprints, report);
     if (footprints.unfinished)
         find_unfinished(&footprints, report);
+    if (!scope->quick)
+        memory_strips(&footprints, scope, report);
+    add_highest(&footprints, FIGURE_HWM, "Highest peaks (HWM)", report);
+    add_highest(&footprints, FIGURE_GROWTH, "Most growth", report);
     if (footprints.order.count)
         add_figures(&footprints, report);
     footprints_free(&footprints);
-    return true;
+    return work_finished(scope->work, scope->error);
 }

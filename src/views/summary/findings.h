@@ -1,7 +1,7 @@
 /* Why the run was slow, in a few sentences that lead to their evidence. */
 #pragma once
 
-#include "views/view.h"
+#include "views/summary/overview.h"
 
-/* Where time was lost, largest loss first, and then the efficiency figures. */
-USE_RESULT bool findings_report(Scope *scope, Report *report);
+/* Where time was lost, largest loss first. */
+void findings_report(const Overview *overview);

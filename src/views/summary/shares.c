@@ -3,28 +3,63 @@
 #include "analysis/devices.h"
 #include "trace/main_type.h"
 #include "trace/symbol.h"
+#include "views/colour.h"
 #include "views/figures/profile.h"
 
-static void add_shares(const Trace *trace, const Profile *profile, const char *lanes,
-                       Report *report)
+enum { IDLE_COLOUR = HAS_COLOUR | 0x8a8a8a };
+
+/* Tasks are phases too, and need not be listed twice. */
+static bool is_phase(const Overview *overview, Name name)
 {
-    enum { MOST_SHARES = 6 };
+    enum { REACH = 256 };
+    for (size_t i = 0; !overview->scope.request.type && i < MIN(overview->phases.all.count, REACH);
+         i++)
+        if (overview->phases.all.at[i].name == name)
+            return true;
+    return false;
+}
+
+static void add_share(const Overview *overview, const ProfileEntry *entry, size_t extra)
+{
+    const Trace *trace = overview->scope.trace;
+    Report *report = overview->report;
+    const char *noun =
+        trace_role(trace, entry->name) >= ROLE_MPI || trace_is_debug_log(trace) ? "call" : "time";
+    ReportLine *line = report_add(report, LINE_SHARE,
+                                  entry->name ? symbol_label(trace, entry->name).at : "(no state)",
+                                  "%s", units_time(entry->self, trace->decimals).text);
+    bool counts = !trace->activity.splits_calls ||
+                  entry->type != trace_type(trace, trace->activity.type)->name;
+    if (entry->name && !entry->outside && counts)
+        line->text = text_format(&report->arena, "%s %s%s, %s", units_count(entry->count).text,
+                                 noun, entry->count == 1 ? "" : "s", line->text.at);
+    line->share = profile_share(entry);
+    bool idle = !entry->name || useful_apparent_role(trace, entry->name) == ROLE_IDLE;
+    line->colour = idle ? IDLE_COLOUR : colour_of_name(trace, entry->name);
+    line->extra = entry->outside ? 0 : extra;
+    line->target = overview_target(overview, "profile");
+    line->target.type = trace_text(trace, entry->type).at;
+}
+
+static void add_shares(const Overview *overview, const Profile *profile, const char *lanes)
+{
+    enum { MOST_SHARES = 16, MOST_TINY = 6 };
+    const double tiny = 0.0005;
     size_t shown = 0;
     Name type = profile->at[0].type;
-    bool counts =
-        !trace->activity.splits_calls || type != trace_type(trace, trace->activity.type)->name;
+    bool has_phases = false;
+    EACH (entry, *profile)
+        has_phases |= entry->type == type && is_phase(overview, entry->name);
     EACH (entry, *profile) {
-        if (entry->type != type || !entry->self || (shown++ >= MOST_SHARES && !entry->outside))
+        size_t most = profile_share(entry) < tiny ? MOST_TINY : MOST_SHARES;
+        if (entry->type != type || !entry->self || (shown >= most && !entry->outside) ||
+            is_phase(overview, entry->name))
             continue;
-        if (shown == 1)
-            report_add(report, LINE_HEADING, "", "Time by %s%s", trace_text(trace, type).at, lanes);
-        ReportLine *line = report_add(
-            report, LINE_SHARE, entry->name ? symbol_label(trace, entry->name).at : "(no state)",
-            "%s%s%s", units_time(entry->self, trace->decimals).text, counts ? " in " : "",
-            counts ? units_count(entry->count).text : "");
-        line->share = profile_share(entry);
-        line->name = entry->name;
-        line->target = (Target){.view = "profile", .type = trace_text(trace, type).at};
+        if (!shown)
+            report_add_part(overview->report, "%s by %s%s", has_phases ? "Other time" : "Time",
+                            trace_text(overview->scope.trace, type).at, lanes)
+                ->lesser = overview->phases.all.count || !overview->has_efficiency;
+        add_share(overview, entry, report_extra(shown++));
     }
 }
 
@@ -37,7 +72,7 @@ static void add_counters(const Trace *trace, Report *report)
         if (type->kind == KIND_COUNTER && type->used && count++ < MOST_NAMED)
             buffer_format(&names, "%s%.*s", names.count ? ", " : "",
                           SHOWN(trace_text(trace, type->name)));
-    report_add(report, LINE_HEADING, "", "Counters");
+    report_add_part(report, "Counters");
     report_add(report, LINE_FACT, "", "The trace has only %zu counter%s: %s%s.", count,
                count == 1 ? "" : "s", buffer_terminated(&names),
                count > MOST_NAMED ? " and more" : "")
@@ -74,8 +109,9 @@ static Ids lanes_to_count(const Scope *scope, const Ids *types, bool devices, si
     return lanes;
 }
 
-static bool add_side(const Scope *scope, const Ids *types, bool devices, Report *report)
+static bool add_side(const Overview *overview, const Scope *scope, const Ids *types, bool devices)
 {
+    Report *report = overview->report;
     Scope chosen = *scope;
     size_t all = 0;
     Ids lanes = chosen.selection.lanes = lanes_to_count(scope, types, devices, &all);
@@ -89,19 +125,20 @@ static bool add_side(const Scope *scope, const Ids *types, bool devices, Report 
     Profile profile = {0};
     bool made = !lanes.count || scope_profile(&chosen, SPLIT_NONE, &profile);
     if (profile.count)
-        add_shares(scope->trace, &profile, which.at, report);
+        add_shares(overview, &profile, which.at);
     free(profile.at);
     free(lanes.at);
     return made;
 }
 
-bool shares_report(const Scope *scope, Report *report)
+bool shares_report(const Overview *overview)
 {
+    const Scope *scope = &overview->scope;
     const Trace *trace = scope->trace;
     TypeId main = main_type_for_summary(trace);
     bool counters = trace->counters_only && !scope->request.type;
     if (counters)
-        add_counters(trace, report);
+        add_counters(trace, overview->report);
     if (counters || main == NO_TYPE)
         return true;
     Scope chosen = *scope;
@@ -109,7 +146,8 @@ bool shares_report(const Scope *scope, Report *report)
         chosen.request.type = trace_text(trace, trace_type(trace, main)->name).at;
     Ids types = {0};
     bool made = scope_types(&chosen, KIND_STATE, &types) &&
-                add_side(&chosen, &types, true, report) && add_side(&chosen, &types, false, report);
+                add_side(overview, &chosen, &types, true) &&
+                add_side(overview, &chosen, &types, false);
     free(types.at);
     return made;
 }

@@ -1,6 +1,6 @@
 /* The part of the summary that says where the time went. */
 #pragma once
 
-#include "views/report.h"
+#include "views/summary/overview.h"
 
-USE_RESULT bool shares_report(const Scope *scope, Report *report);
+USE_RESULT bool shares_report(const Overview *overview);

@@ -3,8 +3,9 @@
 #include "views/faults/report.h"
 #include "views/memory/report.h"
 #include "views/part.h"
-#include "views/summary/findings.h"
-#include "views/summary/shares.h"
+#include "views/summary/run.h"
+#include "views/summary/warnings.h"
+#include "views/view.h"
 
 extern const View STATES_VIEW, EVENTS_VIEW, MESSAGES_VIEW;
 
@@ -129,8 +130,9 @@ static void add_facts(const Scope *scope, const Cell *cells, Report *report)
 {
     const Trace *trace = scope->trace;
     Window window = scope->selection.window;
-    report_add(report, LINE_HEADING, "", "Input");
-    report_add(report, LINE_FACT, "File", "%s (%s)", trace->title, trace->format);
+    report_add_part(report, "Input")->lesser = true;
+    report_add(report, LINE_FACT, "File", "%s (%s)", trace->title, trace->format)->target.view =
+        "files";
     if (trace->order.count)
         report_add(report, LINE_FACT, "Time", "%s, from %s to %s",
                    units_time(window.to - window.from, trace->decimals).text,
@@ -144,33 +146,6 @@ static void add_facts(const Scope *scope, const Cell *cells, Report *report)
     if (coverage_is_part(&trace->coverage))
         report_add(report, LINE_FACT, "Part", "%s", part_describe(trace, &report->arena).at);
     add_left_out(trace, report);
-}
-
-static void add_warnings(const Trace *trace, Report *report)
-{
-    enum { MOST_KINDS = 3 };
-    size_t shown = 0;
-    for (ProblemKind kind = 0; kind < PROBLEM_KIND_COUNT; kind++) {
-        uint64_t count = problems_count(&trace->problems, kind);
-        if (!count || shown++ >= MOST_KINDS)
-            continue;
-        const Problem *first = trace->problems.kinds[kind].first;
-        Text where = place_line(first->place) ? text_format(&report->arena, ", first at line %lu",
-                                                            (unsigned long)place_line(first->place))
-                                              : TEXT("");
-        report_add(report, LINE_WARNING, "", "%s problem%s of kind %s%s: %s.",
-                   units_count(count).text, count == 1 ? "" : "s", problem_name(kind), where.at,
-                   first->message)
-            ->target.view = "problems";
-    }
-    if (shown > MOST_KINDS)
-        report_add(report, LINE_WARNING, "", "There are %zu more kinds of problem.",
-                   shown - MOST_KINDS)
-            ->target.view = "problems";
-    if (trace->trimmed)
-        report_add(report, LINE_WARNING, "",
-                   "Only the selection was kept in memory, so waits and the critical path are "
-                   "unavailable.");
 }
 
 static Cell join_findings(Table *table, const Report *report)
@@ -198,14 +173,15 @@ static bool make_table(Scope *scope, Table *table)
     table->columns[TIME_UNIT].choices = "s ms us ns ps fs";
     table_add_partition(table, NULL, 0, 1, NULL, 0);
     fill_counts(scope, summary->cells);
-    add_warnings(scope->trace, report);
+    warnings_report(scope->trace, report);
     /* In the browser, filters are for the trials behind the findings. */
     scope->filtered = scope->trace->trials.count;
     bool made = crashes_report(scope, report) && memory_report(scope, report) &&
-                (scope->quick || (findings_report(scope, report) && shares_report(scope, report)));
+                (scope->quick || run_report(scope, report));
     if (made && scope->quick && trace_has_states(scope->trace))
         report_add(report, LINE_FACT, "", "Looking for what made the run slow…");
     add_facts(scope, summary->cells, report);
+    warnings_report_harmless(scope->trace, report);
     summary->cells[FINDINGS] = join_findings(table, report);
     return made;
 }

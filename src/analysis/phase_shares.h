@@ -1,0 +1,23 @@
+/* The time of each phase, and how evenly the lanes share it. Unlike phase_sums.h, it does not ask
+ * what waiting a phase causes, and so needs only the totals of the window. */
+#pragma once
+
+#include "analysis/useful.h"
+
+typedef struct {
+    Name name;
+    Wide total;
+    Time most; /* on one lane */
+} PhaseShare;
+
+typedef struct {
+    ARRAY(PhaseShare) all; /* the longest first */
+    size_t lanes;          /* the selected ones that have bursts, or are there to work */
+} PhaseShares;
+
+/* The caller frees `all`, even after a failure. */
+USE_RESULT bool phase_shares_of(PhaseShares *shares, const UsefulTracks *useful,
+                                const Selection *selection, Work *work, Error *error);
+/* Those that are there to work and never do. They count in every phase's share and balance. The
+ * type Phase must be made, and the caller frees the list. */
+Ids phase_shares_idle_lanes(const UsefulTracks *useful);

@@ -1,0 +1,58 @@
+#include "views/summary/warnings.h"
+
+/* With these, every record still counts as it was meant, or has no time to lose. */
+static bool is_harmless(ProblemKind kind)
+{
+    static const ProblemKind HARMLESS[] = {
+        PROBLEM_SURPLUS,     PROBLEM_UNKNOWN_TYPE, PROBLEM_UNDECLARED_LANE, PROBLEM_WRONG_CPU,
+        PROBLEM_LATE,        PROBLEM_INVERTED,     PROBLEM_EMPTY_POP,       PROBLEM_AFTER_END,
+        PROBLEM_LINK_VALUES, PROBLEM_ENCODING};
+    for (size_t i = 0; i < COUNT(HARMLESS); i++)
+        if (HARMLESS[i] == kind)
+            return true;
+    return false;
+}
+
+void warnings_report(const Trace *trace, Report *report)
+{
+    enum { MOST_KINDS = 3 };
+    size_t shown = 0;
+    for (ProblemKind kind = 0; kind < PROBLEM_KIND_COUNT; kind++) {
+        uint64_t count = problems_count(&trace->problems, kind);
+        if (!count || is_harmless(kind) || shown++ >= MOST_KINDS)
+            continue;
+        const Problem *first = trace->problems.kinds[kind].first;
+        Text where = place_line(first->place) ? text_format(&report->arena, ", first at line %lu",
+                                                            (unsigned long)place_line(first->place))
+                                              : TEXT("");
+        report_add(report, LINE_WARNING, "", "%s problem%s of kind %s%s: %s.",
+                   units_count(count).text, count == 1 ? "" : "s", problem_name(kind), where.at,
+                   first->message)
+            ->target.view = "problems";
+    }
+    if (shown > MOST_KINDS)
+        report_add(report, LINE_WARNING, "", "There are %zu more kinds of problem.",
+                   shown - MOST_KINDS)
+            ->target.view = "problems";
+    if (trace->trimmed)
+        report_add(report, LINE_WARNING, "",
+                   "Only the selection was kept in memory, so waits and the critical path are "
+                   "unavailable.");
+}
+
+void warnings_report_harmless(const Trace *trace, Report *report)
+{
+    Buffer kinds = {0};
+    for (ProblemKind kind = 0; kind < PROBLEM_KIND_COUNT; kind++)
+        if (is_harmless(kind) && problems_count(&trace->problems, kind))
+            buffer_format(&kinds, "%s%s %s", kinds.count ? ", " : "",
+                          units_count(problems_count(&trace->problems, kind)).text,
+                          problem_name(kind));
+    if (kinds.count) {
+        report_add(report, LINE_HEADING, "", "%s", "")->lesser = true;
+        report_add(report, LINE_FACT, "Problems", "%s, which change no figure here",
+                   buffer_terminated(&kinds))
+            ->target.view = "problems";
+    }
+    buffer_free(&kinds);
+}

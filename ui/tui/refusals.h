@@ -1,0 +1,14 @@
+/* Why an action makes no sense in this pane or for this input, or NULL if it does. */
+#pragma once
+
+#include "ui/tui/browser.h"
+
+const char *refuse_lanes(Browser *browser);
+const char *refuse_time(Browser *browser);
+const char *refuse_type(Browser *browser);
+const char *refuse_filter(Browser *browser);
+const char *refuse_search(Browser *browser);
+const char *refuse_columns(Browser *browser);
+
+/* Whether the action's keys are hinted at, listed and completed. */
+bool refusals_allow(Browser *browser, const Action *action);
