@@ -7,6 +7,7 @@
     FIRST(PARAVER, "paraver") \
     NEXT(PAJE, "paje") \
     NEXT(OTF2, "otf2") \
+    NEXT(CHROME, "chrome") \
     NEXT(MPICH, "mpich") \
     NEXT(FRSS, "frss") \
     NEXT(GPU_QIN, "gpu-qin") \

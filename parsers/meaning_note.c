@@ -4,11 +4,13 @@
 #include "parsers/roles.h"
 #include "parsers/write/extract.h"
 
-#define PREFIX "# ranklet: "
 #define PRODUCER "first written by "
 #define CLOCKS "each process has its own clock"
 #define ROLE "role "
 #define LANE "lane "
+#define SPARSE " sparse"
+#define REDUCES " reduces"
+#define ITERATION " iteration"
 
 static const struct {
     const char *text;
@@ -61,7 +63,7 @@ static bool has_flag(const Trace *trace, size_t index)
     return false;
 }
 
-static void add_line(Buffer *out, const char *start, Text rest)
+void meaning_note_add_line(Buffer *out, const char *start, Text rest)
 {
     buffer_string(out, start);
     spell_harmless(out, rest);
@@ -75,45 +77,56 @@ void meaning_note_write_trace(const Trace *trace, Buffer *out)
         if (!producer.size && strcmp(fact->title, "Producer") == 0)
             producer = fact->text;
     if (producer.size)
-        add_line(out, PREFIX PRODUCER, producer);
+        meaning_note_add_line(out, NOTE_PREFIX PRODUCER, producer);
     if (trace->separate_clocks)
-        buffer_string(out, PREFIX CLOCKS "\n");
+        buffer_string(out, NOTE_PREFIX CLOCKS "\n");
     for (size_t i = 0; i < COUNT(FLAGS); i++)
         if (has_flag(trace, i))
-            add_line(out, PREFIX, text_of(FLAGS[i].text));
+            meaning_note_add_line(out, NOTE_PREFIX, text_of(FLAGS[i].text));
 }
 
-void meaning_note_write_role(Role role, Text subject, Buffer *out)
+bool meaning_note_is_needed(const Trace *trace, Name name, Role assumed)
 {
+    const NameInfo *info = trace_name_info(trace, name);
+    return info->role != assumed || info->is_iteration;
+}
+
+void meaning_note_write_role(const Trace *trace, Name name, Text subject, Buffer *out)
+{
+    const NameInfo *info = trace_name_info(trace, name);
+    Role role = info->role;
     const char *word = ROLES[role] ? ROLES[role] : ROLES[role > ROLE_MPI ? ROLE_MPI : ROLE_NONE];
-    buffer_format(out, PREFIX ROLE "%s", word);
-    add_line(out, ": ", subject);
+    buffer_format(out, NOTE_PREFIX ROLE "%s%s%s%s", word, info->traits & TRAIT_SPARSE ? SPARSE : "",
+                  info->reduces ? REDUCES : "", info->is_iteration ? ITERATION : "");
+    meaning_note_add_line(out, ": ", subject);
 }
 
 void meaning_note_write_lane(const LaneMeaning *lane, Buffer *out)
 {
-    if (!lane->has_rank && !lane->has_life && !lane->duty && !lane->device.size)
+    if (!lane->has_rank && !lane->has_life && !lane->duty && !lane->application &&
+        !lane->device.size)
         return;
-    buffer_format(out, PREFIX LANE "%u:%s", lane->id, DUTIES[lane->duty]);
+    buffer_format(out, NOTE_PREFIX LANE "%u:%s", lane->id, DUTIES[lane->duty]);
     if (lane->has_rank && lane->rank == NO_RANK)
         buffer_string(out, " rank none");
     else if (lane->has_rank)
         buffer_format(out, " rank %d", lane->rank);
+    if (lane->application)
+        buffer_format(out, " application %u", lane->application);
     if (lane->has_life)
         buffer_format(out, " lives %.*s %.*s", WHOLE(lane->from), WHOLE(lane->to));
-    add_line(out, lane->device.size ? " device " : "", lane->device);
+    meaning_note_add_line(out, lane->device.size ? " device " : "", lane->device);
 }
 
 bool meaning_note_is(Text comment)
 {
-    return text_starts(comment, PREFIX);
+    return text_starts(comment, NOTE_PREFIX);
 }
 
-/* What follows `start` in the note, if the original is such a one. */
-static bool take_note(const Fact *original, const char *start, Text *rest)
+bool meaning_note_take(const Fact *original, const char *start, Text *rest)
 {
     *rest = original->text;
-    return strcmp(original->title, "comment") == 0 && text_take(rest, PREFIX) &&
+    return strcmp(original->title, "comment") == 0 && text_take(rest, NOTE_PREFIX) &&
            text_take(rest, start);
 }
 
@@ -121,7 +134,7 @@ static Text first_note(const Trace *trace, const char *start)
 {
     Text rest;
     EACH (original, trace->originals)
-        if (take_note(original, start, &rest))
+        if (meaning_note_take(original, start, &rest))
             return rest;
     return TEXT("");
 }
@@ -138,11 +151,17 @@ Text meaning_note_producer(const Trace *trace)
 
 static void read_role(Trace *trace, Text note, SubjectFinder *find, void *reader)
 {
-    Text word = text_cut(&note, ':');
+    Text words = text_cut(&note, ':'), word = text_word(&(Text){words.at, words.size});
     Name name = text_take(&note, " ") ? find(reader, note) : NO_NAME;
-    for (Role role = 0; name && role < COUNT(ROLES); role++)
+    if (!name)
+        return;
+    for (Role role = 0; role < COUNT(ROLES); role++)
         if (ROLES[role] && text_is(word, ROLES[role]))
             roles_give(trace, name, role);
+    NameInfo *info = &trace->names.list.at[name];
+    info->traits |= text_find(words, SPARSE) ? TRAIT_SPARSE : 0;
+    info->reduces |= text_find(words, REDUCES) != NULL;
+    info->is_iteration = text_find(words, ITERATION);
 }
 
 void meaning_note_apply(Trace *trace, SubjectFinder *find, void *reader)
@@ -150,7 +169,7 @@ void meaning_note_apply(Trace *trace, SubjectFinder *find, void *reader)
     bool flags[COUNT(FLAGS)] = {0};
     Text note;
     EACH (original, trace->originals) {
-        if (!take_note(original, "", &note))
+        if (!meaning_note_take(original, "", &note))
             continue;
         trace->separate_clocks |= text_is(note, CLOCKS);
         for (size_t i = 0; i < COUNT(FLAGS); i++)
@@ -165,10 +184,12 @@ void meaning_note_apply(Trace *trace, SubjectFinder *find, void *reader)
 
 static bool take_time(const Trace *trace, Text *note, Time *time)
 {
-    uint64_t number;
-    if (!text_take(note, " ") || !number_take_unsigned(note, &number))
+    Decimal number;
+    Wide ticks;
+    if (!text_take(note, " ") || !number_take_decimal(note, &number) ||
+        !decimal_scale(number, trace->decimals - trace->unit_decimals, &ticks))
         return false;
-    *time = (Time)CLAMP((Wide)number * trace->resolution, trace->start, trace->end);
+    *time = (Time)CLAMP(ticks, trace->start, trace->end);
     return true;
 }
 
@@ -181,6 +202,9 @@ static void read_lane(Trace *trace, Lane *lane, Text note)
         lane->rank = NO_RANK;
     else if (text_take(&note, " rank ") && number_take_unsigned(&note, &rank) && rank <= INT32_MAX)
         lane->rank = (int32_t)rank;
+    uint64_t application;
+    if (text_take(&note, " application ") && number_take_unsigned(&note, &application))
+        lane->application = (uint32_t)MIN(application, LANE_LIMIT);
     Time from, to;
     if (text_take(&note, " lives") && take_time(trace, &note, &from) &&
         take_time(trace, &note, &to)) {
@@ -200,7 +224,7 @@ void meaning_note_apply_to_lanes(Trace *trace)
     Text note;
     uint64_t id;
     EACH (original, trace->originals)
-        if (take_note(original, LANE, &note) && number_take_unsigned(&note, &id) &&
+        if (meaning_note_take(original, LANE, &note) && number_take_unsigned(&note, &id) &&
             id < trace->lanes.count && text_take(&note, ":"))
             read_lane(trace, &trace->lanes.at[id], note);
     if (meaning_note_has_lanes(trace))

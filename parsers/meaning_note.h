@@ -1,22 +1,29 @@
 /* The comments in which a converted trace says what its format has no words for. They are the same
- * in Paraver and in Paje, and other tools pass over them. */
+ * in all formats, and other tools pass over them. */
 #pragma once
 
 #include "base/buffer.h"
 #include "trace/trace.h"
 
+#define NOTE_PREFIX "# ranklet: "
+
 /* Writing. Each adds whole lines, and none if there is nothing to say. */
 
 /* Who first wrote the trace, and what holds for all its clocks and calls. */
 void meaning_note_write_trace(const Trace *trace, Buffer *out);
+/* Whether a name means more, or else, than the role that a reader would assume. */
+bool meaning_note_is_needed(const Trace *trace, Name name, Role assumed);
 /* `subject` is how the file refers to a state, such as "state 4". */
-void meaning_note_write_role(Role role, Text subject, Buffer *out);
+void meaning_note_write_role(const Trace *trace, Name name, Text subject, Buffer *out);
+/* Ends a line with text of the trace. */
+void meaning_note_add_line(Buffer *out, const char *start, Text rest);
 
 typedef struct {
     LaneId id; /* when the file is read */
     bool has_rank, has_life;
     int32_t rank;
     Duty duty;
+    uint32_t application;
     Text from, to; /* its life, as the file spells its times */
     Text device;
 } LaneMeaning;
@@ -26,6 +33,8 @@ void meaning_note_write_lane(const LaneMeaning *lane, Buffer *out);
 /* Reading. The notes are among the trace's originals, as its comments. */
 
 bool meaning_note_is(Text comment);
+/* What follows `start` in the note, if the original is such a one. */
+bool meaning_note_take(const Fact *original, const char *start, Text *rest);
 /* Whether some note is of a lane. */
 bool meaning_note_has_lanes(const Trace *trace);
 /* Empty if no note names one. */

@@ -13,6 +13,7 @@ from functools import partial
 from pathlib import Path
 
 import conformance_cases
+import conformance_chrome
 import conformance_counters
 import conformance_exam
 import conformance_iterations
@@ -196,6 +197,7 @@ def all_checks(corpus, ranklet, paramedir):
     for checks in (
         paraver_checks,
         paje_checks,
+        conformance_chrome.checks,
         conformance_cases.checks,
         conformance_producers.checks,
         conformance_otf2.checks,

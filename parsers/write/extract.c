@@ -19,7 +19,7 @@ Ids extract_needs(const Trace *trace)
     EACH (type, trace->types)
         if (type->used && !type->on_request && type->origin != ORIGIN_RECORDED &&
             type->origin != ORIGIN_FORMULA && type->origin != ORIGIN_BURSTS &&
-            type->origin != ORIGIN_SAMPLED_STACKS &&
+            type->origin != ORIGIN_SAMPLED_STACKS && type->origin != ORIGIN_MERGED &&
             (type->origin != ORIGIN_STACK_EVENTS || has_functions(trace)))
             *PUSH(needed) = (TypeId)(type - trace->types.at);
     return needed;
@@ -32,7 +32,8 @@ static void want_all(Extract *extract, int options)
         const Type *type = trace_type(trace, id);
         extract->wanted[id] =
             type->origin == ORIGIN_RECORDED &&
-            (type->kind != KIND_MESSAGE || !type->only_by_name || options & EXTRACT_OTHER_LINKS);
+            (type->kind != KIND_MESSAGE || !type->only_by_name || options & EXTRACT_OTHER_LINKS ||
+             (type->is_flow && options & EXTRACT_FLOWS));
     }
     Ids derived = options & EXTRACT_DERIVED ? extract_needs(trace) : (Ids){0};
     EACH (id, derived)

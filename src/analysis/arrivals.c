@@ -40,6 +40,8 @@ static void add_lane(const WaitSearch *search, const Track *track, Arrivals *arr
         if (role < ROLE_ALL_TO_ALL && !GROUPS[role])
             continue;
         int64_t detail = state_collective(type, track, row);
+        if (detail == COLLECTIVE_UNPAIRED)
+            continue;
         *PUSH(*arrivals) = (Arrival){
             .entry = state_start(track, row),
             .exit = trace_has_trait(trace, name, TRAIT_POSTED) ? INT64_MAX : state_end(track, row),

@@ -54,7 +54,7 @@ typedef struct {
 static Busy busy_with(Role role)
 {
     return role == ROLE_COMPUTE           ? COMPUTING
-           : role == ROLE_DEVICE_EXCHANGE ? COMMUNICATING
+           : role >= ROLE_DEVICE_EXCHANGE ? COMMUNICATING
            : role == ROLE_COPY            ? COPYING
                                           : BUSY_KINDS;
 }

@@ -12,7 +12,7 @@ struct PoolChunk {
     uint32_t era; /* in which it was carved */
 };
 
-static void *new_slab(size_t size)
+void *pool_new_slab(size_t size)
 {
     memory_expect(size);
     void *slab = size < HUGE_PAGE ? malloc(size) : NULL;
@@ -27,7 +27,7 @@ static void begin_slab(Pool *pool)
 {
     bool is_small = pool->slabs.count < SMALL_SLABS && !pool->spare;
     pool->left = is_small ? SMALL_SLAB : LARGE_SLAB;
-    *PUSH(pool->slabs) = pool->next = pool->spare ? pool->spare : new_slab(pool->left);
+    *PUSH(pool->slabs) = pool->next = pool->spare ? pool->spare : pool_new_slab(pool->left);
     pool->untouched = is_small ? 0 : LARGE_SLAB - pool->spare_ready;
     pool->spare = NULL;
     pool->spare_ready = 0;
@@ -36,7 +36,7 @@ static void begin_slab(Pool *pool)
 static void *carve(Pool *pool, size_t size)
 {
     if (size > LARGEST_CHUNK)
-        return *PUSH(pool->slabs) = new_slab(size);
+        return *PUSH(pool->slabs) = pool_new_slab(size);
     if (size > pool->left)
         begin_slab(pool);
     pool->left -= size;
@@ -121,7 +121,7 @@ static char *claim_page(Pool *pool, size_t lead)
         pool->untouched -= HUGE_PAGE;
         return pool->next + pool->left - pool->untouched - HUGE_PAGE;
     }
-    pool->spare = pool->spare ? pool->spare : new_slab(LARGE_SLAB);
+    pool->spare = pool->spare ? pool->spare : pool_new_slab(LARGE_SLAB);
     pool->spare_ready += HUGE_PAGE;
     return pool->spare + pool->spare_ready - HUGE_PAGE;
 }

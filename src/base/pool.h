@@ -43,6 +43,8 @@ void pool_return_before(Pool *pool, PoolShare *share, const void *piece);
  * need not hold the others up meanwhile. */
 void pool_prepare(Pool *pool, size_t threads);
 void pool_free(Pool *pool);
+/* Memory of the same kind that belongs to no pool. The caller frees it. */
+void *pool_new_slab(size_t size);
 
 typedef struct {
     size_t slabs, left;

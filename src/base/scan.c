@@ -10,6 +10,8 @@ struct Scanner {
     size_t (*words)(Text line, Text *words);
     void (*starts)(const char *line, const char *text, const uint32_t *ends, size_t count,
                    size_t decimals, LineStart *starts);
+    size_t (*count)(Text text);
+    const char *(*brackets)(Text text, Nesting *nesting);
 };
 
 INLINE uint64_t valid_bits(size_t left)
@@ -152,6 +154,69 @@ INLINE void find_starts(const char *line, const char *text, const uint32_t *ends
     }
 }
 
+INLINE size_t count_lines(Text text, Matcher *match)
+{
+    size_t count = 0, at = 0;
+    for (; at + 64 <= text.size; at += 64)
+        count += (size_t)__builtin_popcountll(match(text.at + at, '\n', '\n'));
+    return count + (size_t)__builtin_popcountll(match(text.at + at, '\n', '\n') &
+                                                valid_bits(text.size - at));
+}
+
+/* The bytes that follow a backslash, of the first `size`. */
+INLINE uint64_t find_escaped(uint64_t backslashes, size_t size, Nesting *nesting)
+{
+    uint64_t escaped = nesting->is_escaped;
+    nesting->is_escaped = false;
+    for (; backslashes; backslashes &= backslashes - 1) {
+        uint64_t escape = backslashes & -backslashes & ~escaped;
+        escaped |= escape << 1;
+        nesting->is_escaped = escape >> (size - 1);
+    }
+    return escaped;
+}
+
+/* The bytes from each opening quote up to its closing one. */
+INLINE uint64_t find_quoted(uint64_t quotes, Nesting *nesting)
+{
+#pragma GCC unroll 6
+    for (unsigned shift = 1; shift < 64; shift *= 2)
+        quotes ^= quotes << shift;
+    quotes ^= -(uint64_t)nesting->in_string;
+    nesting->in_string = quotes >> 63;
+    return quotes;
+}
+
+/* Returns whether the pass ends at this bracket. */
+INLINE bool take_bracket(char bracket, Nesting *nesting)
+{
+    bool opens = bracket & 2, is_brace = bracket & 32;
+    nesting->is_mismatched = !opens & (is_brace != (nesting->objects & 1));
+    nesting->objects = opens ? nesting->objects << 1 | is_brace : nesting->objects >> 1;
+    nesting->depth += opens ? 1 : -1U;
+    nesting->is_too_deep = nesting->depth > SCAN_DEEPEST;
+    return !nesting->depth | nesting->is_mismatched | nesting->is_too_deep;
+}
+
+INLINE const char *find_brackets(Text text, Nesting *kept, Matcher *match)
+{
+    Nesting nesting = *kept;
+    const char *end = NULL;
+    for (size_t at = 0; at < text.size && !end; at += 64) {
+        const char *bytes = text.at + at;
+        uint64_t valid = valid_bits(text.size - at), backslashes = match(bytes, '\\', '\\') & valid;
+        uint64_t escaped = find_escaped(backslashes, MIN(text.size - at, 64), &nesting);
+        uint64_t brackets = match(bytes, '[', '[') | match(bytes, ']', ']') |
+                            match(bytes, '{', '{') | match(bytes, '}', '}');
+        brackets &= valid & ~find_quoted(match(bytes, '"', '"') & valid & ~escaped, &nesting);
+        for (; brackets && !end; brackets &= brackets - 1)
+            if (take_bracket(bytes[__builtin_ctzll(brackets)], &nesting))
+                end = bytes + __builtin_ctzll(brackets) + 1;
+    }
+    *kept = nesting;
+    return end;
+}
+
 #define DEFINE_SCANNER(name, attributes, match, convert) \
     attributes static void name##_lines(Text text, Ids *ends) \
     { \
@@ -170,7 +235,16 @@ INLINE void find_starts(const char *line, const char *text, const uint32_t *ends
     { \
         find_starts(line, text, ends, count, decimals, starts, match); \
     } \
-    static const Scanner name = {name##_lines, name##_numbers, name##_words, name##_starts}
+    attributes static size_t name##_count(Text text) \
+    { \
+        return count_lines(text, match); \
+    } \
+    attributes static const char *name##_brackets(Text text, Nesting *nesting) \
+    { \
+        return find_brackets(text, nesting, match); \
+    } \
+    static const Scanner name = {name##_lines,  name##_numbers, name##_words, \
+                                 name##_starts, name##_count,   name##_brackets}
 
 DEFINE_SCANNER(PORTABLE, , match_portable, convert_portable);
 DEFINE_SCANNER(BASELINE, , match_baseline, convert_portable);
@@ -214,6 +288,16 @@ void scan_line_starts(const Scanner *scanner, const char *text, size_t start, co
         scanner->starts(text + start, text, ends, count, (size_t)decimals, starts);
     else
         memset(starts, 0, count * sizeof *starts);
+}
+
+size_t scan_count_lines(const Scanner *scanner, Text text)
+{
+    return scanner->count(text);
+}
+
+const char *scan_brackets(const Scanner *scanner, Text text, Nesting *nesting)
+{
+    return scanner->brackets(text, nesting);
 }
 
 void scan_numbers_free(NumberLines *numbers)

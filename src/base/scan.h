@@ -5,6 +5,10 @@
 #include "base/digits.h"
 #include "base/number.h"
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 enum { SCAN_PADDING = 64 };
 
 /* One way to do the inner loops. The best that the processor has is chosen at run time. */
@@ -48,6 +52,81 @@ void scan_line_starts(const Scanner *scanner, const char *text, size_t start, co
 /* Splits a short line at blanks. Returns 0 if it is long, or has a quote or a hash sign. */
 enum { SCAN_MOST_WORDS = 128 };
 size_t scan_words(const Scanner *scanner, Text line, Text words[SCAN_MOST_WORDS]);
+
+/* How many newlines the text has. */
+size_t scan_count_lines(const Scanner *scanner, Text text);
+
+enum { SCAN_DEEPEST = 64 };
+
+/* How far a pass through JSON's arrays and objects has come. It starts as zeros. */
+typedef struct {
+    uint64_t objects; /* a bit for each open bracket, the innermost lowest: whether it is a brace */
+    uint32_t depth;
+    bool in_string, is_escaped;
+    bool is_mismatched, is_too_deep;
+} Nesting;
+
+/* For text that begins with a bracket, or goes on where the last ended. Returns the position after
+ * the bracket that closes the first, or after a faulty one; or NULL if the text ends before. */
+const char *scan_brackets(const Scanner *scanner, Text text, Nesting *nesting);
+
+/* Short texts are not worth a call, so what follows takes the 16 bytes that any processor can. */
+typedef uint8_t Sixteen __attribute__((vector_size(16)));
+typedef int8_t SixteenFlags __attribute__((vector_size(16)));
+
+static inline Sixteen scan_sixteen(const char *at)
+{
+    Sixteen bytes;
+    memcpy(&bytes, at, sizeof bytes);
+    return bytes;
+}
+
+/* The index of the first flag that is set, or 16. */
+static inline unsigned scan_first(SixteenFlags flags)
+{
+#ifdef __SSE2__
+    return (unsigned)__builtin_ctz((unsigned)_mm_movemask_epi8((__m128i)flags) | 1U << 16);
+#else
+    uint64_t low = load64(&flags), high = load64((const char *)&flags + 8);
+    return low    ? (unsigned)__builtin_ctzll(low) / 8
+           : high ? 8 + (unsigned)__builtin_ctzll(high) / 8
+                  : 16;
+#endif
+}
+
+/* Whether the bytes at `at` begin with the text. Both are padded. */
+static inline bool scan_begins_with(const char *at, Text text)
+{
+    for (size_t done = 0;; done += 16) {
+        unsigned same = scan_first(scan_sixteen(at + done) != scan_sixteen(text.at + done));
+        if (done + same >= text.size)
+            return true;
+        if (same < 16)
+            return false;
+    }
+}
+
+/* The first quote, backslash or control character. The padding is of the last kind. */
+static inline const char *scan_to_quote(const char *at)
+{
+    for (;; at += 16) {
+        Sixteen bytes = scan_sixteen(at);
+        unsigned first = scan_first((bytes == '"') | (bytes == '\\') | (bytes < ' '));
+        if (first < 16)
+            return at + first;
+    }
+}
+
+/* The first byte that is no digit, point or minus sign. */
+static inline const char *scan_past_number(const char *at)
+{
+    for (;; at += 16) {
+        Sixteen bytes = scan_sixteen(at);
+        unsigned first = scan_first((bytes - '-' > '9' - '-') | (bytes == '/'));
+        if (first < 16)
+            return at + first;
+    }
+}
 
 /* Appends up to eight digits at `at` to the value and returns how many there were. */
 static inline unsigned scan_digits(const char *at, uint64_t *value)

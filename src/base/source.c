@@ -192,6 +192,22 @@ static void next_by_splitter(Source *source, SourceBlock *block)
     source->next_offset += block->text.size;
 }
 
+static void end_raw_block(SourceBlock *block)
+{
+    memset(buffer_room(&block->storage, SCAN_PADDING), 0, SCAN_PADDING);
+    block->text = text_after(buffer_text(&block->storage), SCAN_PADDING);
+}
+
+static void next_bytes_from_stream(Source *source, SourceBlock *block)
+{
+    Text head = text_after(source->head, source->next_offset - source->mark_bytes);
+    head.size = MIN(head.size, source->block_bytes);
+    buffer_add(&block->storage, head);
+    if (read_stream(source, &block->storage, source->block_bytes - head.size, &block->error))
+        end_raw_block(block);
+    source->next_offset += block->text.size;
+}
+
 static bool read_at(const Source *source, SourceBlock *block, uint64_t *offset, size_t size)
 {
     for (size = MIN(size, source->size - *offset); size;) {
@@ -245,14 +261,29 @@ static void next_from_file(Source *source, SourceBlock *block)
     end_block(block, from);
 }
 
+static void next_bytes_from_file(const Source *source, SourceBlock *block)
+{
+    uint64_t offset = block->offset;
+    if (read_at(source, block, &offset, source->block_bytes))
+        end_raw_block(block);
+}
+
+static bool has_more(Source *source)
+{
+    if (source->seekable)
+        return source->next_offset < source->size;
+    if (source->cuts_anywhere)
+        return !source->ended || source->next_offset < source->first.count;
+    if (!source->next_index && !source->carried.count)
+        buffer_add(&source->carried, source->head);
+    return !source->ended || source->carried.count;
+}
+
 bool source_next(Source *source, SourceBlock *block)
 {
     begin_block(block);
     pthread_mutex_lock(&source->lock);
-    if (!source->seekable && !source->next_index && !source->carried.count)
-        buffer_add(&source->carried, source->head);
-    bool more = source->seekable ? source->next_offset < source->size
-                                 : !source->ended || source->carried.count;
+    bool more = has_more(source);
     /* The first block is always handed out, since a header is in it. */
     if (more && (source->next_index || source->is_optional) && is_asked_to_stop(source)) {
         source->stopped = true;
@@ -264,11 +295,15 @@ bool source_next(Source *source, SourceBlock *block)
     if (more && source->seekable) {
         source->next_offset += source->block_bytes;
         source->consumed = MIN(source->next_offset, source->size);
+    } else if (more && source->cuts_anywhere) {
+        next_bytes_from_stream(source, block);
     } else if (more) {
         (source->split ? next_by_splitter : next_from_stream)(source, block);
     }
     pthread_mutex_unlock(&source->lock);
-    if (more && source->seekable)
+    if (more && source->seekable && source->cuts_anywhere)
+        next_bytes_from_file(source, block);
+    else if (more && source->seekable)
         next_from_file(source, block);
     return more;
 }

@@ -29,6 +29,7 @@ typedef struct {
     size_t block_bytes;
     size_t mark_bytes;         /* of a byte-order mark, which is left out of head and blocks */
     bool seekable;             /* a plain file, in which a block's offset can be read again */
+    bool cuts_anywhere;        /* blocks end after so many bytes; set before any is taken */
     bool stopped;              /* the work was stopped before the end */
     bool is_optional;          /* after a stop, not even its first block is handed out */
     _Atomic uint64_t consumed; /* of `size` */

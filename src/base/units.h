@@ -8,7 +8,7 @@ typedef int64_t Time;
 
 /* Differences of times must fit, with a bit to spare. */
 #define TIME_LIMIT (((Time)1 << 62) - 1)
-enum { NANOSECOND_DECIMALS = 9 };
+enum { MICROSECOND_DECIMALS = 6, NANOSECOND_DECIMALS = 9 };
 
 typedef enum { DIMENSION_NONE, DIMENSION_TIME, DIMENSION_SIZE, DIMENSION_PERCENT } Dimension;
 

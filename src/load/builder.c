@@ -61,6 +61,14 @@ void builder_fail(Builder *builder, const char *format, ...)
     va_end(arguments);
 }
 
+void builder_fail_on_depth(Builder *builder, LaneId lane)
+{
+    const Trace *trace = builder->trace;
+    builder_fail(builder, "%s: states on '%.*s' nest deeper than the limit of %d",
+                 trace->files.at[0], SHOWN(trace_text(trace, trace->lanes.at[lane].label)),
+                 DEPTH_LIMIT);
+}
+
 static const char *current_path(const Builder *builder)
 {
     const Trace *trace = builder->trace;

@@ -99,6 +99,7 @@ static inline Lane builder_new_lane(Name label, LaneId parent, uint64_t key)
 bool builder_allows(const Builder *builder, Access access);
 /* Any thread may call it at any time. The first failure is the one that is reported. */
 PRINTF(2) void builder_fail(Builder *builder, const char *format, ...);
+void builder_fail_on_depth(Builder *builder, LaneId lane);
 
 /* These need ACCESS_ORDER. */
 

@@ -27,6 +27,13 @@ static bool has_records(const Lane *lane)
     return false;
 }
 
+/* A track that was assembled has no draft. */
+static Track *track_for(Builder *builder, LaneId lane, TypeId type)
+{
+    Track *track = trace_track(builder->trace, lane, type);
+    return track ? track : builder_track(builder, lane, type, RECORD_CHANGE);
+}
+
 void coverage_mark_lanes(Builder *builder)
 {
     Trace *trace = builder->trace;
@@ -38,7 +45,7 @@ void coverage_mark_lanes(Builder *builder)
             if (note->role == ROLE_NONE)
                 lane->absent = !has_records(lane);
             else if (type != NO_TYPE && !lane->dropped)
-                builder_track(builder, id, type, RECORD_CHANGE)->trimmed_roles |= 1U << note->role;
+                track_for(builder, id, type)->trimmed_roles |= 1U << note->role;
         }
     }
     free(work_types);

@@ -112,9 +112,7 @@ static void finish_track(void *context, size_t item, size_t worker)
     Track *track = draft->track;
     if (!(draft->direct ? direct_end(builder, draft)
                         : settle_rows(builder, &finishing->finishers[worker], draft)))
-        builder_fail(builder, "%s: states on '%.*s' nest deeper than the limit of %d",
-                     trace->files.at[0],
-                     SHOWN(trace_text(trace, trace->lanes.at[track->lane].label)), DEPTH_LIMIT);
+        builder_fail_on_depth(builder, track->lane);
     track->rows.scale = finishing->scale;
     if (track->notes)
         track->notes->scale = finishing->scale;

@@ -25,9 +25,16 @@ static bool wants(void *context, int32_t rank, Text name)
            (!choice->pattern || pattern_match(choice->pattern, name, 0));
 }
 
+static bool wants_rank(void *context, int32_t rank)
+{
+    const LaneChoice *choice = context;
+    return ranks_have(choice->ranks, rank);
+}
+
 Keep select_keep(LaneChoice *choice, const Period *time)
 {
     return (Keep){.wants = choice->ranks || choice->pattern ? wants : NULL,
+                  .wants_rank = wants_rank,
                   .context = choice,
                   .has_from = time->has_from,
                   .has_to = time->has_to,

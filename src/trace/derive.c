@@ -4,6 +4,7 @@
 #include "trace/events.h"
 #include "trace/frames.h"
 #include "trace/index.h"
+#include "trace/merged.h"
 #include "trace/phases.h"
 #include "trace/sampling.h"
 #include "trace/steps.h"
@@ -114,6 +115,8 @@ static void frame_lane(void *context, size_t lane, size_t worker)
 static Readiness make_states(Derivation *derivation, TypeId id, Work *work)
 {
     const Trace *trace = derivation->trace;
+    if (trace_type(trace, id)->origin == ORIGIN_MERGED)
+        return merged_make(derivation, id, work) ? TRACKS_MADE : TRACKS_TOO_DEEP;
     Framing framing;
     framing_begin(&framing, trace, id, work);
     framing.derivation = derivation;

@@ -5,6 +5,9 @@
 #include "base/varint.h"
 #include "trace/trace.h"
 
+/* A text that repeats may be stored as a name. That takes the place of its size, from this on. */
+enum { EXTRAS_NAMED = 1 << 27 };
+
 typedef struct {
     const Trace *trace;
     const char *at, *end;
@@ -27,7 +30,11 @@ static inline bool extras_next(Extras *extras)
         extras->fields = extras->trace->lists.at[varint_take(&extras->at)];
     extras->fields.count--;
     extras->name = *extras->fields.at++;
-    extras->value = varint_take_text(&extras->at);
+    size_t size = varint_take(&extras->at);
+    bool is_named = size >= EXTRAS_NAMED;
+    extras->value = is_named ? trace_text(extras->trace, (Name)(size - EXTRAS_NAMED))
+                             : (Text){extras->at, size};
+    extras->at += is_named ? 0 : size;
     return true;
 }
 

@@ -268,6 +268,20 @@ static void add_whole_rows(Tally *tally, const Track *track, size_t row, size_t 
         scan_stats(tally, track, row, end, window);
 }
 
+/* Counts the states anew at their recorded lengths, which no chunk holds. Self times stay. */
+static void restore_crossed(Tally *tally, const Track *track, Window window)
+{
+    EACH (name, tally->names)
+        tally->stats[*name].seen &= !*name;
+    Overlap overlap = overlap_of_recorded(track, window);
+    for (size_t row; overlap_next(&overlap, &row);) {
+        Time start = state_start(track, row);
+        add_stat(tally, state_name(track, row), MAX(start, window.from),
+                 MIN(start + state_recorded_span(track, row), window.to));
+    }
+    overlap_free(&overlap);
+}
+
 void tally_stats(Tally *tally, const Track *track, Window window)
 {
     TrackPoint from = track_point(track, window.from, 0),
@@ -298,6 +312,8 @@ void tally_stats(Tally *tally, const Track *track, Window window)
         add_stat(tally, NO_NAME, root_end, window.to);
     for (size_t i = 0; track->depths == 1 && i < tally->names.count; i++)
         tally->self[tally->names.at[i]] = tally->stats[tally->names.at[i]].total;
+    if (track->longest)
+        restore_crossed(tally, track, window);
     overlap_free(&overlap);
     free(leaving.at);
 }

@@ -23,6 +23,21 @@ Overlap overlap_of_intervals(const Track *track, Window window)
     return overlap_from_point(track, track_point(track, window.from, 0), window);
 }
 
+Overlap overlap_of_recorded(const Track *track, Window window)
+{
+    Overlap overlap = overlap_of_intervals(track, window);
+    if (!track->longest)
+        return overlap;
+    size_t row =
+        series_find(&track->rows, MAX(window.from, INT64_MIN + track->longest) - track->longest);
+    while (overlap.carried.count && LAST(overlap.carried) >= row)
+        overlap.carried.count--;
+    for (; row < overlap.first; row++)
+        if (state_start(track, row) + state_recorded_span(track, row) > window.from)
+            *PUSH(overlap.carried) = row;
+    return overlap;
+}
+
 Overlap overlap_of_events(const Track *track, Window window)
 {
     return (Overlap){.first = series_find(&track->rows, window.from),

@@ -15,7 +15,9 @@ typedef struct {
 
 /* For states, and for the steps of a counter. */
 Overlap overlap_of_intervals(const Track *track, Window window);
-/* The same, where the point at the start of the window is known. */
+/* The same for states at their recorded lengths, if those that are crossed keep them. */
+Overlap overlap_of_recorded(const Track *track, Window window);
+/* As the first, where the point at the start of the window is known. */
 Overlap overlap_from_point(const Track *track, TrackPoint point, Window window);
 /* An event takes no time, so none is carried and there is nothing to free. */
 Overlap overlap_of_events(const Track *track, Window window);

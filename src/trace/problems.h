@@ -32,7 +32,8 @@ static inline uint64_t place_line(Place place)
     X(EMPTY_POP, "pop_of_empty_stack") X(AFTER_END, "after_destroy") \
     X(ADD_BEFORE_SET, "add_before_set") X(UNMATCHED, "unmatched_link") \
     X(LINK_VALUES, "link_values_differ") X(BACKWARD_MESSAGE, "received_before_sent") \
-    X(CONFLICT, "conflicting_outcome") X(ENCODING, "bad_encoding")
+    X(CONFLICT, "conflicting_outcome") X(ENCODING, "bad_encoding") \
+    X(ABSENT_RANK, "absent_rank")
 /* clang-format on */
 
 #define AS_ENUM(name, text) PROBLEM_##name,

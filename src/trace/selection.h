@@ -48,6 +48,7 @@ typedef struct {
 /* The same before the trace is known, for keeping only part of it. */
 typedef struct {
     bool (*wants)(void *context, int32_t rank, Text name); /* NULL wants all */
+    bool (*wants_rank)(void *context, int32_t rank);       /* some lane of it; NULL wants all */
     void *context;
     bool has_from, has_to;
     Quantity from, to;

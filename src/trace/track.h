@@ -89,7 +89,7 @@ typedef struct Track {
 
     uint32_t depths;        /* levels of nesting */
     uint32_t trimmed_roles; /* if only a window was kept: a bit for each role in the whole */
-    Time longest;           /* message */
+    Time longest;           /* message; or state with FLAG_CUT, if such states keep their length */
     size_t last_open;       /* the innermost state that was never left, or NO_ROW */
     Series *notes;
     uint32_t level; /* 0, or in a track of the states at one depth, that depth plus one */

@@ -14,6 +14,9 @@ typedef enum {
     DETAIL_COLLECTIVE, /* 2 * (communicator + 1), plus 1 at the root; 0 if neither is known */
 } Detail;
 
+/* The detail of a collective whose partners are known not to be found by the order of the calls. */
+enum { COLLECTIVE_UNPAIRED = -1 };
+
 static inline int64_t collective_communicator(int64_t detail)
 {
     return detail / 2 - 1;
@@ -69,6 +72,7 @@ typedef enum {
     ORIGIN_STACK_EVENTS,   /* MPI calls, with functions and callers */
     ORIGIN_SAMPLES,        /* one column of Trace.samples */
     ORIGIN_ACTIVITY,       /* other types, by Trace.activity */
+    ORIGIN_MERGED,         /* all that have Type.merge_order, nested in each other */
     ORIGIN_BURSTS,         /* the computing between calls, named by its phase */
     ORIGIN_FORMULA,        /* other counters */
 } Origin;
@@ -108,6 +112,8 @@ typedef struct {
     bool only_by_name;   /* views leave it out unless --type names it */
     bool bookkeeping;    /* its events tell of the tracer, or only add details to other events */
     bool stack;          /* its states are a function stack */
+    int merge_order;     /* from 1: of equal states in the merged stack, the lower is outside */
+    bool is_flow;        /* its links show what led to what, and carry no data between ranks */
     bool inside_mpi;     /* all its states are inside MPI, whatever their roles */
     bool has_tasks;      /* a state with no alias but its name is a task */
     Twice written_twice;

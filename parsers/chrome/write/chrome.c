@@ -1,11 +1,11 @@
 /* The JSON trace format of Chrome, which Perfetto reads. A rank is a process. A lane is a thread,
  * with one more for each further type of state, since the events of a thread must nest. */
 #include "base/escape.h"
+#include "parsers/chrome/notes.h"
+#include "parsers/chrome/write/head.h"
 #include "parsers/write/walk.h"
 #include "trace/extras.h"
 #include "trace/frames.h"
-
-enum { MICROSECOND_DECIMALS = 6 };
 
 typedef struct {
     Extract extract;
@@ -72,6 +72,28 @@ static inline void end_event(const Chrome *chrome, Buffer *out, size_t count, Te
     buffer_add(out, count ? TEXT("}}") : TEXT("}"));
 }
 
+/* A state that another crosses keeps its length, if it does so in the trace. */
+static inline Time end_of(const Chrome *chrome, const Track *track, const Step *step)
+{
+    size_t row = step->state.row;
+    return track->longest ? MIN(state_start(track, row) + state_recorded_span(track, row),
+                                chrome->extract.window.to)
+                          : step->state.end;
+}
+
+static void add_collective(Buffer *out, size_t *count, int64_t collective)
+{
+    if (!collective)
+        return;
+    begin_argument(out, count, TEXT("\"communicator\""));
+    if (collective == COLLECTIVE_UNPAIRED)
+        buffer_string(out, "\"unpaired\"");
+    else
+        number_add(out, collective_communicator(collective));
+    if (collective % 2 == 1)
+        buffer_string(out, ",\"is_root\":true");
+}
+
 static void write_state(const void *writer, Piece *piece, const Slice *slice, const Step *step)
 {
     if (!step->entering)
@@ -85,11 +107,12 @@ static void write_state(const void *writer, Piece *piece, const Slice *slice, co
     buffer_add(out, chrome->names[step->state.name]);
     add_category(chrome, out, slice);
     buffer_add(out, TEXT(",\"dur\":"));
-    add_time(chrome, out, step->state.end - step->time);
+    add_time(chrome, out, end_of(chrome, slice->track, step) - step->time);
     if (flags & FLAG_STATUS && !(flags & FLAG_SET)) {
         begin_argument(out, &count, TEXT("\"status\""));
         buffer_string(out, (flags & FLAG_STATUS) == STATUS_OPEN ? "\"open\"" : "\"unclosed\"");
     }
+    add_collective(out, &count, state_collective(slice->type, slice->track, row));
     if (slice->type->detail == DETAIL_SITE)
         add_site(chrome, out, &count, series_get(rows, row, STATE_DETAIL));
     end_event(chrome, out, count, series_bytes(rows, row));
@@ -193,14 +216,24 @@ static Time flow_end(const Chrome *chrome, const Track *track, size_t row)
     return before != NO_ROW && state_end(states, before) == arrival ? arrival - 1 : arrival;
 }
 
+/* How much earlier than the message's own time an end of its flow is written. */
+static void add_lead(const Chrome *chrome, Buffer *out, size_t *count, Time lead)
+{
+    if (!lead)
+        return;
+    begin_argument(out, count, TEXT("\"early_us\""));
+    add_time(chrome, out, lead);
+}
+
 static void write_send(const void *writer, Piece *piece, const Slice *slice, size_t row, Time time)
 {
     const Series *rows = &slice->track->rows;
     (void)time;
-    Buffer *out = begin_flow(writer, piece, slice, row, TEXT("\"s\""), slice->track->lane,
-                             flow_start(writer, slice->track, row));
+    Time start = flow_start(writer, slice->track, row);
+    Buffer *out = begin_flow(writer, piece, slice, row, TEXT("\"s\""), slice->track->lane, start);
     int64_t flags = series_get(rows, row, MESSAGE_FLAGS);
     size_t count = 0;
+    add_lead(writer, out, &count, series_get(rows, row, MESSAGE_SEND) - start);
     if (flags & HAS_BYTES) {
         begin_argument(out, &count, TEXT("\"bytes\""));
         number_add(out, series_get(rows, row, MESSAGE_BYTES));
@@ -219,7 +252,10 @@ static void write_arrival(const void *writer, Piece *piece, const Slice *slice, 
 {
     LaneId lane = (LaneId)series_get(&slice->track->rows, row, MESSAGE_TO);
     time = flow_end(writer, slice->track, row);
-    buffer_byte(begin_flow(writer, piece, slice, row, TEXT("\"f\",\"bp\":\"e\""), lane, time), '}');
+    Buffer *out = begin_flow(writer, piece, slice, row, TEXT("\"f\",\"bp\":\"e\""), lane, time);
+    size_t count = 0;
+    add_lead(writer, out, &count, message_arrival(slice->track, row) - time);
+    end_event(writer, out, count, TEXT(""));
 }
 
 static void add_metadata(Buffer *out, const char *kind, Text owner, Text name, size_t index)
@@ -247,6 +283,15 @@ static Text add_thread(Chrome *chrome, Dict *processes, Output *output, LaneId i
     return thread;
 }
 
+/* The categories that came from one thread of Chrome's JSON go back on one. */
+static bool shares_thread(const Trace *trace, const Slice *slice)
+{
+    bool is_layer = false;
+    EACH (layer, trace->activity.layers)
+        is_layer |= layer->type == slice->track->type;
+    return slice->main || slice->type->merge_order || (is_layer && notes_imply_activity(trace));
+}
+
 static void add_threads(Chrome *chrome, TypeId asked, Output *output)
 {
     Extract *extract = &chrome->extract;
@@ -263,12 +308,12 @@ static void add_threads(Chrome *chrome, TypeId asked, Output *output)
              next++) {
             const Slice *slice = &extract->slices.at[next];
             chrome->slice_threads[next] = chrome->lane_threads[*id];
-            if (slice->type->kind == KIND_STATE && asked == NO_TYPE && !slice->main)
+            if (slice->type->kind == KIND_STATE && asked == NO_TYPE && !shares_thread(trace, slice))
                 chrome->slice_threads[next] =
                     add_thread(chrome, &processes, output, *id,
                                text_format(&extract->arena, "%s: %s", name.at,
                                            trace_text(trace, slice->type->name).at));
-            else if (slice->type->kind == KIND_STATE)
+            else if (slice->type->kind == KIND_STATE && !slice->type->merge_order)
                 chrome->lane_states[*id] = slice->track;
             chrome->first_flows[next] = flows;
             flows += slice->type->kind == KIND_MESSAGE ? slice->last - slice->first : 0;
@@ -297,7 +342,8 @@ static void write_chrome(const WriteRequest *request, Output *outputs)
     static const Walker WALKER = {write_state, write_events, write_counter, write_send,
                                   write_arrival};
     const Trace *trace = request->trace;
-    Chrome chrome = {.extract = extract_new(request, EXTRACT_DERIVED),
+    int derived = request->type == NO_TYPE && notes_imply_activity(trace) ? 0 : EXTRACT_DERIVED;
+    Chrome chrome = {.extract = extract_new(request, EXTRACT_FLOWS | derived),
                      .lane_threads = NEW(Text, trace->lanes.count),
                      .lane_states = NEW(const Track *, trace->lanes.count),
                      .redundant = NEW(uint8_t, trace_type_count(trace))};
@@ -307,8 +353,12 @@ static void write_chrome(const WriteRequest *request, Output *outputs)
     EACH (lane, trace->lanes)
         chrome.unranked = MAX(chrome.unranked, (int64_t)lane->rank + 1);
     find_redundant(&chrome);
-    output_write(outputs, TEXT("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n"));
+    buffer_format(&outputs->pending,
+                  "{\"displayTimeUnit\":\"ns\",\"ranklet\":{\"decimals\":%d},\"traceEvents\":[\n",
+                  trace->decimals - MICROSECOND_DECIMALS);
     add_threads(&chrome, request->type, outputs);
+    if (chrome.threads)
+        chrome_write_notes(&chrome.extract, outputs);
     walk(&chrome.extract, &WALKER, &chrome, outputs);
     Coverage coverage = extract_coverage(&chrome.extract);
     output_write(outputs, coverage_is_part(&coverage)

@@ -167,8 +167,9 @@ static Text state_identifier(PajeOutput *paje, const Type *type, Name name)
         return paje->values[name];
     Text text = trace_text(trace, name);
     Role role = trace_role(trace, name);
-    if (!paje->cutter && role != roles_of_any_producer(text))
-        meaning_note_write_role(role, text_after(paje->names[name], 1), &paje->output->pending);
+    if (!paje->cutter && meaning_note_is_needed(trace, name, roles_of_any_producer(text)))
+        meaning_note_write_role(trace, name, text_after(paje->names[name], 1),
+                                &paje->output->pending);
     if (type->has_tasks && !role)
         claim(paje, TAKEN_VALUES, text);
     if (paje->cutter && trace_number(trace, name) >= 0)

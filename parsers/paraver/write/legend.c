@@ -69,8 +69,8 @@ static void meet_call(Legend *legend, Name name)
     legend->calls[name] = (CallNumbers){mpi_values_type(text, role), (uint32_t)value};
     list(legend, TABLE_MPI, value, text);
     if (role != MAX(mpi_calls_role(text), ROLE_MPI))
-        meaning_note_write_role(role, text_format(&legend->arena, "call %u", (unsigned)value),
-                                &legend->notes);
+        meaning_note_write_role(
+            trace, name, text_format(&legend->arena, "call %u", (unsigned)value), &legend->notes);
 }
 
 static void meet_state(Legend *legend, Name name, uint32_t number)
@@ -78,8 +78,8 @@ static void meet_state(Legend *legend, Name name, uint32_t number)
     const Trace *trace = legend->extract->trace;
     Role role = trace_role(trace, name);
     if (!dict_find(&legend->listed, TABLE_STATES, KEY((uint64_t){number})) && role < ROLE_MPI &&
-        role != conventions_state_role(number))
-        meaning_note_write_role(role, text_format(&legend->arena, "state %u", number),
+        meaning_note_is_needed(trace, name, conventions_state_role(number)))
+        meaning_note_write_role(trace, name, text_format(&legend->arena, "state %u", number),
                                 &legend->notes);
     list(legend, TABLE_STATES, number, trace_text(trace, name));
 }

@@ -2,7 +2,7 @@
 
 #include "parsers/cut_note.h"
 
-enum { MILLISECOND_DECIMALS = 3, MICROSECOND_DECIMALS = 6 };
+enum { MILLISECOND_DECIMALS = 3 };
 
 static bool is_whole(const Trace *trace, Time time, int decimals)
 {

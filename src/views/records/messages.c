@@ -116,11 +116,14 @@ static void hide_unselected(void *context, size_t index, size_t worker)
     mask_count(&partition->mask);
 }
 
-bool messages_tracks(Scope *scope, TrackList *tracks)
+static bool find_tracks(Scope *scope, bool with_flows, TrackList *tracks)
 {
     const Trace *trace = scope->trace;
     Ids types = {0};
     bool known = scope_types(scope, KIND_MESSAGE, &types);
+    for (TypeId id = 0; with_flows && id < trace->types.count; id++)
+        if (trace_type(trace, id)->is_flow)
+            *PUSH(types) = id;
     uint32_t *wanted = choice_places(trace, &types);
     *tracks = (TrackList){0};
     EACH (lane, trace->order)
@@ -132,10 +135,15 @@ bool messages_tracks(Scope *scope, TrackList *tracks)
     return known;
 }
 
+bool messages_tracks(Scope *scope, TrackList *tracks)
+{
+    return find_tracks(scope, false, tracks);
+}
+
 static bool make_table(Scope *scope, Table *table)
 {
     TrackList tracks;
-    bool known = messages_tracks(scope, &tracks);
+    bool known = find_tracks(scope, !scope->request.type, &tracks);
     EACH (track, tracks)
         listing_add_rows(table, *track, overlap_of_messages(*track, scope->selection.window));
     if (!scope->selection.all_lanes)
@@ -151,6 +159,14 @@ static bool make_table(Scope *scope, Table *table)
 
 bool trace_has_messages(const Trace *trace)
 {
+    EACH (type, trace->types)
+        if (type->kind == KIND_MESSAGE && type->used && !type->is_flow)
+            return true;
+    return false;
+}
+
+static bool has_links(const Trace *trace)
+{
     return trace_has_kind(trace, KIND_MESSAGE);
 }
 
@@ -162,6 +178,6 @@ const View MESSAGES_VIEW = {
     .abilities = VIEW_DETAILS | VIEW_LISTS_RECORDS | VIEW_OTHER_END,
     .lower = {.order = 2, .span = SPAN_STATE},
     .keys = "- from_rank to_rank bytes tag",
-    .has = trace_has_messages,
+    .has = has_links,
     .table = make_table,
 };

@@ -77,7 +77,7 @@ static bool make_table(Scope *scope, Table *table)
     bool known = scope_types(scope, KIND_STATE, &types);
     TrackList tracks = scope_tracks(scope, &types);
     EACH (track, tracks)
-        listing_add_rows(table, *track, overlap_of_intervals(*track, scope->selection.window));
+        listing_add_rows(table, *track, overlap_of_recorded(*track, scope->selection.window));
     table_add_columns(table, COLUMNS, COUNT(COLUMNS));
     listing_add_extras(table, KIND_STATE);
     known = state_counters_add(scope, table) && known;

@@ -3,6 +3,7 @@
 #include "views/faults/report.h"
 #include "views/memory/report.h"
 #include "views/part.h"
+#include "views/records/messages.h"
 #include "views/summary/run.h"
 #include "views/summary/warnings.h"
 #include "views/view.h"
@@ -90,7 +91,8 @@ static void fill_counts(const Scope *scope, Cell *cells)
     cells[LANES] = cell_number(scope->selection.lanes.count);
     cells[STATES] = count_rows(scope, &STATES_VIEW);
     cells[EVENTS] = count_rows(scope, &EVENTS_VIEW);
-    cells[MESSAGES] = count_rows(scope, &MESSAGES_VIEW);
+    cells[MESSAGES] =
+        trace_has_messages(trace) ? count_rows(scope, &MESSAGES_VIEW) : cell_number(0);
     cells[PROBLEMS] = cell_number(trace->problems.total);
     cells[TIME_UNIT] = cell_text(text_of(units_time_name(trace->unit_decimals)));
     cells[PARTIAL] = cell_number(trace->trimmed || coverage_is_part(&trace->coverage));

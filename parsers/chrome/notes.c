@@ -1,0 +1,192 @@
+#include "parsers/chrome/notes.h"
+
+#include "base/sort.h"
+#include "parsers/meaning_note.h"
+
+#define TYPE "type "
+#define GAP "its gaps are "
+#define COMMUNICATOR "communicator "
+
+static const char *const KINDS[] = {[KIND_STATE] = "states",
+                                    [KIND_EVENT] = "events",
+                                    [KIND_COUNTER] = "counter",
+                                    [KIND_MESSAGE] = "links"};
+
+static const struct {
+    const char *word;
+    size_t flag; /* in Type */
+} FLAGS[] = {
+    {" only-by-name", offsetof(Type, only_by_name)},
+    {" stack", offsetof(Type, stack)},
+    {" flow", offsetof(Type, is_flow)},
+    {" inside-mpi", offsetof(Type, inside_mpi)},
+    {" tasks", offsetof(Type, has_tasks)},
+    {" always-left", offsetof(Type, always_left)},
+    {" hides-waiting", offsetof(Type, hides_waiting)},
+    {" sums-tests", offsetof(Type, sums_tests)},
+};
+
+static const char *const DIMENSIONS[] = {[DIMENSION_TIME] = " time", [DIMENSION_SIZE] = " size"};
+
+bool notes_imply_activity(const Trace *trace)
+{
+    return trace->activity.layers.count && strcmp(trace->format, "chrome") == 0;
+}
+
+static void add_number(Buffer *out, const char *word, int64_t number)
+{
+    if (number)
+        buffer_format(out, "%s%lld", word, (long long)number);
+}
+
+static void add_uses(const Trace *trace, TypeId id, Buffer *out)
+{
+    const ActivityPlan *plan = &trace->activity;
+    buffer_string(out, id == trace->summary_type ? " summary" : "");
+    buffer_string(out, id == trace->timeline_type ? " timeline" : "");
+    buffer_string(out, id && id == plan->type ? " activity" : "");
+    for (size_t i = 0; notes_imply_activity(trace) && i < plan->layers.count; i++)
+        if (plan->layers.at[i].type == id)
+            buffer_format(out, " layer %zu%s", i + 1,
+                          plan->layers.at[i].devices_only ? " of-devices" : "");
+}
+
+void notes_write_type(const Trace *trace, TypeId id, Buffer *out)
+{
+    Type type = *trace_type(trace, id);
+    type.inside_mpi |= type.origin == ORIGIN_MPI_EVENTS;
+    buffer_format(out, NOTE_PREFIX TYPE "%s", KINDS[type.kind]);
+    for (size_t i = 0; i < COUNT(FLAGS); i++)
+        buffer_string(out, ((const bool *)&type)[FLAGS[i].flag] ? FLAGS[i].word : "");
+    buffer_string(out,
+                  type.kind == KIND_COUNTER && type.meaning == MEANING_INCREASE ? " increase" : "");
+    if (type.dimension < COUNT(DIMENSIONS) && DIMENSIONS[type.dimension])
+        buffer_string(out, DIMENSIONS[type.dimension]);
+    add_number(out, " priority ", type.priority);
+    add_number(out, " merged ", type.merge_order);
+    add_uses(trace, id, out);
+    meaning_note_add_line(out, ": ", trace_text(trace, type.name));
+    if (type.gap)
+        meaning_note_add_line(out, NOTE_PREFIX GAP, trace_text(trace, type.gap));
+}
+
+void notes_write_communicators(const Trace *trace, Buffer *out)
+{
+    EACH (communicator, trace->communicators) {
+        buffer_format(out, NOTE_PREFIX COMMUNICATOR "%lld", (long long)communicator->id);
+        add_number(out, " application ", communicator->application);
+        add_number(out, " split ", (int64_t)communicator->first_group);
+        buffer_string(out, communicator->mirrors_roots ? " mirrors-roots:" : ":");
+        EACH (rank, communicator->ranks)
+            buffer_format(out, " %u", *rank);
+        buffer_byte(out, '\n');
+    }
+}
+
+/* 0 if the note does not go on with that word and a number. */
+static int take_number(Text *note, const char *word)
+{
+    uint64_t number;
+    return text_take(note, word) && number_take_unsigned(note, &number) && number <= LANE_LIMIT
+               ? (int)number
+               : 0;
+}
+
+typedef struct {
+    Trace *trace;
+    Dict types;    /* one more than their ids, by kind and name */
+    Keyed *places; /* by type: in the layers of Activity, or 0; and whether it is of devices only */
+    TypeId last;   /* that a note was of, or NO_TYPE */
+} Noting;
+
+static void read_uses(Noting *noting, Text note)
+{
+    Trace *trace = noting->trace;
+    TypeId id = noting->last;
+    trace->summary_type = text_take(&note, " summary") ? id : trace->summary_type;
+    trace->timeline_type = text_take(&note, " timeline") ? id : trace->timeline_type;
+    trace->activity.type = text_take(&note, " activity") ? id : trace->activity.type;
+    noting->places[id].key = take_number(&note, " layer ");
+    noting->places[id].item = 2 * (uint64_t)id + text_take(&note, " of-devices");
+}
+
+static void read_type(Noting *noting, Text note)
+{
+    Text words = text_cut(&note, ':');
+    TypeKind kind = 0;
+    while (kind < COUNT(KINDS) && !text_take(&words, KINDS[kind]))
+        kind++;
+    const uint64_t *known = text_take(&note, " ") ? dict_find(&noting->types, kind, note) : NULL;
+    noting->last = known ? (TypeId)*known - 1 : NO_TYPE;
+    if (!known)
+        return;
+    Type *type = &noting->trace->types.at[noting->last];
+    for (size_t i = 0; i < COUNT(FLAGS); i++)
+        ((bool *)type)[FLAGS[i].flag] = text_take(&words, FLAGS[i].word);
+    if (kind == KIND_COUNTER && text_take(&words, " increase"))
+        type->meaning = MEANING_INCREASE;
+    for (Dimension dimension = 0; dimension < COUNT(DIMENSIONS); dimension++)
+        if (DIMENSIONS[dimension] && text_take(&words, DIMENSIONS[dimension]))
+            type->dimension = dimension;
+    type->stack &= kind == KIND_STATE;
+    type->is_flow &= kind == KIND_MESSAGE;
+    if (kind != KIND_STATE)
+        return;
+    type->priority = MIN(take_number(&words, " priority "), UINT8_MAX);
+    type->merge_order = take_number(&words, " merged ");
+    read_uses(noting, words);
+}
+
+static void read_gap(const Noting *noting, Text note)
+{
+    Trace *trace = noting->trace;
+    if (noting->last != NO_TYPE && trace->types.at[noting->last].kind == KIND_STATE)
+        trace->types.at[noting->last].gap = trace_name(trace, note);
+}
+
+static void read_communicator(Trace *trace, Text note)
+{
+    Communicator communicator = {0};
+    uint64_t id;
+    if (!number_take_unsigned(&note, &id) || id > INT64_MAX)
+        return;
+    communicator.id = (int64_t)id;
+    communicator.application = (uint32_t)take_number(&note, " application ");
+    size_t split = (size_t)take_number(&note, " split ");
+    communicator.mirrors_roots = text_take(&note, " mirrors-roots");
+    for (text_take(&note, ":"); text_starts(note, " ");)
+        *PUSH(communicator.ranks) = (uint32_t)take_number(&note, " ");
+    communicator.first_group = split < communicator.ranks.count ? split : 0;
+    communicator.mirrors_roots &= communicator.first_group > 0;
+    *PUSH(trace->communicators) = communicator;
+}
+
+static void add_layers(const Noting *noting)
+{
+    Trace *trace = noting->trace;
+    sort_keyed(noting->places, trace->types.count);
+    for (const Keyed *place = noting->places; place < noting->places + trace->types.count; place++)
+        if (place->key && !trace->activity.type)
+            *PUSH(trace->activity.layers) =
+                (Layer){(TypeId)(place->item / 2), .devices_only = place->item % 2};
+}
+
+void notes_apply(Trace *trace)
+{
+    Noting noting = {trace, .places = NEW(Keyed, trace->types.count), .last = NO_TYPE};
+    for (TypeId id = 0; id < trace->types.count; id++)
+        *dict_put(&noting.types, trace->types.at[id].kind,
+                  trace_text(trace, trace->types.at[id].name)) = id + 1;
+    Text note;
+    EACH (original, trace->originals) {
+        if (meaning_note_take(original, TYPE, &note))
+            read_type(&noting, note);
+        else if (meaning_note_take(original, GAP, &note))
+            read_gap(&noting, note);
+        else if (meaning_note_take(original, COMMUNICATOR, &note))
+            read_communicator(trace, note);
+    }
+    add_layers(&noting);
+    dict_free(&noting.types);
+    free(noting.places);
+}

@@ -1,0 +1,97 @@
+/* Kineto, the profiler of PyTorch. */
+#include "parsers/chrome/arguments.h"
+#include "parsers/chrome/producers/collectives.h"
+#include "parsers/chrome/producers/producer.h"
+#include "parsers/roles.h"
+
+enum { ANNOTATIONS = 1, PYTHON, OPERATORS, RUNTIME, DRIVER };
+
+/* Those with a capital are of 2021. */
+static const Category CATEGORIES[] = {
+    {"kernel", ROLE_COMPUTE, .on_device = true},
+    {"Kernel", ROLE_COMPUTE, .on_device = true},
+    {"gpu_memcpy", ROLE_COPY, .on_device = true},
+    {"Memcpy", ROLE_COPY, .on_device = true},
+    {"gpu_memset", ROLE_COPY, .on_device = true},
+    {"Memset", ROLE_COPY, .on_device = true},
+    {"cuda_driver", ROLE_COMPUTE, DRIVER},
+    {"cuda_runtime", ROLE_COMPUTE, RUNTIME},
+    {"mtia_runtime", ROLE_COMPUTE, RUNTIME},
+    {"xpu_runtime", ROLE_COMPUTE, RUNTIME},
+    {"Runtime", ROLE_COMPUTE, RUNTIME},
+    {"cpu_op", ROLE_COMPUTE, OPERATORS},
+    {"Operator", ROLE_COMPUTE, OPERATORS},
+    {"python_function", ROLE_COMPUTE, PYTHON},
+    {"user_annotation", ROLE_COMPUTE, ANNOTATIONS},
+    {"Trace", .is_bookkeeping = true},
+    {"overhead", .is_bookkeeping = true},
+    {0},
+};
+
+/* The last two are for a file that a script has rewritten without the header. */
+static bool recognise(Text head)
+{
+    return (json_has_key(head, "\"schemaVersion\"") &&
+            json_has_key(head, "\"deviceProperties\"")) ||
+           json_has_key(head, "\"distributedInfo\"") || text_find(head, "\"cpu_op\"") ||
+           json_has_key(head, "\"External id\"");
+}
+
+static void read_memory(Harvest *harvest)
+{
+    if (!text_is(harvest->event.members[MEMBER_NAME].text, "[memory]"))
+        return;
+    static const char *const TOTALS[][2] = {{"Total Allocated", "allocated bytes"},
+                                            {"Total Reserved", "reserved bytes"}};
+    bool on_host = text_is(arguments_find(harvest, "Device Type").text, "0");
+    Buffer *name = &harvest->scratch;
+    name->count = 0;
+    buffer_string(name, on_host ? "CPU" : "GPU ");
+    buffer_add(name, on_host ? TEXT("") : arguments_find(harvest, "Device Id").text);
+    buffer_byte(name, ' ');
+    /* The host's allocator reserves nothing. */
+    for (size_t i = 0, stem = name->count; i < (on_host ? 1 : COUNT(TOTALS));
+         i++, name->count = stem) {
+        buffer_string(name, TOTALS[i][1]);
+        arguments_add_step(harvest, harvest->reader->files.at[harvest->file].thread,
+                           buffer_text(name), arguments_find(harvest, TOTALS[i][0]));
+    }
+}
+
+static bool waits_for_device(Text name)
+{
+    return (text_starts(name, "cu") || text_starts(name, "hip")) && text_ends(name, "Synchronize");
+}
+
+static void give_roles(Reader *reader)
+{
+    Trace *trace = reader->trace;
+    for (Name name = 1; name < trace->names.list.count; name++) {
+        Text text = trace_text(trace, name);
+        trace->names.list.at[name].is_iteration = text_starts(text, "ProfilerStep#");
+        if (waits_for_device(text))
+            roles_give(trace, name, ROLE_IDLE);
+        else
+            collectives_give_role(trace, name);
+    }
+}
+
+static void describe(Reader *reader)
+{
+    Trace *trace = reader->trace;
+    EACH (type, trace->types)
+        if (type->kind == KIND_COUNTER && text_ends(trace_text(trace, type->name), "ed bytes"))
+            type->dimension = DIMENSION_SIZE;
+    collectives_describe(reader);
+}
+
+const ChromeProducer KINETO_PRODUCER = {
+    .name = "PyTorch (Kineto)",
+    .recognise = recognise,
+    .categories = CATEGORIES,
+    .is_flat = true,
+    .read_instant = read_memory,
+    .give_roles = give_roles,
+    .communicator = collectives_communicator,
+    .describe = describe,
+};
