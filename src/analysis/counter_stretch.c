@@ -85,3 +85,14 @@ bool counter_stretch_is_covered(Time covered, Time from, Time to)
 {
     return covered && to - from - covered <= (to - from) / SLACK;
 }
+
+/* Functions and phases have no role, and count too. Among a tracer's own states, one with no role
+ * is some other thing than computing. */
+bool counter_stretch_applies(const Trace *trace, const Track *track, size_t row)
+{
+    const Type *type = trace_type(trace, track->type);
+    Role role = trace_role(trace, state_name(track, row));
+    bool of_code =
+        type->stack || (type->origin != ORIGIN_RECORDED && type->origin != ORIGIN_ACTIVITY);
+    return role == ROLE_COMPUTE || (role == ROLE_NONE && of_code);
+}

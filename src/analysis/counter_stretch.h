@@ -22,3 +22,5 @@ void counter_stretch_free(StretchReader *reader);
 Time counter_stretch_read(StretchReader *reader, Time from, Time to, Cell *values, Work *work);
 /* Whether values for so much time may stand for the whole stretch. */
 bool counter_stretch_is_covered(Time covered, Time from, Time to);
+/* Whether the state may be computing, so that its counters mean something. */
+bool counter_stretch_applies(const Trace *trace, const Track *track, size_t row);

@@ -1,24 +1,19 @@
-/* The edges depend on the range of the durations, so there is a pass for that before the one that
+/* The edges depend on the spread of the durations, so there is a pass for that before the one that
  * fills the bins. */
 #include "analysis/histogram.h"
 
+#include "analysis/counter_stretch.h"
 #include "base/aggregator.h"
 #include "trace/overlap.h"
 
 #include <math.h>
 
-enum { LINEAR_BINS = 40, MOST_BINS = 4096 };
-
-/* Of the states that take any time. With none, `shortest` is the greater. */
-typedef struct {
-    Time shortest, longest;
-} DurationRange;
-
 typedef struct {
     const Trace *trace;
     HistogramQuestion question;
     Work *work;
-    DurationRange ranges[MOST_JOBS];
+    DurationSpread *spreads; /* by worker; outside the wished range they have only the extremes */
+    TypeId cycles;           /* if the formula is IPC */
     Histogram histogram;
     Aggregator entries;
 } Binning;
@@ -34,70 +29,46 @@ static inline Time duration_of(const Binning *binning, const Track *track, size_
                             : series_get(&track->rows, row, STATE_SPAN);
 }
 
+static inline bool is_wished(BinWishes wishes, Time duration)
+{
+    return duration >= wishes.from && (!wishes.to || duration < wishes.to);
+}
+
 HOT static void measure_track(void *context, size_t item, size_t worker)
 {
     Binning *binning = context;
     const Track *track = binning->question.tracks->at[item];
-    DurationRange range = binning->ranges[worker];
+    DurationSpread *spread = &binning->spreads[worker];
+    Window window = binning->question.window;
     Overlap overlap = overlap_of_intervals(track, binning->question.window);
     for (size_t row; overlap_next(&overlap, &row) && !work_stopped(binning->work);) {
         Time duration = duration_of(binning, track, row);
-        range.shortest = duration > 0 ? MIN(range.shortest, duration) : range.shortest;
-        range.longest = MAX(range.longest, duration);
+        if (duration <= 0)
+            continue;
+        spread->shortest = MIN(spread->shortest, duration);
+        spread->longest = MAX(spread->longest, duration);
+        if (is_wished(binning->question.bins, duration))
+            spread->times[spread_slot(duration)] += MIN(duration, window.to - window.from);
     }
     overlap_free(&overlap);
-    binning->ranges[worker] = range;
 }
 
-static DurationRange measure_range(Binning *binning)
+static void choose_edges(Binning *binning)
 {
-    DurationRange all = {.shortest = TIME_LIMIT, .longest = 0};
-    for (size_t worker = 0; worker < binning->work->jobs; worker++)
-        binning->ranges[worker] = all;
+    size_t jobs = binning->work->jobs;
+    DurationSpread *all = binning->spreads = NEW(DurationSpread, jobs);
+    for (size_t worker = 0; worker < jobs; worker++)
+        all[worker].shortest = TIME_LIMIT;
     work_each(binning->work, binning->question.tracks->count, measure_track, binning);
-    for (size_t worker = 0; worker < binning->work->jobs; worker++) {
-        all.shortest = MIN(all.shortest, binning->ranges[worker].shortest);
-        all.longest = MAX(all.longest, binning->ranges[worker].longest);
+    for (size_t worker = 1; worker < jobs; worker++) {
+        all->shortest = MIN(all->shortest, all[worker].shortest);
+        all->longest = MAX(all->longest, all[worker].longest);
+        for (size_t slot = 0; slot < SPREAD_SLOTS; slot++)
+            all->times[slot] += all[worker].times[slot];
     }
-    return all;
-}
-
-static void add_even_edges(Histogram *histogram, Time first, Time step, Time longest)
-{
-    for (Time edge = MAX(first, step); LAST(histogram->edges) <= longest; edge += step)
-        *PUSH(histogram->edges) = edge;
-}
-
-/* They go 1, 2, 5, 10, unless a number of bins is wanted. */
-static void add_growing_edges(Histogram *histogram, Time shortest, Time longest, uint64_t bins)
-{
-    Time edge = 1;
-    while (units_round_step(edge + 1) <= shortest)
-        edge = units_round_step(edge + 1);
-    double factor = bins ? pow((double)(longest + 1) / (double)edge, 1 / (double)bins) : 0;
-    while (LAST(histogram->edges) <= longest) {
-        *PUSH(histogram->edges) = edge;
-        Wide next = bins ? (Wide)ceil((double)edge * factor) : units_round_step(edge + 1);
-        edge = (Time)CLAMP(next, edge + 1, INT64_MAX);
-    }
-}
-
-static void choose_edges(Histogram *histogram, const HistogramQuestion *question,
-                         DurationRange range)
-{
-    Time longest = range.longest, shortest = MIN(range.shortest, longest);
-    uint64_t bins = MIN(question->bins, MOST_BINS);
-    *PUSH(histogram->edges) = 0;
-    if (question->linear) {
-        Time step = units_round_step(longest / (Time)(bins ? bins : LINEAR_BINS) + 1);
-        add_even_edges(histogram, 0, step, longest);
-    } else if (!bins && longest / 10 < shortest) {
-        /* In so narrow a range, three bins to a decade would hide any imbalance. */
-        Time step = units_round_step(MAX(longest - shortest, longest / 10) / LINEAR_BINS + 1);
-        add_even_edges(histogram, shortest - shortest % step, step, longest);
-    } else {
-        add_growing_edges(histogram, shortest, longest, bins);
-    }
+    binning->histogram =
+        (Histogram){bins_choose(all, binning->question.bins), all->shortest, all->longest};
+    free(all);
 }
 
 static inline uint32_t bin_of(const Histogram *histogram, Time duration)
@@ -121,6 +92,45 @@ static inline void add_entry(void *context, Subtotals *into, const void *row)
     }
     entry->count += more->count;
     entry->total += more->total;
+    entry->weighted += more->weighted;
+    entry->weight += more->weight;
+    int order = ORDER(more->duration, entry->duration);
+    order = order ? order : ORDER(entry->start, more->start);
+    if (order > 0 || (!order && more->lane < entry->lane)) {
+        entry->lane = more->lane;
+        entry->start = more->start;
+        entry->duration = more->duration;
+    }
+}
+
+/* An increase counts as its rate. IPC is weighed by cycles, so that its mean is all instructions
+ * over all cycles, and anything else by time. */
+static void read_value(const Binning *binning, StretchReader *reader, const Track *track,
+                       size_t row, HistogramEntry *entry)
+{
+    const Trace *trace = binning->trace;
+    const HistogramQuestion *question = &binning->question;
+    Cell values[MOST_TABLE_COLUMNS];
+    Time from = state_start(track, row), to = state_end(track, row);
+    entry->weighted = entry->weight = 0;
+    if (!counter_stretch_applies(trace, track, row))
+        return;
+    Time covered = counter_stretch_read(reader, from, to, values, binning->work);
+    if (!counter_stretch_is_covered(covered, from, to))
+        return;
+    const Formula *formula = question->formula;
+    double value =
+               cell_as_real(formula ? formula_apply(formula, trace, values, covered) : values[0]),
+           weight = (double)covered;
+    if (!formula && trace_type(trace, question->counters.at[0])->meaning == MEANING_INCREASE)
+        value *= (double)POWER_OF_TEN[trace->decimals] / weight;
+    for (size_t i = 0; i < question->counters.count; i++)
+        if (question->counters.at[i] == binning->cycles)
+            weight = cell_as_real(values[i]);
+    if (isfinite(value * weight)) {
+        entry->weighted = value * weight;
+        entry->weight = weight;
+    }
 }
 
 HOT static void bin_track(void *context, size_t item, size_t worker)
@@ -134,16 +144,25 @@ HOT static void bin_track(void *context, size_t item, size_t worker)
                             .type = trace_type(trace, track->type)->name,
                             .lane = track->lane,
                             .count = 1};
+    const Ids *counters = &binning->question.counters;
+    StretchReader reader =
+        counters->count ? counter_stretch_reader(trace, track->lane, counters) : (StretchReader){0};
     Overlap overlap = overlap_of_intervals(track, window);
     for (size_t row; overlap_next(&overlap, &row) && !work_stopped(binning->work);) {
         Time duration = duration_of(binning, track, row);
-        if (duration < 0)
+        if (!is_wished(binning->question.bins, duration))
             continue;
         entry.name = state_name(track, row);
         entry.bin = bin_of(&binning->histogram, duration);
-        entry.total = window_clip(window, state_start(track, row), state_end(track, row));
+        entry.start = state_start(track, row);
+        entry.duration = duration;
+        entry.total = window_clip(window, entry.start, state_end(track, row));
+        if (counters->count)
+            read_value(binning, &reader, track, row, &entry);
         add_entry(NULL, &binning->entries.of_worker[worker], &entry);
     }
+    if (counters->count)
+        counter_stretch_free(&reader);
     overlap_free(&overlap);
 }
 
@@ -166,7 +185,10 @@ Histogram histogram_of(const Trace *trace, const HistogramQuestion *question, Wo
                        .question = *question,
                        .work = work,
                        .entries = aggregator_new(sizeof(HistogramEntry), work)};
-    choose_edges(&binning.histogram, question, measure_range(&binning));
+    binning.cycles = question->formula && question->formula->built_in
+                         ? formula_counter(trace, CYCLES_COUNTER)
+                         : NO_TYPE;
+    choose_edges(&binning);
     work_each(work, question->tracks->count, bin_track, &binning);
     aggregator_merge(&binning.entries, add_entry, NULL);
     aggregator_sort(&binning.entries, by_name_and_bin, (void *)trace);

@@ -1,6 +1,8 @@
 /* How many states of each name there are in each range of durations, and their time. */
 #pragma once
 
+#include "analysis/bins.h"
+#include "analysis/formula.h"
 #include "analysis/split.h"
 
 typedef struct {
@@ -8,21 +10,26 @@ typedef struct {
     Window window;
     Split split;
     const uint8_t *wanted; /* by name, or NULL for all */
-    uint64_t bins;         /* about how many there should be, or 0 to leave that open */
-    bool linear;
+    BinWishes bins;
+    /* To be read over the states that compute: a formula's counters, or one counter, or none. */
+    Ids counters;
+    const Formula *formula;
 } HistogramQuestion;
 
 typedef struct {
     uint64_t group; /* see split_group */
     Name type, name;
-    uint32_t bin; /* holds the durations from this edge up to the next */
-    LaneId lane;  /* one of those that it stands for */
+    uint32_t bin;            /* holds the durations from this edge up to the next */
+    LaneId lane;             /* of its longest state */
+    Time start, duration;    /* of that */
+    double weighted, weight; /* of the values of the counter or formula */
     uint64_t count;
     Wide total; /* clipped to the window */
 } HistogramEntry;
 
 typedef struct {
-    ARRAY(Time) edges;             /* rising from 0 to beyond the longest duration */
+    BinEdges edges;
+    Time shortest, longest;        /* of all that take any time, whatever the bins cover */
     ARRAY(HistogramEntry) entries; /* by group, type, name and bin; none for an empty bin */
 } Histogram;
 

@@ -2,14 +2,16 @@
 
 #include "base/sort.h"
 #include "base/utf8.h"
+#include "table/order.h"
 
 #include <math.h>
 
-enum { MOST_VECTOR_PARTS = 128 };
+enum { MOST_VECTOR_PARTS = 128, MOST_RANKED = 500, TALLEST_CELL = 4, WIDEST_CELL = 14 };
 
 typedef struct {
     Heat *heat;
-    Dict places; /* by axis and key */
+    Table *table;
+    Dict places; /* by axis and key: first its amount, and then its place */
 } Drawing;
 
 static HeatAxis *axis_of(Heat *heat, uint32_t across)
@@ -17,36 +19,77 @@ static HeatAxis *axis_of(Heat *heat, uint32_t across)
     return across ? &heat->across : &heat->down;
 }
 
-static void meet_key(Drawing *drawing, uint32_t across, Cell key)
+static const Cell *row_at(const Heat *heat, uint64_t position)
 {
-    if (!(*dict_put(&drawing->places, across, KEY(key)))++)
-        *PUSH(axis_of(drawing->heat, across)->keys) = key;
+    return heat->table->cells.at + position * heat->table->width;
 }
 
-static void meet_row(void *context, const Cell *row)
+static double amount_of(const Heat *heat, const Cell *row)
 {
-    Drawing *drawing = context;
-    for (uint32_t across = 0; across < 2; across++) {
-        meet_key(drawing, across, row[axis_of(drawing->heat, across)->column]);
-        if (drawing->heat->square)
-            meet_key(drawing, across, row[axis_of(drawing->heat, !across)->column]);
+    return fmax((double)cell_as_decimal(row[heat->amount_column]).digits, 0);
+}
+
+static void each_row(Drawing *drawing, void (*visit)(Drawing *drawing, uint64_t position))
+{
+    Table *table = drawing->table;
+    bool limited = table->count < table->shown;
+    uint64_t end = limited ? table->count : table->cells.count / table->width;
+    for (uint64_t i = 0; i < end && !work_stopped(table->work); i++) {
+        RowId id = i;
+        if (limited)
+            order_rows(table, i, 1, &id);
+        if (mask_has(&table->partitions.at[0].mask, row_position(id)))
+            visit(drawing, row_position(id));
     }
 }
 
-static int by_cell(const void *a, const void *b)
+static void meet_key(Drawing *drawing, uint32_t across, Cell key, double amount)
 {
-    return cell_compare(*(const Cell *)a, *(const Cell *)b);
+    size_t known = drawing->places.count;
+    uint64_t *sum = dict_put(&drawing->places, across, KEY(key));
+    *sum = (uint64_t)real_bits(bits_real((int64_t)*sum) + amount);
+    if (drawing->places.count > known)
+        *PUSH(axis_of(drawing->heat, across)->keys) = key;
+}
+
+static void meet_row(Drawing *drawing, uint64_t position)
+{
+    Heat *heat = drawing->heat;
+    const Cell *row = row_at(heat, position);
+    for (uint32_t across = 0; across < 2; across++) {
+        meet_key(drawing, across, row[axis_of(heat, across)->column], amount_of(heat, row));
+        if (heat->square)
+            meet_key(drawing, across, row[axis_of(heat, !across)->column], 0);
+    }
+}
+
+/* The context has the amounts, if they are to come first. They are never negative, so their bits
+ * are in their order. */
+static int by_amount_and_key(const void *a, const void *b, void *amounts)
+{
+    Cell left = *(const Cell *)a, right = *(const Cell *)b;
+    int order =
+        amounts ? ORDER(*dict_find(amounts, 0, KEY(right)), *dict_find(amounts, 0, KEY(left))) : 0;
+    return order ? order : cell_compare(left, right);
 }
 
 static void settle_axis(Drawing *drawing, uint32_t across, Arena *arena)
 {
     HeatAxis *axis = axis_of(drawing->heat, across);
-    SORT(axis->keys, by_cell);
+    bool ranked = drawing->heat->ranked && !across;
+    SORT_UNTIL_STOPPED(axis->keys, by_amount_and_key, ranked ? &drawing->places : NULL,
+                       drawing->table->work);
     for (size_t i = 0; i < axis->keys.count; i++)
         *dict_put(&drawing->places, across, KEY(axis->keys.at[i])) = i;
+    if (ranked && axis->keys.count > MOST_RANKED) {
+        drawing->heat->left_out = axis->keys.count - MOST_RANKED;
+        axis->keys.count = MOST_RANKED;
+    }
     Cell *keys = axis->keys.at;
-    axis->keys.at =
-        (void *)text_keep(arena, (Text){(const char *)keys, axis->keys.count * sizeof(Cell)}).at;
+    size_t size = axis->keys.count * sizeof(Cell);
+    axis->keys.at = arena_get(arena, size + sizeof(Cell));
+    if (size)
+        memcpy(axis->keys.at, keys, size);
     free(keys);
 }
 
@@ -57,14 +100,24 @@ static size_t part_of(Drawing *drawing, uint32_t across, const Cell *row)
            axis->keys.count;
 }
 
-static void add_row(void *context, const Cell *row)
+static void add_row(Drawing *drawing, uint64_t position)
 {
-    Drawing *drawing = context;
     Heat *heat = drawing->heat;
-    size_t at = part_of(drawing, 0, row) * heat->across.parts + part_of(drawing, 1, row);
-    heat->counts[at] += cell_as_real(row[heat->count_column]);
-    heat->amounts[at] += (double)cell_as_decimal(row[heat->amount_column]).digits;
-    heat->most = fmax(heat->most, heat->amounts[at]);
+    const Cell *row = row_at(heat, position);
+    size_t down = part_of(drawing, 0, row);
+    if (down >= heat->down.parts)
+        return;
+    HeatCell *cell = &heat->cells[down * heat->across.parts + part_of(drawing, 1, row)];
+    double amount = amount_of(heat, row);
+    if (!(cell->count > 0) || amount > amount_of(heat, row_at(heat, cell->row)))
+        cell->row = position;
+    cell->count += cell_as_real(row[heat->count_column]);
+    cell->amount += amount;
+    heat->most = fmax(heat->most, cell->amount);
+    if (heat->value_column && row[heat->value_column].tag) {
+        cell->weighted += amount * cell_as_real(row[heat->value_column]);
+        cell->weight += amount;
+    }
 }
 
 size_t heat_first(const HeatAxis *axis, size_t part)
@@ -72,11 +125,11 @@ size_t heat_first(const HeatAxis *axis, size_t part)
     return part * axis->keys.count / axis->parts;
 }
 
-Text heat_describe(const HeatAxis *axis, size_t part, Arena *arena)
+Text heat_describe(const Heat *heat, const HeatAxis *axis, size_t part, Arena *arena)
 {
     size_t first = heat_first(axis, part), last = heat_first(axis, part + 1) - 1;
     Buffer text = {0};
-    cell_add_exact(&text, axis->keys.at[first]);
+    cell_add_readable(&text, axis->keys.at[first], UNIT_NUMBER, heat->table->trace);
     if (last > first && cell_kind(axis->keys.at[last]) == CELL_NUMBER)
         buffer_format(&text, "-%ld", (long)axis->keys.at[last].low);
     else if (last > first)
@@ -103,47 +156,203 @@ const char *heat_condition(const Heat *heat, const HeatAxis *axis, size_t part, 
     return kept;
 }
 
-static void lay_out(Heat *heat, Picture *picture)
+static void divide_rows(Heat *heat, Picture *picture)
 {
     size_t count = heat->down.keys.count;
-    picture->rows_title = column_title(&heat->table->columns[heat->down.column]);
-    picture->halved = picture->can_halve && count > picture->height;
-    heat->down.parts = MIN(count, picture->vector ? MOST_VECTOR_PARTS
-                                                  : MAX(picture->height, 1) << picture->halved);
-    size_t widest = picture->rows_title.size;
-    for (size_t part = 0; part < heat->down.parts; part++)
-        widest = MAX(widest, utf8_width(heat_describe(&heat->down, part, &picture->arena)));
-    picture_lay_out(picture, widest,
-                    MIN(heat->across.keys.count, picture->vector ? MOST_VECTOR_PARTS : SIZE_MAX));
-    heat->across.parts = count ? picture->columns : 0;
-    size_t size = heat->down.parts * heat->across.parts * sizeof(double);
-    heat->counts = memset(arena_get(&picture->arena, size), 0, size);
-    heat->amounts = memset(arena_get(&picture->arena, size), 0, size);
+    picture->halved = !heat->ranked && picture->can_halve && count > picture->height;
+    heat->down.parts = MIN(count, heat->ranked      ? MOST_RANKED
+                                  : picture->vector ? MOST_VECTOR_PARTS
+                                                    : MAX(picture->height, 1) << picture->halved);
 }
 
-const Heat *heat_draw(Heat plan, Table *table, Picture *picture)
+static void lay_out(const Heat *heat, Picture *picture)
 {
-    Heat *heat = picture->own = arena_get(&picture->arena, sizeof *heat);
+    if (!picture->rows_title.size)
+        picture->rows_title = column_title(&heat->table->columns[heat->down.column]);
+    size_t widest = picture->rows_title.size;
+    for (size_t part = 0; part < heat->down.parts; part++)
+        widest = MAX(widest, utf8_width(heat_describe(heat, &heat->down, part, &picture->arena)));
+    picture_lay_out(picture, widest,
+                    MIN(heat->across.keys.count, picture->vector ? MOST_VECTOR_PARTS : SIZE_MAX));
+    size_t needed = picture->gutter + picture->columns * WIDEST_CELL;
+    picture->margin = picture->vector ? 0 : picture->width - MIN(needed, picture->width);
+}
+
+/* Cells with next to no amount may have any value, and would flatten the scale. */
+static void find_range(Heat *heat)
+{
+    enum { LEAST_PART = 100 };
+    size_t count = heat->down.parts * heat->across.parts;
+    double heaviest = 0;
+    heat->low = heat->high = NAN;
+    for (size_t i = 0; i < count; i++)
+        heaviest = fmax(heaviest, heat->cells[i].weight);
+    for (const HeatCell *cell = heat->cells; heaviest > 0 && cell < heat->cells + count; cell++) {
+        if (cell->weight * LEAST_PART < heaviest)
+            continue;
+        heat->low = fmin(heat->low, cell->weighted / cell->weight);
+        heat->high = fmax(heat->high, cell->weighted / cell->weight);
+    }
+}
+
+static Heat *heat_make(Heat plan, Table *table, Picture *picture, Arena *arena)
+{
+    Heat *heat = arena_get(arena, sizeof *heat);
     *heat = plan;
     heat->table = table;
     heat->most = 1;
-    Drawing drawing = {.heat = heat};
+    heat->width = picture->width;
+    heat->grain = picture->grain;
+    Drawing drawing = {heat, table};
     EACH (key, heat->across.keys)
-        ++*dict_put(&drawing.places, 1, KEY(*key));
-    row_each(table, UINT64_MAX, meet_row, &drawing);
-    settle_axis(&drawing, 0, &picture->arena);
-    settle_axis(&drawing, 1, &picture->arena);
+        dict_put(&drawing.places, 1, KEY(*key));
+    each_row(&drawing, meet_row);
+    settle_axis(&drawing, 0, arena);
+    settle_axis(&drawing, 1, arena);
+    divide_rows(heat, picture);
     lay_out(heat, picture);
-    row_each(table, UINT64_MAX, add_row, &drawing);
+    heat->across.parts = heat->down.parts ? picture->columns : 0;
+    size_t size = heat->down.parts * heat->across.parts * sizeof *heat->cells;
+    heat->cells = memset(arena_get(arena, size), 0, size);
+    each_row(&drawing, add_row);
     dict_free(&drawing.places);
-    for (size_t part = 0, at = 0; part < heat->down.parts; part++) {
-        Band *band =
-            picture_add_band(picture, BAND_HEAT, heat_describe(&heat->down, part, &picture->arena));
-        for (size_t column = 0; column < heat->across.parts; column++, at++)
-            if (heat->counts[at] > 0)
-                band->levels[column] =
-                    (float)pow(fmax(heat->amounts[at], 0) / heat->most, heat->rooted ? 0.5 : 1);
-    }
-    picture->coldest = TEXT("0");
+    find_range(heat);
     return heat;
+}
+
+static float level_of(const Heat *heat, const HeatCell *cell)
+{
+    if (!heat->value_column)
+        return cell->count > 0 ? (float)pow(cell->amount / heat->most, heat->rooted ? 0.5 : 1)
+                               : NAN;
+    if (!(cell->weight > 0))
+        return NAN;
+    double value = cell->weighted / cell->weight;
+    return heat->high > heat->low
+               ? (float)CLAMP((value - heat->low) / (heat->high - heat->low), 0, 1)
+               : 0.5F + 0.5F * (float)ORDER(value, heat->low);
+}
+
+static void add_bands(const Heat *heat, Picture *picture)
+{
+    size_t all = heat->down.parts,
+           count = !heat->ranked      ? all
+                   : picture->scrolls ? MIN(all, picture->height)
+                                      : MIN(all, MOST_VECTOR_PARTS / 2),
+           room = picture->height - MIN(heat->spare_rows, picture->height),
+           size = heat->across.parts * sizeof(Text);
+    picture->scroll = MIN(picture->scroll, all - count);
+    for (size_t part = picture->scroll; part < picture->scroll + count; part++) {
+        Band *band = picture_add_band(picture, BAND_HEAT,
+                                      heat_describe(heat, &heat->down, part, &picture->arena));
+        band->height = picture->scrolls ? CLAMP(room / all, 1, TALLEST_CELL) : 1;
+        band->cell_texts = memset(arena_get(&picture->arena, size), 0, size);
+        for (size_t column = 0; column < heat->across.parts; column++)
+            band->levels[column] = level_of(heat, heat_cell(heat, part, column));
+    }
+    picture->all_bands = all;
+    if (heat->left_out || (count < all && !picture->scrolls))
+        picture->note =
+            text_format(&picture->arena, "These are the first %zu of %s rows.",
+                        picture->scrolls ? all : count, units_count(all + heat->left_out).text);
+}
+
+/* On the greatest amount in sight. */
+static void place_cursor(const Heat *heat, Picture *picture)
+{
+    double most = 0;
+    for (size_t part = picture->scroll; part < picture->scroll + picture->bands.count; part++) {
+        for (size_t column = 0; column < heat->across.parts; column++) {
+            if (heat_cell(heat, part, column)->amount > most) {
+                most = heat_cell(heat, part, column)->amount;
+                picture->first_band = part;
+                picture->first_column = column;
+            }
+        }
+    }
+}
+
+/* One that scrolls is kept, since making it takes two passes over the table. */
+const Heat *heat_draw(Heat plan, Table *table, Picture *picture)
+{
+    Heat *heat = table->drawn;
+    bool keeps = plan.ranked && table->count == table->shown;
+    if (keeps && heat && heat->width == picture->width && heat->grain == picture->grain) {
+        free(plan.across.keys.at);
+        lay_out(heat, picture);
+    } else {
+        heat = heat_make(plan, table, picture, keeps ? &table->arena : &picture->arena);
+        table->drawn = keeps && !work_stopped(table->work) ? heat : NULL;
+    }
+    add_bands(heat, picture);
+    place_cursor(heat, picture);
+    picture->coldest = TEXT("0");
+    return picture->own = heat;
+}
+
+/* Such as "12M", or ".8M" where "820K" is too long. Empty if that is too long as well. */
+static Text brief_figure(double value, Unit unit, size_t width, Arena *arena)
+{
+    double base = unit == UNIT_BYTES ? 1024 : 1000;
+    const char *prefix = unit == UNIT_BYTES ? "BKMGTPEZY" : " kMGTPEZY";
+    for (; value >= 999.5 && prefix[1]; prefix++)
+        value /= base;
+    int letters = *prefix != ' ';
+    Text text = text_format(arena, "%.*f%.*s",
+                            value < 9.95 && *prefix != ' ' && *prefix != 'B' && width > 3, value,
+                            letters, prefix);
+    if (text.size > width && value >= 99.5 && prefix[1]) {
+        long tenths = lround(10 * value / base);
+        text = tenths < 10 ? text_format(arena, ".%ld%c", tenths, prefix[1])
+                           : text_format(arena, "1%c", prefix[1]);
+    }
+    return text.size > width ? TEXT("") : text;
+}
+
+static Text figure_of(const Picture *picture, double value, Unit unit, size_t width, Arena *arena)
+{
+    Label full = unit == UNIT_SPAN    ? units_time((Wide)value, picture->trace->decimals)
+                 : unit == UNIT_BYTES ? units_bytes((Wide)value)
+                                      : units_count((Wide)value);
+    enum { ROOM_FOR_FULL = 8 };
+    return (width >= ROOM_FOR_FULL || unit != UNIT_BYTES) && strlen(full.text) <= width
+               ? text_keep(arena, text_of(full.text))
+           : unit == UNIT_SPAN ? TEXT("")
+                               : brief_figure(value, unit, width, arena);
+}
+
+void heat_add_figures(const Heat *heat, Picture *picture, bool amounts, Unit unit)
+{
+    enum { VECTOR_CHARACTERS = 110, NARROWEST = 4 };
+    size_t room = picture->vector
+                      ? VECTOR_CHARACTERS
+                      : picture->width - MIN(picture->gutter + picture->margin, picture->width),
+           width = room / picture->columns, columns = heat->across.parts,
+           count = picture->bands.count * columns;
+    if (width < NARROWEST || picture->halved)
+        return;
+    Text *texts = arena_get(&picture->arena, (count + 1) * sizeof *texts);
+    for (size_t i = 0; i < count; i++) {
+        const HeatCell *cell = heat_cell(heat, picture->scroll + i / columns, i % columns);
+        texts[i] = cell->count > 0 ? figure_of(picture, amounts ? cell->amount : cell->count, unit,
+                                               width - 1, &picture->arena)
+                                   : TEXT("");
+        if (cell->count > 0 && !texts[i].size)
+            return;
+    }
+    for (size_t i = 0; i < picture->bands.count; i++)
+        picture->bands.at[i].cell_texts = texts + i * columns;
+}
+
+void heat_name_columns(const Heat *heat, Picture *picture)
+{
+    enum { MOST_NAMES = 64 };
+    size_t parts = heat->across.parts;
+    picture->ticks_centred = true;
+    for (size_t part = 0; part < parts; part += 1 + parts / (MOST_NAMES + 1)) {
+        Buffer label = {0};
+        cell_add_exact(&label, heat->across.keys.at[heat_first(&heat->across, part)]);
+        picture_add_tick(picture, ((double)part + 0.5) / (double)parts, buffer_terminated(&label));
+        buffer_free(&label);
+    }
 }

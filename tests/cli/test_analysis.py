@@ -210,7 +210,9 @@ class Histogram(Analysis):
 
     def test_log_and_linear(self):
         trace = self.run_of("work 1 work 4 work 8 work 38")
-        self.assertEqual(self.bins(trace), [(1, 2, 1, 1), (2, 5, 2, 7), (20, 50, 1, 30)])
+        self.assertEqual(
+            self.bins(trace), [(1, 2, 1, 1), (3, 3.1, 1, 3), (4, 4.1, 1, 4), (30, 31, 1, 30)]
+        )
         self.assertEqual(
             self.bins(trace, "--linear", "--bins", "4"), [(0, 10, 3, 8), (30, 40, 1, 30)]
         )

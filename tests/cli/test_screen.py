@@ -62,7 +62,7 @@ class Large(ScreenCase):
         self.expect("Tab", "Events: every event")
         self.expect("BTab", "States: every state")
         self.expect("9", "Pane:")
-        self.expect("matr Enter", "From 0 to 0")
+        self.expect("matr Enter", "From 1 to 0: 1 message, 4.00 KiB")
         self.expect("p", "1 of 1")
         self.expect("2", "Stack: rank 0")
         self.expect("Tab", "1 of 1")
@@ -248,9 +248,10 @@ class Large(ScreenCase):
         self.press("@", "13ms", "Enter", "C")
         self.match(r"■ main .*\n +■ solve .*\n +■ step ")
         self.command("histogram")
-        self.expect("j G", "from 0 to 5.00 ms")
-        self.expect("L", "from 0 to 5.00 ms")
-        self.expect("l l l l", "from 20.0 ms to 25.0 ms")
+        self.see("Running, from 100 ms to 105 ms: 1 state, 100 ms")
+        self.expect("j G", "all, from 100 ms to 105 ms")
+        self.expect("L", "from 100 ms to 105 ms")
+        self.expect("h h", "from 90 ms to 95 ms: 0 states")
 
     def test_help_clipboard_and_quit(self):
         self.open("messages", "-i")

@@ -1,10 +1,9 @@
 /* The histogram view: states by their duration, as a table and as a heat map. */
-#include "analysis/histogram.h"
-#include "views/heat.h"
+#include "trace/derive.h"
+#include "views/figures/histogram_picture.h"
+#include "views/records/counter_choice.h"
 
 extern const View HISTOGRAM_VIEW;
-
-enum { NAME, FROM, TO, OCCURRENCES, TOTAL, TYPE, RANK, LANE };
 
 static const Column COLUMNS[] = {
     {"name", UNIT_TEXT, COLUMN_SUBJECT | COLUMN_COLOURED},
@@ -17,121 +16,131 @@ static const Column COLUMNS[] = {
     {"lane", UNIT_TEXT, COLUMN_LEADING, .role = HOLDS_LANE},
 };
 
-static void add_rows(Table *table, const Histogram *histogram)
+static void add_rows(Table *table, const Histogram *histogram, size_t keys)
 {
     const Trace *trace = table->trace;
     EACH (entry, histogram->entries) {
         if (work_stopped(table->work))
             break;
-        Cell cells[] = {[NAME] = cell_name(trace, entry->name),
-                        [FROM] = cell_time(trace, histogram->edges.at[entry->bin]),
-                        [TO] = cell_time(trace, histogram->edges.at[entry->bin + 1]),
-                        [OCCURRENCES] = cell_number(entry->count),
-                        [TOTAL] = cell_time(trace, entry->total),
-                        [TYPE] = cell_name(trace, entry->type),
-                        [RANK] = cell_rank(trace, entry->lane),
-                        [LANE] = cell_lane(trace, entry->lane)};
-        memcpy(table_add_row(table), cells, table->width * sizeof *cells);
+        Cell cells[] = {[BIN_NAME] = cell_name(trace, entry->name),
+                        [BIN_FROM] = cell_time(trace, histogram->edges.at[entry->bin]),
+                        [BIN_TO] = cell_time(trace, histogram->edges.at[entry->bin + 1]),
+                        [BIN_COUNT] = cell_number(entry->count),
+                        [BIN_TOTAL] = cell_time(trace, entry->total),
+                        [BIN_TYPE] = cell_name(trace, entry->type),
+                        [BIN_RANK] = cell_rank(trace, entry->lane),
+                        [BIN_LANE] = cell_lane(trace, entry->lane)};
+        Cell *row = memcpy(table_add_row(table), cells, (BIN_RANK + keys) * sizeof *cells);
+        if (table->width > BIN_RANK + keys)
+            row[table->width - 1] = cell_real(entry->weighted / entry->weight);
     }
 }
 
-/* The picture needs the empty bins too, so table->own has all edges, and then -1. */
-static void keep_edges(Table *table, const Histogram *histogram)
+static void *kept(Table *table, const void *from, size_t size)
 {
-    size_t count = histogram->edges.count;
-    Time *edges = table->own = arena_get(&table->arena, (count + 1) * sizeof *edges);
-    memcpy(edges, histogram->edges.at, count * sizeof *edges);
-    edges[count] = -1;
+    void *copy = arena_get(&table->arena, size + 1);
+    return size ? memcpy(copy, from, size) : copy;
+}
+
+/* The picture needs the empty bins too, and a state of each row. */
+static void keep_bins(Table *table, const Histogram *histogram, Bins *bins)
+{
+    bins->histogram = *histogram;
+    bins->histogram.edges.at =
+        kept(table, histogram->edges.at, histogram->edges.count * sizeof(Time));
+    bins->histogram.entries.at =
+        kept(table, histogram->entries.at, histogram->entries.count * sizeof(HistogramEntry));
+    table->own = kept(table, bins, sizeof *bins);
+}
+
+static bool read_durations(const Scope *scope, BinWishes *wishes)
+{
+    const char *typed = scope->request.durations;
+    Period period;
+    if (!typed)
+        return true;
+    bool valid = period_parse(&period, typed, &(Error){0}) && period.kind == PERIOD_TIMES &&
+                 !strchr(typed, '%');
+    Window range =
+        valid ? period_window(&period, scope->trace, (Window){0, TIME_LIMIT}) : (Window){0};
+    wishes->from = range.from;
+    wishes->to = MIN(range.to, TIME_LIMIT);
+    return (range.from >= 0 && wishes->from < wishes->to) ||
+           FAIL(scope->error, ERROR_USAGE,
+                "--durations needs a range such as 100ms..130ms, not '%.80s'", typed);
+}
+
+/* The bins are durations already, so that colouring is the usual one. */
+static bool choose_counters(Scope *scope, CounterChoice *choice, HistogramQuestion *question)
+{
+    const char *what = scope->request.colour_by;
+    if (!what || strcmp(what, "duration") == 0)
+        return true;
+    if (!counter_choice_find(scope, what, choice))
+        return false;
+    question->formula = choice->formulas.count ? choice->formulas.at[0] : NULL;
+    question->counters = question->formula ? question->formula->counters
+                                           : (Ids){choice->types.at, MIN(choice->types.count, 1)};
+    return derive_tracks(scope->trace, question->counters.at, question->counters.count, scope->work,
+                         scope->error);
+}
+
+static void fill(Scope *scope, Table *table, const HistogramQuestion *question)
+{
+    Bins bins = {.split = question->split, .wishes = question->bins};
+    table_add_columns(table, COLUMNS, BIN_RANK + question->split);
+    if (question->counters.count) {
+        const Type *type = trace_type(scope->trace, question->counters.at[0]);
+        bins.is_rate = !question->formula && type->meaning == MEANING_INCREASE;
+        bins.value_column = table->width;
+        table_add_columns(table,
+                          &(Column){text_format(&table->arena, "%s%s", scope->request.colour_by,
+                                                bins.is_rate ? "_per_second" : "")
+                                        .at,
+                                    UNIT_NUMBER},
+                          1);
+    }
+    Histogram histogram = histogram_of(scope->trace, question, scope->work);
+    add_rows(table, &histogram, question->split);
+    keep_bins(table, &histogram, &bins);
+    histogram_free(&histogram);
 }
 
 static bool make_table(Scope *scope, Table *table)
 {
     HistogramQuestion question = {.window = scope->selection.window,
-                                  .linear = scope->request.linear};
+                                  .bins.linear = scope->request.linear};
     Ids types = {0};
+    CounterChoice choice = {0};
     uint8_t *wanted = NULL;
     size_t key; /* the view's keys are in the order of Split */
     bool known = scope_key(scope, HISTOGRAM_VIEW.keys, &key) &&
-                 scope_count(scope, "bins", scope->request.bins, &question.bins) &&
+                 scope_count(scope, "bins", scope->request.bins, &question.bins.count) &&
+                 read_durations(scope, &question.bins) &&
                  scope_allows_ranks(scope, key == SPLIT_BY_RANK) &&
-                 scope_types(scope, KIND_STATE, &types) && scope_names(scope, &wanted);
+                 scope_types(scope, KIND_STATE, &types) && scope_names(scope, &wanted) &&
+                 choose_counters(scope, &choice, &question);
     if (known) {
-        table_add_columns(table, COLUMNS, RANK + key);
         TrackList tracks = scope_tracks(scope, &types);
         question.tracks = &tracks;
         question.split = (Split)key;
         question.wanted = wanted;
-        Histogram histogram = histogram_of(scope->trace, &question, scope->work);
-        add_rows(table, &histogram);
-        keep_edges(table, &histogram);
-        histogram_free(&histogram);
+        fill(scope, table, &question);
         free((void *)tracks.at);
     }
+    counter_choice_free(&choice);
     free(wanted);
     free(types.at);
     return known;
 }
 
-/* The heat map has a row for each name, rank or lane, and shows the time in each bin. */
-static bool make_picture(Scope *scope, Table *table, Picture *picture)
-{
-    const Time *edges = table->own;
-    Heat plan = {{table->width > RANK ? table->width - 1 : NAME},
-                 {FROM},
-                 OCCURRENCES,
-                 TOTAL,
-                 .rooted = true};
-    for (size_t bin = 0; edges[bin + 1] >= 0; bin++)
-        *PUSH(plan.across.keys) = cell_time(scope->trace, edges[bin]);
-    const Heat *heat = heat_draw(plan, table, picture);
-    for (size_t part = 0; part < heat->across.parts; part++)
-        picture_add_tick(
-            picture, (double)part / (double)heat->across.parts,
-            units_time(edges[heat_first(&heat->across, part)], scope->trace->decimals).text);
-    picture->title = TEXT("Time in states, by their duration");
-    picture->axis_title = TEXT("Duration");
-    if (table->count)
-        picture->hottest = text_format(&picture->arena, "%s in total (square-root scale)",
-                                       units_time((Wide)heat->most, scope->trace->decimals).text);
-    return true;
-}
-
-static const char *duration_condition(const Trace *trace, const char *others, Time from, Time to,
-                                      Arena *arena)
-{
-    return text_format(arena, "%s and duration >= %s and duration < %s", others,
-                       units_time_exact(from, trace->decimals).text,
-                       units_time_exact(to, trace->decimals).text)
-        .at;
-}
-
-static void inspect(const Row *row, const Picture *picture, size_t band, size_t column,
-                    Inspection *inspection)
-{
-    Arena *arena = row->arena;
-    const Heat *heat = picture->own;
-    const Time *edges = heat->table->own;
-    int decimals = row->table->trace->decimals;
-    size_t at = band * heat->across.parts + column;
-    Time from = edges[heat_first(&heat->across, column)],
-         to = edges[heat_first(&heat->across, column + 1)];
-    inspection->text = text_format(
-        arena, "%.*s %s, from %s to %s: %s states, %s in total", WHOLE(picture->rows_title),
-        heat_describe(&heat->down, band, arena).at, units_time(from, decimals).text,
-        units_time(to, decimals).text, units_count((Wide)heat->counts[at]).text,
-        units_time((Wide)heat->amounts[at], decimals).text);
-    inspection->target = (Target){
-        .view = "states",
-        .where = duration_condition(
-            row->table->trace, heat_condition(heat, &heat->down, band, arena), from, to, arena)};
-}
-
 static void open_bin(const Row *row, Target *target)
 {
     *target = (Target){.view = "states",
-                       .where = duration_condition(
-                           row->table->trace, row_condition(row, "name,rank,lane"),
-                           (Time)row->cells[FROM].low, (Time)row->cells[TO].low, row->arena)};
+                       .where = histogram_condition(row->table->trace,
+                                                    row_condition(row, "name,rank,lane"),
+                                                    (Time)row->cells[BIN_FROM].low,
+                                                    (Time)row->cells[BIN_TO].low, row->arena)};
 }
 
 const View HISTOGRAM_VIEW = {
@@ -145,7 +154,8 @@ const View HISTOGRAM_VIEW = {
     .layout = LAYOUT_PICTURE,
     .has = trace_has_states,
     .table = make_table,
-    .picture = make_picture,
-    .inspect = inspect,
+    .picture = histogram_draw,
+    .inspect = histogram_inspect,
+    .zoom = histogram_zoom,
     .open = open_bin,
 };

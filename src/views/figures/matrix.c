@@ -65,19 +65,21 @@ static bool make_picture(Scope *scope, Table *table, Picture *picture)
     bool sized = false;
     for (size_t at = BYTES; at < table->cells.count; at += table->width)
         sized |= table->cells.at[at].tag != 0;
+    const char *party = sender == FROM_RANK ? "rank" : "lane";
+    picture->rows_title = TEXT("from\\to");
     const Heat *heat = heat_draw(
         (Heat){{sender}, {sender + 1}, OCCURRENCES, sized ? BYTES : OCCURRENCES, .square = true},
         table, picture);
-    for (size_t part = 0; part < heat->across.parts; part += 1 + heat->across.parts / 64) {
-        Buffer label = {0};
-        cell_add_exact(&label, heat->across.keys.at[heat_first(&heat->across, part)]);
-        picture_add_tick(picture,
-                         ((double)part + (picture->vector ? 0.5 : 0)) / (double)heat->across.parts,
-                         buffer_terminated(&label));
-        buffer_free(&label);
-    }
+    heat_add_figures(heat, picture, true, sized ? UNIT_BYTES : UNIT_COUNT);
+    heat_name_columns(heat, picture);
     picture->title = sized ? TEXT("Bytes sent") : TEXT("Messages sent");
-    picture->axis_title = column_title(&table->columns[sender + 1]);
+    picture->subtitle =
+        text_format(&picture->arena, "from the %s on the left to the %s above", party, party);
+    picture->axis_title = text_format(&picture->arena, "Receiving %s", party);
+    if (picture->vector) {
+        picture->rows_title = text_format(&picture->arena, "Sending %s", party);
+        picture->subtitle = TEXT("");
+    }
     if (table->count)
         picture->hottest =
             sized ? picture_text(picture, units_bytes((Wide)heat->most).text)
@@ -90,12 +92,13 @@ static void inspect(const Row *row, const Picture *picture, size_t band, size_t 
 {
     Arena *arena = row->arena;
     const Heat *heat = picture->own;
-    size_t at = band * heat->across.parts + column;
+    const HeatCell *cell = heat_cell(heat, band, column);
     bool sized = heat->amount_column == BYTES;
     inspection->text = text_format(
-        arena, "From %s to %s: %s messages%s%s", heat_describe(&heat->down, band, arena).at,
-        heat_describe(&heat->across, column, arena).at, units_count((Wide)heat->counts[at]).text,
-        sized ? ", " : "", sized ? units_bytes((Wide)heat->amounts[at]).text : "");
+        arena, "From %s to %s: %s message%s%s%s", heat_describe(heat, &heat->down, band, arena).at,
+        heat_describe(heat, &heat->across, column, arena).at, units_count((Wide)cell->count).text,
+        (Wide)cell->count == 1 ? "" : "s", sized ? ", " : "",
+        sized ? units_bytes((Wide)cell->amount).text : "");
     inspection->target = (Target){
         .view = "messages",
         .where = text_format(arena, "%s and %s", heat_condition(heat, &heat->down, band, arena),

@@ -94,17 +94,6 @@ bool state_counters_prepare(const Table *table, ColumnSet wanted)
     return made;
 }
 
-/* Functions and phases have no role, and count too. Among a tracer's own states, one with no role
- * is some other thing than computing. */
-static bool may_compute(const Trace *trace, const Track *track, size_t row)
-{
-    const Type *type = trace_type(trace, track->type);
-    Role role = trace_role(trace, state_name(track, row));
-    bool of_code =
-        type->stack || (type->origin != ORIGIN_RECORDED && type->origin != ORIGIN_ACTIVITY);
-    return role == ROLE_COMPUTE || (role == ROLE_NONE && of_code);
-}
-
 static Cell read_figure(const Figure *figure, StretchReader *reader, const Track *track, size_t row,
                         Work *work)
 {
@@ -123,7 +112,7 @@ static void fill_column(Figure *figure, const Table *table, const Track *track, 
     Ids types = counters_of(figure);
     StretchReader reader = counter_stretch_reader(table->trace, track->lane, &types);
     for (size_t row = first; row < first + count; row++, cell += table->width)
-        *cell = may_compute(table->trace, track, row)
+        *cell = counter_stretch_applies(table->trace, track, row)
                     ? read_figure(figure, &reader, track, row, table->work)
                     : NO_CELL;
     counter_stretch_free(&reader);

@@ -1,0 +1,201 @@
+#include "views/figures/histogram_picture.h"
+
+#include "views/heat.h"
+
+#include <math.h>
+
+enum { LOWEST_SUM = 3, TALLEST_SUM = 12 };
+
+static Time edge_of(const Heat *heat, size_t column)
+{
+    const Bins *bins = heat->table->own;
+    return bins->histogram.edges.at[heat_first(&heat->across, column)];
+}
+
+static HeatCell column_sum(const Heat *heat, size_t column)
+{
+    HeatCell sum = {0};
+    double most = -1;
+    for (size_t part = 0; part < heat->down.parts; part++) {
+        const HeatCell *cell = heat_cell(heat, part, column);
+        sum = (HeatCell){sum.count + cell->count, sum.amount + cell->amount,
+                         sum.weighted + cell->weighted, sum.weight + cell->weight, sum.row};
+        if (cell->count > 0 && cell->amount > most) {
+            most = cell->amount;
+            sum.row = cell->row;
+        }
+    }
+    return sum;
+}
+
+/* The time of all rows together, if they leave room for it. */
+static void add_sum(const Heat *heat, Picture *picture)
+{
+    size_t used = 0;
+    EACH (band, picture->bands)
+        used += band->height;
+    size_t left = picture->height - MIN(used, picture->height);
+    if (!used || picture->bands.count < heat->down.parts || picture->halved ||
+        (picture->scrolls && left < LOWEST_SUM))
+        return;
+    double most = 1;
+    for (size_t column = 0; column < heat->across.parts; column++)
+        most = fmax(most, column_sum(heat, column).amount);
+    Band *band = picture_add_band(picture, BAND_AREA, TEXT("all"));
+    for (size_t column = 0; column < heat->across.parts; column++)
+        band->levels[column] = (float)(column_sum(heat, column).amount / most);
+    band->height = picture->scrolls ? MIN(left, TALLEST_SUM) : LOWEST_SUM + 1;
+    band->colour = colour_of_series(0);
+    band->top = picture_text(picture, units_time((Wide)most, picture->trace->decimals).text);
+    band->bottom = TEXT("0");
+}
+
+static void add_scale(const Heat *heat, Picture *picture)
+{
+    const Table *table = heat->table;
+    if (!heat->value_column) {
+        picture->hottest = text_format(&picture->arena, "%s in total (square-root scale)",
+                                       units_time((Wide)heat->most, picture->trace->decimals).text);
+        return;
+    }
+    const char *name = table->columns[heat->value_column].name;
+    picture->subtitle = text_format(&picture->arena, "coloured by %s", name);
+    if (isnan(heat->low)) {
+        picture->note = text_format(&picture->arena, "No state here has a value for %s.", name);
+        return;
+    }
+    picture->coldest = text_format(&picture->arena, "%s %.3g", name, heat->low);
+    picture->hottest = text_format(&picture->arena, "%.3g", heat->high);
+}
+
+/* Every digit, since the bins of a zoomed histogram may differ only in their last. */
+static Text edge_text(Time edge, int decimals, Arena *arena)
+{
+    Label exact = units_time_exact(edge, decimals);
+    size_t digits = strspn(exact.text, "0123456789.");
+    return edge ? text_format(arena, "%.*s %s", (int)digits, exact.text, exact.text + digits)
+                : TEXT("0");
+}
+
+bool histogram_draw(Scope *scope, Table *table, Picture *picture)
+{
+    const Bins *bins = table->own;
+    const BinEdges *edges = &bins->histogram.edges;
+    Heat plan = {{bins->split ? BIN_TYPE + (size_t)bins->split : BIN_NAME},
+                 {BIN_FROM},
+                 BIN_COUNT,
+                 BIN_TOTAL,
+                 bins->value_column,
+                 .rooted = true,
+                 .ranked = !bins->split,
+                 .spare_rows = MAX(picture->height / 4, LOWEST_SUM)};
+    for (size_t bin = 0; bin + 1 < edges->count; bin++)
+        *PUSH(plan.across.keys) = cell_time(scope->trace, edges->at[bin]);
+    picture->rows_title = bins->split == SPLIT_BY_RANK ? TEXT("rank  ") : TEXT("");
+    const Heat *heat = heat_draw(plan, table, picture);
+    heat_add_figures(heat, picture, false, UNIT_COUNT);
+    add_sum(heat, picture);
+    for (size_t part = 0; part < heat->across.parts; part++) {
+        picture_add_tick(
+            picture, (double)part / (double)heat->across.parts,
+            edge_text(edge_of(heat, part), scope->trace->decimals, &picture->arena).at);
+        if (picture->sought && edge_of(heat, part) <= picture->sought)
+            picture->first_column = part;
+    }
+    picture->title = TEXT("Time in states, by their duration");
+    picture->subtitle = bins->wishes.linear || bins->wishes.count || bins->wishes.to
+                            ? TEXT("")
+                            : TEXT("bins are finer where the time is");
+    picture->axis_title = TEXT("Duration");
+    if (table->count)
+        add_scale(heat, picture);
+    else
+        picture->note = TEXT("No state has such a duration here.");
+    return true;
+}
+
+const char *histogram_condition(const Trace *trace, const char *others, Time from, Time to,
+                                Arena *arena)
+{
+    return text_format(arena, "%s%sduration >= %s and duration < %s", others ? others : "",
+                       others ? " and " : "", units_time_exact(from, trace->decimals).text,
+                       units_time_exact(to, trace->decimals).text)
+        .at;
+}
+
+/* The timeline shows only the cell's states, with the cursor on a long one. */
+static Target target_of(const Heat *heat, const HeatCell *cell, const char *where)
+{
+    const Bins *bins = heat->table->own;
+    const HistogramEntry *entry = &bins->histogram.entries.at[cell->row];
+    return (Target){.view = "timeline",
+                    .has_lane = true,
+                    .has_time = true,
+                    .lane = entry->lane,
+                    .time = entry->start,
+                    .end = entry->start + entry->duration,
+                    .type = trace_text(heat->table->trace, entry->type).at,
+                    .where = where};
+}
+
+void histogram_inspect(const Row *row, const Picture *picture, size_t band, size_t column,
+                       Inspection *inspection)
+{
+    Arena *arena = row->arena;
+    const Heat *heat = picture->own;
+    const Trace *trace = row->table->trace;
+    bool all = band >= heat->down.parts;
+    HeatCell cell = all ? column_sum(heat, column) : *heat_cell(heat, band, column);
+    Time from = edge_of(heat, column), to = edge_of(heat, column + 1);
+    Buffer text = {0};
+    buffer_format(&text, "%s%s, from %s to %s: %s state%s, %s",
+                  !all && heat->down.column == BIN_RANK ? "rank " : "",
+                  all ? "all" : heat_describe(heat, &heat->down, band, arena).at,
+                  edge_text(from, trace->decimals, arena).at,
+                  edge_text(to, trace->decimals, arena).at, units_count((Wide)cell.count).text,
+                  (Wide)cell.count == 1 ? "" : "s",
+                  units_time((Wide)cell.amount, trace->decimals).text);
+    if (cell.weight > 0)
+        buffer_format(&text, ", %s %.3g", heat->table->columns[heat->value_column].name,
+                      cell.weighted / cell.weight);
+    inspection->text = text_keep(arena, buffer_text(&text));
+    buffer_free(&text);
+    const char *others = all ? NULL : heat_condition(heat, &heat->down, band, arena);
+    if (cell.count > 0)
+        inspection->target =
+            target_of(heat, &cell, histogram_condition(trace, others, from, to, arena));
+}
+
+static Time round_out(Time edge, Time width, bool up)
+{
+    Time step = units_round_step(MIN(edge, width) / 10 + 1);
+    return edge - edge % step + (up && edge % step ? step : 0);
+}
+
+/* In, it keeps the quarter of the columns that is around the cursor. Out, it triples the range: as
+ * a ratio if it is wide. */
+const char *histogram_zoom(const Picture *picture, size_t column, int direction, Arena *arena,
+                           Time *sought)
+{
+    const Heat *heat = picture->own;
+    const Bins *bins = heat->table->own;
+    size_t parts = heat->across.parts, reach = parts / 8;
+    Time from = edge_of(heat, direction > 0 ? column - MIN(column, reach) : 0),
+         to = edge_of(heat, direction > 0 ? MIN(column + 1 + reach, parts) : parts);
+    *sought =
+        MAX(edge_of(heat, column) + (edge_of(heat, column + 1) - edge_of(heat, column)) / 2, 1);
+    if (direction < 0) {
+        double ratio = from ? (double)to / (double)from : 10, width = (double)(to - from);
+        double low = ratio < 2 ? (double)from - width : (double)from / ratio,
+               high = fmin(ratio < 2 ? (double)to + width : (double)to * ratio,
+                           (double)TIME_LIMIT / 2);
+        from = round_out((Time)low, (Time)(high - low), false);
+        to = round_out((Time)high, (Time)(high - low), true);
+        if (!bins->wishes.to || (from <= bins->histogram.shortest && to > bins->histogram.longest))
+            return NULL;
+    }
+    int decimals = picture->trace->decimals;
+    return text_format(arena, "%s..%s", units_time_exact(from, decimals).text,
+                       units_time_exact(MIN(to, TIME_LIMIT), decimals).text)
+        .at;
+}
