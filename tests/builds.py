@@ -11,6 +11,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 BUILD = Path(sys.argv.pop()).resolve()
 TRACE = ROOT / "tests" / "data" / "healthy.paje"
+ARCHIVE = ROOT / "tests" / "data" / "heat"
 
 
 def run(*command, status=0, **options):
@@ -41,6 +42,10 @@ class Builds(unittest.TestCase):
         self.assertRegex(run(program, packed, status=3).stderr, "lacks liblzma.*xz -dc")
         told = run(program, "states", TRACE, "-o", self.dir / "a.csv.zst", status=3).stderr
         self.assertIn("lacks libzstd", told)
+        self.assertIn("build it again with libotf2", run(program, ARCHIVE, status=3).stderr)
+
+    def test_the_static_program_reads_otf2(self):
+        self.assertIn("Rank 1 computes", run(BUILD / "static/ranklet", ARCHIVE).stdout)
 
     def test_every_build_but_the_bare_one_demangles(self):
         trace = self.dir / "run.paje"

@@ -82,12 +82,6 @@ static inline bool extract_next_event(const Extract *extract, Events *events)
     return false;
 }
 
-/* What follows the current event, if that is text. */
-static inline Text event_extras(const Events *events)
-{
-    return events->text.at ? text_between(events->at, events->end) : TEXT("");
-}
-
 /* The label of the current event's value, or NO_NAME. */
 Name event_label(const Events *events);
 /* The value of a numeric event, or of a counter's step, with every digit. */

@@ -27,6 +27,8 @@ static Role role_at(const Trace *trace, const Track *track, size_t row)
 /* No data moves before MPI_Init, so the search ends at the first call that moves any. */
 static Time end_of_init(const Trace *trace, const Track *calls)
 {
+    if (trace_type(trace, calls->type)->after_init && calls->rows.count)
+        return state_start(calls, 0);
     for (size_t row = 0; row < calls->rows.count && role_at(trace, calls, row) < ROLE_SEND; row++)
         if (role_at(trace, calls, row) == ROLE_INIT)
             return state_status(calls, row) == STATUS_OPEN ? NEVER : state_end(calls, row);

@@ -6,7 +6,9 @@
 
 bool wait_sites_prepare(WaitSites *sites, const Trace *trace, Work *work, Error *error)
 {
-    *sites = (WaitSites){trace, trace_type_from(trace, ORIGIN_STACK_EVENTS), true};
+    TypeId stack = function_stack_type(trace);
+    *sites = (WaitSites){
+        trace, stack, stack != NO_TYPE && trace_type(trace, stack)->origin == ORIGIN_STACK_EVENTS};
     EACH (type, trace->types)
         if (type->kind == KIND_EVENT && type->used && meaning_is_frame(type->meaning))
             sites->from_callers = false;
@@ -70,23 +72,26 @@ static uint32_t site_of(const Trace *trace, const Track *stack, size_t row)
 }
 
 /* A state such as "computing" says what the lane does, and not where. Of functions, the nearest
- * that the tracer could name is taken. */
-static Name function_around(const Trace *trace, const Track *stack, size_t row)
+ * that the tracer could name is taken. The line is its own, unless the state in it has one. */
+static Code code_around(const WaitSites *sites, const Track *stack, size_t inner)
 {
-    for (; row != NO_ROW; row = state_parent(stack, row)) {
+    const Trace *trace = sites->trace;
+    uint32_t site = site_of(trace, stack, inner);
+    for (size_t row = inner; row != NO_ROW; row = state_parent(stack, row)) {
         const NameInfo *info = trace_name_info(trace, state_name(stack, row));
-        if (info->role == ROLE_NONE && !info->is_unknown)
-            return state_name(stack, row);
+        bool computes = info->role == ROLE_COMPUTE && stack->type == sites->stack;
+        if ((info->role == ROLE_NONE || computes) && !info->is_unknown)
+            return (Code){state_name(stack, row),
+                          site || !computes ? site : site_of(trace, stack, row)};
     }
-    return NO_NAME;
+    return (Code){NO_NAME, site};
 }
 
 /* At the end of a region, a thread waits from the instant at which its function returns. */
-static Code of_thread(const Trace *trace, const Track *stack, const Wait *wait)
+static Code of_thread(const WaitSites *sites, const Track *stack, const Wait *wait)
 {
     size_t row = stack ? track_at(stack, wait->from - 1) : NO_ROW;
-    return row == NO_ROW ? (Code){0}
-                         : (Code){function_around(trace, stack, row), site_of(trace, stack, row)};
+    return row == NO_ROW ? (Code){0} : code_around(sites, stack, row);
 }
 
 Code wait_sites_find(WaitSites *sites, const Wait *wait)
@@ -96,12 +101,12 @@ Code wait_sites_find(WaitSites *sites, const Wait *wait)
     const Track *stack =
         derived && !sites->from_callers ? trace_track(trace, wait->lane, sites->stack) : NULL;
     if (wait_is_for_thread(wait->kind))
-        return of_thread(trace, stack, wait);
+        return of_thread(sites, stack, wait);
     const Track *calls = stack ? stack : mpi_track(trace, wait->lane);
     size_t call = calls ? find_call(sites, calls, wait) : NO_ROW;
     if (call == NO_ROW)
         return (Code){0};
     if (derived && !stack)
         return from_callers(sites, wait->lane, state_start(calls, call));
-    return (Code){function_around(trace, calls, call), site_of(trace, calls, call)};
+    return code_around(sites, calls, call);
 }

@@ -5,7 +5,7 @@
 
 typedef struct {
     const Trace *trace;
-    TypeId stack;               /* that is made from events, or NO_TYPE */
+    TypeId stack;               /* of functions, or NO_TYPE */
     bool from_callers;          /* the stack would hold nothing else, so it has not been made */
     size_t call_row, event_row; /* to search from */
 } WaitSites;

@@ -214,11 +214,20 @@ static void overlay(Making *making)
     free(told);
 }
 
+/* A process that only holds its threads, or a lane of counters, does nothing and is not idle. */
+static bool can_act(const Trace *trace, const Lane *lane)
+{
+    EACH (entry, lane->tracks)
+        if (trace_type(trace, entry->type)->kind == KIND_STATE)
+            return !lane->dropped;
+    return false;
+}
+
 static void make_lane(void *context, size_t lane, size_t worker)
 {
     const Plan *plan = context;
     const Trace *trace = plan->derivation->trace;
-    if (trace->lanes.at[lane].dropped || work_stopped(plan->work))
+    if (!can_act(trace, &trace->lanes.at[lane]) || work_stopped(plan->work))
         return;
     Making making = {.trace = trace,
                      .work = plan->work,

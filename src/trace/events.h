@@ -58,6 +58,12 @@ static inline Text events_take_text(Events *events)
     return events->text;
 }
 
+/* Those of a row belong to its last event, whose text must have been taken. */
+static inline Text events_extras(const Events *events)
+{
+    return events->shape == events->shape_end ? text_between(events->at, events->end) : TEXT("");
+}
+
 static inline Wide events_number(const Events *events)
 {
     return events->negative ? (Wide)(int64_t)events->value : (Wide)events->value;

@@ -38,17 +38,17 @@ void phases_add_type(Trace *trace)
 
 Ids phases_need(const Trace *trace)
 {
-    static const Origin NEEDED[] = {ORIGIN_MPI_EVENTS, ORIGIN_STACK_EVENTS, ORIGIN_SAMPLED_STACKS};
+    const TypeId needed[] = {trace_type_from(trace, ORIGIN_MPI_EVENTS), function_stack_type(trace),
+                             trace_type_from(trace, ORIGIN_SAMPLED_STACKS)};
     Ids types = {0};
-    for (size_t i = 0; i < COUNT(NEEDED); i++)
-        if (trace_type_from(trace, NEEDED[i]) != NO_TYPE)
-            *PUSH(types) = trace_type_from(trace, NEEDED[i]);
+    for (size_t i = 0; i < COUNT(needed); i++)
+        if (needed[i] != NO_TYPE)
+            *PUSH(types) = needed[i];
     return types;
 }
 
-static const Track *derived_track(const Trace *trace, LaneId lane, Origin origin)
+static const Track *filled_track(const Trace *trace, LaneId lane, TypeId type)
 {
-    TypeId type = trace_type_from(trace, origin);
     const Track *track = type == NO_TYPE ? NULL : trace_track(trace, lane, type);
     return track && track->rows.count ? track : NULL;
 }
@@ -57,7 +57,7 @@ static const Track *derived_track(const Trace *trace, LaneId lane, Origin origin
 static const Track *stack_of(const Making *making, const Track *source)
 {
     const Trace *trace = making->namers.trace;
-    const Track *stack = derived_track(trace, source->lane, ORIGIN_STACK_EVENTS);
+    const Track *stack = filled_track(trace, source->lane, function_stack_type(trace));
     const Type *type = trace_type(trace, source->type);
     return stack || !making->outside_mpi || type->inside_mpi ? stack : source;
 }
@@ -133,12 +133,14 @@ static void make_lane(void *context, size_t item, size_t worker)
         return;
     const Lane *lane = &trace->lanes.at[source->lane];
     Namer namer = {.shared = &making->namers,
-                   .calls = derived_track(trace, source->lane, ORIGIN_MPI_EVENTS),
+                   .calls =
+                       filled_track(trace, source->lane, trace_type_from(trace, ORIGIN_MPI_EVENTS)),
                    .end = lane->end};
     Playback playback;
     playback_begin(&playback, source, lane->start);
     playback_begin(&namer.stack, stack_of(making, source), lane->start);
-    playback_begin(&namer.samples, derived_track(trace, source->lane, ORIGIN_SAMPLED_STACKS),
+    playback_begin(&namer.samples,
+                   filled_track(trace, source->lane, trace_type_from(trace, ORIGIN_SAMPLED_STACKS)),
                    lane->start);
     cut_into_bursts(
         making, &playback, &namer,

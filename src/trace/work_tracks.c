@@ -40,6 +40,16 @@ Track *mpi_track(const Trace *trace, LaneId lane)
     return NULL;
 }
 
+/* Any states of Paje nest, so of recorded ones only those with source lines are taken for such. */
+TypeId function_stack_type(const Trace *trace)
+{
+    EACH (type, trace->types)
+        if (type->stack && type->used && !type->inside_mpi &&
+            (type->origin != ORIGIN_RECORDED || type->detail == DETAIL_SITE))
+            return (TypeId)(type - trace->types.at);
+    return NO_TYPE;
+}
+
 static bool has_priority(const Trace *trace, TypeId id, int priority)
 {
     TypeId activity = trace->activity.type;

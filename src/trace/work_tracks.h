@@ -9,6 +9,9 @@ bool track_has_role(const Trace *trace, const Track *track, Role first, Role las
 /* The lane's track of MPI calls, or NULL. */
 Track *mpi_track(const Trace *trace, LaneId lane);
 
+/* The type whose states are the program's own functions, or NO_TYPE. */
+TypeId function_stack_type(const Trace *trace);
+
 /* Of the types in which the producer records computing, only those of the best priority count.
  * Returns false if there are none. */
 bool computing_priority(const Trace *trace, int *priority);

@@ -167,7 +167,7 @@ static void write_events(const void *writer, Piece *piece, const Slice *slice, s
     }
     if (slice->type->detail == DETAIL_SITE)
         add_site(chrome, out, &count, series_get(&slice->track->rows, row, EVENT_DETAIL));
-    end_event(chrome, out, count, event_extras(&events));
+    end_event(chrome, out, count, events_extras(&events));
 }
 
 /* Counters belong to a process, so the lane's name tells those of its threads apart. */

@@ -25,7 +25,7 @@ void halves_keep_attributes(Visit *visit, const OTF2_AttributeList *attributes)
 /* A tracer that records no completions would leave every receive here, to no purpose. */
 static void abandon(Visit *visit, const Posting *posting)
 {
-    if (posting->kind == POSTED_RECEIVE && !visit->archive->producer->lost_receives)
+    if (posting->kind == POSTED_RECEIVE && !visit->archive->producer->lost_halves)
         *PUSH(visit->location->loose) = (LoosePosting){posting->request, posting->value};
 }
 

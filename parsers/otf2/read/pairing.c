@@ -175,7 +175,7 @@ static void add_lone_half(const Pairing *pairing, Batch *batch, const Location *
         buffer_text(&visit.bytes));
     batch->block.storage = visit.bytes;
     bool sends = kind == EVENT_LONE_SEND;
-    if (!pairing->are_expected && !(sends && archive->producer->lost_receives))
+    if (!pairing->are_expected && !archive->producer->lost_halves)
         problems_add(&batch->late_problems, PROBLEM_UNMATCHED,
                      location->file + (Place)half[HALF_LINE],
                      "the message %s rank %ld with tag %ld is never %s", sends ? "to" : "from",
@@ -361,7 +361,7 @@ static void add_fact(const Pairing *pairing)
         sends += pairing->pairers[i].sends;
         lone += pairing->pairers[i].lone_sends;
     }
-    const char *reason = archive->producer->lost_receives;
+    const char *reason = archive->producer->lost_halves;
     if (lone && !is_over(pairing))
         trace_add_fact(archive->trace, "Sends",
                        text_format(&archive->arena,

@@ -16,7 +16,7 @@ static const struct {
     {OTF2_PARADIGM_OPENCL, ANY},
     {OTF2_PARADIGM_OPENACC, ANY},
     /* Such a region stands for the whole program, or for all between MPI_Init and MPI_Finalize. */
-    {ANY, OTF2_REGION_ROLE_ARTIFICIAL, {ROLE_COMPUTE}},
+    {ANY, OTF2_REGION_ROLE_ARTIFICIAL, {ROLE_COMPUTE, .is_anywhere = true}},
     {OTF2_PARADIGM_MPI, ANY, {ROLE_MPI}},
     {OTF2_PARADIGM_SHMEM, ANY},
     {OTF2_PARADIGM_GASPI, ANY},
@@ -54,6 +54,7 @@ static const NamedRegion OF_SCORE_P[] = {
 };
 
 static const NamedRegion OF_EZTRACE[] = {
+    {"Working", {ROLE_COMPUTE, .is_anywhere = true}},
     {"OpenMP barrier", {ROLE_NONE, CONSTRUCT_BARRIER}},
     {"OpenMP implicit barrier", {ROLE_NONE, CONSTRUCT_BARRIER}},
     {"OpenMP Task wait", {ROLE_NONE, CONSTRUCT_TASK_WAIT}},
@@ -112,7 +113,8 @@ static const ArchiveProducer PRODUCERS[] = {
      .region = "EZTrace finalize",
      .meaning = of_eztrace,
      .encloses_threads = true,
-     .lost_receives = "EZTrace does not record what MPI_Irecv receives"},
+     .after_init = true,
+     .lost_halves = "EZTrace does not record what MPI_Irecv and MPI_Sendrecv receive"},
     {.meaning = by_role},
 };
 

@@ -17,6 +17,7 @@ typedef enum {
 typedef struct {
     Role role; /* on a host */
     Construct construct;
+    bool is_anywhere; /* it is the tracer's frame around any code, so it names no place */
 } RegionMeaning;
 
 typedef struct {
@@ -27,7 +28,8 @@ typedef struct {
     RegionMeaning (*meaning)(const Definition *region, Text name);
     bool maps_ids;         /* a location's events mean nothing without its own definitions */
     bool encloses_threads; /* in a region, so that the time outside all is none of the program's */
-    const char *lost_receives; /* why sends lack their receives even in a sound archive, or NULL */
+    bool after_init;       /* see Type */
+    const char *lost_halves; /* why messages lack a half even in a sound archive, or NULL */
 } ArchiveProducer;
 
 /* Never NULL; an unknown one has no name. */

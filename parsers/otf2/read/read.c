@@ -100,6 +100,7 @@ static void add_fixed_types(Archive *archive)
     Type *regions = &trace->types.at[TYPE_REGION];
     regions->detail = DETAIL_SITE;
     regions->stack = regions->always_left = true;
+    regions->after_init = archive->producer->after_init;
     regions->priority = 1;
     archive->tracing_off = regions_add_name(trace, "Measurement off", ROLE_UNOBSERVED);
     archive->idle = regions_add_name(trace, "Outside teams", ROLE_IDLE);

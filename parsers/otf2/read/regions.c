@@ -26,6 +26,7 @@ static Region make_region(const Archive *archive, const Definition *defined)
     RegionMeaning meaning = producers_meaning(archive->producer, defined, text);
     if (!trace_role(trace, name))
         give_role(trace, name, meaning.role);
+    trace->names.list.at[name].is_unknown |= meaning.is_anywhere;
     /* Without a line, the file is only a word such as "MPI". */
     return (Region){.name = name,
                     .site = file.size && defined->region.line

@@ -166,7 +166,7 @@ static void dump_events(const Dump *dump, const Slice *slice, size_t row, Buffer
             spell_harmless(out, events.text);
         else if (!label)
             event_add_number(out, &events);
-        end_row(dump, out, event_extras(&events));
+        end_row(dump, out, events_extras(&events));
     }
 }
 

@@ -34,10 +34,12 @@ static inline Buffer *begin_on_lane(const PajeOutput *paje, Piece *piece, PajeEv
                              (TypeUse){type, paje->lane_types[lane]}, lane);
 }
 
+/* A line has the fields of one definition, so further groups are left out. */
 static inline void end_record(const PajeOutput *paje, Buffer *out, Text group)
 {
+    const Trace *trace = paje->extract.trace;
     if (variant_of(paje, group))
-        for (Extras extras = extras_of(paje->extract.trace, group); extras_next(&extras);)
+        for (Extras extras = extras_of(trace, take_group(trace, &group)); extras_next(&extras);)
             paje_add_word(out, extras.value);
     buffer_byte(out, '\n');
 }
@@ -95,7 +97,7 @@ static void write_events(const void *writer, Piece *piece, const Slice *slice, s
     }
     for (Events events = events_of(paje->extract.trace, slice->track, row);
          extract_next_event(&paje->extract, &events);) {
-        Text group = event_extras(&events);
+        Text group = events_extras(&events);
         Buffer *out =
             begin_on_lane(paje, piece, PajeNewEvent, time, events.type, slice->track->lane, group);
         if (events.text.at) {

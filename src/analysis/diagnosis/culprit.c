@@ -2,6 +2,7 @@
 
 #include "trace/index.h"
 #include "trace/overlap.h"
+#include "trace/work_tracks.h"
 
 static void add_side(Tally *tally, const Track *track, Window window)
 {
@@ -26,9 +27,8 @@ static uint32_t site_of(const Track *track, Window window, Name name)
     return site;
 }
 
-static Culprit compare(const Trace *trace, Origin origin, Side slow, Side usual, double least)
+static Culprit compare(const Trace *trace, TypeId type, Side slow, Side usual, double least)
 {
-    TypeId type = trace_type_from(trace, origin);
     const Track *own = type == NO_TYPE ? NULL : trace_track(trace, slow.lane, type);
     if (!own)
         return (Culprit){0};
@@ -42,7 +42,10 @@ static Culprit compare(const Trace *trace, Origin origin, Side slow, Side usual,
         bool wins =
             excess > most || (excess == most && best &&
                               text_compare(trace_text(trace, *name), trace_text(trace, best)) < 0);
-        if (*name && trace_role(trace, *name) < ROLE_MPI && wins) {
+        bool is_vague = trace_type(trace, type)->stack &&
+                        trace_role(trace, *name) == ROLE_COMPUTE &&
+                        trace_name_info(trace, *name)->is_unknown;
+        if (*name && trace_role(trace, *name) < ROLE_MPI && !is_vague && wins) {
             best = *name;
             most = excess;
         }
@@ -56,10 +59,10 @@ static Culprit compare(const Trace *trace, Origin origin, Side slow, Side usual,
 
 Culprit culprit_function(const Trace *trace, Side slow, Side usual, double excess)
 {
-    return compare(trace, ORIGIN_STACK_EVENTS, slow, usual, excess / 2);
+    return compare(trace, function_stack_type(trace), slow, usual, excess / 2);
 }
 
 Culprit culprit_phase(const Trace *trace, Side slow, Side usual)
 {
-    return compare(trace, ORIGIN_BURSTS, slow, usual, 0);
+    return compare(trace, trace_type_from(trace, ORIGIN_BURSTS), slow, usual, 0);
 }

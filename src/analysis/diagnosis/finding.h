@@ -36,7 +36,8 @@ typedef enum {
     FINDING_LATE_SENDER,
     FINDING_LATE_RECEIVER,
     /* `ratio` of the time is in the calls themselves, and `call` has most of it: `count` messages
-     * of `bytes` on average, or if that is negative, `count` calls of `time`. */
+     * of `bytes` on average, or if that is negative, `count` calls of `time`. `other_time` is that
+     * of a call if no network takes so long for so little, or else 0. */
     FINDING_LATENCY,
     FINDING_BANDWIDTH,
     /* Transfers of `lanes` take `ratio` times as long for a byte as others do. */

@@ -179,9 +179,9 @@ static void detect_volume(Evidence *evidence)
     finding.bytes = -1;
     if (role >= ROLE_SEND && role < ROLE_ALL_TO_ALL && role != ROLE_TEST)
         count_messages(evidence, &finding);
-    bool large = finding.bytes >= 0
-                     ? finding.bytes >= LARGE_BYTES
-                     : (double)finding.time >= LARGE_SECONDS * pow(10, evidence->trace->decimals);
+    bool slow = (double)finding.time >= LARGE_SECONDS * pow(10, evidence->trace->decimals),
+         large = finding.bytes >= 0 ? finding.bytes >= LARGE_BYTES : slow;
+    finding.other_time = slow && !large ? finding.time : 0;
     finding.kind = large ? FINDING_BANDWIDTH : FINDING_LATENCY;
     evidence_add(evidence, finding);
 }

@@ -98,8 +98,10 @@ void wait_notes_add(Table *table, const Scope *scope, const Waits *waits, size_t
             table,
             "The tracer records no MPI_Probe or MPI_Waitsome, so any waiting in them is missing.");
     if (waits->assumed_all)
-        table_note(table, "The trace names no communicators. Collectives that all ranks make in "
-                          "step are taken to be over all ranks.");
+        table_note(table, "%s that all ranks make in step are taken to be over all ranks.",
+                   table->trace->communicators.count
+                       ? "Some collectives name no communicator. Those"
+                       : "The trace names no communicators. Collectives");
     if (waits->inferred_roots)
         table_note(table, "Where the trace names no root of a collective, it is inferred from who "
                           "entered and left when.");

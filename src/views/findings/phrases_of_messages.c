@@ -109,6 +109,11 @@ static const char *transfers(const Wording *wording, const Finding *finding, con
 
 const char *phrase_latency(const Wording *wording, const Finding *finding)
 {
+    if (finding->other_time)
+        return transfers(wording, finding, "Small",
+                         WORDS("A call takes %s beyond any waiting, far longer than so few bytes "
+                               "need. Check whether ranks share cores, and the network.",
+                               wording_time(wording, finding->other_time)));
     return transfers(wording, finding, "Small",
                      finding->count < MANY_CALLS ? "Check the network." : "Make fewer of them.");
 }

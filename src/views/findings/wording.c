@@ -1,5 +1,6 @@
 #include "views/findings/wording.h"
 
+#include "base/path.h"
 #include "trace/symbol.h"
 #include "views/stack/where.h"
 
@@ -102,8 +103,8 @@ const char *wording_code(const Wording *wording, Code code)
     Site site = trace->sites.at[code.site];
     if (trace_name_info(trace, code.name)->is_unknown)
         return WORDS("the phase %s", name);
-    return code.site ? WORDS("%s (%.*s:%u)", name, SHOWN(trace_text(trace, site.file)), site.line)
-                     : name;
+    const char *place = WORDS("%.*s:%u", SHOWN(path_name(trace_text(trace, site.file))), site.line);
+    return code.site && !text_ends(text_of(name), place) ? WORDS("%s (%s)", name, place) : name;
 }
 
 /* With callers alone, a burst goes by where it ends, and may have begun in other code. */

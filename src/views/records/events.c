@@ -86,9 +86,7 @@ HOT static void fetch_events(Fetch *fetch, const Partition *partition, uint64_t 
                 memcpy(cells, shared, sizeof shared);
             fill_event(fetch, wanted, &events, cells);
             if (extras)
-                listing_fill_extras(fetch, KIND_EVENT, EXTRAS,
-                                    events.text.at ? text_between(events.at, events.end) : TEXT(""),
-                                    cells);
+                listing_fill_extras(fetch, KIND_EVENT, EXTRAS, events_extras(&events), cells);
             cells += width;
             count--;
         }
