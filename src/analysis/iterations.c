@@ -4,6 +4,7 @@
 #include "analysis/main_loop.h"
 #include "analysis/main_part.h"
 #include "analysis/sampled_ranks.h"
+#include "analysis/wait_list.h"
 #include "base/spelling.h"
 #include "query/select.h"
 #include "trace/derive.h"
@@ -127,12 +128,24 @@ static const Iterations *keep(const Search *search, const char *asked)
     return *PUSH(cache->iterations) = kept;
 }
 
-const Iterations *iterations_of(const Trace *trace, const char *marker, Work *work, Error *error)
+size_t iterations_begun(const Iterations *iterations, Time time)
 {
-    marker = marker && *marker ? marker : NULL;
+    return times_up_to(iterations->edges, iterations->count + 1, sizeof(Time), time);
+}
+
+const Iterations *iterations_known(const Trace *trace, const char *marker)
+{
     EACH (known, trace->cache->iterations)
         if (text_equal(text_of((*known)->asked), text_of(marker)))
             return *known;
+    return NULL;
+}
+
+const Iterations *iterations_of(const Trace *trace, const char *marker, Work *work, Error *error)
+{
+    marker = marker && *marker ? marker : NULL;
+    if (iterations_known(trace, marker))
+        return iterations_known(trace, marker);
     Search search = {trace, work, error};
     bool done = marker ? search_by(&search, marker) : search_freely(&search);
     const Iterations *found = work_finished(work, error) && done ? keep(&search, marker) : NULL;

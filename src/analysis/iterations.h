@@ -12,6 +12,10 @@ typedef struct Iterations {
     const char *asked; /* the marker that was asked for, or NULL */
 } Iterations;
 
+/* How many of the edges lie at or before the time: inside the loop, the iteration's number. */
+size_t iterations_begun(const Iterations *iterations, Time time);
+/* NULL unless they have been looked for by that marker. */
+const Iterations *iterations_known(const Trace *trace, const char *marker);
 /* The marker is the name of a call or a function; NULL chooses one. The result is the cache's.
  * Returns NULL after a failure, which a run without a loop is not. */
 const Iterations *iterations_of(const Trace *trace, const char *marker, Work *work, Error *error);

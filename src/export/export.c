@@ -6,6 +6,7 @@
 #include "export/prose.h"
 #include "export/rows.h"
 #include "export/svg.h"
+#include "views/palette.h"
 #include "views/part.h"
 
 enum { LEGEND_ROWS = 6, NOTE_ROWS = 4, WIDEST_REPORT = 160 };
@@ -50,6 +51,8 @@ static void print_report(const Export *export, const Report *report)
 {
     Canvas canvas = {0};
     Display display = export->display;
+    if (display.colours)
+        palette_update(export->scope->trace, export->scope->work);
     /* Only a terminal needs its lines wrapped, and a script is better off without. */
     Page page = export->wraps ? page_for_printing(report, MIN(display.width, WIDEST_REPORT))
                               : page_for_scripts(report);

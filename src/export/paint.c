@@ -1,12 +1,13 @@
 #include "export/paint.h"
 
-#include "analysis/useful.h"
 #include "base/utf8.h"
+#include "export/paint_arrows.h"
 #include "export/paint_chart.h"
+#include "export/paint_lane.h"
 
 #include <math.h>
 
-enum { BLACK_INK = HAS_COLOUR, WHITE_INK = HAS_COLOUR | 0xffffff, SHORTEST_LABEL = 4 };
+enum { BLACK_INK = HAS_COLOUR, SHORTEST_LABEL = 4 };
 
 static size_t plot_width(const Picture *picture)
 {
@@ -25,10 +26,10 @@ size_t paint_column_x(const Picture *picture, size_t column)
 
 size_t paint_band_row(const Picture *picture, size_t band)
 {
-    size_t rows = 0;
+    size_t rows = picture->iteration_rows;
     for (size_t i = 0; !picture->halved && i < band; i++)
         rows += picture->bands.at[i].height;
-    return picture->halved ? (band + (band == picture->bands.count)) / 2 : rows;
+    return rows + (picture->halved ? (band + (band == picture->bands.count)) / 2 : 0);
 }
 
 void paint_axis(Canvas *canvas, size_t y, const Picture *picture)
@@ -36,6 +37,10 @@ void paint_axis(Canvas *canvas, size_t y, const Picture *picture)
     size_t free_from = picture->gutter, width = plot_width(picture);
     canvas_text(canvas, 1, y, picture->gutter - MIN(picture->gutter, 2), picture->rows_title,
                 WITH(DIM));
+    size_t title = utf8_width(picture->figures_title);
+    if (title < picture->gutter)
+        canvas_text(canvas, picture->gutter - 1 - title, y, title, picture->figures_title,
+                    WITH(DIM));
     EACH (tick, picture->ticks) {
         size_t x = picture->gutter + (size_t)(tick->at * (double)width),
                size = utf8_width(tick->label) + 1;
@@ -47,62 +52,16 @@ void paint_axis(Canvas *canvas, size_t y, const Picture *picture)
     }
 }
 
-/* Each name of the legend has a letter, for where colours cannot tell them apart. */
-typedef struct {
-    Dict looks; /* by name: the letter, above the colour */
-    bool taken[128];
-} Key;
-
-static char free_letter(Key *key, Text name, Role role)
-{
-    char wish = role == ROLE_IDLE ? '.' : role == ROLE_COMPUTE ? '=' : '\0';
-    for (size_t i = 0; (!wish || key->taken[(int)wish]) && i < 2 * name.size; i++)
-        if (is_letter(name.at[i / 2]) || is_digit(name.at[i / 2]))
-            wish = (char)(is_digit(name.at[i / 2]) ? name.at[i / 2]
-                          : i % 2                  ? name.at[i / 2] | 32
-                                                   : name.at[i / 2] & ~32);
-    for (char letter = '0'; (!wish || key->taken[(int)wish]) && letter <= 'z'; letter++)
-        wish = is_word(letter) ? letter : wish;
-    wish = key->taken[(int)wish] ? '?' : wish;
-    key->taken[(int)wish] = true;
-    return wish;
-}
-
-static uint64_t look_of(Key *key, const Trace *trace, Name name)
-{
-    uint64_t *look = dict_put(&key->looks, 0, KEY(name));
-    if (!*look)
-        *look =
-            (uint64_t)free_letter(key, short_name(trace, name), useful_apparent_role(trace, name))
-                << 32 |
-            colour_of_name(trace, name);
-    return *look;
-}
-
-static void make_key(Key *key, const Picture *picture)
-{
-    *key = (Key){0};
-    for (size_t i = 0; i < MIN(picture->legend.count, COUNT(key->taken)); i++)
-        if (picture->legend.at[i].name)
-            look_of(key, picture->trace, picture->legend.at[i].name);
-}
-
-static Style on_colour(Colour paper)
-{
-    return (Style){colour_is_light(paper) ? BLACK_INK : WHITE_INK, paper, 0};
-}
-
-static void paint_run(Canvas *canvas, size_t y, const Picture *picture, Key *key, Name name,
+static void paint_run(Canvas *canvas, size_t y, const Picture *picture, Letters *key, Name name,
                       size_t x, size_t width)
 {
-    uint64_t look = look_of(key, picture->trace, name);
-    Style style = on_colour((Colour)look);
+    Style style = letters_on(colour_of_name(picture->trace, name));
     bool letters = canvas->display.colours < 256;
     Text label = short_name(picture->trace, name);
     size_t size = utf8_width(label);
     bool fits = size + (letters ? 4 : 1) <= width;
     canvas_fill(canvas, x, y, width,
-                letters && (!canvas->display.colours || !fits) ? (uint32_t)(look >> 32) : ' ',
+                letters && (!canvas->display.colours || !fits) ? letters_get(key, name) : ' ',
                 style);
     if (fits) {
         size_t left = x + (width - size + !letters) / 2;
@@ -113,7 +72,7 @@ static void paint_run(Canvas *canvas, size_t y, const Picture *picture, Key *key
     }
 }
 
-static void paint_names(Canvas *canvas, size_t y, const Picture *picture, Key *key,
+static void paint_names(Canvas *canvas, size_t y, const Picture *picture, Letters *key,
                         const Band *band)
 {
     for (size_t from = 0, to; from < picture->columns; from = to) {
@@ -130,10 +89,10 @@ static void paint_names(Canvas *canvas, size_t y, const Picture *picture, Key *k
     }
 }
 
-static Colour colour_at(const Picture *picture, Key *key, const Band *band, size_t column)
+static Colour colour_at(const Picture *picture, const Band *band, size_t column)
 {
     if (band->kind == BAND_NAMES)
-        return band->names[column] ? (Colour)look_of(key, picture->trace, band->names[column]) : 0;
+        return band->names[column] ? colour_of_name(picture->trace, band->names[column]) : 0;
     return band->kind == BAND_HEAT && !isnan(band->levels[column])
                ? colour_of_heat(band->levels[column])
                : 0;
@@ -141,20 +100,18 @@ static Colour colour_at(const Picture *picture, Key *key, const Band *band, size
 
 static void paint_heat_cell(Canvas *canvas, size_t x, size_t y, size_t width, double level)
 {
-    static const char SHADES[] = ".:-=+*#%@";
-    char shade = SHADES[lround(CLAMP(level, 0, 1) * (double)(COUNT(SHADES) - 2))];
-    canvas_fill(canvas, x, y, width, canvas->display.colours < 256 ? (uint32_t)shade : ' ',
-                on_colour(colour_of_heat(level)));
+    canvas_fill(canvas, x, y, width, canvas->display.colours < 256 ? letters_shade(level) : ' ',
+                letters_on(colour_of_heat(level)));
 }
 
 /* Paints one band, or two in one row. */
-static void paint_cells(Canvas *canvas, size_t y, const Picture *picture, Key *key,
-                        const Band *upper, const Band *lower)
+static void paint_cells(Canvas *canvas, size_t y, const Picture *picture, const Band *upper,
+                        const Band *lower)
 {
     for (size_t column = 0; column < picture->columns; column++) {
         size_t x = paint_column_x(picture, column), width = paint_column_x(picture, column + 1) - x;
-        Colour top = colour_at(picture, key, upper, column),
-               bottom = lower ? colour_at(picture, key, lower, column) : 0;
+        Colour top = colour_at(picture, upper, column),
+               bottom = lower ? colour_at(picture, lower, column) : 0;
         if (!picture->halved && top)
             paint_heat_cell(canvas, x, y, width, upper->levels[column]);
         else if (top == bottom)
@@ -169,18 +126,11 @@ static void paint_marks(Canvas *canvas, size_t y, const Picture *picture, const 
 {
     for (size_t column = 0; band->marks && column < picture->columns; column++) {
         size_t x = paint_column_x(picture, column);
-        const Glyph *glyph = canvas_at(canvas, x, y);
-        unsigned marks = band->marks[column] & ~(unsigned)MARK_START;
-        if (!glyph || !marks)
-            continue;
-        Style style = glyph->style.paper ? on_colour(glyph->style.paper) : PLAIN;
-        style.effects = BOLD;
-        canvas_put(canvas, x, y,
-                   marks & MARK_SEND      ? U'▸'
-                   : marks & MARK_RECEIVE ? U'◂'
-                   : marks & MARK_PATH    ? (canvas->display.ascii ? '#' : U'━')
-                                          : U'•',
-                   style);
+        unsigned marks = band->marks[column];
+        if (marks & MARK_PATH)
+            paint_over(canvas, x, y, canvas->display.ascii ? '#' : U'━');
+        else if (marks & MARK_EVENT)
+            paint_over(canvas, x, y, U'•');
     }
 }
 
@@ -244,14 +194,17 @@ static void paint_bar(Canvas *canvas, size_t y, const Picture *picture, const Ba
                    at == low    ? U'├'
                    : at == high ? U'┤'
                                 : U'─',
-                   at + 1 < end ? on_colour(band->colour) : PLAIN);
+                   at + 1 < end ? letters_on(band->colour) : PLAIN);
     canvas_text(canvas, MAX(end, low < high ? high + 1 : 0) + 1, y, SIZE_MAX, band->note, PLAIN);
 }
 
-static void paint_label(Canvas *canvas, size_t y, size_t height, const Picture *picture,
-                        const Band *band)
+void paint_label(Canvas *canvas, size_t y, size_t height, const Picture *picture, const Band *band)
 {
-    size_t room = picture->gutter - MIN(picture->gutter, 2), x = 1 + MIN(band->indent, room / 2);
+    y += band->slices ? paint_lane_middle(band) : 0;
+    canvas_text(canvas, picture->gutter - MIN(picture->gutter, band->figure.size + 1), y,
+                band->figure.size, band->figure, WITH(DIM));
+    size_t room = picture->gutter - MIN(picture->gutter, 2 + picture->figure_width),
+           x = 1 + MIN(band->indent, room / 2);
     if (band->fold)
         canvas_put(canvas, x - 1, y, band->fold == '+' ? U'▸' : U'▾', WITH(DIM));
     bool scale = height >= 3 && band->top.size,
@@ -276,11 +229,41 @@ static void paint_lower_edge(Canvas *canvas, size_t y, const Picture *picture)
     }
 }
 
+static void paint_iterations(Canvas *canvas, size_t y, const Picture *picture)
+{
+    const Style style = {ACCENT, 0, 0};
+    size_t gutter = picture->gutter, width = plot_width(picture), title = strlen("iteration");
+    if (title < gutter)
+        canvas_text(canvas, gutter - 1 - title, y, title, TEXT("iteration"), style);
+    if (!picture->iterations.count || picture->iterations.at[0].at * (double)width >
+                                          (double)picture->iteration_under_way.size + 1)
+        canvas_text(canvas, gutter, y, width, picture->iteration_under_way, style);
+    size_t free_from = gutter;
+    EACH (tick, picture->iterations) {
+        size_t x = gutter + (size_t)(tick->at * (double)width);
+        if (x < free_from)
+            continue;
+        canvas_put(canvas, x, y, U'▏', style);
+        bool fits = x + tick->label.size < gutter + width;
+        free_from = canvas_text(canvas, x + 1, y, fits ? tick->label.size : 0, tick->label, style);
+    }
+}
+
+static void paint_states(Canvas *canvas, size_t y, const Picture *picture, Letters *key,
+                         const Band *band, const Band *lower)
+{
+    if (picture->halved)
+        paint_lane_pair(canvas, y, picture, band, lower);
+    else
+        paint_lane(canvas, y, picture, key, band);
+}
+
 void paint_bands(Canvas *canvas, size_t y, size_t rows, const Picture *picture)
 {
-    Key key;
-    make_key(&key, picture);
-    size_t end = y + rows, height = 0;
+    Letters key = letters_of(picture);
+    size_t top = y, end = y + rows, height = picture->iteration_rows;
+    if (picture->iteration_rows && rows)
+        paint_iterations(canvas, y, picture);
     for (size_t i = 0; i < picture->bands.count; i += 1U + picture->halved) {
         const Band *band = &picture->bands.at[i],
                    *lower = picture->halved && i + 1 < picture->bands.count ? band + 1 : NULL;
@@ -292,22 +275,28 @@ void paint_bands(Canvas *canvas, size_t y, size_t rows, const Picture *picture)
             break;
         if (band->height)
             paint_label(canvas, y, height, picture, band);
-        if (picture->halved || band->kind == BAND_HEAT)
-            paint_cells(canvas, y, picture, &key, band, lower);
+        if (band->slices)
+            paint_states(canvas, y, picture, &key, band, lower);
+        else if (picture->halved || band->kind == BAND_HEAT)
+            paint_cells(canvas, y, picture, band, lower);
         else if (band->kind == BAND_NAMES)
             paint_names(canvas, y, picture, &key, band);
         else if (band->kind == BAND_AREA || band->kind == BAND_LINE)
             (band->kind == BAND_AREA ? paint_area : paint_line)(canvas, y, height, picture, band);
         else if (band->kind == BAND_BAR)
             paint_bar(canvas, y, picture, band);
-        if (height > 1 && band->kind <= BAND_HEAT)
+        if (height > 1 && !band->slices && band->kind <= BAND_HEAT)
             paint_lower_edge(canvas, y, picture);
         paint_chart(canvas, (Plot){picture->gutter, y, plot_width(picture), height}, picture, band);
-        paint_marks(canvas, y, picture, band);
+        paint_marks(canvas, y + (band->slices ? paint_lane_middle(band) : 0), picture, band);
         if (lower)
             paint_marks(canvas, y, picture, lower);
+        if (band->slices && !picture->halved)
+            paint_lane_names(canvas, y, picture, band);
     }
-    dict_free(&key.looks);
+    if (paint_band_row(picture, picture->bands.count) <= rows)
+        paint_arrows(canvas, top, picture, &picture->arrows, false);
+    letters_free(&key);
 }
 
 static size_t paint_scale(Canvas *canvas, size_t y, const Picture *picture)
@@ -319,14 +308,41 @@ static size_t paint_scale(Canvas *canvas, size_t y, const Picture *picture)
     return canvas_text(canvas, x + STEPS + 1, y, SIZE_MAX, picture->hottest, PLAIN) + 3;
 }
 
+static void paint_swatch(Canvas *canvas, size_t x, size_t y, Letters *key, const Swatch *swatch)
+{
+    Colour colour = swatch->name ? colour_of_name(key->trace, swatch->name) : swatch->colour;
+    bool faint = colour & FAINT_COLOUR;
+    if (swatch->name && canvas->display.colours < 256)
+        canvas_put(canvas, x, y, letters_get(key, swatch->name),
+                   faint ? WITH(DIM) : letters_on(colour));
+    else if (swatch->letter && canvas->display.colours < 256)
+        canvas_put(canvas, x, y, (uint32_t)swatch->letter, letters_on(colour));
+    else
+        canvas_put(canvas, x, y,
+                   faint    ? U'·'
+                   : colour ? U'■'
+                            : U'□',
+                   colour && !faint ? (Style){colour, 0, 0} : WITH(DIM));
+}
+
+/* Returns the x after them. */
+static size_t explain_marks(Canvas *canvas, size_t x, size_t y, unsigned marks)
+{
+    if (marks & MARK_PATH)
+        x = canvas_format(canvas, x, y, PLAIN, "%s critical path",
+                          canvas->display.ascii ? "#" : "━") +
+            3;
+    return marks & MARK_EVENT ? canvas_format(canvas, x, y, PLAIN, "• events") + 3 : x;
+}
+
 size_t paint_legend(Canvas *canvas, size_t y, size_t rows, const Picture *picture)
 {
     enum { LONGEST_LABEL = 32, ROOM_FOR_MORE = 10 };
-    if (!rows || (!picture->legend.count && !picture->hottest.size))
+    if (!rows || (!picture->legend.count && !picture->hottest.size && !picture->marks))
         return 0;
-    Key key;
-    make_key(&key, picture);
+    Letters key = letters_of(picture);
     size_t x = picture->hottest.size ? paint_scale(canvas, y, picture) : 1, row = 0;
+    x = explain_marks(canvas, x, y, picture->marks);
     for (size_t i = 0; i < picture->legend.count; i++) {
         const Swatch *swatch = &picture->legend.at[i];
         size_t label = MIN(utf8_width(swatch->label), LONGEST_LABEL),
@@ -341,15 +357,10 @@ size_t paint_legend(Canvas *canvas, size_t y, size_t rows, const Picture *pictur
             row++;
             x = 1;
         }
-        uint64_t look = swatch->name ? look_of(&key, picture->trace, swatch->name) : swatch->colour;
-        look |= (uint64_t)swatch->letter << 32;
-        if (look >> 32 && canvas->display.colours < 256)
-            canvas_put(canvas, x, y + row, (uint32_t)(look >> 32), on_colour((Colour)look));
-        else
-            canvas_put(canvas, x, y + row, look ? U'■' : U'·', (Style){(Colour)look, 0, 0});
+        paint_swatch(canvas, x, y + row, &key, swatch);
         x = canvas_text(canvas, x + 2, y + row, label, swatch->label, PLAIN);
         x = canvas_text(canvas, x + 1, y + row, SIZE_MAX, swatch->figure, WITH(DIM)) + 3;
     }
-    dict_free(&key.looks);
+    letters_free(&key);
     return row + 1;
 }

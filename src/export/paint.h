@@ -12,6 +12,8 @@ size_t paint_band_row(const Picture *picture, size_t band);
 size_t paint_column_x(const Picture *picture, size_t column);
 
 void paint_axis(Canvas *canvas, size_t y, const Picture *picture);
+/* What stands in the gutter beside a band that begins in that row. */
+void paint_label(Canvas *canvas, size_t y, size_t height, const Picture *picture, const Band *band);
 /* Paints the bands that fit in `rows`. */
 void paint_bands(Canvas *canvas, size_t y, size_t rows, const Picture *picture);
 /* Returns how many of `rows` it used. */

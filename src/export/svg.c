@@ -57,6 +57,11 @@ static double band_height(const Svg *svg, const Band *band)
 
 static uint32_t cell_value(const Band *band, size_t column)
 {
+    if (band->kind == BAND_STATES) {
+        const Slice *slice = &band->slices[column];
+        return slice->share > 0.5F || (slice->edge > 0 && slice->edge < 0.5F) ? slice->other_colour
+                                                                              : slice->colour;
+    }
     if (band->kind == BAND_NAMES)
         return band->names[column];
     return isnan(band->levels[column])
@@ -75,8 +80,9 @@ static size_t run_end(const Svg *svg, const Band *band, size_t from)
 
 static Colour cell_colour(const Svg *svg, const Band *band, uint32_t value)
 {
-    return band->kind == BAND_NAMES ? colour_of_name(svg->picture->trace, value)
-                                    : colour_of_heat((double)(value - 1) / HEAT_STEPS);
+    return band->kind == BAND_STATES  ? value
+           : band->kind == BAND_NAMES ? colour_of_name(svg->picture->trace, value)
+                                      : colour_of_heat((double)(value - 1) / HEAT_STEPS);
 }
 
 /* One thick line for each colour, which is far shorter than a box for each run. */
@@ -87,7 +93,7 @@ static void add_runs_of(const Svg *svg, const Band *band, size_t first, double y
         svg->out,
         "<path stroke=\"#%06x\" stroke-width=\"%.2f\" shape-rendering=\"crispEdges\" d=\"M%g %.2f",
         cell_colour(svg, band, value) & 0xffffff,
-        height > 6 && band->kind == BAND_NAMES ? height - 2 : height, column_x(svg, first),
+        height > 6 && band->kind <= BAND_NAMES ? height - 2 : height, column_x(svg, first),
         y + height / 2);
     double pen = column_x(svg, first);
     for (size_t from = first, to; from < svg->picture->columns; from = to) {
@@ -110,12 +116,14 @@ static void add_cells(const Svg *svg, const Band *band, double y, double height)
         if (value && !(*dict_put(&drawn, 0, KEY(value)))++)
             add_runs_of(svg, band, from, y, height);
         size_t letters = (size_t)((column_x(svg, to) - column_x(svg, from)) / LETTER);
-        if (value && band->kind == BAND_NAMES && height >= 14 && letters > 5)
+        if (value && band->kind <= BAND_NAMES && height >= 14 && letters > 5)
             add_text(svg, column_x(svg, from) + 4, y + height / 2 + 4,
                      colour_is_light(cell_colour(svg, band, value))
                          ? " font-size=\"11\""
                          : " font-size=\"11\" fill=\"#fff\"",
-                     short_name(svg->picture->trace, value), letters - 1);
+                     short_name(svg->picture->trace,
+                                band->slices ? band->slices[(from + to) / 2].name : value),
+                     letters - 1);
     }
     dict_free(&drawn);
     for (size_t column = 0; column < svg->picture->columns; column++) {

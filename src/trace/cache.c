@@ -46,6 +46,7 @@ void cache_free(Cache *cache)
     free((void *)cache->united.at);
     free((void *)cache->iterations.at);
     arena_free(&cache->arena);
+    free(cache->looks.at);
     free(cache->tracks);
     free((void *)cache->indexes.at);
     free((void *)cache->owned.at);

@@ -23,6 +23,12 @@ typedef struct {
     bool overlap; /* some CPU has two states at once */
 } United;
 
+/* How a name is drawn; see views/palette.h. Either is 0 if it has not been given. */
+typedef struct {
+    Colour colour;
+    uint8_t tone;
+} NameLook;
+
 typedef struct {
     /* Their ids go on from the trace's own, so trace_type and trace_text take either. */
     ARRAY(Type) types;
@@ -40,6 +46,10 @@ typedef struct {
     ARRAY(United *) united;
     ARRAY(struct CurveSum *) curve_sums; /* see curves.c */
     bool indexed; /* every track of states has its index, and new ones are to get theirs */
+
+    ARRAY(NameLook) looks; /* by name */
+    size_t looks_of_types; /* one more than the derived types that those have taken in; or 0 */
+    const struct Workers *workers; /* in `arena`; see views/timeline/usefulness.c */
 
     Window main_part;
     bool has_main_part;

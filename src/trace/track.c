@@ -91,6 +91,16 @@ size_t track_at_near(const Track *track, Time time, size_t *near)
     return still_running(track, row_before(*near), time);
 }
 
+void track_gap_at(const Track *track, Time time, Time *from, Time *to)
+{
+    size_t next = series_find(&track->rows, time + 1);
+    if (next < track->rows.count)
+        *to = state_start(track, next);
+    for (size_t row = row_before(next); row != NO_ROW && state_end(track, row) <= time;
+         row = state_parent(track, row))
+        *from = state_end(track, row);
+}
+
 void tracks_append(Tracks *tracks, Track *track)
 {
     if (tracks->count == tracks->room) {

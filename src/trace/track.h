@@ -181,3 +181,5 @@ TrackPoint track_point_after(const Track *track, Time time, TrackPoint earlier);
 size_t track_at(const Track *track, Time time);
 /* The same, searching from the row `near`, which it moves to the time. */
 size_t track_at_near(const Track *track, Time time, size_t *near);
+/* For a time that no row covers: narrows `from` and `to` to the rows on either side of it. */
+void track_gap_at(const Track *track, Time time, Time *from, Time *to);

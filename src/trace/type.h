@@ -74,6 +74,7 @@ typedef enum {
     ORIGIN_ACTIVITY,       /* other types, by Trace.activity */
     ORIGIN_MERGED,         /* all that have Type.merge_order, nested in each other */
     ORIGIN_BURSTS,         /* the computing between calls, named by its phase */
+    ORIGIN_PHASED,         /* a lane's states, with its phases and MPI calls in their place */
     ORIGIN_FORMULA,        /* other counters */
 } Origin;
 

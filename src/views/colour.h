@@ -7,9 +7,38 @@
  * light paper, so a painter lets most of the paper show through such a colour. */
 enum { FAINT_COLOUR = 1 << 28 };
 
-/* The trace's colour for a name, or else one of a palette that colour-blind people can tell apart.
- */
+/* What a colour says before its name is read. 0 is none yet. */
+typedef enum {
+    TONE_WORK = 1, /* calm */
+    TONE_WAITING,  /* loud; also for overheads */
+    TONE_NOTHING,  /* faint */
+    TONE_PLAIN,    /* the trace does not say */
+} Tone;
+
+/* As far as the name's own role tells. */
+Tone tone_of_role(const Trace *trace, Name name);
+
+/* These two are as palette.h has last given them. */
+
+static inline Tone tone_of_name(const Trace *trace, Name name)
+{
+    const Cache *cache = trace->cache;
+    return name < cache->looks.count && cache->looks.at[name].tone
+               ? (Tone)cache->looks.at[name].tone
+           : name ? tone_of_role(trace, name)
+                  : TONE_NOTHING;
+}
+
 Colour colour_of_name(const Trace *trace, Name name);
+
+size_t tone_colour_count(Tone tone);
+Colour colour_of_tone(Tone tone, size_t index);
+/* Whether it has that tone, and can be seen on dark and on light paper. */
+bool colour_suits(Colour colour, Tone tone);
+bool colours_are_alike(Colour a, Colour b);
+/* From `from` at 0 to `to` at 1. */
+Colour colour_between(Colour from, Colour to, double part);
+/* Of a palette that colour-blind people can tell apart. */
 Colour colour_of_series(size_t index);
 Colour colour_of_heat(double level);
 /* Whether dark text reads better on it than light text. */

@@ -19,9 +19,7 @@ typedef enum {
 enum {
     MARK_EVENT = 1,
     MARK_PATH = 2,
-    MARK_SEND = 4,
-    MARK_RECEIVE = 8,
-    MARK_START = 16 /* of a new box */
+    MARK_START = 4 /* of a new box */
 };
 
 /* One column of a lane of the timeline. It is filled with `colour`, and then has one of two things
@@ -131,9 +129,13 @@ typedef struct {
     size_t all_bands; /* of which `bands` begins at `scroll` */
     ARRAY(Band) bands;
     ARRAY(Tick) ticks;
-    ARRAY(Tick) iterations; /* where they begin, with their numbers; the last may have no label */
-    Arrows arrows;          /* few enough to be told apart */
-    Arrows cursor_arrows;   /* the browser changes these as the cursor moves, and nothing else */
+    ARRAY(Tick) iterations;   /* where they begin, with their numbers; the last may have no label */
+    Text iteration_under_way; /* at the start of the axis, if it has begun before */
+    size_t iteration_rows;    /* 1 if the run has iterations: in characters they take a row */
+    unsigned marks;           /* those that the legend is to explain */
+    bool unfinished;          /* Scope.quick has left something out */
+    Arrows arrows;            /* few enough to be told apart */
+    Arrows cursor_arrows;     /* the browser changes these as the cursor moves, and nothing else */
     ARRAY(Swatch) legend;
     Text coldest, hottest; /* the ends of the scale of colour_of_heat */
     Text note;
@@ -155,6 +157,12 @@ double picture_round_up(double least);
 Text picture_round_text(Picture *picture, double value, Unit unit);
 /* The box in that column, or else the nearest. NULL if the band has none. */
 const Box *picture_box_near(const Picture *picture, const Band *band, size_t column);
+/* How many characters wide the columns are together. */
+static inline size_t picture_cells(const Picture *picture)
+{
+    return MAX(picture->columns / MAX(picture->grain, 1), 1);
+}
+
 /* Round times along the axis. */
 void picture_time_axis(Picture *picture, Window window);
 

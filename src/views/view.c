@@ -6,6 +6,7 @@
 #include "table/sweep.h"
 #include "trace/symbol.h"
 #include "views/bars.h"
+#include "views/palette.h"
 #include "views/part.h"
 
 bool view_can(const View *view, unsigned abilities)
@@ -193,6 +194,8 @@ bool view_picture(const View *view, Scope *scope, Table *table, Picture *picture
                     view->name);
     if (!is_available(view, scope))
         return false;
+    (view->kind == KIND_STATE && !scope->quick ? palette_settle : palette_update)(scope->trace,
+                                                                                  scope->work);
     if (view->picture && (view->groups || !scope->request.by))
         return view->picture(scope, table, picture) && work_finished(scope->work, scope->error);
     bars_of_table(table, picture);

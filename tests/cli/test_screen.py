@@ -116,7 +116,7 @@ class Large(ScreenCase):
         self.expect("n", "4 of 7")
         self.expect("N", "5 of 7")
         self.expect("/ nothing Enter", "Nothing matches")
-        self.expect("2 / blocking Enter", "rank 1 at 60.0 ms: Blocking Send")
+        self.expect("2 / blocking Enter", "rank 1 at 60.0 ms: MPI_Send")
 
     def test_zoom_and_pan(self):
         self.open("timeline", "-i")
@@ -132,16 +132,16 @@ class Large(ScreenCase):
 
     def test_states_and_messages_on_the_timeline(self):
         self.open("timeline", "-i")
-        self.see("rank 0 at 50.0 ms: Waiting a message for 50.0 ms")
-        self.expect(".", "rank 0 at 70.0 ms: Running")
-        self.expect(",", "rank 0 at 20.0 ms: Waiting")
-        self.expect("o", "rank 1 at 60.0 ms: Blocking Send")
-        self.expect("o", "rank 0 at 70.0 ms: Waiting")
+        self.see("rank 0 at 50.0 ms: MPI_Recv for 50.0 ms")
+        self.expect(".", "rank 0 at 70.0 ms: Recv → end")
+        self.expect(",", "rank 0 at 20.0 ms: MPI_Recv")
+        self.expect("o", "rank 1 at 60.0 ms: MPI_Send")
+        self.expect("o", "rank 0 at 70.0 ms: MPI_Recv")
         self.expect("Escape Escape", "rank 0 at 20.0 ms")
         self.press("l")
-        self.match(r"rank 0 at 2[0-2]\.\d ms: Waiting")
+        self.match(r"rank 0 at 2[0-2]\.\d ms: MPI_Recv")
         self.press("h", "h")
-        self.match(r"rank 0 at 1[89]\.\d ms: Running")
+        self.match(r"rank 0 at 1[89]\.\d ms: start → Recv")
 
     def test_marked_range(self):
         self.open("timeline", "-i")
@@ -158,8 +158,8 @@ class Large(ScreenCase):
 
     def test_a_message_opens_where_it_is_sent(self):
         self.open("messages", "-i")
-        self.expect("Enter", "rank 1 at 60.0 ms: Blocking Send")
-        self.expect("o", "rank 0 at 70.0 ms: Waiting")
+        self.expect("Enter", "rank 1 at 60.0 ms: MPI_Send")
+        self.expect("o", "rank 0 at 70.0 ms: MPI_Recv")
 
     def test_an_empty_list_points_to_the_mpi_calls(self):
         self.open("states", "-i")
@@ -172,10 +172,10 @@ class Large(ScreenCase):
 
     def test_the_cursor_hides_no_digit_of_the_axis(self):
         self.open("timeline", "-i")
-        self.expect("@ 40ms Enter", "▼40 ms")
+        self.expect("@ 50ms Enter", "▼50 ms")
         self.press("l")
-        self.see_no("▼40 ms")
-        self.assertIn("40 ms", self.screen().splitlines()[3])
+        self.see_no("▼50 ms")
+        self.match(r"useful .*▏50 ms")
 
     def test_a_note_is_not_repeated_under_the_picture(self):
         self.browse("crashes", "-i", DATA / "campaign.log")
@@ -191,8 +191,8 @@ class Large(ScreenCase):
         self.see_no("Profile: rank")
         self.expect("e", "•")
         self.press("e", "P")
-        self.match(r"rank 1 +━━━")
-        self.expect("P C ipc Enter", "2 ipc")
+        self.match(r"rank 1 +95% ━━━+ start → Send ━━━")
+        self.expect("P C ipc Enter", "ipc 0.25")
         self.expect("C duration Enter", "duration (log scale)")
         self.expect("b b", "by rank")
 
@@ -211,7 +211,7 @@ class Large(ScreenCase):
 
     def test_enter_and_back(self):
         self.open("waits", "-i")
-        self.expect("Enter", "rank 0 at 40.0 ms: Waiting a message for 50.0 ms, waited 40.0 ms")
+        self.expect("Enter", "rank 0 at 40.0 ms: MPI_Recv for 50.0 ms, waited 40.0 ms")
         self.expect("Enter", "Stack: the calls")
         self.expect("q", "rank 0 at 40.0 ms")
         self.expect("Escape", "Waits: who waited")
@@ -319,6 +319,7 @@ class Small(Large):
         self.expect(":path Enter", "Path: the critical path")
 
     def test_groups_of_one_or_two_lanes(self):
+        self.size = (80, 20)
         self.browse("timeline", "-i", DATA / "stencil.paje", before="NO_COLOR=1")
         self.see("the least typical of up to 2 lanes")
 

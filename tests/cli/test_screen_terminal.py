@@ -67,7 +67,7 @@ class Terminals(ScreenCase):
 
     def test_one_slow_rank_among_ten_thousand_is_on_the_screen(self):
         self.browse("timeline", "-i", self.write("t.prv", paraver(10000, 7777)), before="NO_COLOR=1")
-        self.match(r"rank 7777 +=+ Running =+.?$")
+        self.match(r"rank 7777 +99% =+▇$")
 
     def test_a_pipe_can_be_stopped_and_shows_what_was_read(self):
         self.write("t.prv", paraver(2, 0))

@@ -165,13 +165,13 @@ const Option OPTIONS[] = {
      .group = GROUP_VIEWS,
      .argument = "WHAT",
      .offset = OF(request.colour_by),
-     .help = "timeline: colour by duration or by a counter"},
+     .help = "timeline: colour bursts by duration, a counter or a field"},
     {.name = "show",
      .group = GROUP_VIEWS,
      .argument = "LIST",
      .offset = OF(request.show),
-     .help = "timeline: mark events or the critical path",
-     .choices = "events path events,path"},
+     .help = "timeline: mark events or the critical path, or draw no messages",
+     .choices = "events path no-messages"},
     {.name = "format",
      .group = GROUP_OUTPUT,
      .argument = "FORMAT",
@@ -311,12 +311,29 @@ static const char *joined(Options *options, const Option *option, const char *ol
         .at;
 }
 
+static bool is_among(const char *choices, Text word)
+{
+    for (Text rest = text_of(choices); rest.size;)
+        if (text_equal(text_word(&rest), word))
+            return true;
+    return false;
+}
+
+static bool is_allowed(const Option *option, const char *value)
+{
+    if (!option->choices)
+        return true;
+    Text rest = text_of(value);
+    bool is_list = text_is(text_of(option->argument), "LIST");
+    while (is_list && text_find(rest, ","))
+        if (!is_among(option->choices, text_cut(&rest, ',')))
+            return false;
+    return is_among(option->choices, rest);
+}
+
 static bool store(Options *options, const Option *option, const char *value, Error *error)
 {
-    bool allowed = !option->choices;
-    for (Text choices = text_of(option->choices); choices.size;)
-        allowed |= text_is(text_word(&choices), value);
-    if (!allowed)
+    if (!is_allowed(option, value))
         return FAIL(error, ERROR_USAGE, "--%s cannot be '%.80s'; it is one of: %s", option->name,
                     value, option->choices);
     const char **slot = option_slot(options, option);

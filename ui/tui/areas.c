@@ -4,7 +4,7 @@
 #include "export/prose.h"
 #include "ui/tui/lower.h"
 
-enum { LEAST_ROWS_FOR_LOWER = 16 };
+enum { LEAST_ROWS_FOR_LOWER = 16, LEAST_LOWER_ROWS = 3 };
 
 static size_t note_rows(const Pane *pane, size_t width)
 {
@@ -14,21 +14,51 @@ static size_t note_rows(const Pane *pane, size_t width)
     return rows;
 }
 
+static size_t legend_rows(const Picture *picture, size_t width, size_t most)
+{
+    size_t note = picture->note.size && most > 1;
+    return note + paint_legend(&(Canvas){.display.width = width}, 0, most - note, picture);
+}
+
+/* The rows that the lanes cannot share out evenly go to the strip, the legend and the pane below.
+ */
+static void share_out_rest(Browser *browser, PaneAreas *areas, size_t lower, bool has_lower)
+{
+    enum { MORE_FOR_STRIP = 2, MORE_FOR_LEGEND = 3 };
+    const Picture *picture = &browser_pane(browser)->picture;
+    size_t used = MIN(paint_band_row(picture, picture->bands.count) + 1, areas->picture.height),
+           spare = areas->picture.height - used,
+           end = areas->picture.y + areas->picture.height + areas->legend.height + lower;
+    size_t taller = areas->strip_rows ? MIN(spare / 3, MORE_FOR_STRIP) : 0;
+    areas->strip_rows += taller;
+    areas->picture.y += taller;
+    areas->legend.y = areas->picture.y + used;
+    areas->legend.height = legend_rows(picture, browser->display.width,
+                                       areas->legend.height + MIN(spare - taller, MORE_FOR_LEGEND));
+    size_t top = areas->legend.y + areas->legend.height;
+    if (has_lower && end >= top + LEAST_LOWER_ROWS)
+        areas->lower = (Area){top, end - top};
+}
+
+/* Nothing here depends on the cursor, so moving it leaves the picture as it is. */
 static void share_out_timeline(Browser *browser, PaneAreas *areas, size_t height)
 {
-    const Picture *picture = &browser_pane(browser)->picture;
+    enum { RULER_ROWS = 2 };
+    const Pane *pane = browser_pane(browser);
     size_t lower =
-        lower_view(browser) && height >= LEAST_ROWS_FOR_LOWER ? CLAMP(height / 4, 5, 14) : 0;
+        height >= LEAST_ROWS_FOR_LOWER ? lower_rows(browser, CLAMP(height / 4, 5, 14)) : 0;
     areas->strip_rows = height >= 10;
     areas->legend.height = height >= 30 ? 3 : height >= 8 ? 2 : 0;
+    /* A row for each lane comes before a stack that nobody has asked for, and before notes. */
+    size_t lanes = pane->scope.selection.lanes.count + RULER_ROWS + areas->strip_rows;
+    if (lanes < height && !browser->marked && !browser->lower_choice) {
+        areas->legend.height = MIN(areas->legend.height, height - lanes);
+        size_t left = height - lanes - areas->legend.height;
+        lower = left >= LEAST_LOWER_ROWS ? MIN(lower, left) : 0;
+    }
     areas->picture = (Area){HEADER_ROWS + areas->strip_rows,
                             height - areas->strip_rows - areas->legend.height - lower};
-    /* The room that few lanes leave goes to the pane below. */
-    size_t used = MIN(paint_band_row(picture, picture->bands.count) + 1, areas->picture.height);
-    areas->legend.y = areas->picture.y + used;
-    if (lower)
-        areas->lower =
-            (Area){areas->legend.y + areas->legend.height, lower + areas->picture.height - used};
+    share_out_rest(browser, areas, lower, height >= LEAST_ROWS_FOR_LOWER && lower_view(browser));
 }
 
 PaneAreas areas_of(Browser *browser)

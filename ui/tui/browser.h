@@ -15,6 +15,7 @@ typedef struct {
     Request own[MOST_VIEWS]; /* the rest, for each of VIEWS */
     size_t view;
     bool suspended;       /* ranks, lanes and filters are set aside */
+    bool whole_run;       /* with no window, the timeline shows all, and not the main part */
     bool where_at_cursor; /* a view of one instant takes the cursor's, not the end of the window */
     BrowserCursor cursor;
     uint64_t row, top; /* of the view's pane, when the state was saved */
@@ -65,6 +66,8 @@ struct Browser {
     Ids tabs; /* the views that have data */
 
     /* Around the timeline */
+    Period main_part; /* not given until it is known, nor if it is nearly the whole run */
+    bool main_part_sought;
     UsefulStrip strip;
     Pane lower;    /* below it */
     Pane messages; /* never drawn: those under the cursor, to mark their ends */

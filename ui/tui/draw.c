@@ -38,7 +38,11 @@ static void spell_selection(Browser *browser, Buffer *chips)
     const Trace *trace = browser->session->trace;
     bool off = browser->state.suspended;
     Request selection = state_selection(browser);
+    const Pane *pane = browser_pane(browser);
+    if (browser_on_timeline(browser) && !applied->type && pane->pictured && !pane->error.kind)
+        add_chip(chips, "", pane->picture.title.at, true);
     spell_lanes(&selection, chips);
+    selection.time = period_is_given(&selection.time) ? selection.time : *state_time(browser);
     if (period_is_given(&selection.time)) {
         Window window = state_window(browser);
         Time step = (window.to - window.from) / 20, largest = MAX(-window.from, window.to);

@@ -1,9 +1,14 @@
 #include "ui/tui/draw_picture.h"
 
 #include "export/paint.h"
+#include "export/paint_arrows.h"
+#include "export/paint_lane.h"
 #include "export/prose.h"
+#include "trace/symbol.h"
 #include "ui/tui/chart.h"
 #include "ui/tui/draw_table.h"
+#include "ui/tui/lower.h"
+#include "views/timeline/arrows.h"
 
 #include <math.h>
 
@@ -15,28 +20,41 @@ static size_t x_of_time(const Pane *pane, Time time)
 
 static size_t y_of_band(const Pane *pane, size_t index)
 {
-    return pane->bands.y + paint_band_row(&pane->picture, index);
+    const Band *band = &pane->picture.bands.at[index];
+    return pane->bands.y + paint_band_row(&pane->picture, index) +
+           (band->slices ? paint_lane_middle(band) : 0);
 }
 
-static void draw_strip(Browser *browser, const Pane *pane, size_t y)
+/* A column that rises from row `y`. */
+static void draw_share(Canvas *canvas, size_t x, size_t y, size_t rows, float share, Style style)
+{
+    size_t eighths = 1 + (size_t)lroundf(CLAMP(share, 0, 1) * (float)(8 * rows - 2));
+    for (size_t row = 0; 8 * row < eighths; row++)
+        canvas_put(canvas, x, y - row, U'▀' + (uint32_t)MIN(eighths - 8 * row, 8), style);
+}
+
+static void draw_strip(Browser *browser, const Pane *pane, size_t rows)
 {
     Canvas *canvas = &browser->canvas;
+    size_t y = HEADER_ROWS + rows - 1;
     const UsefulStrip *strip = &browser->strip;
     Window whole = browser->kept.time, window = pane->scope.selection.window;
     size_t columns = strip->shares.count;
     bool zoomed = window.from > whole.from || window.to < whole.to;
-    if (columns != pane->picture.columns || !pane->picture.bands.count)
+    if (columns != picture_cells(&pane->picture) || !pane->picture.bands.count)
         return;
     size_t first = window_part_at(whole, window.from, columns),
            last = window_part_at(whole, MAX(window.to - 1, window.from), columns);
     canvas_text(canvas, 1, y, pane->picture.gutter - MIN(pane->picture.gutter, 2),
-                strip->known ? TEXT("useful") : TEXT("run"), WITH(DIM));
+                TEXT("whole run"), WITH(DIM));
     for (size_t column = 0; column < columns; column++) {
-        uint32_t glyph = strip->known
-                             ? U'▁' + (uint32_t)lroundf(CLAMP(strip->shares.at[column], 0, 1) * 6)
-                             : U'─';
-        canvas_put(canvas, pane->picture.gutter + column, y, glyph,
-                   column >= first && column <= last && zoomed ? (Style){ACCENT, 0, 0} : WITH(DIM));
+        Style style =
+            column >= first && column <= last && zoomed ? (Style){ACCENT, 0, 0} : WITH(DIM);
+        size_t x = pane->picture.gutter + column;
+        if (strip->known)
+            draw_share(canvas, x, y, rows, strip->shares.at[column], style);
+        else
+            canvas_put(canvas, x, y, U'─', style);
     }
     if (zoomed) {
         canvas_put(canvas, pane->picture.gutter + first - (first > 0), y, '[', WITH(BOLD));
@@ -44,55 +62,32 @@ static void draw_strip(Browser *browser, const Pane *pane, size_t y)
     }
 }
 
-/* Keeps the cell's colour, with ink that shows on it. */
-static void put_over(Canvas *canvas, size_t x, size_t y, uint32_t character)
-{
-    const Glyph *glyph = canvas_at(canvas, x, y);
-    if (!glyph)
-        return;
-    Colour paper = glyph->character == U'▀' ? glyph->style.ink : glyph->style.paper;
-    canvas_put(
-        canvas, x, y, character,
-        (Style){!paper ? 0 : HAS_COLOUR | (colour_is_light(paper) ? 0 : 0xffffff), paper, BOLD});
-}
-
+/* It hides neither a digit of the axis nor anything of the lanes. */
 static void draw_rule(Canvas *canvas, const Pane *pane, size_t x, uint32_t head)
 {
-    /* The head must not hide a digit of the axis. */
     const Glyph *tick = canvas_at(canvas, x, pane->bands.y - 1);
     if (tick && tick->character > ' ' && tick->character <= '~')
         canvas_put(canvas, x, pane->bands.y - 1, tick->character, WITH(REVERSE));
     else
-        put_over(canvas, x, pane->bands.y - 1, head);
+        paint_over(canvas, x, pane->bands.y - 1, head);
     for (size_t y = pane->bands.y; y < pane->bands.y + pane->bands.height; y++) {
-        const Glyph *glyph = canvas_at(canvas, x, y);
-        if (glyph && glyph->character == ' ')
-            put_over(canvas, x, y, U'│');
+        const Glyph *glyph = canvas_at(canvas, x, y), *left = canvas_at(canvas, x - 1, y),
+                    *right = canvas_at(canvas, x + 1, y);
+        bool in_words = left && right && left->character > ' ' && left->character <= '~' &&
+                        right->character > ' ' && right->character <= '~';
+        if (glyph && paint_is_blank(glyph) && !in_words)
+            paint_over(canvas, x, y, U'│');
     }
 }
 
-static void draw_message_end(Canvas *canvas, const Pane *pane, Cell lane, Cell time, uint32_t mark)
-{
-    const Picture *picture = &pane->picture;
-    Window window = pane->scope.selection.window;
-    for (size_t i = 0;
-         i < picture->bands.count && (Time)time.low >= window.from && (Time)time.low <= window.to;
-         i++) {
-        if (picture->trace->lanes.at[picture->bands.at[i].lane].name == cell_as_name(lane)) {
-            put_over(canvas, x_of_time(pane, (Time)time.low), y_of_band(pane, i), mark);
-            return;
-        }
-    }
-}
-
-static void draw_messages(Browser *browser, const Pane *pane)
+static void find_cursor_arrows(Browser *browser, Pane *pane)
 {
     Row row;
+    pane->picture.cursor_arrows.count = 0;
     for (uint64_t ordinal = 0; pane_row(&browser->messages, ordinal, NULL, &row); ordinal++) {
-        draw_message_end(&browser->canvas, pane, row_holding(&row, HOLDS_LANE),
-                         row_holding(&row, HOLDS_START), U'▸');
-        draw_message_end(&browser->canvas, pane, row_holding(&row, HOLDS_PEER_LANE),
-                         row_holding(&row, HOLDS_END), U'◂');
+        const Partition *partition = &row.table->partitions.at[row_partition(row.id)];
+        arrows_add_for_cursor(&pane->picture, pane->scope.selection.window, partition->track,
+                              partition_item(partition, row_position(row.id)));
     }
 }
 
@@ -111,7 +106,12 @@ static void draw_lower(Browser *browser, Area area)
     Style style = browser->in_lower ? (Style){ACCENT, 0, BOLD} : WITH(BOLD);
     canvas_fill(canvas, 0, area.y, canvas->display.width, U'─', WITH(DIM));
     size_t x = canvas_format(canvas, 1, area.y, style, " %s: %.*s ", pane->view->title, SHOWN(who));
-    if (window.to - window.from <= 1)
+    LowerBurst burst = lower_burst(browser);
+    if (burst.phase)
+        canvas_format(canvas, x, area.y, WITH(DIM), "at the cursor, in the phase %s%s ",
+                      symbol_shown(trace, burst.phase, &arena).at,
+                      burst.shows_next_call ? ", which ends in this call" : "");
+    else if (window.to - window.from <= 1)
         canvas_format(canvas, x, area.y, WITH(DIM), "at the cursor ");
     else
         canvas_format(canvas, x, area.y, WITH(DIM), "over the %s %s ",
@@ -119,7 +119,8 @@ static void draw_lower(Browser *browser, Area area)
                       browser->marked                         ? "marked"
                       : pane->view->lower.span == SPAN_WINDOW ? "of the window"
                                                               : "under the cursor");
-    draw_table(browser, pane, (Area){area.y + 1, area.height - 1}, browser->in_lower);
+    if (pane->table->count || pane->view->lower.span != SPAN_TICK)
+        draw_table(browser, pane, (Area){area.y + 1, area.height - 1}, browser->in_lower);
     arena_free(&arena);
 }
 
@@ -139,15 +140,18 @@ static void draw_cursor(Browser *browser, const Pane *pane)
         canvas_emphasise(canvas, MIN(mark, x), pane->bands.y - 1,
                          browser->marked ? MAX(mark, x) - MIN(mark, x) + 1 : 0, REVERSE);
         draw_rule(canvas, pane, x, U'▼');
-        draw_messages(browser, pane);
+        paint_arrows(canvas, pane->bands.y, picture, &picture->cursor_arrows, true);
     }
     if (picture->halved) {
         canvas_fill(canvas, 0, y, picture->gutter, ' ', PLAIN);
-        canvas_text(canvas, 1, y, picture->gutter - MIN(picture->gutter, 2),
-                    picture->bands.at[index].label, PLAIN);
+        paint_label(canvas, y, 1, picture, &picture->bands.at[index]);
     }
-    canvas_emphasise(canvas, 0, y, picture->gutter - MIN(picture->gutter, 1), REVERSE);
-    put_over(canvas, x + (width - 1) / 2, y, !picture->halved ? U'◆' : index % 2 ? U'▼' : U'▲');
+    for (size_t i = 0; i + 1 < picture->gutter && canvas_at(canvas, i, y); i++)
+        canvas_at(canvas, i, y)->style = WITH(REVERSE);
+    paint_over(canvas, x + (width - MIN(width, 1)) / 2, y,
+               !picture->halved ? U'◆'
+               : index % 2      ? U'▼'
+                                : U'▲');
 }
 
 static bool table_has_note(const Pane *pane)
@@ -164,9 +168,12 @@ void draw_picture(Browser *browser, Pane *pane, const PaneAreas *areas)
         return;
     pane->bands =
         (Area){areas->picture.y + 1, areas->legend.y - MIN(areas->legend.y, areas->picture.y + 1)};
+    if (browser_on_timeline(browser) && picture->bands.count)
+        find_cursor_arrows(browser, pane);
     paint_axis(canvas, areas->picture.y, picture);
     paint_bands(canvas, pane->bands.y, areas->picture.height - 1, picture);
-    size_t noted = picture->note.size && areas->legend.height && !table_has_note(pane);
+    size_t noted = picture->note.size && areas->legend.height > (picture->legend.count > 0) &&
+                   !table_has_note(pane);
     size_t used = paint_legend(canvas, areas->legend.y, areas->legend.height - noted, picture);
     if (noted)
         prose_wrap(canvas, 1, areas->legend.y + used, areas->legend.y + areas->legend.height,
@@ -176,6 +183,6 @@ void draw_picture(Browser *browser, Pane *pane, const PaneAreas *areas)
          ((pane->view->inspect || picture->of_rows) && !chart_draw_cursor(canvas, pane))))
         draw_cursor(browser, pane);
     if (areas->strip_rows)
-        draw_strip(browser, pane, HEADER_ROWS);
+        draw_strip(browser, pane, areas->strip_rows);
     draw_lower(browser, areas->lower);
 }

@@ -3,6 +3,7 @@
 #include "analysis/counters.h"
 #include "analysis/waits.h"
 #include "trace/symbol.h"
+#include "views/timeline/tint.h"
 
 const Track *inspect_state(Browser *browser, size_t *row)
 {
@@ -21,13 +22,8 @@ Window inspect_extent(Browser *browser)
     if (row != NO_ROW)
         return (Window){state_start(track, row), state_end(track, row), false};
     Window gap = browser->kept.time;
-    size_t next = track ? series_find(&track->rows, browser->state.cursor.time + 1) : 0;
-    if (track && next < track->rows.count)
-        gap.to = state_start(track, next);
-    for (row = next ? next - 1 : NO_ROW;
-         row != NO_ROW && state_end(track, row) <= browser->state.cursor.time;
-         row = state_parent(track, row))
-        gap.from = state_end(track, row);
+    if (track)
+        track_gap_at(track, browser->state.cursor.time, &gap.from, &gap.to);
     return gap;
 }
 
@@ -64,7 +60,7 @@ static void describe_timeline(Browser *browser, Arena *arena, Buffer *text)
     Window window = pane->scope.selection.window, extent = inspect_extent(browser);
     size_t row;
     const Track *track = inspect_state(browser, &row);
-    buffer_format(text, "%s at %s", lane_title(trace, cursor.lane, arena).at,
+    buffer_format(text, "◆ %s at %s", lane_title(trace, cursor.lane, arena).at,
                   units_instant(cursor.time, trace->decimals, (window.to - window.from) / 1000,
                                 MAX(-window.from, window.to))
                       .text);
@@ -77,11 +73,12 @@ static void describe_timeline(Browser *browser, Arena *arena, Buffer *text)
         Name name = row == NO_ROW ? type->gap : state_name(track, row);
         buffer_format(text, ": %s for %s", name ? symbol_shown(trace, name, arena).at : "no state",
                       units_time(extent.to - extent.from, trace->decimals).text);
+        tint_describe(&pane->picture, pane_band(pane), cursor.time, text);
         describe_wait(trace, cursor, extent, arena, text);
     }
     uint64_t messages = browser->messages.table ? browser->messages.table->count : 0;
     if (messages)
-        buffer_format(text, "; %s message%s (o)", units_count(messages).text,
+        buffer_format(text, "; %s message%s ▸◂ (o)", units_count(messages).text,
                       messages == 1 ? "" : "s");
 }
 

@@ -18,10 +18,68 @@ const View *lower_view(const Browser *browser)
     return view && (!view->has || view->has(browser->session->trace)) ? view : NULL;
 }
 
+static bool shows_stack(const Browser *browser)
+{
+    const View *view = lower_view(browser);
+    return view && view->lower.span == SPAN_TICK;
+}
+
+static const Track *track_from(const Trace *trace, LaneId lane, Origin origin)
+{
+    TypeId type = trace_type_from(trace, origin);
+    return type == NO_TYPE || lane == NO_LANE ? NULL : trace_track(trace, lane, type);
+}
+
+bool lower_must_wait(Browser *browser)
+{
+    const Trace *trace = browser->session->trace;
+    TypeId stack = trace_type_from(trace, ORIGIN_STACK_EVENTS);
+    return shows_stack(browser) && browser_pane(browser)->picture.unfinished &&
+           !browser->background_paused && stack != NO_TYPE && !cache_readiness(trace->cache, stack);
+}
+
+size_t lower_rows(Browser *browser, size_t most)
+{
+    enum { HEADING_ROWS = 2, LANES_LOOKED_AT = 16 };
+    const Trace *trace = browser->session->trace;
+    const Ids *lanes = &browser_pane(browser)->scope.selection.lanes;
+    if (!shows_stack(browser))
+        return lower_view(browser) ? most : 0;
+    size_t rows = 1;
+    for (size_t i = 0; i < MIN(lanes->count, LANES_LOOKED_AT); i++) {
+        size_t own = 0;
+        EACH (entry, *trace_lane_tracks(trace, lanes->at[i])) {
+            const Type *type = trace_type(trace, entry->type);
+            if (type->stack)
+                rows = MAX(rows, entry->track->depths);
+            else if (type->kind == KIND_STATE && type->origin == ORIGIN_RECORDED)
+                own += entry->track->depths;
+        }
+        rows = MAX(rows, own);
+    }
+    return MIN(HEADING_ROWS + rows, most);
+}
+
+LowerBurst lower_burst(Browser *browser)
+{
+    const Trace *trace = browser->session->trace;
+    BrowserCursor cursor = browser->state.cursor;
+    const Track *phases = track_from(trace, cursor.lane, ORIGIN_BURSTS),
+                *stack = track_from(trace, cursor.lane, ORIGIN_STACK_EVENTS);
+    size_t row = phases && shows_stack(browser) ? track_at(phases, cursor.time) : NO_ROW;
+    if (row == NO_ROW || trace_name_info(trace, state_name(phases, row))->is_task)
+        return (LowerBurst){0};
+    Time end = state_end(phases, row);
+    return (LowerBurst){state_name(phases, row), end,
+                        stack && track_at(stack, cursor.time) == NO_ROW &&
+                            track_at(stack, end) != NO_ROW};
+}
+
 static Period period_at_cursor(Browser *browser, LowerSpan span)
 {
     const Trace *trace = browser->session->trace;
-    Time time = browser->state.cursor.time;
+    LowerBurst burst = span == SPAN_TICK ? lower_burst(browser) : (LowerBurst){0};
+    Time time = burst.shows_next_call ? burst.end : browser->state.cursor.time;
     if (span == SPAN_WINDOW)
         return browser->marked ? state_marked(browser) : browser_pane(browser)->scope.request.time;
     if (span != SPAN_STATE)

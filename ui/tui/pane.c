@@ -4,6 +4,7 @@
 #include "table/order.h"
 #include "trace/index.h"
 #include "trace/main_type.h"
+#include "views/palette.h"
 
 enum { MEASURED_ROWS = 128, SPARE_ROWS = 64 };
 
@@ -165,6 +166,8 @@ void pane_build(Pane *pane, Session *session, const Request *request, bool quick
         keep_place(pane, old.id, total);
         pane->top = pane->row - MIN(pane->row, offset);
     }
+    if (pane->table)
+        palette_update(session->trace, &session->work);
     pane->built = !work_stopped(&session->work);
 }
 

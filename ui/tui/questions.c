@@ -354,6 +354,9 @@ static void offer_colours(Browser *browser)
             prompt_offer(&browser->prompt, (*formula)->name, (*formula)->source);
     formulas_free(&formulas);
     offer_types_of(browser, KIND_COUNTER, "counter");
+    const Trace *trace = browser->session->trace;
+    EACH (field, trace->extra_fields[KIND_STATE])
+        prompt_offer(&browser->prompt, trace_text(trace, *field), TEXT("field"));
 }
 
 static void answer_colour(Browser *browser, const char *text, Error *complaint)

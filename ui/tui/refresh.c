@@ -7,6 +7,7 @@
 #include "ui/tui/chart.h"
 #include "ui/tui/job.h"
 #include "ui/tui/lower.h"
+#include "ui/tui/opening.h"
 #include "ui/tui/recovery.h"
 #include "ui/tui/state.h"
 #include "ui/tui/window.h"
@@ -65,7 +66,7 @@ static bool update_at_cursor(Browser *browser, Pane *pane, const View *view, siz
 static bool update_strip(Browser *browser, const Pane *pane, bool apply)
 {
     UsefulStrip *strip = &browser->strip;
-    size_t columns = pane->picture.columns;
+    size_t columns = picture_cells(&pane->picture);
     Request lanes = request_lanes(&pane->request);
     if (strip->shares.count == columns && request_equal(&strip->lanes, &lanes))
         return false;
@@ -163,9 +164,9 @@ static bool update_timeline(Browser *browser, Pane *pane, bool apply)
     PaneAreas areas = areas_of(browser);
     browser->in_lower &= areas.lower.height > 0;
     bool stale = !pane->error.kind && update_strip(browser, pane, apply);
-    stale |=
-        update_at_cursor(browser, &browser->lower, areas.lower.height ? lower_view(browser) : NULL,
-                         less_heading(areas.lower, 2), apply);
+    bool has_lower = areas.lower.height && !lower_must_wait(browser);
+    stale |= update_at_cursor(browser, &browser->lower, has_lower ? lower_view(browser) : NULL,
+                              less_heading(areas.lower, 2), apply);
     return update_at_cursor(browser, &browser->messages, messages, MOST_MARKED_MESSAGES, apply) ||
            stale;
 }
@@ -175,6 +176,8 @@ static bool update_timeline(Browser *browser, Pane *pane, bool apply)
 static bool update(Browser *browser, bool apply)
 {
     Pane *pane = browser_pane(browser);
+    if (opening_update(browser, apply) && !apply)
+        return true;
     Request request = state_request(browser, browser->state.view);
     if (update_request(browser, pane, &request, apply) && (!apply || !pane->built))
         return true;
@@ -268,6 +271,8 @@ bool refresh_in_background(Browser *browser)
     Pane *pane = browser_pane(browser), full = {.view = pane->view};
     if (!pane->built || !pane->scope.quick || browser->background_paused)
         return false;
+    if (browser_on_timeline(browser))
+        return opening_finish(browser);
     if (job_run(browser, JOB_BACKGROUND, "Working", build_in_full, &full)) {
         pane_free(pane);
         *pane = full;

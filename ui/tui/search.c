@@ -11,17 +11,9 @@ typedef struct {
     Error *error;
 } Search;
 
-static void search_pane(Browser *browser, void *context)
+static void search_table(Browser *browser, Search *search)
 {
-    Search *search = context;
     Pane *pane = search->pane;
-    if (browser_on_timeline(browser) && !browser->in_lower) {
-        const Request *timeline = &browser_pane(browser)->scope.request;
-        Request request = request_lanes(timeline);
-        request.type = timeline->type;
-        pane_build(pane, browser->session, &request, false);
-        pane_follow(pane, browser->state.cursor);
-    }
     Table *table = pane->table;
     if (!table)
         return;
@@ -48,7 +40,48 @@ static void search_pane(Browser *browser, void *context)
     pane_fetch(pane, MAX(pane->rows.height, 1));
 }
 
-/* On the timeline it is the states that are searched. */
+static void search_type(Browser *browser, Search *search, TypeKind kind, const char *type)
+{
+    Request request = request_lanes(&browser_pane(browser)->scope.request);
+    request.type = type;
+    pane_free(search->pane);
+    search->pane->view = views_listing(kind);
+    pane_build(search->pane, browser->session, &request, false);
+    pane_follow(search->pane, browser->state.cursor);
+    search_table(browser, search);
+}
+
+static bool goes_on(const Browser *browser, const Search *search)
+{
+    return !search->found && !search->error->kind && !work_stopped(&browser->session->work);
+}
+
+/* First the states that are drawn or listed, then those of the other types, and then the events. */
+static void search_timeline(Browser *browser, Search *search)
+{
+    const Trace *trace = browser->session->trace;
+    const char *drawn = browser_pane(browser)->scope.request.type;
+    search_type(browser, search, KIND_STATE, drawn);
+    if (drawn && goes_on(browser, search))
+        search_type(browser, search, KIND_STATE, NULL);
+    for (TypeId id = 0; id < trace->types.count && goes_on(browser, search); id++) {
+        const Type *type = trace_type(trace, id);
+        if (type->kind == KIND_STATE && type->used && type->only_by_name)
+            search_type(browser, search, KIND_STATE, trace_text(trace, type->name).at);
+    }
+    if (!goes_on(browser, search))
+        return;
+    search_type(browser, search, KIND_EVENT, NULL);
+    /* An expression for states need not be one for events. */
+    *search->error = (Error){0};
+}
+
+static void search_pane(Browser *browser, void *search)
+{
+    (browser_on_timeline(browser) && !browser->in_lower ? search_timeline : search_table)(browser,
+                                                                                          search);
+}
+
 void search_from(Browser *browser, bool backwards, Error *error)
 {
     Pane states = {.view = views_listing(KIND_STATE)}, *focus = browser_focus(browser);

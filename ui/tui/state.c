@@ -18,6 +18,18 @@ Request state_selection(const Browser *browser)
     return selection;
 }
 
+static bool opens_on_main_part(const Browser *browser, size_t view)
+{
+    return view_can(VIEWS[view], VIEW_TIMELINE) && !period_is_given(&browser->state.shared.time) &&
+           !browser->state.whole_run && period_is_given(&browser->main_part);
+}
+
+const Period *state_time(const Browser *browser)
+{
+    return opens_on_main_part(browser, browser->state.view) ? &browser->main_part
+                                                            : &browser->state.shared.time;
+}
+
 Request state_request(Browser *browser, size_t view)
 {
     const BrowserState *state = &browser->state;
@@ -27,7 +39,7 @@ Request state_request(Browser *browser, size_t view)
     request.match = shared.match;
     request.exclude = shared.exclude;
     request.where = shared.where;
-    request.time = shared.time;
+    request.time = opens_on_main_part(browser, view) ? browser->main_part : shared.time;
     request.iteration = shared.iteration;
     request.type = VIEWS[view]->kind == KIND_CONTAINER ? NULL : shared.type;
     const Trace *trace = browser->session->trace;
@@ -45,7 +57,7 @@ Request state_request(Browser *browser, size_t view)
 
 Window state_window(Browser *browser)
 {
-    return kept_window(&browser->kept, browser->session->trace, &browser->state.shared.time);
+    return kept_window(&browser->kept, browser->session->trace, state_time(browser));
 }
 
 Period state_marked(const Browser *browser)
@@ -60,6 +72,7 @@ void state_set_window(Browser *browser, Time from, Time to)
     Window whole = browser->kept.time;
     Time length = CLAMP(to - from, 1, MAX(whole.to - whole.from, 1));
     from = CLAMP(from, whole.from, whole.to - length);
+    browser->state.whole_run = true;
     browser->state.shared.time =
         length >= whole.to - whole.from
             ? (Period){0}
@@ -111,7 +124,11 @@ void state_reveal_cursor(Browser *browser)
 {
     Window window = state_window(browser);
     Time time = browser->state.cursor.time, length = window.to - window.from;
-    if (time < window.from || time >= window_limit(window))
+    if (time >= window.from && time < window_limit(window))
+        return;
+    if (opens_on_main_part(browser, browser->state.view))
+        browser->state.whole_run = true;
+    else
         state_set_window(browser, time - length / 2, time - length / 2 + length);
 }
 

@@ -7,6 +7,8 @@
 Request state_selection(const Browser *browser);
 /* The selection together with the view's own settings. */
 Request state_request(Browser *browser, size_t view);
+/* That of the pane in view. Unless a window is chosen, the timeline opens on the main part. */
+const Period *state_time(const Browser *browser);
 Window state_window(Browser *browser);
 /* From the mark to the cursor. */
 Period state_marked(const Browser *browser);

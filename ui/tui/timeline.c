@@ -10,7 +10,8 @@ void timeline_step(Browser *browser, int columns)
     const Pane *pane = browser_pane(browser);
     Window window = state_window(browser), whole = browser->kept.time;
     Time length = window.to - window.from, *time = &browser->state.cursor.time;
-    size_t count = MAX(pane->picture.columns, 1), column = pane->column + (size_t)columns;
+    size_t count = picture_cells(&pane->picture),
+           column = pane->column / MAX(pane->picture.grain, 1) + (size_t)columns;
     Time next = column < count ? window_part(window, 2 * column + 1, 2 * count)
                                : *time + columns * MAX(length / (Time)count, 1);
     *time = CLAMP(next == *time ? next + columns : next, whole.from, whole.to);
@@ -130,14 +131,33 @@ void timeline_other_end(Browser *browser, int unused)
     browser->state.suspended |= hidden;
 }
 
-/* --show takes its two words in one order only. */
-void timeline_toggle_marks(Browser *browser, int toggles_path)
+void timeline_toggle_marks(Browser *browser, int which)
 {
-    static const char *const SHOWS[2][2] = {{NULL, "path"}, {"events", "events,path"}};
+    static const char *const SHOWS[] = {"events", "path", "no-messages"};
     Request *own = browser_own(browser);
-    bool events = list_has(own->show, TEXT("events")) != !toggles_path,
-         path = list_has(own->show, TEXT("path")) != (bool)toggles_path;
-    own->show = list_of_words(SHOWS[events][path], &browser->arena);
+    own->show = list_toggled(own->show, SHOWS[which], &browser->arena);
+    if (which == SHOW_NO_MESSAGES)
+        browser_say(browser, list_has(own->show, text_of(SHOWS[which]))
+                                 ? "Only the messages of the cursor's state are drawn."
+                                 : "Messages are drawn as lines, where they can be told apart.");
+}
+
+/* The least useful first, then the most, then the lanes' own order. */
+void timeline_sort(Browser *browser, int direction)
+{
+    static const char *const ORDERS[] = {NULL, "useful", "-useful"};
+    Request *own = browser_own(browser);
+    size_t place = !own->sort ? 0 : own->sort[0] == '-' ? 2 : 1;
+    place = (place + (direction > 0 ? 1 : 2)) % COUNT(ORDERS);
+    state_remember(browser);
+    own->sort = ORDERS[place];
+    Pane *pane = browser_pane(browser);
+    pane->band = pane->scroll = 0;
+    pane->band_moved = true;
+    browser_say(browser, "%s",
+                !place       ? "The lanes are in their own order."
+                : place == 1 ? "The least useful lanes come first."
+                             : "The most useful lanes come first.");
 }
 
 void timeline_fold(Browser *browser)

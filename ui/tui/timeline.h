@@ -8,6 +8,7 @@ void timeline_step(Browser *browser, int columns);
 void timeline_mark(Browser *browser, int unused);
 void timeline_next_state(Browser *browser, int direction);
 void timeline_other_end(Browser *browser, int unused);
-/* Those of the critical path, or else those of events. */
-void timeline_toggle_marks(Browser *browser, int toggles_path);
+enum { SHOW_EVENTS, SHOW_PATH, SHOW_NO_MESSAGES };
+void timeline_toggle_marks(Browser *browser, int which);
+void timeline_sort(Browser *browser, int direction);
 void timeline_fold(Browser *browser);

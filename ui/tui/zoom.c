@@ -1,6 +1,7 @@
 #include "ui/tui/zoom.h"
 
 #include "ui/tui/inspect.h"
+#include "ui/tui/iteration.h"
 #include "ui/tui/state.h"
 
 static Time anchor(const Browser *browser, Window window)
@@ -16,13 +17,14 @@ void zoom_by(Browser *browser, int direction)
 {
     Window window = state_window(browser), whole = browser->kept.time;
     Time time = anchor(browser, window), before = time - window.from, after = window.to - time;
-    if (direction < 0 && !period_is_given(&browser->state.shared.time))
+    if (iteration_zoom(browser, direction) ||
+        (direction < 0 && !period_is_given(state_time(browser))))
         return;
     state_remember(browser);
     if (direction > 0)
         state_set_window(browser, time - before / 2, time + (after + 1) / 2);
     else if (before + after > (whole.to - whole.from) / 2)
-        browser->state.shared.time = (Period){0};
+        state_set_window(browser, whole.from, whole.to);
     else
         state_set_window(browser, time - 2 * before, time + 2 * MAX(after, 1));
 }
@@ -30,7 +32,7 @@ void zoom_by(Browser *browser, int direction)
 void zoom_pan(Browser *browser, int direction)
 {
     Window window = state_window(browser);
-    if (!period_is_given(&browser->state.shared.time))
+    if (!period_is_given(state_time(browser)))
         return;
     state_remember(browser);
     Time time = anchor(browser, window);
@@ -74,7 +76,8 @@ void zoom_fit(Browser *browser, int unused)
 void zoom_whole(Browser *browser, int unused)
 {
     (void)unused;
-    if (period_is_given(&browser->state.shared.time))
+    if (period_is_given(state_time(browser)))
         state_remember(browser);
     browser->state.shared.time = (Period){0};
+    browser->state.whole_run = true;
 }

@@ -20,8 +20,46 @@ typedef struct {
     Picture *picture;
     Ids types;        /* of states; empty means each lane's main type */
     TrackList tracks; /* the states of the selected lanes that have any */
-    double *oddness;  /* for each of them: how unlike the others it spends the window */
     ARRAY(PlannedBand) planned;
     uint8_t *wanted; /* by name, or NULL */
-    Ids colouring;   /* counter types, if the colour is by a counter */
+    int order;       /* of the lanes by their useful share: 1 rising, -1 falling, 0 none */
+    Name main_type;  /* of the tracks, for which the legend has figures */
+    bool has_work;   /* some state in the window is computing */
+
+    /* By lane */
+    double *oddness; /* how unlike the others it spends the window */
+    uint8_t *blank;  /* it has nothing to draw, and so has no band */
+    float *useful;   /* its share of the window, or NaN; NULL if no lane has one */
+    size_t blanks;
 } Timeline;
+
+/* Whether something that takes a pass over the trace may be had. If it is not `known` yet, a quick
+ * picture goes without it. */
+static inline bool timeline_affords(const Timeline *timeline, bool known)
+{
+    timeline->picture->unfinished |= !known && timeline->scope->quick;
+    return known || !timeline->scope->quick;
+}
+
+/* The rows that the bands may take. */
+static inline size_t timeline_rows(const Timeline *timeline)
+{
+    const Picture *picture = timeline->picture;
+    size_t ruler = picture->vector ? 0 : picture->iteration_rows;
+    return MAX(picture->height, ruler + 1) - ruler;
+}
+
+/* The name of the time in no state takes its place, and a filter may leave NO_NAME. */
+static inline Name timeline_name(const Timeline *timeline, Name gap, Name name)
+{
+    name = name ? name : gap;
+    return !timeline->wanted || timeline->wanted[name] ? name : NO_NAME;
+}
+
+static inline void timeline_add_note(const Timeline *timeline, Text note)
+{
+    Picture *picture = timeline->picture;
+    picture->note = picture->note.size ? text_format(&picture->arena, "%.*s %.*s",
+                                                     WHOLE(picture->note), WHOLE(note))
+                                       : note;
+}

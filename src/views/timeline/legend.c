@@ -86,6 +86,32 @@ static void add_legend(const Timeline *timeline, Ids *names, const Wide *totals,
     }
 }
 
+static bool ever_acts(const Trace *trace, const Track *track, Tally *tally)
+{
+    bool acts = false;
+    tally_self(tally, track, track_point(track, trace->start, 0),
+               track_point(track, trace->end, track->rows.count));
+    EACH (name, tally->names)
+        acts |= tally->self[*name] && tone_of_name(trace, *name) != TONE_NOTHING;
+    tally_clear(tally);
+    return acts;
+}
+
+/* By the whole run, so that lanes do not come and go with the window. A worker that never works is
+ * worth seeing. */
+static void find_blanks(Timeline *timeline, const uint8_t *active, Tally *tally)
+{
+    const Trace *trace = timeline->scope->trace;
+    timeline->blank = NEW(uint8_t, trace->lanes.count);
+    for (size_t i = 0; i < timeline->tracks.count && !work_stopped(timeline->scope->work); i++) {
+        const Track *track = timeline->tracks.at[i];
+        timeline->blank[track->lane] = !active[i] && track->lane != timeline->picture->focus &&
+                                       trace->lanes.at[track->lane].duty != DUTY_WORKER &&
+                                       !ever_acts(trace, track, tally);
+        timeline->blanks += timeline->blank[track->lane];
+    }
+}
+
 void legend_survey(Timeline *timeline)
 {
     const Scope *scope = timeline->scope;
@@ -93,7 +119,7 @@ void legend_survey(Timeline *timeline)
     Survey *survey = NEW(Survey, 1);
     *survey = (Survey){timeline, tallies_new(scope->trace, jobs)};
     work_each(scope->work, timeline->tracks.count, survey_track, survey);
-    Name type = main_type(timeline);
+    Name type = timeline->main_type = main_type(timeline);
     for (size_t i = 0; i < timeline->tracks.count; i++)
         lanes += is_of(timeline, i, type);
     Wide *totals = NEW(Wide, trace_name_count(scope->trace));
@@ -105,22 +131,55 @@ void legend_survey(Timeline *timeline)
             totals[share->name] += is_of(timeline, share->track, type) ? share->time : 0;
         }
     }
-    timeline->oddness = NEW(double, timeline->tracks.count);
+    timeline->oddness = NEW(double, scope->trace->lanes.count);
+    uint8_t *active = NEW(uint8_t, timeline->tracks.count);
     for (Part *part = survey->parts; part < survey->parts + jobs; part++) {
         /* The distance from the mean lane. A name that a lane lacks would add its mean, so every
          * mean is taken off instead, which ranks the lanes the same. */
         EACH (share, part->shares) {
             double mean = (double)totals[share->name] / (double)lanes;
-            timeline->oddness[share->track] += fabs((double)share->time - mean) - mean;
+            const Track *track = timeline->tracks.at[share->track];
+            Tone tone = tone_of_name(scope->trace, share->name);
+            timeline->oddness[track->lane] += fabs((double)share->time - mean) - mean;
+            active[share->track] |= tone != TONE_NOTHING;
+            timeline->has_work |= tone == TONE_WORK &&
+                                  share->name != trace_type(scope->trace, track->type)->gap &&
+                                  (!timeline->wanted || timeline->wanted[share->name]);
         }
         free(part->shares.at);
     }
-    if (!scope->request.colour_by)
-        add_legend(timeline, &names, totals, lanes);
+    find_blanks(timeline, active, survey->tallies);
+    add_legend(timeline, &names, totals, lanes);
     if (type)
         timeline->picture->title = trace_text(scope->trace, type);
+    free(active);
     free(names.at);
     free(totals);
     tallies_free(survey->tallies, jobs);
     free(survey);
+}
+
+static inline void add_missing(Picture *picture, uint8_t *listed, Name name)
+{
+    if (RARELY(!listed[name]))
+        *PUSH(picture->legend) = (Swatch){name, 0, short_name(picture->trace, name), TEXT("")};
+    listed[name] = true;
+}
+
+void legend_complete(Picture *picture)
+{
+    uint8_t *listed = NEW(uint8_t, trace_name_count(picture->trace));
+    listed[NO_NAME] = true;
+    EACH (swatch, picture->legend)
+        listed[swatch->name] = true;
+    unsigned marks = 0;
+    EACH (band, picture->bands) {
+        for (size_t column = 0; band->slices && column < picture->columns; column++) {
+            add_missing(picture, listed, band->slices[column].name);
+            add_missing(picture, listed, band->slices[column].other);
+            marks |= band->marks[column];
+        }
+    }
+    picture->marks |= marks & MARK_EVENT;
+    free(listed);
 }

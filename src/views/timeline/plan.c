@@ -1,6 +1,8 @@
 #include "views/timeline/plan.h"
 
 #include "base/sort.h"
+#include "views/timeline/phased.h"
+#include "views/timeline/usefulness.h"
 
 #include <stdio.h>
 
@@ -28,10 +30,11 @@ static bool is_curve(const Trace *trace, const TypedTrack *entry)
 static bool add_details(Timeline *timeline, LaneId id, Track *states, bool levels, bool curves)
 {
     const Trace *trace = timeline->scope->trace;
+    states = states ? phased_source(trace, states) : NULL;
     bool nested = states && states->depths > 1, more = nested && !levels;
     for (uint32_t depth = 0; nested && levels && depth < MIN(states->depths, MOST_LEVELS); depth++)
         *PUSH(timeline->planned) =
-            (PlannedBand){.kind = BAND_NAMES, .lane = id, .track = states, .depth = (int)depth};
+            (PlannedBand){.kind = BAND_STATES, .lane = id, .track = states, .depth = (int)depth};
     EACH (entry, *trace_lane_tracks(trace, id)) {
         more |= !curves && is_curve(trace, entry);
         if (curves && is_curve(trace, entry))
@@ -77,9 +80,10 @@ static void add_lane(Timeline *timeline, const TreePlan *plan, LaneId id, Track 
     bool parent = depth_at(trace, lane->position + 1) > lane->depth,
          folded = is_listed(plan->fold, lane);
     bool unfolded = list_has(plan->unfold, TEXT("all")) || is_listed(plan->unfold, lane);
-    bool events = !states && !timeline->types.count && has_events(trace, lane);
+    bool events =
+        !states && !timeline->blank[id] && !timeline->types.count && has_events(trace, lane);
     size_t own = timeline->planned.count;
-    *PUSH(timeline->planned) = (PlannedBand){.kind = states || events ? BAND_NAMES : BAND_EMPTY,
+    *PUSH(timeline->planned) = (PlannedBand){.kind = states || events ? BAND_STATES : BAND_EMPTY,
                                              .lane = id,
                                              .track = states,
                                              .depth = -1,
@@ -128,10 +132,12 @@ static void add_group(Timeline *timeline, size_t first, size_t end, bool summed)
             shown = i;
             break;
         }
-        shown = timeline->oddness[i] > timeline->oddness[shown] ? i : shown;
+        if (timeline->oddness[timeline->tracks.at[i]->lane] >
+            timeline->oddness[timeline->tracks.at[shown]->lane])
+            shown = i;
     }
     Track *track = timeline->tracks.at[shown];
-    *PUSH(timeline->planned) = (PlannedBand){.kind = BAND_NAMES,
+    *PUSH(timeline->planned) = (PlannedBand){.kind = BAND_STATES,
                                              .lane = track->lane,
                                              .track = track,
                                              .depth = -1,
@@ -140,19 +146,21 @@ static void add_group(Timeline *timeline, size_t first, size_t end, bool summed)
                                              .summed = summed};
 }
 
-static void plan_evenly(Timeline *timeline)
+/* Half a row has no room for a bar, which is worth giving up only to see every lane. */
+static void plan_evenly(Timeline *timeline, size_t rows)
 {
     Picture *picture = timeline->picture;
     size_t count = timeline->tracks.count;
-    picture->halved = picture->can_halve && count > picture->height;
-    size_t groups = MIN(count, MAX(picture->height, 1) << picture->halved);
+    picture->halved = picture->can_halve && count > rows && count <= 2 * rows;
+    size_t groups = MIN(count, rows << picture->halved);
     timeline->planned.count = 0;
     for (size_t group = 0; group < groups; group++)
         add_group(timeline, group * count / groups, (group + 1) * count / groups, false);
     if (groups && groups < count)
-        picture->note =
-            text_format(&picture->arena, "Each %s shows the least typical of up to %zu lanes.",
-                        picture->halved ? "half row" : "row", (count + groups - 1) / groups);
+        timeline_add_note(timeline,
+                          text_format(&picture->arena,
+                                      "Each row shows the least typical of up to %zu lanes.",
+                                      (count + groups - 1) / groups));
 }
 
 static int64_t group_of(const Timeline *timeline, size_t index, size_t key)
@@ -164,6 +172,49 @@ static int64_t group_of(const Timeline *timeline, size_t index, size_t key)
                     : lane->depth    ? (int64_t)lane->parent
                                      : -1;
     return group < 0 ? -1 - (int64_t)index : group;
+}
+
+/* `order` has a key for each track, and is sorted too. */
+static void reorder_tracks(Timeline *timeline, Keyed *order)
+{
+    sort_keyed(order, timeline->tracks.count);
+    TrackList sorted = {0};
+    for (size_t i = 0; i < timeline->tracks.count; i++)
+        *PUSH(sorted) = timeline->tracks.at[order[i].item];
+    free((void *)timeline->tracks.at);
+    timeline->tracks = sorted;
+}
+
+static void sort_lanes(Timeline *timeline)
+{
+    Keyed *order = NEW_RAW(Keyed, timeline->tracks.count);
+    for (size_t i = 0; i < timeline->tracks.count; i++)
+        order[i] =
+            (Keyed){usefulness_key(timeline, timeline->useful[timeline->tracks.at[i]->lane]), i};
+    reorder_tracks(timeline, order);
+    free(order);
+}
+
+static int by_usefulness(const void *a, const void *b, void *context)
+{
+    const Timeline *timeline = context;
+    const PlannedBand *left = a, *right = b;
+    int order = ORDER(usefulness_key(timeline, usefulness_of_band(timeline, left)),
+                      usefulness_key(timeline, usefulness_of_band(timeline, right)));
+    return order ? order : ORDER(left->first, right->first);
+}
+
+static void fold_blanks(Timeline *timeline)
+{
+    size_t kept = 0, blanks = timeline->blanks;
+    EACH (track, timeline->tracks)
+        if (!timeline->blank[(*track)->lane])
+            timeline->tracks.at[kept++] = *track;
+    timeline->tracks.count = kept;
+    timeline_add_note(timeline, text_format(&timeline->picture->arena,
+                                            "%s empty lane%s folded away; %s shows all.",
+                                            units_count(blanks).text, blanks == 1 ? " is" : "s are",
+                                            timeline->picture->scrolls ? "b" : "--by lane"));
 }
 
 /* Lanes of one group need not be neighbours, as when ranks are dealt out to nodes in turn. */
@@ -178,12 +229,7 @@ static void plan_groups(Timeline *timeline, size_t key)
         *first = *first ? *first : i + 1;
         order[i] = (Keyed){(int64_t)*first, i};
     }
-    sort_keyed(order, count);
-    TrackList sorted = {0};
-    for (size_t i = 0; i < count; i++)
-        *PUSH(sorted) = timeline->tracks.at[order[i].item];
-    free((void *)timeline->tracks.at);
-    timeline->tracks = sorted;
+    reorder_tracks(timeline, order);
     for (size_t first = 0, next; first < count; first = next) {
         for (next = first; next < count && order[next].key == order[first].key;)
             next++;
@@ -202,16 +248,27 @@ bool plan_bands(Timeline *timeline, const char *keys)
         return false;
     if (key >= BY_RANK) {
         plan_groups(timeline, key);
+        if (timeline->order)
+            SORT_WITH(timeline->planned, by_usefulness, timeline);
+        return true;
+    }
+    bool tree = timeline->scope->selection.lanes.count > timeline->tracks.count;
+    if (key == BY_AUTO && timeline->blanks && timeline->blanks < timeline->tracks.count)
+        fold_blanks(timeline);
+    size_t rows = timeline_rows(timeline);
+    if (timeline->order) {
+        sort_lanes(timeline);
+        plan_evenly(timeline, key == BY_LANE ? timeline->tracks.count : rows);
         return true;
     }
     /* A tree is worth some scrolling. A flat list of lanes is better seen whole. */
-    bool tree = timeline->scope->selection.lanes.count > timeline->tracks.count;
     bool must = key == BY_LANE || !timeline->tracks.count || request->fold || request->unfold;
-    size_t room = tree && !picture->vector ? MAX(4 * picture->height, 200) : picture->height;
-    bool brief =
-        timeline->tracks.count && !plan_tree(timeline, (TreePlan){.most = picture->height});
+    size_t room = tree && !picture->vector ? MAX(4 * rows, 200) : rows;
+    /* Curves are shown unasked only if they leave the states half of the room. */
+    bool brief = timeline->tracks.count &&
+                 !plan_tree(timeline, (TreePlan){.most = picture->scrolls ? rows / 2 : rows});
     if (!plan_tree(timeline,
                    (TreePlan){request->fold, request->unfold, brief, must ? SIZE_MAX / 2 : room}))
-        plan_evenly(timeline);
+        plan_evenly(timeline, rows);
     return true;
 }

@@ -3,89 +3,25 @@
 
 #include "analysis/path.h"
 #include "base/utf8.h"
-#include "trace/derive.h"
-#include "trace/main_type.h"
 #include "trace/united.h"
-#include "views/records/counter_choice.h"
+#include "views/palette.h"
+#include "views/timeline/arrows.h"
 #include "views/timeline/cells.h"
 #include "views/timeline/legend.h"
 #include "views/timeline/plan.h"
+#include "views/timeline/ruler.h"
+#include "views/timeline/subject.h"
+#include "views/timeline/tint.h"
+#include "views/timeline/usefulness.h"
 
 #include <math.h>
-
-static bool choose_tracks(Timeline *timeline)
-{
-    Scope *scope = timeline->scope;
-    const Trace *trace = scope->trace;
-    TypeId samples = trace_type_from(trace, ORIGIN_SAMPLES);
-    if (!scope->request.type && trace->timeline_type != NO_TYPE) {
-        TypeId made = derive_states(trace, trace->timeline_type);
-        *PUSH(timeline->types) = made;
-    }
-    if ((scope->request.type &&
-         !select_types(&timeline->types, trace, scope->request.type, KIND_STATE, scope->error)) ||
-        !derive_tracks(trace, timeline->types.at, timeline->types.count, scope->work,
-                       scope->error) ||
-        !derive_tracks(trace, &samples, samples != NO_TYPE, scope->work, scope->error))
-        return false;
-    EACH (lane, scope->selection.lanes) {
-        Track *track = timeline->types.count ? NULL : main_type_track(trace, *lane);
-        EACH (type, timeline->types)
-            track = track ? track : trace_track(trace, *lane, *type);
-        if (track)
-            *PUSH(timeline->tracks) = track;
-    }
-    return true;
-}
-
-static bool is_by_cpu(const Scope *scope)
-{
-    return scope->request.by && strcmp(scope->request.by->text, "cpu") == 0;
-}
-
-/* Where a CPU has several states at once, threads that wait have kept its number, and only
- * computing tells who has it. */
-static bool take_cpus(Timeline *timeline)
-{
-    Scope *scope = timeline->scope;
-    const Trace *trace = scope->trace;
-    bool numbered = true;
-    EACH (track, timeline->tracks)
-        numbered &= trace_type(trace, (*track)->type)->detail == DETAIL_CPU;
-    const United *cpus =
-        numbered ? united_by_cpu(trace, &timeline->tracks, false, scope->work) : NULL;
-    if (cpus && cpus->overlap) {
-        cpus = united_by_cpu(trace, &timeline->tracks, true, scope->work);
-        timeline->picture->note = TEXT("Threads share CPUs, so only their computing is shown.");
-    }
-    if (!cpus || !cpus->tracks.count)
-        return work_finished(scope->work, scope->error) &&
-               FAIL(scope->error, ERROR_USAGE, "these states name no CPU; use --by lane");
-    timeline->tracks.count = 0;
-    EACH (track, cpus->tracks)
-        *PUSH(timeline->tracks) = *track;
-    return true;
-}
-
-static bool choose_colouring(Timeline *timeline)
-{
-    const char *what = timeline->scope->request.colour_by;
-    if (!what || strcmp(what, "duration") == 0)
-        return true;
-    CounterChoice choice;
-    bool known = counter_choice_find(timeline->scope, what, &choice) &&
-                 counter_choice_make_formulas(timeline->scope, &choice);
-    timeline->colouring = choice.types;
-    formulas_free(&choice.formulas);
-    return known;
-}
 
 static Text group_label(const Timeline *timeline, const PlannedBand *planned)
 {
     const Trace *trace = timeline->scope->trace;
     const Lane *lane = &trace->lanes.at[planned->lane];
     const char *by = timeline->scope->request.by->text;
-    if (is_by_cpu(timeline->scope))
+    if (subject_is_by_cpu(timeline->scope))
         return text_format(&timeline->picture->arena, "CPU %ld", (long)united_cpu(planned->track));
     if (strcmp(by, "rank") == 0 && lane->rank != NO_RANK)
         return text_format(&timeline->picture->arena, "rank %d", lane->rank);
@@ -135,7 +71,7 @@ static size_t scroll_to_focus(const Timeline *timeline)
 {
     Picture *picture = timeline->picture;
     size_t count = picture->all_bands = timeline->planned.count;
-    size_t room = picture->scrolls || picture->vector ? MAX(picture->height, 1) << picture->halved
+    size_t room = picture->scrolls || picture->vector ? timeline_rows(timeline) << picture->halved
                                                       : count,
            first = 0, last = 0;
     while (first < count && !holds_lane(timeline, &timeline->planned.at[first], picture->focus))
@@ -150,11 +86,31 @@ static size_t scroll_to_focus(const Timeline *timeline)
     return MIN(count, room);
 }
 
-static void add_bands(Timeline *timeline)
+/* The lanes that the legend is about grow with the room, and so do curves that stand alone. */
+static bool grows(const Timeline *timeline, const PlannedBand *planned)
+{
+    const Trace *trace = timeline->scope->trace;
+    return planned->track && planned->depth < 0 &&
+           (!timeline->main_type || !isnan(usefulness_of_band(timeline, planned)) ||
+            trace_type(trace, planned->track->type)->name == timeline->main_type);
+}
+
+static size_t grown_height(const Timeline *timeline)
+{
+    enum { TALLEST = 8 };
+    size_t rows = timeline_rows(timeline), count = timeline->planned.count, growing = 0;
+    if (!timeline->picture->scrolls || count > rows)
+        return 1;
+    EACH (planned, timeline->planned)
+        growing += grows(timeline, planned);
+    return MIN(1 + (rows - count) / MAX(growing, 1), TALLEST);
+}
+
+static void lay_out(const Timeline *timeline)
 {
     enum { MEASURED = 512 };
     Picture *picture = timeline->picture;
-    size_t shown = scroll_to_focus(timeline), widest = 0, count = timeline->planned.count;
+    size_t widest = 0, count = timeline->planned.count;
     /* The gutter stays the same while the picture scrolls or zooms. */
     for (size_t i = 0; i < count; i += 1 + count / MEASURED)
         widest = MAX(widest, utf8_width(label_of(timeline, &timeline->planned.at[i])) +
@@ -162,83 +118,45 @@ static void add_bands(Timeline *timeline)
     if (timeline->tracks.count && !timeline->planned.at[count - 1].summed)
         widest = MAX(widest, utf8_width(lane_title(picture->trace, LAST(timeline->tracks)->lane,
                                                    &picture->arena)));
+    if (timeline->useful) {
+        picture->figure_width = strlen(" 100%");
+        picture->figures_title = TEXT("useful");
+    }
     picture_lay_out(picture, widest, SIZE_MAX);
-    for (size_t i = 0; i < shown; i++) {
-        const PlannedBand *planned = &timeline->planned.at[picture->scroll + i];
-        bool heat = timeline->scope->request.colour_by && planned->kind == BAND_NAMES &&
-                    planned->track && planned->depth < 0;
-        Band *band = picture_add_band(picture, heat ? BAND_HEAT : planned->kind,
-                                      label_of(timeline, planned));
-        band->height = picture->scrolls && !picture->halved && 2 * count <= picture->height ? 2 : 1;
-        band->indent = indent_of(timeline, planned);
-        band->lane = planned->lane;
-        band->track = planned->track;
-        band->depth = planned->depth;
-        band->fold = planned->fold;
-        band->count = planned->count;
-        band->last_lane = planned->count && timeline->tracks.count
-                              ? timeline->tracks.at[planned->first + planned->count - 1]->lane
-                              : planned->lane;
-        band->first_lane = planned->count && timeline->tracks.count
-                               ? timeline->tracks.at[planned->first]->lane
-                               : planned->lane;
-        band->colour = planned->kind == BAND_AREA
-                           ? colour_of_name(picture->trace,
-                                            trace_type(picture->trace, planned->track->type)->name)
-                           : 0;
-    }
-    picture_time_axis(picture, timeline->scope->selection.window);
 }
 
-typedef struct {
-    double low, high;
-} Range;
-
-static void widen(Range *range, const Picture *picture, const Band *band)
-{
-    for (size_t column = 0; column < picture->columns; column++) {
-        range->low = fmin(range->low, band->levels[column]);
-        range->high = fmax(range->high, band->levels[column]);
-    }
-}
-
-static void normalise(const Picture *picture, Band *band, Range range, bool logarithmic)
-{
-    for (size_t column = 0; column < picture->columns; column++) {
-        double level = band->levels[column];
-        double share = logarithmic ? log(level / range.low) / log(range.high / range.low)
-                                   : (level - range.low) / (range.high - range.low);
-        band->levels[column] = isnan(level) ? NAN : isfinite(share) ? (float)share : level != 0;
-    }
-}
-
-/* Heat has one scale, and so have the curves of one counter. */
-static void scale_levels(const Timeline *timeline)
+static void add_band(const Timeline *timeline, const PlannedBand *planned, size_t height)
 {
     Picture *picture = timeline->picture;
-    const Trace *trace = picture->trace;
-    Range *ranges = NEW(Range, trace_type_count(trace)), heat = {INFINITY, -INFINITY};
-    bool durations = !timeline->colouring.count;
-    EACH (band, picture->bands)
-        if (band->levels)
-            widen(band->kind == BAND_HEAT ? &heat : &ranges[band->track->type], picture, band);
-    EACH (band, picture->bands)
-        if (band->levels)
-            normalise(picture, band, band->kind == BAND_HEAT ? heat : ranges[band->track->type],
-                      band->kind == BAND_HEAT && durations);
-    free(ranges);
-    if (heat.low > heat.high)
-        return;
-    bool rate =
-        !durations && trace_type(trace, timeline->colouring.at[0])->meaning == MEANING_INCREASE;
-    picture->coldest = durations
-                           ? picture_text(picture, units_time((Wide)heat.low, trace->decimals).text)
-                           : text_format(&picture->arena, "%.3g", heat.low);
-    picture->hottest =
-        durations ? text_format(&picture->arena, "%s duration (log scale)",
-                                units_time((Wide)heat.high, trace->decimals).text)
-                  : text_format(&picture->arena, "%.3g %s%s", heat.high,
-                                timeline->scope->request.colour_by, rate ? " per second" : "");
+    Band *band = picture_add_band(picture, planned->kind, label_of(timeline, planned));
+    double useful = usefulness_of_band(timeline, planned);
+    if (!isnan(useful))
+        band->figure = text_format(&picture->arena, "%.0f%%", 100 * useful);
+    band->height = grows(timeline, planned) ? height : 1;
+    band->indent = indent_of(timeline, planned);
+    band->lane = band->first_lane = band->last_lane = planned->lane;
+    band->track = planned->track;
+    band->depth = planned->depth;
+    band->fold = planned->fold;
+    band->count = planned->count;
+    /* Sorted lanes have neighbours from anywhere. */
+    if (planned->count && timeline->tracks.count && (planned->summed || !timeline->order)) {
+        band->first_lane = timeline->tracks.at[planned->first]->lane;
+        band->last_lane = timeline->tracks.at[planned->first + planned->count - 1]->lane;
+    }
+    if (planned->kind == BAND_AREA)
+        band->colour =
+            colour_of_name(picture->trace, trace_type(picture->trace, planned->track->type)->name);
+}
+
+static void add_bands(const Timeline *timeline)
+{
+    Picture *picture = timeline->picture;
+    size_t shown = scroll_to_focus(timeline), height = grown_height(timeline);
+    lay_out(timeline);
+    for (size_t i = 0; i < shown; i++)
+        add_band(timeline, &timeline->planned.at[picture->scroll + i], height);
+    picture_time_axis(picture, timeline->scope->selection.window);
 }
 
 /* In each column, the lane that has the path in the middle of it is marked. */
@@ -265,27 +183,9 @@ static bool mark_path(const Timeline *timeline)
                 position <= lanes[band->last_lane].position)
                 band->marks[column] |= MARK_PATH;
     }
+    picture->marks |= MARK_PATH;
     free(path.at);
     return true;
-}
-
-/* Lanes of other types than the main one show names that the survey has no figure for. */
-static void complete_legend(Picture *picture)
-{
-    uint8_t *listed = NEW(uint8_t, trace_name_count(picture->trace));
-    listed[NO_NAME] = true;
-    EACH (swatch, picture->legend)
-        listed[swatch->name] = true;
-    EACH (band, picture->bands) {
-        for (size_t column = 0; band->names && column < picture->columns; column++) {
-            Name name = band->names[column];
-            if (!listed[name])
-                *PUSH(picture->legend) =
-                    (Swatch){name, 0, short_name(picture->trace, name), TEXT("")};
-            listed[name] = true;
-        }
-    }
-    free(listed);
 }
 
 static void draw(Timeline *timeline)
@@ -300,8 +200,7 @@ static void draw(Timeline *timeline)
     }
     add_bands(timeline);
     cells_fill(timeline);
-    scale_levels(timeline);
-    complete_legend(timeline->picture);
+    legend_complete(timeline->picture);
 }
 
 /* For a trace that has nothing else. A counter that is 0 throughout would only take room. */
@@ -326,6 +225,29 @@ static bool draw_counters(Scope *scope, Picture *picture)
     return made;
 }
 
+static bool draw_states(Timeline *timeline)
+{
+    Scope *scope = timeline->scope;
+    if (!subject_choose(timeline) || !tint_choose(timeline) || !usefulness_measure(timeline))
+        return false;
+    const Iterations *iterations = ruler_find_iterations(timeline);
+    if (!scope_names(scope, &timeline->wanted))
+        return false;
+    palette_update(scope->trace, scope->work);
+    legend_survey(timeline);
+    if (!work_finished(scope->work, scope->error) || !plan_bands(timeline, TIMELINE_VIEW.keys))
+        return false;
+    draw(timeline);
+    if (!timeline->planned.count || work_stopped(scope->work))
+        return true;
+    if (iterations)
+        ruler_mark_iterations(timeline, iterations);
+    if (!subject_is_by_cpu(scope))
+        arrows_choose(timeline);
+    tint_apply(timeline);
+    return !list_has(scope->request.show, TEXT("path")) || mark_path(timeline);
+}
+
 static bool make_picture(Scope *scope, Table *table, Picture *picture)
 {
     (void)table;
@@ -336,21 +258,15 @@ static bool make_picture(Scope *scope, Table *table, Picture *picture)
     if (scope->trace->counters_only && !scope->request.type)
         return draw_counters(scope, picture);
     Timeline timeline = {.scope = scope, .picture = picture};
-    bool made = choose_tracks(&timeline) && (!is_by_cpu(scope) || take_cpus(&timeline)) &&
-                choose_colouring(&timeline) && scope_names(scope, &timeline.wanted);
-    if (made)
-        legend_survey(&timeline);
-    made = made && work_finished(scope->work, scope->error) &&
-           plan_bands(&timeline, TIMELINE_VIEW.keys);
-    if (made)
-        draw(&timeline);
-    made = made && (!list_has(scope->request.show, TEXT("path")) || mark_path(&timeline));
-    if (scope->trace->separate_clocks && !picture->note.size)
-        picture->note =
-            TEXT("Each process has its own clock origin, so the lanes do not line up exactly.");
+    bool made = draw_states(&timeline);
+    if (scope->trace->separate_clocks)
+        timeline_add_note(
+            &timeline,
+            TEXT("Each process has its own clock origin, so the lanes do not line up exactly."));
     void *arrays[] = {timeline.types.at, (void *)timeline.tracks.at,
                       timeline.oddness,  timeline.planned.at,
-                      timeline.wanted,   timeline.colouring.at};
+                      timeline.wanted,   timeline.blank,
+                      timeline.useful};
     for (size_t i = 0; i < COUNT(arrays); i++)
         free(arrays[i]);
     return made;
@@ -379,7 +295,7 @@ const View TIMELINE_VIEW = {
     .title = "Timeline",
     .purpose = "what each lane did, as a picture",
     .kind = KIND_STATE,
-    .abilities = VIEW_TIMELINE | VIEW_OTHER_END,
+    .abilities = VIEW_TIMELINE | VIEW_OTHER_END | VIEW_QUICK_FIRST,
     .keys = "auto lane rank node container cpu",
     .groups = true,
     .layout = LAYOUT_PICTURE,

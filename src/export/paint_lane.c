@@ -1,0 +1,221 @@
+#include "export/paint_lane.h"
+
+#include "base/utf8.h"
+
+#include <math.h>
+
+enum { EIGHTHS = 8 };
+
+/* One column of a lane. */
+typedef struct {
+    Canvas *canvas;
+    Letters *letters;
+    const Band *band;
+    size_t column, x, y;
+} Spot;
+
+static bool has_letters(const Canvas *canvas)
+{
+    return canvas->display.colours < 256;
+}
+
+/* A faint colour is the terminal's own, with a little grey if that is known. */
+static Colour seen_as(const Canvas *canvas, Colour colour)
+{
+    Display display = canvas->display;
+    if (!(colour & FAINT_COLOUR))
+        return colour;
+    return display.background && display.colours == TRUE_COLOURS
+               ? colour_between(display.background, colour, 0.16)
+               : 0;
+}
+
+/* A block character. Ink cannot have the terminal's own colour, so then the two change places. */
+static void put_block(Canvas *canvas, size_t x, size_t y, uint32_t block, Colour ink, Colour paper)
+{
+    Style style =
+        ink || !canvas->display.colours ? (Style){ink, paper, 0} : (Style){paper, 0, REVERSE};
+    canvas_put(canvas, x, y, ink == paper ? ' ' : block,
+               ink == paper ? (Style){0, paper, 0} : style);
+}
+
+/* The top row of a tall lane leaves a gap below the lane above. */
+static void put_whole(const Spot *spot, size_t row, Name name, Colour colour)
+{
+    Canvas *canvas = spot->canvas;
+    const Band *band = spot->band;
+    size_t y = spot->y + row;
+    bool faint = colour & FAINT_COLOUR, middle = row == paint_lane_middle(band);
+    colour = seen_as(canvas, colour);
+    if (!name)
+        return;
+    if (has_letters(canvas)) {
+        uint32_t letter = !band->levels ? letters_get(spot->letters, name)
+                          : isnan(band->levels[spot->column])
+                              ? ' '
+                              : letters_shade(band->levels[spot->column]);
+        if (band->height == 1 || row)
+            canvas_put(canvas, spot->x, y, letter, faint ? WITH(DIM) : letters_on(colour));
+    } else if (faint && middle) {
+        canvas_put(canvas, spot->x, y, U'·', (Style){0, colour, DIM});
+    } else if (!row && band->height > 1 && !canvas->display.ascii) {
+        put_block(canvas, spot->x, y, U'▔', 0, colour);
+    } else {
+        canvas_put(canvas, spot->x, y, ' ', (Style){0, colour, 0});
+    }
+}
+
+/* Where there are only letters, the bar is told by its shape alone. */
+static void put_part(const Spot *spot, size_t row, const Slice *slice, size_t eighths)
+{
+    Canvas *canvas = spot->canvas;
+    Colour ink = seen_as(canvas, slice->other_colour), paper = seen_as(canvas, slice->colour);
+    if (canvas->display.ascii)
+        canvas_put(
+            canvas, spot->x, spot->y + row, (uint32_t) "__::%%%" [eighths - 1],
+            (Style) { ink, paper, 0 });
+    else if (has_letters(canvas))
+        canvas_put(canvas, spot->x, spot->y + row, U'▀' + (uint32_t)eighths,
+                   (Style){ink, paper, 0});
+    else
+        put_block(canvas, spot->x, spot->y + row, U'▀' + (uint32_t)eighths, ink, paper);
+}
+
+static void paint_share(const Spot *spot, const Slice *slice)
+{
+    size_t height = spot->band->height;
+    /* Among letters, the gap is a whole row. */
+    size_t gap = height == 1                 ? 0
+                 : has_letters(spot->canvas) ? EIGHTHS
+                                             : 1,
+           steps = EIGHTHS * height - gap, bar = 0;
+    if (slice->share > 0)
+        bar = CLAMP((size_t)lroundf(slice->share * (float)steps), 1, steps - 1);
+    for (size_t row = 0; row < height; row++) {
+        size_t below = EIGHTHS * (height - 1 - row), eighths = bar - MIN(bar, below);
+        if (!eighths)
+            put_whole(spot, row, slice->name, slice->colour);
+        else if (eighths >= EIGHTHS)
+            put_whole(spot, row, slice->other, slice->other_colour);
+        else
+            put_part(spot, row, slice, eighths);
+    }
+}
+
+static void paint_edge(const Spot *spot, const Slice *slice)
+{
+    Canvas *canvas = spot->canvas;
+    uint32_t eighths = (uint32_t)CLAMP(lroundf(slice->edge * EIGHTHS), 1, EIGHTHS - 1);
+    bool left = slice->edge >= 0.5F;
+    for (size_t row = 0; row < spot->band->height; row++)
+        if (has_letters(canvas) || canvas->display.ascii)
+            put_whole(spot, row, left ? slice->name : slice->other,
+                      left ? slice->colour : slice->other_colour);
+        else
+            put_block(canvas, spot->x, spot->y + row, U'█' + EIGHTHS - eighths,
+                      seen_as(canvas, slice->colour), seen_as(canvas, slice->other_colour));
+}
+
+static void paint_border(const Spot *spot, Colour colour)
+{
+    Canvas *canvas = spot->canvas;
+    bool plain = has_letters(canvas) || canvas->display.ascii;
+    for (size_t row = has_letters(canvas) && spot->band->height > 1; row < spot->band->height;
+         row++)
+        if (plain)
+            canvas_put(canvas, spot->x, spot->y + row, '|', letters_on(colour));
+        else
+            put_block(canvas, spot->x, spot->y + row, U'▏', 0, colour);
+}
+
+void paint_lane(Canvas *canvas, size_t y, const Picture *picture, Letters *letters,
+                const Band *band)
+{
+    for (size_t cell = 0; cell < picture_cells(picture); cell++) {
+        Spot spot = {canvas, letters, band, cell * MAX(picture->grain, 1), picture->gutter + cell,
+                     y};
+        const Slice *slice = &band->slices[spot.column];
+        if (slice->edge > 0)
+            paint_edge(&spot, slice);
+        else if (band->marks[spot.column] & MARK_START && !(slice->colour & FAINT_COLOUR))
+            paint_border(&spot, slice->colour);
+        else
+            paint_share(&spot, slice);
+    }
+}
+
+/* Half a row has no room for a bar, so the two colours are mixed, and neither part is too small to
+ * show. Few steps keep the number of colours small. */
+static Colour mixed(const Canvas *canvas, const Slice *slice)
+{
+    enum { STEPS = 5 };
+    Colour own = seen_as(canvas, slice->colour), other = seen_as(canvas, slice->other_colour);
+    float share = slice->edge > 0 ? 1 - slice->edge : slice->share;
+    Colour paper = canvas->display.background ? canvas->display.background : 0x808080;
+    if (!(share > 0) || own == other)
+        return own;
+    return colour_between(own ? own : paper, other ? other : paper,
+                          CLAMP(round((double)share * STEPS), 1, STEPS - 1) / STEPS);
+}
+
+void paint_lane_pair(Canvas *canvas, size_t y, const Picture *picture, const Band *upper,
+                     const Band *lower)
+{
+    for (size_t cell = 0; cell < picture_cells(picture); cell++) {
+        size_t column = cell * MAX(picture->grain, 1);
+        Colour top = mixed(canvas, &upper->slices[column]),
+               bottom = lower ? mixed(canvas, &lower->slices[column]) : 0;
+        put_block(canvas, picture->gutter + cell, y, top ? U'▀' : U'▄', top ? top : bottom,
+                  top ? bottom : 0);
+    }
+}
+
+static bool is_all(const Band *band, size_t column, Name name)
+{
+    const Slice *slice = &band->slices[column];
+    return slice->name == name && !(slice->edge > 0) && !(slice->share > 0) &&
+           !(band->marks[column] & (MARK_START | MARK_EVENT));
+}
+
+/* Returns false unless the name nearly fits. */
+static bool write_name(Canvas *canvas, size_t y, const Picture *picture, const Slice *slice,
+                       size_t x, size_t width)
+{
+    enum { SHORTEST_CUT = 8 };
+    Text label = short_name(picture->trace, slice->name);
+    size_t size = utf8_width(label), margin = has_letters(canvas) ? 4 : 1,
+           room = width - MIN(width, margin);
+    if (size > room && (room < SHORTEST_CUT || 4 * room < 3 * size))
+        return false;
+    size = MIN(size, room);
+    Colour paper = seen_as(canvas, slice->colour);
+    Style style = slice->colour & FAINT_COLOUR ? (Style){0, paper, DIM} : letters_on(paper);
+    size_t left = x + (width - size + 1) / 2;
+    canvas_fill(canvas, left - 1, y, MIN(size + 2, x + width + 1 - left), ' ', style);
+    canvas_text(canvas, left, y, size, label, style);
+    return true;
+}
+
+/* A name is written once on a lane, and not where the lane above shows it too. The commonest is the
+ * background, which is written only on the first lane. */
+void paint_lane_names(Canvas *canvas, size_t y, const Picture *picture, const Band *band)
+{
+    const Band *above = band > picture->bands.at && band[-1].slices ? band - 1 : NULL;
+    Name commonest = above && picture->legend.count ? picture->legend.at[0].name : NO_NAME;
+    size_t grain = MAX(picture->grain, 1);
+    Dict written = {0};
+    for (size_t from = 0, to; !band->levels && from < picture->columns; from = MAX(to, from + 1)) {
+        Name name = band->slices[from].name;
+        for (to = from; to < picture->columns && is_all(band, to, name);)
+            to++;
+        size_t first = (from + grain - 1) / grain, end = to / grain;
+        if (!name || end <= first || name == commonest ||
+            (above && above->slices[(from + to) / 2].name == name) ||
+            dict_find(&written, 0, KEY(name)))
+            continue;
+        if (write_name(canvas, y + paint_lane_middle(band), picture, &band->slices[from],
+                       picture->gutter + first, end - first))
+            *dict_put(&written, 0, KEY(name)) = true;
+    }
+    dict_free(&written);
+}

@@ -1,0 +1,17 @@
+/* The lanes of a timeline as characters. They have one column in each character. */
+#pragma once
+
+#include "export/letters.h"
+
+void paint_lane(Canvas *canvas, size_t y, const Picture *picture, Letters *letters,
+                const Band *band);
+/* Two lanes in one row. `lower` may be NULL. */
+void paint_lane_pair(Canvas *canvas, size_t y, const Picture *picture, const Band *upper,
+                     const Band *lower);
+/* Writes on the lane the names that are worth a word. */
+void paint_lane_names(Canvas *canvas, size_t y, const Picture *picture, const Band *band);
+/* The row of a band that has its label and its words. */
+static inline size_t paint_lane_middle(const Band *band)
+{
+    return band->height / 2;
+}
