@@ -174,6 +174,12 @@ void inquiry_wait(Inquiry *inquiry, int file, int milliseconds)
     }
 }
 
+void inquiry_drain(void)
+{
+    enum { MILLISECONDS = 1000 };
+    inquiry_wait(&(Inquiry){.open = 1}, STDOUT_FILENO, MILLISECONDS);
+}
+
 /* The kernel's figures may count a border, so the terminal's own come first. */
 static bool measure_cell(const Inquiry *inquiry, Display *display)
 {
@@ -218,5 +224,6 @@ Display inquiry_display(const Inquiry *inquiry, Display display, const char *wis
         display.graphics = GRAPHICS_KITTY;
     else if (!text_is(text_of(wish), "off") && measured && !display.ascii)
         display.graphics = offered_graphics(inquiry);
+    display.colours = display.graphics ? TRUE_COLOURS : display.colours;
     return display;
 }

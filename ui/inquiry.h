@@ -30,5 +30,7 @@ bool inquiry_is_in_answer(const Inquiry *inquiry);
 int inquiry_patience(const Inquiry *inquiry);
 /* Reads answers for that long at most, and drops all else. It is safe in a signal handler. */
 void inquiry_wait(Inquiry *inquiry, int file, int milliseconds);
+/* For a signal handler, which knows only that an answer is due. */
+void inquiry_drain(void);
 /* The display, improved by the answers. `wish` is the value of --graphics, or NULL. */
 Display inquiry_display(const Inquiry *inquiry, Display display, const char *wish);

@@ -121,3 +121,16 @@ void escape_shell(Buffer *buffer, Text text)
     }
     buffer_string(buffer, plain ? "" : "'");
 }
+
+void escape_base64(Buffer *buffer, Text bytes)
+{
+    static const char DIGITS[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    for (size_t at = 0; at < bytes.size; at += 3) {
+        uint32_t group = 0;
+        for (size_t i = 0; i < 3; i++)
+            group = group << 8 | (at + i < bytes.size ? (uint8_t)bytes.at[at + i] : 0U);
+        for (size_t i = 0; i < 4; i++)
+            buffer_byte(buffer,
+                        (char)(at + i <= bytes.size ? DIGITS[group >> (18 - 6 * i) & 63] : '='));
+    }
+}

@@ -9,5 +9,6 @@ void escape_xml(Buffer *buffer, Text text);
 void escape_markdown(Buffer *buffer, Text text);
 /* For CSV or TSV, guarded against being run as a formula. */
 void escape_field(Buffer *buffer, Text text, char separator);
+void escape_base64(Buffer *buffer, Text bytes);
 /* One word of a shell command. */
 void escape_shell(Buffer *buffer, Text text);

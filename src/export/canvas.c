@@ -56,6 +56,7 @@ void canvas_reset(Canvas *canvas, Display display)
 {
     canvas->glyphs = memory_resize(canvas->glyphs, display.width * display.height, sizeof(Glyph));
     canvas->display = display;
+    canvas->plot = (Region){0};
     for (size_t i = 0; i < display.width * display.height; i++)
         canvas->glyphs[i] = (Glyph){.character = ' '};
 }
@@ -63,6 +64,7 @@ void canvas_reset(Canvas *canvas, Display display)
 void canvas_free(Canvas *canvas)
 {
     free(canvas->glyphs);
+    raster_free(&canvas->raster);
     *canvas = (Canvas){0};
 }
 
@@ -175,6 +177,7 @@ static void add_colour(Buffer *buffer, int layer, Colour colour, int colours)
 void canvas_add_style(Buffer *buffer, Style *current, Style style, int colours)
 {
     static const char *const EFFECTS[] = {"1;", "2;", "7;", "4;"};
+    style.effects &= ~(unsigned)ON_PIXELS;
     if (memcmp(&style, current, sizeof style) == 0)
         return;
     buffer_string(buffer, "\033[");

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "trace/names.h"
+#include "export/raster.h"
 
 /* A Colour may also be one of the terminal's own eight, which suit its background. 0 is its
  * default. */
@@ -11,6 +11,8 @@ enum { RED = TERMINAL_COLOUR + 1, GREEN, YELLOW, BLUE, MAGENTA };
 /* The terminal's own cyan cannot be read on white. */
 enum { ACCENT = HAS_COLOUR | 0x0087af };
 enum { BOLD = 1, DIM = 2, REVERSE = 4, UNDERLINE = 8 };
+/* Not an effect that a terminal knows: the pixels of the plot show in this cell. */
+enum { ON_PIXELS = 16 };
 
 typedef struct {
     Colour ink, paper;
@@ -37,6 +39,12 @@ typedef struct {
 /* Whether what was drawn for one is right for the other. */
 bool display_equal(Display a, Display b);
 
+static inline Region display_pixels(Display display, Region cells)
+{
+    return (Region){cells.x * display.cell_width, cells.y * display.cell_height,
+                    cells.width * display.cell_width, cells.height * display.cell_height};
+}
+
 typedef struct {
     uint32_t character; /* 0 in the right half of a wide one */
     uint32_t accent;    /* a combining character, or 0 */
@@ -46,6 +54,8 @@ typedef struct {
 typedef struct {
     Display display;
     Glyph *glyphs;
+    Region plot; /* the cells that the raster covers; none if there are no pixels */
+    Raster raster;
 } Canvas;
 
 void canvas_reset(Canvas *canvas, Display display);
@@ -55,6 +65,11 @@ void canvas_free(Canvas *canvas);
 
 /* NULL outside the canvas. */
 Glyph *canvas_at(const Canvas *canvas, size_t x, size_t y);
+static inline Glyph *canvas_in_plot(const Canvas *canvas, size_t x, size_t y)
+{
+    return canvas_at(canvas, canvas->plot.x + x, canvas->plot.y + y);
+}
+
 void canvas_put(Canvas *canvas, size_t x, size_t y, uint32_t character, Style style);
 void canvas_fill(Canvas *canvas, size_t x, size_t y, size_t width, uint32_t character, Style style);
 /* Ends in an ellipsis if it needs more than `width` cells. Returns the x after it. */

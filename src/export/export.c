@@ -1,11 +1,12 @@
 #include "export/export.h"
 
 #include "base/escape.h"
+#include "export/grain.h"
 #include "export/page.h"
 #include "export/paint.h"
+#include "export/print_pixels.h"
 #include "export/prose.h"
 #include "export/rows.h"
-#include "export/svg.h"
 #include "views/palette.h"
 #include "views/part.h"
 
@@ -25,23 +26,29 @@ static void print_picture(const Export *export, const Picture *picture)
                 ? prose_wrap(&canvas, 1, rows, display.height, picture->note, WITH(DIM))
                 : 0;
     canvas.display.height = MIN(rows, display.height);
-    canvas_print(&canvas, &export->output->pending);
+    if (canvas.plot.width)
+        print_pixels(&canvas, export->screen_rows, &export->output->pending);
+    else
+        canvas_print(&canvas, &export->output->pending);
     canvas_free(&canvas);
 }
 
-static bool write_picture(const Export *export, bool vector)
+static bool make_picture(const Export *export, Picture *picture)
 {
-    Picture picture = {.width = vector ? SVG_COLUMNS : export->display.width,
-                       .height = vector ? SVG_ROWS : export->display.height,
-                       .vector = vector,
-                       .focus = NO_LANE};
-    bool made = view_picture(export->view, export->scope, export->table, &picture);
-    Text warning = part_warning(export->scope->trace, &picture.arena);
-    if (warning.size && !text_find(picture.note, warning.at))
-        picture.note = text_format(&picture.arena, "%s %.*s", warning.at, WHOLE(picture.note));
-    if (made && vector)
-        svg_write(&picture, &export->output->pending);
-    else if (made)
+    bool made =
+        grain_make_picture(export->view, export->scope, export->table, export->display, picture);
+    Text warning = part_warning(export->scope->trace, &picture->arena);
+    if (warning.size && !text_find(picture->note, warning.at))
+        picture->note = text_format(&picture->arena, "%s %.*s", warning.at, WHOLE(picture->note));
+    return made;
+}
+
+static bool write_picture(const Export *export)
+{
+    Display display = export->display;
+    Picture picture = {.width = display.width, .height = display.height, .focus = NO_LANE};
+    bool made = make_picture(export, &picture);
+    if (made)
         print_picture(export, &picture);
     picture_free(&picture);
     return made;
@@ -113,7 +120,7 @@ static bool write_for_people(const Export *export, void (*print)(const Export *,
 static bool write_text(const Export *export)
 {
     if (!export->table || export->scope->request.picture)
-        return write_picture(export, false);
+        return write_picture(export);
     return write_for_people(export, print_report, rows_text);
 }
 
@@ -137,9 +144,23 @@ static bool write_json(const Export *export)
     return needs_table(export) && (rows_json(export, export->view->report), true);
 }
 
+/* The labels settle how much of a given width is left. A picture that has a column for each pixel
+ * is then made again, so that none is too narrow to be seen. */
 static bool write_svg(const Export *export)
 {
-    return write_picture(export, true);
+    Picture picture = svg_page_blank(export->svg);
+    bool made = make_picture(export, &picture);
+    size_t columns = made ? svg_page_columns(&picture, export->svg) : 0;
+    if (made && picture.columns == picture.width && columns < picture.columns) {
+        picture_free(&picture);
+        picture = svg_page_blank(export->svg);
+        picture.width = columns;
+        made = make_picture(export, &picture);
+    }
+    if (made)
+        svg_page_write(&picture, export->svg, &export->output->pending);
+    picture_free(&picture);
+    return made;
 }
 
 static bool write_folded(const Export *export)

@@ -9,13 +9,15 @@ Style ink_on(Colour paper)
     return (Style){HAS_COLOUR | (colour_is_light(paper) ? 0 : 0xffffff), paper, 0};
 }
 
+Colour ink_paper(Display display)
+{
+    return display.background ? display.background
+                              : HAS_COLOUR | (display.light ? 0xffffff : 0x121212);
+}
+
 Colour ink_tint(const Canvas *canvas, Colour colour, double strength)
 {
-    Display display = canvas->display;
-    Colour paper = display.background ? display.background
-                   : display.light    ? 0xffffff
-                                      : 0x121212,
-           mixed = HAS_COLOUR;
+    Colour paper = ink_paper(canvas->display), mixed = HAS_COLOUR;
     strength *= colour & FAINT_COLOUR ? 0.35 : 1;
     for (unsigned shift = 0; shift < 24; shift += 8) {
         double from = paper >> shift & 255, to = colour >> shift & 255;

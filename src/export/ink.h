@@ -5,5 +5,7 @@
 
 /* Black or white on that paper. */
 Style ink_on(Colour paper);
+/* The background, or a guess at it. */
+Colour ink_paper(Display display);
 /* From the background, at a strength of 0, to the colour itself. A faint one stays weaker. */
 Colour ink_tint(const Canvas *canvas, Colour colour, double strength);

@@ -4,6 +4,7 @@
 #include "export/paint_arrows.h"
 #include "export/paint_chart.h"
 #include "export/paint_lane.h"
+#include "export/pixels.h"
 
 #include <math.h>
 
@@ -258,7 +259,35 @@ static void paint_states(Canvas *canvas, size_t y, const Picture *picture, Lette
         paint_lane(canvas, y, picture, key, band);
 }
 
-void paint_bands(Canvas *canvas, size_t y, size_t rows, const Picture *picture)
+static void paint_words(Canvas *canvas, Plot plot, const Picture *picture, const Band *band)
+{
+    if (band->slices) {
+        paint_lane_names(canvas, plot.y, picture, band);
+    } else if (band->cell_texts) {
+        paint_cells(canvas, plot.y, picture, band, NULL);
+        paint_chart(canvas, plot, picture, band);
+    }
+}
+
+static void paint_bands_in_pixels(Canvas *canvas, size_t y, size_t rows, const Picture *picture)
+{
+    size_t ruler = MIN(picture->iteration_rows, rows), width = plot_width(picture);
+    if (ruler)
+        paint_iterations(canvas, y, picture);
+    for (size_t i = 0, row; i < picture->bands.count; i += 1U + picture->halved) {
+        const Band *band = &picture->bands.at[i];
+        size_t height = picture->halved ? 1 : band->height;
+        if ((row = paint_band_row(picture, i)) + height > rows || !height)
+            continue;
+        paint_label(canvas, y + row, height, picture, band);
+        if (!picture->halved)
+            paint_words(canvas, (Plot){picture->gutter, y + row, width, height}, picture, band);
+    }
+    rows = MIN(rows, paint_band_row(picture, picture->bands.count));
+    pixels_paint(canvas, (Region){picture->gutter, y + ruler, width, rows - ruler}, picture);
+}
+
+static void paint_bands_in_cells(Canvas *canvas, size_t y, size_t rows, const Picture *picture)
 {
     Letters key = letters_of(picture);
     size_t top = y, end = y + rows, height = picture->iteration_rows;
@@ -297,6 +326,14 @@ void paint_bands(Canvas *canvas, size_t y, size_t rows, const Picture *picture)
     if (paint_band_row(picture, picture->bands.count) <= rows)
         paint_arrows(canvas, top, picture, &picture->arrows, false);
     letters_free(&key);
+}
+
+void paint_bands(Canvas *canvas, size_t y, size_t rows, const Picture *picture)
+{
+    if (pixels_suit(canvas->display, picture))
+        paint_bands_in_pixels(canvas, y, rows, picture);
+    else
+        paint_bands_in_cells(canvas, y, rows, picture);
 }
 
 static size_t paint_scale(Canvas *canvas, size_t y, const Picture *picture)

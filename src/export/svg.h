@@ -1,9 +1,8 @@
-/* A picture as SVG. Its size depends on the picture's columns and bands, never on the trace. */
+/* Shapes as SVG. */
 #pragma once
 
 #include "base/buffer.h"
-#include "views/picture.h"
+#include "export/shapes.h"
 
-enum { SVG_COLUMNS = 800, SVG_ROWS = 256 };
-
-void svg_write(const Picture *picture, Buffer *buffer);
+/* On white paper of that size. */
+void svg_write(const Shapes *shapes, double width, double height, Buffer *buffer);

@@ -139,7 +139,8 @@ typedef struct {
     ARRAY(Swatch) legend;
     Text coldest, hottest; /* the ends of the scale of colour_of_heat */
     Text note;
-    void *own; /* for the view, in the arena */
+    size_t tallest_lane; /* for pixels: what is drawn of a band of states, or 0 for all of it */
+    void *own;           /* for the view, in the arena */
     Arena arena;
 } Picture;
 

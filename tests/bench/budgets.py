@@ -16,7 +16,7 @@ import growth
 import inputs
 from inputs import MB
 from measure import RANKLET, RUNS, Failure, Figure, count_lines, once, paired, warm
-from terminal import Browser
+from terminal import PROTOCOLS, Browser
 
 PARAMEDIR = os.environ.get("PARAMEDIR")
 LARGE = {"Paraver 1 GB": inputs.paraver, "Paraver 1,024 ranks": inputs.paraver_wide}
@@ -174,6 +174,28 @@ def pane(make, view):
             yield from whole_table(browser, FILTERS[view])
 
 
+def pixels(make, protocol):
+    with Browser(warm(make()), protocol) as browser:
+        browser.answer(":", "timeline")
+        times, moves, whole = [], [], []
+        for key in MOVES + ZOOMS + MOVES:
+            times.append(browser.press(key) * 1000)
+        for key in "0" + "+" * 16:
+            browser.press(key)
+            browser.settle()
+            browser.press("\f")
+            if PROTOCOLS[protocol] not in browser.last:
+                raise Failure("the frame has no pixels")
+            whole.append(len(browser.last) / 1000)
+            for step in "lh":
+                browser.press(step)
+                moves.append(len(browser.last) / 1000)
+    slow = sorted(times)[math.ceil(len(times) * 0.99) - 1]
+    yield Figure("99th percentile", slow, "ms", spread(times), 33)
+    yield Figure("full frame", max(whole), "kB", f"17 zooms: median {median(whole):.1f} kB", 100)
+    yield Figure("cursor", max(moves), "kB", f"one step: median {median(moves):.1f} kB", 20)
+
+
 def whole_table(browser, expression):
     yield Figure("search", browser.answer("/", "no such name") * 1000, "ms", "no match", 300)
     yield Figure("filter", browser.answer("f", expression) * 1000, "ms", expression, 300)
@@ -190,6 +212,8 @@ def browsing():
     for name, make in LARGE.items():
         for view in PANES:
             yield f"keys {name}: {view}", partial(pane, make, view)
+        for protocol in PROTOCOLS:
+            yield f"pixels {name}: {protocol}", partial(pixels, make, protocol)
 
 
 def capped(arguments, trace, factor, megabytes=None):

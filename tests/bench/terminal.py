@@ -13,20 +13,28 @@ from measure import PATIENCE, RANKLET, Failure
 
 FRAME_END = b"\x1b[?2026l"
 QUIET = 0.1  # seconds
+# What a terminal with cells of 8x17 pixels answers, and how its pictures begin.
+CELL_AND_PAPER = b"\x1b]11;rgb:1010/1212/1616\x1b\\\x1b[6;17;8t"
+PROTOCOLS = {"sixel": b"\x1bP0;1q", "kitty": b"\x1b_Ga=T"}
 
 
 class Browser:
-    def __init__(self, trace):
+    def __init__(self, trace, graphics="off"):
         self.terminal, other_end = os.openpty()
         fcntl.ioctl(other_end, termios.TIOCSWINSZ, struct.pack("4H", 50, 200, 0, 0))
         streams = dict.fromkeys(["stdin", "stdout", "stderr"], other_end)
         environment = {"TERM": "xterm-256color", "LANG": "C.UTF-8"}
         start = time.perf_counter()
         self.process = subprocess.Popen(
-            [RANKLET, trace], env=environment, start_new_session=True, **streams
+            [RANKLET, trace, "--graphics", graphics],
+            env=environment,
+            start_new_session=True,
+            **streams,
         )
         os.close(other_end)
         self.first_screen = self.frame() - start
+        if graphics in PROTOCOLS:
+            os.write(self.terminal, CELL_AND_PAPER + b"\x1b[?62;22c")
 
     def __enter__(self):
         return self
@@ -45,14 +53,17 @@ class Browser:
             raise Failure(f"the browser ended with status {self.process.wait()}") from None
 
     def frame(self):
-        """Waits for the end of a frame, and says when it came."""
-        seen = b""
+        """Waits for the end of a frame, and says when it came. Its bytes are left in `last`."""
+        seen, pieces = b"", []
         while FRAME_END not in seen:
             more = self.read(PATIENCE)
             if not more:
                 raise Failure("the browser finished no frame")
             seen = seen[-len(FRAME_END) :] + more
-        return time.perf_counter()
+            pieces.append(more)
+        end = time.perf_counter()
+        self.last = b"".join(pieces)
+        return end
 
     def ticks(self):
         """Of the copy that browses, where there is one."""

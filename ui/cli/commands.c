@@ -1,6 +1,7 @@
 #include "ui/cli/commands.h"
 
 #include "base/utf8.h"
+#include "ui/cli/printing.h"
 #include "ui/cli/save.h"
 #include "ui/shutdown.h"
 #include "views/check.h"
@@ -205,9 +206,13 @@ int command_print(Session *session)
     if (done && !format.writer && export.view->table)
         done = (export.table = view_table_to_check(export.view, &scope, options->fail_if));
     done = done && count_failures(options, &export, &failures);
+    Printing printing = {0};
+    if (done && format.exporter == EXPORT_FORMATS && (!export.table || scope.request.picture))
+        printing_begin(&printing, options, terminal, &export);
     /* A reader that has seen enough changes nothing about what was found. */
     done = done &&
            (save_result(session, &export, format, options->output) || error.kind == ERROR_STOPPED);
+    printing_end(&printing);
     int status = done ? conclude(session, &export, format, failures) : command_fail(&error);
     table_free(export.table);
     scope_close(&scope);

@@ -12,8 +12,8 @@ typedef struct {
     RequestText kept; /* the ranks, lanes and time that are read */
     const char *format, *output, *fail_if, *expect_ranks, *interactive;
     const char *only, *input_format, *time_unit, *pcf, *row, *memory_pattern, *jobs;
-    const char *ascii, *color, *graphics, *width, *extra_fields, *decimals, *lenient_links,
-        *in_place;
+    const char *ascii, *color, *graphics, *width, *height, *title;
+    const char *extra_fields, *decimals, *lenient_links, *in_place;
     const char *help, *version, *generate;
 
     const char *command; /* NULL browses */

@@ -32,7 +32,8 @@ static bool shapes_result(const Option *option)
     size_t offset = option->offset;
     return offset < sizeof(RequestText) || option->group == GROUP_SELECT ||
            (option->group == GROUP_INPUT && offset != OF(jobs)) || offset == OF(format) ||
-           offset == OF(ascii) || offset == OF(width);
+           offset == OF(ascii) || offset == OF(width) || offset == OF(height) ||
+           offset == OF(title);
 }
 
 void reproduce_command(const Options *options, const View *view, const RequestText *request,

@@ -9,7 +9,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-enum { PRINTED_WIDTH = 120, PRINTED_ROWS = 64, WIDEST = 4096, MOST_DECIMALS = 18 };
+enum { PRINTED_WIDTH = 120, PRINTED_ROWS = 64, NARROWEST = 20, LARGEST = 4096, MOST_DECIMALS = 18 };
 
 static int colours_of(Text kind)
 {
@@ -29,15 +29,23 @@ static bool is_said_to_be_light(void)
     return text_ends(colours, ";15") || text_ends(colours, ";7");
 }
 
+/* 0 if the option is not given. */
+static size_t size_of(const char *option, size_t least, size_t most)
+{
+    uint64_t size;
+    return option && number_unsigned(text_of(option), &size) ? CLAMP(size, least, most) : 0;
+}
+
 Display save_display(const Options *options, bool terminal)
 {
     Display display = {.ascii = options->ascii, .width = PRINTED_WIDTH, .height = PRINTED_ROWS};
     struct winsize size;
-    uint64_t width;
     if (terminal && ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col)
         display.width = size.ws_col;
-    if (options->width && number_unsigned(text_of(options->width), &width))
-        display.width = CLAMP(width, 20, WIDEST);
+    if (options->width)
+        display.width = size_of(options->width, NARROWEST, LARGEST);
+    if (options->height)
+        display.height = size_of(options->height, 1, LARGEST);
     Text wish = text_of(options->color), kind = text_of(getenv("TERM"));
     bool able = terminal && !text_of(getenv("NO_COLOR")).size && !text_is(kind, "dumb");
     if (text_is(wish, "always") || (able && !text_is(wish, "never")))
@@ -118,6 +126,7 @@ static void remark_on_leftovers(Export *export, const char *const *paths, size_t
 
 bool save_result(const Session *session, Export *export, FileFormat format, const char *path)
 {
+    const Options *options = session->options;
     Scope *scope = export->scope;
     Error *error = scope->error;
     Arena arena = {0};
@@ -126,14 +135,15 @@ bool save_result(const Session *session, Export *export, FileFormat format, cons
     size_t count = companions_list(format.writer, path, &arena, paths);
     shutdown_watch(outputs, count);
     export->output = outputs;
+    export->svg = (SvgRequest){size_of(options->width, NARROWEST, LARGEST),
+                               size_of(options->height, 1, LARGEST), options->title};
     bool saved = true;
     for (size_t i = 0; i < count; i++)
         saved = saved && session_protect(session, paths[i], error);
-    saved =
-        saved && file_format_check_path(format, path, error) &&
-        output_open(outputs, path, scope->work, error) &&
-        (format.writer ? write_trace(session->options, scope, format.writer, outputs, count == 1)
-                       : format.exporter->write(export));
+    saved = saved && file_format_check_path(format, path, error) &&
+            output_open(outputs, path, scope->work, error) &&
+            (format.writer ? write_trace(options, scope, format.writer, outputs, count == 1)
+                           : format.exporter->write(export));
     remark_on_leftovers(export, paths, count, outputs);
     /* None takes its name until all are on the disk. */
     for (size_t i = 0; i < count; i++)

@@ -88,7 +88,7 @@ bool chart_draw_cursor(Canvas *canvas, const Pane *pane)
     size_t y = pane->bands.y + paint_band_row(picture, pane->band - picture->scroll),
            from = paint_column_x(picture, pane->column),
            to = paint_column_x(picture, pane->column + 1), label = y;
-    if (picture->halved)
+    if (picture->halved || canvas->plot.width)
         return false;
     if (band->height >= 3 && band->top.size)
         label += band->height / 2;

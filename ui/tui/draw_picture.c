@@ -3,6 +3,7 @@
 #include "export/paint.h"
 #include "export/paint_arrows.h"
 #include "export/paint_lane.h"
+#include "export/pixels.h"
 #include "export/prose.h"
 #include "trace/symbol.h"
 #include "ui/tui/chart.h"
@@ -63,13 +64,18 @@ static void draw_strip(Browser *browser, const Pane *pane, size_t rows)
 }
 
 /* It hides neither a digit of the axis nor anything of the lanes. */
-static void draw_rule(Canvas *canvas, const Pane *pane, size_t x, uint32_t head)
+static void draw_rule(Canvas *canvas, const Pane *pane, size_t column, bool is_cursor)
 {
+    size_t x = paint_column_x(&pane->picture, column);
     const Glyph *tick = canvas_at(canvas, x, pane->bands.y - 1);
     if (tick && tick->character > ' ' && tick->character <= '~')
         canvas_put(canvas, x, pane->bands.y - 1, tick->character, WITH(REVERSE));
     else
-        paint_over(canvas, x, pane->bands.y - 1, head);
+        paint_over(canvas, x, pane->bands.y - 1, is_cursor ? U'▼' : U'▾');
+    if (canvas->plot.width) {
+        pixels_paint_rule(canvas, &pane->picture, column, is_cursor);
+        return;
+    }
     for (size_t y = pane->bands.y; y < pane->bands.y + pane->bands.height; y++) {
         const Glyph *glyph = canvas_at(canvas, x, y), *left = canvas_at(canvas, x - 1, y),
                     *right = canvas_at(canvas, x + 1, y);
@@ -134,13 +140,14 @@ static void draw_cursor(Browser *browser, const Pane *pane)
     if (browser_on_timeline(browser)) {
         Window window = pane->scope.selection.window;
         if (browser->marked && browser->mark >= window.from && browser->mark <= window.to)
-            draw_rule(canvas, pane, x_of_time(pane, browser->mark), U'▾');
+            draw_rule(canvas, pane, window_part_at(window, browser->mark, picture->columns), false);
         size_t mark =
             browser->marked ? x_of_time(pane, CLAMP(browser->mark, window.from, window.to)) : x;
         canvas_emphasise(canvas, MIN(mark, x), pane->bands.y - 1,
                          browser->marked ? MAX(mark, x) - MIN(mark, x) + 1 : 0, REVERSE);
-        draw_rule(canvas, pane, x, U'▼');
-        paint_arrows(canvas, pane->bands.y, picture, &picture->cursor_arrows, true);
+        draw_rule(canvas, pane, pane->column, true);
+        if (!canvas->plot.width)
+            paint_arrows(canvas, pane->bands.y, picture, &picture->cursor_arrows, true);
     }
     if (picture->halved) {
         canvas_fill(canvas, 0, y, picture->gutter, ' ', PLAIN);
@@ -148,10 +155,13 @@ static void draw_cursor(Browser *browser, const Pane *pane)
     }
     for (size_t i = 0; i + 1 < picture->gutter && canvas_at(canvas, i, y); i++)
         canvas_at(canvas, i, y)->style = WITH(REVERSE);
-    paint_over(canvas, x + (width - MIN(width, 1)) / 2, y,
-               !picture->halved ? U'◆'
-               : index % 2      ? U'▼'
-                                : U'▲');
+    if (canvas->plot.width)
+        pixels_paint_cursor(canvas, picture, index, pane->column);
+    else
+        paint_over(canvas, x + (width - MIN(width, 1)) / 2, y,
+                   !picture->halved ? U'◆'
+                   : index % 2      ? U'▼'
+                                    : U'▲');
 }
 
 static bool table_has_note(const Pane *pane)

@@ -9,14 +9,31 @@ typedef struct {
     size_t x, y; /* y is SIZE_MAX where the place is not certain */
 } Pen;
 
-void frame_reset(Frame *frame, Display display)
+bool frame_fits(const Frame *frame, const Canvas *canvas)
 {
-    canvas_reset(&frame->shown, display);
+    return display_equal(canvas->display, frame->shown.display) &&
+           memcmp(&canvas->plot, &frame->shown.plot, sizeof canvas->plot) == 0;
+}
+
+static void take_as_bare(Canvas *shown, Region cells)
+{
+    for (size_t y = cells.y; y < cells.y + cells.height; y++)
+        for (size_t x = cells.x; x < cells.x + cells.width; x++)
+            *canvas_in_plot(shown, x, y) = (Glyph){' ', 0, WITH(ON_PIXELS)};
+}
+
+void frame_reset(Frame *frame, const Canvas *next, Buffer *bytes)
+{
+    frame_pixels_forget(&frame->pixels, bytes);
+    canvas_reset(&frame->shown, next->display);
+    frame->shown.plot = next->plot;
+    take_as_bare(&frame->shown, (Region){0, 0, next->plot.width, next->plot.height});
 }
 
 void frame_free(Frame *frame)
 {
     canvas_free(&frame->shown);
+    frame_pixels_free(&frame->pixels);
 }
 
 static void move_to(Pen *pen, size_t x, size_t y)
@@ -68,7 +85,7 @@ static void change_row(Pen *pen, Glyph *shown, const Glyph *row, size_t y, size_
     memcpy(shown, row, width * sizeof *row);
 }
 
-void frame_change(Frame *frame, const Canvas *canvas, Buffer *bytes)
+static void change_characters(Frame *frame, const Canvas *canvas, Buffer *bytes)
 {
     Display display = canvas->display;
     Pen pen = {.bytes = bytes, .colours = display.colours, .y = SIZE_MAX};
@@ -76,4 +93,25 @@ void frame_change(Frame *frame, const Canvas *canvas, Buffer *bytes)
         change_row(&pen, canvas_at(&frame->shown, 0, y), canvas_at(canvas, 0, y), y,
                    display.width - (frame->corner_scrolls && y + 1 == display.height));
     canvas_add_style(bytes, &pen.style, PLAIN, pen.colours);
+}
+
+/* A character wipes out the sixels of its cell, and sixels cover the character. So the blanks that
+ * are written need their pixels again, and the letters are written again after those. */
+void frame_change(Frame *frame, const Canvas *canvas, Buffer *bytes)
+{
+    Region plot = canvas->plot;
+    bool *written = NEW(bool, plot.width *plot.height + 1);
+    for (size_t y = 0; y < plot.height; y++)
+        for (size_t x = 0; x < plot.width; x++)
+            written[y * plot.width + x] =
+                !same_glyph(canvas_in_plot(canvas, x, y), canvas_in_plot(&frame->shown, x, y));
+    change_characters(frame, canvas, bytes);
+    if (plot.width)
+        frame_pixels_change(&frame->pixels, canvas, written, bytes);
+    if (plot.width && canvas->display.graphics == GRAPHICS_SIXEL) {
+        EACH (patch, frame->pixels.sent)
+            take_as_bare(&frame->shown, *patch);
+        change_characters(frame, canvas, bytes);
+    }
+    free(written);
 }

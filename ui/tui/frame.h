@@ -2,15 +2,18 @@
  * part: it has only the colours of the terminal's description, and knows nothing of pixels. */
 #pragma once
 
-#include "export/canvas.h"
+#include "ui/tui/frame_pixels.h"
 
 typedef struct {
     Canvas shown;
+    FramePixels pixels;
     bool corner_scrolls; /* so the last cell of the last row must stay empty */
 } Frame;
 
-/* Call when the screen has been cleared. */
-void frame_reset(Frame *frame, Display display);
+/* If not, the screen has to be cleared, which is the one sure way to be rid of sixels. */
+bool frame_fits(const Frame *frame, const Canvas *canvas);
+/* Call before the screen is cleared for that canvas. */
+void frame_reset(Frame *frame, const Canvas *next, Buffer *bytes);
 void frame_free(Frame *frame);
-/* The canvas has the size of the last reset. */
+/* The canvas must fit. */
 void frame_change(Frame *frame, const Canvas *canvas, Buffer *bytes);

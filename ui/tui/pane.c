@@ -1,5 +1,6 @@
 #include "ui/tui/pane.h"
 
+#include "export/grain.h"
 #include "table/merge.h"
 #include "table/order.h"
 #include "trace/index.h"
@@ -265,7 +266,7 @@ void pane_draw_picture(Pane *pane, Display display, size_t height, LaneId focus)
                                       .scroll = pane->scroll,
                                       .sought = pane->sought,
                                       .focus = focus};
-            if (view_picture(pane->view, &pane->scope, pane->table, &pane->picture))
+            if (grain_make_picture(pane->view, &pane->scope, pane->table, display, &pane->picture))
                 pane->error = (Error){0};
         } while (!pane->table && drop_inapplicable(pane));
     }

@@ -1,5 +1,6 @@
 #include "ui/tui/screen.h"
 
+#include "base/escape.h"
 #include "base/utf8.h"
 #include "base/work.h"
 #include "ui/inquiry.h"
@@ -52,11 +53,12 @@ static const struct {
       {ESCAPE, "Esc"}, {'\b', "Backspace"}, {DELETE, "Backspace"},
 };
 
-/* Curses is not safe in a signal handler, so this undoes by hand what it has set. */
+/* Curses is not safe in a signal handler, so this undoes by hand what it has set. It first ends the
+ * picture that may be under way. */
 static void restore_terminal(void)
 {
     static const char RESET[] =
-        "\033[?2026l\033[?1000l\033[?1006l\033[m\033[?1l\033>\033[?25h\033[?1049l";
+        "\033\\\033[?2026l\033[?1000l\033[?1006l\033[m\033[?1l\033>\033[?25h\033[?1049l";
     struct termios modes;
     if (tcgetattr(STDOUT_FILENO, &modes) == 0) {
         modes.c_lflag |= ICANON | ECHO;
@@ -70,8 +72,7 @@ static void restore_terminal(void)
 /* An answer that came later would be typed into the shell. */
 static void restore_after_answers(void)
 {
-    enum { MILLISECONDS = 1000 };
-    inquiry_wait(&(Inquiry){.open = 1}, STDOUT_FILENO, MILLISECONDS);
+    inquiry_drain();
     restore_terminal();
 }
 
@@ -98,8 +99,28 @@ static bool settle_display(Screen *screen)
     return !display_equal(before, screen->display);
 }
 
+static void send(Text text)
+{
+    fwrite(text.at, 1, text.size, stdout);
+    fflush(stdout);
+}
+
+/* What is shown next is sent in full. */
+static void wipe(Screen *screen, const Canvas *next)
+{
+    Buffer bytes = {0};
+    frame_reset(&screen->frame, next, &bytes);
+    send(buffer_text(&bytes));
+    buffer_free(&bytes);
+    clear();
+    refresh();
+}
+
 static void leave(Screen *screen)
 {
+    /* Not every terminal has a second screen, or takes the pixels away with it. */
+    if (screen->frame.shown.plot.width)
+        wipe(screen, &(Canvas){0});
     inquiry_wait(&screen->inquiry, fileno(screen->keyboard), inquiry_patience(&screen->inquiry));
     screen->inquiry.open = 0;
     guard_terminal(screen);
@@ -204,20 +225,11 @@ Display screen_display(const Screen *screen)
     return screen->display;
 }
 
-static void send(Text text)
-{
-    fwrite(text.at, 1, text.size, stdout);
-    fflush(stdout);
-}
-
 void screen_show(Screen *screen, const Canvas *canvas, bool finished)
 {
     send(finished ? TEXT("\033[?2026h") : TEXT(""));
-    if (!display_equal(canvas->display, screen->frame.shown.display)) {
-        clear();
-        refresh();
-        frame_reset(&screen->frame, canvas->display);
-    }
+    if (!frame_fits(&screen->frame, canvas))
+        wipe(screen, canvas);
     Buffer bytes = {0};
     frame_change(&screen->frame, canvas, &bytes);
     /* Curses takes the cursor to be where it left it. */
@@ -260,18 +272,10 @@ void screen_use_mouse(Screen *screen, bool on)
 
 void screen_send_clipboard(Screen *screen, Text text)
 {
-    static const char DIGITS[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     (void)screen;
     Buffer sequence = {0};
     buffer_string(&sequence, "\033]52;c;");
-    for (size_t at = 0; at < text.size; at += 3) {
-        uint32_t group = 0;
-        for (size_t i = 0; i < 3; i++)
-            group = group << 8 | (at + i < text.size ? (uint8_t)text.at[at + i] : 0U);
-        for (size_t i = 0; i < 4; i++)
-            buffer_byte(&sequence,
-                        (char)(at + i <= text.size ? DIGITS[group >> (18 - 6 * i) & 63] : '='));
-    }
+    escape_base64(&sequence, text);
     buffer_byte(&sequence, '\a');
     send(buffer_text(&sequence));
     buffer_free(&sequence);

@@ -1,0 +1,57 @@
+#include "export/grain.h"
+
+#include "export/graphics.h"
+#include "export/paint.h"
+#include "export/pixels.h"
+#include "export/sixel.h"
+
+/* With the characters around it, a frame of 200x50 stays under 100 kB. */
+enum { BYTES_FOR_A_CELL = 8, FEWEST_CELLS = 200 * 50 };
+
+static size_t bytes_of(Display display, const Picture *picture)
+{
+    Canvas canvas = {0};
+    Buffer bytes = {0};
+    display.height = paint_band_row(picture, picture->bands.count);
+    canvas_reset(&canvas, display);
+    paint_bands(&canvas, 0, display.height, picture);
+    if (canvas.plot.width)
+        graphics_write(display, &canvas.raster,
+                       (Region){0, 0, canvas.plot.width, canvas.plot.height}, 0, &bytes);
+    size_t count = bytes.count;
+    buffer_free(&bytes);
+    canvas_free(&canvas);
+    return count;
+}
+
+/* Sixels cost by the strips of six rows that a lane touches, and a strip of paper is free. So lower
+ * lanes make a busy picture cheaper, and lose nothing of its time. Returns whether that is enough.
+ */
+static bool lower_lanes(Display display, Picture *picture)
+{
+    enum { LOWEST = SIXEL_ROWS, OVERHANG = SIXEL_ROWS - 1, PERCENT_AIMED_AT = 92 };
+    size_t most = BYTES_FOR_A_CELL * MAX(display.width * display.height, FEWEST_CELLS), height = 0;
+    EACH (band, picture->bands)
+        height = MAX(height, band->height * display.cell_height >> picture->halved);
+    for (size_t bytes; (bytes = bytes_of(display, picture)) > most;) {
+        if (height <= LOWEST || display.graphics != GRAPHICS_SIXEL)
+            return false;
+        size_t touched = (height + OVERHANG) * most / bytes * PERCENT_AIMED_AT / 100;
+        picture->tallest_lane = height = MAX(touched, LOWEST + OVERHANG) - OVERHANG;
+    }
+    return true;
+}
+
+bool grain_make_picture(const View *view, Scope *scope, Table *table, Display display,
+                        Picture *picture)
+{
+    enum { COARSENING = 3 };
+    picture->grain = view_can(view, VIEW_TIMELINE) ? pixels_grain(display) : 0;
+    for (Picture blank = *picture; view_picture(view, scope, table, picture); *picture = blank) {
+        if (!picture->grain || lower_lanes(display, picture) || picture->grain == 1)
+            return true;
+        blank.grain = MAX(blank.grain / COARSENING, 1);
+        picture_free(picture);
+    }
+    return false;
+}
