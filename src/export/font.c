@@ -9,11 +9,11 @@ static double character_width(uint32_t character)
         const char *characters;
         double width;
     } CLASSES[] = {
-        {"ijl'|", 0.26},      {" ft.,:;!/\\I[]", 0.28},
-        {"r()-{}`\"*", 0.39}, {"cksvxyzJ^", 0.5},
-        {"+<=>~FTZ", 0.62},   {"ABEKPSVXY&", 0.67},
-        {"CDHNRUw", 0.73},    {"GOQ", 0.78},
-        {"Mm%", 0.89},        {"W@", 1.02},
+        {"ijl'", 0.23},       {" ft.,:;!/\\I[]|", 0.28},
+        {"r()-{}`\"*", 0.35}, {"cksvxyzJ^", 0.5},
+        {"+<=>~FTZ", 0.6},    {"ABEKPSVXY&", 0.67},
+        {"CDHNRUw", 0.72},    {"GOQ", 0.78},
+        {"Mm", 0.84},         {"W@%", 0.95},
     };
     if (character >= 0x80)
         return character < 0x2000 ? 0.7 * (double)utf8_character_width(character) : 1;
@@ -53,6 +53,15 @@ Text font_cut(Font font, Text text, double width, Arena *arena)
         return text;
     Text start = fitting(font, text, width - font_width(font, TEXT("…")));
     return start.size ? text_format(arena, "%.*s…", WHOLE(start)) : start;
+}
+
+Text font_take_name_line(Font font, Text *name, double width)
+{
+    Text line = fitting(font, *name, width);
+    while (line.size && line.size < name->size && !strchr(" _:,<(", line.at[line.size - 1]))
+        line.size--;
+    *name = text_after(*name, line.size);
+    return line;
 }
 
 Text font_take_line(Font font, Text *text, double width)

@@ -22,3 +22,5 @@ double font_width(Font font, Text text);
 Text font_cut(Font font, Text text, double width, Arena *arena);
 /* Removes and returns the words that fit on one line. */
 Text font_take_line(Font font, Text *text, double width);
+/* The same for a name in a program, whose words are joined. It is empty if not one word fits. */
+Text font_take_name_line(Font font, Text *name, double width);

@@ -5,7 +5,7 @@
 #include <math.h>
 
 enum { INDENT = 8, DEEPEST_INDENT = 8, SMALLEST_SIZE = 8, INNER_SIZE = 11, POINTER = 4 };
-enum { LOWEST_SCALE = 30, LOWEST_QUARTERS = 70, SHORTEST_CUT = 7 };
+enum { LOWEST_SCALE = 40, LOWEST_QUARTERS = 70, SHORTEST_CUT = 16 };
 
 Font lettering_font(Anchor anchor)
 {
@@ -28,13 +28,23 @@ static void widen(double *width, double indent, Text text)
         *width = MAX(*width, ceil(indent + font_width(lettering_font(0), text)) + LETTERING_GAP);
 }
 
+static bool is_tree(const Picture *picture)
+{
+    EACH (band, picture->bands)
+        if (band->indent || band->slices)
+            return true;
+    return false;
+}
+
 Margins lettering_margins(const Picture *picture, double most)
 {
     Margins margins = {0};
+    bool has_figures = false;
     widen(&margins.labels, 0, picture->rows_title);
     widen(&margins.figures, 0, picture->figures_title);
     EACH (band, picture->bands) {
         widen(&margins.labels, indent_of(band), band->kind == BAND_EMPTY ? TEXT("") : band->label);
+        has_figures |= band->figure.size || band->quarters;
         widen(&margins.figures, 0, band->figure);
         widen(&margins.figures, 0, band->top);
         widen(&margins.figures, 0, band->bottom);
@@ -43,10 +53,18 @@ Margins lettering_margins(const Picture *picture, double most)
         widen(&margins.notes, 0, band->note);
         widen(band->kind == BAND_BAR ? &margins.remarks : &margins.notes, 0, band->remark);
     }
-    margins.figures = MIN(margins.figures, floor(most / 2));
-    margins.labels = MIN(margins.labels, most - margins.figures);
-    margins.notes = MIN(margins.notes, most);
-    margins.remarks = MIN(margins.remarks, most - margins.notes);
+    /* A scale that has only its ends leaves room for the label between them. */
+    if (!is_tree(picture) && !picture->figures_title.size && !has_figures) {
+        margins.labels = MAX(margins.labels, margins.figures);
+        margins.figures = 0;
+    }
+    margins.figures = MIN(margins.figures, floor(most / 4));
+    margins.notes = MIN(margins.notes, floor(most / 2));
+    most -= margins.figures + margins.notes;
+    double asked = margins.labels + margins.remarks;
+    margins.scale = asked > most ? most / asked : 1;
+    margins.labels = floor(margins.labels * margins.scale);
+    margins.remarks = floor(margins.remarks * margins.scale);
     return margins;
 }
 
@@ -54,6 +72,7 @@ typedef struct {
     Sheet *sheet;
     Margins margins;
     Arena *arena;
+    bool tree;
     double size;           /* of the words beside the bands */
     ARRAY(double) note_ys; /* of the notes of the curves that lie over one another */
 } Lettering;
@@ -82,8 +101,7 @@ static void add_label(Lettering *lettering, size_t index, bool thinned)
     font.bold = band->kind == BAND_EMPTY;
     double end = font.bold ? sheet->plot.x + sheet->plot.width : right - margins.figures;
     /* Without a tree, a label is best read next to its band. */
-    if (band->kind == BAND_BAR || band->kind == BAND_HEAT)
-        font.anchor = band->indent || band->lane != NO_LANE ? ANCHOR_START : ANCHOR_END;
+    font.anchor = font.bold || lettering->tree ? ANCHOR_START : ANCHOR_END;
     write(lettering, (Point){font.anchor == ANCHOR_END ? end : left, y}, band->label, font,
           end - left);
     write(lettering, (Point){right, y}, band->figure, lettering_faint_font(ANCHOR_END),
@@ -107,7 +125,8 @@ static void add_scale(Lettering *lettering, size_t index)
                          sheet->places[index].y + INNER_SIZE / 2.0,
                          sheet->places[index].y + height - INNER_SIZE / 2.0);
         write(lettering, (Point){sheet->plot.x - LETTERING_GAP, y}, text,
-              lettering_faint_font(ANCHOR_END), lettering->margins.figures);
+              lettering_faint_font(ANCHOR_END),
+              lettering->margins.labels + lettering->margins.figures);
     }
 }
 
@@ -161,21 +180,42 @@ static void add_curve_note(Lettering *lettering, size_t index)
     }
 }
 
-/* Writes on a patch of colour, if the text fits or, where it may be cut, enough of it does. */
-static bool write_inside(Lettering *lettering, Rectangle patch, Colour colour, Text text, bool cuts)
+static Font font_on(Colour colour, double height, Anchor anchor)
 {
-    Font font = {colour_is_light(colour) ? lettering_font(0).colour : HAS_COLOUR | 0xffffff,
-                 MIN(INNER_SIZE, floor(patch.height) - 1), cuts ? ANCHOR_START : ANCHOR_MIDDLE,
-                 false};
-    Text shown = font_cut(font, text, patch.width - LETTERING_GAP, lettering->arena);
-    if (font.size < SMALLEST_SIZE ||
-        (shown.at != text.at ? !cuts || utf8_width(shown) < SHORTEST_CUT : shown.size < text.size))
-        return false;
-    shapes_text(
-        &lettering->sheet->shapes,
-        (Point){patch.x + (cuts ? LETTERING_GAP : patch.width) / 2.0, patch.y + patch.height / 2},
-        shown, font);
-    return true;
+    return (Font){colour_is_light(colour) ? lettering_font(0).colour : HAS_COLOUR | 0xffffff,
+                  MIN(INNER_SIZE, floor(height) - 1), anchor, false};
+}
+
+/* Writes on a patch of colour, if the text fits. */
+static void write_inside(Lettering *lettering, Rectangle patch, Colour colour, Text text)
+{
+    Font font = font_on(colour, patch.height, ANCHOR_MIDDLE);
+    if (font.size >= SMALLEST_SIZE && font_width(font, text) <= patch.width - LETTERING_GAP)
+        shapes_text(&lettering->sheet->shapes,
+                    (Point){patch.x + patch.width / 2, patch.y + patch.height / 2}, text, font);
+}
+
+/* A flame graph has no legend, so a name may be small and take two lines. Only a long one is cut.
+ */
+static void write_frame(Lettering *lettering, Rectangle patch, Colour colour, Text name)
+{
+    Shapes *shapes = &lettering->sheet->shapes;
+    Font font = font_on(colour, patch.height, ANCHOR_START), largest = font;
+    Point place = {patch.x + LETTERING_GAP / 2.0, patch.y + patch.height / 2};
+    double room = patch.width - LETTERING_GAP;
+    while (font.size >= SMALLEST_SIZE) {
+        Text second = name, first = font_take_name_line(font, &second, room);
+        double half = second.size ? (font.size + 1) / 2 : 0;
+        if (font_width(font, second) <= room && 4 * half <= patch.height) {
+            shapes_text(shapes, (Point){place.x, place.y - half}, first, font);
+            shapes_text(shapes, (Point){place.x, place.y + half}, second, font);
+            return;
+        }
+        font.size--;
+    }
+    Text start = font_cut(largest, name, room, lettering->arena);
+    if (largest.size >= SMALLEST_SIZE && utf8_width(start) >= SHORTEST_CUT)
+        shapes_text(shapes, place, start, largest);
 }
 
 static Rectangle patch_of(const Sheet *sheet, size_t band, double from, double to)
@@ -190,17 +230,16 @@ static void add_inner_words(Lettering *lettering, size_t index)
     const Band *band = &sheet->picture->bands.at[index];
     for (size_t i = 0; i < band->box_count; i++) {
         const Box *box = &band->boxes[i];
-        /* A flame graph has no legend, so there half a name is better than none. */
-        write_inside(lettering,
-                     patch_of(sheet, index, sheet_x(sheet, box->from), sheet_x(sheet, box->to)),
-                     sheet_colour(sheet, box->colour), box->label, !sheet->picture->gutter);
+        (sheet->picture->gutter ? write_inside : write_frame)(
+            lettering, patch_of(sheet, index, sheet_x(sheet, box->from), sheet_x(sheet, box->to)),
+            sheet_colour(sheet, box->colour), box->label);
     }
     for (size_t i = 0; band->cell_texts && i < sheet->picture->columns; i++)
         if (!isnan(band->levels[i]))
             write_inside(
                 lettering,
                 patch_of(sheet, index, sheet_column_x(sheet, i), sheet_column_x(sheet, i + 1)),
-                sheet_heat(band->levels[i]), band->cell_texts[i], false);
+                sheet_heat(band->levels[i]), band->cell_texts[i]);
 }
 
 /* Columns of a band in which there is one name and nothing else. */
@@ -247,7 +286,7 @@ static void add_state_names(Lettering *lettering)
                      patch_of(sheet, stretch->band, sheet_column_x(sheet, stretch->from),
                               sheet_column_x(sheet, stretch->to)),
                      sheet_colour(sheet, colour_of_name(picture->trace, stretch->name)),
-                     short_name(picture->trace, stretch->name), false);
+                     short_name(picture->trace, stretch->name));
     free(widest.at);
     dict_free(&places);
 }
@@ -264,8 +303,11 @@ void lettering_add(Sheet *sheet, Margins margins, Arena *arena)
     while (lowest < SMALLEST_SIZE && (double)every * lowest < LETTERING_LINE &&
            every < picture->bands.count)
         every *= 2;
-    Lettering lettering = {sheet, margins, arena,
-                           CLAMP(floor((double)every * lowest) - 1, SMALLEST_SIZE, LETTERING_SIZE)};
+    double size =
+        MIN(floor((double)every * lowest) - 1,
+            margins.scale < 1 ? floor(LETTERING_SIZE * margins.scale - 0.5) : LETTERING_SIZE);
+    Lettering lettering = {sheet, margins, arena, is_tree(picture),
+                           CLAMP(size, SMALLEST_SIZE, LETTERING_SIZE)};
     for (size_t i = 0; i < picture->bands.count; i += every) {
         const Band *band = &picture->bands.at[i];
         if (band->height) {

@@ -1,6 +1,7 @@
 #include "export/paint.h"
 
 #include "base/utf8.h"
+#include "export/ink.h"
 #include "export/paint_arrows.h"
 #include "export/paint_chart.h"
 #include "export/paint_lane.h"
@@ -349,7 +350,9 @@ static void paint_swatch(Canvas *canvas, size_t x, size_t y, Letters *key, const
 {
     Colour colour = swatch->name ? colour_of_name(key->trace, swatch->name) : swatch->colour;
     bool faint = colour & FAINT_COLOUR;
-    if (swatch->name && canvas->display.colours < 256)
+    if (faint && canvas->plot.width)
+        canvas_put(canvas, x, y, U'■', (Style){ink_tint(canvas, colour, 1), 0, 0});
+    else if (swatch->name && canvas->display.colours < 256)
         canvas_put(canvas, x, y, letters_get(key, swatch->name),
                    faint ? WITH(DIM) : letters_on(colour));
     else if (swatch->letter && canvas->display.colours < 256)
@@ -369,7 +372,9 @@ static size_t explain_marks(Canvas *canvas, size_t x, size_t y, unsigned marks)
         x = canvas_format(canvas, x, y, PLAIN, "%s critical path",
                           canvas->display.ascii ? "#" : "━") +
             3;
-    return marks & MARK_EVENT ? canvas_format(canvas, x, y, PLAIN, "• events") + 3 : x;
+    if (marks & MARK_EVENT)
+        x = canvas_format(canvas, x, y, PLAIN, "%s events", canvas->plot.width ? "'" : "•") + 3;
+    return x;
 }
 
 size_t paint_legend(Canvas *canvas, size_t y, size_t rows, const Picture *picture)

@@ -57,6 +57,8 @@ static Sheet sheet_on(const Canvas *canvas, const Picture *picture)
         sheet.places[i] = i && !picture->bands.at[i].height
                               ? sheet.places[i - 1]
                               : (Rectangle){0, top, width, floor(rows * row) - top};
+        /* A character fills its cell, and so would cover parts of the gaps. */
+        sheet.seamless |= picture->bands.at[i].cell_texts && own < 3;
         if (picture->bands.at[i].slices)
             lower(&sheet.places[i], picture, &picture->bands.at[i], row);
     }
@@ -139,6 +141,17 @@ static void add_diamond(Sheet *sheet, Point middle, size_t reach, Colour colour)
     }
 }
 
+/* They hide the cursor's pixels, and so have to show it themselves. */
+static void reverse_letters(Canvas *canvas, double from, double to, double y)
+{
+    Display display = canvas->display;
+    for (size_t x = (size_t)from / display.cell_width; (double)(x * display.cell_width) < to; x++) {
+        Glyph *glyph = canvas_in_plot(canvas, x, (size_t)y / display.cell_height);
+        if (glyph && glyph->character != ' ')
+            glyph->style = WITH(REVERSE | BOLD | ON_PIXELS);
+    }
+}
+
 void pixels_paint_cursor(Canvas *canvas, const Picture *picture, size_t band, size_t column)
 {
     Sheet sheet = sheet_on(canvas, picture);
@@ -152,15 +165,13 @@ void pixels_paint_cursor(Canvas *canvas, const Picture *picture, size_t band, si
                        sheet.paper);
         shapes_outline(&sheet.shapes, (Rectangle){x, body.y, width, body.height}, 2 * hair,
                        sheet.ink);
+        if (sheet.seamless)
+            reverse_letters(canvas, x, x + width, body.y);
     } else {
         Point middle = {middle_of(&sheet, column), floor(body.y + body.height / 2)};
         add_diamond(&sheet, middle, reach + 2 * (size_t)hair, sheet.paper);
         add_diamond(&sheet, middle, reach, sheet.ink);
-        /* A letter would hide it. */
-        Glyph *glyph = canvas_in_plot(canvas, (size_t)middle.x / canvas->display.cell_width,
-                                      (size_t)middle.y / canvas->display.cell_height);
-        if (glyph && glyph->character != ' ')
-            glyph->style.effects ^= REVERSE;
+        reverse_letters(canvas, middle.x, middle.x + 1, middle.y);
     }
     finish(canvas, &sheet);
 }

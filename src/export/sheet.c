@@ -34,7 +34,7 @@ Rectangle sheet_body(const Sheet *sheet, size_t band)
     Rectangle place = sheet->places[band];
     double hairs = place.height / sheet->hair, above, below = 0;
     if (own->kind == BAND_HEAT)
-        above = hairs >= NARROWEST_TILE;
+        above = hairs >= NARROWEST_TILE && !sheet->seamless;
     else if (own->kind == BAND_BAR && sheet->picture->gutter)
         above = below = floor(hairs / 6);
     else if (own->top.size && hairs >= LOWEST_WITH_SCALE)
@@ -115,7 +115,7 @@ static void add_cells(Sheet *sheet, const Band *band, Rectangle body)
 {
     const Picture *picture = sheet->picture;
     double gap = body.width / (double)picture->columns >= NARROWEST_TILE * sheet->hair &&
-                         band->kind == BAND_HEAT &&
+                         band->kind == BAND_HEAT && !sheet->seamless &&
                          body.height >= (NARROWEST_TILE - 1) * sheet->hair
                      ? sheet->hair
                      : 0;
@@ -144,7 +144,7 @@ static void add_marks(Sheet *sheet, const Band *band, Rectangle body, unsigned m
             add_tile(sheet, x, x + hair, body.y, bottom, sheet->paper);
         else if (mark == MARK_EVENT)
             add_tile(sheet, x, x + hair, body.y, body.y + MAX(snap(sheet, body.height / 3), hair),
-                     sheet->ink);
+                     sheet_grey(sheet, 0.7));
         else
             add_tile(sheet, x, sheet_column_x(sheet, column + 1), middle - hair, middle + hair,
                      sheet->ink);

@@ -10,7 +10,8 @@ typedef struct {
     Rectangle plot;    /* around all bands */
     Rectangle *places; /* of each band; one that is drawn over another has the same */
     Colour paper, ink;
-    double hair; /* the thinnest line that can be seen; edges fall on multiples of it */
+    double hair;   /* the thinnest line that can be seen; edges fall on multiples of it */
+    bool seamless; /* the cells of a heat map have no gaps between them */
     Shapes shapes;
 } Sheet;
 

@@ -6,16 +6,39 @@
 #include <math.h>
 
 /* In pixels */
-enum { PLOT_WIDTH = 800, PLOT_HEIGHT = 560, WIDEST_MARGIN = 480, EDGE = 12, TICK = 4, SWATCH = 11 };
+enum {
+    PLOT_WIDTH = 800,
+    PLOT_HEIGHT = 560,
+    WIDEST_MARGINS = 800,
+    EDGE = 12,
+    TICK = 4,
+    SWATCH = 11
+};
 enum { NARROWEST_PAGE = 240, LOWEST_PLOT = 20, AROUND_PLOT = 160, SCALE_WIDTH = 144 };
-enum { LOWEST_ROW = 2, TALLEST_ROW = 26, TALLEST_SQUARE = 56, BAR_ROW = 22, CURVE_ROW = 24 };
-enum { MOST_ROWS = 256, MOST_ASKED_ROWS = 1024, MOST_SWATCHES = 24, TITLE_SIZE = 15 };
+enum {
+    LOWEST_ROW = 2,
+    TALLEST_ROW = 26,
+    TALLEST_SQUARE = 56,
+    BAR_ROW = 22,
+    LOWEST_BAR = 13,
+    FRAME_ROW = 30,
+    MINOR_ROW = 14,
+    CURVE_ROW = 24
+};
+enum {
+    MOST_ROWS = 256,
+    MOST_ASKED_ROWS = 1024,
+    FEWEST_SWATCHES = 3,
+    MOST_SWATCHES = 24,
+    TITLE_SIZE = 15
+};
 
 typedef struct {
     Sheet sheet;
     Margins margins;
     double width;
-    double y; /* down to which it is written */
+    double y;        /* down to which it is written */
+    size_t swatches; /* that the legend has room for */
     Arena arena;
 } Page;
 
@@ -24,6 +47,7 @@ Picture svg_page_blank(SvgRequest request)
     size_t rows = (MAX(request.height, AROUND_PLOT + LOWEST_PLOT) - AROUND_PLOT) / LOWEST_ROW;
     return (Picture){.width = request.width ? MAX(request.width, NARROWEST_PAGE) : PLOT_WIDTH,
                      .height = request.height ? MIN(rows, MOST_ASKED_ROWS) : MOST_ROWS,
+                     .lines = request.height ? MAX(rows * LOWEST_ROW / LOWEST_BAR, 1) : 0,
                      .vector = true,
                      .focus = NO_LANE};
 }
@@ -34,22 +58,39 @@ static bool is_square(const Picture *picture)
            picture->columns == picture->bands.count;
 }
 
-static double natural_height(const Picture *picture, const Band *band)
+/* In a tree of lanes, these give way to the lanes that have states. */
+static bool is_minor(const Picture *picture, const Band *band)
 {
-    double row = CLAMP(floor((double)PLOT_HEIGHT / (double)picture->bands.count), LOWEST_ROW,
-                       is_square(picture) ? TALLEST_SQUARE : TALLEST_ROW);
+    return picture->legend.count && band->lane != NO_LANE && !(band->slices && band->track);
+}
+
+static double row_height(const Picture *picture)
+{
+    double all = (double)picture->bands.count, minor = 0;
+    EACH (band, picture->bands)
+        minor += is_minor(picture, band);
+    double row = PLOT_HEIGHT / MAX(all, 1);
+    if (minor > 0 && all * MINOR_ROW <= 2 * PLOT_HEIGHT)
+        row = MAX((PLOT_HEIGHT - minor * MINOR_ROW) / MAX(all - minor, 1), BAR_ROW);
+    return CLAMP(floor(row), LOWEST_ROW, is_square(picture) ? TALLEST_SQUARE : TALLEST_ROW);
+}
+
+static double natural_height(const Picture *picture, const Band *band, double row)
+{
+    if (!band->height)
+        return 0;
     if (band->kind == BAND_BAR)
-        return band->height ? BAR_ROW : 0;
+        return picture->gutter ? BAR_ROW : FRAME_ROW;
     if ((band->kind == BAND_AREA || band->kind == BAND_LINE) && band->height > 1)
         return (double)band->height * CURVE_ROW;
-    return band->height ? row : 0;
+    return is_minor(picture, band) ? MIN(row, MINOR_ROW) : row;
 }
 
 static double natural_plot_height(const Picture *picture)
 {
-    double height = 0;
+    double height = 0, row = row_height(picture);
     EACH (band, picture->bands)
-        height += natural_height(picture, band);
+        height += natural_height(picture, band, row);
     return height;
 }
 
@@ -58,7 +99,7 @@ static Page begin_page(const Picture *picture, SvgRequest request)
 {
     double width = (double)MAX(request.width, NARROWEST_PAGE), overhang = 0;
     Margins margins =
-        lettering_margins(picture, request.width ? floor(0.3 * width) : WIDEST_MARGIN);
+        lettering_margins(picture, request.width ? floor(0.55 * width) : WIDEST_MARGINS);
     EACH (tick, picture->ticks)
         overhang = MAX(overhang, ceil(font_width(lettering_font(0), tick->label) / 2));
     overhang = MIN(overhang, 3 * EDGE);
@@ -74,7 +115,8 @@ static Page begin_page(const Picture *picture, SvgRequest request)
                             .hair = 1},
                   .margins = margins,
                   .width = left + plot + right,
-                  .y = EDGE};
+                  .y = EDGE,
+                  .swatches = MIN(picture->legend.count, MOST_SWATCHES)};
 }
 
 size_t svg_page_columns(const Picture *picture, SvgRequest request)
@@ -119,7 +161,7 @@ static void add_iterations(Page *page)
     EACH (tick, picture->iterations) {
         double x = sheet_x(sheet, tick->at);
         add_iteration_number(page, before.label, sheet_x(sheet, before.at) + TICK, x, &explained);
-        add_rule(page, (Rectangle){x, page->y + 2, 1, LETTERING_LINE - 2}, 0.6);
+        add_rule(page, (Rectangle){x, page->y + 2, 1, LETTERING_LINE}, 0.6);
         before = *tick;
     }
     add_iteration_number(page, before.label, sheet_x(sheet, before.at) + TICK, page->width,
@@ -151,19 +193,20 @@ static void add_head(Page *page, SvgRequest request)
     if (counted)
         add_iterations(page);
     if (counted || picture->rows_title.size || picture->figures_title.size)
-        page->y += LETTERING_LINE;
+        page->y += LETTERING_LINE + 2;
 }
 
 static void add_plot(Page *page, double height)
 {
     Sheet *sheet = &page->sheet;
     const Picture *picture = sheet->picture;
-    double scale = height / MAX(natural_plot_height(picture), 1), above = 0;
+    double scale = height / MAX(natural_plot_height(picture), 1), above = 0,
+           row = row_height(picture);
     sheet->plot.y = page->y;
     sheet->plot.height = height;
     sheet->places = NEW(Rectangle, picture->bands.count + 1);
     for (size_t i = 0; i < picture->bands.count; i++) {
-        double own = natural_height(picture, &picture->bands.at[i]), top = above * scale;
+        double own = natural_height(picture, &picture->bands.at[i], row), top = above * scale;
         above += own;
         /* Whole pixels keep edges sharp, if the bands can afford them. */
         double bottom = own * scale >= 1 ? round(above * scale) : above * scale;
@@ -272,7 +315,7 @@ static void add_legend(Page *page)
 {
     Sheet *sheet = &page->sheet;
     const Picture *picture = sheet->picture;
-    size_t shown = MIN(picture->legend.count, MOST_SWATCHES);
+    size_t shown = page->swatches;
     double x = EDGE;
     if (picture->hottest.size)
         add_heat_scale(page, &x);
@@ -294,7 +337,7 @@ static void add_legend(Page *page)
     }
     if (picture->marks & MARK_EVENT) {
         Rectangle square = add_entry(page, &x, TEXT("event"), TEXT(""));
-        add_rule(page, (Rectangle){square.x + 5, square.y, 1, SWATCH}, 1);
+        add_rule(page, (Rectangle){square.x + 5, square.y, 1, SWATCH}, 0.7);
     }
     if (picture->arrows.count) {
         Rectangle square = add_entry(page, &x, TEXT("message"), TEXT(""));
@@ -313,26 +356,35 @@ static void add_foot(Page *page)
     page->y += EDGE;
 }
 
-/* The foot is written once for its height alone. */
-static double room_for_plot(Page *page, size_t height)
+static double height_of(Page *page, void (*add)(Page *))
 {
     size_t shapes = page->sheet.shapes.all.count;
     double y = page->y;
-    add_foot(page);
-    double room = floor((double)height - page->y);
+    add(page);
+    double height = page->y - y;
     page->sheet.shapes.all.count = shapes;
     page->y = y;
-    return MAX(room, LOWEST_PLOT);
+    return height;
+}
+
+/* The last names have the least time. */
+static void shorten_legend(Page *page, double most)
+{
+    while (page->swatches > FEWEST_SWATCHES && height_of(page, add_legend) > most)
+        page->swatches--;
 }
 
 void svg_page_write(const Picture *picture, SvgRequest request, Buffer *buffer)
 {
     Page page = begin_page(picture, request);
     add_head(&page, request);
-    add_plot(&page,
-             request.height ? room_for_plot(&page, request.height) : natural_plot_height(picture));
+    double plot = natural_plot_height(picture), height = (double)request.height;
+    shorten_legend(&page, request.height ? height / 4 : MAX(plot / 2, 4 * LETTERING_LINE));
+    if (request.height)
+        plot = MAX(floor(height - page.y - height_of(&page, add_foot)), LOWEST_PLOT);
+    add_plot(&page, plot);
     add_foot(&page);
-    svg_write(&page.sheet.shapes, page.width, MAX(ceil(page.y), (double)request.height), buffer);
+    svg_write(&page.sheet.shapes, page.width, MAX(ceil(page.y), height), buffer);
     sheet_free(&page.sheet);
     arena_free(&page.arena);
 }

@@ -61,7 +61,10 @@ static void add_bar(void *context, const Cell *cells)
 
 void bars_each_row(Table *table, Picture *picture, RowVisitor *visit, void *context)
 {
-    uint64_t count = MIN(picture->scrolls ? picture->height : MOST_BARS, table->count);
+    uint64_t count = MIN(picture->scrolls ? picture->height
+                         : picture->lines ? picture->lines
+                                          : MOST_BARS,
+                         table->count);
     picture->scroll = MIN(picture->scroll, table->count - count);
     row_each_from(table, picture->scroll, count, visit, context);
     picture->all_bands = table->count;

@@ -107,6 +107,7 @@ typedef struct {
     const Trace *trace;
     size_t width, height; /* the room for labels and bands, in characters */
     bool vector;          /* for SVG, which has its own room for labels */
+    size_t lines;         /* for SVG of a given height: how many labels fit below one another */
     size_t grain;         /* for pixels: the columns in the width of a character. 0 is 1 */
     bool scrolls;         /* only `height` rows are wanted, from band `scroll` on */
     bool can_halve;       /* two bands can share a row */

@@ -1,5 +1,6 @@
 """SVG pictures are fit for a paper."""
 
+import re
 from itertools import combinations
 
 from drawing import Drawing
@@ -42,6 +43,11 @@ class Svg(Case):
                     for a, b in combinations(drawing.texts, 2):
                         self.assertFalse(a.meets(b), (a, b))
 
+    def test_no_label_is_cut_in_a_figure_of_two_columns(self):
+        for picture in PICTURES:
+            for text in self.draw(*picture, "--width", 700).texts:
+                self.assertNotIn("…", text.what, picture)
+
     def test_it_has_the_size_that_is_asked_for(self):
         for picture in PICTURES:
             drawing = self.draw(*picture, "--width", 700, "--height", 420)
@@ -69,6 +75,19 @@ class Svg(Case):
             self.assertAlmostEqual(
                 row.count(row[0]) / len(row), 4 * (int(name[5:]) + 1) / 1000, delta=0.002
             )
+
+    def test_a_low_figure_has_fewer_bars_and_names_each(self):
+        drawing = self.draw("waits", STENCIL, "--height", 300)
+        words = [text.what for text in drawing.texts]
+        count = int(re.search(r"The first (\d+) of", " ".join(words))[1])
+        self.assertGreater(count, 5)
+        self.assertEqual(sum(text.right < drawing.axis()[0] - 2 for text in drawing.texts[1:-1] if "rank" in text.what), count)
+
+    def test_a_long_legend_gives_way_to_the_plot(self):
+        body = [f"1:0:1:1:1:{20 * i}:{20 * i + 20}:{i + 1}" for i in range(31)]
+        drawing = self.draw("timeline", self.write("t.prv", paraver(1, body)), "--width", 340, "--height", 240)
+        self.assertEqual(drawing.height, 240)
+        self.assertRegex(drawing.texts[-1].what, r"and \d+ more")
 
     def test_a_message_is_a_line_from_its_send_to_its_receive(self):
         body = [f"1:0:1:{rank}:1:0:1000:1" for rank in (1, 2, 3)]
