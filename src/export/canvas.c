@@ -153,8 +153,9 @@ static int colour_number(Colour colour, int colours)
         return most < 96 ? 0 : 7;
     if (colours < 256)
         return (3 * red > 2 * most) | (3 * green > 2 * most) << 1 | (3 * blue > 2 * most) << 2;
-    if (most - least < 12 && most > 7 && most < 243)
-        return 232 + (most - 3) / 10;
+    /* The cube has no dark colours but black, and the greys are nearer to those than it is. */
+    if ((most - least < 12 || (most < 72 && most - least < 56)) && most > 7 && most < 243)
+        return 232 + ((most + least) / 2 - 3) / 10;
     /* Traces ask for pure colours, which glare on a screen and vanish on a dark one if blue. */
     if (most == 255 && !least)
         return 16 + 36 * (1 + red / 80) + 6 * (1 + green / 80) + 1 + blue / 80;

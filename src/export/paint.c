@@ -337,49 +337,48 @@ void paint_bands(Canvas *canvas, size_t y, size_t rows, const Picture *picture)
         paint_bands_in_cells(canvas, y, rows, picture);
 }
 
+/* The legend is measured on a canvas without rows, so these return the x after them even there. */
+
+static size_t add_words(Canvas *canvas, size_t x, size_t y, size_t width, Text text, Style style)
+{
+    canvas_text(canvas, x, y, width, text, style);
+    return x + MIN(utf8_width(text), width);
+}
+
 static size_t paint_scale(Canvas *canvas, size_t y, const Picture *picture)
 {
     enum { STEPS = 18 };
-    size_t x = canvas_text(canvas, 1, y, SIZE_MAX, picture->coldest, PLAIN) + 1;
+    size_t x = add_words(canvas, 1, y, SIZE_MAX, picture->coldest, PLAIN) + 1;
     for (size_t step = 0; step < STEPS; step++)
         paint_heat_cell(canvas, x + step, y, 1, (double)step / (STEPS - 1));
-    return canvas_text(canvas, x + STEPS + 1, y, SIZE_MAX, picture->hottest, PLAIN) + 3;
+    return add_words(canvas, x + STEPS + 1, y, SIZE_MAX, picture->hottest, PLAIN) + 3;
 }
 
 static void paint_swatch(Canvas *canvas, size_t x, size_t y, Letters *key, const Swatch *swatch)
 {
     Colour colour = swatch->name ? colour_of_name(key->trace, swatch->name) : swatch->colour;
     bool faint = colour & FAINT_COLOUR;
-    if (faint && canvas->plot.width)
+    uint32_t letter = swatch->name ? letters_get(key, swatch->name) : (uint32_t)swatch->letter;
+    if (letter && canvas->display.colours < 256)
+        canvas_put(canvas, x, y, letter, faint ? WITH(DIM) : letters_on(colour));
+    else if (paint_lane_colour(canvas, colour))
         canvas_put(canvas, x, y, U'■', (Style){ink_tint(canvas, colour, 1), 0, 0});
-    else if (swatch->name && canvas->display.colours < 256)
-        canvas_put(canvas, x, y, letters_get(key, swatch->name),
-                   faint ? WITH(DIM) : letters_on(colour));
-    else if (swatch->letter && canvas->display.colours < 256)
-        canvas_put(canvas, x, y, (uint32_t)swatch->letter, letters_on(colour));
     else
-        canvas_put(canvas, x, y,
-                   faint    ? U'·'
-                   : colour ? U'■'
-                            : U'□',
-                   colour && !faint ? (Style){colour, 0, 0} : WITH(DIM));
+        canvas_put(canvas, x, y, faint ? U'·' : U'□', WITH(DIM));
 }
 
-/* Returns the x after them. */
 static size_t explain_marks(Canvas *canvas, size_t x, size_t y, unsigned marks)
 {
+    Text path = canvas->display.ascii ? TEXT("# critical path") : TEXT("━ critical path");
     if (marks & MARK_PATH)
-        x = canvas_format(canvas, x, y, PLAIN, "%s critical path",
-                          canvas->display.ascii ? "#" : "━") +
-            3;
-    if (marks & MARK_EVENT)
-        x = canvas_format(canvas, x, y, PLAIN, "%s events", canvas->plot.width ? "'" : "•") + 3;
-    return x;
+        x = add_words(canvas, x, y, SIZE_MAX, path, PLAIN) + 3;
+    Text events = canvas->plot.width ? TEXT("' events") : TEXT("• events");
+    return marks & MARK_EVENT ? add_words(canvas, x, y, SIZE_MAX, events, PLAIN) + 3 : x;
 }
 
 size_t paint_legend(Canvas *canvas, size_t y, size_t rows, const Picture *picture)
 {
-    enum { LONGEST_LABEL = 32, ROOM_FOR_MORE = 10 };
+    enum { LONGEST_LABEL = 36, ROOM_FOR_MORE = 10 };
     if (!rows || (!picture->legend.count && !picture->hottest.size && !picture->marks))
         return 0;
     Letters key = letters_of(picture);
@@ -400,8 +399,8 @@ size_t paint_legend(Canvas *canvas, size_t y, size_t rows, const Picture *pictur
             x = 1;
         }
         paint_swatch(canvas, x, y + row, &key, swatch);
-        x = canvas_text(canvas, x + 2, y + row, label, swatch->label, PLAIN);
-        x = canvas_text(canvas, x + 1, y + row, SIZE_MAX, swatch->figure, WITH(DIM)) + 3;
+        x = add_words(canvas, x + 2, y + row, label, swatch->label, PLAIN);
+        x = add_words(canvas, x + 1, y + row, SIZE_MAX, swatch->figure, WITH(DIM)) + 3;
     }
     letters_free(&key);
     return row + 1;

@@ -18,10 +18,18 @@ bool paint_is_blank(const Glyph *glyph)
            is_dots(glyph->character);
 }
 
+/* The states on either side of an edge can still be seen if it is covered. */
+static bool is_edge(const Glyph *glyph)
+{
+    return glyph->character >= U'▉' && glyph->character <= U'▏';
+}
+
+/* That which has most of the cell. */
 static Colour colour_under(const Glyph *glyph)
 {
-    bool in_ink = glyph->style.effects & REVERSE || glyph->character == U'▀';
-    return in_ink ? glyph->style.ink : glyph->style.paper;
+    uint32_t block = glyph->character;
+    bool in_ink = block == U'▀' || (block >= U'▅' && block <= U'▌');
+    return in_ink != (bool)(glyph->style.effects & REVERSE) ? glyph->style.ink : glyph->style.paper;
 }
 
 void paint_over(Canvas *canvas, size_t x, size_t y, uint32_t mark)
@@ -42,7 +50,7 @@ static void put_dot(Canvas *canvas, size_t x, size_t y, bool bold)
 {
     static const uint32_t DOTS[DOTS_ACROSS][DOTS_DOWN] = {{1, 2, 4, 64}, {8, 16, 32, 128}};
     const Glyph *glyph = canvas_at(canvas, x / DOTS_ACROSS, y / DOTS_DOWN);
-    if (!glyph || !paint_is_blank(glyph))
+    if (!glyph || !(paint_is_blank(glyph) || is_edge(glyph)))
         return;
     Style style = letters_on(colour_under(glyph));
     style.effects = bold ? BOLD : 0;

@@ -1,6 +1,7 @@
 #include "export/paint_lane.h"
 
 #include "base/utf8.h"
+#include "export/ink.h"
 
 #include <math.h>
 
@@ -19,15 +20,13 @@ static bool has_letters(const Canvas *canvas)
     return canvas->display.colours < 256;
 }
 
-/* A faint colour is the terminal's own, with a little grey if that is known. */
-static Colour seen_as(const Canvas *canvas, Colour colour)
+Colour paint_lane_colour(const Canvas *canvas, Colour colour)
 {
     Display display = canvas->display;
     if (!(colour & FAINT_COLOUR))
         return colour;
-    return display.background && display.colours == TRUE_COLOURS
-               ? colour_between(display.background, colour, 0.16)
-               : 0;
+    return display.background && display.colours == TRUE_COLOURS ? ink_tint(canvas, colour, 0.5)
+                                                                 : 0;
 }
 
 /* A block character. Ink cannot have the terminal's own colour, so then the two change places. */
@@ -39,14 +38,20 @@ static void put_block(Canvas *canvas, size_t x, size_t y, uint32_t block, Colour
                ink == paper ? (Style){0, paper, 0} : style);
 }
 
-/* The top row of a tall lane leaves a gap below the lane above. */
+/* Naming the terminal's own colour takes fewer bytes than reversing the cell. */
+static Colour gap_colour(const Canvas *canvas)
+{
+    return canvas->display.colours == TRUE_COLOURS ? canvas->display.background : 0;
+}
+
+/* The top row of a lane leaves a gap below the lane above. */
 static void put_whole(const Spot *spot, size_t row, Name name, Colour colour)
 {
     Canvas *canvas = spot->canvas;
     const Band *band = spot->band;
     size_t y = spot->y + row;
     bool faint = colour & FAINT_COLOUR, middle = row == paint_lane_middle(band);
-    colour = seen_as(canvas, colour);
+    colour = paint_lane_colour(canvas, colour);
     if (!name)
         return;
     if (has_letters(canvas)) {
@@ -56,10 +61,10 @@ static void put_whole(const Spot *spot, size_t row, Name name, Colour colour)
                               : letters_shade(band->levels[spot->column]);
         if (band->height == 1 || row)
             canvas_put(canvas, spot->x, y, letter, faint ? WITH(DIM) : letters_on(colour));
-    } else if (faint && middle) {
-        canvas_put(canvas, spot->x, y, U'·', (Style){0, colour, DIM});
-    } else if (!row && band->height > 1 && !canvas->display.ascii) {
-        put_block(canvas, spot->x, y, U'▔', 0, colour);
+    } else if (faint && middle && !colour) {
+        canvas_put(canvas, spot->x, y, U'·', WITH(DIM));
+    } else if (!row && !canvas->display.ascii) {
+        put_block(canvas, spot->x, y, U'▔', colour ? gap_colour(canvas) : 0, colour);
     } else {
         canvas_put(canvas, spot->x, y, ' ', (Style){0, colour, 0});
     }
@@ -69,7 +74,8 @@ static void put_whole(const Spot *spot, size_t row, Name name, Colour colour)
 static void put_part(const Spot *spot, size_t row, const Slice *slice, size_t eighths)
 {
     Canvas *canvas = spot->canvas;
-    Colour ink = seen_as(canvas, slice->other_colour), paper = seen_as(canvas, slice->colour);
+    Colour ink = paint_lane_colour(canvas, slice->other_colour),
+           paper = paint_lane_colour(canvas, slice->colour);
     if (canvas->display.ascii)
         canvas_put(
             canvas, spot->x, spot->y + row, (uint32_t) "__::%%%" [eighths - 1],
@@ -113,7 +119,8 @@ static void paint_edge(const Spot *spot, const Slice *slice)
                       left ? slice->colour : slice->other_colour);
         else
             put_block(canvas, spot->x, spot->y + row, U'█' + EIGHTHS - eighths,
-                      seen_as(canvas, slice->colour), seen_as(canvas, slice->other_colour));
+                      paint_lane_colour(canvas, slice->colour),
+                      paint_lane_colour(canvas, slice->other_colour));
 }
 
 static void paint_border(const Spot *spot, Colour colour)
@@ -149,7 +156,8 @@ void paint_lane(Canvas *canvas, size_t y, const Picture *picture, Letters *lette
 static Colour mixed(const Canvas *canvas, const Slice *slice)
 {
     enum { STEPS = 5 };
-    Colour own = seen_as(canvas, slice->colour), other = seen_as(canvas, slice->other_colour);
+    Colour own = paint_lane_colour(canvas, slice->colour),
+           other = paint_lane_colour(canvas, slice->other_colour);
     float share = slice->edge > 0 ? 1 - slice->edge : slice->share;
     Colour paper = canvas->display.background ? canvas->display.background : 0x808080;
     if (!(share > 0) || own == other)
@@ -170,15 +178,18 @@ void paint_lane_pair(Canvas *canvas, size_t y, const Picture *picture, const Ban
     }
 }
 
+/* Whether the row of the lane's words has only that name in the column. */
 static bool is_all(const Band *band, size_t column, Name name)
 {
     const Slice *slice = &band->slices[column];
-    return slice->name == name && !(slice->edge > 0) && !(slice->share > 0) &&
+    size_t rows_below = band->height - 1 - paint_lane_middle(band);
+    return slice->name == name && !(slice->edge > 0) &&
+           slice->share * (float)band->height <= (float)rows_below &&
            !(band->marks[column] & (MARK_START | MARK_EVENT));
 }
 
-/* Returns false unless the name nearly fits. */
-static bool write_name(Canvas *canvas, size_t y, const Picture *picture, const Slice *slice,
+/* It is left out unless it nearly fits. */
+static void write_name(Canvas *canvas, size_t y, const Picture *picture, const Slice *slice,
                        size_t x, size_t width)
 {
     enum { SHORTEST_CUT = 8 };
@@ -186,36 +197,49 @@ static bool write_name(Canvas *canvas, size_t y, const Picture *picture, const S
     size_t size = utf8_width(label), margin = has_letters(canvas) ? 4 : 1,
            room = width - MIN(width, margin);
     if (size > room && (room < SHORTEST_CUT || 4 * room < 3 * size))
-        return false;
+        return;
     size = MIN(size, room);
-    Colour paper = seen_as(canvas, slice->colour);
+    Colour paper = paint_lane_colour(canvas, slice->colour);
     Style style = slice->colour & FAINT_COLOUR ? (Style){0, paper, DIM} : letters_on(paper);
     size_t left = x + (width - size + 1) / 2;
     canvas_fill(canvas, left - 1, y, MIN(size + 2, x + width + 1 - left), ' ', style);
     canvas_text(canvas, left, y, size, label, style);
-    return true;
 }
 
-/* A name is written once on a lane, and not where the lane above shows it too. The commonest is the
- * background, which is written only on the first lane. */
+/* A stretch of columns with one name. */
+typedef struct {
+    size_t from, to;
+} Run;
+
+/* A name is written once on a lane, on its widest run, and not where the lane above shows it too.
+ * The commonest is the background, which is written only on the first lane. */
 void paint_lane_names(Canvas *canvas, size_t y, const Picture *picture, const Band *band)
 {
+    enum { NARROWEST = 3 };
     const Band *above = band > picture->bands.at && band[-1].slices ? band - 1 : NULL;
     Name commonest = above && picture->legend.count ? picture->legend.at[0].name : NO_NAME;
     size_t grain = MAX(picture->grain, 1);
-    Dict written = {0};
+    ARRAY(Run) widest = {0};
     for (size_t from = 0, to; !band->levels && from < picture->columns; from = MAX(to, from + 1)) {
         Name name = band->slices[from].name;
         for (to = from; to < picture->columns && is_all(band, to, name);)
             to++;
-        size_t first = (from + grain - 1) / grain, end = to / grain;
-        if (!name || end <= first || name == commonest ||
-            (above && above->slices[(from + to) / 2].name == name) ||
-            dict_find(&written, 0, KEY(name)))
+        if (!name || to - from < NARROWEST * grain || name == commonest)
             continue;
-        if (write_name(canvas, y + paint_lane_middle(band), picture, &band->slices[from],
-                       picture->gutter + first, end - first))
-            *dict_put(&written, 0, KEY(name)) = true;
+        size_t known = 0;
+        while (known < widest.count && band->slices[widest.at[known].from].name != name)
+            known++;
+        if (known == widest.count)
+            *PUSH(widest) = (Run){from, to};
+        else if (to - from > widest.at[known].to - widest.at[known].from)
+            widest.at[known] = (Run){from, to};
     }
-    dict_free(&written);
+    EACH (run, widest) {
+        const Slice *slice = &band->slices[run->from];
+        size_t first = (run->from + grain - 1) / grain;
+        if (!above || above->slices[(run->from + run->to) / 2].name != slice->name)
+            write_name(canvas, y + paint_lane_middle(band), picture, slice, picture->gutter + first,
+                       run->to / grain - first);
+    }
+    free(widest.at);
 }

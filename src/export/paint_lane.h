@@ -3,6 +3,8 @@
 
 #include "export/letters.h"
 
+/* A faint colour is the terminal's own, which is 0, with a little grey if that is known. */
+Colour paint_lane_colour(const Canvas *canvas, Colour colour);
 void paint_lane(Canvas *canvas, size_t y, const Picture *picture, Letters *letters,
                 const Band *band);
 /* Two lanes in one row. `lower` may be NULL. */

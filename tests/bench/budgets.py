@@ -29,6 +29,13 @@ FILTERS = {"states": "duration > 1ms", "events": "value > 1000000", "messages": 
 DOWN, UP = "\x1b[6~", "\x1b[5~"
 MOVES = ["j"] * 60 + [DOWN] * 30 + ["k"] * 30 + ["G"] + [UP] * 30 + ["G", "g"] * 5
 ZOOMS = list("+" * 12 + "d" * 15 + "l" * 15 + "." * 15 + "," * 15 + "h" * 15 + "a" * 15 + "-" * 12)
+TIMELINES = {
+    "with messages": [],
+    "by ipc": ["C", "ipc\r"],
+    "by duration": ["C", "duration\r"],
+    "sorted": [">"],
+    "with the path": ["P"],
+}
 
 
 def load(trace):
@@ -163,13 +170,17 @@ def first_screen():
     yield Figure("first screen", median(times), "ms", spread(times), 30)
 
 
+def percentile(browser, keys, remark=""):
+    times = sorted(browser.press(key) * 1000 for key in keys)
+    worst = times[math.ceil(len(times) * 0.99) - 1]
+    return Figure("99th percentile", worst, "ms", spread(times) + remark, 16)
+
+
 def pane(make, view):
     with Browser(warm(make())) as browser:
         opening = browser.answer(":", view)
         keys = MOVES + (ZOOMS + MOVES) * (view == "timeline")
-        times = sorted(browser.press(key) * 1000 for key in keys)
-        detail = f"{spread(times)}; opens in {opening * 1000:,.0f} ms"
-        yield Figure("99th percentile", times[math.ceil(len(times) * 0.99) - 1], "ms", detail, 16)
+        yield percentile(browser, keys, f"; opens in {opening * 1000:,.0f} ms")
         if view in FILTERS:
             yield from whole_table(browser, FILTERS[view])
 
@@ -196,6 +207,25 @@ def pixels(make, protocol):
     yield Figure("cursor", max(moves), "kB", f"one step: median {median(moves):.1f} kB", 20)
 
 
+def timeline(make, keys):
+    with Browser(warm(make())) as browser:
+        browser.settle()
+        opening = browser.press("2")
+        completing = browser.settle()
+        if not keys:
+            detail = f"with phases and iterations after {opening + completing:.2f} s"
+            yield Figure("first opening", opening * 1000, "ms", detail, 300)
+            yield Figure("full frame", browser.frame_bytes("\x0c") / 1000, "kB", "cells", 100)
+        for key in keys:
+            browser.press(key)
+            browser.settle()
+        # The first zoom that shows a wait has the waits worked out.
+        for key in "+" * 12 + "0":
+            browser.press(key)
+            browser.settle()
+        yield percentile(browser, ZOOMS + MOVES + ZOOMS)
+
+
 def whole_table(browser, expression):
     yield Figure("search", browser.answer("/", "no such name") * 1000, "ms", "no match", 300)
     yield Figure("filter", browser.answer("f", expression) * 1000, "ms", expression, 300)
@@ -212,6 +242,8 @@ def browsing():
     for name, make in LARGE.items():
         for view in PANES:
             yield f"keys {name}: {view}", partial(pane, make, view)
+        for what, keys in TIMELINES.items():
+            yield f"keys {name}: timeline {what}", partial(timeline, make, keys)
         for protocol in PROTOCOLS:
             yield f"pixels {name}: {protocol}", partial(pixels, make, protocol)
 

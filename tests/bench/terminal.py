@@ -73,11 +73,24 @@ class Browser:
         return fields[11:13]
 
     def settle(self):
-        """Waits until it neither draws nor computes, so that the next frame answers a key."""
+        """Waits until it neither draws nor computes, so that the next frame answers a key.
+
+        Gives the seconds until it last drew.
+        """
+        start = drawn = time.perf_counter()
         deadline, before = time.monotonic() + PATIENCE, self.ticks()
-        while self.read(QUIET) or before != (before := self.ticks()):
+        while (output := self.read(QUIET)) or before != (before := self.ticks()):
+            drawn = time.perf_counter() if output else drawn
             if time.monotonic() > deadline:
                 raise Failure("the browser never came to rest")
+        return drawn - start
+
+    def frame_bytes(self, keys):
+        os.write(self.terminal, keys.encode())
+        seen = b""
+        while more := self.read(10 * QUIET):
+            seen += more
+        return len(seen)
 
     def press(self, keys):
         start = time.perf_counter()

@@ -116,7 +116,8 @@ class Large(ScreenCase):
         self.expect("n", "4 of 7")
         self.expect("N", "5 of 7")
         self.expect("/ nothing Enter", "Nothing matches")
-        self.expect("2 / blocking Enter", "rank 1 at 60.0 ms: MPI_Send")
+        self.expect("2 / blocking Enter", "Found Blocking Send, of the type State, on rank 1.")
+        self.expect("C-l", "rank 1 at 60.0 ms: MPI_Send")
 
     def test_zoom_and_pan(self):
         self.open("timeline", "-i")
@@ -193,7 +194,7 @@ class Large(ScreenCase):
         self.press("e", "P")
         self.match(r"rank 1 +95% ━━━+ start → Send ━━━")
         self.expect("P C ipc Enter", "ipc 0.25")
-        self.expect("C duration Enter", "duration (log scale)")
+        self.expect("C duration Enter", "ms (log scale)")
         self.expect("b b", "by rank")
 
     def test_sorting_grouping_and_columns(self):

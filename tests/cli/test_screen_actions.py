@@ -44,7 +44,7 @@ class Actions(ScreenCase):
         # Once the message has come and gone, the keys before it have had their effect.
         self.expect(f"{keys} M", "The mouse is")
         self.press("C-l")
-        self.until(lambda: re.search(r" of .*\n.*\? help", self.quiet_screen()), "no message")
+        self.until(lambda: re.search(r"( of |◆ ).*\n.*\? help", self.quiet_screen()), "no message")
         if name == "redraw":
             self.tmux("send-keys", "-R")
             self.see_no("? help")

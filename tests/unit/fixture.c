@@ -76,7 +76,7 @@ bool fixture_export(Scope scope, RequestText request, const View *view, const ch
 {
     Arena arena = {0};
     Output output = OUTPUT_TO_MEMORY;
-    Export export = {view, &scope, NULL, {.width = 80, .height = 24}, &output};
+    Export export = {view, &scope, NULL, {.width = 80, .height = 24}, .output = &output};
     bool done = request_parse(&scope.request, &request, &arena, scope.error) &&
                 scope_open(&scope) && (!view->table || (export.table = view_table(view, &scope))) &&
                 export_named(format)->write(&export);

@@ -48,7 +48,7 @@ static bool print_unless_stopped(Scope scope, RequestText request, const View *v
     stopper->work.stop = false;
     Output output = OUTPUT_TO_MEMORY;
     if (table)
-        assert_true(export_named("csv")->write(&(Export){view, &scope, table, {0}, &output}));
+        assert_true(export_named("csv")->write(&(Export){view, &scope, table, .output = &output}));
     else
         assert_int_equal(scope.error->kind, ERROR_STOPPED);
     buffer_add(printed, buffer_text(&output.pending));

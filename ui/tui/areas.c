@@ -2,6 +2,7 @@
 
 #include "export/paint.h"
 #include "export/prose.h"
+#include "trace/main_type.h"
 #include "ui/tui/lower.h"
 
 enum { LEAST_ROWS_FOR_LOWER = 16, LEAST_LOWER_ROWS = 3 };
@@ -40,6 +41,16 @@ static void share_out_rest(Browser *browser, PaneAreas *areas, size_t lower, boo
         areas->lower = (Area){top, end - top};
 }
 
+/* It stops counting at `most`. */
+static size_t lanes_with_states(const Pane *pane, size_t most)
+{
+    const Ids *lanes = &pane->scope.selection.lanes;
+    size_t count = 0;
+    for (size_t i = 0; i < lanes->count && count < most; i++)
+        count += main_type_track(pane->scope.trace, lanes->at[i]) != NULL;
+    return count ? count : lanes->count;
+}
+
 /* Nothing here depends on the cursor, so moving it leaves the picture as it is. */
 static void share_out_timeline(Browser *browser, PaneAreas *areas, size_t height)
 {
@@ -50,7 +61,7 @@ static void share_out_timeline(Browser *browser, PaneAreas *areas, size_t height
     areas->strip_rows = height >= 10;
     areas->legend.height = height >= 30 ? 3 : height >= 8 ? 2 : 0;
     /* A row for each lane comes before a stack that nobody has asked for, and before notes. */
-    size_t lanes = pane->scope.selection.lanes.count + RULER_ROWS + areas->strip_rows;
+    size_t lanes = lanes_with_states(pane, height) + RULER_ROWS + areas->strip_rows;
     if (lanes < height && !browser->marked && !browser->lower_choice) {
         areas->legend.height = MIN(areas->legend.height, height - lanes);
         size_t left = height - lanes - areas->legend.height;

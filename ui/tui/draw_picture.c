@@ -1,5 +1,6 @@
 #include "ui/tui/draw_picture.h"
 
+#include "export/ink.h"
 #include "export/paint.h"
 #include "export/paint_arrows.h"
 #include "export/paint_lane.h"
@@ -34,6 +35,15 @@ static void draw_share(Canvas *canvas, size_t x, size_t y, size_t rows, float sh
         canvas_put(canvas, x, y - row, U'▀' + (uint32_t)MIN(eighths - 8 * row, 8), style);
 }
 
+/* The strip is not to outshine the lanes. */
+static Style strip_style(const Canvas *canvas, bool in_window)
+{
+    enum { GREY = HAS_COLOUR | 0x8a8a8a };
+    if (canvas->display.colours < 256)
+        return in_window ? (Style){ACCENT, 0, 0} : WITH(DIM);
+    return (Style){in_window ? ink_tint(canvas, ACCENT, 0.8) : ink_tint(canvas, GREY, 0.5), 0, 0};
+}
+
 static void draw_strip(Browser *browser, const Pane *pane, size_t rows)
 {
     Canvas *canvas = &browser->canvas;
@@ -49,8 +59,7 @@ static void draw_strip(Browser *browser, const Pane *pane, size_t rows)
     canvas_text(canvas, 1, y, pane->picture.gutter - MIN(pane->picture.gutter, 2),
                 TEXT("whole run"), WITH(DIM));
     for (size_t column = 0; column < columns; column++) {
-        Style style =
-            column >= first && column <= last && zoomed ? (Style){ACCENT, 0, 0} : WITH(DIM);
+        Style style = strip_style(canvas, column >= first && column <= last && zoomed);
         size_t x = pane->picture.gutter + column;
         if (strip->known)
             draw_share(canvas, x, y, rows, strip->shares.at[column], style);
@@ -63,13 +72,24 @@ static void draw_strip(Browser *browser, const Pane *pane, size_t rows)
     }
 }
 
+static bool has_letter(const Canvas *canvas, size_t x, size_t y)
+{
+    const Glyph *glyph = canvas_at(canvas, x, y);
+    return glyph && glyph->character > ' ' && glyph->character <= '~';
+}
+
+static bool is_in_words(const Canvas *canvas, size_t x, size_t y)
+{
+    return has_letter(canvas, x, y) ||
+           (has_letter(canvas, x - 1, y) && has_letter(canvas, x + 1, y));
+}
+
 /* It hides neither a digit of the axis nor anything of the lanes. */
 static void draw_rule(Canvas *canvas, const Pane *pane, size_t column, bool is_cursor)
 {
     size_t x = paint_column_x(&pane->picture, column);
-    const Glyph *tick = canvas_at(canvas, x, pane->bands.y - 1);
-    if (tick && tick->character > ' ' && tick->character <= '~')
-        canvas_put(canvas, x, pane->bands.y - 1, tick->character, WITH(REVERSE));
+    if (is_in_words(canvas, x, pane->bands.y - 1))
+        canvas_at(canvas, x, pane->bands.y - 1)->style = WITH(REVERSE);
     else
         paint_over(canvas, x, pane->bands.y - 1, is_cursor ? U'▼' : U'▾');
     if (canvas->plot.width) {
@@ -77,11 +97,8 @@ static void draw_rule(Canvas *canvas, const Pane *pane, size_t column, bool is_c
         return;
     }
     for (size_t y = pane->bands.y; y < pane->bands.y + pane->bands.height; y++) {
-        const Glyph *glyph = canvas_at(canvas, x, y), *left = canvas_at(canvas, x - 1, y),
-                    *right = canvas_at(canvas, x + 1, y);
-        bool in_words = left && right && left->character > ' ' && left->character <= '~' &&
-                        right->character > ' ' && right->character <= '~';
-        if (glyph && paint_is_blank(glyph) && !in_words)
+        const Glyph *glyph = canvas_at(canvas, x, y);
+        if (glyph && paint_is_blank(glyph) && !is_in_words(canvas, x, y))
             paint_over(canvas, x, y, U'│');
     }
 }
@@ -113,7 +130,7 @@ static void draw_lower(Browser *browser, Area area)
     canvas_fill(canvas, 0, area.y, canvas->display.width, U'─', WITH(DIM));
     size_t x = canvas_format(canvas, 1, area.y, style, " %s: %.*s ", pane->view->title, SHOWN(who));
     LowerBurst burst = lower_burst(browser);
-    if (burst.phase)
+    if (burst.phase && !pane->request.type)
         canvas_format(canvas, x, area.y, WITH(DIM), "at the cursor, in the phase %s%s ",
                       symbol_shown(trace, burst.phase, &arena).at,
                       burst.shows_next_call ? ", which ends in this call" : "");

@@ -88,17 +88,45 @@ static void change_row(Pen *pen, Glyph *shown, const Glyph *row, size_t y, size_
 static void change_characters(Frame *frame, const Canvas *canvas, Buffer *bytes)
 {
     Display display = canvas->display;
-    Pen pen = {.bytes = bytes, .colours = display.colours, .y = SIZE_MAX};
+    Pen pen = {.bytes = bytes, .colours = frame->colours, .y = SIZE_MAX};
     for (size_t y = 0; y < display.height; y++)
         change_row(&pen, canvas_at(&frame->shown, 0, y), canvas_at(canvas, 0, y), y,
                    display.width - (frame->corner_scrolls && y + 1 == display.height));
     canvas_add_style(bytes, &pen.style, PLAIN, pen.colours);
 }
 
+/* A 24-bit colour takes nearly twice the bytes of one of the 256. A picture whose colours change at
+ * almost every cell would be slow over ssh, and it gains nothing from the finer ones. */
+static int affordable_colours(const Canvas *canvas)
+{
+    enum { COLOUR_BYTES = 19, GLYPH_BYTES = 3, BYTES_FOR_A_CELL = 10, FEWEST_CELLS = 200 * 50 };
+    size_t cells = canvas->display.width * canvas->display.height, changes = 0;
+    if (canvas->display.colours != TRUE_COLOURS || canvas->plot.width)
+        return canvas->display.colours;
+    for (const Glyph *glyph = canvas->glyphs + 1; glyph < canvas->glyphs + cells; glyph++)
+        changes += (size_t)(glyph->style.ink && glyph->style.ink != glyph[-1].style.ink) +
+                   (glyph->style.paper && glyph->style.paper != glyph[-1].style.paper);
+    size_t bytes = changes * COLOUR_BYTES + cells * GLYPH_BYTES;
+    return bytes > MAX(cells, FEWEST_CELLS) * BYTES_FOR_A_CELL ? 256 : TRUE_COLOURS;
+}
+
+/* Cells in both kinds of colour would not match, so all coloured ones are sent again. */
+static void choose_colours(Frame *frame, const Canvas *canvas)
+{
+    int colours = affordable_colours(canvas);
+    Glyph *glyphs = frame->shown.glyphs;
+    for (size_t i = 0;
+         colours != frame->colours && i < canvas->display.width * canvas->display.height; i++)
+        if (glyphs[i].style.ink || glyphs[i].style.paper)
+            glyphs[i].character = UINT32_MAX;
+    frame->colours = colours;
+}
+
 /* A character wipes out the sixels of its cell, and sixels cover the character. So the blanks that
  * are written need their pixels again, and the letters are written again after those. */
 void frame_change(Frame *frame, const Canvas *canvas, Buffer *bytes)
 {
+    choose_colours(frame, canvas);
     Region plot = canvas->plot;
     bool *written = NEW(bool, plot.width *plot.height + 1);
     for (size_t y = 0; y < plot.height; y++)

@@ -7,6 +7,7 @@
 typedef struct {
     Canvas shown;
     FramePixels pixels;
+    int colours;         /* in which it was sent */
     bool corner_scrolls; /* so the last cell of the last row must stay empty */
 } Frame;
 

@@ -2,6 +2,7 @@
 
 #include "ui/tui/inspect.h"
 #include "ui/tui/state.h"
+#include "views/timeline/phased.h"
 
 /* The first that totals a window is the one for a marked range. */
 static const View *view_for_range(void)
@@ -88,13 +89,39 @@ static Period period_at_cursor(Browser *browser, LowerSpan span)
     return period_of_ticks(trace, extent.from, extent.to);
 }
 
+/* What is listed where the lane is in no call: the phase, or else the state that is drawn. It is
+ * NULL where the stack will do. */
+static const char *type_for_stack(Browser *browser)
+{
+    const Trace *trace = browser->session->trace;
+    BrowserCursor cursor = browser->state.cursor;
+    LowerBurst burst = lower_burst(browser);
+    const Band *band = pane_band(browser_pane(browser));
+    bool has_stack = false;
+    EACH (entry, *trace_lane_tracks(trace, cursor.lane)) {
+        if (!trace_type(trace, entry->type)->stack)
+            continue;
+        has_stack = true;
+        if (burst.shows_next_call || track_at(entry->track, cursor.time) != NO_ROW)
+            return NULL;
+    }
+    if (!band || !band->slices || !band->track || band->track->lane != cursor.lane)
+        return NULL;
+    const Type *type = trace_type(trace, phased_source(trace, (Track *)band->track)->type);
+    if (has_stack && burst.phase)
+        type = trace_type(trace, trace_type_from(trace, ORIGIN_BURSTS));
+    return has_stack || type->origin == ORIGIN_ACTIVITY ? trace_text(trace, type->name).at : NULL;
+}
+
 Request lower_request(Browser *browser, const View *view)
 {
     const Request *timeline = &browser_pane(browser)->scope.request;
     Request request = view->lower.all_lanes || browser->marked
                           ? request_lanes(timeline)
                           : (Request){.one_lane = true, .lane_id = browser->state.cursor.lane};
-    request.type = view->lower.span == SPAN_WINDOW ? timeline->type : NULL;
+    request.type = view->lower.span == SPAN_WINDOW ? timeline->type
+                   : view->lower.span == SPAN_TICK ? type_for_stack(browser)
+                                                   : NULL;
     request.time = period_at_cursor(browser, view->lower.span);
     request.iteration = timeline->iteration;
     request_confine(&request, &browser->session->kept);

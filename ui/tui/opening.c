@@ -2,6 +2,7 @@
 
 #include "analysis/main_part.h"
 #include "ui/tui/job.h"
+#include "views/timeline/usefulness.h"
 
 static bool lacks_main_part(const Browser *browser)
 {
@@ -10,20 +11,40 @@ static bool lacks_main_part(const Browser *browser)
            !period_is_given(&browser->session->kept.time);
 }
 
+static bool is_worth_opening(Window part, Window whole, Time left_out)
+{
+    Time length = whole.to - whole.from;
+    return part.to > part.from && part.to - part.from < length - length / left_out;
+}
+
+/* A runtime of tasks has no MPI_Init, and may take longer to start and stop than its tasks do. */
+static bool find_busy_part(Browser *browser, Window *part)
+{
+    enum { MARGINS = 32, WORTH_LEAVING_OUT = 3 }; /* one part in so many */
+    Window whole = browser->kept.time;
+    if (!usefulness_span(browser->session->trace, &browser->session->work, part))
+        return false;
+    Time margin = (part->to - part->from) / MARGINS;
+    *part = (Window){MAX(part->from - margin, whole.from), MIN(part->to + margin, whole.to)};
+    return is_worth_opening(*part, whole, WORTH_LEAVING_OUT);
+}
+
 static void find_main_part(Browser *browser)
 {
     enum { WORTH_LEAVING_OUT = 20 }; /* one part in so many */
     Session *session = browser->session;
     Window part, whole = browser->kept.time;
-    bool found = main_part_of(session->trace, &session->work, &part, &(Error){0});
+    bool is_main = main_part_of(session->trace, &session->work, &part, &(Error){0}) &&
+                   is_worth_opening(part, whole, WORTH_LEAVING_OUT),
+         found = is_main || find_busy_part(browser, &part);
     browser->main_part_sought = found || !work_stopped(&session->work);
-    Time length = whole.to - whole.from;
-    if (!found || part.to <= part.from ||
-        part.to - part.from >= length - length / WORTH_LEAVING_OUT)
+    if (!found)
         return;
     browser->main_part = period_of_ticks(session->trace, part.from, part.to);
-    browser->main_part.kind = PERIOD_MAIN;
-    browser->main_part.typed = "main";
+    if (is_main) {
+        browser->main_part.kind = PERIOD_MAIN;
+        browser->main_part.typed = "main";
+    }
     /* A cursor that nobody has moved yet is in the middle. */
     if (browser->state.cursor.time == window_part(whole, 1, 2))
         browser->state.cursor.time = window_part(part, 1, 2);

@@ -1,6 +1,7 @@
 #include "ui/tui/search.h"
 
 #include "table/order.h"
+#include "trace/symbol.h"
 #include "ui/tui/job.h"
 #include "ui/tui/move.h"
 #include "ui/tui/state.h"
@@ -82,6 +83,24 @@ static void search_pane(Browser *browser, void *search)
                                                                                           search);
 }
 
+/* The status line names what is drawn at the cursor, which need not be what was found. */
+static void tell_unless_drawn(Browser *browser, const Row *row)
+{
+    const Trace *trace = browser->session->trace;
+    BrowserCursor cursor = browser->state.cursor;
+    const Band *band = pane_band(browser_pane(browser));
+    const Track *drawn = band && band->slices && band->track
+                             ? trace_track(trace, cursor.lane, band->track->type)
+                             : NULL;
+    size_t at = drawn ? track_at(drawn, cursor.time) : NO_ROW;
+    Name name = cell_as_name(row_cell(row, "name")),
+         type = cell_as_name(row_holding(row, HOLDS_TYPE));
+    if (name && type && (at == NO_ROW || state_name(drawn, at) != name))
+        browser_say(browser, "Found %s, of the type %s, on %s.",
+                    symbol_shown(trace, name, row->arena).at, trace_text(trace, type).at,
+                    lane_title(trace, cursor.lane, row->arena).at);
+}
+
 void search_from(Browser *browser, bool backwards, Error *error)
 {
     Pane states = {.view = views_listing(KIND_STATE)}, *focus = browser_focus(browser);
@@ -103,6 +122,7 @@ void search_from(Browser *browser, bool backwards, Error *error)
         view_open(states.view, &row, &target);
         browser->state.cursor = (BrowserCursor){target.lane, target.time, -1};
         state_reveal_cursor(browser);
+        tell_unless_drawn(browser, &row);
     } else if (search.found) {
         move_cursor_to_row(browser);
     }

@@ -141,7 +141,8 @@ static bool add_awaited(const Choosing *choosing, const Wait *wait)
 
 static void add_longest_waits(const Choosing *choosing, const Waits *waits, const Spots *spots)
 {
-    enum { FINE_LINES = 48, LINES_IN_CELLS = 12 };
+    enum { FINE_LINES = 48, CELLS_FOR_A_LINE = 6 };
+    size_t most = choosing->fine ? FINE_LINES : choosing->cells / CELLS_FOR_A_LINE;
     ARRAY(Keyed) longest = {0};
     Time least = (choosing->window.to - choosing->window.from) / (Time)choosing->cells *
                  (choosing->fine ? 1 : 3);
@@ -160,7 +161,7 @@ static void add_longest_waits(const Choosing *choosing, const Waits *waits, cons
     if (longest.count)
         sort_keyed(longest.at, longest.count);
     EACH (entry, longest)
-        if (choosing->picture->arrows.count < (choosing->fine ? FINE_LINES : LINES_IN_CELLS))
+        if (choosing->picture->arrows.count < most)
             add_awaited(choosing, &waits->of_lane[entry->item >> 32].at[(uint32_t)entry->item]);
     free(longest.at);
 }

@@ -24,6 +24,7 @@ typedef struct {
     uint8_t *wanted; /* by name, or NULL */
     int order;       /* of the lanes by their useful share: 1 rising, -1 falling, 0 none */
     Name main_type;  /* of the tracks, for which the legend has figures */
+    size_t major;    /* so many names of the legend are listed even if no cell shows them */
     bool has_work;   /* some state in the window is computing */
 
     /* By lane */
@@ -31,6 +32,7 @@ typedef struct {
     uint8_t *blank;  /* it has nothing to draw, and so has no band */
     float *useful;   /* its share of the window, or NaN; NULL if no lane has one */
     size_t blanks;
+    uint32_t top_depth; /* in the tree, of the first level that has rows */
 } Timeline;
 
 /* Whether something that takes a pass over the trace may be had. If it is not `known` yet, a quick

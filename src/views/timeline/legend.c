@@ -67,7 +67,7 @@ static int by_total(const void *a, const void *b, void *context)
                : text_compare(trace_text(ranking->trace, left), trace_text(ranking->trace, right));
 }
 
-static void add_legend(const Timeline *timeline, Ids *names, const Wide *totals, size_t lanes)
+static void add_legend(Timeline *timeline, Ids *names, const Wide *totals, size_t lanes)
 {
     enum { MOST_FIGURES = 256 };
     const Trace *trace = timeline->scope->trace;
@@ -78,6 +78,7 @@ static void add_legend(const Timeline *timeline, Ids *names, const Wide *totals,
         if (timeline->wanted && !timeline->wanted[*name])
             continue;
         double share = (double)totals[*name] / (double)(window.to - window.from) / (double)lanes;
+        timeline->major += share >= 0.01;
         Text figure = picture->legend.count < MOST_FIGURES
                           ? picture_text(picture, units_percent(share).text)
                           : TEXT("");
@@ -159,27 +160,35 @@ void legend_survey(Timeline *timeline)
     free(survey);
 }
 
-static inline void add_missing(Picture *picture, uint8_t *listed, Name name)
+enum { LISTED = 1, DRAWN = 2 };
+
+static inline void note_shown(Picture *picture, uint8_t *uses, Name name)
 {
-    if (RARELY(!listed[name]))
+    if (RARELY(!uses[name]))
         *PUSH(picture->legend) = (Swatch){name, 0, short_name(picture->trace, name), TEXT("")};
-    listed[name] = true;
+    uses[name] = DRAWN;
 }
 
-void legend_complete(Picture *picture)
+void legend_complete(const Timeline *timeline)
 {
-    uint8_t *listed = NEW(uint8_t, trace_name_count(picture->trace));
-    listed[NO_NAME] = true;
+    Picture *picture = timeline->picture;
+    uint8_t *uses = NEW(uint8_t, trace_name_count(picture->trace));
+    uses[NO_NAME] = LISTED;
     EACH (swatch, picture->legend)
-        listed[swatch->name] = true;
+        uses[swatch->name] = LISTED;
     unsigned marks = 0;
     EACH (band, picture->bands) {
         for (size_t column = 0; band->slices && column < picture->columns; column++) {
-            add_missing(picture, listed, band->slices[column].name);
-            add_missing(picture, listed, band->slices[column].other);
+            note_shown(picture, uses, band->slices[column].name);
+            note_shown(picture, uses, band->slices[column].other);
             marks |= band->marks[column];
         }
     }
+    size_t kept = 0;
+    EACH (swatch, picture->legend)
+        if (kept < timeline->major || (swatch->name && uses[swatch->name] == DRAWN))
+            picture->legend.at[kept++] = *swatch;
+    picture->legend.count = kept;
     picture->marks |= marks & MARK_EVENT;
-    free(listed);
+    free(uses);
 }

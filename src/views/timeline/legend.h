@@ -5,5 +5,6 @@
 
 /* Adds the legend, with exact shares of the window, and fills `oddness`, `blank` and `has_work`. */
 void legend_survey(Timeline *timeline);
-/* Lanes of other types than the main one show names that the survey has no figure for. */
-void legend_complete(Picture *picture);
+/* Once the cells are filled: drops the small names that none shows, and adds those of lanes of
+ * other types than the main one, for which the survey has no figure. */
+void legend_complete(const Timeline *timeline);

@@ -4,6 +4,7 @@
 #include "trace/derive.h"
 #include "trace/index.h"
 #include "trace/innermost.h"
+#include "trace/work_tracks.h"
 
 typedef struct {
     Derivation *derivation;
@@ -111,13 +112,24 @@ static void merge_lane(void *context, size_t lane, size_t worker)
     series_seal(&track->rows);
 }
 
-static TypeId add_type(const Trace *trace, TypeId source)
+static Text title_of(const Trace *trace, const Merging *merging)
 {
-    bool calls = false;
-    EACH (name, trace->names.list)
-        calls |= name->role >= ROLE_MPI;
-    Text title =
-        calls && trace->ranks > 1 ? TEXT("Phases and MPI calls") : TEXT("Phases and states");
+    bool calls = merging->calls != NO_TYPE;
+    EACH (lane, trace->order) {
+        const Track *track = trace_track(trace, *lane, merging->source);
+        if (trace->lanes.at[*lane].device)
+            return TEXT("Calls and kernels");
+        calls = calls ||
+                (track && trace->ranks > 1 && track_has_role(trace, track, ROLE_MPI, ROLE_TO_ROOT));
+    }
+    return calls ? TEXT("Phases and MPI calls")
+           : trace_type(trace, merging->source)->origin == ORIGIN_ACTIVITY
+               ? TEXT("Tasks and states")
+               : TEXT("Phases and states");
+}
+
+static TypeId add_type(const Trace *trace, TypeId source, Text title)
+{
     Type type = type_new(KIND_STATE, trace_cache_name(trace, title, ROLE_NONE));
     type.origin = ORIGIN_PHASED;
     type.source = source;
@@ -137,7 +149,7 @@ bool phased_make(const Trace *trace, TypeId source, Work *work, Error *error)
         !derive_tracks(trace, &merging.calls, merging.calls != NO_TYPE, work, error))
         return false;
     if (merging.type == NO_TYPE)
-        merging.type = add_type(trace, source);
+        merging.type = add_type(trace, source, title_of(trace, &merging));
     merging.derivation = derivation_begin(trace);
     work_each(work, trace->lanes.count, merge_lane, &merging);
     if (derivation_end(merging.derivation, work))

@@ -52,21 +52,28 @@ static bool has_events(const Trace *trace, const Lane *lane)
     return false;
 }
 
-/* A container that leads to nothing is taken off again. */
-static void drop_empty(Timeline *timeline, uint32_t depth)
-{
-    const Lane *lanes = timeline->scope->trace->lanes.at;
-    while (timeline->planned.count && LAST(timeline->planned).kind == BAND_EMPTY &&
-           LAST(timeline->planned).fold != '+' &&
-           lanes[LAST(timeline->planned).lane].depth >= depth)
-        timeline->planned.count--;
-}
-
 typedef struct {
     const TextList *fold, *unfold;
     bool brief; /* curves are folded away, and a container of just one lane has no row */
+    bool bare;  /* nor has one that holds all the states, or none */
     size_t most;
+    size_t left_out; /* lanes that have only curves */
 } TreePlan;
+
+/* A container that leads to nothing is taken off again. */
+static void drop_empty(Timeline *timeline, TreePlan *plan, uint32_t depth)
+{
+    const Lane *lanes = timeline->scope->trace->lanes.at;
+    while (timeline->planned.count && LAST(timeline->planned).kind == BAND_EMPTY &&
+           lanes[LAST(timeline->planned).lane].depth >= depth) {
+        bool has_more = LAST(timeline->planned).fold == '+';
+        if (has_more &&
+            (!plan->bare || is_listed(plan->fold, &lanes[LAST(timeline->planned).lane])))
+            break;
+        plan->left_out += has_more;
+        timeline->planned.count--;
+    }
+}
 
 static uint32_t depth_at(const Trace *trace, size_t position)
 {
@@ -97,15 +104,32 @@ static void add_lane(Timeline *timeline, const TreePlan *plan, LaneId id, Track 
     if (plan->brief && planned->kind == BAND_EMPTY && !more && !unfolded && parent &&
         depth_at(trace, lane->position + 2) <= lane->depth)
         timeline->planned.count = own;
+    if (lane->depth < timeline->top_depth && parent && !folded && !unfolded)
+        timeline->planned.count = own;
+}
+
+/* That of the lanes just below the deepest container that holds all the states. */
+static uint32_t top_depth(const Timeline *timeline)
+{
+    const Lane *lanes = timeline->scope->trace->lanes.at,
+               *first = &lanes[timeline->tracks.at[0]->lane],
+               *last = &lanes[LAST(timeline->tracks)->lane];
+    uint32_t top = first->depth;
+    while (first != last && (first->depth || last->depth)) {
+        const Lane **deeper = first->depth > last->depth ? &first : &last;
+        *deeper = &lanes[(*deeper)->parent];
+    }
+    return first == last ? MIN(first->depth + 1, top) : 0;
 }
 
 /* Stops early, returning false, once there are too many bands. */
-static bool plan_tree(Timeline *timeline, TreePlan plan)
+static bool plan_tree(Timeline *timeline, TreePlan *plan)
 {
     const Trace *trace = timeline->scope->trace;
     size_t next_track = 0;
     uint32_t hidden_below = UINT32_MAX;
     timeline->planned.count = 0;
+    timeline->top_depth = plan->bare ? top_depth(timeline) : 0;
     EACH (id, timeline->scope->selection.lanes) {
         const Lane *lane = &trace->lanes.at[*id];
         Track *states =
@@ -114,14 +138,14 @@ static bool plan_tree(Timeline *timeline, TreePlan plan)
                 : NULL;
         if (lane->depth > hidden_below)
             continue;
-        drop_empty(timeline, lane->depth);
-        add_lane(timeline, &plan, *id, states);
-        hidden_below = is_listed(plan.fold, lane) ? lane->depth : UINT32_MAX;
-        if (timeline->planned.count > plan.most + lane->depth + 1)
+        drop_empty(timeline, plan, lane->depth);
+        add_lane(timeline, plan, *id, states);
+        hidden_below = is_listed(plan->fold, lane) ? lane->depth : UINT32_MAX;
+        if (timeline->planned.count > plan->most + lane->depth + 1)
             return false;
     }
-    drop_empty(timeline, 0);
-    return timeline->planned.count <= plan.most;
+    drop_empty(timeline, plan, 0);
+    return timeline->planned.count <= plan->most;
 }
 
 static void add_group(Timeline *timeline, size_t first, size_t end, bool summed)
@@ -206,15 +230,21 @@ static int by_usefulness(const void *a, const void *b, void *context)
 
 static void fold_blanks(Timeline *timeline)
 {
-    size_t kept = 0, blanks = timeline->blanks;
+    size_t kept = 0;
     EACH (track, timeline->tracks)
         if (!timeline->blank[(*track)->lane])
             timeline->tracks.at[kept++] = *track;
     timeline->tracks.count = kept;
-    timeline_add_note(timeline, text_format(&timeline->picture->arena,
-                                            "%s empty lane%s folded away; %s shows all.",
-                                            units_count(blanks).text, blanks == 1 ? " is" : "s are",
-                                            timeline->picture->scrolls ? "b" : "--by lane"));
+}
+
+static void note_folded(const Timeline *timeline, size_t blanks)
+{
+    if (blanks)
+        timeline_add_note(timeline,
+                          text_format(&timeline->picture->arena,
+                                      "%s empty lane%s folded away; %s shows all.",
+                                      units_count(blanks).text, blanks == 1 ? " is" : "s are",
+                                      timeline->picture->scrolls ? "b" : "--by lane"));
 }
 
 /* Lanes of one group need not be neighbours, as when ranks are dealt out to nodes in turn. */
@@ -239,10 +269,33 @@ static void plan_groups(Timeline *timeline, size_t key)
     dict_free(&firsts);
 }
 
-bool plan_bands(Timeline *timeline, const char *keys)
+/* Returns how many lanes it has left out. */
+static size_t plan_lanes(Timeline *timeline, size_t key, bool tree)
 {
     const Picture *picture = timeline->picture;
     const Request *request = &timeline->scope->request;
+    size_t rows = timeline_rows(timeline);
+    if (timeline->order) {
+        sort_lanes(timeline);
+        plan_evenly(timeline, key == BY_LANE ? timeline->tracks.count : rows);
+        return 0;
+    }
+    /* A tree is worth some scrolling. A flat list of lanes is better seen whole. */
+    bool must = key == BY_LANE || !timeline->tracks.count || request->fold || request->unfold;
+    size_t room = tree && !picture->vector ? MAX(4 * rows, 200) : rows;
+    /* Curves are shown unasked only if they leave the states half of the room. */
+    bool brief = timeline->tracks.count &&
+                 !plan_tree(timeline, &(TreePlan){.most = picture->scrolls ? rows / 2 : rows});
+    TreePlan plan = {request->fold, request->unfold, brief, brief && key == BY_AUTO,
+                     must ? SIZE_MAX / 2 : room};
+    if (plan_tree(timeline, &plan))
+        return plan.left_out;
+    plan_evenly(timeline, rows);
+    return 0;
+}
+
+bool plan_bands(Timeline *timeline, const char *keys)
+{
     size_t key;
     if (!scope_key(timeline->scope, keys, &key))
         return false;
@@ -253,22 +306,10 @@ bool plan_bands(Timeline *timeline, const char *keys)
         return true;
     }
     bool tree = timeline->scope->selection.lanes.count > timeline->tracks.count;
-    if (key == BY_AUTO && timeline->blanks && timeline->blanks < timeline->tracks.count)
+    size_t blanks =
+        key == BY_AUTO && timeline->blanks < timeline->tracks.count ? timeline->blanks : 0;
+    if (blanks)
         fold_blanks(timeline);
-    size_t rows = timeline_rows(timeline);
-    if (timeline->order) {
-        sort_lanes(timeline);
-        plan_evenly(timeline, key == BY_LANE ? timeline->tracks.count : rows);
-        return true;
-    }
-    /* A tree is worth some scrolling. A flat list of lanes is better seen whole. */
-    bool must = key == BY_LANE || !timeline->tracks.count || request->fold || request->unfold;
-    size_t room = tree && !picture->vector ? MAX(4 * rows, 200) : rows;
-    /* Curves are shown unasked only if they leave the states half of the room. */
-    bool brief = timeline->tracks.count &&
-                 !plan_tree(timeline, (TreePlan){.most = picture->scrolls ? rows / 2 : rows});
-    if (!plan_tree(timeline,
-                   (TreePlan){request->fold, request->unfold, brief, must ? SIZE_MAX / 2 : room}))
-        plan_evenly(timeline, rows);
+    note_folded(timeline, blanks + plan_lanes(timeline, key, tree));
     return true;
 }

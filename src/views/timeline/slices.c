@@ -2,6 +2,9 @@
 
 #include "trace/innermost.h"
 
+#include <float.h>
+#include <math.h>
+
 /* More rows than this in a column are not looked at one by one. */
 enum { FEW_ROWS = 8 };
 
@@ -111,6 +114,33 @@ static bool has_border(const Track *track, size_t first, size_t end, Time width)
     return false;
 }
 
+/* What fills nearly all of one side of a column. Returns false if nothing does. */
+static bool name_at_side(const Slice *slice, bool right, Name *name)
+{
+    const float trifle = 1.0F / 8;
+    bool other = slice->edge > 0 ? right : slice->share > trifle;
+    *name = other ? slice->other : slice->name;
+    return slice->share <= trifle || slice->share >= 1 - trifle;
+}
+
+/* Short states often lie around the end of a long one. Where a column only leads from the name on
+ * its left to that on its right, an edge shows the same two parts as a bar would, and reads better.
+ */
+static void straighten_edges(Slice *slices, size_t columns)
+{
+    for (Slice *slice = slices + 1; slice + 1 < slices + columns; slice++) {
+        Name left, right;
+        if (!(slice->share > 0) || (slice[-1].share > 0 && slice[1].share > 0) ||
+            !name_at_side(slice - 1, true, &left) || !name_at_side(slice + 1, false, &right))
+            continue;
+        if (left == slice->name && right == slice->other)
+            *slice = (Slice){left, right, slice->colour, slice->other_colour,
+                             .edge = fmaxf(1 - slice->share, FLT_MIN)};
+        else if (left == slice->other && right == slice->name)
+            *slice = (Slice){left, right, slice->other_colour, slice->colour, .edge = slice->share};
+    }
+}
+
 static inline void add_colours(const Slicing *slicing, Slice *slice)
 {
     slice->colour = slice->name ? colour_of_name(slicing->trace, slice->name) : 0;
@@ -156,6 +186,7 @@ HOT static void fill_lane(const Slicing *slicing, const Time *edges, const Track
         band->slices[column++] = slice;
         point = to == edges[column] ? next : point;
     }
+    straighten_edges(band->slices, picture->columns);
 }
 
 static void fill_group(const Slicing *slicing, const Time *edges, Track *const *tracks,

@@ -32,6 +32,24 @@ static Text group_label(const Timeline *timeline, const PlannedBand *planned)
                                  : lane->name);
 }
 
+/* In the tree, a lane need not repeat the name of the row that it stands under. */
+static Text lane_label(const Timeline *timeline, const PlannedBand *planned)
+{
+    enum { NEARBY_ROWS = 32 };
+    const Trace *trace = timeline->scope->trace;
+    const Lane *lane = &trace->lanes.at[planned->lane];
+    Text title = lane_title(trace, planned->lane, &timeline->picture->arena), rest = title;
+    for (const PlannedBand *above = planned; !planned->count && lane->depth &&
+                                             above > timeline->planned.at &&
+                                             planned - above < NEARBY_ROWS;)
+        if ((--above)->lane == lane->parent)
+            return text_take(&rest, trace_text(trace, trace->lanes.at[lane->parent].name).at) &&
+                           text_take(&rest, "/")
+                       ? rest
+                       : title;
+    return title;
+}
+
 static Text label_of(const Timeline *timeline, const PlannedBand *planned)
 {
     const Trace *trace = timeline->scope->trace;
@@ -41,7 +59,7 @@ static Text label_of(const Timeline *timeline, const PlannedBand *planned)
     if (planned->depth >= 0)
         return text_format(arena, "depth %d", planned->depth);
     if (planned->kind != BAND_AREA)
-        return lane_title(trace, planned->lane, arena);
+        return lane_label(timeline, planned);
     Text name = trace_text(trace, trace_type(trace, planned->track->type)->name);
     /* Labels are cut at the end, and here the counter is what tells the rows apart. */
     if (trace->counters_only)
@@ -53,8 +71,9 @@ static Text label_of(const Timeline *timeline, const PlannedBand *planned)
 
 static size_t indent_of(const Timeline *timeline, const PlannedBand *planned)
 {
+    uint32_t depth = timeline->scope->trace->lanes.at[planned->lane].depth;
     return planned->count ? 0
-                          : timeline->scope->trace->lanes.at[planned->lane].depth +
+                          : depth - MIN(depth, timeline->top_depth) +
                                 (planned->depth >= 0 || planned->kind == BAND_AREA);
 }
 
@@ -115,7 +134,7 @@ static void lay_out(const Timeline *timeline)
     for (size_t i = 0; i < count; i += 1 + count / MEASURED)
         widest = MAX(widest, utf8_width(label_of(timeline, &timeline->planned.at[i])) +
                                  indent_of(timeline, &timeline->planned.at[i]));
-    if (timeline->tracks.count && !timeline->planned.at[count - 1].summed)
+    if (timeline->tracks.count && LAST(timeline->planned).count && !LAST(timeline->planned).summed)
         widest = MAX(widest, utf8_width(lane_title(picture->trace, LAST(timeline->tracks)->lane,
                                                    &picture->arena)));
     if (timeline->useful) {
@@ -200,7 +219,7 @@ static void draw(Timeline *timeline)
     }
     add_bands(timeline);
     cells_fill(timeline);
-    legend_complete(timeline->picture);
+    legend_complete(timeline);
 }
 
 /* For a trace that has nothing else. A counter that is 0 throughout would only take room. */

@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-enum { NO_BURST = HAS_COLOUR | 0x8a8a8a, SHADES = 32 };
+enum { NO_BURST = HAS_COLOUR | FAINT_COLOUR | 0x8a8a8a, SHADES = 32 };
 
 static Name field_called(const Trace *trace, const char *name)
 {
@@ -179,10 +179,10 @@ typedef struct {
     double low, high;
 } Range;
 
-/* All but a hundredth of the bursts' time at either end. It is NaN if they have no values. */
+/* All but a twentieth of the bursts' time at either end. It is NaN if they have no values. */
 static Range usual_range(const Picture *picture)
 {
-    enum { MOST_COLUMNS_READ = 256, OUTSIDE = 100 };
+    enum { MOST_COLUMNS_READ = 256, OUTSIDE = 20 };
     ARRAY(Keyed) levels = {0};
     double total = 0, passed = 0;
     EACH (band, picture->bands) {
@@ -208,6 +208,17 @@ static Range usual_range(const Picture *picture)
     }
     free(levels.at);
     return range;
+}
+
+/* Measurements that differ by a few percent are not to look as unlike as colours can. */
+static Range widened(const Tint *tint, Range range)
+{
+    const double part = 0.1;
+    double least = tint->kind == TINT_DURATION  ? log1p(part)
+                   : tint->kind == TINT_COUNTER ? part * fmax(fabs(range.low), fabs(range.high))
+                                                : 0,
+           margin = fmax(least - (range.high - range.low), 0) / 2;
+    return (Range){range.low - margin, range.high + margin};
 }
 
 static Colour recoloured(const Picture *picture, Name name, Colour colour, float level)
@@ -280,7 +291,7 @@ void tint_apply(const Timeline *timeline)
     work_each(timeline->scope->work, picture->bands.count, read_band, (void *)timeline);
     if (work_stopped(timeline->scope->work))
         return;
-    Range range = usual_range(picture);
+    Range range = widened(tint, usual_range(picture));
     EACH (band, picture->bands)
         if (takes_tint(band))
             colour_band(picture, band, range);

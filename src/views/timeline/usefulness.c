@@ -33,6 +33,39 @@ static void find_workers(const Trace *trace, Work *work)
     trace->cache->workers = work_stopped(work) ? NULL : workers;
 }
 
+static bool computes(const Trace *trace, const Track *track, size_t row)
+{
+    return trace_role(trace, state_name(track, row)) == ROLE_COMPUTE;
+}
+
+static void add_computing(const Trace *trace, const Track *track, Window *span)
+{
+    size_t first = 0, end = track->rows.count;
+    while (first < end && !computes(trace, track, first))
+        first++;
+    while (first < end && !computes(trace, track, end - 1))
+        end--;
+    if (first == end)
+        return;
+    span->from = MIN(span->from, state_start(track, first));
+    for (size_t row = end - 1; row != NO_ROW; row = state_parent(track, row))
+        span->to = computes(trace, track, row) ? MAX(span->to, state_end(track, row)) : span->to;
+}
+
+bool usefulness_span(const Trace *trace, Work *work, Window *span)
+{
+    if (!trace->cache->workers)
+        find_workers(trace, work);
+    const Workers *workers = trace->cache->workers;
+    *span = (Window){trace->end, trace->start};
+    if (!workers || workers->outside_mpi)
+        return false;
+    for (LaneId lane = 0; lane < trace->lanes.count && !work_stopped(work); lane++)
+        if (workers->of_lane[lane])
+            add_computing(trace, workers->of_lane[lane], span);
+    return span->from < span->to && !work_stopped(work);
+}
+
 typedef struct {
     const Timeline *timeline;
     Tally *tallies;

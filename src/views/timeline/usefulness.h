@@ -9,3 +9,6 @@ USE_RESULT bool usefulness_measure(Timeline *timeline);
 double usefulness_of_band(const Timeline *timeline, const PlannedBand *planned);
 /* A key that puts shares in the timeline's order, and NaN last. */
 int64_t usefulness_key(const Timeline *timeline, double share);
+/* From the first computing of any lane that is there to work, to the last. Returns false if the
+ * trace records none. */
+bool usefulness_span(const Trace *trace, Work *work, Window *span);
