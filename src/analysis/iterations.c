@@ -110,22 +110,32 @@ static bool search_by(Search *search, const char *marker)
     return done;
 }
 
-/* A turn that takes no time is none. */
-static const Iterations *keep(const Search *search, const char *asked)
+static MemoKey edges_key(const char *asked)
 {
-    Cache *cache = search->trace->cache;
-    Time *edges = arena_get(&cache->arena, (search->edges.count + 1) * sizeof *edges);
+    return (MemoKey){"edges of iterations", .text = text_of(asked)};
+}
+
+static MemoKey marker_key(const char *asked)
+{
+    return (MemoKey){"marker of iterations", .text = text_of(asked)};
+}
+
+/* A turn that takes no time is none. */
+static void keep(const Search *search, const char *asked)
+{
+    Memos *memos = &search->trace->cache->memos;
+    Time *edges = NEW_RAW(Time, search->edges.count + 1);
     size_t count = 0;
     edges[0] = search->edges.count ? search->edges.at[0] : 0;
     EACH (edge, search->edges)
         if (*edge > edges[count])
             edges[++count] = *edge;
-    Text words = count || !search->edges.count ? buffer_text(&search->words)
-                                               : TEXT("the turns of the loop take no time");
-    Iterations *kept = arena_get(&cache->arena, sizeof *kept);
-    *kept = (Iterations){edges, count, text_keep(&cache->arena, words).at,
-                         asked ? text_keep(&cache->arena, text_of(asked)).at : NULL};
-    return *PUSH(cache->iterations) = kept;
+    memos_keep(memos, edges_key(asked), edges, (count + 1) * sizeof *edges);
+    Buffer words = {0};
+    buffer_add(&words, count || !search->edges.count ? buffer_text(&search->words)
+                                                     : TEXT("the turns of the loop take no time"));
+    buffer_byte(&words, '\0');
+    memos_keep(memos, marker_key(asked), words.at, words.count);
 }
 
 size_t iterations_begun(const Iterations *iterations, Time time)
@@ -135,21 +145,30 @@ size_t iterations_begun(const Iterations *iterations, Time time)
 
 const Iterations *iterations_known(const Trace *trace, const char *marker)
 {
-    EACH (known, trace->cache->iterations)
+    Cache *cache = trace->cache;
+    EACH (known, cache->iterations)
         if (text_equal(text_of((*known)->asked), text_of(marker)))
             return *known;
-    return NULL;
+    Text edges = memos_find(&cache->memos, edges_key(marker));
+    if (!edges.at)
+        return NULL;
+    Iterations *kept = arena_get(&cache->arena, sizeof *kept);
+    *kept = (Iterations){(void *)edges.at, edges.size / sizeof(Time) - 1,
+                         memos_find(&cache->memos, marker_key(marker)).at,
+                         marker && *marker ? text_keep(&cache->arena, text_of(marker)).at : NULL};
+    return *PUSH(cache->iterations) = kept;
 }
 
 const Iterations *iterations_of(const Trace *trace, const char *marker, Work *work, Error *error)
 {
-    marker = marker && *marker ? marker : NULL;
-    if (iterations_known(trace, marker))
-        return iterations_known(trace, marker);
+    const Iterations *known = iterations_known(trace, marker);
+    if (known)
+        return known;
     Search search = {trace, work, error};
-    bool done = marker ? search_by(&search, marker) : search_freely(&search);
-    const Iterations *found = work_finished(work, error) && done ? keep(&search, marker) : NULL;
+    bool done = marker && *marker ? search_by(&search, marker) : search_freely(&search);
+    if (work_finished(work, error) && done)
+        keep(&search, marker);
     free(search.edges.at);
     buffer_free(&search.words);
-    return found;
+    return iterations_known(trace, marker);
 }

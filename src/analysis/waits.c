@@ -7,10 +7,11 @@
 #include "analysis/thread_waits.h"
 #include "analysis/useful.h"
 #include "base/sort.h"
+#include "base/stream.h"
 
 typedef struct {
     WaitSearch search;
-    Waits *waits;
+    Waits *waits; /* its lists are the search's own until they are kept */
     Requests *requests; /* by lane */
 } Sorting;
 
@@ -19,7 +20,6 @@ static void open_lane(void *context, size_t lane, size_t worker)
     (void)worker;
     Sorting *sorting = context;
     WaitSearch *search = &sorting->search;
-    sorting->waits->calls[lane] = mpi_track(search->trace, (LaneId)lane);
     call_track_open(&search->calls[lane], search->trace, sorting->waits->calls[lane], search->work);
 }
 
@@ -74,19 +74,6 @@ static void finish_lane(void *context, size_t lane, size_t worker)
     waits_subtract(&waits->untraced[lane], &waits->of_lane[lane]);
 }
 
-static void free_waits(Waits *waits)
-{
-    WaitList *all[] = {waits->of_lane, waits->untraced, waits->before_forks};
-    for (size_t i = 0; i < COUNT(all); i++) {
-        for (size_t lane = 0; lane < waits->lanes; lane++)
-            free(all[i][lane].at);
-        free(all[i]);
-    }
-    free((void *)waits->calls);
-    free(waits->in_team);
-    free(waits);
-}
-
 static void search_all(Sorting *sorting)
 {
     WaitSearch *search = &sorting->search;
@@ -104,20 +91,76 @@ static void search_all(Sorting *sorting)
     work_each(search->work, waits->lanes, finish_lane, sorting);
 }
 
-static Waits *find_waits(const Trace *trace, Work *work)
+enum { LIST_KINDS = 3 };
+
+/* The lists are counted through by lane, and then by kind. */
+static WaitList *list_at(const Waits *waits, size_t number)
+{
+    WaitList *const kinds[LIST_KINDS] = {waits->of_lane, waits->untraced, waits->before_forks};
+    return &kinds[number % LIST_KINDS][number / LIST_KINDS];
+}
+
+static MemoKey list_key(size_t number)
+{
+    return (MemoKey){"list of waits", .number = number};
+}
+
+static const MemoKey REMARKS = {"remarks on waits"};
+
+static void pass_remarks(Stream *stream, Waits *waits)
+{
+    STREAM(stream, waits->violations);
+    STREAM(stream, waits->assumed_all);
+    STREAM(stream, waits->inferred_roots);
+    stream_bytes(stream, waits->in_team, waits->lanes * sizeof *waits->in_team);
+}
+
+static void *get_zeros(Arena *arena, size_t size)
+{
+    return memset(arena_get(arena, size), 0, size);
+}
+
+static Waits *empty_waits(const Trace *trace, Arena *arena)
 {
     size_t lanes = trace->lanes.count;
-    Waits *waits = NEW(Waits, 1);
+    Waits *waits = arena_get(arena, sizeof *waits);
     *waits = (Waits){.lanes = lanes,
-                     .of_lane = NEW(WaitList, lanes),
-                     .untraced = NEW(WaitList, lanes),
-                     .before_forks = NEW(WaitList, lanes),
-                     .calls = NEW(Track *, lanes),
-                     .in_team = NEW(bool, lanes)};
+                     .of_lane = get_zeros(arena, lanes * sizeof(WaitList)),
+                     .untraced = get_zeros(arena, lanes * sizeof(WaitList)),
+                     .before_forks = get_zeros(arena, lanes * sizeof(WaitList)),
+                     .calls = arena_get(arena, lanes * sizeof(Track *)),
+                     .in_team = get_zeros(arena, lanes * sizeof(bool))};
+    for (LaneId lane = 0; lane < lanes; lane++)
+        waits->calls[lane] = mpi_track(trace, lane);
+    return waits;
+}
+
+/* Hands the lists over to the memos, or frees them after a stop. */
+static void keep_waits(Memos *memos, Waits *waits, bool whole)
+{
+    for (size_t number = 0; number < LIST_KINDS * waits->lanes; number++) {
+        const WaitList *list = list_at(waits, number);
+        if (whole && list->count)
+            memos_keep(memos, list_key(number), list->at, list->count * sizeof(Wait));
+        else
+            free(list->at);
+    }
+    if (!whole)
+        return;
+    Buffer remarks = {0};
+    pass_remarks(&(Stream){&remarks}, waits);
+    memos_keep(memos, REMARKS, remarks.at, remarks.count);
+}
+
+static void find_waits(const Trace *trace, Work *work)
+{
+    size_t lanes = trace->lanes.count;
+    Arena arena = {0};
     Sorting sorting = {.search = {trace, work, NEW(CallTrack, lanes), processes_of(trace)},
-                       .waits = waits,
+                       .waits = empty_waits(trace, &arena),
                        .requests = NEW(Requests, lanes)};
     search_all(&sorting);
+    keep_waits(&trace->cache->memos, sorting.waits, !work_stopped(work));
     for (size_t lane = 0; lane < lanes; lane++) {
         call_track_free(&sorting.search.calls[lane]);
         free(sorting.requests[lane].at);
@@ -125,7 +168,23 @@ static Waits *find_waits(const Trace *trace, Work *work)
     processes_free(&sorting.search.processes);
     free(sorting.search.calls);
     free(sorting.requests);
-    return waits;
+    arena_free(&arena);
+}
+
+/* NULL unless they are among the memos. */
+static const Waits *kept_waits(const Trace *trace)
+{
+    Cache *cache = trace->cache;
+    Text remarks = memos_find(&cache->memos, REMARKS);
+    if (cache->waits || !remarks.at)
+        return cache->waits;
+    Waits *waits = empty_waits(trace, &cache->arena);
+    pass_remarks(&(Stream){.input = remarks}, waits);
+    for (size_t number = 0; number < LIST_KINDS * waits->lanes; number++) {
+        Text list = memos_find(&cache->memos, list_key(number));
+        *list_at(waits, number) = (WaitList){(void *)list.at, list.size / sizeof(Wait)};
+    }
+    return cache->waits = waits;
 }
 
 static bool can_tell(const Trace *trace, Error *error)
@@ -152,18 +211,15 @@ const Waits *waits_of(const Trace *trace, Work *work, Error *error)
     if (!can_tell(trace, error) || !mpi_prepare(trace, work, error) ||
         !polling_prepare(trace, work, error))
         return NULL;
-    Cache *cache = trace->cache;
-    Waits *waits = cache->waits ? cache->waits : find_waits(trace, work);
-    if (!cache->waits && !work_finished(work, error)) {
-        free_waits(waits);
-        waits = NULL;
+    if (!kept_waits(trace)) {
+        find_waits(trace, work);
+        if (!work_finished(work, error))
+            return NULL;
     }
-    cache->waits = waits;
-    cache->free_waits = free_waits;
-    for (size_t lane = 0; waits && lane < waits->lanes; lane++)
+    const Waits *waits = kept_waits(trace);
+    for (size_t lane = 0; lane < waits->lanes; lane++)
         if (waits->calls[lane] || waits->in_team[lane])
             return waits;
-    if (waits)
-        error_set(error, ERROR_UNAVAILABLE, "the trace has no MPI calls");
+    error_set(error, ERROR_UNAVAILABLE, "the trace has no MPI calls");
     return NULL;
 }

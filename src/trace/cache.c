@@ -31,8 +31,7 @@ Cache *cache_new(void)
 
 void cache_free(Cache *cache)
 {
-    if (cache->waits)
-        cache->free_waits(cache->waits);
+    memos_free(&cache->memos);
     EACH (index, cache->indexes)
         checkpoints_free(*index);
     EACH (track, cache->owned)
@@ -118,20 +117,29 @@ void cache_add_level(Cache *cache, Track *level)
     *dict_put(&cache->places, SPACE_LEVELS, KEY(key)) = cache->owned.count - 1;
 }
 
-static Text key_of_list(const TrackList *tracks)
+static Buffer key_of_list(const TrackList *tracks)
 {
-    return (Text){(const char *)tracks->at, tracks->count * sizeof(Track *)};
+    Buffer keys = {0};
+    EACH (track, *tracks) {
+        TrackKey key = key_of(*track);
+        buffer_add(&keys, KEY(key));
+    }
+    return keys;
 }
 
 const United *cache_united(const Cache *cache, UnitedKind kind, const TrackList *sources)
 {
-    const uint64_t *place = dict_find(&cache->places, SPACE_UNITED + kind, key_of_list(sources));
+    Buffer key = key_of_list(sources);
+    const uint64_t *place = dict_find(&cache->places, SPACE_UNITED + kind, buffer_text(&key));
+    buffer_free(&key);
     return place ? cache->united.at[*place] : NULL;
 }
 
 void cache_add_united(Cache *cache, UnitedKind kind, const TrackList *sources, United united)
 {
-    *dict_put(&cache->places, SPACE_UNITED + kind, key_of_list(sources)) = cache->united.count;
+    Buffer key = key_of_list(sources);
+    *dict_put(&cache->places, SPACE_UNITED + kind, buffer_text(&key)) = cache->united.count;
+    buffer_free(&key);
     *PUSH(cache->united) = NEW_RAW(United, 1);
     *LAST(cache->united) = united;
 }
@@ -139,6 +147,6 @@ void cache_add_united(Cache *cache, UnitedKind kind, const TrackList *sources, U
 void cache_own_united(Cache *cache, Track *track)
 {
     /* A level that no depth has, so that its index is told from that of its lane's own track. */
-    track->level = DEPTH_LIMIT + 2 + (uint32_t)cache->owned.count;
+    track->level = FIRST_UNITED_LEVEL + (uint32_t)cache->owned.count;
     *PUSH(cache->owned) = track;
 }

@@ -2,11 +2,14 @@
  *
  * The trace itself never changes again. Nothing here is needed for a right answer: an empty cache
  * gives the same results, more slowly. One job at a time adds to the cache, from one thread, and
- * only what is complete; that job's workers may read it meanwhile. */
+ * only what is complete; that job's workers may read it meanwhile.
+ *
+ * An index file holds the cache too (index/catalogue.c), so a new kind of result belongs in
+ * `memos`. A new member with a pointer would be left out of that file. */
 #pragma once
 
 #include "trace/checkpoints.h"
-#include "trace/selection.h"
+#include "trace/memos.h"
 #include "trace/symbol_memo.h"
 #include "trace/type.h"
 
@@ -16,6 +19,9 @@ typedef struct Waits Waits;
 
 /* What united.h makes of a list of tracks. */
 typedef enum { UNITED_DEVICE, UNITED_CPUS, UNITED_COMPUTING_CPUS } UnitedKind;
+
+/* The level of a united track is so much more than its place in Cache.owned. */
+enum { FIRST_UNITED_LEVEL = DEPTH_LIMIT + 2 };
 
 typedef struct {
     TrackList tracks;
@@ -54,11 +60,9 @@ typedef struct {
     Window main_part;
     bool has_main_part;
     ARRAY(const struct Iterations *) iterations; /* by each marker that was asked for */
-    Arena arena;                                 /* for those */
-
-    /* They are found in a layer above, which also says how to free them. */
-    Waits *waits;
-    void (*free_waits)(Waits *waits);
+    const Waits *waits;
+    Arena arena; /* for those two, whose contents are among the memos */
+    Memos memos;
 } Cache;
 
 Cache *cache_new(void);

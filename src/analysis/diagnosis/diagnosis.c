@@ -5,6 +5,7 @@
 #include "analysis/diagnosis/hang.h"
 #include "analysis/main_part.h"
 #include "base/sort.h"
+#include "base/stream.h"
 #include "query/select.h"
 
 #include <math.h>
@@ -227,13 +228,37 @@ static bool diagnose(Diagnosis *diagnosis, const Trace *trace, const Selection *
     return error->kind == ERROR_UNAVAILABLE;
 }
 
+/* Its iterations are only marked as there or not, since they are a memo of their own. */
+static void pass_diagnosis(Stream *stream, Diagnosis *diagnosis)
+{
+    STREAM(stream, *diagnosis);
+    STREAM_ARRAY(stream, diagnosis->findings);
+    EACH (finding, diagnosis->findings) {
+        STREAM_ARRAY(stream, finding->lanes);
+        STREAM_ARRAY(stream, finding->others);
+    }
+}
+
 bool diagnosis_of(Diagnosis *diagnosis, const Trace *trace, Window window, const char *marker,
                   Work *work, Error *error)
 {
     *diagnosis = (Diagnosis){.main = window};
+    Memos *memos = &trace->cache->memos;
+    MemoKey key = {"diagnosis", window, .text = text_of(marker)};
+    Text kept = memos_find(memos, key);
+    if (kept.at) {
+        pass_diagnosis(&(Stream){.input = kept}, diagnosis);
+        return !diagnosis->iterations ||
+               (diagnosis->iterations = iterations_of(trace, marker, work, error));
+    }
     Selection all = {.window = window};
     bool made = select_lanes(&all, trace, &(LaneChoice){.only = NO_LANE}, error) &&
                 diagnose(diagnosis, trace, &all, marker, work, error);
     select_free(&all);
+    if (made && !work_stopped(work)) {
+        Buffer bytes = {0};
+        pass_diagnosis(&(Stream){&bytes}, diagnosis);
+        memos_keep(memos, key, bytes.at, bytes.count);
+    }
     return made;
 }

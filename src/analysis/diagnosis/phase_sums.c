@@ -6,6 +6,7 @@
 #include "analysis/phase_shares.h"
 #include "analysis/work_done.h"
 #include "base/sort.h"
+#include "base/stream.h"
 
 /* One lane's bursts of one name. */
 typedef struct {
@@ -188,10 +189,9 @@ static void sum_up(PhaseSums *sums, Summing *summing, const UsefulTracks *useful
     ledgers_free(&ledgers);
 }
 
-bool phase_sums_of(PhaseSums *sums, const Trace *trace, const Selection *selection, bool by_rank,
+static bool work_out(PhaseSums *sums, const Trace *trace, const Selection *selection, bool by_rank,
                    Work *work, Error *error)
 {
-    *sums = (PhaseSums){0};
     UsefulTracks useful;
     WorkCounters counters;
     bool known =
@@ -206,4 +206,29 @@ bool phase_sums_of(PhaseSums *sums, const Trace *trace, const Selection *selecti
     useful_free(&lanes);
     useful_free(&useful);
     return known && work_finished(work, error);
+}
+
+static void pass_sums(Stream *stream, PhaseSums *sums)
+{
+    STREAM(stream, *sums);
+    STREAM_ARRAY(stream, sums->all);
+}
+
+bool phase_sums_of(PhaseSums *sums, const Trace *trace, const Selection *selection, bool by_rank,
+                   Work *work, Error *error)
+{
+    *sums = (PhaseSums){0};
+    Memos *memos = &trace->cache->memos;
+    MemoKey key = memo_key("phase sums", selection, by_rank);
+    Text kept = memos_find(memos, key);
+    if (kept.at) {
+        pass_sums(&(Stream){.input = kept}, sums);
+        return true;
+    }
+    if (!work_out(sums, trace, selection, by_rank, work, error))
+        return false;
+    Buffer bytes = {0};
+    pass_sums(&(Stream){&bytes}, sums);
+    memos_keep(memos, key, bytes.at, bytes.count);
+    return true;
 }
