@@ -41,7 +41,8 @@ LANGUAGE := -std=c17 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Isrc -I. \
 	$(if $(DEMANGLER),-DWITH_libsupcxx) \
 	$(filter-out -D_XOPEN_SOURCE% -D_DEFAULT_SOURCE -D_GNU_SOURCE, \
 		$(shell $(PKG_CONFIG) --cflags $(PACKAGES) 2>/dev/null))
-LIBRARIES = $(shell $(PKG_CONFIG) --libs $(PACKAGES)) $(DEMANGLER) -lm -pthread
+LIBRARIES = $(shell $(PKG_CONFIG) --libs $(PACKAGES)) $(DEMANGLER) -lm -pthread \
+	-Wl,--wrap=free
 
 UNBUILT := $(if $(filter otf2,$(FOUND)),,parsers/otf2/read/%)
 CORE := $(filter-out $(UNBUILT),$(sort $(shell find src parsers -name '*.c')))
@@ -73,6 +74,11 @@ $(BUILD)/%.o: %.c
 	$(call brief,CC,$<)$(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -pthread -MMD -MP -c -o $@ $<
 
 -include $(SOURCES:%.c=$(BUILD)/%.d)
+
+# An index file serves only builds of the same source; see src/index/edition.h.
+EDITION = -DSOURCE_CHECKSUM=0x$(shell (echo $(DEMANGLER:%=demangler); cat $(PRODUCT)) | md5sum | cut -c1-16)U
+$(BUILD)/src/index/edition.o: $(PRODUCT)
+$(BUILD)/src/index/edition.o $(BUILD)/src/index/edition.tidy: private LANGUAGE += $(EDITION)
 
 # Debian has no static ISA-L.
 static:

@@ -68,8 +68,9 @@ static int run(Options *options)
     if (!valid || !session_begin(&session, options, &error))
         return command_fail(&error);
     int status = wants_browser(options) ? browse_run(&session, BROWSE_THRESHOLDS)
-                 : text_is(text_of(options->command), "sort") ? command_sort(&session)
-                                                              : command_print(&session);
+                 : text_is(text_of(options->command), "sort")  ? command_sort(&session)
+                 : text_is(text_of(options->command), "index") ? command_index(&session)
+                                                               : command_print(&session);
     session_end(&session);
     return status;
 }
@@ -79,8 +80,14 @@ int main(int count, char **arguments)
     Options options;
     Error error;
     shutdown_prepare();
+    char **again = NEW(char *, (size_t)count + 2);
+    memcpy((void *)(again + 1), (const void *)arguments, (size_t)count * sizeof *arguments);
+    again[0] = arguments[0];
+    again[1] = (char *)"--no-index";
+    shutdown_allow_restart(again);
     int status =
         options_parse(&options, count, arguments, &error) ? run(&options) : command_fail(&error);
     options_free(&options);
+    free((void *)again);
     return status;
 }

@@ -1,5 +1,8 @@
 #include "ui/shutdown.h"
 
+#include "base/mapping.h"
+#include "base/spill.h"
+
 #include <unistd.h>
 
 /* Global, because a signal handler has no argument. */
@@ -9,7 +12,12 @@ static struct {
     void (*_Atomic restore)(void);
     atomic_bool spared;
     atomic_flag ending;
-} pending = {.ending = ATOMIC_FLAG_INIT};
+    char *const *_Atomic restart;
+    const char *advice;
+} pending = {
+    .ending = ATOMIC_FLAG_INIT,
+    .advice = "ranklet: out of memory; after ranklet index FILE it opens in little memory, or read "
+              "a part with --only and --rank, --lane or --time\n"};
 
 static const int ENDING[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU};
 
@@ -86,12 +94,32 @@ void shutdown_in(pthread_t thread)
     end_with(EXIT_SUCCESS, "");
 }
 
-/* The Paje sort maps its input, so a part that is gone shows up as a bus error. */
-static void end_by_lost_input(int number)
+static void end_by_damaged_index(void)
+{
+    static const char MESSAGE[] = "ranklet: the index is not used: it is damaged or cut short\n";
+    char *const *arguments = pending.restart;
+    if (!arguments)
+        end_with(EXIT_IO, "ranklet: the index is damaged; make it again, or use --no-index\n");
+    clean_up();
+    (void)!write(STDERR_FILENO, MESSAGE, strlen(MESSAGE));
+    sigset_t none;
+    sigemptyset(&none);
+    pthread_sigmask(SIG_SETMASK, &none, NULL);
+    execv("/proc/self/exe", arguments);
+    _exit(EXIT_IO);
+}
+
+/* The Paje sort maps its input, so a part that is gone shows up as a bus error too. */
+static void end_by_bus_error(int number, siginfo_t *about, void *context)
 {
     (void)number;
+    (void)context;
+    if (mapping_guards(about->si_addr))
+        end_by_damaged_index();
     end_with(EXIT_IO,
-             "ranklet: an input shrank while it was read; try again once it is complete\n");
+             spill_holds(about->si_addr)
+                 ? "ranklet: the disk is full; --index-dir names another place for the index\n"
+                 : "ranklet: an input shrank while it was read; try again once it is complete\n");
 }
 
 static void end_by_exhaustion(void)
@@ -100,8 +128,7 @@ static void end_by_exhaustion(void)
         remove_temporaries();
         _exit(EXIT_EXHAUSTED);
     }
-    end_with(EXIT_IO, "ranklet: out of memory; read a part of the trace with --only and --rank, "
-                      "--lane or --time\n");
+    end_with(EXIT_IO, pending.advice);
 }
 
 void shutdown_prepare(void)
@@ -110,7 +137,9 @@ void shutdown_prepare(void)
     for (size_t i = 0; i < COUNT(ENDING); i++)
         if (signal(ENDING[i], shutdown_by_signal) == SIG_IGN)
             signal(ENDING[i], SIG_IGN);
-    signal(SIGBUS, end_by_lost_input);
+    mapping_on_damage(end_by_damaged_index);
+    sigaction(SIGBUS, &(struct sigaction){.sa_sigaction = end_by_bus_error, .sa_flags = SA_SIGINFO},
+              NULL);
     /* Both then show up as a failed write. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
@@ -130,4 +159,14 @@ void shutdown_guard_terminal(void (*restore)(void))
 void shutdown_rely_on_spare(bool relies)
 {
     pending.spared = relies;
+}
+
+void shutdown_advise(const char *line)
+{
+    pending.advice = line;
+}
+
+void shutdown_allow_restart(char *const *arguments)
+{
+    pending.restart = arguments;
 }

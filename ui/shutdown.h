@@ -20,6 +20,11 @@ sigset_t shutdown_signals(void);
 /* While so, a lack of memory ends this process with EXIT_EXHAUSTED, silently, and leaves the
  * terminal as it is. */
 void shutdown_rely_on_spare(bool relies);
+/* Replaces the line that is printed when memory runs out. */
+void shutdown_advise(const char *line);
+/* If an index file that is in use turns out to be damaged, the program starts again with these
+ * arguments. With NULL, as once its results are out, it fails instead. */
+void shutdown_allow_restart(char *const *arguments);
 /* The temporary files of these outputs are to be removed. NULL ends that. */
 void shutdown_watch(Output *outputs, size_t count);
 /* `restore` must be safe in a signal handler. NULL ends that. */

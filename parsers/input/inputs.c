@@ -2,6 +2,7 @@
 
 #include "base/codecs.h"
 #include "base/sort.h"
+#include "index/index_file.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -95,6 +96,8 @@ static bool add_visible(Inputs *inputs, const char *path, int depth)
 
 static void add_entry(Inputs *inputs, const char *path, int depth)
 {
+    if (index_is_named(path))
+        return;
     if (text_starts(path_name(text_of(path)), "."))
         leave_out(inputs, path, "it is hidden", LOSS_NONE);
     else if (!add_located(inputs, path) && !add_visible(inputs, path, depth))
@@ -124,6 +127,39 @@ bool inputs_add_whole(Inputs *inputs, const char *path, const Format *format, Er
     if (is_new(inputs, &status))
         *PUSH(*inputs) = (Input){.path = path, .regular = true, .format = format};
     return true;
+}
+
+const char *inputs_locate(const Format *const *formats, const char *path, const Format **format,
+                          Arena *arena)
+{
+    for (; (*format = *formats); formats++) {
+        const char *located = (*format)->locate ? (*format)->locate(path, arena) : NULL;
+        if (located)
+            return located;
+    }
+    return path;
+}
+
+bool inputs_list(Inputs *inputs, const Paths *paths, Error *error)
+{
+    const char *first = NULL;
+    size_t count = 0;
+    EACH (named, *paths) {
+        if (index_is_named(*named))
+            continue;
+        const Format *format;
+        const char *path = inputs_locate(inputs->formats, *named, &format, &inputs->arena);
+        first = count++ ? first : strcmp(path, "-") == 0 ? "standard input" : path;
+        if (!(format && format->read_path ? inputs_add_whole(inputs, path, format, error)
+                                          : inputs_add(inputs, path, error)))
+            return false;
+    }
+    inputs->title =
+        count > 1 ? text_format(&inputs->arena, "%s and %zu more", first, count - 1).at : first;
+    return count ||
+           FAIL(error, ERROR_IO,
+                "%s: this is an index, which never stands in for its trace; name the trace",
+                paths->at[0]);
 }
 
 enum { BY_ID, BY_EXTENSION, BY_PREFIX };

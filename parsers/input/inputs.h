@@ -24,7 +24,15 @@ typedef struct {
     Arena arena;
     const Format *const *formats; /* those that open their own files find them in directories */
     const char *asked;            /* the name of the only format to read, or NULL */
+    const char *title;            /* see Trace.title; inputs_list sets it */
 } Inputs;
+
+/* The path that is read for one that the user gave, and the format that says so or NULL. */
+const char *inputs_locate(const Format *const *formats, const char *path, const Format **format,
+                          Arena *arena);
+/* Adds all that the user gave. Index files are passed over, since a pattern may bring them along.
+ */
+USE_RESULT bool inputs_list(Inputs *inputs, const Paths *paths, Error *error);
 
 /* Fails if a directory that the user named cannot be listed. */
 USE_RESULT bool inputs_add(Inputs *inputs, const char *path, Error *error);

@@ -256,41 +256,22 @@ static void fail_on_nothing(Loader *loader, const char *path)
         builder_fail(&loader->builder, "%s: no trace or log is in there", path);
 }
 
-/* Returns the path that is read for the one that the user gave. */
-static const char *add_path(Loader *loader, const char *path)
-{
-    Inputs *inputs = &loader->inputs;
-    const Format *const *format = loader->formats;
-    const char *located = NULL;
-    while (*format && !((*format)->locate && (located = (*format)->locate(path, &inputs->arena))))
-        format++;
-    path = located ? located : path;
-    Error error;
-    if (!(located && (*format)->read_path ? inputs_add_whole(inputs, path, *format, &error)
-                                          : inputs_add(inputs, path, &error)))
-        builder_fail(&loader->builder, "%s", error.message);
-    return path;
-}
-
 static void list_inputs(Loader *loader, const Paths *paths)
 {
     Builder *builder = &loader->builder;
     loader->inputs.formats = loader->formats;
     loader->inputs.asked = loader->options->format;
-    const char *first = add_path(loader, paths->at[0]);
-    for (size_t i = 1; i < paths->count; i++)
-        add_path(loader, paths->at[i]);
-    if (!builder->failed)
+    Error error;
+    if (!inputs_list(&loader->inputs, paths, &error))
+        builder_fail(builder, "%s", error.message);
+    else
         copies_leave_out(&loader->inputs, builder->work);
     work_begin(builder->work, 0);
     EACH (input, loader->inputs) {
         builder->can_read_again &= input->regular || input->reason;
         builder->work->total += input->reason ? 0 : input->size;
     }
-    builder->trace->title =
-        text_format(&builder->trace->arena, paths->count > 1 ? "%s and %zu more" : "%s",
-                    strcmp(first, "-") == 0 ? "standard input" : first, paths->count - 1)
-            .at;
+    builder->trace->title = text_keep(&builder->trace->arena, text_of(loader->inputs.title)).at;
 }
 
 /* What one attempt at a load tells the next. */

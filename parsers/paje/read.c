@@ -58,6 +58,8 @@ static void read_include(Paje *paje, Include include)
     const char *path =
         text_format(&trace->arena, "%.*s%s", slash ? (int)(slash + 1 - from) : 0, from, name).at;
     struct stat status;
+    if (!strchr(name, '/'))
+        trace_watch(trace, path);
     if (strchr(name, '/') || strcmp(name, "-") == 0 || lstat(path, &status) != 0 ||
         !S_ISREG(status.st_mode)) {
         problems_add(&trace->problems, PROBLEM_COMPANION, include.place,

@@ -2,17 +2,30 @@
 
 #include "base/codecs.h"
 
-const char *paraver_sibling(const char *path, const char *extension, Arena *arena)
+static Text base_of(const char *path)
 {
     static const char *const OWN[] = {".prv", ".pcf", ".row"};
     Text base = codec_stem(text_of(path));
     bool has_own = false;
     for (size_t i = 0; i < COUNT(OWN); i++)
         has_own |= path_has_extension(base, OWN[i]);
-    Paths found = codec_find_files(has_own ? path_stem(base) : base, extension, arena);
+    return has_own ? path_stem(base) : base;
+}
+
+const char *paraver_sibling(const char *path, const char *extension, Arena *arena)
+{
+    Paths found = codec_find_files(base_of(path), extension, arena);
     const char *first = found.count ? found.at[0] : NULL;
     free((void *)found.at);
     return first;
+}
+
+void paraver_watch_siblings(Trace *trace, const char *path, const char *extension)
+{
+    Paths names = codec_file_names(base_of(path), extension, &trace->arena);
+    EACH (name, names)
+        trace_watch(trace, *name);
+    free((void *)names.at);
 }
 
 const char *paraver_main_file(const char *path, Arena *arena)

@@ -30,6 +30,8 @@ static void read_companion(Paraver *paraver, const char *trace_path, const char 
     Trace *trace = paraver->builder->trace;
     const char *path =
         named || !trace_path ? named : paraver_sibling(trace_path, extension, &trace->arena);
+    if (!named && trace_path)
+        paraver_watch_siblings(trace, trace_path, extension);
     if (!path)
         return;
     Source source;

@@ -11,7 +11,7 @@
 
 typedef struct {
     WaitSearch search;
-    Waits *waits; /* its lists are the search's own until they are kept */
+    Waits *waits;       /* its lists are the search's own until they are kept */
     Requests *requests; /* by lane */
 } Sorting;
 

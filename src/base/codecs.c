@@ -26,8 +26,8 @@ Text codec_stem(Text path)
     return codec_for_path(path) ? path_stem(path) : path;
 }
 
-static void add_existing(Paths *found, Text base, const char *extension, const char *compression,
-                         Arena *arena)
+static void add_names(Paths *names, Text base, const char *extension, const char *compression,
+                      Arena *arena)
 {
     /* As in run.pcf.gz, RUN.PCF.GZ and RUN.PCF.gz */
     size_t size = base.size + strlen(extension) + strlen(compression);
@@ -38,16 +38,25 @@ static void add_existing(Paths *found, Text base, const char *extension, const c
         char *path = (char *)text_format(arena, "%.*s%s%s", WHOLE(base), extension, compression).at;
         for (size_t at = capitals[i].from; at < capitals[i].to; at++)
             path[at] = (char)toupper(path[at]);
-        if (access(path, F_OK) == 0)
-            *PUSH(*found) = path;
+        *PUSH(*names) = path;
     }
+}
+
+Paths codec_file_names(Text base, const char *extension, Arena *arena)
+{
+    Paths names = {0};
+    add_names(&names, base, extension, "", arena);
+    for (const Codec *const *codec = CODECS; *codec; codec++)
+        add_names(&names, base, extension, (*codec)->extension, arena);
+    return names;
 }
 
 Paths codec_find_files(Text base, const char *extension, Arena *arena)
 {
-    Paths found = {0};
-    add_existing(&found, base, extension, "", arena);
-    for (const Codec *const *codec = CODECS; *codec; codec++)
-        add_existing(&found, base, extension, (*codec)->extension, arena);
+    Paths names = codec_file_names(base, extension, arena), found = {0};
+    EACH (name, names)
+        if (access(*name, F_OK) == 0)
+            *PUSH(found) = *name;
+    free((void *)names.at);
     return found;
 }

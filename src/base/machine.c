@@ -120,27 +120,45 @@ size_t machine_spare_files(void)
     return (size_t)MAX(MIN(files.rlim_cur, SIZE_MAX) / 4, 1);
 }
 
-static uint64_t address_space(void)
+static uint64_t limit_on(unsigned resource)
 {
-    struct rlimit space = {RLIM_INFINITY, RLIM_INFINITY};
-    getrlimit(RLIMIT_AS, &space);
-    return space.rlim_cur;
+    struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
+    getrlimit(resource, &limit);
+    return limit.rlim_cur;
+}
+
+bool machine_limits_address_space(void)
+{
+    return limit_on(RLIMIT_AS) != RLIM_INFINITY;
+}
+
+MemoryInUse machine_memory_in_use(void)
+{
+    enum { RESIDENT = 1, SHARED, FIELDS };
+    Page page;
+    uint64_t bytes[FIELDS];
+    char *next = read_small("", "proc/self/statm", page);
+    for (size_t field = 0; field < FIELDS; field++)
+        bytes[field] = (uint64_t)strtoull(next, &next, 10) * (uint64_t)getpagesize();
+    return (MemoryInUse){bytes[RESIDENT], left_of(bytes[RESIDENT], bytes[SHARED])};
 }
 
 void machine_spare_address_space(void)
 {
-    if (address_space() != RLIM_INFINITY)
+    if (machine_limits_address_space())
         mallopt(M_ARENA_MAX, 1);
 }
 
 Headroom machine_headroom(const char *root)
 {
     uint64_t mapped = read_number(root, "proc/self/status", "VmSize:", 0) * 1024;
+    uint64_t data = read_number(root, "proc/self/status", "VmData:", 0) * 1024;
     const Headroom limits[] = {
         {read_number(root, "proc/meminfo", "MemAvailable:", UINT64_MAX / 1024) * 1024,
          "the machine's available memory"},
         {tightest(root, "memory", group_memory), "the control group's memory limit"},
-        {left_of(address_space(), mapped), "the address space limit (ulimit -v)"},
+        {left_of(limit_on(RLIMIT_AS), mapped), "the address space limit (ulimit -v)"},
+        {left_of(limit_on(RLIMIT_DATA), data), "the data limit (ulimit -d)"},
     };
     Headroom least = limits[0];
     for (size_t i = 1; i < sizeof limits / sizeof *limits; i++)

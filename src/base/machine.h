@@ -1,6 +1,7 @@
 /* How much of the machine this process may use. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -14,6 +15,16 @@ size_t machine_spare_files(void);
 
 /* Under a limit on address space, keeps the allocator from reserving 64 MiB for each thread. */
 void machine_spare_address_space(void);
+
+bool machine_limits_address_space(void);
+
+typedef struct {
+    uint64_t resident; /* with the pages of files that are mapped */
+    uint64_t own;      /* without them */
+} MemoryInUse;
+
+/* By this process. */
+MemoryInUse machine_memory_in_use(void);
 
 typedef struct {
     uint64_t bytes;

@@ -1,6 +1,7 @@
 #include "base/memory.h"
 
 #include "base/machine.h"
+#include "base/spill.h"
 
 #include <malloc.h>
 
@@ -36,9 +37,18 @@ void *memory_resize(void *old, size_t count, size_t size)
     size_t bytes;
     if (__builtin_mul_overflow(count, size, &bytes))
         memory_exhausted();
-    size_t held = malloc_usable_size(old);
-    memory_expect(bytes - MIN(bytes, held));
-    void *fresh = realloc(old, MAX(bytes, 1));
+    bool is_spilled = spill_holds(old);
+    size_t held = is_spilled ? spill_size(old) : malloc_usable_size(old);
+    if (is_spilled && bytes <= held)
+        return old;
+    void *fresh = bytes > held ? spill_get(bytes, false) : NULL;
+    if (fresh && old) {
+        memcpy(fresh, old, held);
+        free(old);
+    } else if (!fresh && !is_spilled) {
+        memory_expect(bytes - MIN(bytes, held));
+        fresh = realloc(old, MAX(bytes, 1));
+    }
     if (!fresh)
         memory_exhausted();
     return fresh;
@@ -46,8 +56,14 @@ void *memory_resize(void *old, size_t count, size_t size)
 
 void *memory_zeroed(size_t count, size_t size)
 {
-    memory_expect(count * size);
-    void *fresh = calloc(MAX(count, 1), size);
+    size_t bytes;
+    if (__builtin_mul_overflow(count, size, &bytes))
+        memory_exhausted();
+    void *fresh = spill_get(bytes, true);
+    if (fresh)
+        return fresh;
+    memory_expect(bytes);
+    fresh = calloc(MAX(count, 1), size);
     if (!fresh)
         memory_exhausted();
     return fresh;

@@ -2,11 +2,12 @@
 
 #include "base/descriptor.h"
 #include "base/gate.h"
+#include "base/mapping.h"
 
 #include <errno.h>
 #include <unistd.h>
 
-enum { DRAIN_BYTES = 256 << 10 };
+enum { DRAIN_BYTES = 256 << 10, MOST_HELD_BYTES = 16 << 20 };
 
 static bool fail_to_write(const Output *output, Error *error)
 {
@@ -31,10 +32,31 @@ bool output_open(Output *output, const char *path, Work *work, Error *error)
     return true;
 }
 
-static void write_bytes(Output *output, Text bytes)
+static void write_to_file(Output *output, Text bytes)
 {
     if (!output->error.kind && !descriptor_write(output->file, bytes, output->work))
         fail_to_write(output, &output->error);
+}
+
+static void write_held(Output *output)
+{
+    write_to_file(output, buffer_text(&output->held));
+    buffer_free(&output->held);
+}
+
+/* If an index file turns out to be damaged, the command starts again. What has gone into a pipe
+ * cannot be taken back, so it is held until it is complete, or so long that checking all pays. */
+static void write_bytes(Output *output, Text bytes)
+{
+    if (!output->held.count && (output->temporary[0] || !mapping_is_in_doubt())) {
+        write_to_file(output, bytes);
+        return;
+    }
+    buffer_add(&output->held, bytes);
+    if (output->held.count < MOST_HELD_BYTES)
+        return;
+    mapping_end_doubt(output->work ? output->work->jobs : 1);
+    write_held(output);
 }
 
 /* Without text, this ends the stream. */
@@ -88,6 +110,8 @@ bool output_flush(Output *output, Error *error)
     write_pending(output);
     if (output->file >= 0 && output->encoder)
         write_encoded(output, TEXT(""));
+    if (output->held.count)
+        write_held(output);
     if (output->file >= 0 && output->replaces_input && fsync(output->file) != 0 &&
         !output->error.kind)
         fail_to_write(output, &output->error);
@@ -134,6 +158,7 @@ void output_close(Output *output)
         output->encoder->end(output->encoding);
     output->encoder = NULL;
     buffer_free(&output->encoded);
+    buffer_free(&output->held);
     buffer_free(&output->pending);
 }
 

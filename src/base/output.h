@@ -15,6 +15,7 @@ typedef struct {
     const Coder *encoder; /* NULL unless it is compressed */
     void *encoding;
     Buffer encoded;
+    Buffer held; /* see write_bytes */
     Destination destination;
     char temporary[PATH_MAX]; /* empty unless there is a file to rename or remove */
 } Output;

@@ -1,5 +1,7 @@
 #include "base/pool.h"
 
+#include "base/spill.h"
+
 #include <sys/mman.h>
 
 enum { HUGE_PAGE = 2 << 20, LARGEST_CHUNK = 1 << (POOL_CLASSES - 1) };
@@ -14,8 +16,11 @@ struct PoolChunk {
 
 void *pool_new_slab(size_t size)
 {
+    void *slab = spill_get(size, false);
+    if (slab)
+        return slab;
     memory_expect(size);
-    void *slab = size < HUGE_PAGE ? malloc(size) : NULL;
+    slab = size < HUGE_PAGE ? malloc(size) : NULL;
     if (size >= HUGE_PAGE && posix_memalign(&slab, HUGE_PAGE, size) == 0)
         madvise(slab, size, MADV_HUGEPAGE);
     if (!slab)

@@ -33,10 +33,13 @@ static inline void checkpoints_free(Index *index)
 {
     if (!index)
         return;
-    free(index->names.at);
-    free(index->checkpoints.at);
-    free(index->chunks.at);
-    free(index->sums.at);
-    free(index->stats.at);
+    /* Arrays that lie in an index file have no room. */
+    if (index->checkpoints.room || index->chunks.room) {
+        free(index->names.at);
+        free(index->checkpoints.at);
+        free(index->chunks.at);
+        free(index->sums.at);
+        free(index->stats.at);
+    }
     free(index);
 }

@@ -37,7 +37,6 @@ static void add_to_lane(const Trace *trace, Track *track)
         EACH (entry, trace->lanes.at[track->lane].tracks)
             tracks_append(tracks, entry->track);
     tracks_append(tracks, track);
-    *PUSH(cache->owned) = track;
 }
 
 static void order_lanes(const Cache *cache)
@@ -52,21 +51,31 @@ static void order_lanes(const Cache *cache)
     }
 }
 
+void derivation_list_tracks(const Trace *trace, size_t first)
+{
+    const TrackList *owned = &trace->cache->owned;
+    for (size_t i = first; i < owned->count; i++)
+        if (!owned->at[i]->level)
+            add_to_lane(trace, owned->at[i]);
+    order_lanes(trace->cache);
+}
+
 bool derivation_end(Derivation *derivation, Work *work)
 {
     const Trace *trace = derivation->trace;
     bool whole = !work_stopped(work);
+    size_t first = trace->cache->owned.count;
     for (size_t worker = 0; worker < work->jobs; worker++) {
         EACH (track, derivation->of_worker[worker]) {
             if (whole && ((*track)->rows.count || trace_type(trace, (*track)->type)->gap))
-                add_to_lane(trace, *track);
+                *PUSH(trace->cache->owned) = *track;
             else
                 track_free(*track);
         }
         free((void *)derivation->of_worker[worker].at);
     }
     if (whole)
-        order_lanes(trace->cache);
+        derivation_list_tracks(trace, first);
     else
         pool_rewind(&trace->cache->pool, derivation->mark);
     free(derivation);

@@ -18,3 +18,5 @@ Track *derivation_add_track(Derivation *derivation, size_t worker, LaneId lane, 
 /* Puts the tracks into the cache, or if the work was stopped, takes them all back. Returns whether
  * they were kept. */
 bool derivation_end(Derivation *derivation, Work *work);
+/* Lists the cache's tracks, from the `first` that it owns on, among those of their lanes. */
+void derivation_list_tracks(const Trace *trace, size_t first);

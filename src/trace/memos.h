@@ -17,7 +17,10 @@ typedef struct {
 static inline MemoKey memo_key(const char *topic, const Selection *selection, uint64_t number)
 {
     const Ids *lanes = &selection->lanes;
-    return (MemoKey){topic, selection->window, number, {(const char *)lanes->at, lanes->count * sizeof *lanes->at}};
+    return (MemoKey){topic,
+                     selection->window,
+                     number,
+                     {(const char *)lanes->at, lanes->count * sizeof *lanes->at}};
 }
 
 typedef struct {

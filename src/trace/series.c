@@ -127,6 +127,21 @@ void series_shift_block(Series *series, size_t block, int column, int64_t change
     store64(base, load64(base) + (uint64_t)change);
 }
 
+size_t series_block_size(const Series *series, size_t block)
+{
+    const uint8_t *data = series_block_data(series, block);
+    size_t rows = series_block_rows(series, block);
+    Packed ends = series_packed(series, block, series->columns);
+    if (ends.width)
+        return (size_t)packed_get(&ends, rows - 1);
+    for (size_t column = series->columns; column--;) {
+        uint32_t layout = load32(data + 4 * column);
+        if (layout)
+            return (layout >> 16) + 8 + (rows * (layout & 0xff) + 7) / 8;
+    }
+    return 4 * (series->columns + (size_t)1);
+}
+
 void series_grow_tail(Series *series)
 {
     series->tail_room = (uint8_t)(series->tail_room ? series->tail_room * 4 : 4);
@@ -162,7 +177,8 @@ void series_seal(Series *series)
 void series_free(Series *series)
 {
     free_tail(series);
-    free(series->blocks.at);
+    if (series->blocks.room)
+        free(series->blocks.at);
     if (series->share.chunks)
         pool_return(series->pool, &series->share);
     *series = series_new(series->pool, series->columns, series->timed);

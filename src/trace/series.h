@@ -23,7 +23,7 @@ typedef struct {
     Buffer tail_bytes;
     int64_t scale;
     /* Neither the blocks nor their bytes hold an address. So both can be written to a file, and
-     * used wherever that is mapped by setting `base`. */
+     * used wherever that is mapped by setting `base`. The blocks then have no room. */
     ARRAY(SeriesBlock) blocks;
     uintptr_t base;
     Pool *pool;
@@ -133,6 +133,8 @@ static inline size_t series_block_rows(const Series *series, size_t block)
     return MIN(series->count - block * BLOCK_ROWS, BLOCK_ROWS);
 }
 
+/* Of its data, less the few bytes after them that a reader may load and not use. */
+size_t series_block_size(const Series *series, size_t block);
 void series_unpack(const Series *series, size_t block, int column, int64_t values[BLOCK_ROWS]);
 /* Where the bytes of each row begin in series_block_data, and where the last row's end. */
 void series_unpack_bounds(const Series *series, size_t block, int64_t bounds[BLOCK_ROWS + 1]);

@@ -64,6 +64,7 @@ void trace_free(Trace *trace)
                       trace->memory.at,        trace->campaigns.at, trace->left_out.at};
     for (size_t i = 0; i < COUNT(arrays); i++)
         free(arrays[i]);
+    free((void *)trace->watched.at);
     free(trace->thread_events.at);
     free(trace->activity.layers.at);
     free(trace->activity.hidden.at);
@@ -74,6 +75,7 @@ void trace_free(Trace *trace)
     problems_free(&trace->problems);
     arena_free(&trace->arena);
     pool_free(&trace->pool);
+    mapping_close(trace->mapping);
     free(trace);
 }
 
@@ -138,6 +140,11 @@ Place trace_add_file(Trace *trace, const char *path)
 {
     *PUSH(trace->files) = text_keep(&trace->arena, text_of(path)).at;
     return (Place)(trace->files.count - 1) << PLACE_LINE_BITS;
+}
+
+void trace_watch(Trace *trace, const char *path)
+{
+    *PUSH(trace->watched) = text_keep(&trace->arena, text_of(path)).at;
 }
 
 uint32_t trace_list(Trace *trace, const uint32_t *items, size_t count)

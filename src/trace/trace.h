@@ -2,10 +2,12 @@
  *
  * Only the loader changes a trace. Everything above it gets a const Trace, and keeps what it works
  * out in the cache. Ids of names and types may be the cache's too, so code above the loader reads
- * them through trace_type, trace_text and their like, and not from the arrays. */
+ * them through trace_type, trace_text and their like, and not from the arrays.
+ *
+ * A new pointer anywhere in a trace needs a line in index/catalogue.c. */
 #pragma once
 
-#include "base/work.h"
+#include "base/mapping.h"
 #include "trace/activity_plan.h"
 #include "trace/cache.h"
 #include "trace/problems.h"
@@ -124,6 +126,7 @@ typedef struct Trace {
     ARRAY(Communicator) communicators;
     ARRAY(ThreadEvent) thread_events;
     ARRAY(const char *) files;
+    ARRAY(const char *) watched; /* see trace_watch */
     ARRAY(LeftOut) left_out;
     ARRAY(Fact) facts;
     ARRAY(Fact) originals;   /* parts of the input that a writer of the same format repeats */
@@ -141,6 +144,8 @@ typedef struct Trace {
     Cache *cache;
     Arena arena;
     Pool pool;
+    const char *index_file; /* that it was taken from, or NULL */
+    Mapping *mapping;       /* of that */
 } Trace;
 
 Trace *trace_new(void);
@@ -214,6 +219,9 @@ void trace_add_fact(Trace *trace, const char *title, Text text);
 void trace_keep_original(Trace *trace, const char *title, Text text);
 /* Returns the place of its line 0. */
 Place trace_add_file(Trace *trace, const char *path);
+/* Notes a file or directory that was not read, but would change the trace by changing or appearing.
+ */
+void trace_watch(Trace *trace, const char *path);
 uint32_t trace_list(Trace *trace, const uint32_t *items, size_t count);
 uint32_t trace_site(Trace *trace, Text file, uint32_t line);
 

@@ -12,6 +12,9 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 DATA = ROOT / "tests" / "data"
 RANKLET = str(Path(os.environ.get("RANKLET", ROOT / "build" / "ranklet")).resolve())
+# A sanitizer reserves terabytes of address space and starts threads of its own.
+SANITIZED = any(mark in Path(RANKLET).read_bytes() for mark in (b"__asan_init", b"__tsan_init"))
+os.environ.pop("RANKLET_INDEX_DIR", None)
 
 
 class Case(unittest.TestCase):

@@ -8,17 +8,14 @@ import signal
 import subprocess
 import time
 import unittest
-from pathlib import Path
 
-from support import DATA, RANKLET, ROOT, Case
+from support import DATA, RANKLET, ROOT, SANITIZED, Case
 
 SEEDS = ROOT / "tests" / "fuzz" / "seeds"
 HEADER = "#Paraver (01/01/2026 at 10:00):1000_ns:1(2):1:2(1:1,1:1)\n"
 PAJE = (SEEDS / "paje" / "all-records").read_text()
 PAJE_HEADER = PAJE[: PAJE.index("6 0 b P")]
 MIB = 1 << 20
-# A sanitizer reserves terabytes of address space and starts threads of its own.
-SANITIZED = any(mark in Path(RANKLET).read_bytes() for mark in (b"__asan_init", b"__tsan_init"))
 
 
 def states(count):

@@ -10,11 +10,10 @@ import termios
 import unittest
 from pathlib import Path
 
-from support import DATA, RANKLET
+from support import DATA, RANKLET, SANITIZED
 from terminal import ScreenCase
 from traces import paje, paraver
 
-SANITIZED = any(name in Path(RANKLET).read_bytes() for name in (b"__asan_init", b"__tsan_init"))
 # On each of the names below, it backtracks for nearly as long as is allowed.
 SLOW = "(a+)+$"
 

@@ -1,4 +1,5 @@
 #include "tests/fuzz/exercise.h"
+#include "tests/fuzz/index.h"
 #include "trace/index.h"
 
 #include "parsers/paje/paje.h"
@@ -155,6 +156,8 @@ static bool exercise_expression(Text input, Dice *dice)
 bool exercise(const char *target, Text input, uint64_t seed)
 {
     Dice dice = {hash_mix(seed, 0)};
+    if (strcmp(target, "index") == 0)
+        return exercise_index(input);
     return format_named(FORMATS, target) ? exercise_format(target, input, &dice)
                                          : exercise_expression(input, &dice);
 }

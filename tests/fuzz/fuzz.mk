@@ -1,10 +1,10 @@
-# One libFuzzer target for each parser and one for the expression language.
+# One libFuzzer target for each parser, one for index files, and one for the expression language.
 # `make -j8 fuzz` runs them side by side, and `make fuzz-paje` runs one.
 # A find is saved in $(BUILD)/fuzz/finds. Once it is fixed, move it to tests/fuzz/regressions/TARGET.
 FUZZ_CC ?= clang
 FUZZ_SECONDS ?= 600
 FUZZ_RUNS ?= 1000
-FUZZ_TARGETS := paraver paje mpich gpu-qin nvbitfi sassifi frss expression
+FUZZ_TARGETS := paraver paje mpich gpu-qin nvbitfi sassifi frss index expression
 FUZZ_CFLAGS := -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
 FUZZ_BUILD = $(BUILD)/fuzz
 
@@ -42,5 +42,5 @@ $(FUZZ_TARGETS:%=fuzz-short-%): fuzz-short-%: fuzzers
 $(FUZZ_TARGETS:%=$(BUILD)/fuzz-%): $(BUILD)/fuzzer
 	ln -sf fuzzer $@
 
-$(BUILD)/fuzzer: $(call objects,$(CORE) $(wildcard tests/fuzz/*.c) tests/unit/fixture.c)
+$(BUILD)/fuzzer: $(call objects,$(CORE) $(wildcard tests/fuzz/*.c) tests/unit/fixture.c tests/unit/samples.c)
 	$(call brief,LINK)$(CC) $(CFLAGS) -fsanitize=fuzzer -o $@ $^ $(LIBRARIES)

@@ -4,15 +4,16 @@ import re
 import sys
 from pathlib import Path
 
-LAYERS = ["ui", "parsers", "export", "views", "analysis", "table", "query", "load", "trace", "base"]
+LAYERS = ["ui", "parsers", "export", "views", "analysis", "table", "query", "load", "index", "trace", "base"]
 MAY_USE = {layer: LAYERS[index:] for index, layer in enumerate(LAYERS)}
-MAY_USE["parsers"] = ["parsers", "load", "trace", "base"]
+MAY_USE["parsers"] = ["parsers", "load", "index", "trace", "base"]
 for above in "export", "views", "analysis", "table", "query":
     MAY_USE[above].remove("load")
+    MAY_USE[above].remove("index")
 # All that the front end may know of formats. Any other header is some format's or producer's own.
 PUBLIC = re.compile(r"parsers/(format|input/\w+)\.h")
 # Code that runs after the load, and what it must not index: see trace/trace.h.
-QUERIES = re.compile(r"ui/|src/(?!load|base|trace/(trace|trials)\.)|parsers/.*\b(write|dump)/")
+QUERIES = re.compile(r"ui/|src/(?!load|index|base|trace/(trace|trials)\.)|parsers/.*\b(write|dump)/")
 ARRAYS = re.compile(r"(trace|other)\)?->(types|names\.list)\.at\b(?!\))")
 INCLUDE = re.compile(r'\s*#\s*include\s*(["<])(.*?)[">]')
 CURSES = re.compile(r"(.*/)?(n?curses|term|termcap|panel|menu|form)\.h")

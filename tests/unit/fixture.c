@@ -1,6 +1,8 @@
 #include "tests/unit/fixture.h"
 
+#include "index/index_file.h"
 #include "trace/derive.h"
+#include "views/prepare.h"
 
 #include <stdio.h>
 #include <sys/mman.h>
@@ -62,6 +64,28 @@ Trace *fixture_load(Text text, LoadOptions options, const RequestText *only, Wor
     Trace *trace = load_path(files[0].path, options, only, work, error);
     while (count)
         close(files[--count].file);
+    return trace;
+}
+
+Buffer fixture_index(Trace *trace, Work *work)
+{
+    Output output = OUTPUT_TO_MEMORY;
+    prepare_views(trace, work);
+    /* A fixture's files are closed by now, and others may take their paths. */
+    EACH (file, trace->files)
+        *file = "fixture";
+    trace->watched.count = 0;
+    index_file_write(trace, &(Provenance){TEXT("")}, &output, work);
+    trace_free(trace);
+    return output.pending;
+}
+
+Trace *fixture_open_index(Text bytes, size_t checked_whole, Work *work, Error *error)
+{
+    MemoryFile file = memory_file(bytes);
+    fchmod(file.file, S_IRUSR);
+    Trace *trace = index_file_open(file.path, &(Provenance){TEXT("")}, checked_whole, work, error);
+    close(file.file);
     return trace;
 }
 

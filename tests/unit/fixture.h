@@ -37,6 +37,10 @@ Buffer fixture_read(const char *path);
 Trace *fixture_load(Text text, LoadOptions options, const RequestText *only, Work *work,
                     Error *error);
 
+/* The bytes of its index file. It frees the trace, and the caller frees the buffer. */
+Buffer fixture_index(Trace *trace, Work *work);
+Trace *fixture_open_index(Text bytes, size_t checked_whole, Work *work, Error *error);
+
 /* Each appends what the command would print, and returns whether it succeeded. */
 bool fixture_export(Scope scope, RequestText request, const View *view, const char *format,
                     Buffer *into);

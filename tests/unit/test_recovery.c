@@ -160,8 +160,9 @@ TEST(findings_follow_in_the_background)
 {
     char input[PATH_MAX];
     assert_non_null(realpath("tests/data/stencil.paje", input));
-    Visit visit = begin(
-        input, (BrowserThresholds){.quick_load_seconds = 0, .progress_seconds = PATIENCE_SECONDS});
+    Visit visit = begin(input, (BrowserThresholds){.quick_load_seconds = 0,
+                                                   .slow_load_seconds = PATIENCE_SECONDS,
+                                                   .progress_seconds = PATIENCE_SECONDS});
     press(&visit, "1");
     see(&visit, "Looking");
     see(&visit, "efficiency");

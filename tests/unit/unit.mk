@@ -14,7 +14,7 @@ $(UNITS:%=$(UNIT_PREFIX)%): %: %.o $(call objects,$(CORE) $(UNIT_SUPPORT))
 	$(call brief,LINK)$(CC) $(CFLAGS) $(LDFLAGS) $(UNIT_LDFLAGS) -o $@ $^ $(shell $(PKG_CONFIG) --libs cmocka) $(LIBRARIES)
 
 $(UNIT_PREFIX)readers: $(call objects,tests/unit/example_reader.c)
-$(UNIT_PREFIX)regressions: $(call objects,tests/fuzz/exercise.c)
+$(UNIT_PREFIX)regressions: $(call objects,tests/fuzz/exercise.c tests/fuzz/index.c)
 
 # These take the program's front end, and allocators that can be made to fail.
 FAILING_UNITS := $(addprefix $(UNIT_PREFIX),allocation recovery stopping)

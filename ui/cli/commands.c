@@ -71,6 +71,12 @@ static void tell_left_out(const Trace *trace)
         tell("left out %zu more; ranklet files lists them all", count - MOST_TOLD);
 }
 
+void command_tell_of_input(const Session *session)
+{
+    tell_left_out(session->trace);
+    tell_problems(session->options, session->trace);
+}
+
 /* An empty table is no error, but a slip in the selection should not pass for a result. */
 static void tell_slips(const Options *options, const Export *export)
 {
@@ -194,6 +200,8 @@ int command_print(Session *session)
     if (!check_output_early(session, format, &error) || !check_format(options, format, &error) ||
         !session_load(session, &error))
         return command_fail(&error);
+    EACH (remark, session->remarks)
+        tell("%s", *remark);
     Scope scope = session_scope(session, &session->request, &error);
     bool terminal = !options->output && isatty(STDOUT_FILENO);
     Export export = {.view = view_to_print(options, format),
@@ -213,6 +221,7 @@ int command_print(Session *session)
     done = done &&
            (save_result(session, &export, format, options->output) || error.kind == ERROR_STOPPED);
     printing_end(&printing);
+    shutdown_allow_restart(NULL);
     int status = done ? conclude(session, &export, format, failures) : command_fail(&error);
     table_free(export.table);
     scope_close(&scope);

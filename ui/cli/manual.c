@@ -192,8 +192,10 @@ static void generate_man(Buffer *out)
     add_examples(out);
     buffer_string(out, ".SH KEYS\n");
     add_keys(out, &roff);
-    buffer_string(out, ".SH ENVIRONMENT\n.TP\n.B NO_COLOR\nTurns colour off unless it is "
-                       "empty.\n.SH EXIT STATUS\n");
+    buffer_string(out,
+                  ".SH ENVIRONMENT\n.TP\n.B RANKLET_INDEX_DIR\nWhere index files are kept, unless "
+                  "\\-\\-index\\-dir is given.\n.TP\n.B NO_COLOR\nTurns colour off unless it is "
+                  "empty.\n.SH EXIT STATUS\n");
     add_roff(out, STATUSES);
 }
 

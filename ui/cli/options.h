@@ -12,6 +12,7 @@ typedef struct {
     RequestText kept; /* the ranks, lanes and time that are read */
     const char *format, *output, *fail_if, *expect_ranks, *interactive;
     const char *only, *input_format, *time_unit, *pcf, *row, *memory_pattern, *jobs;
+    const char *index_dir, *no_index;
     const char *ascii, *color, *graphics, *width, *height, *title;
     const char *extra_fields, *decimals, *lenient_links, *in_place;
     const char *help, *version, *generate;

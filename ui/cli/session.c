@@ -1,6 +1,8 @@
 #include "ui/cli/session.h"
 
 #include "base/machine.h"
+#include "index/index_file.h"
+#include "parsers/input/indexed.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -29,6 +31,8 @@ bool session_begin(Session *session, const Options *options, Error *error)
         return FAIL(error, ERROR_USAGE, "--jobs must be at least 1");
     session->work.jobs = MIN(jobs, MOST_JOBS);
     machine_spare_address_space();
+    const char *directory = options->index_dir ? options->index_dir : getenv("RANKLET_INDEX_DIR");
+    session->index_directory = directory && *directory ? directory : NULL;
     const RequestText *request = &options->request;
     if (options->only && !request->rank && !request->lane && !request->time)
         return FAIL(error, ERROR_USAGE,
@@ -53,6 +57,30 @@ bool session_begin(Session *session, const Options *options, Error *error)
     return valid;
 }
 
+LoadOptions session_load_options(const Session *session)
+{
+    const Options *options = session->options;
+    return (LoadOptions){.format = options->input_format,
+                         .pcf = options->pcf,
+                         .row = options->row,
+                         .time_unit = options->time_unit,
+                         .memory_pattern = options->memory_pattern,
+                         .as_written = text_is(text_of(options->format), PJDUMP_WRITER.name)};
+}
+
+/* Damage that shows up late starts the command again, which another run's pipe would not allow. */
+static Trace *load_indexed(Session *session, const Paths *paths, const LoadOptions *how)
+{
+    IndexSearch search = {
+        session->index_directory,
+        options_view_can(session->options, VIEW_COMPARES_RUNS) ? SIZE_MAX : INDEX_CHECKED_WHOLE};
+    Error passed_over = {0};
+    Trace *trace = indexed_trace(paths, how, search, &session->work, &passed_over);
+    if (!trace && passed_over.kind)
+        *PUSH(session->remarks) = text_keep(&session->arena, text_of(passed_over.message)).at;
+    return trace;
+}
+
 static Trace *load(Session *session, const Paths *paths, Error *error)
 {
     const Options *options = session->options;
@@ -60,14 +88,11 @@ static Trace *load(Session *session, const Paths *paths, Error *error)
     LaneChoice choice;
     bool valid = select_choose_lanes(&choice, kept->rank, kept->lane, error);
     Keep keep = select_keep(&choice, &kept->time);
-    LoadOptions how = {.format = options->input_format,
-                       .pcf = options->pcf,
-                       .row = options->row,
-                       .time_unit = options->time_unit,
-                       .memory_pattern = options->memory_pattern,
-                       .as_written = text_is(text_of(options->format), PJDUMP_WRITER.name),
-                       .keep = options->only ? &keep : NULL};
-    Trace *trace = valid ? load_trace(paths, &how, &session->work, error) : NULL;
+    LoadOptions how = session_load_options(session);
+    how.keep = options->only ? &keep : NULL;
+    Trace *trace = valid && !options->no_index ? load_indexed(session, paths, &how) : NULL;
+    if (valid && !trace)
+        trace = load_trace(paths, &how, &session->work, error);
     select_free_choice(&choice);
     return trace;
 }
@@ -82,10 +107,20 @@ bool session_load(Session *session, Error *error)
     return session->other;
 }
 
+bool session_could_be_indexed(const Session *session)
+{
+    const Options *options = session->options;
+    bool could = !session->trace->index_file && !options->only && !options->no_index;
+    EACH (file, options->files)
+        could &= indexed_can_be(*file);
+    return could;
+}
+
 void session_end(Session *session)
 {
     trace_free(session->trace);
     trace_free(session->other);
+    free((void *)session->remarks.at);
     arena_free(&session->arena);
     session->trace = session->other = NULL;
 }

@@ -9,11 +9,17 @@ typedef struct {
     Arena arena;           /* for them */
     Work work;
     Trace *trace, *other;
+    const char *index_directory; /* NULL keeps index files beside their traces */
+    Paths remarks;               /* on index files that were passed over */
 } Session;
 
 /* Checks all that can be checked before a long load. Only a session that began needs ending. */
 USE_RESULT bool session_begin(Session *session, const Options *options, Error *error);
+/* How the options say to read, but for --only. */
+LoadOptions session_load_options(const Session *session);
 USE_RESULT bool session_load(Session *session, Error *error);
+/* Whether an index file would have spared its load. */
+bool session_could_be_indexed(const Session *session);
 void session_end(Session *session);
 /* It is still to be opened. */
 Scope session_scope(Session *session, const Request *request, Error *error);

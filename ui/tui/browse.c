@@ -14,7 +14,8 @@
 #include "ui/tui/spare.h"
 #include "ui/tui/window.h"
 
-const BrowserThresholds BROWSE_THRESHOLDS = {.quick_load_seconds = 0.02, .progress_seconds = 0.1};
+const BrowserThresholds BROWSE_THRESHOLDS = {
+    .quick_load_seconds = 0.02, .slow_load_seconds = 1, .progress_seconds = 0.1};
 
 static void read_trace(Browser *browser, void *error)
 {
@@ -52,8 +53,13 @@ static bool load(Browser *browser, Error *error)
     scope_close(&scope);
     finished = finished && valid && !browser->quit &&
                job_run(browser, JOB_SHOWN, "Indexing", index_trace, NULL);
-    browser->loaded_quickly =
-        finished && work_seconds() - start < browser->thresholds.quick_load_seconds;
+    double seconds = work_seconds() - start;
+    browser->loaded_quickly = finished && (session->trace->index_file ||
+                                           seconds < browser->thresholds.quick_load_seconds);
+    if (session->remarks.count)
+        browser_say(browser, "%s", session->remarks.at[0]);
+    else if (seconds > browser->thresholds.slow_load_seconds && session_could_be_indexed(session))
+        browser_say(browser, "That was slow. After ranklet index on this trace, it opens at once.");
     if (!finished)
         browser_say(browser, session->trace->partial
                                  ? "Stopped. This is the part that had been read."
@@ -147,7 +153,7 @@ static void recover(Browser *browser)
     screen_use_mouse(browser->screen, browser->mouse);
     browser_complain(browser,
                      "Out of memory, so that was given up. Choose fewer ranks or a shorter window, "
-                     "or read a part with --only.");
+                     "or try again after ranklet index.");
 }
 
 int browse_run(Session *session, BrowserThresholds thresholds)

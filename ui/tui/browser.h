@@ -31,6 +31,7 @@ enum { MOST_QUESTIONS = 16 };
 /* Tests set these, to take with a small trace the paths that a large one takes. */
 typedef struct {
     double quick_load_seconds; /* a trace that loads faster has its findings in the first frame */
+    double slow_load_seconds;  /* after a longer load, the browser mentions the index */
     double progress_seconds;   /* a job that takes longer shows its progress */
 } BrowserThresholds;
 

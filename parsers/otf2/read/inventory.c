@@ -78,6 +78,7 @@ static bool is_of_location(const Archive *archive, Text name)
 
 static void leave_out_others(Archive *archive)
 {
+    trace_watch(archive->trace, archive->stem.at);
     DIR *directory = opendir(archive->stem.at);
     if (!directory)
         return;

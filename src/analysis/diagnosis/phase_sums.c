@@ -190,7 +190,7 @@ static void sum_up(PhaseSums *sums, Summing *summing, const UsefulTracks *useful
 }
 
 static bool work_out(PhaseSums *sums, const Trace *trace, const Selection *selection, bool by_rank,
-                   Work *work, Error *error)
+                     Work *work, Error *error)
 {
     UsefulTracks useful;
     WorkCounters counters;

@@ -98,6 +98,7 @@ const View PHASES_VIEW = {
     .keys = "phase rank",
     .groups = true,
     .has = trace_has_states,
+    .keeps_results = true,
     .table = make_table,
     .open = open_phase,
 };

@@ -135,6 +135,8 @@ static void add_facts(const Scope *scope, const Cell *cells, Report *report)
     report_add_part(report, "Input")->lesser = true;
     report_add(report, LINE_FACT, "File", "%s (%s)", trace->title, trace->format)->target.view =
         "files";
+    if (trace->index_file)
+        report_add(report, LINE_FACT, "Index", "%s was used", trace->index_file);
     if (trace->order.count)
         report_add(report, LINE_FACT, "Time", "%s, from %s to %s",
                    units_time(window.to - window.from, trace->decimals).text,
@@ -200,6 +202,7 @@ const View SUMMARY_VIEW = {
     .kind = KIND_STATE,
     .abilities = VIEW_QUICK_FIRST,
     .groups = true,
+    .keeps_results = true,
     .table = make_table,
     .report = report_of,
 };

@@ -319,5 +319,6 @@ const View TIMELINE_VIEW = {
     .groups = true,
     .layout = LAYOUT_PICTURE,
     .has = has_timeline,
+    .keeps_results = true,
     .picture = make_picture,
 };

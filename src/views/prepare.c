@@ -1,0 +1,41 @@
+#include "views/prepare.h"
+
+#include "trace/derive.h"
+#include "trace/index.h"
+#include "views/views.h"
+
+enum { PICTURE_WIDTH = 80, PICTURE_HEIGHT = 24 };
+
+static void derive_all(const Trace *trace, Work *work)
+{
+    Ids derived = {0};
+    for (TypeId id = 0; id < trace->types.count; id++)
+        if (trace_type(trace, id)->origin != ORIGIN_RECORDED && trace_type(trace, id)->used)
+            *PUSH(derived) = id;
+    (void)!derive_tracks(trace, derived.at, derived.count, work, &(Error){0});
+    free(derived.at);
+}
+
+static void make_once(const View *view, const Trace *trace, Work *work)
+{
+    Scope scope = {.trace = trace, .work = work, .error = &(Error){0}};
+    Picture picture = {.width = PICTURE_WIDTH, .height = PICTURE_HEIGHT, .focus = NO_LANE};
+    if (view->adapt)
+        view->adapt(&scope.request);
+    bool is_open = scope_open(&scope);
+    if (is_open && view->layout == LAYOUT_PICTURE)
+        (void)!view_picture(view, &scope, NULL, &picture);
+    else if (is_open)
+        table_free(view_table(view, &scope));
+    picture_free(&picture);
+    scope_close(&scope);
+}
+
+void prepare_views(const Trace *trace, Work *work)
+{
+    derive_all(trace, work);
+    index_all_tracks(trace, work);
+    for (const View *const *view = VIEWS; *view; view++)
+        if ((*view)->keeps_results && (!(*view)->has || (*view)->has(trace)))
+            make_once(*view, trace, work);
+}

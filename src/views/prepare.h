@@ -1,0 +1,7 @@
+/* Fills a trace's cache with all that its views would otherwise work out for the whole run. */
+#pragma once
+
+#include "trace/trace.h"
+
+/* What cannot be made is left out. It will fail again when it is asked for, and say why. */
+void prepare_views(const Trace *trace, Work *work);

@@ -1,0 +1,132 @@
+/* The index command. */
+#include "base/machine.h"
+#include "base/spill.h"
+#include "index/index_file.h"
+#include "parsers/input/indexed.h"
+#include "ui/cli/commands.h"
+#include "ui/shutdown.h"
+#include "views/prepare.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#define MOST_MEMORY 1000000000U
+
+static bool takes_options(const Options *options, Error *error)
+{
+    for (const Option *option = OPTIONS; option->name; option++) {
+        bool for_reading = option->group == GROUP_INPUT && !options->only;
+        if (*option_slot(options, option) && !for_reading)
+            return FAIL(error, ERROR_USAGE,
+                        "index holds the whole trace and names its own file, so it takes no --%s",
+                        options->only ? "only" : option->name);
+    }
+    return true;
+}
+
+static bool fail_to_write(const char *path, Error *error)
+{
+    return FAIL(error, ERROR_IO, "cannot write %s: %s; --index-dir names another place for it",
+                path, strerror(errno));
+}
+
+/* Only its owner can read the file. Its temporary name marks it as an index too, so that a load of
+ * its directory passes over it. */
+static bool open_output(Output *output, const char *path, Work *work, Error *error)
+{
+    *output = (Output){.file = -1, .name = path, .work = work};
+    char temporary[PATH_MAX];
+    snprintf(temporary, sizeof temporary, "%.*sunfinished-XXXXXX" INDEX_EXTENSION,
+             WHOLE(path_directory(text_of(path))));
+    output->file = mkostemps(temporary, (int)strlen(INDEX_EXTENSION), O_CLOEXEC);
+    if (output->file < 0)
+        return fail_to_write(path, error);
+    memcpy(output->temporary, temporary, sizeof temporary);
+    return true;
+}
+
+static bool write_index(Session *session, Provenance *provenance, Output *output, Error *error)
+{
+    if (!format_named(FORMATS, session->trace->format)->reads_path)
+        provenance->real_paths = TEXT("");
+    index_file_write(session->trace, provenance, output, &session->work);
+    if (!output_flush(output, error))
+        return false;
+    const char *changed = provenance_changed(provenance);
+    if (changed)
+        return FAIL(error, ERROR_IO, "%s changed while it was read; try again once it is complete",
+                    changed);
+    return rename(output->temporary, output->name) == 0 || fail_to_write(output->name, error);
+}
+
+/* A file that is mapped counts against a limit on address space like any memory. */
+static void allow_spilling(Session *session, const char *path, LoadOptions *how)
+{
+    if (machine_limits_address_space())
+        return;
+    spill_allow(text_keep(&session->arena, path_directory(text_of(path))).at,
+                MIN(machine_headroom("").bytes, MOST_MEMORY));
+    /* What a load needs to wind up comes from the file too. */
+    how->limits.reserve_bytes = 1;
+}
+
+static bool index_run(Session *session, const Paths *paths, Error *error)
+{
+    LoadOptions how = session_load_options(session);
+    const char *path = indexed_path(paths, session->index_directory, &session->arena);
+    Provenance provenance;
+    Output output = OUTPUT_TO_MEMORY;
+    shutdown_watch(&output, 1);
+    bool made = indexed_provenance(&provenance, paths, &how, &session->arena, error) &&
+                open_output(&output, path, &session->work, error);
+    if (made) {
+        allow_spilling(session, path, &how);
+        provenance_let_settle(&provenance);
+        made = (session->trace = load_trace(paths, &how, &session->work, error));
+    }
+    if (made) {
+        prepare_views(session->trace, &session->work);
+        made = write_index(session, &provenance, &output, error);
+    }
+    if (made)
+        command_tell_of_input(session);
+    output_close(&output);
+    shutdown_watch(NULL, 0);
+    free(provenance.inputs.at);
+    trace_free(session->trace);
+    session->trace = NULL;
+    return made;
+}
+
+/* As for `ranklet index *.prv`. Files of one run among them lead to one path, which is done once.
+ */
+static bool index_each(Session *session, Error *error)
+{
+    Dict done = {0};
+    bool made = true;
+    EACH (file, session->options->files) {
+        Paths one = {file, 1, 1};
+        if (made && !index_is_named(*file) &&
+            !(*dict_put(&done, 0, text_of(indexed_path(&one, NULL, &session->arena))))++)
+            made = index_run(session, &one, error);
+    }
+    dict_free(&done);
+    return made;
+}
+
+int command_index(Session *session)
+{
+    const Paths *files = &session->options->files;
+    Error error = {0};
+    shutdown_advise(
+        "ranklet: out of memory, even for an index; that needs room on its disk, and no "
+        "limit on address space (ulimit -v)\n");
+    if (session->index_directory)
+        mkdir(session->index_directory, S_IRWXU);
+    bool made = takes_options(session->options, &error) &&
+                (index_run(session, files, &error) ||
+                 (error.kind == ERROR_TWO_RUNS && files->count > 1 && index_each(session, &error)));
+    return made ? EXIT_SUCCESS : command_fail(&error);
+}
