@@ -6,7 +6,7 @@
 #include "export/sixel.h"
 
 /* With the characters around it, a frame of 200x50 stays under 100 kB. */
-enum { BYTES_FOR_A_CELL = 8, FEWEST_CELLS = 200 * 50 };
+enum { BYTES_FOR_TEN_CELLS = 85, FEWEST_CELLS = 200 * 50 };
 
 static size_t bytes_of(Display display, const Picture *picture)
 {
@@ -29,15 +29,15 @@ static size_t bytes_of(Display display, const Picture *picture)
  */
 static bool lower_lanes(Display display, Picture *picture)
 {
-    enum { LOWEST = SIXEL_ROWS, OVERHANG = SIXEL_ROWS - 1, PERCENT_AIMED_AT = 92 };
-    size_t most = BYTES_FOR_A_CELL * MAX(display.width * display.height, FEWEST_CELLS), height = 0;
+    size_t most = BYTES_FOR_TEN_CELLS * MAX(display.width * display.height, FEWEST_CELLS) / 10, height = 0;
     EACH (band, picture->bands)
         height = MAX(height, band->height * display.cell_height >> picture->halved);
+    size_t strips = (height + 2 * (size_t)SIXEL_ROWS - 2) / SIXEL_ROWS;
     for (size_t bytes; (bytes = bytes_of(display, picture)) > most;) {
-        if (height <= LOWEST || display.graphics != GRAPHICS_SIXEL)
+        if (strips == 1 || display.graphics != GRAPHICS_SIXEL)
             return false;
-        size_t touched = (height + OVERHANG) * most / bytes * PERCENT_AIMED_AT / 100;
-        picture->tallest_lane = height = MAX(touched, LOWEST + OVERHANG) - OVERHANG;
+        strips = MAX(strips * most / bytes, 1);
+        picture->tallest_lane = strips * SIXEL_ROWS;
     }
     return true;
 }

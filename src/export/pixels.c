@@ -29,13 +29,15 @@ bool pixels_suit(Display display, const Picture *picture)
     return suits && display.graphics;
 }
 
-/* It stays beside its label. */
+/* It takes whole strips of sixels if it can, as near to its label as may be. */
 static void lower(Rectangle *place, const Picture *picture, const Band *band, double row)
 {
     double height = (double)picture->tallest_lane,
-           label = floor(((double)paint_lane_middle(band) + 0.5) * row - height / 2);
+           label = place->y + ((double)paint_lane_middle(band) + 0.5) * row - height / 2,
+           first = ceil(place->y / SIXEL_ROWS),
+           last = floor((place->y + place->height - height) / SIXEL_ROWS);
     if (height > 0 && height < place->height) {
-        place->y += CLAMP(label, 0, place->height - height);
+        place->y = first <= last ? CLAMP(round(label / SIXEL_ROWS), first, last) * SIXEL_ROWS : place->y;
         place->height = height;
     }
 }
