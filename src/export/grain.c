@@ -5,6 +5,8 @@
 #include "export/pixels.h"
 #include "export/sixel.h"
 
+#include <math.h>
+
 /* With the characters around it, a frame of 200x50 stays under 100 kB. */
 enum { BYTES_FOR_TEN_CELLS = 85, FEWEST_CELLS = 200 * 50 };
 
@@ -24,12 +26,16 @@ static size_t bytes_of(Display display, const Picture *picture)
     return count;
 }
 
+static size_t most_bytes(Display display)
+{
+    return BYTES_FOR_TEN_CELLS * MAX(display.width * display.height, FEWEST_CELLS) / 10;
+}
+
 /* Sixels cost by the strips of six rows that a lane touches, and a strip of paper is free. So lower
- * lanes make a busy picture cheaper, and lose nothing of its time. Returns whether that is enough.
- */
+ * lanes make a busy picture cheaper, and lose nothing of its time. Returns whether it now fits. */
 static bool lower_lanes(Display display, Picture *picture)
 {
-    size_t most = BYTES_FOR_TEN_CELLS * MAX(display.width * display.height, FEWEST_CELLS) / 10, height = 0;
+    size_t most = most_bytes(display), height = 0;
     EACH (band, picture->bands)
         height = MAX(height, band->height * display.cell_height >> picture->halved);
     size_t strips = (height + 2 * (size_t)SIXEL_ROWS - 2) / SIXEL_ROWS;
@@ -42,15 +48,31 @@ static bool lower_lanes(Display display, Picture *picture)
     return true;
 }
 
+/* Returns false if the picture is to stay, and else changes the blank for a coarser one. */
+static bool coarsen(Display display, const View *view, Picture *picture, Picture *blank)
+{
+    enum { FEWER_COLUMNS = 3, WIDEST_TILE = 4 };
+    if (!pixels_suit(display, picture))
+        return false;
+    if (view_can(view, VIEW_TIMELINE)) {
+        blank->grain = MAX(picture->grain / FEWER_COLUMNS, 1);
+        return !lower_lanes(display, picture) && picture->grain > 1;
+    }
+    double excess = (double)bytes_of(display, picture) / (double)most_bytes(display);
+    blank->tile = MIN(picture->tile * MAX(sqrt(excess), 2), WIDEST_TILE);
+    return excess > 1 && picture->tile < WIDEST_TILE;
+}
+
 bool grain_make_picture(const View *view, Scope *scope, Table *table, Display display,
                         Picture *picture)
 {
-    enum { COARSENING = 3 };
-    picture->grain = view_can(view, VIEW_TIMELINE) ? pixels_grain(display) : 0;
+    size_t grain = pixels_grain(display);
+    picture->grain = view_can(view, VIEW_TIMELINE) ? grain : 0;
+    /* A cell of a heat map has two pixels each way at least. */
+    picture->tile = grain ? 2 / (double)grain : 0;
     for (Picture blank = *picture; view_picture(view, scope, table, picture); *picture = blank) {
-        if (!picture->grain || lower_lanes(display, picture) || picture->grain == 1)
+        if (!coarsen(display, view, picture, &blank))
             return true;
-        blank.grain = MAX(blank.grain / COARSENING, 1);
         picture_free(picture);
     }
     return false;

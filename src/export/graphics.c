@@ -24,7 +24,8 @@ void graphics_split(Display display, Region cells, Regions *pieces)
 {
     bool sixel = display.graphics == GRAPHICS_SIXEL;
     size_t across = sixel ? SIXEL_LARGEST / display.cell_width : cells.width,
-           down = sixel ? SIXEL_LARGEST / display.cell_height / SIXEL_ROWS * SIXEL_ROWS : cells.height;
+           down =
+               sixel ? SIXEL_LARGEST / display.cell_height / SIXEL_ROWS * SIXEL_ROWS : cells.height;
     for (size_t y = 0; y < cells.height; y += down)
         for (size_t x = 0; x < cells.width; x += across)
             *PUSH(*pieces) = (Region){cells.x + x, cells.y + y, MIN(across, cells.width - x),

@@ -31,7 +31,9 @@ size_t paint_band_row(const Picture *picture, size_t band)
     size_t rows = picture->iteration_rows;
     for (size_t i = 0; !picture->halved && i < band; i++)
         rows += picture->bands.at[i].height;
-    return rows + (picture->halved ? (band + (band == picture->bands.count)) / 2 : 0);
+    size_t sharing = picture_bands_in_a_row(picture);
+    band += band == picture->bands.count ? sharing - 1 : 0;
+    return rows + (picture->halved ? band / sharing : 0);
 }
 
 void paint_axis(Canvas *canvas, size_t y, const Picture *picture)
@@ -275,7 +277,7 @@ static void paint_bands_in_pixels(Canvas *canvas, size_t y, size_t rows, const P
     size_t ruler = MIN(picture->iteration_rows, rows), width = plot_width(picture);
     if (ruler)
         paint_iterations(canvas, y, picture);
-    for (size_t i = 0, row; i < picture->bands.count; i += 1U + picture->halved) {
+    for (size_t i = 0, row; i < picture->bands.count; i += picture_bands_in_a_row(picture)) {
         const Band *band = &picture->bands.at[i];
         size_t height = picture->halved ? 1 : band->height;
         if ((row = paint_band_row(picture, i)) + height > rows || !height)

@@ -37,9 +37,18 @@ static void lower(Rectangle *place, const Picture *picture, const Band *band, do
            first = ceil(place->y / SIXEL_ROWS),
            last = floor((place->y + place->height - height) / SIXEL_ROWS);
     if (height > 0 && height < place->height) {
-        place->y = first <= last ? CLAMP(round(label / SIXEL_ROWS), first, last) * SIXEL_ROWS : place->y;
+        place->y =
+            first <= last ? CLAMP(round(label / SIXEL_ROWS), first, last) * SIXEL_ROWS : place->y;
         place->height = height;
     }
+}
+
+static bool has_words(const Picture *picture, const Band *band)
+{
+    for (size_t column = 0; band->cell_texts && column < picture->columns; column++)
+        if (band->cell_texts[column].size)
+            return true;
+    return false;
 }
 
 static Sheet sheet_on(const Canvas *canvas, const Picture *picture)
@@ -53,14 +62,15 @@ static Sheet sheet_on(const Canvas *canvas, const Picture *picture)
                    .ink = display.light ? DARK_INK : LIGHT_INK,
                    .hair = (double)hair_of(display)};
     for (size_t i = 0; i < picture->bands.count; i++) {
-        double own = picture->halved ? 0.5 : (double)picture->bands.at[i].height,
-               top = floor(rows * row);
+        double own = (double)(picture->halved ? 1 : picture->bands.at[i].height) /
+                     (double)picture_bands_in_a_row(picture),
+               top = floor(rows * row + 0.01);
         rows += own;
         sheet.places[i] = i && !picture->bands.at[i].height
                               ? sheet.places[i - 1]
-                              : (Rectangle){0, top, width, floor(rows * row) - top};
+                              : (Rectangle){0, top, width, floor(rows * row + 0.01) - top};
         /* A character fills its cell, and so would cover parts of the gaps. */
-        sheet.seamless |= picture->bands.at[i].cell_texts && own < 3;
+        sheet.seamless |= own < 3 && has_words(picture, &picture->bands.at[i]);
         if (picture->bands.at[i].slices)
             lower(&sheet.places[i], picture, &picture->bands.at[i], row);
     }
@@ -162,7 +172,7 @@ void pixels_paint_cursor(Canvas *canvas, const Picture *picture, size_t band, si
            width = sheet_column_x(&sheet, column + 1) - x;
     size_t reach = canvas->display.cell_height / 4;
     sheet_draw_arrows(&sheet, &picture->cursor_arrows, 2 * hair, sheet.ink);
-    if (picture->bands.at[band].kind == BAND_HEAT && width >= 8 * hair) {
+    if (picture->bands.at[band].kind == BAND_HEAT && MIN(width, body.height) >= 8 * hair) {
         shapes_outline(&sheet.shapes, (Rectangle){x, body.y, width, body.height}, 3 * hair,
                        sheet.paper);
         shapes_outline(&sheet.shapes, (Rectangle){x, body.y, width, body.height}, 2 * hair,

@@ -114,6 +114,7 @@ static void add_states(Sheet *sheet, const Band *band, Rectangle body)
 static void add_cells(Sheet *sheet, const Band *band, Rectangle body)
 {
     const Picture *picture = sheet->picture;
+    Colour empty = sheet_grey(sheet, 0.05);
     double gap = body.width / (double)picture->columns >= NARROWEST_TILE * sheet->hair &&
                          band->kind == BAND_HEAT && !sheet->seamless &&
                          body.height >= (NARROWEST_TILE - 1) * sheet->hair
@@ -124,7 +125,7 @@ static void add_cells(Sheet *sheet, const Band *band, Rectangle body)
             band->kind == BAND_NAMES && !band->names[column] ? 0
             : band->kind == BAND_NAMES
                 ? sheet_colour(sheet, colour_of_name(picture->trace, band->names[column]))
-            : isnan(band->levels[column]) ? sheet_grey(sheet, 0.05)
+            : isnan(band->levels[column]) ? empty
                                           : sheet_heat(band->levels[column]);
         add_tile(sheet, sheet_column_x(sheet, column), sheet_column_x(sheet, column + 1) - gap,
                  body.y, body.y + body.height, colour);

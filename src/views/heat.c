@@ -156,6 +156,32 @@ const char *heat_condition(const Heat *heat, const HeatAxis *axis, size_t part, 
     return kept;
 }
 
+static size_t divided_up(size_t count, size_t by)
+{
+    return (count + by - 1) / MAX(by, 1);
+}
+
+/* The parts are as equal as can be, since unequal ones would show as stripes. */
+static size_t even_parts(size_t keys, double room)
+{
+    return divided_up(keys, divided_up(keys, (size_t)MAX(room, 1)));
+}
+
+static bool has_tiles(const Heat *heat, const Picture *picture)
+{
+    return picture->tile > 0 && !heat->ranked && heat->down.keys.count;
+}
+
+/* A character is about twice as tall as it is wide. */
+static void divide_rows_in_pixels(Heat *heat, Picture *picture)
+{
+    size_t rows = MAX(picture->height, 1);
+    heat->down.parts = even_parts(heat->down.keys.count, 2 * (double)rows / picture->tile);
+    picture->halved = heat->down.parts > rows;
+    picture->more_in_a_row = picture->halved ? divided_up(heat->down.parts, rows) - 2 : 0;
+    picture->grain = (size_t)ceil(1 / picture->tile);
+}
+
 static void divide_rows(Heat *heat, Picture *picture)
 {
     size_t count = heat->down.keys.count;
@@ -172,8 +198,12 @@ static void lay_out(const Heat *heat, Picture *picture)
     size_t widest = picture->rows_title.size;
     for (size_t part = 0; part < heat->down.parts; part++)
         widest = MAX(widest, utf8_width(heat_describe(heat, &heat->down, part, &picture->arena)));
-    picture_lay_out(picture, widest,
-                    MIN(heat->across.keys.count, picture->vector ? MOST_VECTOR_PARTS : SIZE_MAX));
+    size_t most = MIN(heat->across.keys.count, picture->vector ? MOST_VECTOR_PARTS : SIZE_MAX);
+    if (has_tiles(heat, picture))
+        most = MIN(even_parts(most, (double)(picture->width - MIN(widest + 2, picture->width)) /
+                                        picture->tile),
+                   heat->square ? heat->down.parts : SIZE_MAX);
+    picture_lay_out(picture, widest, most);
     size_t needed = picture->gutter + picture->columns * WIDEST_CELL;
     picture->margin = picture->vector ? 0 : picture->width - MIN(needed, picture->width);
 }
@@ -209,7 +239,7 @@ static Heat *heat_make(Heat plan, Table *table, Picture *picture, Arena *arena)
     each_row(&drawing, meet_row);
     settle_axis(&drawing, 0, arena);
     settle_axis(&drawing, 1, arena);
-    divide_rows(heat, picture);
+    (has_tiles(heat, picture) ? divide_rows_in_pixels : divide_rows)(heat, picture);
     lay_out(heat, picture);
     heat->across.parts = heat->down.parts ? picture->columns : 0;
     size_t size = heat->down.parts * heat->across.parts * sizeof *heat->cells;

@@ -109,6 +109,7 @@ typedef struct {
     bool vector;          /* for SVG, which has its own room for labels */
     size_t lines;         /* for SVG of a given height: how many labels fit below one another */
     size_t grain;         /* for pixels: the columns in the width of a character. 0 is 1 */
+    double tile;          /* for pixels: the least width of a heat map's cell, in characters */
     bool scrolls;         /* only `height` rows are wanted, from band `scroll` on */
     bool can_halve;       /* two bands can share a row */
     size_t scroll;
@@ -127,7 +128,8 @@ typedef struct {
     size_t first_band, first_column; /* where a cursor is best put, if it has no place yet */
     bool over_time;                  /* the axis is the window */
     bool halved;
-    size_t all_bands; /* of which `bands` begins at `scroll` */
+    size_t more_in_a_row; /* in pixels, a halved picture may have this many bands beyond two */
+    size_t all_bands;     /* of which `bands` begins at `scroll` */
     ARRAY(Band) bands;
     ARRAY(Tick) ticks;
     ARRAY(Tick) iterations;   /* where they begin, with their numbers; the last may have no label */
@@ -159,6 +161,11 @@ double picture_round_up(double least);
 Text picture_round_text(Picture *picture, double value, Unit unit);
 /* The box in that column, or else the nearest. NULL if the band has none. */
 const Box *picture_box_near(const Picture *picture, const Band *band, size_t column);
+static inline size_t picture_bands_in_a_row(const Picture *picture)
+{
+    return picture->halved ? 2 + picture->more_in_a_row : 1;
+}
+
 /* How many characters wide the columns are together. */
 static inline size_t picture_cells(const Picture *picture)
 {

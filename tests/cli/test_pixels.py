@@ -25,6 +25,13 @@ def random_states(lanes=LANES, lengths=(1, 30, 200, 4000)):
     return f"#Paraver (x):100000_ns:0:1:{lanes}({','.join(['1:1'] * lanes)})\n" + "\n".join(lines) + "\n"
 
 
+def messages(ranks, pairs):
+    """Each is a sender, a receiver and a size."""
+    lines = [f"#Paraver (x):1000_ns:0:1:{ranks}({','.join(['1:1'] * ranks)})"]
+    lines += [f"3:0:1:{a + 1}:1:1:1:0:1:{b + 1}:1:2:2:{size}:1" for a, b, size in pairs]
+    return "\n".join(lines) + "\n1:0:1:1:1:999:1000:1\n"
+
+
 def is_alike(a, b):
     """Sixel has a hundred steps for each channel."""
     return max(abs(x - y) for x, y in zip(a, b)) <= 2
@@ -132,6 +139,17 @@ class Colours(PixelCase):
             colours = {pixel for row in terminal.pixels() for pixel in row if pixel}
             self.assertTrue(any(is_alike(colour, hottest) for colour in colours))
 
+    def test_a_heat_map_has_a_row_and_a_column_for_each_of_more_ranks_than_lines(self):
+        ranks = 100
+        trace = self.write("t.prv", messages(ranks, ((a, a * 7 % ranks, 8) for a in range(ranks))))
+        for terminal in self.each_protocol(view="matrix", trace=trace):
+            plot = plot_of(terminal)
+            hot = [[x for x, pixel in enumerate(row) if pixel[0] > 200 > pixel[2]] for row in plot]
+            rows = [row for above, row in zip([[], *hot], hot) if row and row != above]
+            places = [round(row[-1] * ranks / len(plot[0]) - 0.9) for row in rows]
+            # The cursor hides the first.
+            self.assertEqual(places[-90:], [a * 7 % ranks for a in range(10, ranks)])
+
 
 class Browsing(PixelCase):
     def test_moving_the_cursor_sends_only_the_cells_that_it_crosses(self):
@@ -145,15 +163,31 @@ class Browsing(PixelCase):
             self.assert_as_if_drawn_anew(terminal)
 
     def test_a_frame_of_noise_stays_under_100_kB(self):
-        trace = self.write("t.prv", random_states(40, [20, 60, 150]))
-        for terminal in self.each_protocol(trace=trace, size=(200, 50), cell=(8, 17)):
-            self.assertIn(len(self.redraw(terminal)) // 1000, range(20, 100))
+        chance, ranks = random.Random(2), range(200)
+        traces = {
+            "timeline": random_states(40, [20, 60, 150]),
+            "matrix": messages(200, ((a, b, 9 ** chance.randrange(6)) for a in ranks for b in ranks)),
+        }
+        for view, text in traces.items():
+            trace = self.write("t.prv", text)
+            for terminal in self.each_protocol(view=view, trace=trace, size=(200, 50), cell=(8, 17)):
+                self.assertIn(len(self.redraw(terminal)) // 1000, range(20, 100), view)
 
     def test_patches_leave_nothing_behind(self):
         for terminal in self.each_protocol():
             for keys in "++++lllmllllljj", "z.jjo", "Y", "-jP", "r2-5\r", "uu":
                 terminal.type(keys)
                 self.assert_as_if_drawn_anew(terminal)
+
+    def test_any_keys_at_any_size(self):
+        chance = random.Random(3)
+        for size, cell in ((24, 8), (4, 4)), ((61, 19), (7, 15)), ((50, 22), (19, 41)):
+            for terminal in self.each_protocol(size=size, cell=cell):
+                for _ in range(4):
+                    for key in chance.choices("hjkl+-adgG.,mzou0P() >", k=8):
+                        terminal.type(key)
+                        terminal.until(terminal.is_at_rest)
+                    self.assert_as_if_drawn_anew(terminal)
 
     def test_a_message_over_the_plot_can_be_read(self):
         for terminal in self.each_protocol("--title", "long " * 150 + "end"):
