@@ -38,6 +38,27 @@ static inline CounterTotal *counter_sums_find(Subtotals *totals, const Trace *tr
     return total;
 }
 
+/* Of increases, their sum. Of levels, the sum of each times its length. */
+typedef struct {
+    double sum, time;
+} CounterAmount;
+
+/* A window in parts, with a row of amounts for each counter. */
+typedef struct {
+    const Time *edges; /* one more than the parts */
+    size_t count;
+    CounterAmount *amounts;
+    size_t row_length;
+} CounterParts;
+
+/* The part in which a time of the window lies, if that is not before the part `near`. */
+static inline size_t counter_part_at(const Time *edges, size_t count, size_t near, Time time)
+{
+    while (near + 1 < count && edges[near + 1] <= time)
+        near++;
+    return near;
+}
+
 /* A RowMerger, with the trace as its context. */
 void counter_sums_add(void *trace, Subtotals *into, const void *more);
 /* The state with the most self time between the two times, or else the name of its type's gaps. */

@@ -2,19 +2,25 @@
 
 #include "base/sort.h"
 
+#include <math.h>
+
 /* Growth is odd if it passes the median by this many median deviations, which is five standard
  * deviations of normal noise; and by a tenth of the usual size; and by more than rounding. */
 enum { ODD_DEVIATIONS = 8, ODD_SHARE = 10, ODD_BYTES = 2 << 20 };
 
-static void add_sample(Footprints *footprints, Footprint *footprint, int64_t rss, int64_t hwm)
+static void add_sample(Footprints *footprints, Footprint *footprint, Time time, int64_t rss,
+                       int64_t hwm)
 {
     int64_t *figures = footprint->figures;
     if (!footprint->count++)
-        *footprint = (Footprint){{NO_FIGURE, NO_FIGURE, NO_FIGURE}, -1, footprint->first, 1};
+        *footprint = (Footprint){
+            {NO_FIGURE, NO_FIGURE, NO_FIGURE}, -1, .first = footprint->first, .count = 1};
     if (hwm >= 0)
         figures[FIGURE_HWM] = MAX(figures[FIGURE_HWM], hwm);
     if (rss < 0)
         return;
+    footprint->first_time = footprint->first_rss < 0 ? time : footprint->first_time;
+    footprint->last_time = time;
     footprint->first_rss = footprint->first_rss < 0 ? rss : footprint->first_rss;
     figures[FIGURE_RSS] = rss;
     figures[FIGURE_GROWTH] = rss - footprint->first_rss;
@@ -36,11 +42,19 @@ static void read_samples(Footprints *footprints, const Selection *selection)
             if (!selection->has[lanes[slot]])
                 continue;
             if (window_overlaps(selection->window, times[slot], times[slot]))
-                add_sample(footprints, footprint, rss[slot], hwm[slot]);
+                add_sample(footprints, footprint, times[slot], rss[slot], hwm[slot]);
             else
                 footprint->first += !footprint->count;
         }
     }
+}
+
+double footprint_growth_rate(const Trace *trace, const Footprint *footprint)
+{
+    Time length = footprint->last_time - footprint->first_time;
+    return length > 0 ? (double)footprint->figures[FIGURE_GROWTH] / (double)length *
+                            (double)POWER_OF_TEN[trace->decimals]
+                      : NAN;
 }
 
 static Spread spread_of(const Footprints *footprints, const Ids *lanes, Figure figure)

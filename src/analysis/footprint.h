@@ -12,9 +12,13 @@ typedef struct {
     int64_t
         figures[FIGURE_COUNT]; /* the last RSS, the highest HWM, and the last RSS less the first */
     int64_t first_rss;
-    size_t first, count; /* sample numbers */
-    bool grows;          /* unlike the others */
+    Time first_time, last_time; /* of the samples that have an RSS */
+    size_t first, count;        /* sample numbers */
+    bool grows;                 /* unlike the others */
 } Footprint;
+
+/* In bytes per second; NaN unless time has passed between its samples. */
+double footprint_growth_rate(const Trace *trace, const Footprint *footprint);
 
 /* One figure across the ranks that have it. */
 typedef struct {

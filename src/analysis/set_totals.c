@@ -5,7 +5,7 @@
 #include "trace/overlap.h"
 #include "trace/set_clock.h"
 
-/* The readings of one state that have the same counters. */
+/* The readings of one state, or of one part of the window, that have the same counters. */
 typedef struct {
     Name state;
     uint64_t has; /* a bit for each place */
@@ -41,6 +41,8 @@ typedef struct {
     struct SetWorker *own;
     CounterTotal key;
     Subtotals *totals;
+    const CounterParts *parts; /* if not NULL, these take the place of the states and totals */
+    size_t part;
     /* The present reading */
     Time from, to;
     uint64_t has, negative, all_bits;
@@ -95,20 +97,35 @@ bool set_totals_want(SetTotals *set, const Ids *counters, uint16_t formula)
     return true;
 }
 
+static void move_part(const Pass *pass, const Bundle *bundle, const SetTotal *wanted, Part part)
+{
+    const SetTotals *set = pass->set;
+    TypeId type = set->counters.at[wanted->place];
+    if (!pass->parts) {
+        counter_sums_add((void *)set->trace, pass->totals,
+                         &(CounterTotal){type, bundle->state, pass->key.lane, wanted->formula,
+                                         wanted->operand, pass->key.group, bundle->count,
+                                         part.impossible, part.sum, .time = bundle->time});
+        return;
+    }
+    CounterAmount *amount = pass->parts->amounts + bundle->state +
+                            (size_t)(wanted - set->wanted.at) * pass->parts->row_length;
+    amount->sum += cell_as_real(cell_decimal(part.sum, trace_type(set->trace, type)->precision));
+    amount->time += (double)bundle->time;
+}
+
 static void move_bundles(Pass *pass)
 {
     const SetTotals *set = pass->set;
     struct SetWorker *own = pass->own;
     const Part *parts = own->parts.at;
     EACH (bundle, own->bundles) {
+        uint64_t has = bundle->has;
+        for (size_t place = 0; pass->parts && place < set->counters.count; place++)
+            has &= ~((uint64_t)(parts[place].impossible > 0) << place);
         EACH (wanted, set->wanted)
-            if ((bundle->has & wanted->needs) == wanted->needs)
-                counter_sums_add((void *)set->trace, pass->totals,
-                                 &(CounterTotal){set->counters.at[wanted->place], bundle->state,
-                                                 pass->key.lane, wanted->formula, wanted->operand,
-                                                 pass->key.group, bundle->count,
-                                                 parts[wanted->place].impossible,
-                                                 parts[wanted->place].sum, .time = bundle->time});
+            if ((has & wanted->needs) == wanted->needs)
+                move_part(pass, bundle, wanted, parts[wanted->place]);
         parts += set->counters.count;
     }
     own->bundles.count = own->parts.count = 0;
@@ -118,6 +135,9 @@ static void move_bundles(Pass *pass)
 static inline size_t find_bundle(Pass *pass, Name state)
 {
     struct SetWorker *own = pass->own;
+    if (own->bundles.count && LAST(own->bundles).state == state &&
+        LAST(own->bundles).has == pass->has)
+        return own->bundles.count - 1;
     const uint64_t *known = dict_find(&own->ids, state, KEY(pass->has));
     if (!RARELY(!known))
         return *known - 1;
@@ -166,27 +186,40 @@ static inline Name find_owner(Pass *pass, Time from, Time to)
                            : trace_type(pass->set->trace, pass->states->type)->gap;
 }
 
+/* Gives so long a stretch of the present reading to a state or a part. */
+static inline void add_stretch(Pass *pass, Name owner, Time length)
+{
+    size_t id = find_bundle(pass, owner);
+    pass->own->bundles.at[id].count++;
+    pass->own->bundles.at[id].time += length;
+    Part *parts = pass->own->parts.at + id * pass->set->counters.count;
+    Time whole = pass->to - pass->from;
+    uint64_t limit = counter_limit(pass->set->trace, whole);
+    bool plain = length == whole && !pass->negative && pass->all_bits <= limit;
+    for (uint64_t left = pass->has; plain && left; left &= left - 1)
+        parts[__builtin_ctzll(left)].sum += pass->values[__builtin_ctzll(left)];
+    for (uint64_t left = plain ? 0 : pass->has; left; left &= left - 1) {
+        int place = __builtin_ctzll(left);
+        uint64_t bits = pass->values[place];
+        Wide value = pass->negative >> place & 1 ? (Wide)(int64_t)bits : (Wide)bits;
+        parts[place].sum += counter_share(value, length, whole);
+        parts[place].impossible += value > (Wide)limit;
+    }
+}
+
 static inline void end_reading(Pass *pass)
 {
     Window window = pass->set->window;
+    const CounterParts *parts = pass->parts;
     if (pass->has && window_overlaps(window, pass->from, pass->to)) {
-        Time from = MAX(pass->from, window.from), to = MIN(pass->to, window.to),
-             whole = pass->to - pass->from;
-        size_t id = find_bundle(pass, pass->states ? find_owner(pass, from, to) : NO_NAME);
-        pass->own->bundles.at[id].count++;
-        pass->own->bundles.at[id].time += to - from;
-        Part *parts = pass->own->parts.at + id * pass->set->counters.count;
-        uint64_t limit = counter_limit(pass->set->trace, whole);
-        bool plain = to - from == whole && !pass->negative && pass->all_bits <= limit;
-        for (uint64_t left = pass->has; plain && left; left &= left - 1)
-            parts[__builtin_ctzll(left)].sum += pass->values[__builtin_ctzll(left)];
-        for (uint64_t left = plain ? 0 : pass->has; left; left &= left - 1) {
-            int place = __builtin_ctzll(left);
-            uint64_t bits = pass->values[place];
-            Wide value = pass->negative >> place & 1 ? (Wide)(int64_t)bits : (Wide)bits;
-            parts[place].sum += counter_share(value, to - from, whole);
-            parts[place].impossible += value > (Wide)limit;
-        }
+        Time from = MAX(pass->from, window.from), to = MIN(pass->to, window.to);
+        do {
+            pass->part = parts ? counter_part_at(parts->edges, parts->count, pass->part, from) : 0;
+            Time until = parts ? MIN(to, parts->edges[pass->part + 1]) : to;
+            add_stretch(pass, pass->states ? find_owner(pass, from, to) : (Name)pass->part,
+                        until - from);
+            from = until;
+        } while (from < to);
     }
     pass->has = pass->negative = pass->all_bits = 0;
 }
@@ -249,18 +282,28 @@ static void start_states(Pass *pass)
     pass->block = SIZE_MAX;
 }
 
+static void run_pass(Pass *pass)
+{
+    const SetTotals *set = pass->set;
+    const Track *track = events_track(set->trace, pass->key.lane, NO_TYPE);
+    if (!track || !set->counters.count)
+        return;
+    set_clock_start(&pass->own->clock, set->trace);
+    if (pass->states)
+        start_states(pass);
+    read_rows(pass, track);
+    move_bundles(pass);
+}
+
 void set_totals_add_lane(SetTotals *set, size_t worker, CounterTotal key, const Track *states,
                          Tally *tally, Subtotals *totals)
 {
-    const Track *track = events_track(set->trace, key.lane, NO_TYPE);
-    if (!track || !set->counters.count)
-        return;
-    Pass pass = {set, &set->workers[worker], key, totals, .states = states, .tally = tally};
-    set_clock_start(&pass.own->clock, set->trace);
-    if (states)
-        start_states(&pass);
-    read_rows(&pass, track);
-    move_bundles(&pass);
+    run_pass(&(Pass){set, &set->workers[worker], key, totals, .states = states, .tally = tally});
+}
+
+void set_totals_add_parts(SetTotals *set, size_t worker, LaneId lane, const CounterParts *parts)
+{
+    run_pass(&(Pass){set, &set->workers[worker], {.lane = lane}, .parts = parts});
 }
 
 void set_totals_free(SetTotals *set)

@@ -33,4 +33,6 @@ bool set_totals_want(SetTotals *set, const Ids *counters, uint16_t formula);
 /* `key` has the lane and its group. `states` may be NULL. */
 void set_totals_add_lane(SetTotals *set, size_t worker, CounterTotal key, const Track *states,
                          Tally *tally, Subtotals *totals);
+/* Adds to a row for each of `wanted`. A part in which a counter was misread is left as it is. */
+void set_totals_add_parts(SetTotals *set, size_t worker, LaneId lane, const CounterParts *parts);
 void set_totals_free(SetTotals *set);

@@ -238,7 +238,8 @@ void canvas_highlight_row(Canvas *canvas, size_t y)
 {
     for (size_t x = 0; x < canvas->display.width; x++) {
         Glyph *glyph = canvas_at(canvas, x, y);
-        bool block = glyph && glyph->character >= U'█' && glyph->character <= U'▏';
+        bool block =
+            glyph && glyph->character >= U'█' - !!glyph->style.ink && glyph->character <= U'▏';
         if (glyph && !block)
             glyph->style = (Style){0, 0, (glyph->style.effects & BOLD) | REVERSE};
     }

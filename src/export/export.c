@@ -184,6 +184,12 @@ const ExportFormat EXPORT_FORMATS[] = {
     {NULL},
 };
 
+bool export_is_picture(const ExportFormat *format, const Request *request)
+{
+    return format &&
+           (format->write == write_svg || (format->write == write_text && request->picture));
+}
+
 const ExportFormat *export_named(const char *name)
 {
     const ExportFormat *format = EXPORT_FORMATS;

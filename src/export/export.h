@@ -13,4 +13,6 @@ typedef struct {
 extern const ExportFormat EXPORT_FORMATS[];
 
 const ExportFormat *export_named(const char *name);
+/* Whether it writes the view's picture, and none of its rows. The format may be NULL. */
+bool export_is_picture(const ExportFormat *format, const Request *request);
 const ExportFormat *export_for_extension(Text extension);

@@ -15,6 +15,13 @@ Colour ink_paper(Display display)
                               : HAS_COLOUR | (display.light ? 0xffffff : 0x121212);
 }
 
+void ink_part_bar(Canvas *canvas, size_t x, size_t y, size_t width)
+{
+    for (Glyph *glyph; canvas->display.colours && width-- && (glyph = canvas_at(canvas, x++, y));)
+        if (glyph->character == U'█')
+            glyph->character = U'▇';
+}
+
 Colour ink_tint(const Canvas *canvas, Colour colour, double strength)
 {
     Colour paper = ink_paper(canvas->display), mixed = HAS_COLOUR;

@@ -7,5 +7,7 @@
 Style ink_on(Colour paper);
 /* The background, or a guess at it. */
 Colour ink_paper(Display display);
+/* Lowers the whole cells of a bar a little, so that bars in successive rows stay apart. */
+void ink_part_bar(Canvas *canvas, size_t x, size_t y, size_t width);
 /* From the background, at a strength of 0, to the colour itself. A faint one stays weaker. */
 Colour ink_tint(const Canvas *canvas, Colour colour, double strength);

@@ -23,7 +23,7 @@ static void fill(Canvas *canvas, Plot plot, uint32_t character, Style style)
         canvas_fill(canvas, plot.x, plot.y + row, plot.width, character, style);
 }
 
-/* Removes and returns as much of a name as fits, ending between its words if that wastes little. */
+/* Removes and returns the words of a name that fit, or all of it if the first does not. */
 static Text take_piece(Text *name, size_t width)
 {
     Text rest = *name, ahead = rest;
@@ -33,10 +33,10 @@ static Text take_piece(Text *name, size_t width)
         used += utf8_character_width(utf8_harmless(character));
         if (used > width && rest.at > name->at)
             break;
-        if (character < 0x80 && strchr(" _:,<(", (int)character) && 2 * used >= width)
+        if (character < 0x80 && strchr(" _:,<(", (int)character))
             gap = ahead.at;
     }
-    Text piece = text_between(name->at, rest.size && gap ? gap : rest.at);
+    Text piece = rest.size && gap ? text_between(name->at, gap) : *name;
     *name = text_after(*name, piece.size);
     return piece;
 }
@@ -233,7 +233,10 @@ void paint_chart(Canvas *canvas, Plot plot, const Picture *picture, const Band *
         paint_quarters(canvas, plot, band);
     if (band->levels && band->note.size && !picture->halved)
         paint_curve_note(canvas, plot, picture, band);
-    if (band->kind == BAND_BAR)
-        canvas_text(canvas, plot.x + plot.width + NOTE_CELLS, plot.y, SIZE_MAX, band->remark,
-                    WITH(DIM));
+    if (band->kind != BAND_BAR)
+        return;
+    size_t x = plot.x + plot.width + NOTE_CELLS;
+    ink_part_bar(canvas, plot.x, plot.y, band->boxes ? 0 : plot.width);
+    canvas_text(canvas, x, plot.y, canvas->display.width - MIN(x, canvas->display.width),
+                band->remark, PLAIN);
 }

@@ -47,10 +47,11 @@ enum {
     COLUMN_REDUNDANT = 2048,  /* the first to go when a pane is short of room */
     COLUMN_ON_REQUEST = 4096, /* in no output unless it is named, and empty until it is prepared */
     /* For panes */
-    COLUMN_PROSE = 1 << 13,  /* wrapped over several lines; it must be the last that is shown */
-    COLUMN_TAIL = 1 << 14,   /* a path, which loses its beginning if it is too long */
-    COLUMN_DITTO = 1 << 15,  /* shown once for a run of rows that are alike in all such columns */
-    COLUMN_PINNED = 1 << 16, /* it stays when the others scroll sideways */
+    COLUMN_PROSE = 1 << 13,    /* wrapped over several lines; it must be the last that is shown */
+    COLUMN_TAIL = 1 << 14,     /* a path, which loses its beginning if it is too long */
+    COLUMN_DITTO = 1 << 15,    /* shown once for a run of rows that are alike in all such columns */
+    COLUMN_PINNED = 1 << 16,   /* it stays when the others scroll sideways */
+    COLUMN_OF_WHOLE = 1 << 17, /* its bar is full at 100%, and not at the largest */
 };
 
 /* What a column says about its row. Shared code finds columns by this, never by their names. */

@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-enum { MOST_BARS = 64, TICKS = 5, NOTE_CELLS = 10 };
+enum { MOST_BARS = 64, TICKS = 5, NOTE_CELLS = 10, SHORTEST_AXIS = 16 };
 
 typedef struct {
     const Table *table;
@@ -98,14 +98,22 @@ double bars_largest(Table *table, size_t column)
     return largest;
 }
 
-double bars_add_axis(Picture *picture, double largest, Unit unit)
+void bars_scale(Picture *picture, double largest, Unit unit)
 {
     double step = picture_round_up(largest > 0 ? largest / TICKS : 1),
            end = MAX(ceil(largest / step - 1e-9), 1) * step;
     for (int tick = 0; tick * step <= end * 1.001; tick++)
         picture_add_tick(picture, tick * step / end,
-                         picture_round_text(picture, tick * step, unit).at);
-    return end;
+                         picture_round_text(picture->trace, tick * step, unit, &picture->arena).at);
+    EACH (band, picture->bands) {
+        band->value /= end;
+        band->low /= end;
+        band->high /= end;
+        for (size_t i = 0; i < band->box_count; i++) {
+            band->boxes[i].from /= end;
+            band->boxes[i].to /= end;
+        }
+    }
 }
 
 void bars_lay_out(Picture *picture)
@@ -118,12 +126,13 @@ void bars_lay_out(Picture *picture)
         remark = MAX(remark, utf8_width(band->remark));
         stacked |= band->boxes != NULL;
     }
-    picture->margin = remark    ? NOTE_CELLS + 1 + MIN(remark, picture->width * 2 / 5)
+    size_t needed = MIN(label, picture->width / 4) + 2 + SHORTEST_AXIS;
+    picture->margin = remark    ? NOTE_CELLS + 1 + remark
                       : stacked ? note + 2
                                 : MAX(note + 2, NOTE_CELLS);
-    picture->margin = MIN(picture->margin, picture->width * 3 / 5);
+    picture->margin = MIN(picture->margin, picture->width - MIN(needed, picture->width));
     picture_lay_out(picture, label, SIZE_MAX);
-    bool tall = stacked && picture->scrolls && 2 * picture->all_bands <= picture->height;
+    bool tall = picture->scrolls && 2 * picture->all_bands <= picture->height;
     EACH (band, picture->bands)
         band->height = tall ? MIN(picture->height / picture->all_bands, 3) : 1;
 }
@@ -134,11 +143,9 @@ void bars_of_table_worded(Table *table, Picture *picture, BarWording *wording)
     Bars bars = {table, picture, marked ? (size_t)__builtin_ctzll(marked) : table->width - 1,
                  wording};
     const Column *column = &table->columns[bars.column];
-    double end = bars_add_axis(picture, bars_largest(table, bars.column), column->unit);
     bars_each_row(table, picture, add_bar, &bars);
     bars_lay_out(picture);
-    EACH (band, picture->bands)
-        band->value /= end;
+    bars_scale(picture, bars_largest(table, bars.column), column->unit);
     picture->axis_title = column_title(column);
 }
 
@@ -181,7 +188,7 @@ Band *bars_add_stack(Picture *picture, Text label, const BarPart *parts, const d
         if (!(shares[i] > 0))
             continue;
         double from = end;
-        end = MIN(end + shares[i], 1);
+        end += shares[i];
         boxes[band->box_count++] =
             (Box){.from = from,
                   .to = end,

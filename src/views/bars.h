@@ -16,8 +16,9 @@ void bars_each_row(Table *table, Picture *picture, RowVisitor *visit, void *cont
 /* The greatest size in the column, over all rows, so that the scale stays as the picture scrolls.
  * A table has only one such column. */
 double bars_largest(Table *table, size_t column);
-/* Adds round ticks, and returns the value at the end of the axis. */
-double bars_add_axis(Picture *picture, double largest, Unit unit);
+/* Call once the bands are there, with their values and boxes in the unit. It adds an axis with
+ * round ticks that reaches `largest`, and scales them to that. */
+void bars_scale(Picture *picture, double largest, Unit unit);
 /* Call once the bands are there. It makes room for their labels, notes and remarks. */
 void bars_lay_out(Picture *picture);
 
@@ -30,7 +31,7 @@ typedef struct {
 
 /* Puts it in the legend too. */
 BarPart bars_add_part(Picture *picture, Text label, Colour colour, Text figure);
-/* A stacked bar, with a share of the axis for each part. The boxes are labelled with `texts`, or
- * with their shares if that is NULL. */
+/* A stacked bar, with an amount for each part. The boxes are labelled with `texts`, or
+ * with the amounts as shares if that is NULL. */
 Band *bars_add_stack(Picture *picture, Text label, const BarPart *parts, const double *shares,
                      const Text *texts, size_t count);

@@ -6,6 +6,8 @@
 /* Set in the colours of states in which nothing happens. No one colour is dim both on dark and on
  * light paper, so a painter lets most of the paper show through such a colour. */
 enum { FAINT_COLOUR = 1 << 28 };
+/* For "others", and for time in which nothing happens. */
+enum { GREY_COLOUR = HAS_COLOUR | 0x8a8a8a };
 
 /* What a colour says before its name is read. 0 is none yet. */
 typedef enum {

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { MOST_VECTOR_PARTS = 128, MOST_RANKED = 500, TALLEST_CELL = 4, WIDEST_CELL = 14 };
+enum { MOST_VECTOR_PARTS = 128, MOST_RANKED = 500, TALLEST_CELL = 5, WIDEST_CELL = 14 };
 
 typedef struct {
     Heat *heat;

@@ -71,15 +71,15 @@ double picture_round_up(double least)
     return power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
 }
 
-Text picture_round_text(Picture *picture, double value, Unit unit)
+Text picture_round_text(const Trace *trace, double value, Unit unit, Arena *arena)
 {
     Buffer text = {0};
-    cell_add_readable(&text, cell_real(value), unit, picture->trace);
+    cell_add_readable(&text, cell_real(value), unit, trace);
     const char *whole = buffer_terminated(&text), *point = strchr(whole, '.'),
                *end = point ? point + 1 + strspn(point + 1, "0123456789") : whole, *cut = end;
     while (point && cut > point && (cut[-1] == '0' || cut[-1] == '.'))
         cut--;
-    Text kept = text_format(&picture->arena, "%.*s%s", (int)(cut - whole), whole, end);
+    Text kept = text_format(arena, "%.*s%s", (int)(cut - whole), whole, end);
     buffer_free(&text);
     return kept;
 }

@@ -158,7 +158,7 @@ void picture_add_tick(Picture *picture, double at, const char *label);
 /* The nearest number that is not less, and is 1, 2 or 5 times a power of ten. */
 double picture_round_up(double least);
 /* A round value for a scale, without the zeros that say nothing. Times are in nanoseconds. */
-Text picture_round_text(Picture *picture, double value, Unit unit);
+Text picture_round_text(const Trace *trace, double value, Unit unit, Arena *arena);
 /* The box in that column, or else the nearest. NULL if the band has none. */
 const Box *picture_box_near(const Picture *picture, const Band *band, size_t column);
 static inline size_t picture_bands_in_a_row(const Picture *picture)

@@ -23,8 +23,19 @@ LARGE = {"Paraver 1 GB": inputs.paraver, "Paraver 1,024 ranks": inputs.paraver_w
 ANALYSES = "efficiency waits path calls matrix histogram iterations phases".split()
 PANES = ANALYSES + (
     "summary findings timeline states events stack profile messages where counters problems lanes types "
-    "communicators"
+    "communicators sites"
 ).split()
+# The other forms of the panes, by the keys that lead there
+FORMS = {
+    "profile": ["p", "b", "bp"],
+    "histogram": ["b"],
+    "calls": ["p"],
+    "waits": ["p"],
+    "counters": ["p", "bbbb"],
+    "events": ["e"],
+    "phases": ["p"],
+    "path": ["p"],
+}
 FILTERS = {"states": "duration > 1ms", "events": "value > 1000000", "messages": "bytes > 1000"}
 DOWN, UP = "\x1b[6~", "\x1b[5~"
 MOVES = ["j"] * 60 + [DOWN] * 30 + ["k"] * 30 + ["G"] + [UP] * 30 + ["G", "g"] * 5
@@ -176,12 +187,17 @@ def percentile(browser, keys, remark=""):
     return Figure("99th percentile", worst, "ms", spread(times) + remark, 16)
 
 
-def pane(make, view):
+def pane(make, view, form=""):
     with Browser(warm(make())) as browser:
         opening = browser.answer(":", view)
-        keys = MOVES + (ZOOMS + MOVES) * (view == "timeline")
+        for key in form:
+            opening = browser.press(key)
+            browser.settle()
+        keys = MOVES + (ZOOMS + MOVES if view == "timeline" else list("l" * 20 + "h" * 20))
         yield percentile(browser, keys, f"; opens in {opening * 1000:,.0f} ms")
-        if view in FILTERS:
+        if view in ("counters", "events") and not form:
+            yield Figure("opening", opening * 1000, "ms", "from the Overview", 300)
+        if view in FILTERS and not form:
             yield from whole_table(browser, FILTERS[view])
 
 
@@ -242,6 +258,8 @@ def browsing():
     for name, make in LARGE.items():
         for view in PANES:
             yield f"keys {name}: {view}", partial(pane, make, view)
+            for form in FORMS.get(view, []):
+                yield f"keys {name}: {view}, after {form}", partial(pane, make, view, form)
         for what, keys in TIMELINES.items():
             yield f"keys {name}: timeline {what}", partial(timeline, make, keys)
         for protocol in PROTOCOLS:

@@ -336,7 +336,7 @@ class Figures(Logs):
             ("outcome", "Wilson"),
             ("exception", "median"),
             ("latency", "14 Warp"),
-            ("bit", "Failure rate"),
+            ("bit", "masked"),
         ):
             svg = ElementTree.fromstring(
                 self.text("crashes", CAMPAIGN, "--by", key, "--format", "svg")

@@ -304,7 +304,8 @@ class Small(Large):
     size = (80, 24)
 
     def test_a_column_is_shown_whole_or_not_at_all(self):
-        self.browse("waits", "-i", DATA / "hybrid.prv")
+        columns = "rank,kind,name,caused_by_rank,count,wait,longest"
+        self.browse("waits", "-i", DATA / "hybrid.prv", "--columns", columns)
         self.match(r" wait +▸\n.* 24 +[\d.]+ ms$")
         self.assertNotRegex(self.screen(), r"(?m)…$")
         self.expect("l l", "longest")
@@ -313,7 +314,7 @@ class Small(Large):
         header = "#Paraver (01/01/2027 at 00:00):9000000001_ns:0:1:1(2:1)\n"
         readings = "".join(f"2:0:1:1:{n}:9000000001:42000050:{10**18}\n" for n in (1, 2))
         self.browse("counters", "-i", self.write("wide.prv", header + readings))
-        self.see("1,000,000,000,000,000,000")
+        self.expect("p", "1,000,000,000,000,000,000")
 
     def test_a_pane_without_data_is_not_completed_to_an_action(self):
         self.browse(DATA / "memory.txt")

@@ -23,6 +23,7 @@ PLACES = [
     ("timeline", "", "message-lines least-useful most-useful"),
     ("histogram", "", "linear-bins"),
     ("where", "", "at-cursor"),
+    ("events", "", "all-events"),
     ("calls", "", "toggle-fold fold-to-depth parent next-sibling previous-sibling"),
     ("calls", "", "longest-child hide turn-over"),
     ("stack", "", "collapse-runs"),

@@ -211,6 +211,7 @@ int command_print(Session *session)
     uint64_t failures = 0;
     bool done = scope_count(&scope, "expect-ranks", options->expect_ranks, &(uint64_t){0}) &&
                 scope_open(&scope);
+    scope.picture_only = !options->fail_if && export_is_picture(format.exporter, &scope.request);
     if (done && !format.writer && export.view->table)
         done = (export.table = view_table_to_check(export.view, &scope, options->fail_if));
     done = done && count_failures(options, &export, &failures);

@@ -88,9 +88,11 @@ PaneAreas areas_of(Browser *browser)
     }
     if (!pane_shows_picture(pane))
         return areas;
-    if (pane_shows_table(pane))
+    if (pane_shows_table(pane)) {
+        size_t whole = MAX(pane->table->count, 1) + 1 + pane->table->footer_rows;
         areas.table.height =
-            MIN(MAX(pane->table->count, 1) + 1 + pane->table->footer_rows, areas.table.height / 2);
+            whole <= areas.table.height / 2 ? whole : (areas.table.height * 2 + 4) / 5;
+    }
     size_t above = areas.table.height ? areas.table.height + areas.note_rows + (height >= 30) : 0;
     areas.caption_rows = above || height >= 12;
     above = MIN(above + areas.caption_rows, height);

@@ -92,6 +92,9 @@ static void begin(Browser *browser)
     const char *picture = state->own[state->view].picture;
     state->shared = state->own[state->view] = session->request;
     state->own[state->view].picture = picture ? picture : state->shared.picture;
+    for (size_t i = 0; VIEWS[i]; i++)
+        if (view_can(VIEWS[i], VIEW_BRIEF))
+            state->own[i].brief = "";
     state->cursor = browser->panes[0].followed;
     browser->settled = *state;
     browser->settled.view = HOME_VIEW;

@@ -141,8 +141,8 @@ static void draw_status(Browser *browser)
         describe(browser, &left);
     /* That all lanes are shown is the least of what there is to say. */
     const Pane *pane = browser_focus(browser);
-    if (view_can(pane->view, VIEW_TIMELINE) && pane->scope.selection.all_lanes &&
-        !pane->request.by && utf8_width(buffer_text(&left)) + right.count + 4 > width)
+    if (!pane_has_row_cursor(pane) && pane->scope.selection.all_lanes && !pane->request.by &&
+        utf8_width(buffer_text(&left)) + right.count + 4 > width)
         right.count = 0;
     size_t end = width - MIN(width, utf8_width(buffer_text(&right)) + (right.count > 0));
     canvas_text(canvas, end, y, SIZE_MAX, buffer_text(&right), WITH(DIM));

@@ -183,8 +183,10 @@ static void draw_cursor(Browser *browser, const Pane *pane)
 
 static bool table_has_note(const Pane *pane)
 {
-    return pane_shows_table(pane) && pane->table->notes.count &&
-           text_is(pane->table->notes.at[0], pane->picture.note.at);
+    for (size_t i = 0; pane_shows_table(pane) && i < pane->table->notes.count; i++)
+        if (text_equal(pane->table->notes.at[i], pane->picture.note))
+            return true;
+    return false;
 }
 
 void draw_picture(Browser *browser, Pane *pane, const PaneAreas *areas)

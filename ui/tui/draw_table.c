@@ -87,11 +87,14 @@ static void draw_tail(Canvas *canvas, size_t x, size_t y, size_t width, Text pat
 static void draw_bar(Drawing *drawing, const Slot *slot, size_t y, Cell cell, Colour colour)
 {
     drawing->scratch.count = 0;
-    canvas_add_bar(&drawing->scratch, fabs(cell_as_real(cell)) / slot->measured->largest,
+    canvas_add_bar(&drawing->scratch,
+                   fabs(cell_as_real(cell)) /
+                       (slot->column->flags & COLUMN_OF_WHOLE ? 1 : slot->measured->largest),
                    slot->bar - 1);
     canvas_text(drawing->canvas, slot->x + slot->width + 1, y, slot->bar - 1,
                 buffer_text(&drawing->scratch),
                 (Style){colour ? colour : colour_of_series(0), 0, 0});
+    ink_part_bar(drawing->canvas, slot->x + slot->width + 1, y, slot->bar - 1);
 }
 
 /* Returns the style for the cell's text. */

@@ -124,6 +124,7 @@ Request lower_request(Browser *browser, const View *view)
                                                    : NULL;
     request.time = period_at_cursor(browser, view->lower.span);
     request.iteration = timeline->iteration;
+    request.brief = browser->state.own[views_index(view)].brief;
     request_confine(&request, &browser->session->kept);
     return request;
 }

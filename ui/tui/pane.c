@@ -151,6 +151,7 @@ void pane_build(Pane *pane, Session *session, const Request *request, bool quick
     pane->error = pane->filter_error = (Error){0};
     pane->scope = session_scope(session, request, &pane->error);
     pane->scope.quick = quick;
+    pane->scope.picture_only = request->picture;
     /* An index that was stopped is finished by the first pane that needs it. */
     if (!quick && !session->trace->cache->indexed)
         index_all_tracks(session->trace, &session->work);

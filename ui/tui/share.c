@@ -82,6 +82,7 @@ static void save_pane(Browser *browser, void *context)
     Export export = {
         .view = view, .scope = &scope, .display = save_display(browser->session->options, false)};
     export.display.colours = 0;
+    scope.picture_only = export_is_picture(saving->format.exporter, &request);
     saving->saved = scope_open(&scope) &&
                     (saving->format.writer || !view->table ||
                      (export.table = view_table(export.view, &scope))) &&

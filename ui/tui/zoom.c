@@ -1,5 +1,6 @@
 #include "ui/tui/zoom.h"
 
+#include "ui/tui/chart.h"
 #include "ui/tui/inspect.h"
 #include "ui/tui/iteration.h"
 #include "ui/tui/state.h"
@@ -15,6 +16,10 @@ static Time anchor(const Browser *browser, Window window)
 /* The cursor keeps its place on the screen. */
 void zoom_by(Browser *browser, int direction)
 {
+    if (browser_view(browser)->zoom) {
+        chart_zoom(browser, direction);
+        return;
+    }
     Window window = state_window(browser), whole = browser->kept.time;
     Time time = anchor(browser, window), before = time - window.from, after = window.to - time;
     if (iteration_zoom(browser, direction) ||
@@ -76,6 +81,10 @@ void zoom_fit(Browser *browser, int unused)
 void zoom_whole(Browser *browser, int unused)
 {
     (void)unused;
+    if (browser_view(browser)->zoom && browser_own(browser)->durations) {
+        chart_zoom(browser, 0);
+        return;
+    }
     if (period_is_given(state_time(browser)))
         state_remember(browser);
     browser->state.shared.time = (Period){0};

@@ -36,6 +36,11 @@ static const struct {
     {64000000, 64200000, "OpenCL"},
 };
 
+/* Its start, its mode, the CPU, the process, its parent and depth, the clock, the CPU's interval.
+ */
+static const int64_t OWN_TYPES[] = {40000002, MODE_TYPE, 40000033,   40000036,
+                                    40000037, 40000038,  CLOCK_TYPE, 40000133};
+
 /* It writes its mode and its clock as each process starts. A cut may have only the labels. */
 static bool recognise(const Trace *trace)
 {
@@ -97,6 +102,9 @@ void extrae_describe(Trace *trace, Buffer *title)
         if (signs_have(trace, MODES[i].first, MODES[i].last))
             buffer_format(title, "%s%s", named++ ? " and " : ", with ", MODES[i].words);
     add_polling(trace);
+    for (size_t i = 0; i < COUNT(OWN_TYPES); i++)
+        if (signs_type(trace, OWN_TYPES[i]) != NO_TYPE)
+            trace->types.at[signs_type(trace, OWN_TYPES[i])].bookkeeping = true;
     if (!streams_describe(trace) && !trace->activity.hidden.count &&
         signs_type(trace, TRACING_TYPE) == NO_TYPE)
         return;

@@ -1,29 +1,31 @@
 #include "views/faults/charts.h"
 
 #include "analysis/latency.h"
-#include "base/utf8.h"
+#include "views/bars.h"
 #include "views/faults/trials.h"
 
 #include <math.h>
 
-enum { MOST_BARS = 64, MOST_CURVES = 8, SCALE_WIDTH = 7 };
+enum { MOST_CURVES = 8, SCALE_WIDTH = 7 };
+
+/* Failures come first, so that the masked part begins at the failure rate. */
+static const Outcome STACKED[] = {OUTCOME_SDC,  OUTCOME_CRASH,         OUTCOME_HANG,
+                                  OUTCOME_TRAP, OUTCOME_POTENTIAL_DUE, OUTCOME_MASKED};
 
 typedef struct {
     const Table *table;
     Picture *picture;
-    size_t count, widest; /* the column of that name; of the labels */
-    double highest;
+    size_t count; /* the column of that name */
+    BarPart parts[COUNT(STACKED)];
 } Rates;
 
-static void add_rate(void *context, const Cell *cells)
+enum { RATE = 1, LOW, HIGH, OUTCOMES }; /* after the count */
+
+/* The caller frees it. */
+static Buffer label_of(const Rates *rates, const Cell *cells, Colour *colour)
 {
-    Rates *rates = context;
     const Table *table = rates->table;
-    const Cell *figures = cells + rates->count;
-    if (!figures[1].tag)
-        return;
     Buffer label = {0};
-    Colour colour = colour_of_series(0);
     for (size_t i = 0; i < table->width; i++) {
         if (i >= rates->count && !(table->columns[i].flags & COLUMN_LEADING))
             continue;
@@ -31,43 +33,64 @@ static void add_rate(void *context, const Cell *cells)
         cell_add_readable(&label, cells[i].tag ? cells[i] : cell_text(TEXT("(unknown)")),
                           table->columns[i].unit, table->trace);
         if (table->columns[i].flags & COLUMN_COLOURED)
-            colour = colour_of_name(table->trace, cell_as_name(cells[i]));
+            *colour = colour_of_name(table->trace, cell_as_name(cells[i]));
     }
+    return label;
+}
+
+static void add_rate(void *context, const Cell *cells)
+{
+    const Rates *rates = context;
+    const Cell *figures = cells + rates->count;
+    Colour colour = colour_of_series(0);
+    Buffer label = label_of(rates, cells, &colour);
     Band *band = picture_add_band(rates->picture, BAND_BAR, buffer_text(&label));
     buffer_free(&label);
     band->colour = colour;
-    band->value = figures[1].real;
-    band->low = figures[2].real;
-    band->high = figures[3].real;
-    /* A breakdown's count is the size of the group, and not the part that the bar shows. */
-    bool whole_group = strcmp(table->columns[rates->count + 1].name, "rate") != 0;
-    uint64_t count = figures[0].low - (whole_group ? figures[4 + OUTCOME_NONE].low : 0);
-    band->note = text_format(&rates->picture->arena, whole_group ? "%s of %s" : "%s (%s)",
-                             units_percent(band->value).text, units_count(count).text);
-    rates->widest = MAX(rates->widest, utf8_width(band->label));
-    rates->highest = MAX(rates->highest, band->high);
+    band->note =
+        text_format(&rates->picture->arena, "no rate (%s)", units_count(figures->low).text);
+    if (!figures[RATE].tag)
+        return;
+    band->value = figures[RATE].real;
+    band->low = figures[LOW].real;
+    band->high = figures[HIGH].real;
+    band->note = text_format(&rates->picture->arena, "%s (%s)", units_percent(band->value).text,
+                             units_count(figures->low).text);
+}
+
+static void add_outcomes(void *context, const Cell *cells)
+{
+    const Rates *rates = context;
+    const Cell *figures = cells + rates->count;
+    uint64_t decided = figures->low - figures[OUTCOMES + OUTCOME_NONE].low;
+    double shares[COUNT(STACKED)];
+    for (size_t i = 0; i < COUNT(STACKED); i++)
+        shares[i] = (double)figures[OUTCOMES + STACKED[i]].low / (double)MAX(decided, 1);
+    Buffer label = label_of(rates, cells, &(Colour){0});
+    Band *band = bars_add_stack(rates->picture, buffer_text(&label), rates->parts, shares, NULL,
+                                COUNT(STACKED));
+    buffer_free(&label);
+    band->note =
+        decided ? text_format(&rates->picture->arena, "%s of %s fail",
+                              units_percent(figures[RATE].real).text, units_count(decided).text)
+                : TEXT("no outcomes");
 }
 
 void charts_draw_rates(Table *table, Picture *picture)
 {
-    Rates rates = {table, picture, (size_t)table_column(table, "count"), 0, 0};
-    uint64_t most = picture->scrolls ? picture->height : MOST_BARS;
-    row_each(table, most, add_rate, &rates);
-    picture_lay_out(picture, rates.widest, SIZE_MAX);
-    Time step = units_round_step((Time)ceil(rates.highest * 100 / (picture->vector ? 8 : 5)));
-    Time end = MAX((Time)ceil(rates.highest * 100 / (double)step), 1) * step;
-    EACH (band, picture->bands) {
-        band->value *= 100 / (double)end;
-        band->low *= 100 / (double)end;
-        band->high *= 100 / (double)end;
-    }
-    for (Time percent = 0; picture->bands.count && percent <= end; percent += step)
-        picture_add_tick(picture, (double)percent / (double)end,
-                         text_format(&picture->arena, "%d%%", (int)percent).at);
-    picture->note = most < table->count
-                        ? text_format(&picture->arena, "The first %zu of %s rows. %s", (size_t)most,
-                                      units_count(table->count).text, table->notes.at[0].at)
-                        : text_keep(&picture->arena, table->notes.at[0]);
+    const Trace *trace = table->trace;
+    Rates rates = {table, picture, (size_t)table_column(table, "count")};
+    bool stacked = table_column(table, "failure_rate") >= 0;
+    for (size_t i = 0; stacked && i < COUNT(STACKED); i++)
+        if (outcome_is_possible(trace, STACKED[i]))
+            rates.parts[i] =
+                bars_add_part(picture, text_of(outcome_text(STACKED[i])),
+                              colour_of_name(trace, outcome_name(trace, STACKED[i])), TEXT(""));
+    bars_each_row(table, picture, stacked ? add_outcomes : add_rate, &rates);
+    bars_lay_out(picture);
+    bars_scale(picture, stacked ? 1 : bars_largest(table, rates.count + HIGH), UNIT_SHARE);
+    picture->note = text_trim(text_format(&picture->arena, "%.*s %s", WHOLE(picture->note),
+                                          stacked ? "" : table->notes.at[0].at));
 }
 
 typedef struct {

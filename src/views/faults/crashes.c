@@ -183,8 +183,7 @@ static bool draw_figures(Scope *scope, Table *table, Picture *picture)
         charts_draw_rates(table, picture);
     else
         bars_of_table(table, picture);
-    picture->axis_title =
-        text_of(table_column(table, "failure_rate") < 0 ? grouping->axis : "Failure rate");
+    picture->axis_title = text_of(grouping->axis);
     return true;
 }
 

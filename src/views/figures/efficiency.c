@@ -2,8 +2,11 @@
 #include "views/figures/efficiency.h"
 
 #include "views/figures/waits.h"
+#include "views/scale.h"
 
-enum { STRIP_ROWS = 8, METRICS = 3 };
+#include <math.h>
+
+enum { PRINTED_ROWS = 8, TALLEST = 28, METRICS = 3 };
 
 typedef enum { OF_ALL, OF_MPI, OF_THREADS, OF_HOSTS, OF_DEVICES } Family;
 
@@ -15,8 +18,9 @@ static const char NAMES[] =
     "host_parallel_efficiency host_load_balance host_communication_efficiency "
     "gpu_parallel_efficiency gpu_load_balance gpu_communication_efficiency";
 
-static const Column COLUMNS[] = {{"metric", UNIT_TEXT, COLUMN_SUBJECT | COLUMN_FIGURES, NAMES},
-                                 {"value", UNIT_SHARE, COLUMN_BAR | COLUMN_NEEDED}};
+static const Column COLUMNS[] = {
+    {"metric", UNIT_TEXT, COLUMN_SUBJECT | COLUMN_FIGURES, NAMES},
+    {"value", UNIT_SHARE, COLUMN_BAR | COLUMN_NEEDED | COLUMN_OF_WHOLE}};
 
 static void add_factors(Table *table, Family family, const Factors *factors)
 {
@@ -125,13 +129,15 @@ static void add_strip(Scope *scope, Picture *picture, const UsefulTracks *useful
 {
     Colour colour = colour_of_series(picture->bands.count);
     Band *band = picture_add_band(picture, BAND_AREA, text_of(label));
-    band->height = CLAMP(picture->height / strips, 1, STRIP_ROWS);
-    band->top = TEXT("100%");
-    band->bottom = TEXT("0%");
+    band->height = picture->scrolls ? CLAMP(picture->height / strips, 1, TALLEST) : PRINTED_ROWS;
+    scale_label(picture, band, 0, 1, UNIT_SHARE);
     band->colour = colour;
     if (useful->tracks.count)
         useful_over_time(useful, scope->selection.window, picture->columns, SIZE_MAX, scope->work,
                          band->levels);
+    band->highs = scale_levels_new(picture);
+    for (size_t column = 0; column < picture->columns; column++)
+        band->highs[column] = isnan(band->levels[column]) ? NAN : 1;
 }
 
 static bool make_picture(Scope *scope, Table *table, Picture *picture)
@@ -149,8 +155,29 @@ static bool make_picture(Scope *scope, Table *table, Picture *picture)
     } else {
         add_strip(scope, picture, known ? &useful : &(UsefulTracks){0}, "useful", 1);
     }
+    if (known)
+        picture->note =
+            TEXT("Parallel efficiency is the useful share of all time: load balance "
+                 "(mean over most) times communication efficiency (the busiest lane's share).");
     useful_free(&useful);
     return known || table->unavailable;
+}
+
+static void inspect(const Row *row, const Picture *picture, size_t band, size_t column,
+                    Inspection *inspection)
+{
+    Window window = row->scope->selection.window;
+    Time from = window_part(window, column, picture->columns),
+         to = window_part(window, column + 1, picture->columns);
+    double share = picture->bands.at[band].levels[column];
+    if (isnan(share))
+        return;
+    inspection->text = text_format(
+        row->arena, "%s useful in the %s from %s", units_percent(share).text,
+        units_time(to - from, picture->trace->decimals).text,
+        units_instant(from, picture->trace->decimals, to - from, MAX(-window.from, window.to))
+            .text);
+    inspection->target = (Target){.view = "timeline", .has_time = true, .time = from, .end = to};
 }
 
 static void open_metric(const Row *row, Target *target)
@@ -168,5 +195,6 @@ const View EFFICIENCY_VIEW = {
     .has = trace_has_states,
     .table = make_table,
     .picture = make_picture,
+    .inspect = inspect,
     .open = open_metric,
 };

@@ -2,6 +2,7 @@
 #include "analysis/devices.h"
 #include "trace/derive.h"
 #include "trace/main_type.h"
+#include "views/bars.h"
 #include "views/view.h"
 
 enum { RANK, DEVICE, SPAN, COMPUTE, COMMUNICATION, OVERLAP, IDLE };
@@ -10,7 +11,7 @@ static const Column COLUMNS[] = {
     {"rank", UNIT_NUMBER, COLUMN_OPTIONAL, .role = HOLDS_RANK},
     {"device", UNIT_TEXT, COLUMN_SUBJECT},
     {"span_ns", UNIT_SPAN},
-    {"compute_ns", UNIT_SPAN, COLUMN_BAR},
+    {"compute_ns", UNIT_SPAN},
     {"communication_ns", UNIT_SPAN},
     {"overlap_ns", UNIT_SPAN},
     {"idle_ns", UNIT_SPAN},
@@ -64,6 +65,51 @@ static bool make_table(Scope *scope, Table *table)
     return true;
 }
 
+enum { ONLY_COMPUTING, BOTH, ONLY_COMMUNICATING, COPYING, RESTING, PARTS };
+
+typedef struct {
+    Picture *picture;
+    BarPart parts[PARTS];
+} Stacks;
+
+static void add_stack(void *context, const Cell *cells)
+{
+    const Stacks *stacks = context;
+    Arena *arena = &stacks->picture->arena;
+    double span = cell_as_real(cells[SPAN]), both = cell_as_real(cells[OVERLAP]),
+           compute = cell_as_real(cells[COMPUTE]), idle = cell_as_real(cells[IDLE]),
+           communication = cell_as_real(cells[COMMUNICATION]),
+           shares[PARTS] = {compute - both, both, communication - both,
+                            span - idle - compute - communication + both, idle};
+    for (size_t i = 0; i < PARTS; i++)
+        shares[i] /= span;
+    Text device = cell_as_text(cells[DEVICE]);
+    bars_add_stack(stacks->picture,
+                   cells[RANK].tag ? text_format(arena, "rank %lu %.*s",
+                                                 (unsigned long)cells[RANK].low, WHOLE(device))
+                                   : device,
+                   stacks->parts, shares, NULL, PARTS);
+}
+
+static bool make_picture(Scope *scope, Table *table, Picture *picture)
+{
+    (void)scope;
+    static const char *const NAMES[PARTS] = {"computing", "overlap", "communication", "copies",
+                                             "idle"};
+    static const size_t COLOURS[RESTING] = {0, 2, 3, 1};
+    Stacks stacks = {picture};
+    for (size_t i = 0; i < PARTS; i++)
+        stacks.parts[i] =
+            bars_add_part(picture, text_of(NAMES[i]),
+                          i == RESTING ? GREY_COLOUR : colour_of_series(COLOURS[i]), TEXT(""));
+    bars_each_row(table, picture, add_stack, &stacks);
+    bars_lay_out(picture);
+    bars_scale(picture, 1, UNIT_SHARE);
+    picture->title = TEXT("Where each device's time goes");
+    picture->axis_title = TEXT("Share of its span");
+    return true;
+}
+
 static void open_device(const Row *row, Target *target)
 {
     const Trace *trace = row->scope->trace;
@@ -83,8 +129,9 @@ const View GPU_VIEW = {
     .title = "GPU",
     .purpose = "how long each device computed, communicated and stood idle",
     .kind = KIND_CONTAINER,
-    .abilities = VIEW_BARS,
+    .layout = LAYOUT_BOTH,
     .has = devices_in,
     .table = make_table,
+    .picture = make_picture,
     .open = open_device,
 };

@@ -1,6 +1,7 @@
 #include "views/figures/histogram_picture.h"
 
 #include "views/heat.h"
+#include "views/scale.h"
 
 #include <math.h>
 
@@ -41,13 +42,14 @@ static void add_sum(const Heat *heat, Picture *picture)
     double most = 1;
     for (size_t column = 0; column < heat->across.parts; column++)
         most = fmax(most, column_sum(heat, column).amount);
+    double nanoseconds = cell_as_real(cell_time(picture->trace, 1)),
+           top = scale_top(most * nanoseconds * HEADROOM, UNIT_SPAN);
     Band *band = picture_add_band(picture, BAND_AREA, TEXT("all"));
     for (size_t column = 0; column < heat->across.parts; column++)
-        band->levels[column] = (float)(column_sum(heat, column).amount / most);
+        band->levels[column] = (float)(column_sum(heat, column).amount * nanoseconds / top);
     band->height = picture->scrolls ? MIN(left, TALLEST_SUM) : LOWEST_SUM + 1;
     band->colour = colour_of_series(0);
-    band->top = picture_text(picture, units_time((Wide)most, picture->trace->decimals).text);
-    band->bottom = TEXT("0");
+    scale_label(picture, band, 0, top, UNIT_SPAN);
 }
 
 static void add_scale(const Heat *heat, Picture *picture)

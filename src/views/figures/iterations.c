@@ -2,16 +2,17 @@
 #include "analysis/iterations.h"
 
 #include "analysis/iteration_load.h"
+#include "views/scale.h"
 #include "views/view.h"
 
 #include <math.h>
 
 enum { NUMBER, START, END, DURATION, PARALLEL, BALANCE, SLOWEST };
-enum { PICTURE_ROWS = 8, LABEL_WIDTH = 8, TICK_WIDTH = 8 };
+enum { PRINTED_ROWS = 8, TALLEST = 28, LABEL_WIDTH = 8, TICK_WIDTH = 8 };
 
 static const Column COLUMNS[] = {
     [NUMBER] = {"iteration", UNIT_NUMBER},
-    [START] = {"start_ns", UNIT_INSTANT, .role = HOLDS_START},
+    [START] = {"start_ns", UNIT_INSTANT, COLUMN_REDUNDANT, .role = HOLDS_START},
     [END] = {"end_ns", UNIT_INSTANT, COLUMN_REDUNDANT, .role = HOLDS_END},
     [DURATION] = {"duration_ns", UNIT_SPAN, COLUMN_SUMMED, .role = HOLDS_DURATION},
     [PARALLEL] = {"parallel_efficiency", UNIT_SHARE, COLUMN_NEEDED},
@@ -24,6 +25,7 @@ typedef struct {
     const Time *edges;
     size_t first, count;
     LaneId *slowest;
+    double *useful; /* the parallel efficiency of each, or NaN */
 } Shown;
 
 static Shown overlapping(const Iterations *iterations, Window window)
@@ -43,6 +45,7 @@ static void add_rows(Table *table, Shown *shown, const IterationLoad *loads)
 {
     const Trace *trace = table->trace;
     shown->slowest = arena_get(&table->arena, shown->count * sizeof *shown->slowest);
+    shown->useful = arena_get(&table->arena, shown->count * sizeof *shown->useful);
     for (size_t i = 0; i < shown->count; i++) {
         Cell *row = table_add_row(table);
         row[NUMBER] = cell_number(shown->first + i + 1);
@@ -50,6 +53,7 @@ static void add_rows(Table *table, Shown *shown, const IterationLoad *loads)
         row[END] = cell_time(trace, shown->edges[i + 1]);
         row[DURATION] = cell_time(trace, shown->edges[i + 1] - shown->edges[i]);
         shown->slowest[i] = loads && loads[i].known ? loads[i].slowest : NO_LANE;
+        shown->useful[i] = loads && loads[i].known ? loads[i].parallel : NAN;
         if (shown->slowest[i] == NO_LANE)
             continue;
         row[PARALLEL] = cell_real(loads[i].parallel);
@@ -116,9 +120,46 @@ static void add_ticks(Picture *picture, const Shown *shown)
                          units_count(number).text);
 }
 
-static bool make_picture(Scope *scope, Table *table, Picture *picture)
+static double length_of(const Trace *trace, const Shown *shown, size_t i)
+{
+    return cell_as_real(cell_time(trace, shown->edges[i + 1] - shown->edges[i]));
+}
+
+static void add_band(Picture *picture, const Shown *shown)
 {
     enum { GAPS_FROM = 3 }; /* columns for each bar */
+    double longest = 0;
+    bool judged = false;
+    for (size_t i = 0; i < shown->count; i++) {
+        longest = fmax(longest, length_of(picture->trace, shown, i));
+        judged |= !isnan(shown->useful[i]);
+    }
+    double top = scale_top(longest, UNIT_SPAN);
+    Band *band = picture_add_band(picture, BAND_AREA, TEXT(""));
+    band->height = picture->scrolls ? CLAMP(picture->height, 1, TALLEST) : PRINTED_ROWS;
+    band->colour = colour_of_series(judged ? 1 : 0);
+    band->low_colour = colour_of_series(0);
+    band->lows = judged ? scale_levels_new(picture) : NULL;
+    scale_label(picture, band, 0, top, UNIT_SPAN);
+    for (size_t column = 0; column < picture->columns; column++) {
+        size_t i = iteration_at(shown, column, picture->columns);
+        if (shown->count * GAPS_FROM <= picture->columns &&
+            (column + 1) * shown->count / picture->columns > i)
+            continue;
+        band->levels[column] = (float)(length_of(picture->trace, shown, i) / top);
+        if (band->lows)
+            band->lows[column] = band->levels[column] * (float)shown->useful[i];
+    }
+    if (!judged)
+        return;
+    *PUSH(picture->legend) =
+        (Swatch){NO_NAME, band->low_colour, TEXT("useful, on the average lane")};
+    *PUSH(picture->legend) = (Swatch){NO_NAME, band->colour, TEXT("lost")};
+}
+
+static bool make_picture(Scope *scope, Table *table, Picture *picture)
+{
+    (void)scope;
     const Shown *shown = table->own;
     picture->title = TEXT("Length of each iteration");
     picture->axis_title = TEXT("Iteration");
@@ -128,22 +169,7 @@ static bool make_picture(Scope *scope, Table *table, Picture *picture)
                                                      : table->notes.at[0];
         return true;
     }
-    Time longest = 0;
-    for (size_t i = 0; i < shown->count; i++)
-        longest = MAX(longest, shown->edges[i + 1] - shown->edges[i]);
-    Band *band = picture_add_band(picture, BAND_AREA, TEXT("length"));
-    band->height = CLAMP(picture->height, 1, PICTURE_ROWS);
-    band->top = picture_text(picture, units_time(longest, scope->trace->decimals).text);
-    band->bottom = TEXT("0");
-    band->colour = colour_of_series(0);
-    for (size_t column = 0; column < picture->columns; column++) {
-        size_t i = iteration_at(shown, column, picture->columns);
-        bool is_gap = shown->count * GAPS_FROM <= picture->columns &&
-                      (column + 1) * shown->count / picture->columns > i;
-        band->levels[column] =
-            is_gap ? NAN
-                   : (float)((double)(shown->edges[i + 1] - shown->edges[i]) / (double)longest);
-    }
+    add_band(picture, shown);
     add_ticks(picture, shown);
     return true;
 }
@@ -175,6 +201,9 @@ static void inspect(const Row *row, const Picture *picture, size_t band, size_t 
     inspection->text = text_format(
         row->arena, "Iteration %s takes %s", units_count(shown->first + i + 1).text,
         units_time(shown->edges[i + 1] - shown->edges[i], row->table->trace->decimals).text);
+    if (!isnan(shown->useful[i]))
+        inspection->text = text_format(row->arena, "%s, of which %s is useful", inspection->text.at,
+                                       units_percent(shown->useful[i]).text);
     inspection->target = target_of(row, i);
 }
 

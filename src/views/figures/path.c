@@ -1,6 +1,7 @@
 /* The path view: the critical path, as a row for each state on it. */
 #include "analysis/path_steps.h"
 #include "trace/symbol.h"
+#include "views/figures/path_picture.h"
 #include "views/figures/wait_notes.h"
 #include "views/figures/waits.h"
 
@@ -11,7 +12,7 @@ static const Column COLUMNS[] = {
     {"lane", UNIT_TEXT, .role = HOLDS_LANE},
     {"name", UNIT_TEXT, COLUMN_SUBJECT | COLUMN_COLOURED},
     {"start_ns", UNIT_INSTANT, .role = HOLDS_START},
-    {"end_ns", UNIT_INSTANT, .role = HOLDS_END},
+    {"end_ns", UNIT_INSTANT, COLUMN_REDUNDANT, .role = HOLDS_END},
     {"duration_ns", UNIT_SPAN, COLUMN_SUMMED, .role = HOLDS_DURATION},
 };
 
@@ -82,6 +83,17 @@ static bool make_table(Scope *scope, Table *table)
     return waits;
 }
 
+static bool make_picture(Scope *scope, Table *table, Picture *picture)
+{
+    path_picture_draw(table, table->own, scope->selection.window, picture);
+    return true;
+}
+
+static bool has_steps(const Table *table)
+{
+    return table->kind == &STEPS;
+}
+
 static void open_step(const Row *row, Target *target)
 {
     (void)row;
@@ -97,5 +109,8 @@ const View PATH_VIEW = {
     .keys = "- rank name rank,name",
     .has = trace_has_waits,
     .table = make_table,
+    .pairs = has_steps,
+    .picture = make_picture,
+    .inspect = path_picture_inspect,
     .open = open_step,
 };

@@ -238,7 +238,7 @@ static size_t add_parts(const Grid *grid, Picture *picture, BarPart *parts)
     }
     if (count < grid->names.count)
         parts[count++] =
-            bars_add_part(picture, TEXT("others"), HAS_COLOUR | 0x8a8a8a,
+            bars_add_part(picture, TEXT("others"), GREY_COLOUR,
                           picture_text(picture, units_percent(others / available).text));
     return count;
 }
@@ -306,13 +306,7 @@ void profile_grid_draw(Table *table, Picture *picture, bool whole)
     free(ids);
     if (!table->drawn)
         *(double *)(table->drawn = arena_get(&table->arena, sizeof(double))) = fullest(grid);
-    double end = bars_add_axis(picture, *(const double *)table->drawn, UNIT_SHARE);
-    EACH (band, picture->bands) {
-        for (Box *box = band->boxes; box < band->boxes + band->box_count; box++) {
-            box->from /= end;
-            box->to /= end;
-        }
-    }
+    bars_scale(picture, *(const double *)table->drawn, UNIT_SHARE);
     picture->of_rows = !whole;
     picture->all_bands = whole ? bars : table->count;
     picture->rows_title = grid->split == SPLIT_BY_RANK ? TEXT("rank") : TEXT("lane");

@@ -33,7 +33,7 @@ bool wait_site_columns_add(SiteColumns *columns, Scope *scope, Table *table)
     *columns = (SiteColumns){.first = table->width};
     table_add_columns(table, COLUMNS, COUNT(COLUMNS));
     columns->apart = names_any(request->by) || tests_any(request->where, table, columns->first);
-    bool shown = !request->columns || table->caveats.wanted ||
+    bool shown = !request->columns || scope->picture_only || table->caveats.wanted ||
                  view_named_columns(request, table) >> columns->first;
     columns->wanted = columns->apart || (shown && !request->by);
     return !columns->wanted ||

@@ -2,6 +2,8 @@
 #include "views/figures/waits.h"
 
 #include "analysis/wait_sums.h"
+#include "trace/symbol.h"
+#include "views/bars.h"
 #include "views/figures/wait_notes.h"
 #include "views/figures/wait_site_columns.h"
 
@@ -21,14 +23,15 @@ enum {
 
 static const Column COLUMNS[] = {
     {"rank", UNIT_NUMBER, .role = HOLDS_RANK},
-    {"kind", UNIT_TEXT, COLUMN_SUBJECT, "late_sender late_receiver collective thread_barrier lock"},
+    {"kind", UNIT_TEXT, COLUMN_SUBJECT | COLUMN_REDUNDANT,
+     "late_sender late_receiver collective thread_barrier lock"},
     {"name", UNIT_TEXT, COLUMN_SUBJECT | COLUMN_COLOURED},
     {"caused_by_rank", UNIT_NUMBER, 0},
-    {"count", UNIT_COUNT, 0},
+    {"count", UNIT_COUNT, COLUMN_REDUNDANT},
     {"wait_ns", UNIT_SPAN, COLUMN_BAR | COLUMN_SUMMED},
     {"lane", UNIT_TEXT, COLUMN_DETAIL, .role = HOLDS_LANE},
     {"caused_by_lane", UNIT_TEXT, COLUMN_DETAIL, .role = HOLDS_PEER_LANE},
-    {"longest_ns", UNIT_SPAN, 0},
+    {"longest_ns", UNIT_SPAN, COLUMN_REDUNDANT},
     {"longest_start_ns", UNIT_INSTANT, COLUMN_DETAIL},
     {"communicator", UNIT_NUMBER, COLUMN_SPARSE},
 };
@@ -83,6 +86,43 @@ static bool make_table(Scope *scope, Table *table)
     return true;
 }
 
+/* A rank, unless the lane's name says more. */
+static Text party_in(const Trace *trace, Cell rank, Cell lane, Arena *arena)
+{
+    return rank.tag && trace->ranks == trace->order.count
+               ? text_format(arena, "rank %lu", (unsigned long)rank.low)
+           : lane.tag ? cell_as_text(lane)
+                      : TEXT("later ranks");
+}
+
+/* What is cut off first comes last. */
+static void word_bar(const Table *table, const Cell *cells, Picture *picture, Band *band)
+{
+    const Trace *trace = table->trace;
+    Arena *arena = &picture->arena;
+    Name call = cell_as_name(cells[NAME]),
+         function = cell_as_name(cells[table_column(table, "function")]);
+    Text whom = party_in(trace, cells[CAUSE], cells[CAUSE_LANE], arena),
+         what = call ? short_name(trace, call) : cell_as_text(cells[KIND]),
+         caller = function ? symbol_shown(trace, function, arena) : TEXT("");
+    enum { ROOM_FOR_FUNCTION = 120 };
+    if (band->remark.size && picture->width < ROOM_FOR_FUNCTION)
+        caller = TEXT("");
+    band->label = party_in(trace, cells[RANK], cells[LANE], arena);
+    band->remark = text_format(arena, "for %.*s in %.*s%s%.*s%s%.*s", WHOLE(whom), WHOLE(what),
+                               band->remark.size ? ", " : "", WHOLE(band->remark),
+                               caller.size ? ", " : "", WHOLE(caller));
+}
+
+static bool make_picture(Scope *scope, Table *table, Picture *picture)
+{
+    (void)scope;
+    bars_of_table_worded(table, picture, word_bar);
+    picture->title = TEXT("Who waited, for whom, and where");
+    picture->axis_title = TEXT("Time spent waiting");
+    return true;
+}
+
 static void open_longest(const Row *row, Target *target)
 {
     target->has_time = true;
@@ -114,5 +154,6 @@ const View WAITS_VIEW = {
     .keys = "- caused_by_rank kind,name rank communicator function,file,line",
     .has = trace_has_waits,
     .table = make_table,
+    .picture = make_picture,
     .open = open_longest,
 };

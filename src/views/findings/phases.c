@@ -1,6 +1,8 @@
 /* The phases view: the code that the bursts run, and what its imbalance costs. */
 #include "analysis/diagnosis/phase_sums.h"
 #include "query/expression.h"
+#include "trace/symbol.h"
+#include "views/bars.h"
 #include "views/view.h"
 
 #include <math.h>
@@ -72,6 +74,65 @@ static bool make_table(Scope *scope, Table *table)
     return made;
 }
 
+typedef struct {
+    Picture *picture;
+    BarPart parts[2];
+} Stacks;
+
+/* The slowest lane's time in the phase, as a share of the window. */
+static double longest_share(const Cell *cells)
+{
+    return cells[BALANCE].tag ? cell_as_real(cells[SHARE]) / cell_as_real(cells[BALANCE]) : 0;
+}
+
+static void add_stack(void *context, const Cell *cells)
+{
+    const Stacks *stacks = context;
+    Picture *picture = stacks->picture;
+    double mean = cell_as_real(cells[SHARE]);
+    Band *band = bars_add_stack(
+        picture, symbol_shown(picture->trace, cell_as_name(cells[PHASE]), &picture->arena),
+        stacks->parts, (double[]){mean, longest_share(cells) - mean}, NULL, COUNT(stacks->parts));
+    if (cells[SLOWEST].tag)
+        band->note = text_format(&picture->arena, "rank %lu", (unsigned long)cells[SLOWEST].low);
+}
+
+static bool is_by_phase(const Table *table)
+{
+    return table->width == RANK;
+}
+
+/* A long list of phases is mostly of tiny ones, and is better off with the whole screen. */
+static bool has_few_phases(const Table *table)
+{
+    enum { FEW = 16 };
+    return is_by_phase(table) && table->count <= FEW;
+}
+
+static bool make_picture(Scope *scope, Table *table, Picture *picture)
+{
+    (void)scope;
+    if (!is_by_phase(table)) {
+        bars_of_table(table, picture);
+        return true;
+    }
+    Stacks stacks = {picture};
+    stacks.parts[0] =
+        bars_add_part(picture, TEXT("mean of the lanes"), colour_of_series(0), TEXT(""));
+    stacks.parts[1] =
+        bars_add_part(picture, TEXT("excess of the slowest"), colour_of_series(1), TEXT(""));
+    double longest = 0;
+    for (size_t row = 0; row * table->width < table->cells.count; row++)
+        if (mask_has(&table->partitions.at[0].mask, row))
+            longest = fmax(longest, longest_share(table->cells.at + row * table->width));
+    bars_each_row(table, picture, add_stack, &stacks);
+    bars_lay_out(picture);
+    bars_scale(picture, longest, UNIT_SHARE);
+    picture->title = TEXT("Each phase, and its slowest lane");
+    picture->axis_title = TEXT("Share of the window");
+    return true;
+}
+
 static void open_phase(const Row *row, Target *target)
 {
     const Trace *trace = row->table->trace;
@@ -100,5 +161,7 @@ const View PHASES_VIEW = {
     .has = trace_has_states,
     .keeps_results = true,
     .table = make_table,
+    .pairs = has_few_phases,
+    .picture = make_picture,
     .open = open_phase,
 };

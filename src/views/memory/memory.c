@@ -3,24 +3,27 @@
 #include "views/memory/picture.h"
 #include "views/records/listing.h"
 
+#include <math.h>
+
 extern const View MEMORY_VIEW;
 
 enum { BY_RANK, BY_SAMPLE, BY_FIGURE };
-enum { RANK, SAMPLES, RSS, HWM, GROWTH, FINISHED, TREND, ODD, ELAPSED };
+enum { RANK, SAMPLES, RSS, HWM, GROWTH, FINISHED, TREND, ODD, ELAPSED, GROWTH_RATE };
 enum { TREND_WIDTH = 16 };
 
 static const char KEYS[] = "rank sample figure";
 
 static const Column RANK_COLUMNS[] = {
     {"rank", UNIT_NUMBER, .role = HOLDS_RANK},
-    {"samples", UNIT_COUNT, 0},
+    {"samples", UNIT_COUNT, COLUMN_REDUNDANT},
     {"rss_bytes", UNIT_BYTES, COLUMN_NEEDED},
     {"hwm_bytes", UNIT_BYTES, COLUMN_NEEDED},
     {"growth_bytes", UNIT_BYTES, COLUMN_NEEDED},
     {"finished", UNIT_FLAG, 0},
-    {"trend", UNIT_TEXT, 0},
+    {"trend", UNIT_TEXT, COLUMN_REDUNDANT},
     {"odd", UNIT_FLAG, COLUMN_DETAIL},
     {"elapsed_ns", UNIT_SPAN, COLUMN_DETAIL},
+    {"growth_per_hour_bytes", UNIT_BYTES, COLUMN_OPTIONAL},
 };
 
 static const Column SAMPLE_TABLE[] = {
@@ -117,6 +120,8 @@ static void fetch_ranks(Fetch *fetch, const Partition *partition, uint64_t item,
         cells[FINISHED] = cell_number(trace->memory.at[lane].finished);
         cells[ODD] = cell_number(footprint->grows);
         cells[ELAPSED] = cell_number(trace->memory.at[lane].elapsed);
+        double hourly = 3600 * footprint_growth_rate(trace, footprint);
+        cells[GROWTH_RATE] = isnan(hourly) ? NO_CELL : cell_number((Wide)round(hourly));
         if (WANTS(fetch, TREND))
             cells[TREND] = trend_cell(footprints, lane, fetch->scratch);
     }

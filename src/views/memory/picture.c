@@ -1,11 +1,18 @@
 #include "views/memory/picture.h"
 
 #include "views/memory/figures.h"
+#include "views/scale.h"
 
 #include <math.h>
 
-enum { MOST_SINGLED_OUT = 3, FEW_RANKS = 4, TALLEST = 14, SVG_COLUMNS = 400 };
-enum { MOST, MEAN, LEAST, CURVES };
+enum {
+    MOST_SINGLED_OUT = 3,
+    FEW_RANKS = 4,
+    PRINTED_ROWS = 14,
+    TALLEST = 32,
+    SVG_COLUMNS = 400,
+    NOTE_CELLS = 18
+};
 
 /* What some ranks hold in one column. */
 typedef struct {
@@ -58,51 +65,57 @@ static void measure(const Chart *chart, const LaneId *lanes, size_t count)
         add_lane(chart, lanes[i]);
 }
 
-static void add_curve(const Chart *chart, int curve, Text label, size_t colour)
+/* The mean of the lanes' last sizes, and of their growth. */
+static void add_notes(const Chart *chart, const Ids *lanes, Text label, Band *band)
+{
+    const Trace *trace = chart->picture->trace;
+    Arena *arena = &chart->picture->arena;
+    double size = 0, growth = 0, sized = 0, timed = 0;
+    EACH (lane, *lanes) {
+        const Footprint *footprint = &chart->footprints->lanes[*lane];
+        double rate = footprint_growth_rate(trace, footprint);
+        if (footprint->figures[FIGURE_RSS] == NO_FIGURE)
+            continue;
+        size += (double)footprint->figures[FIGURE_RSS];
+        sized++;
+        growth += isnan(rate) ? 0 : rate;
+        timed += isnan(rate) ? 0 : 1;
+    }
+    if (sized > 0)
+        band->note = text_format(arena, "%s %s", lanes->count > 1 ? "mean" : label.at,
+                                 units_bytes((Wide)(size / sized)).text);
+    *PUSH(chart->picture->legend) =
+        (Swatch){NO_NAME, band->colour, label,
+                 timed > 0 ? scale_growth(trace, growth / timed, arena) : TEXT("")};
+}
+
+/* One lane is drawn by its highest in each column, and several by their mean and range. */
+static void add_curve(const Chart *chart, const Ids *lanes, Text label, size_t colour)
 {
     Picture *picture = chart->picture;
     Band *band = picture_add_band(picture, BAND_LINE, TEXT(""));
+    measure(chart, lanes->at, lanes->count);
+    if (lanes->count > 1) {
+        band->lows = scale_levels_new(picture);
+        band->highs = scale_levels_new(picture);
+    }
     for (size_t column = 0; column < picture->columns; column++) {
         const Level *level = &chart->levels[column];
-        double values[CURVES] = {level->most, level->sum / (double)MAX(level->ranks, 1),
-                                 level->least};
-        band->levels[column] = level->ranks ? (float)(values[curve] / chart->top) : NAN;
+        if (!level->ranks)
+            continue;
+        band->levels[column] =
+            (float)((band->lows ? level->sum / (double)level->ranks : level->most) / chart->top);
+        if (band->lows) {
+            band->lows[column] = (float)(level->least / chart->top);
+            band->highs[column] = (float)(level->most / chart->top);
+        }
     }
     band->height = picture->bands.count > 1 ? 0
-                   : picture->vector        ? TALLEST
-                                            : CLAMP(picture->height, 1, TALLEST);
+                   : picture->scrolls       ? CLAMP(picture->height, 1, TALLEST)
+                                            : PRINTED_ROWS;
     band->colour = colour_of_series(colour);
-    band->top = picture_text(picture, units_bytes((Wide)chart->top).text);
-    band->bottom = TEXT("0");
-    Text *quarters = arena_get(&picture->arena, 3 * sizeof *quarters);
-    for (int i = 0; i < 3; i++)
-        quarters[i] = picture_text(picture, units_bytes((Wide)(chart->top * (i + 1) / 4)).text);
-    band->quarters = quarters;
-    *PUSH(picture->legend) = (Swatch){NO_NAME, band->colour, label, TEXT("")};
-}
-
-static void add_spread(const Chart *chart, const Ids *lanes, bool others)
-{
-    static const char *const NAMES[CURVES] = {"max", "mean", "min"};
-    static const size_t COLOURS[CURVES] = {4, 0, 2};
-    measure(chart, lanes->at, lanes->count);
-    for (int curve = 0; curve < CURVES; curve++)
-        add_curve(chart, curve,
-                  text_format(&chart->picture->arena, "%s of %s%s ranks", NAMES[curve],
-                              others ? "the other " : "", units_count(lanes->count).text),
-                  COLOURS[curve]);
-}
-
-/* A round number in the unit in which it is shown. */
-static double round_size(int64_t bytes)
-{
-    double unit = 1;
-    while ((double)bytes / unit >= 1000)
-        unit *= 1024;
-    double step = (double)bytes < unit * 4
-                      ? 1
-                      : 4 * (double)units_round_step((Time)ceil((double)bytes / unit / 40));
-    return MAX(ceil((double)bytes / unit / step), 1) * step * unit;
+    scale_label(picture, band, 0, chart->top, UNIT_BYTES);
+    add_notes(chart, lanes, label, band);
 }
 
 /* Without intervals in the log, samples are set out by their numbers. */
@@ -126,9 +139,14 @@ static void add_axis(Chart *chart, const Ids *lanes)
 void memory_draw(const Footprints *footprints, const Ids *lanes, Window window, Picture *picture)
 {
     static const size_t COLOURS[FEW_RANKS] = {3, 1, 5, 0};
-    Chart chart = {footprints, picture, window, SAMPLE_TIME, round_size(footprints->most_rss),
+    Chart chart = {footprints,
+                   picture,
+                   window,
+                   SAMPLE_TIME,
+                   scale_top((double)footprints->most_rss, UNIT_BYTES),
                    NULL};
     picture->title = TEXT("Resident memory (RSS) per rank");
+    picture->margin = NOTE_CELLS;
     picture_lay_out(picture, strlen("1.00 GiB"), picture->vector ? SVG_COLUMNS : SIZE_MAX);
     add_axis(&chart, lanes);
     chart.levels = NEW(Level, picture->columns);
@@ -138,13 +156,16 @@ void memory_draw(const Footprints *footprints, const Ids *lanes, Window window, 
         Ids *list = odd || lanes->count <= FEW_RANKS ? &singled : &rest;
         *PUSH(*list) = *lane;
     }
-    if (rest.count)
-        add_spread(&chart, &rest, singled.count);
-    for (size_t i = 0; i < singled.count; i++) {
-        measure(&chart, &singled.at[i], 1);
-        add_curve(&chart, MOST, lane_title(picture->trace, singled.at[i], &picture->arena),
-                  COLOURS[i]);
+    if (rest.count) {
+        picture->subtitle = TEXT("shaded from the least to the most");
+        add_curve(&chart, &rest,
+                  text_format(&picture->arena, "mean of %s%s ranks",
+                              singled.count ? "the other " : "", units_count(rest.count).text),
+                  0);
     }
+    for (size_t i = 0; i < singled.count; i++)
+        add_curve(&chart, &(Ids){&singled.at[i], 1},
+                  lane_title(picture->trace, singled.at[i], &picture->arena), COLOURS[i]);
     free(singled.at);
     free(rest.at);
     free(chart.levels);

@@ -2,7 +2,7 @@
 
 #include "trace/derive.h"
 
-bool counter_choice_drop_unwanted(const Scope *scope, Ids *types)
+static bool drop_unwanted(const Scope *scope, Ids *types)
 {
     uint8_t *wanted;
     bool valid = scope_names(scope, &wanted);
@@ -43,7 +43,29 @@ bool counter_choice_find(Scope *scope, const char *name, CounterChoice *choice)
     choice->formulas.count = kept;
     return (name && kept) ||
            (select_types(&choice->types, scope->trace, name, KIND_COUNTER, scope->error) &&
-            (name || scope->request.by || counter_choice_drop_unwanted(scope, &choice->types)));
+            (name || scope->request.by || drop_unwanted(scope, &choice->types)));
+}
+
+bool counter_choice_keep_wanted(const Scope *scope, CounterChoice *choice)
+{
+    Table *names = table_new(scope->trace, scope->work);
+    table_add_columns(names, &(Column){"name", UNIT_TEXT, COLUMN_SUBJECT}, 1);
+    EACH (formula, choice->formulas)
+        *table_add_row(names) = cell_text((*formula)->name);
+    table_count(names);
+    Scope own = *scope;
+    own.request.where = NULL;
+    bool valid = view_filter(&own, names) && drop_unwanted(scope, &choice->types);
+    size_t kept = 0;
+    for (size_t i = 0; i < choice->formulas.count; i++) {
+        if (mask_has(&names->partitions.at[0].mask, i))
+            choice->formulas.at[kept++] = choice->formulas.at[i];
+        else
+            formula_free(choice->formulas.at[i]);
+    }
+    choice->formulas.count = kept;
+    table_free(names);
+    return valid;
 }
 
 bool counter_choice_make_formulas(Scope *scope, CounterChoice *choice)

@@ -13,6 +13,7 @@ typedef struct {
 USE_RESULT bool counter_choice_find(Scope *scope, const char *name, CounterChoice *choice);
 /* Adds the formulas to the types, and makes the tracks of all. */
 USE_RESULT bool counter_choice_make_formulas(Scope *scope, CounterChoice *choice);
-/* Takes out the counters that --match and --exclude would hide, so that they are never made. */
-USE_RESULT bool counter_choice_drop_unwanted(const Scope *scope, Ids *types);
+/* Takes out the counters and formulas that --match and --exclude would hide, so that they are never
+ * made. */
+USE_RESULT bool counter_choice_keep_wanted(const Scope *scope, CounterChoice *choice);
 void counter_choice_free(CounterChoice *choice);

@@ -1,9 +1,9 @@
 /* The counters view: a row for each step of a counter, and the counters' curves. */
 #include "analysis/counters.h"
 #include "views/records/counter_choice.h"
+#include "views/records/counter_picture.h"
 #include "views/records/counter_totals.h"
 #include "views/records/listing.h"
-#include "views/timeline/timeline.h"
 
 enum { RANK, LANE, NAME, START, END, VALUE, EXTRAS };
 
@@ -42,6 +42,11 @@ static const RowKind STEPS = {.fetch = fetch_steps, .time = listing_time, .find 
 
 static bool make_table(Scope *scope, Table *table)
 {
+    if (scope->picture_only &&
+        (!scope->request.by || counter_picture_is_by_lane(&scope->request))) {
+        table_add_columns(table, COLUMNS, COUNT(COLUMNS));
+        return true;
+    }
     if (scope->request.by && strcmp(scope->request.by->text, "-") != 0)
         return counter_totals_table(scope, table);
     CounterChoice choice;
@@ -59,18 +64,17 @@ static bool make_table(Scope *scope, Table *table)
     return made;
 }
 
-static bool make_picture(Scope *scope, Table *table, Picture *picture)
+/* The pane opens on the curves, but totals are asked for to be read as a table. */
+static void adapt(Request *request)
 {
-    (void)table;
-    CounterChoice choice;
-    bool made = counter_choice_find(scope, scope->request.type, &choice) &&
-                counter_choice_make_formulas(scope, &choice) &&
-                counter_choice_drop_unwanted(scope, &choice.types);
-    TrackList tracks = scope_tracks(scope, &choice.types);
-    timeline_draw_curves(scope, &tracks, picture);
-    free((void *)tracks.at);
-    counter_choice_free(&choice);
-    return made;
+    if (request->by && !text_is(text_of(request->by->text), "-") &&
+        !counter_picture_is_by_lane(request))
+        request->picture = request->picture ? NULL : "";
+}
+
+static bool has_totals(const Table *table)
+{
+    return !table->merged && table_column(table, "name") == 0;
 }
 
 static bool has_counters(const Trace *trace)
@@ -88,5 +92,9 @@ const View COUNTERS_VIEW = {
     .groups = true,
     .has = has_counters,
     .table = make_table,
-    .picture = make_picture,
+    .layout = LAYOUT_PICTURE,
+    .pairs = has_totals,
+    .adapt = adapt,
+    .picture = counter_picture_draw,
+    .inspect = counter_picture_inspect,
 };

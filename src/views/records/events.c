@@ -109,28 +109,97 @@ static const RowKind EVENTS = {.fetch = fetch_events, .time = event_time, .find 
 
 typedef struct {
     Table *table;
-    const uint8_t *wanted; /* by type */
+    uint8_t *wanted;  /* by type */
+    uint64_t *shapes; /* by list: a bit for each of its first 64 events that is wanted */
 } Choice;
 
+static inline void show_events(Mask *mask, uint64_t position, uint64_t bits)
+{
+    mask->words[position / 64] |= bits << position % 64;
+    if (position % 64 && bits >> (64 - position % 64))
+        mask->words[position / 64 + 1] |= bits >> (64 - position % 64);
+}
+
 /* Only shapes are read, and no values. */
-static void hide_other_types(void *context, size_t index, size_t worker)
+HOT static void hide_other_types(void *context, size_t index, size_t worker)
 {
     (void)worker;
     const Choice *choice = context;
+    const Trace *trace = choice->table->trace;
     Partition *partition = &choice->table->partitions.at[index];
     const Track *track = partition->track;
-    if (choice->wanted[track->type] || !partition->mask.size)
+    Mask *mask = &partition->mask;
+    if (choice->wanted[track->type] || !mask->size)
         return;
-    mask_open(&partition->mask);
-    mask_hide(&partition->mask, 0, partition->mask.size);
+    mask_open(mask);
+    mask_hide(mask, 0, mask->size);
+    int64_t shapes[BLOCK_ROWS];
     for (size_t row = events_row(track, partition->first, 0), position = 0;
-         position < partition->mask.size; row++) {
-        List shape = choice->table->trace->lists.at[series_get(&track->rows, row, EVENT_SHAPE)];
-        for (size_t i = 0; i < shape.count; i++, position++)
-            partition->mask.words[position / 64] |= (uint64_t)choice->wanted[shape.at[i] / 2]
-                                                    << position % 64;
+         position < mask->size && !trace_type(trace, track->type)->name; row++) {
+        if (!position || row % BLOCK_ROWS == 0)
+            series_unpack(&track->rows, row / BLOCK_ROWS, EVENT_SHAPE, shapes);
+        List shape = trace->lists.at[shapes[row % BLOCK_ROWS]];
+        show_events(mask, position, choice->shapes[shapes[row % BLOCK_ROWS]]);
+        for (size_t i = 64; i < shape.count; i++)
+            show_events(mask, position + i, choice->wanted[shape.at[i] / 2]);
+        position += shape.count;
     }
-    mask_count(&partition->mask);
+    mask_count(mask);
+}
+
+static void hide_unwanted(Choice *choice)
+{
+    const Trace *trace = choice->table->trace;
+    choice->shapes = NEW(uint64_t, trace->lists.count);
+    for (size_t id = 0; id < trace->lists.count; id++) {
+        List list = trace->lists.at[id];
+        /* Not all lists are of types. */
+        for (size_t i = 0; i < MIN(list.count, 64) && list.at[i] / 2 < trace->types.count; i++)
+            choice->shapes[id] |= (uint64_t)choice->wanted[list.at[i] / 2] << i;
+    }
+    work_each(choice->table->work, choice->table->partitions.count, hide_other_types, choice);
+    free(choice->shapes);
+}
+
+/* Whether its events only go with others, or tell of the tracer. */
+static bool is_minor(const Type *type)
+{
+    static const uint64_t DETAILS =
+        MEANING_BIT(MEANING_FRAME_LINE) | MEANING_BIT(MEANING_COMMUNICATOR) |
+        MEANING_BIT(MEANING_ROOT) | MEANING_BIT(MEANING_SENT) | MEANING_BIT(MEANING_RECEIVED) |
+        MEANING_BIT(MEANING_CALLER) | MEANING_BIT(MEANING_CALLER_LINE) |
+        MEANING_BIT(MEANING_SAMPLE_LINE) | MEANING_BIT(MEANING_INCREASE) |
+        MEANING_BIT(MEANING_OWN_INCREASE) | MEANING_BIT(MEANING_TOTAL) |
+        MEANING_BIT(MEANING_COUNTER_SET);
+    return type->bookkeeping || DETAILS & MEANING_BIT(type->meaning) ||
+           (type->meaning == MEANING_SAMPLE && type->caller_depth > 1);
+}
+
+/* Returns false, and leaves all wanted, if the types are all minor or none is. */
+static bool fold_minor_types(const Trace *trace, const Ids *types, uint8_t *wanted)
+{
+    size_t minor = 0, major = 0;
+    EACH (id, *types) {
+        const Type *type = trace_type(trace, *id);
+        minor += type->used && is_minor(type);
+        major += type->used && type->name && !is_minor(type);
+    }
+    if (!minor || !major)
+        return false;
+    EACH (id, *types)
+        wanted[*id] = trace_type(trace, *id)->name && !is_minor(trace_type(trace, *id));
+    return true;
+}
+
+static void note_folded(Table *table)
+{
+    EACH (partition, table->partitions)
+        table->total += partition->mask.size;
+    table_count(table);
+    if (table->shown < table->total)
+        table_note(table,
+                   "--brief (e) folds away %s counters, callers and the tracer's own records.",
+                   units_count(table->total - table->shown).text);
 }
 
 static bool make_table(Scope *scope, Table *table)
@@ -139,28 +208,39 @@ static bool make_table(Scope *scope, Table *table)
     Window window = scope->selection.window;
     Ids types = {0};
     bool known = scope_types(scope, KIND_EVENT, &types);
-    uint8_t *wanted = NEW(uint8_t, trace_type_count(trace));
+    Choice choice = {table, NEW(uint8_t, trace_type_count(trace))};
     EACH (type, types)
-        wanted[*type] = true;
+        choice.wanted[*type] = true;
     /* A type without a name is a track that holds events of many types. */
     for (TypeId id = 0; scope->request.type && id < trace_type_count(trace); id++)
         if (trace_type(trace, id)->kind == KIND_EVENT && !trace_type(trace, id)->name)
             *PUSH(types) = id;
+    bool folds = scope->request.brief && !scope->request.type &&
+                 fold_minor_types(trace, &types, choice.wanted);
     TrackList tracks = scope_tracks(scope, &types);
     EACH (track, tracks) {
         Overlap rows = overlap_of_events(*track, window);
         table_add_partition(table, *track, events_before(*track, rows.first),
                             events_before(*track, rows.end), NULL, 0);
     }
-    work_each(scope->work, table->partitions.count, hide_other_types, &(Choice){table, wanted});
+    hide_unwanted(&choice);
     table_add_columns(table, COLUMNS, COUNT(COLUMNS));
     listing_add_extras(table, KIND_EVENT);
     table->kind = &EVENTS;
     table->merged = true;
+    if (folds)
+        note_folded(table);
     free((void *)tracks.at);
     free(types.at);
-    free(wanted);
+    free(choice.wanted);
     return known;
+}
+
+/* To filter or to group is to ask about all events. */
+static void adapt(Request *request)
+{
+    if (request->type || request->match || request->where || request->by)
+        request->brief = NULL;
 }
 
 static bool has_events(const Trace *trace)
@@ -173,9 +253,10 @@ const View EVENTS_VIEW = {
     .title = "Events",
     .purpose = "every event, in time order",
     .kind = KIND_EVENT,
-    .abilities = VIEW_DETAILS | VIEW_LISTS_RECORDS,
+    .abilities = VIEW_DETAILS | VIEW_LISTS_RECORDS | VIEW_BRIEF,
     .lower = {.order = 3, .span = SPAN_STATE},
     .keys = "- type type,name rank",
     .has = has_events,
+    .adapt = adapt,
     .table = make_table,
 };

@@ -4,7 +4,7 @@
 #include "views/records/listing.h"
 #include "views/stack/call_paths.h"
 
-enum { TALLEST_FRAME = 8, MOST_VECTOR_DEPTHS = 64 };
+enum { TALLEST_FRAME = 12, MOST_VECTOR_DEPTHS = 64 };
 
 typedef ARRAY(Box) Boxes;
 

@@ -1,0 +1,310 @@
+/* Each counter of a curve has a slot, in which a lane's amounts are added up by part. Those of a
+ * set come straight from the events, so that a large trace needs no tracks for them. */
+#include "analysis/counter_curves.h"
+
+#include "analysis/counter_value.h"
+#include "analysis/set_totals.h"
+#include "trace/derive.h"
+#include "trace/overlap.h"
+
+/* How a curve is made. */
+typedef struct {
+    const Formula *formula; /* over its slots; or NULL if there is only one */
+    TypeId type;            /* of that one */
+    size_t slot;
+} Recipe;
+
+typedef struct {
+    double sum;
+    size_t lanes;
+} Growth;
+
+/* What one thread has found. */
+typedef struct {
+    CounterAmount *lane, *all; /* by slot and point */
+    CurvePoint *extremes;      /* by curve and point */
+    size_t *lanes;             /* by curve */
+    Growth *growths;           /* by slot */
+} Found;
+
+typedef struct {
+    const Trace *trace;
+    const CurveQuestion *question;
+    Work *work;
+    SetTotals set;
+    Time *edges;
+    size_t points, slots;
+    ARRAY(Recipe) recipes;
+    Dict tracked; /* by type: its slot */
+    Curve *curves;
+    Found *found; /* by worker */
+} Tracing;
+
+static const size_t NO_SLOT = SIZE_MAX;
+
+static size_t slot_in_set(Tracing *tracing, const Ids *counters)
+{
+    size_t slot = tracing->set.wanted.count;
+    return set_totals_want(&tracing->set, counters, 0) ? slot : NO_SLOT;
+}
+
+static const Recipe *namesake(const Tracing *tracing, TypeId id)
+{
+    const Type *type = trace_type(tracing->trace, id);
+    EACH (recipe, tracing->recipes)
+        if (!recipe->formula && recipe->slot == NO_SLOT &&
+            trace_type(tracing->trace, recipe->type)->name == type->name &&
+            trace_type(tracing->trace, recipe->type)->meaning == type->meaning)
+            return recipe;
+    return NULL;
+}
+
+/* The slots of the set come first, and then one for each curve, which only those from tracks use.
+ */
+static bool choose_recipes(Tracing *tracing, Error *error)
+{
+    const CurveQuestion *question = tracing->question;
+    Ids needed = {0};
+    EACH (formula, *question->formulas) {
+        Recipe recipe = {*formula, NO_TYPE, slot_in_set(tracing, &(*formula)->counters)};
+        if (recipe.slot == NO_SLOT) {
+            recipe = (Recipe){NULL, formula_type(*formula, tracing->trace, tracing->work, error),
+                              NO_SLOT};
+            if (recipe.type == NO_TYPE)
+                return false;
+            *dict_put(&tracing->tracked, 0, KEY(recipe.type)) = tracing->recipes.count;
+        }
+        *PUSH(tracing->recipes) = recipe;
+    }
+    EACH (id, question->counters) {
+        size_t slot = slot_in_set(tracing, &(Ids){id, 1});
+        const Recipe *known = slot == NO_SLOT ? namesake(tracing, *id) : NULL;
+        if (slot == NO_SLOT) {
+            *PUSH(needed) = *id;
+            *dict_put(&tracing->tracked, 0, KEY(*id)) =
+                known ? (size_t)(known - tracing->recipes.at) : tracing->recipes.count;
+        }
+        if (!known)
+            *PUSH(tracing->recipes) = (Recipe){NULL, *id, slot};
+    }
+    tracing->slots = tracing->set.wanted.count;
+    EACH (recipe, tracing->recipes)
+        if (recipe->slot == NO_SLOT)
+            recipe->slot = tracing->slots++;
+    bool made = derive_tracks(tracing->trace, needed.at, needed.count, tracing->work, error);
+    free(needed.at);
+    return made;
+}
+
+static double seconds_in(const Trace *trace, double ticks)
+{
+    return ticks / (double)POWER_OF_TEN[trace->decimals];
+}
+
+HOT static void add_track(const Tracing *tracing, const Track *track, CounterAmount *amounts,
+                          Growth *growth)
+{
+    const Type *type = trace_type(tracing->trace, track->type);
+    Window window = tracing->question->selection->window;
+    Overlap overlap = overlap_of_intervals(track, window);
+    double first = NAN, value = NAN;
+    Time began = 0, changed = 0;
+    for (size_t row, part = 0; overlap_next(&overlap, &row) && !work_stopped(tracing->work);) {
+        Time start = state_start(track, row), end = state_end(track, row),
+             from = MAX(start, window.from), to = MIN(end, window.to);
+        double now = cell_as_real(counter_value(type, track, row));
+        bool increases = type->meaning == MEANING_INCREASE;
+        if (isnan(now) || (increases && now > (double)counter_limit(tracing->trace, end - start)))
+            continue;
+        value = now;
+        changed = from;
+        began = isnan(first) ? from : began;
+        first = isnan(first) ? value : first;
+        do {
+            part = counter_part_at(tracing->edges, tracing->question->parts, part, from);
+            Time length = MIN(to, tracing->edges[part + 1]) - from;
+            amounts[part].sum += !increases    ? value * (double)length
+                                 : end > start ? value * (double)length / (double)(end - start)
+                                               : value;
+            amounts[part].time += (double)length;
+            from += length;
+        } while (from < to);
+    }
+    overlap_free(&overlap);
+    if (changed > began) {
+        growth->sum += (value - first) / seconds_in(tracing->trace, (double)(changed - began));
+        growth->lanes++;
+    }
+}
+
+static double value_at(const Tracing *tracing, size_t curve, const CounterAmount *slots,
+                       size_t point)
+{
+    const Recipe *recipe = &tracing->recipes.at[curve];
+    const CounterAmount *amount = slots + recipe->slot * tracing->points + point;
+    if (!(amount->time > 0))
+        return NAN;
+    if (!recipe->formula)
+        return amount->sum / (tracing->curves[curve].is_rate
+                                  ? seconds_in(tracing->trace, amount->time)
+                                  : amount->time);
+    Cell values[MOST_TABLE_COLUMNS];
+    for (size_t i = 0; i < recipe->formula->counters.count; i++)
+        values[i] = cell_real(amount[i * tracing->points].sum);
+    return cell_as_real(formula_apply(recipe->formula, tracing->trace, values, (Wide)amount->time));
+}
+
+static inline void add_amount(CounterAmount *into, CounterAmount more)
+{
+    into->sum += more.sum;
+    into->time += more.time;
+}
+
+/* Of equals, the first lane is named, whichever thread has found it. */
+static inline void widen(CurvePoint *into, CurvePoint more)
+{
+    if (isnan(more.low))
+        return;
+    if (!(into->low <= more.low) || (into->low == more.low && more.lowest < into->lowest)) {
+        into->low = more.low;
+        into->lowest = more.lowest;
+    }
+    if (!(into->high >= more.high) || (into->high == more.high && more.highest < into->highest)) {
+        into->high = more.high;
+        into->highest = more.highest;
+    }
+}
+
+static void compare_lane(const Tracing *tracing, Found *found, size_t item)
+{
+    LaneId lane = tracing->question->selection->lanes.at[item];
+    size_t points = tracing->points;
+    for (size_t curve = 0; curve < tracing->recipes.count; curve++) {
+        found->lanes[curve] += isnan(value_at(tracing, curve, found->lane, points - 1)) ? 0 : 1;
+        for (size_t point = 0; point < points; point++) {
+            double value = value_at(tracing, curve, found->lane, point);
+            widen(&found->extremes[curve * points + point],
+                  (CurvePoint){value, value, value, lane, lane});
+            if (item < tracing->question->apart)
+                tracing->curves[curve].of_lanes[item * points + point] = (float)value;
+        }
+    }
+}
+
+static void add_lane(void *context, size_t item, size_t worker)
+{
+    Tracing *tracing = context;
+    Found *found = &tracing->found[worker];
+    LaneId lane = tracing->question->selection->lanes.at[item];
+    size_t points = tracing->points;
+    memset(found->lane, 0, tracing->slots * points * sizeof *found->lane);
+    set_totals_add_parts(&tracing->set, worker, lane,
+                         &(CounterParts){tracing->edges, points - 1, found->lane, points});
+    EACH (entry, *trace_lane_tracks(tracing->trace, lane)) {
+        const uint64_t *curve = dict_find(&tracing->tracked, 0, KEY(entry->type));
+        size_t slot = curve ? tracing->recipes.at[*curve].slot : NO_SLOT;
+        if (slot != NO_SLOT)
+            add_track(tracing, entry->track, found->lane + slot * points, &found->growths[slot]);
+    }
+    for (size_t first = 0; first < tracing->slots * points; first += points) {
+        for (size_t at = first; at + 1 < first + points; at++)
+            add_amount(&found->lane[first + points - 1], found->lane[at]);
+        for (size_t at = first; at < first + points; at++)
+            add_amount(&found->all[at], found->lane[at]);
+    }
+    compare_lane(tracing, found, item);
+}
+
+static CurvePoint *blank(CurvePoint *points, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        points[i] = (CurvePoint){NAN, NAN, NAN, NO_LANE, NO_LANE};
+    return points;
+}
+
+static Curve begin_curve(const Tracing *tracing, const Recipe *recipe, Arena *arena)
+{
+    size_t points = tracing->points;
+    Curve curve = {.points = blank(arena_get(arena, points * sizeof(CurvePoint)), points),
+                   .of_lanes =
+                       arena_get(arena, (tracing->question->apart * points + 1) * sizeof(float))};
+    if (recipe->formula) {
+        curve.name = text_keep(arena, recipe->formula->name);
+        return curve;
+    }
+    const Type *type = trace_type(tracing->trace, recipe->type);
+    curve.name = trace_text(tracing->trace, type->name);
+    curve.is_rate = type->meaning == MEANING_INCREASE;
+    curve.dimension = type->dimension;
+    return curve;
+}
+
+static void finish_curve(const Tracing *tracing, size_t index)
+{
+    Curve *curve = &tracing->curves[index];
+    size_t points = tracing->points, slot = tracing->recipes.at[index].slot;
+    Growth growth = {0};
+    for (const Found *found = tracing->found; found < tracing->found + tracing->work->jobs;
+         found++) {
+        curve->lanes += found->lanes[index];
+        growth.sum += found->growths[slot].sum;
+        growth.lanes += found->growths[slot].lanes;
+        for (size_t point = 0; point < points; point++)
+            widen(&curve->points[point], found->extremes[index * points + point]);
+    }
+    for (size_t point = 0; point < points; point++)
+        curve->points[point].mean = value_at(tracing, index, tracing->found->all, point);
+    curve->total = tracing->found->all[(slot + 1) * points - 1].sum;
+    curve->growth = growth.lanes && !curve->is_rate ? growth.sum / (double)growth.lanes : NAN;
+}
+
+static void trace_curves(Tracing *tracing)
+{
+    size_t jobs = tracing->work->jobs, count = tracing->recipes.count,
+           amounts = tracing->slots * tracing->points, points = count * tracing->points;
+    Found *all = tracing->found = NEW(Found, jobs);
+    for (Found *found = all; found < all + jobs; found++)
+        *found = (Found){NEW(CounterAmount, amounts), NEW(CounterAmount, amounts),
+                         blank(NEW_RAW(CurvePoint, points), points), NEW(size_t, count),
+                         NEW(Growth, tracing->slots)};
+    work_each(tracing->work, tracing->question->selection->lanes.count, add_lane, tracing);
+    for (const Found *found = all + 1; found < all + jobs; found++)
+        for (size_t at = 0; at < amounts; at++)
+            add_amount(&all->all[at], found->all[at]);
+    for (size_t curve = 0; curve < count; curve++)
+        finish_curve(tracing, curve);
+    for (const Found *found = all; found < all + jobs; found++) {
+        void *arrays[] = {found->lane, found->all, found->extremes, found->lanes, found->growths};
+        for (size_t i = 0; i < COUNT(arrays); i++)
+            free(arrays[i]);
+    }
+    free(all);
+}
+
+bool counter_curves(const Trace *trace, const CurveQuestion *question, Curves *curves, Arena *arena,
+                    Work *work, Error *error)
+{
+    Window window = question->selection->window;
+    Tracing tracing = {trace,
+                       question,
+                       work,
+                       set_totals_new(trace, window, work),
+                       NEW(Time, question->parts + 1),
+                       question->parts + 1};
+    for (size_t part = 0; part <= question->parts; part++)
+        tracing.edges[part] = window_part(window, part, question->parts);
+    bool made = choose_recipes(&tracing, error);
+    *curves = (Curves){0};
+    if (made && tracing.recipes.count) {
+        tracing.curves = arena_get(arena, tracing.recipes.count * sizeof(Curve));
+        for (size_t i = 0; i < tracing.recipes.count; i++)
+            tracing.curves[i] = begin_curve(&tracing, &tracing.recipes.at[i], arena);
+        trace_curves(&tracing);
+        *curves = (Curves){tracing.curves, tracing.recipes.count};
+    }
+    set_totals_free(&tracing.set);
+    dict_free(&tracing.tracked);
+    free(tracing.recipes.at);
+    free(tracing.edges);
+    return made && work_finished(work, error);
+}
