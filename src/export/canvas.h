@@ -44,6 +44,11 @@ static inline Region display_pixels(Display display, Region cells)
     return (Region){cells.x * display.cell_width, cells.y * display.cell_height,
                     cells.width * display.cell_width, cells.height * display.cell_height};
 }
+/* Whether two lanes can share a row, in half blocks. */
+static inline bool display_can_halve(Display display)
+{
+    return display.colours >= 256 && !display.ascii;
+}
 
 typedef struct {
     uint32_t character; /* 0 in the right half of a wide one */

@@ -6,7 +6,7 @@
 
 Style ink_on(Colour paper)
 {
-    return (Style){HAS_COLOUR | (colour_is_light(paper) ? 0 : 0xffffff), paper, 0};
+    return !paper ? PLAIN : (Style){HAS_COLOUR | (colour_is_light(paper) ? 0 : 0xffffff), paper, 0};
 }
 
 Colour ink_paper(Display display)

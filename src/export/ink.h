@@ -3,7 +3,7 @@
 
 #include "export/canvas.h"
 
-/* Black or white on that paper. */
+/* Black or white on that paper, or the terminal's own ink on its own. */
 Style ink_on(Colour paper);
 /* The background, or a guess at it. */
 Colour ink_paper(Display display);

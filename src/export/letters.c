@@ -42,11 +42,6 @@ void letters_free(Letters *letters)
     dict_free(&letters->of_name);
 }
 
-Style letters_on(Colour paper)
-{
-    return (Style){!paper ? 0 : HAS_COLOUR | (colour_is_light(paper) ? 0 : 0xffffff), paper, 0};
-}
-
 uint32_t letters_shade(double level)
 {
     static const char SHADES[] = ".:-=+*#%@";

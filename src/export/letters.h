@@ -15,7 +15,5 @@ Letters letters_of(const Picture *picture);
 void letters_free(Letters *letters);
 uint32_t letters_get(Letters *letters, Name name);
 
-/* Ink that can be read on the paper. */
-Style letters_on(Colour paper);
 /* What stands for a level of heat, from 0 to 1. */
 uint32_t letters_shade(double level);

@@ -59,7 +59,7 @@ void paint_axis(Canvas *canvas, size_t y, const Picture *picture)
 static void paint_run(Canvas *canvas, size_t y, const Picture *picture, Letters *key, Name name,
                       size_t x, size_t width)
 {
-    Style style = letters_on(colour_of_name(picture->trace, name));
+    Style style = ink_on(colour_of_name(picture->trace, name));
     bool letters = canvas->display.colours < 256;
     Text label = short_name(picture->trace, name);
     size_t size = utf8_width(label);
@@ -105,7 +105,7 @@ static Colour colour_at(const Picture *picture, const Band *band, size_t column)
 static void paint_heat_cell(Canvas *canvas, size_t x, size_t y, size_t width, double level)
 {
     canvas_fill(canvas, x, y, width, canvas->display.colours < 256 ? letters_shade(level) : ' ',
-                letters_on(colour_of_heat(level)));
+                ink_on(colour_of_heat(level)));
 }
 
 /* Paints one band, or two in one row. */
@@ -198,7 +198,7 @@ static void paint_bar(Canvas *canvas, size_t y, const Picture *picture, const Ba
                    at == low    ? U'├'
                    : at == high ? U'┤'
                                 : U'─',
-                   at + 1 < end ? letters_on(band->colour) : PLAIN);
+                   at + 1 < end ? ink_on(band->colour) : PLAIN);
     canvas_text(canvas, MAX(end, low < high ? high + 1 : 0) + 1, y, SIZE_MAX, band->note, PLAIN);
 }
 
@@ -253,15 +253,6 @@ static void paint_iterations(Canvas *canvas, size_t y, const Picture *picture)
     }
 }
 
-static void paint_states(Canvas *canvas, size_t y, const Picture *picture, Letters *key,
-                         const Band *band, const Band *lower)
-{
-    if (picture->halved)
-        paint_lane_pair(canvas, y, picture, band, lower);
-    else
-        paint_lane(canvas, y, picture, key, band);
-}
-
 static void paint_words(Canvas *canvas, Plot plot, const Picture *picture, const Band *band)
 {
     if (band->slices) {
@@ -293,6 +284,7 @@ static void paint_bands_in_pixels(Canvas *canvas, size_t y, size_t rows, const P
 static void paint_bands_in_cells(Canvas *canvas, size_t y, size_t rows, const Picture *picture)
 {
     Letters key = letters_of(picture);
+    bool calm = paint_lanes_are_calm(picture);
     size_t top = y, end = y + rows, height = picture->iteration_rows;
     if (picture->iteration_rows && rows)
         paint_iterations(canvas, y, picture);
@@ -307,8 +299,10 @@ static void paint_bands_in_cells(Canvas *canvas, size_t y, size_t rows, const Pi
             break;
         if (band->height)
             paint_label(canvas, y, height, picture, band);
-        if (band->slices)
-            paint_states(canvas, y, picture, &key, band, lower);
+        if (band->slices && picture->halved)
+            paint_lane_pair(canvas, y, picture, band, lower);
+        else if (band->slices)
+            paint_lane(canvas, y, picture, &key, band, calm);
         else if (picture->halved || band->kind == BAND_HEAT)
             paint_cells(canvas, y, picture, band, lower);
         else if (band->kind == BAND_NAMES)
@@ -362,7 +356,7 @@ static void paint_swatch(Canvas *canvas, size_t x, size_t y, Letters *key, const
     bool faint = colour & FAINT_COLOUR;
     uint32_t letter = swatch->name ? letters_get(key, swatch->name) : (uint32_t)swatch->letter;
     if (letter && canvas->display.colours < 256)
-        canvas_put(canvas, x, y, letter, faint ? WITH(DIM) : letters_on(colour));
+        canvas_put(canvas, x, y, letter, faint ? WITH(DIM) : ink_on(colour));
     else if (paint_lane_colour(canvas, colour))
         canvas_put(canvas, x, y, U'■', (Style){ink_tint(canvas, colour, 1), 0, 0});
     else

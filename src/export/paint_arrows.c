@@ -1,5 +1,6 @@
 #include "export/paint_arrows.h"
 
+#include "export/ink.h"
 #include "export/letters.h"
 #include "export/paint_lane.h"
 
@@ -38,7 +39,7 @@ void paint_over(Canvas *canvas, size_t x, size_t y, uint32_t mark)
     if (!glyph)
         return;
     bool is_shape = glyph->character >= U'─' && glyph->character <= U'⣿';
-    Style style = letters_on(colour_under(glyph));
+    Style style = ink_on(colour_under(glyph));
     style.effects = BOLD;
     if (canvas->display.colours < 256 || canvas->display.ascii || is_shape || paint_is_blank(glyph))
         canvas_put(canvas, x, y, mark, style);
@@ -46,13 +47,35 @@ void paint_over(Canvas *canvas, size_t x, size_t y, uint32_t mark)
         glyph->style.effects ^= REVERSE;
 }
 
+static bool is_bar(const Glyph *glyph)
+{
+    return glyph && glyph->character >= U'▁' && glyph->character <= U'▇';
+}
+
+/* A line may cover a bar if the next cell shows the colour that would be lost. */
+static bool is_repeated(const Canvas *canvas, size_t x, size_t y)
+{
+    const Glyph *own = canvas_at(canvas, x, y);
+    bool ink = false, paper = false;
+    for (size_t near = x - 1; is_bar(own) && near <= x + 1; near += 2) {
+        const Glyph *glyph = canvas_at(canvas, near, y);
+        if (!glyph || is_dots(glyph->character))
+            continue;
+        ink |= own->style.ink == glyph->style.paper || own->style.ink == glyph->style.ink;
+        paper |= own->style.paper == glyph->style.paper || own->style.paper == glyph->style.ink;
+    }
+    /* The cell keeps the colour that has most of it. */
+    return is_bar(own) && (own->character >= U'▅' ? paper : ink);
+}
+
 static void put_dot(Canvas *canvas, size_t x, size_t y, bool bold)
 {
     static const uint32_t DOTS[DOTS_ACROSS][DOTS_DOWN] = {{1, 2, 4, 64}, {8, 16, 32, 128}};
     const Glyph *glyph = canvas_at(canvas, x / DOTS_ACROSS, y / DOTS_DOWN);
-    if (!glyph || !(paint_is_blank(glyph) || is_edge(glyph)))
+    if (!glyph || !(paint_is_blank(glyph) || is_edge(glyph) ||
+                    is_repeated(canvas, x / DOTS_ACROSS, y / DOTS_DOWN)))
         return;
-    Style style = letters_on(colour_under(glyph));
+    Style style = ink_on(colour_under(glyph));
     style.effects = bold ? BOLD : 0;
     canvas_put(canvas, x / DOTS_ACROSS, y / DOTS_DOWN,
                (is_dots(glyph->character) ? glyph->character : U'⠀') |

@@ -13,6 +13,7 @@ typedef struct {
     Letters *letters;
     const Band *band;
     size_t column, x, y;
+    bool parted; /* from the lane above, by a gap */
 } Spot;
 
 static bool has_letters(const Canvas *canvas)
@@ -60,10 +61,10 @@ static void put_whole(const Spot *spot, size_t row, Name name, Colour colour)
                               ? ' '
                               : letters_shade(band->levels[spot->column]);
         if (band->height == 1 || row)
-            canvas_put(canvas, spot->x, y, letter, faint ? WITH(DIM) : letters_on(colour));
+            canvas_put(canvas, spot->x, y, letter, faint ? WITH(DIM) : ink_on(colour));
     } else if (faint && middle && !colour) {
         canvas_put(canvas, spot->x, y, U'·', WITH(DIM));
-    } else if (!row && !canvas->display.ascii) {
+    } else if (!row && spot->parted && !canvas->display.ascii) {
         put_block(canvas, spot->x, y, U'▔', colour ? gap_colour(canvas) : 0, colour);
     } else {
         canvas_put(canvas, spot->x, y, ' ', (Style){0, colour, 0});
@@ -80,9 +81,9 @@ static void put_part(const Spot *spot, size_t row, const Slice *slice, size_t ei
         canvas_put(
             canvas, spot->x, spot->y + row, (uint32_t) "__::%%%" [eighths - 1],
             (Style) { ink, paper, 0 });
-    else if (has_letters(canvas))
+    else if (has_letters(canvas) && (ink || !paper))
         canvas_put(canvas, spot->x, spot->y + row, U'▀' + (uint32_t)eighths,
-                   (Style){ink, paper, 0});
+                   (Style){ink, paper, ink && canvas->display.colours ? BOLD : 0});
     else
         put_block(canvas, spot->x, spot->y + row, U'▀' + (uint32_t)eighths, ink, paper);
 }
@@ -130,17 +131,32 @@ static void paint_border(const Spot *spot, Colour colour)
     for (size_t row = has_letters(canvas) && spot->band->height > 1; row < spot->band->height;
          row++)
         if (plain)
-            canvas_put(canvas, spot->x, spot->y + row, '|', letters_on(colour));
+            canvas_put(canvas, spot->x, spot->y + row, '|', ink_on(colour));
         else
             put_block(canvas, spot->x, spot->y + row, U'▏', 0, colour);
 }
 
+/* In a lane of one row, each bar breaks the gap. Among many of them it would only be noise. */
+bool paint_lanes_are_calm(const Picture *picture)
+{
+    size_t all = 0, bars = 0;
+    EACH (band, picture->bands)
+        for (size_t column = 0; band->slices && column < picture->columns; column++, all++)
+            bars += band->slices[column].share > 0;
+    return 5 * bars <= all;
+}
+
 void paint_lane(Canvas *canvas, size_t y, const Picture *picture, Letters *letters,
-                const Band *band)
+                const Band *band, bool calm)
 {
     for (size_t cell = 0; cell < picture_cells(picture); cell++) {
-        Spot spot = {canvas, letters, band, cell * MAX(picture->grain, 1), picture->gutter + cell,
-                     y};
+        Spot spot = {canvas,
+                     letters,
+                     band,
+                     cell * MAX(picture->grain, 1),
+                     picture->gutter + cell,
+                     y,
+                     calm || band->height > 1};
         const Slice *slice = &band->slices[spot.column];
         if (slice->edge > 0)
             paint_edge(&spot, slice);
@@ -200,7 +216,7 @@ static void write_name(Canvas *canvas, size_t y, const Picture *picture, const S
         return;
     size = MIN(size, room);
     Colour paper = paint_lane_colour(canvas, slice->colour);
-    Style style = slice->colour & FAINT_COLOUR ? (Style){0, paper, DIM} : letters_on(paper);
+    Style style = slice->colour & FAINT_COLOUR ? (Style){0, paper, DIM} : ink_on(paper);
     size_t left = x + (width - size + 1) / 2;
     canvas_fill(canvas, left - 1, y, MIN(size + 2, x + width + 1 - left), ' ', style);
     canvas_text(canvas, left, y, size, label, style);

@@ -5,8 +5,10 @@
 
 /* A faint colour is the terminal's own, which is 0, with a little grey if that is known. */
 Colour paint_lane_colour(const Canvas *canvas, Colour colour);
+/* Whether even lanes of one row are to have gaps between them. */
+bool paint_lanes_are_calm(const Picture *picture);
 void paint_lane(Canvas *canvas, size_t y, const Picture *picture, Letters *letters,
-                const Band *band);
+                const Band *band, bool calm);
 /* Two lanes in one row. `lower` may be NULL. */
 void paint_lane_pair(Canvas *canvas, size_t y, const Picture *picture, const Band *upper,
                      const Band *lower);

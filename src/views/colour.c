@@ -85,11 +85,13 @@ bool colour_suits(Colour colour, Tone tone)
         LIGHTEST_CALM = 160,
         DARKEST_LOUD = 100,
         VIVID = 130,
+        GLARING = 230,
         GREYISH = 30
     };
     int red = channel(colour, 2), green = channel(colour, 1), blue = channel(colour, 0);
     int chroma = MAX(red, MAX(green, blue)) - MIN(red, MIN(green, blue));
-    if (brightness(colour) < DARKEST || brightness(colour) > LIGHTEST || chroma < GREYISH)
+    if (brightness(colour) < DARKEST || brightness(colour) > LIGHTEST || chroma < GREYISH ||
+        (chroma >= GLARING && tone == TONE_WAITING))
         return false;
     return tone == TONE_WORK      ? chroma <= VIVID && brightness(colour) <= LIGHTEST_CALM
            : tone == TONE_WAITING ? chroma > VIVID && brightness(colour) >= DARKEST_LOUD

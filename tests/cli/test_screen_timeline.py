@@ -6,7 +6,7 @@ import re
 from support import DATA
 from terminal import ScreenCase
 from test_timeline import RUNNING, WAITING, with_one_nanosecond
-from traces import mpi_run, paraver
+from traces import mpi_run, paje, paraver
 
 DOTS = "[⠁-⣿]"
 
@@ -62,6 +62,19 @@ class Timeline(ScreenCase):
         self.expect("C ipc Enter", "Bursts by ipc")
         self.press("@", "73ms", "Enter")
         self.match(r"◆ .* for .*, ipc \d")
+
+    def test_a_figure_needs_no_name(self):
+        self.open(DATA / "flame.prv")
+        self.expect("x Enter", "Wrote timeline.svg")
+        self.assertIn("Phases and MPI calls", (self.dir / "timeline.svg").read_text())
+
+    def test_a_tree_that_scrolls_says_so(self):
+        body = "ctype W P Worker | stype J W Job"
+        for i in range(60):
+            body += f"| create 0 w{i} W {'ab'[i % 2]} worker-{i} | set 0 J w{i} busy | destroy 1 W w{i}"
+        self.open(self.write("t.paje", paje(body)))
+        self.match(r"Rows 1 to \d+ of 62\.")
+        self.expect("G", "to 62 of 62.")
 
     def full_frame(self, trace):
         self.open(trace, "COLORTERM=truecolor TERM=xterm-256color")

@@ -47,6 +47,14 @@ class NothingVanishes(Timeline):
         text = self.text("timeline", trace, "--color", "always")
         self.assertEqual(len(re.findall(rf"38;5;{colour}[;\d]*m▁", text)), 1)
 
+    def test_a_filter_finds_one_nanosecond_among_many_ranks(self):
+        body = "|".join(
+            f"1:0:1:{task}:1:0:{100 + task}:1|1:0:1:{task}:1:{100 + task}:5000:13" for task in range(1, 1001)
+        )
+        trace = self.write("t.prv", paraver(body + "|1:0:1:500:1:50:51:3", [1] * 1000, end=5000))
+        self.assertNotIn("rank 499", self.lanes(trace, "--type", "State"))
+        self.assertEqual(self.lanes(trace, "--type", "State", "--match", "Waiting")["rank 499"].strip(), "▁")
+
     def test_neighbours_of_one_name_have_a_border(self):
         trace = self.write("t.paje", mpi_run("work 10 Recv 20 Recv 30 work 40", "work 10 Recv 30 work 40"))
         lanes = self.lanes(trace, "--type", "MPI_STATE")
@@ -107,6 +115,14 @@ class Lanes(Timeline):
         self.assertEqual(list(self.lanes(trace)), ["rank 0"])
         self.assertIn("1 empty lane is folded away", self.text("timeline", trace))
         self.assertEqual(list(self.lanes(trace, "--by", "lane")), ["rank 0", "rank 1"])
+
+    def test_a_label_does_not_repeat_its_container(self):
+        body = """ctype W P Worker | stype J W Job
+            create 0 w1 W a main | create 0 w2 W a helper | create 0 w3 W b main
+            set 0 J w1 busy | set 0 J w2 busy | set 0 J w3 busy | destroy 1 W w1"""
+        text = self.text("timeline", self.write("t.paje", paje(body)))
+        labels = re.findall(r"(?m)^[ ▾]+([a-z]\S+)", text)
+        self.assertEqual(labels[:5], ["rank-0", "main", "helper", "rank-1", "main"])
 
     def test_a_name_is_not_written_over_and_over(self):
         text = self.text("timeline", self.trace, "--type", "MPI_STATE")

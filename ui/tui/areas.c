@@ -21,21 +21,23 @@ static size_t legend_rows(const Picture *picture, size_t width, size_t most)
     return note + paint_legend(&(Canvas){.display.width = width}, 0, most - note, picture);
 }
 
-/* The rows that the lanes cannot share out evenly go to the strip, the legend and the pane below.
- */
-static void share_out_rest(Browser *browser, PaneAreas *areas, size_t lower, bool has_lower)
+/* The rows that the lanes cannot share out evenly go first to what has `lent` them, and then to the
+ * strip, the legend and the pane below. */
+static void share_out_rest(Browser *browser, PaneAreas *areas, size_t end, size_t lent,
+                           bool has_lower)
 {
     enum { MORE_FOR_STRIP = 2, MORE_FOR_LEGEND = 3 };
     const Picture *picture = &browser_pane(browser)->picture;
     size_t used = MIN(paint_band_row(picture, picture->bands.count) + 1, areas->picture.height),
-           spare = areas->picture.height - used,
-           end = areas->picture.y + areas->picture.height + areas->legend.height + lower;
+           spare = areas->picture.height - MIN(used + lent, areas->picture.height);
+    size_t for_legend = used < areas->picture.height;
     size_t taller = areas->strip_rows ? MIN(spare / 3, MORE_FOR_STRIP) : 0;
     areas->strip_rows += taller;
     areas->picture.y += taller;
     areas->legend.y = areas->picture.y + used;
-    areas->legend.height = legend_rows(picture, browser->display.width,
-                                       areas->legend.height + MIN(spare - taller, MORE_FOR_LEGEND));
+    areas->legend.height =
+        legend_rows(picture, browser->display.width,
+                    areas->legend.height + CLAMP(spare - taller, for_legend, MORE_FOR_LEGEND));
     size_t top = areas->legend.y + areas->legend.height;
     if (has_lower && end >= top + LEAST_LOWER_ROWS)
         areas->lower = (Area){top, end - top};
@@ -54,22 +56,34 @@ static size_t lanes_with_states(const Pane *pane, size_t most)
 /* Nothing here depends on the cursor, so moving it leaves the picture as it is. */
 static void share_out_timeline(Browser *browser, PaneAreas *areas, size_t height)
 {
-    enum { RULER_ROWS = 2 };
+    enum { RULER_ROWS = 2, SHORT_STACK_ROWS = 5 };
     const Pane *pane = browser_pane(browser);
     size_t lower =
         height >= LEAST_ROWS_FOR_LOWER ? lower_rows(browser, CLAMP(height / 4, 5, 14)) : 0;
     areas->strip_rows = height >= 10;
     areas->legend.height = height >= 30 ? 3 : height >= 8 ? 2 : 0;
     /* A row for each lane comes before a stack that nobody has asked for, and before notes. */
-    size_t lanes = lanes_with_states(pane, height) + RULER_ROWS + areas->strip_rows;
+    size_t count = lanes_with_states(pane, 2 * height);
+    /* So does half a row, where the terminal can show it. */
+    if (count + RULER_ROWS + areas->strip_rows >= height && count < 2 * height &&
+        display_can_halve(browser->display))
+        count = (count + 1) / 2;
+    size_t lanes = count + RULER_ROWS + areas->strip_rows, lent = 0;
     if (lanes < height && !browser->marked && !browser->lower_choice) {
         areas->legend.height = MIN(areas->legend.height, height - lanes);
         size_t left = height - lanes - areas->legend.height;
         lower = left >= LEAST_LOWER_ROWS ? MIN(lower, left) : 0;
+        /* So that the lanes may grow by a row each, the stack can do with its innermost calls. */
+        size_t least = MIN(lower, MAX(height / 7, SHORT_STACK_ROWS));
+        if (left - least + 1 >= count) {
+            areas->legend.height = MIN(areas->legend.height, 2);
+            lent = lower - least;
+        }
     }
     areas->picture = (Area){HEADER_ROWS + areas->strip_rows,
-                            height - areas->strip_rows - areas->legend.height - lower};
-    share_out_rest(browser, areas, lower, height >= LEAST_ROWS_FOR_LOWER && lower_view(browser));
+                            height - areas->strip_rows - areas->legend.height - lower + lent};
+    share_out_rest(browser, areas, HEADER_ROWS + height, lent,
+                   height >= LEAST_ROWS_FOR_LOWER && lower_view(browser));
 }
 
 PaneAreas areas_of(Browser *browser)

@@ -263,7 +263,7 @@ void pane_draw_picture(Pane *pane, Display display, size_t height, LaneId focus)
             pane->picture = (Picture){.width = display.width,
                                       .height = height,
                                       .scrolls = true,
-                                      .can_halve = display.colours >= 256 && !display.ascii,
+                                      .can_halve = display_can_halve(display),
                                       .scroll = pane->scroll,
                                       .sought = pane->sought,
                                       .focus = focus};

@@ -248,14 +248,27 @@ static void answer_command(Browser *browser, const char *text, Error *complaint)
         error_set(complaint, ERROR_USAGE, "'%.*s' is no pane, action or option.", SHOWN(word));
 }
 
+#define TIMELINE_FIGURE "timeline.svg"
+
+static bool exports_timeline(Browser *browser)
+{
+    return view_can(browser_focus(browser)->view, VIEW_TIMELINE);
+}
+
 static void offer_formats(Browser *browser)
 {
-    browser->prompt.hint = share_formats(browser, &browser->prompt.arena);
+    Arena *arena = &browser->prompt.arena;
+    browser->prompt.hint =
+        text_format(arena, "%s%s",
+                    exports_timeline(browser) ? "Enter for " TIMELINE_FIGURE "; " : "",
+                    share_formats(browser, arena))
+            .at;
 }
 
 static void answer_export(Browser *browser, const char *text, Error *complaint)
 {
     (void)complaint;
+    text = !text && exports_timeline(browser) ? TIMELINE_FIGURE : text;
     browser->export_path = text && !share_export(browser, text, false) ? text : NULL;
 }
 

@@ -59,7 +59,9 @@ static bool add_message(const Choosing *choosing, const Track *track, size_t row
 /* Returns false as soon as there are too many. */
 static bool add_sent(const Choosing *choosing, const Track *track, size_t *budget)
 {
-    enum { FINE_LINES = 600, LINES_IN_CELLS = 64, SENT_AT_ONCE = 4 };
+    enum { FINE_LINES = 600, LINES_IN_CELLS = 64, CELLS_FOR_A_LINE = 40, SENT_AT_ONCE = 4 };
+    size_t room = choosing->cells * timeline_rows(choosing->timeline) / CELLS_FOR_A_LINE,
+           most = choosing->fine ? FINE_LINES : MIN(room, LINES_IN_CELLS);
     const Arrows *arrows = &choosing->picture->arrows;
     /* Those that were sent before the window are looked for only just before it. */
     size_t first = series_find(&track->rows, choosing->window.from),
@@ -71,7 +73,7 @@ static bool add_sent(const Choosing *choosing, const Track *track, size_t *budge
             return false;
         if (!add_message(choosing, track, row))
             continue;
-        if (arrows->count > (choosing->fine ? FINE_LINES : LINES_IN_CELLS) ||
+        if (arrows->count > most ||
             (arrows->count > own + SENT_AT_ONCE &&
              LAST(*arrows).from.at - (&LAST(*arrows))[-SENT_AT_ONCE].from.at <
                  1 / (double)choosing->cells))

@@ -141,7 +141,8 @@ void legend_survey(Timeline *timeline)
             double mean = (double)totals[share->name] / (double)lanes;
             const Track *track = timeline->tracks.at[share->track];
             Tone tone = tone_of_name(scope->trace, share->name);
-            timeline->oddness[track->lane] += fabs((double)share->time - mean) - mean;
+            if (!timeline->wanted || timeline->wanted[share->name])
+                timeline->oddness[track->lane] += fabs((double)share->time - mean) - mean;
             active[share->track] |= tone != TONE_NOTHING;
             timeline->has_work |= tone == TONE_WORK &&
                                   share->name != trace_type(scope->trace, track->type)->gap &&

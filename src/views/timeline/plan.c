@@ -288,7 +288,8 @@ static size_t plan_lanes(Timeline *timeline, size_t key, bool tree)
                  !plan_tree(timeline, &(TreePlan){.most = picture->scrolls ? rows / 2 : rows});
     TreePlan plan = {request->fold, request->unfold, brief, brief && key == BY_AUTO,
                      must ? SIZE_MAX / 2 : room};
-    if (plan_tree(timeline, &plan))
+    if (plan_tree(timeline, &plan) && (must || timeline->planned.count <= rows ||
+                                       timeline->planned.count > timeline->tracks.count))
         return plan.left_out;
     plan_evenly(timeline, rows);
     return 0;

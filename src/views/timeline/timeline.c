@@ -32,22 +32,35 @@ static Text group_label(const Timeline *timeline, const PlannedBand *planned)
                                  : lane->name);
 }
 
-/* In the tree, a lane need not repeat the name of the row that it stands under. */
-static Text lane_label(const Timeline *timeline, const PlannedBand *planned)
+static bool is_only_child(const Trace *trace, const Lane *lane)
+{
+    return trace->lanes.at[lane->parent].position + 1 == lane->position &&
+           (lane->position + 1 == trace->order.count ||
+            trace->lanes.at[trace->order.at[lane->position + 1]].depth < lane->depth);
+}
+
+static bool stands_under_parent(const Timeline *timeline, const PlannedBand *planned, LaneId parent)
 {
     enum { NEARBY_ROWS = 32 };
+    size_t row = planned->count ? 0 : (size_t)(planned - timeline->planned.at);
+    for (size_t i = row - MIN(row, NEARBY_ROWS); i < row; i++)
+        if (timeline->planned.at[i].lane == parent)
+            return true;
+    return false;
+}
+
+/* Of a name such as "Rank 3/Master thread", one half is often enough. */
+static Text lane_label(const Timeline *timeline, const PlannedBand *planned)
+{
     const Trace *trace = timeline->scope->trace;
     const Lane *lane = &trace->lanes.at[planned->lane];
-    Text title = lane_title(trace, planned->lane, &timeline->picture->arena), rest = title;
-    for (const PlannedBand *above = planned; !planned->count && lane->depth &&
-                                             above > timeline->planned.at &&
-                                             planned - above < NEARBY_ROWS;)
-        if ((--above)->lane == lane->parent)
-            return text_take(&rest, trace_text(trace, trace->lanes.at[lane->parent].name).at) &&
-                           text_take(&rest, "/")
-                       ? rest
-                       : title;
-    return title;
+    Text title = lane_title(trace, planned->lane, &timeline->picture->arena), rest = title,
+         parent = lane->depth ? trace_text(trace, trace->lanes.at[lane->parent].name) : TEXT("");
+    if (!parent.size || !text_take(&rest, parent.at) || !text_take(&rest, "/"))
+        return title;
+    return stands_under_parent(timeline, planned, lane->parent) ? rest
+           : is_only_child(trace, lane)                         ? parent
+                                                                : title;
 }
 
 static Text label_of(const Timeline *timeline, const PlannedBand *planned)
@@ -102,6 +115,10 @@ static size_t scroll_to_focus(const Timeline *timeline)
     picture->scroll = MIN(picture->scroll, count - MIN(count, room));
     if (picture->vector && count > room)
         picture->note = text_format(&picture->arena, "The first %zu of %zu rows.", room, count);
+    else if (count > room)
+        timeline_add_note(timeline,
+                          text_format(&picture->arena, "Rows %zu to %zu of %zu.",
+                                      picture->scroll + 1, picture->scroll + room, count));
     return MIN(count, room);
 }
 
@@ -135,8 +152,10 @@ static void lay_out(const Timeline *timeline)
         widest = MAX(widest, utf8_width(label_of(timeline, &timeline->planned.at[i])) +
                                  indent_of(timeline, &timeline->planned.at[i]));
     if (timeline->tracks.count && LAST(timeline->planned).count && !LAST(timeline->planned).summed)
-        widest = MAX(widest, utf8_width(lane_title(picture->trace, LAST(timeline->tracks)->lane,
-                                                   &picture->arena)));
+        widest =
+            MAX(widest,
+                utf8_width(lane_label(
+                    timeline, &(PlannedBand){.lane = LAST(timeline->tracks)->lane, .count = 1})));
     if (timeline->useful) {
         picture->figure_width = strlen(" 100%");
         picture->figures_title = TEXT("useful");
