@@ -67,13 +67,25 @@ static int by_seat(const void *a, const void *b, void *context)
     return order ? order : compare_owners(reader, one.thread, other.thread);
 }
 
+/* The order of a rank's lanes. The first leads, and the other threads help it. */
+typedef enum { MAIN_THREAD, OTHER_THREAD, STREAM, OTHER_WORK, NO_WORK } LaneKind;
+
+static LaneKind kind_of(const Thread *thread)
+{
+    if (thread->on_device)
+        return STREAM;
+    if (!thread->on_host)
+        return thread->does_work ? OTHER_WORK : NO_WORK;
+    return thread->key.thread == thread->key.process ? MAIN_THREAD : OTHER_THREAD;
+}
+
 static Seat seat_of(Reader *reader, uint32_t id)
 {
     uint32_t process = process_of(reader, id);
     const Thread *thread = &reader->threads.at[id];
     Seat seat = {(uint32_t)reader->files.at[thread->key.file].rank, thread->key.file, .thread = id};
     if (reader->producer->is_flat) {
-        seat.kind = !thread->does_work ? 2 : thread->on_device;
+        seat.kind = kind_of(thread);
     } else {
         seat.process_order = reader->producer->is_converted ? 0 : order_of(reader, process);
         seat.thread_order = order_of(reader, id);
@@ -147,7 +159,10 @@ static void add_flat_lane(Reader *reader, uint32_t id)
     LaneId added = add_lane(reader, id, name, file_lane(reader, (size_t)thread.key.file, false));
     Lane *lane = &reader->trace->lanes.at[added];
     lane->device = thread.on_device ? trace_name(reader->trace, device) : NO_NAME;
-    lane->duty = thread.does_work ? DUTY_UNKNOWN : DUTY_HELPER;
+    TraceFile *file = &reader->files.at[thread.key.file];
+    bool leads = kind_of(&thread) <= OTHER_THREAD && !file->has_leader;
+    file->has_leader |= leads;
+    lane->duty = leads || thread.on_device ? DUTY_UNKNOWN : DUTY_HELPER;
 }
 
 /* Each further type of a lane's states has been written as a thread called "lane: type". */
@@ -194,6 +209,7 @@ static void note_pile(Reader *reader, PileKey key)
     Text name = trace_text(reader->trace, key.category);
     const Category *category = chrome_category(reader->producer, name);
     thread->on_device |= category && category->on_device;
+    thread->on_host |= category && category->merge_order;
     thread->does_work |= !category || !category->is_bookkeeping;
     if (!thread->category || text_compare(name, trace_text(reader->trace, thread->category)) < 0)
         thread->category = key.category;

@@ -30,7 +30,7 @@ static const char *const DIMENSIONS[] = {[DIMENSION_TIME] = " time", [DIMENSION_
 
 bool notes_imply_activity(const Trace *trace)
 {
-    return trace->activity.layers.count && strcmp(trace->format, "chrome") == 0;
+    return trace->activity.pools_threads;
 }
 
 static void add_number(Buffer *out, const char *word, int64_t number)
@@ -47,7 +47,7 @@ static void add_uses(const Trace *trace, TypeId id, Buffer *out)
     buffer_string(out, id && id == plan->type ? " activity" : "");
     for (size_t i = 0; notes_imply_activity(trace) && i < plan->layers.count; i++)
         if (plan->layers.at[i].type == id)
-            buffer_format(out, " layer %zu%s", i + 1,
+            buffer_format(out, " layer %zu%s%s", i + 1, plan->layers.at[i].is_pooled ? " pooled" : "",
                           plan->layers.at[i].devices_only ? " of-devices" : "");
 }
 
@@ -93,10 +93,15 @@ static int take_number(Text *note, const char *word)
 }
 
 typedef struct {
+    int place;
+    Layer layer;
+} PlacedLayer;
+
+typedef struct {
     Trace *trace;
-    Dict types;    /* one more than their ids, by kind and name */
-    Keyed *places; /* by type: in the layers of Activity, or 0; and whether it is of devices only */
-    TypeId last;   /* that a note was of, or NO_TYPE */
+    Dict types; /* one more than their ids, by kind and name */
+    ARRAY(PlacedLayer) layers;
+    TypeId last; /* that a note was of, or NO_TYPE */
 } Noting;
 
 static void read_uses(Noting *noting, Text note)
@@ -106,8 +111,11 @@ static void read_uses(Noting *noting, Text note)
     trace->summary_type = text_take(&note, " summary") ? id : trace->summary_type;
     trace->timeline_type = text_take(&note, " timeline") ? id : trace->timeline_type;
     trace->activity.type = text_take(&note, " activity") ? id : trace->activity.type;
-    noting->places[id].key = take_number(&note, " layer ");
-    noting->places[id].item = 2 * (uint64_t)id + text_take(&note, " of-devices");
+    int place = take_number(&note, " layer ");
+    Layer layer = {id, .is_pooled = text_take(&note, " pooled")};
+    layer.devices_only = text_take(&note, " of-devices");
+    if (place)
+        *PUSH(noting->layers) = (PlacedLayer){place, layer};
 }
 
 static void read_type(Noting *noting, Text note)
@@ -161,19 +169,21 @@ static void read_communicator(Trace *trace, Text note)
     *PUSH(trace->communicators) = communicator;
 }
 
-static void add_layers(const Noting *noting)
+static int by_place(const void *a, const void *b)
 {
-    Trace *trace = noting->trace;
-    sort_keyed(noting->places, trace->types.count);
-    for (const Keyed *place = noting->places; place < noting->places + trace->types.count; place++)
-        if (place->key && !trace->activity.type)
-            *PUSH(trace->activity.layers) =
-                (Layer){(TypeId)(place->item / 2), .devices_only = place->item % 2};
+    return ORDER(((const PlacedLayer *)a)->place, ((const PlacedLayer *)b)->place);
+}
+
+static void add_layers(Noting *noting)
+{
+    SORT(noting->layers, by_place);
+    EACH (placed, noting->layers)
+        *PUSH(noting->trace->activity.layers) = placed->layer;
 }
 
 void notes_apply(Trace *trace)
 {
-    Noting noting = {trace, .places = NEW(Keyed, trace->types.count), .last = NO_TYPE};
+    Noting noting = {trace, .last = NO_TYPE};
     for (TypeId id = 0; id < trace->types.count; id++)
         *dict_put(&noting.types, trace->types.at[id].kind,
                   trace_text(trace, trace->types.at[id].name)) = id + 1;
@@ -188,5 +198,5 @@ void notes_apply(Trace *trace)
     }
     add_layers(&noting);
     dict_free(&noting.types);
-    free(noting.places);
+    free(noting.layers.at);
 }

@@ -151,7 +151,7 @@ static void read_files(void *context, Source *sources, size_t count)
     Reader *reader = &chrome->reader;
     if (!reader->producer) {
         reader->producer = chrome_producer_of(sources->head);
-        reader->decimals = decimals_in(sources->head);
+        reader->decimals = decimals_in(reader->producer->is_converted ? sources->head : TEXT(""));
         reader->trace->unit_decimals = MICROSECOND_DECIMALS;
         builder_fix_tick(reader->builder, reader->decimals);
     }

@@ -32,6 +32,7 @@ typedef struct {
     Name labels[LABEL_KINDS];
     atomic_bool is_used; /* some record is on it */
     bool on_device;      /* some are of a GPU */
+    bool on_host;        /* some are frames of a host's stack */
     bool does_work;      /* some of its states are the program's */
     bool is_further;     /* it only holds further states of a lane; see lanes.c */
     Name category;       /* of its states: the first by name */
@@ -57,7 +58,7 @@ typedef struct {
     int64_t world_size; /* or 0 */
     ARRAY(RankGroup) groups;
     atomic_bool is_unwanted; /* by --only, so its records need not be kept */
-    bool has_base;
+    bool has_base, has_leader;
     bool is_unfinished;    /* it is cut, or the load was stopped in it */
     int64_t base_ns;       /* what its times count from */
     Time earliest, latest; /* in its own times */

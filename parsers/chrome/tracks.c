@@ -162,7 +162,7 @@ static void apply_notes(const Making *making, size_t names)
 {
     Trace *trace = making->reader->trace;
     for (Name name = 1; name < names; name++)
-        if (making->roles[name] && !trace_role(trace, name))
+        if (making->roles[name] && !trace_role(trace, name) && !trace->names.list.at[name].is_iteration)
             roles_give(trace, name, (Role)making->roles[name]);
     for (TypeId id = 0; id < trace->types.count; id++)
         trace->types.at[id].detail =
@@ -212,11 +212,16 @@ static void add_activity(const Making *making, size_t recorded_types)
          category && category->name; category++)
         for (TypeId id = 0; category->role && id < recorded_types; id++)
             if (making->notes[id].category == category)
-                *PUSH(trace->activity.layers) = (Layer){id, .devices_only = category->on_device};
+                *PUSH(trace->activity.layers) = (Layer){id, NO_NAME, category->on_device, category->is_pooled};
     if (!trace->activity.layers.count)
         return;
     Name gap = trace_name(trace, TEXT("Nothing recorded"));
     roles_give(trace, gap, ROLE_IDLE);
+    /* A step of the profiler is no code, so it has no role. */
+    roles_give(trace, trace->activity.rest = trace_name(trace, TEXT("Between operators")), ROLE_COMPUTE);
+    EACH (layer, trace->activity.layers)
+        layer->name = trace->activity.rest;
+    trace->activity.pools_threads = true;
     trace->timeline_type = trace->summary_type = trace->activity.type =
         add_derived_type(trace, TEXT("Activity"), ORIGIN_ACTIVITY);
     LAST(trace->types).gap = gap;

@@ -2,6 +2,7 @@
 
 #include "trace/events.h"
 #include "trace/innermost.h"
+#include "trace/work_tracks.h"
 
 typedef struct {
     Time from, to;
@@ -18,7 +19,7 @@ typedef ARRAY(Telling) Tellings;
 
 typedef struct {
     InnermostWalk walk;
-    const Layer *layer;
+    const Layer *layer; /* NULL if only the calls count */
 } LayerWalk;
 
 /* One lane, while its activity is made. */
@@ -140,12 +141,12 @@ static Stretch stretch_at(Making *making, Time from, Time to)
         to = MIN(to, walk->to);
         const Type *type = trace_type(trace, walk->track->type);
         Name name = innermost_name(walk);
-        if (!name || name == type->gap)
+        if (!name || name == type->gap || (!each->layer && trace_role(trace, name) < ROLE_MPI))
             continue;
         int64_t cpu = type->detail == DETAIL_CPU
                           ? series_get(&walk->track->rows, walk->row, STATE_DETAIL)
                           : 0;
-        bool replaced = each->layer->name && !trace_role(trace, name);
+        bool replaced = each->layer && each->layer->name && !trace_role(trace, name);
         return (Stretch){from, to, replaced ? each->layer->name : name, (uint32_t)cpu};
     }
     return stretch_of_rest(making, from, to);
@@ -223,6 +224,62 @@ static bool can_act(const Trace *trace, const Lane *lane)
     return false;
 }
 
+static void add_walk(Making *making, const Track *track, const Layer *layer)
+{
+    const Trace *trace = making->trace;
+    making->track->trimmed_roles |= track ? track->trimmed_roles : 0;
+    if (track && track->rows.count)
+        *PUSH(making->walks) = (LayerWalk){innermost_walk(track, trace->start, trace->end, 0), layer};
+}
+
+static void add_layers(Making *making, const Ids *types, LaneId lane, bool pooled)
+{
+    const Trace *trace = making->trace;
+    for (size_t i = 0; i < types->count; i++) {
+        const Layer *layer = &trace->activity.layers.at[i];
+        if (layer->is_pooled == pooled && (!layer->devices_only || trace->lanes.at[lane].device))
+            add_walk(making, trace_track(trace, lane, types->at[i]), layer);
+    }
+}
+
+static bool helps(const Lane *helper, const Lane *lane)
+{
+    return helper->duty == DUTY_HELPER && !helper->device && helper->rank == lane->rank &&
+           helper->parent == lane->parent;
+}
+
+static void set_life_by_states(Making *making)
+{
+    const Trace *trace = making->trace;
+    Window life = {trace->end, trace->start, false};
+    EACH (each, making->walks) {
+        const Track *track = each->walk.track;
+        size_t last = track->rows.count - 1;
+        while (state_parent(track, last) != NO_ROW)
+            last = state_parent(track, last);
+        life = (Window){MIN(life.from, state_start(track, 0)), MAX(life.to, state_end(track, last))};
+    }
+    making->life = life;
+}
+
+static void pool_threads(Making *making, const Ids *types, LaneId id)
+{
+    const Trace *trace = making->trace;
+    const Lane *lane = &trace->lanes.at[id];
+    bool leads = !lane->device && lane->duty != DUTY_HELPER;
+    LaneId end = id + 1;
+    while (leads && end < trace->lanes.count && helps(&trace->lanes.at[end], lane))
+        end++;
+    add_walk(making, lane->device ? NULL : mpi_track(trace, id), NULL);
+    for (LaneId thread = id; thread < end; thread++)
+        add_layers(making, types, thread, true);
+    for (LaneId thread = id + 1; thread < end; thread++)
+        add_walk(making, mpi_track(trace, thread), NULL);
+    add_layers(making, types, id, false);
+    if (leads)
+        set_life_by_states(making);
+}
+
 static void make_lane(void *context, size_t lane, size_t worker)
 {
     const Plan *plan = context;
@@ -233,20 +290,15 @@ static void make_lane(void *context, size_t lane, size_t worker)
                      .work = plan->work,
                      .track = derivation_add_track(plan->derivation, worker, (LaneId)lane,
                                                    plan->type, FLAT_COLUMNS)};
-    for (size_t i = 0; i < plan->layers->count; i++) {
-        const Layer *layer = &trace->activity.layers.at[i];
-        const Track *track = layer->devices_only && !trace->lanes.at[lane].device
-                                 ? NULL
-                                 : trace_track(trace, (LaneId)lane, plan->layers->at[i]);
-        making.track->trimmed_roles |= track ? track->trimmed_roles : 0;
-        if (track && track->rows.count)
-            *PUSH(making.walks) =
-                (LayerWalk){innermost_walk(track, trace->start, trace->end, 0), layer};
+    if (trace->activity.pools_threads) {
+        pool_threads(&making, plan->layers, (LaneId)lane);
+    } else {
+        add_layers(&making, plan->layers, (LaneId)lane, false);
+        read_events(&making, plan->tells);
     }
     /* A cut marks the recorded states, which need not be a layer. */
     EACH (entry, trace->lanes.at[lane].tracks)
         making.track->trimmed_roles |= trace->trimmed ? 0 : entry->track->trimmed_roles;
-    read_events(&making, plan->tells);
     overlay(&making);
     free(making.walks.at);
     free(making.tellings.at);

@@ -120,6 +120,24 @@ void series_put_block(Series *series, size_t index, SeriesBlock block)
     series->blocks.at[index] = block;
 }
 
+void series_replace(Series *series, size_t block, int column, const int64_t values[BLOCK_ROWS])
+{
+    size_t count = series_block_rows(series, block), stride = series->columns + 1U;
+    int64_t rows[BLOCK_ROWS * (MOST_COLUMNS + 1) + ROW_PADDING] = {0}, bounds[BLOCK_ROWS + 1];
+    series_unpack_bounds(series, block, bounds);
+    for (size_t slot = 0; slot < count; slot++) {
+        int64_t *row = rows + slot * stride;
+        series_row(series, block * BLOCK_ROWS + slot, row);
+        for (size_t timed = 0; timed < series->timed; timed++)
+            row[timed] /= series->scale;
+        row[column] = values[slot];
+        row[series->columns] = bounds[slot + 1] - bounds[0];
+    }
+    const char *data = (const char *)series_block_data(series, block);
+    series->blocks.at[block] =
+        series_pack(series, rows, count, text_between(data + bounds[0], data + bounds[count]));
+}
+
 void series_shift_block(Series *series, size_t block, int column, int64_t change)
 {
     uint8_t *data = series_block_data(series, block);

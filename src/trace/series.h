@@ -57,6 +57,8 @@ void series_seal(Series *series);
 SeriesBlock series_pack(Series *series, const int64_t *rows, size_t count, Text bytes);
 /* Puts a packed block in its place, in any order. The caller keeps Series.count. */
 void series_put_block(Series *series, size_t index, SeriesBlock block);
+/* Packs a block anew with other values in one column, which is no time. */
+void series_replace(Series *series, size_t block, int column, const int64_t values[BLOCK_ROWS]);
 /* Adds to one column of a packed block, in which it is not zero throughout. */
 void series_shift_block(Series *series, size_t block, int column, int64_t change);
 

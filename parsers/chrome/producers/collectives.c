@@ -1,5 +1,6 @@
 #include "parsers/chrome/producers/collectives.h"
 
+#include "parsers/chrome/producers/lineup.h"
 #include "parsers/roles.h"
 #include "trace/extras.h"
 
@@ -87,19 +88,6 @@ int64_t collectives_communicator(const Reader *reader, Text fields)
     return call.group.size ? 2 * (id_of(call.group) + 1) : 0;
 }
 
-/* One rank's calls in one group. */
-typedef struct {
-    int64_t group;
-    int32_t rank;
-    uint64_t count, sequences; /* the second is a sum */
-} Share;
-
-typedef struct {
-    Reader *reader;
-    Dict places, declared;
-    ARRAY(Share) shares;
-} Census;
-
 /* Kineto shortens a long list with dots. Then only their number is known, and that will do. */
 static Ids ranks_of(const Reader *reader, const Call *call)
 {
@@ -125,72 +113,76 @@ static Ids ranks_of(const Reader *reader, const Call *call)
     return ranks;
 }
 
-static void count_call(Census *census, const Track *track, size_t row)
+typedef struct {
+    const Trace *trace;
+    CollectiveCalls *of_lane;
+} Census;
+
+static CollectiveCall call_at(const Trace *trace, Track *track, size_t row)
 {
-    Trace *trace = census->reader->trace;
-    int64_t detail = series_get(&track->rows, row, STATE_DETAIL);
-    if (detail == COLLECTIVE_UNPAIRED)
-        return;
-    int64_t key[] = {collective_communicator(detail), trace->lanes.at[track->lane].rank};
-    uint64_t *place = dict_put(&census->places, 0, KEY(key));
-    if (!*place) {
-        *PUSH(census->shares) = (Share){key[0], (int32_t)key[1]};
-        *place = census->shares.count;
-    }
-    census->shares.at[*place - 1].count++;
-    if (!detail || (*dict_put(&census->declared, 0, KEY(detail)))++)
-        return;
-    Call call = call_of(trace, series_bytes(&track->rows, row));
-    Ids ranks = ranks_of(census->reader, &call);
-    if (ranks.count)
-        *PUSH(trace->communicators) = (Communicator){key[0], .ranks = ranks};
+    Text number = call_of(trace, series_bytes(&track->rows, row)).sequence;
+    int64_t sequence;
+    return (CollectiveCall){
+        track,
+        row,
+        collective_communicator(series_get(&track->rows, row, STATE_DETAIL)),
+        number.size && number_signed(number, &sequence) && sequence >= 0 ? sequence : NO_SEQUENCE,
+        state_start(track, row),
+        state_start(track, row) + state_recorded_span(track, row),
+        trace->lanes.at[track->lane].rank,
+        state_name(track, row)};
 }
 
-static void count_track(Census *census, const Track *track)
+static void list_track(const Trace *trace, Track *track, CollectiveCalls *calls)
 {
     int64_t names[BLOCK_ROWS];
     for (size_t row = 0; row < track->rows.count; row++) {
         if (row % BLOCK_ROWS == 0)
             series_unpack(&track->rows, row / BLOCK_ROWS, STATE_NAME, names);
-        if (trace_role(census->reader->trace, (Name)names[row % BLOCK_ROWS]) >= ROLE_ALL_TO_ALL)
-            count_call(census, track, row);
+        if (trace_role(trace, (Name)names[row % BLOCK_ROWS]) >= ROLE_ALL_TO_ALL &&
+            series_get(&track->rows, row, STATE_DETAIL) != COLLECTIVE_UNPAIRED)
+            *PUSH(*calls) = call_at(trace, track, row);
     }
 }
 
-static void compare_ranks(const Census *census)
+static void list_lane(void *context, size_t lane, size_t worker)
 {
-    Trace *trace = census->reader->trace;
-    Dict firsts = {0};
-    EACH (share, census->shares) {
-        uint64_t *place = dict_put(&firsts, 0, KEY(share->group));
-        *place = *place ? *place : (uint64_t)(share - census->shares.at) + 1;
-        const Share *first = &census->shares.at[*place - 1];
-        if (first->count == share->count)
+    (void)worker;
+    const Census *census = context;
+    EACH (entry, census->trace->lanes.at[lane].tracks)
+        if (census->trace->types.at[entry->type].detail == DETAIL_COLLECTIVE)
+            list_track(census->trace, entry->track, &census->of_lane[lane]);
+}
+
+static void declare_groups(const Reader *reader, const CollectiveCalls *calls)
+{
+    Trace *trace = reader->trace;
+    Dict declared = {0};
+    EACH (each, *calls) {
+        if (each->group < 0 || (*dict_put(&declared, 0, KEY(each->group)))++)
             continue;
-        Text group = share->group < 0
-                         ? TEXT("")
-                         : text_format(&trace->arena, " in group %lld", (long long)share->group);
-        trace_add_fact(trace, "Collectives",
-                       text_format(&trace->arena,
-                                   "they do not line up: rank %d has %llu%s, and rank %d has %llu",
-                                   first->rank, (unsigned long long)first->count, group.at,
-                                   share->rank, (unsigned long long)share->count));
-        break;
+        Call call = call_of(trace, series_bytes(&each->track->rows, each->row));
+        Ids ranks = ranks_of(reader, &call);
+        if (ranks.count)
+            *PUSH(trace->communicators) = (Communicator){each->group, .ranks = ranks};
     }
-    dict_free(&firsts);
+    dict_free(&declared);
 }
 
 void collectives_describe(Reader *reader)
 {
     Trace *trace = reader->trace;
-    Census census = {reader};
-    EACH (lane, trace->lanes)
-        EACH (entry, lane->tracks)
-            if (trace->types.at[entry->type].detail == DETAIL_COLLECTIVE)
-                count_track(&census, entry->track);
-    if (!trace->trimmed)
-        compare_ranks(&census);
-    dict_free(&census.places);
-    dict_free(&census.declared);
-    free(census.shares.at);
+    Census census = {trace, NEW(CollectiveCalls, trace->lanes.count)};
+    work_all(reader->builder->work, trace->lanes.count, list_lane, &census);
+    CollectiveCalls all = {0};
+    for (size_t lane = 0; lane < trace->lanes.count; lane++) {
+        EACH (call, census.of_lane[lane])
+            *PUSH(all) = *call;
+        free(census.of_lane[lane].at);
+    }
+    declare_groups(reader, &all);
+    if (!trace->trimmed && !trace->partial)
+        lineup_check(trace, &all);
+    free(all.at);
+    free(census.of_lane);
 }

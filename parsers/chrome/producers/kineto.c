@@ -14,13 +14,13 @@ static const Category CATEGORIES[] = {
     {"Memcpy", ROLE_COPY, .on_device = true},
     {"gpu_memset", ROLE_COPY, .on_device = true},
     {"Memset", ROLE_COPY, .on_device = true},
-    {"cuda_driver", ROLE_COMPUTE, DRIVER},
-    {"cuda_runtime", ROLE_COMPUTE, RUNTIME},
-    {"mtia_runtime", ROLE_COMPUTE, RUNTIME},
-    {"xpu_runtime", ROLE_COMPUTE, RUNTIME},
-    {"Runtime", ROLE_COMPUTE, RUNTIME},
-    {"cpu_op", ROLE_COMPUTE, OPERATORS},
-    {"Operator", ROLE_COMPUTE, OPERATORS},
+    {"cuda_driver", ROLE_COMPUTE, DRIVER, .is_pooled = true},
+    {"cuda_runtime", ROLE_COMPUTE, RUNTIME, .is_pooled = true},
+    {"mtia_runtime", ROLE_COMPUTE, RUNTIME, .is_pooled = true},
+    {"xpu_runtime", ROLE_COMPUTE, RUNTIME, .is_pooled = true},
+    {"Runtime", ROLE_COMPUTE, RUNTIME, .is_pooled = true},
+    {"cpu_op", ROLE_COMPUTE, OPERATORS, .is_pooled = true},
+    {"Operator", ROLE_COMPUTE, OPERATORS, .is_pooled = true},
     {"python_function", ROLE_COMPUTE, PYTHON},
     {"user_annotation", ROLE_COMPUTE, ANNOTATIONS},
     {"Trace", .is_bookkeeping = true},
@@ -58,9 +58,10 @@ static void read_memory(Harvest *harvest)
     }
 }
 
-static bool waits_for_device(Text name)
+static bool only_waits(Text name)
 {
-    return (text_starts(name, "cu") || text_starts(name, "hip")) && text_ends(name, "Synchronize");
+    return ((text_starts(name, "cu") || text_starts(name, "hip")) && text_ends(name, "Synchronize")) ||
+           text_ends(name, "::wait_tensor");
 }
 
 static void give_roles(Reader *reader)
@@ -69,7 +70,7 @@ static void give_roles(Reader *reader)
     for (Name name = 1; name < trace->names.list.count; name++) {
         Text text = trace_text(trace, name);
         trace->names.list.at[name].is_iteration = text_starts(text, "ProfilerStep#");
-        if (waits_for_device(text))
+        if (only_waits(text))
             roles_give(trace, name, ROLE_IDLE);
         else
             collectives_give_role(trace, name);

@@ -10,6 +10,7 @@ typedef struct {
     Role role;       /* of the names that have none of their own */
     int merge_order; /* see Type */
     bool on_device;
+    bool is_pooled;      /* see Layer */
     bool is_bookkeeping; /* of the tracer, and no part of the program */
 } Category;
 

@@ -113,6 +113,9 @@ static TrackList add_ledgers(Ledgers *ledgers, const UsefulTracks *useful, const
         Track *bursts = phases == NO_TYPE ? NULL : trace_track(trace, *id, phases);
         if (!judged[*id] && (!waits || lane->device || (!bursts && !waits->calls[*id])))
             continue;
+        /* Its calls are offloaded; see offloaded.h. */
+        if (lane->duty == DUTY_HELPER && lane->rank != NO_RANK && dict_find(&led, 0, KEY(lane->rank)))
+            continue;
         bool leads =
             lane->rank == NO_RANK || lane->device || !(*dict_put(&led, 0, KEY(lane->rank)))++;
         *PUSH(ledgers->all) =

@@ -66,3 +66,8 @@ Culprit culprit_phase(const Trace *trace, Side slow, Side usual)
 {
     return compare(trace, trace_type_from(trace, ORIGIN_BURSTS), slow, usual, 0);
 }
+
+Culprit culprit_burst(const Trace *trace, Side slow, Side usual, double excess)
+{
+    return compare(trace, trace_type_from(trace, ORIGIN_BURSTS), slow, usual, excess / 2);
+}

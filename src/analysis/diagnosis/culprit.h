@@ -18,3 +18,5 @@ typedef struct {
 Culprit culprit_function(const Trace *trace, Side slow, Side usual, double excess);
 /* The same among the phases, whose tracks must have been made. */
 Culprit culprit_phase(const Trace *trace, Side slow, Side usual);
+/* A phase, if it has half of the `excess`. */
+Culprit culprit_burst(const Trace *trace, Side slow, Side usual, double excess);

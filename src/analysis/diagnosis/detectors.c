@@ -5,6 +5,7 @@
 #define EACH_DETECTOR(X) \
     X(detect_unused) \
     X(detect_hidden_waiting) \
+    X(detect_stragglers) \
     X(detect_master) \
     X(detect_serial_section) \
     X(detect_stall) \

@@ -83,7 +83,8 @@ static void judge(Diagnosis *diagnosis, Evidence evidence, const Efficiency *who
     /* A runtime's workers of both kinds share one pool of tasks. */
     bool pooled = all->hosts && useful_are_workers(all);
     evidence.efficiency = &side;
-    evidence.waits = devices ? NULL : diagnosis_waits(evidence.trace, evidence.work);
+    evidence.all_waits = diagnosis_waits(evidence.trace, evidence.work);
+    evidence.waits = devices ? NULL : evidence.all_waits;
     evidence.available = side.length * (double)(pooled ? all : &side.useful)->tracks.count;
     size_t first = diagnosis->findings.count;
     evidence_gather(&evidence);
@@ -125,6 +126,7 @@ static bool is_noise(const Finding *finding, size_t ranks)
     return finding->kind >= FINDING_UNTRACED ||
            ((finding->kind == FINDING_LATENCY || finding->bytes < 0) &&
             finding->count < MANY_CALLS) ||
+           (finding->kind == FINDING_STRAGGLERS && 2 * finding->lanes.count > ranks) ||
            (of_totals && finding->ratio < LEAST_SLOW_RATIO) ||
            (finding->kind == FINDING_MOVING_IMBALANCE &&
             (2 * finding->lanes.count > ranks || finding->ratio < UNUSUAL_RATIO));

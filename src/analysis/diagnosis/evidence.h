@@ -11,6 +11,7 @@ typedef struct {
     const Selection *selection;
     const Efficiency *efficiency;
     const Waits *waits;           /* NULL if they are not known */
+    const Waits *all_waits;       /* the same, but for the devices too */
     const Iterations *iterations; /* may have none */
     Work *work;
     double available; /* the ticks of all lanes, which losses are shares of */

@@ -42,6 +42,12 @@ typedef enum {
     FINDING_BANDWIDTH,
     /* Transfers of `lanes` take `ratio` times as long for a byte as others do. */
     FINDING_SLOW_LINK,
+    /* `lanes` come last to offloaded collectives, and cause `ratio` of the waiting in them. At the
+     * worst, in `call`, they are `time` late, and a GPU has computed `other_time` more, or 0. */
+    FINDING_STRAGGLERS,
+    /* Offloaded calls take time beyond the waiting, with no computing beside them. A rank has
+     * `time` of that in its `count` calls of `call`. */
+    FINDING_EXPOSED_TRANSFERS,
     /* The last iterations compute `ratio` times as long as the first. */
     FINDING_SLOWDOWN,
     /* `lanes` is empty if all ranks are alike. The last thread is `time` late on average. */

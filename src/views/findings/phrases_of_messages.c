@@ -133,3 +133,37 @@ const char *phrase_slow_link(const Wording *wording, const Finding *finding)
                  wording_loss(wording, finding->loss),
                  wording_several(wording, finding) ? "their nodes" : "its node");
 }
+
+static const char *reason_to_be_late(const Wording *wording, const Finding *finding)
+{
+    const char *place = wording_place(wording, finding->code);
+    if (finding->other_time)
+        return WORDS(", since its GPU computes longer%s", place);
+    return finding->code.name ? WORDS(", mostly%s", place) : "";
+}
+
+const char *phrase_stragglers(const Wording *wording, const Finding *finding)
+{
+    enum { NEARLY_ALL = 95 };
+    bool several = finding->lanes.count > 1;
+    const char *share = finding->ratio * 100 < NEARLY_ALL
+                            ? WORDS(", and %s of it is for %s", wording_share(wording, finding->ratio),
+                                    several ? "them" : "this rank")
+                            : "";
+    const char *worst =
+        several ? WORDS("rank %d", wording->trace->lanes.at[finding->focus].rank) : "it";
+    return WORDS("%s come%s last to collectives, and the others wait in %s. At worst %s is %s late%s. "
+                 "Waiting costs %s%s. Look at what it does before that.",
+                 wording_ranks(wording, finding), several ? "" : "s",
+                 wording_name(wording, finding->call), worst, wording_time(wording, finding->time),
+                 reason_to_be_late(wording, finding), wording_loss(wording, finding->loss), share);
+}
+
+const char *phrase_exposed_transfers(const Wording *wording, const Finding *finding)
+{
+    return WORDS("Collectives with no computing beside them cost %s after the last rank has come, "
+                 "above all %s: %s in %s call%s on a rank. Overlap them with computing, or move less.",
+                 wording_loss(wording, finding->loss), wording_name(wording, finding->call),
+                 wording_time(wording, finding->time), wording_count(wording, finding->count),
+                 finding->count == 1 ? "" : "s");
+}

@@ -4,7 +4,7 @@
 
 const char SENTENCE_KINDS[] =
     "hang slow_ranks gradient moving_imbalance stall serial_section master_bottleneck pipeline "
-    "late_sender late_receiver latency bandwidth slow_link slowdown thread_imbalance thread_serial "
+    "late_sender late_receiver latency bandwidth slow_link straggler slowdown thread_imbalance thread_serial "
     "lock_contention idle_workers startup tracer_overhead unexplained healthy";
 
 static const struct {
@@ -27,6 +27,8 @@ static const struct {
     [FINDING_LATENCY] = {"latency", phrase_latency},
     [FINDING_BANDWIDTH] = {"bandwidth", phrase_bandwidth},
     [FINDING_SLOW_LINK] = {"slow_link", phrase_slow_link},
+    [FINDING_STRAGGLERS] = {"straggler", phrase_stragglers},
+    [FINDING_EXPOSED_TRANSFERS] = {"bandwidth", phrase_exposed_transfers},
     [FINDING_SLOWDOWN] = {"slowdown", phrase_slowdown},
     [FINDING_THREAD_IMBALANCE] = {"thread_imbalance", phrase_thread_imbalance},
     [FINDING_THREAD_SERIAL] = {"thread_serial", phrase_thread_serial},
