@@ -2,6 +2,7 @@
 
 #include "analysis/useful.h"
 #include "query/select.h"
+#include "trace/activity.h"
 #include "trace/main_type.h"
 
 /* A program turns tracing off soon after MPI_Init, but not at once. So tracing is off "at an end"
@@ -169,6 +170,17 @@ static Window less_tracing_off(const Trace *trace, const Lives *ranks, Window pa
     return traced.from < traced.to ? traced : part;
 }
 
+/* A profiler of steps takes a while to start and to stop, and records nothing meanwhile. */
+static Window less_profiler(const Trace *trace, Window part)
+{
+    Window recorded = {part.to, part.from};
+    EACH (lane, trace->order)
+        EACH (layer, trace->activity.layers)
+            if (trace_track(trace, *lane, layer->type))
+                activity_widen(&recorded, trace_track(trace, *lane, layer->type));
+    return recorded.from < recorded.to ? recorded : part;
+}
+
 bool main_part_of(const Trace *trace, Work *work, Window *window, Error *error)
 {
     Cache *cache = trace->cache;
@@ -178,6 +190,7 @@ bool main_part_of(const Trace *trace, Work *work, Window *window, Error *error)
         Lives ranks = lives_of_ranks(trace, work);
         Window part = between_init_and_finalize(trace, &ranks, select_window(trace, &(Period){0}));
         part = less_tracing_off(trace, &ranks, part, work);
+        part = trace->activity.pools_threads ? less_profiler(trace, part) : part;
         free(ranks.at);
         if (!work_finished(work, error))
             return false;

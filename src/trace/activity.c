@@ -248,17 +248,23 @@ static bool helps(const Lane *helper, const Lane *lane)
            helper->parent == lane->parent;
 }
 
+void activity_widen(Window *window, const Track *track)
+{
+    if (!track->rows.count)
+        return;
+    size_t last = track->rows.count - 1;
+    while (state_parent(track, last) != NO_ROW)
+        last = state_parent(track, last);
+    window->from = MIN(window->from, state_start(track, 0));
+    window->to = MAX(window->to, state_end(track, last));
+}
+
 static void set_life_by_states(Making *making)
 {
     const Trace *trace = making->trace;
     Window life = {trace->end, trace->start, false};
-    EACH (each, making->walks) {
-        const Track *track = each->walk.track;
-        size_t last = track->rows.count - 1;
-        while (state_parent(track, last) != NO_ROW)
-            last = state_parent(track, last);
-        life = (Window){MIN(life.from, state_start(track, 0)), MAX(life.to, state_end(track, last))};
-    }
+    EACH (each, making->walks)
+        activity_widen(&life, each->walk.track);
     making->life = life;
 }
 

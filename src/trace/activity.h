@@ -11,3 +11,5 @@
 void activity_make(Derivation *derivation, TypeId type, const Ids *layers, Work *work);
 /* How many calls the lane next says that it has left out, from that time on; or 0. */
 uint64_t activity_hidden_calls(const Trace *trace, LaneId lane, Time time);
+/* Makes the window reach from the track's first state to the end of its last, if it does not. */
+void activity_widen(Window *window, const Track *track);

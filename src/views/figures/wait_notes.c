@@ -97,6 +97,9 @@ void wait_notes_add(Table *table, const Scope *scope, const Waits *waits, size_t
         table_note(
             table,
             "The tracer records no MPI_Probe or MPI_Waitsome, so any waiting in them is missing.");
+    EACH (fact, table->trace->facts)
+        if (strcmp(fact->title, "Collectives") == 0)
+            table_note(table, "Collectives: %.*s.", WHOLE(fact->text));
     if (waits->assumed_all)
         table_note(table, "%s that all ranks make in step are taken to be over all ranks.",
                    table->trace->communicators.count

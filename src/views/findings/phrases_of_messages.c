@@ -134,6 +134,13 @@ const char *phrase_slow_link(const Wording *wording, const Finding *finding)
                  wording_several(wording, finding) ? "their nodes" : "its node");
 }
 
+/* A kernel's parameters say nothing about a collective. */
+static const char *collective_name(const Wording *wording, Name call)
+{
+    const char *name = wording_name(wording, call);
+    return WORDS("%.*s", (int)strcspn(name, "("), name);
+}
+
 static const char *reason_to_be_late(const Wording *wording, const Finding *finding)
 {
     const char *place = wording_place(wording, finding->code);
@@ -155,7 +162,7 @@ const char *phrase_stragglers(const Wording *wording, const Finding *finding)
     return WORDS("%s come%s last to collectives, and the others wait in %s. At worst %s is %s late%s. "
                  "Waiting costs %s%s. Look at what it does before that.",
                  wording_ranks(wording, finding), several ? "" : "s",
-                 wording_name(wording, finding->call), worst, wording_time(wording, finding->time),
+                 collective_name(wording, finding->call), worst, wording_time(wording, finding->time),
                  reason_to_be_late(wording, finding), wording_loss(wording, finding->loss), share);
 }
 
@@ -163,7 +170,7 @@ const char *phrase_exposed_transfers(const Wording *wording, const Finding *find
 {
     return WORDS("Collectives with no computing beside them cost %s after the last rank has come, "
                  "above all %s: %s in %s call%s on a rank. Overlap them with computing, or move less.",
-                 wording_loss(wording, finding->loss), wording_name(wording, finding->call),
+                 wording_loss(wording, finding->loss), collective_name(wording, finding->call),
                  wording_time(wording, finding->time), wording_count(wording, finding->count),
                  finding->count == 1 ? "" : "s");
 }
