@@ -3,6 +3,7 @@
 #include "ui/tui/inspect.h"
 #include "ui/tui/job.h"
 #include "ui/tui/state.h"
+#include "views/records/messages.h"
 
 void timeline_step(Browser *browser, int columns)
 {
@@ -88,13 +89,16 @@ static bool nearest_message(Browser *browser, Row *nearest)
 {
     const Trace *trace = browser->session->trace;
     BrowserCursor cursor = browser->state.cursor;
+    Window state = browser->messages.scope.selection.window;
     Time least = INT64_MAX;
     Row row;
     for (uint64_t ordinal = 0; pane_row(&browser->messages, ordinal, NULL, &row); ordinal++) {
         bool sent =
             cell_as_name(row_holding(&row, HOLDS_LANE)) == trace->lanes.at[cursor.lane].name;
-        Time distance =
-            llabs((Time)row_holding(&row, sent ? HOLDS_START : HOLDS_END).low - cursor.time);
+        Time end = (Time)row_holding(&row, sent ? HOLDS_START : HOLDS_END).low;
+        /* Many launches may be under way while a kernel runs, but only its own ends in it. */
+        bool passes = !trace_has_messages(trace) && (end < state.from || end >= state.to);
+        Time distance = MIN(llabs(end - cursor.time), TIME_LIMIT / 2) + (passes ? TIME_LIMIT / 2 : 0);
         if (distance < least || (distance == least && !sent)) {
             least = distance;
             *nearest = row;
@@ -118,8 +122,10 @@ void timeline_other_end(Browser *browser, int unused)
     bool to_sender = browser_on_timeline(browser) &&
                      row_lane(&row, HOLDS_PEER_LANE) == browser->state.cursor.lane;
     LaneId lane = row_lane(&row, to_sender ? HOLDS_LANE : HOLDS_PEER_LANE);
-    /* A message arrives as its call ends, and it is that call that is wanted. */
-    Time time = MAX((Time)row_holding(&row, to_sender ? HOLDS_START : HOLDS_END).low - !to_sender,
+    /* A message arrives as its call ends, and it is that call that is wanted. A flow arrives as
+     * its state begins. */
+    bool ends_call = !to_sender && trace_has_messages(trace);
+    Time time = MAX((Time)row_holding(&row, to_sender ? HOLDS_START : HOLDS_END).low - ends_call,
                     trace->start);
     bool hidden = !browser_pane(browser)->scope.selection.has[lane];
     state_follow(browser, &(Target){.view = views_able(VIEW_TIMELINE)->name,

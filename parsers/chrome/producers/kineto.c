@@ -77,12 +77,27 @@ static void give_roles(Reader *reader)
     }
 }
 
+/* Other accelerators have categories of their own. */
+static void tell_unknown_work(const Reader *reader)
+{
+    EACH (thread, reader->threads)
+        if (thread->does_work && !thread->on_host && !thread->on_device && thread->category &&
+            !text_starts(trace_text(reader->trace, thread->category), "gpu_") &&
+            !text_starts(trace_text(reader->trace, thread->category), "cuda_")) {
+            trace_add_fact(reader->trace, "Not judged",
+                           text_format(&reader->trace->arena, "the lanes of %.*s, whose meaning is not known",
+                                       SHOWN(trace_text(reader->trace, thread->category))));
+            return;
+        }
+}
+
 static void describe(Reader *reader)
 {
     Trace *trace = reader->trace;
     EACH (type, trace->types)
         if (type->kind == KIND_COUNTER && text_ends(trace_text(trace, type->name), "ed bytes"))
             type->dimension = DIMENSION_SIZE;
+    tell_unknown_work(reader);
     collectives_describe(reader);
 }
 
