@@ -5,6 +5,7 @@
 #include "trace/index.h"
 
 typedef struct {
+    const Trace *trace;
     TrackList tracks;
     Window window;
     Tally *tallies;
@@ -22,6 +23,7 @@ static void sum_lane(void *context, size_t item, size_t worker)
         PhaseShare *sum = &summing->sums[worker][*name];
         sum->total += tally->self[*name];
         sum->most = MAX(sum->most, tally->self[*name]);
+        sum->sides |= side_of_lane(summing->trace, track->lane);
     }
     tally_clear(tally);
 }
@@ -46,6 +48,7 @@ static void sum_up(PhaseShares *shares, const Trace *trace, Summing *summing, Na
         PhaseShare sum = {.name = name};
         for (size_t job = 0; job < work->jobs; job++) {
             sum.total += summing->sums[job][name].total;
+            sum.sides |= summing->sums[job][name].sides;
             sum.most = MAX(sum.most, summing->sums[job][name].most);
         }
         if (sum.total && name != gap)
@@ -76,13 +79,16 @@ bool phase_shares_of(PhaseShares *shares, const UsefulTracks *useful, const Sele
     TypeId type = trace_type_from(trace, ORIGIN_BURSTS);
     if (!derive_tracks(trace, &type, type != NO_TYPE, work, error))
         return false;
-    Summing summing = {.window = selection->window};
+    Summing summing = {trace, .window = selection->window};
     EACH (lane, selection->lanes)
         if (type != NO_TYPE && trace_track(trace, *lane, type))
             *PUSH(summing.tracks) = trace_track(trace, *lane, type);
     if (summing.tracks.count) {
         Ids idle = phase_shares_idle_lanes(useful);
-        shares->lanes = summing.tracks.count + idle.count;
+        shares->lanes[SIDE_HOSTS] = idle.count;
+        EACH (track, summing.tracks)
+            shares->lanes[side_of_lane(trace, (*track)->lane)]++;
+        shares->lanes[SIDE_HOSTS | SIDE_DEVICES] = summing.tracks.count + idle.count;
         free(idle.at);
         sum_up(shares, trace, &summing, trace_type(trace, type)->gap, work);
     }

@@ -4,15 +4,24 @@
 
 #include "analysis/useful.h"
 
+/* A phase is balanced over the lanes of the sides that it runs on. */
+enum { SIDE_HOSTS = 1, SIDE_DEVICES = 2, SIDES = 4 };
+
+static inline unsigned side_of_lane(const Trace *trace, LaneId lane)
+{
+    return trace->lanes.at[lane].device ? SIDE_DEVICES : SIDE_HOSTS;
+}
+
 typedef struct {
     Name name;
+    unsigned sides;
     Wide total;
     Time most; /* on one lane */
 } PhaseShare;
 
 typedef struct {
     ARRAY(PhaseShare) all; /* the longest first */
-    size_t lanes;          /* the selected ones that have bursts, or are there to work */
+    size_t lanes[SIDES];   /* by sides: the selected ones that have bursts, or are there to work */
 } PhaseShares;
 
 /* The caller frees `all`, even after a failure. */

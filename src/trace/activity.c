@@ -215,11 +215,20 @@ static void overlay(Making *making)
     free(told);
 }
 
+bool activity_has_layer(const Trace *trace, TypeId type)
+{
+    EACH (layer, trace->activity.layers)
+        if (layer->type == type)
+            return true;
+    return false;
+}
+
 /* A process that only holds its threads, or a lane of counters, does nothing and is not idle. */
 static bool can_act(const Trace *trace, const Lane *lane)
 {
     EACH (entry, lane->tracks)
-        if (trace_type(trace, entry->type)->kind == KIND_STATE)
+        if (trace->activity.pools_threads ? activity_has_layer(trace, entry->type)
+                                          : trace_type(trace, entry->type)->kind == KIND_STATE)
             return !lane->dropped;
     return false;
 }

@@ -13,3 +13,4 @@ void activity_make(Derivation *derivation, TypeId type, const Ids *layers, Work 
 uint64_t activity_hidden_calls(const Trace *trace, LaneId lane, Time time);
 /* Makes the window reach from the track's first state to the end of its last, if it does not. */
 void activity_widen(Window *window, const Track *track);
+bool activity_has_layer(const Trace *trace, TypeId type);

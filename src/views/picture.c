@@ -116,6 +116,8 @@ void picture_time_axis(Picture *picture, Window window)
 Text short_name(const Trace *trace, Name name)
 {
     Text text = symbol_label(trace, name), rest = text;
-    return trace_role(trace, name) >= ROLE_MPI && text_skip_past(&rest, "_") && rest.size ? rest
-                                                                                          : text;
+    /* A prefix ends at an underscore, unless it has ended at a colon, as in gloo:all_reduce. */
+    bool has_prefix = trace_role(trace, name) >= ROLE_MPI &&
+                      text_skip_past(&rest, text.at[strcspn(text.at, ":_")] == ':' ? ":" : "_");
+    return has_prefix && rest.size ? rest : text;
 }

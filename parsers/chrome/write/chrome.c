@@ -4,6 +4,7 @@
 #include "parsers/chrome/notes.h"
 #include "parsers/chrome/write/head.h"
 #include "parsers/write/walk.h"
+#include "trace/activity.h"
 #include "trace/extras.h"
 #include "trace/frames.h"
 
@@ -286,10 +287,8 @@ static Text add_thread(Chrome *chrome, Dict *processes, Output *output, LaneId i
 /* The categories that came from one thread of Chrome's JSON go back on one. */
 static bool shares_thread(const Trace *trace, const Slice *slice)
 {
-    bool is_layer = false;
-    EACH (layer, trace->activity.layers)
-        is_layer |= layer->type == slice->track->type;
-    return slice->main || slice->type->merge_order || (is_layer && notes_imply_activity(trace));
+    return slice->main || slice->type->merge_order ||
+           (notes_imply_activity(trace) && activity_has_layer(trace, slice->track->type));
 }
 
 static void add_threads(Chrome *chrome, TypeId asked, Output *output)

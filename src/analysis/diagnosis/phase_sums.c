@@ -25,7 +25,7 @@ typedef struct {
     LaneSums *of_ledger;
     bool by_rank;
     Dict places; /* in the result, plus one, by name and rank */
-    Dict sizes;  /* the number of lanes, by rank */
+    Dict sizes;  /* the number of lanes, by side and rank */
 } Summing;
 
 /* Up to the next burst. `next` is the first pause not yet seen. */
@@ -90,7 +90,8 @@ static uint64_t *place_of(Summing *summing, Name name, LaneId lane)
 static void add_lane(Summing *summing, const Ledger *ledger, const LaneSums *own, PhaseSums *sums)
 {
     uint32_t group = group_of(summing, ledger->lane);
-    *dict_put(&summing->sizes, 0, KEY(group)) += ledger->selected;
+    unsigned side = side_of_lane(summing->ledgers->trace, ledger->lane);
+    *dict_put(&summing->sizes, side, KEY(group)) += ledger->selected;
     EACH (part, *own) {
         uint64_t *place = place_of(summing, part->code.name, ledger->lane);
         if (!*place) {
@@ -98,6 +99,7 @@ static void add_lane(Summing *summing, const Ledger *ledger, const LaneSums *own
             *place = sums->all.count;
         }
         PhaseSum *sum = &sums->all.at[*place - 1];
+        sum->sides |= side;
         sum->count += part->count;
         sum->total += part->time;
         sum->barrier += part->barrier;
@@ -115,7 +117,8 @@ static void add_losses(Summing *summing, PhaseSums *sums)
     const Ledgers *ledgers = summing->ledgers;
     EACH (sum, sums->all) {
         uint32_t group = group_of(summing, sum->lane);
-        sum->lanes = *dict_put(&summing->sizes, 0, KEY(group));
+        for (unsigned side = SIDE_HOSTS; side < SIDES; side *= 2)
+            sum->lanes += sum->sides & side ? *dict_put(&summing->sizes, side, KEY(group)) : 0;
         sum->loss = sums->has_waits ? 0 : (double)((Wide)sum->most * (Wide)sum->lanes - sum->total);
     }
     if (!sums->has_waits)
@@ -162,7 +165,7 @@ static void count_idle_lanes(Summing *summing, const UsefulTracks *useful)
     Ids idle = phase_shares_idle_lanes(useful);
     EACH (lane, idle) {
         uint32_t group = group_of(summing, *lane);
-        ++*dict_put(&summing->sizes, 0, KEY(group));
+        ++*dict_put(&summing->sizes, SIDE_HOSTS, KEY(group));
     }
     free(idle.at);
 }
