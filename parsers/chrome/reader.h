@@ -24,7 +24,7 @@ typedef enum {
     LABEL_REMARK,
     LABEL_ORDER,
     LABEL_KINDS,
-    LABEL_NOTE, /* of the whole trace; see notes.h */
+    LABEL_NOTE, /* of the whole trace; see type_note.h */
 } LabelKind;
 
 typedef struct {

@@ -2,7 +2,7 @@
 
 #include "load/assembly.h"
 #include "parsers/chrome/arguments.h"
-#include "parsers/chrome/notes.h"
+#include "parsers/chrome/write/head.h"
 #include "parsers/chrome/producers/producer.h"
 
 static inline Owner owner_of(Harvest *harvest, const EventOwner *owner)

@@ -2,6 +2,7 @@
 
 #include "base/sort.h"
 #include "load/assembly.h"
+#include "parsers/categories.h"
 #include "parsers/chrome/producers/table.h"
 #include "parsers/roles.h"
 
@@ -174,38 +175,7 @@ static void apply_notes(const Making *making, size_t names)
     }
 }
 
-static TypeId add_derived_type(Trace *trace, Text name, Origin origin)
-{
-    TypeId id = trace_add_type(trace, KIND_STATE, name);
-    Type *type = &trace->types.at[id];
-    type->origin = origin;
-    type->used = type->only_by_name = true;
-    return id;
-}
-
-/* The categories of one thread are frames of one stack. */
-static void add_stack(Reader *reader)
-{
-    Trace *trace = reader->trace;
-    bool is_needed = false;
-    EACH (type, trace->types)
-        is_needed |= type->merge_order && !type->stack;
-    EACH (lane, trace->lanes) {
-        size_t types = 0;
-        EACH (entry, lane->tracks)
-            types += trace->types.at[entry->type].merge_order > 0;
-        is_needed |= types > 1;
-    }
-    if (!is_needed)
-        return;
-    EACH (type, trace->types)
-        type->stack = false;
-    TypeId stack = add_derived_type(trace, TEXT("Stack"), ORIGIN_MERGED);
-    trace->types.at[stack].stack = true;
-    trace->timeline_type = trace->summary_type = stack;
-}
-
-static void add_activity(const Making *making, size_t recorded_types)
+static void add_layers(const Making *making, size_t recorded_types)
 {
     Trace *trace = making->reader->trace;
     for (const Category *category = making->reader->producer->categories;
@@ -213,18 +183,6 @@ static void add_activity(const Making *making, size_t recorded_types)
         for (TypeId id = 0; category->role && id < recorded_types; id++)
             if (making->notes[id].category == category)
                 *PUSH(trace->activity.layers) = (Layer){id, NO_NAME, category->on_device, category->is_pooled};
-    if (!trace->activity.layers.count)
-        return;
-    Name gap = trace_name(trace, TEXT("Nothing recorded"));
-    roles_give(trace, gap, ROLE_IDLE);
-    /* A step of the profiler is no code, so it has no role. */
-    roles_give(trace, trace->activity.rest = trace_name(trace, TEXT("Between operators")), ROLE_COMPUTE);
-    EACH (layer, trace->activity.layers)
-        layer->name = trace->activity.rest;
-    trace->activity.pools_threads = true;
-    trace->timeline_type = trace->summary_type = trace->activity.type =
-        add_derived_type(trace, TEXT("Activity"), ORIGIN_ACTIVITY);
-    LAST(trace->types).gap = gap;
 }
 
 void chrome_tracks_make(Reader *reader, Gathered *gathered)
@@ -244,8 +202,9 @@ void chrome_tracks_make(Reader *reader, Gathered *gathered)
     assembly_make_tracks(reader->builder, making.tracks.piles.at, making.plans.at,
                          making.plans.count, prepare_piece, &making);
     apply_notes(&making, names);
-    add_stack(reader);
-    add_activity(&making, types);
+    add_layers(&making, types);
+    categories_add_stack(trace);
+    categories_add_activity(trace);
     gathered_free(&making.tracks);
     free(order.at);
     free(making.plans.at);

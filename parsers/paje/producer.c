@@ -1,6 +1,8 @@
 /* Finds out who wrote a Paje trace, and asks that producer what the records mean. */
 #include "parsers/cut_note.h"
+#include "parsers/categories.h"
 #include "parsers/meaning_note.h"
+#include "parsers/type_note.h"
 #include "parsers/paje/paje.h"
 #include "parsers/paje/producers/table.h"
 #include "parsers/roles.h"
@@ -167,6 +169,11 @@ void producer_end(Paje *paje)
     meaning_note_apply(trace, find_state, trace);
     if (producer_of(paje)->finish)
         producer_of(paje)->finish(input_of(paje));
+    if (trace->files.count == 1) {
+        type_note_apply(trace);
+        categories_add_stack(trace);
+        categories_add_activity(trace);
+    }
     const char *reason = paje->options->time_unit     ? "as given with --time-unit"
                          : paje->stated_decimals >= 0 ? "as the file says"
                          : name                       ? "the producer's"

@@ -1,5 +1,6 @@
 /* The Paje format: its files, and those that they include. */
 #include "base/path.h"
+#include "parsers/meaning_note.h"
 #include "parsers/paje/entities.h"
 #include "parsers/paje/one_run.h"
 #include "parsers/paje/records.h"
@@ -122,6 +123,15 @@ static void end(void *reader)
     free(paje);
 }
 
+/* Notes number the lanes as if their file were read alone. */
+static bool describe(Trace *trace, Error *error)
+{
+    (void)error;
+    if (trace->files.count == 1)
+        meaning_note_apply_to_lanes(trace);
+    return true;
+}
+
 const Format PAJE = {
     .name = "paje",
     .title = "Paje",
@@ -131,5 +141,6 @@ const Format PAJE = {
     .begin = begin,
     .read = read_traces,
     .end = end,
+    .describe = describe,
     .sort = paje_sort,
 };

@@ -38,6 +38,8 @@ static void want_all(Extract *extract, int options)
     Ids derived = options & EXTRACT_DERIVED ? extract_needs(trace) : (Ids){0};
     EACH (id, derived)
         extract->wanted[*id] = true;
+    if (options & EXTRACT_NOTED && trace->activity.pools_threads)
+        extract->wanted[trace->activity.type] = false;
     free(derived.at);
 }
 

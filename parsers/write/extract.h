@@ -31,6 +31,7 @@ enum {
     EXTRACT_DERIVED = 1,     /* states and counters made from events, and not only those events */
     EXTRACT_OTHER_LINKS = 2, /* links that are no messages */
     EXTRACT_FLOWS = 4,       /* of those, only the ones with Type.is_flow */
+    EXTRACT_NOTED = 8,       /* no Activity if a reader can work it out from type_note.h */
 };
 
 /* What EXTRACT_DERIVED takes in when no type is asked for. This is a Writer.needs. */

@@ -4,7 +4,7 @@
 FUZZ_CC ?= clang
 FUZZ_SECONDS ?= 600
 FUZZ_RUNS ?= 1000
-FUZZ_TARGETS := paraver paje mpich gpu-qin nvbitfi sassifi frss index expression
+FUZZ_TARGETS := paraver paje chrome mpich gpu-qin nvbitfi sassifi frss index expression
 FUZZ_CFLAGS := -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
 FUZZ_BUILD = $(BUILD)/fuzz
 

@@ -159,6 +159,66 @@ Buffer sample_mpich(Dice *dice, size_t records)
     return play_out(&(Play){dice}, records, act_mpich);
 }
 
+static void chrome_event(Play *play, char phase, size_t rank, size_t time, const char *category)
+{
+    buffer_format(&play->text, ",%s{\"ph\":\"%c\",\"pid\":%zu,\"tid\":1,\"ts\":%zu.%03zu,\"cat\":\"%s\"",
+                  dice_roll(play->dice, 2) ? "\n" : "", phase, rank, time / 1000, time % 1000, category);
+}
+
+/* Some arguments look like events, or hold what would end one. */
+static void chrome_end(Play *play)
+{
+    static const char *const ENDS[] = {
+        "}", "}", ",\"args\":{\"n\":1,\"shape\":[[2, 3], []]}}",
+        ", \"args\": {\"text\": \"a \\\"}, {\\\"ph\\\":\\\"X\\\"}, and more than a short name\"}}",
+        ",\"args\":{\"inner\":[0,{\"ph\":\"i\",\"ts\":1,\"name\":\"false\"},{\"ph\":\"i\",\"ts\":2}]}}"};
+    buffer_string(&play->text, PICK(play->dice, ENDS));
+}
+
+static void act_chrome(Play *play)
+{
+    size_t choice = dice_roll(play->dice, 20), value = dice_roll(play->dice, 9);
+    if (choice < 2) {
+        chrome_event(play, 'C', play->rank, play->time, "load");
+        buffer_format(&play->text, ",\"name\":\"Load\",\"args\":{\"value\":%zu}}", value);
+        return;
+    }
+    if (choice < 4) {
+        chrome_event(play, 'f', value % SAMPLE_RANKS, play->time + value, "link");
+        buffer_format(&play->text, ",\"id\":%zu}", play->number);
+        chrome_event(play, 's', play->rank, play->time, "link");
+        buffer_format(&play->text, ",\"id\":%zu", play->number);
+    } else if (choice < 6) {
+        chrome_event(play, 'i', play->rank, play->time, "mark");
+        buffer_format(&play->text, ",\"name\":\"mark%zu\"", value);
+    } else if (choice < 10) {
+        /* One fills a slot that is anywhere so far, or lies inside such a one. */
+        size_t slot = dice_roll(play->dice, play->time / 20 + 1);
+        chrome_event(play, 'X', play->rank, 20 * slot + value, "work");
+        buffer_format(&play->text, ",\"name\":\"x%zu\",\"dur\":0.%03zu", value % 3, 20 - 2 * value);
+    } else if (enters(play)) {
+        chrome_event(play, 'B', play->rank, play->time, "call");
+        buffer_format(&play->text, ",\"name\":\"f%zu\"", enter(play));
+    } else {
+        leave(play);
+        chrome_event(play, 'E', play->rank, play->time, "call");
+    }
+    chrome_end(play);
+}
+
+Buffer sample_chrome(Dice *dice, size_t records)
+{
+    Play play = {dice};
+    buffer_string(&play.text, "{\"traceEvents\":[{}");
+    for (size_t rank = 0; rank < SAMPLE_RANKS; rank++)
+        buffer_format(&play.text,
+                      ",{\"ph\":\"M\",\"pid\":%zu,\"name\":\"process_name\",\"args\":{\"name\":\"rank %zu\"}}",
+                      rank, rank);
+    play_out(&play, records, act_chrome);
+    buffer_string(&play.text, "],\"more\":[{},{\"ph\":\"i\",\"ts\":3}]}");
+    return play.text;
+}
+
 static void act_frss(Play *play)
 {
     size_t size = 1000 + dice_roll(play->dice, 1000);

@@ -14,4 +14,6 @@ Buffer sample_paraver(Dice *dice, size_t records);
 Buffer sample_paje(Dice *dice, size_t records);
 /* Recursive calls, some unclosed, stray or open, and other lines. */
 Buffer sample_mpich(Dice *dice, size_t records);
+/* X and B with E in two categories, instants, counters, flows and arguments, in no order. */
+Buffer sample_chrome(Dice *dice, size_t records);
 Buffer sample_frss(Dice *dice, size_t records);

@@ -22,6 +22,13 @@ static const Listing
                {&STATES_VIEW, "name,start,end", true},
                {&EVENTS_VIEW, "time,type,value", .where = "type == \"Log line\""},
                {NULL}},
+    /* Labels, the base of the clock and the end of a B may all come later. */
+    JSON[] = {{&STATES_VIEW, "type,name"},
+              {&STATES_VIEW, "type,name,duration", .where = "status == closed"},
+              {&EVENTS_VIEW, "type,name"},
+              {&MESSAGES_VIEW, "type,name,duration"},
+              {&COUNTERS_VIEW, "name,value"},
+              {NULL}},
     RESULTS[] = {{&TRIALS_VIEW, "trial,outcome,kernel,opcode"}, {NULL}},
     TRIALS[] = {{&TRIALS_VIEW, "trial,outcome,register", .where = "outcome != \"none\""}, {NULL}},
     SAMPLES[] = {{&MEMORY_VIEW, "rank,sample,label,rss,hwm", .by = "sample"}, {NULL}};
@@ -64,9 +71,13 @@ static void check_cut(Text text, size_t size, const Listing *listings, const Dic
         return;
     }
     const char *newline = memrchr(text.at, '\n', size);
-    size_t unfinished =
+    size_t unfinished = listings != JSON &&
         text_trim(text_between(newline ? newline : text.at, text.at + size)).size > 0;
     assert_int_equal(problems_count(&part->problems, PROBLEM_CUT_LINE), unfinished);
+    if (listings == JSON) {
+        assert_int_equal(problems_count(&part->problems, PROBLEM_TRUNCATED), size < text_trim_end(text).size);
+        assert_int_equal(problems_count(&part->problems, PROBLEM_MALFORMED), 0);
+    }
     for (size_t i = 0; listings[i].view; i++)
         if (count_foreign(part, &work, &listings[i], &wholes[i]) > unfinished)
             fail_msg("%s cut at byte %zu has %s that the whole lacks", part->format, size,
@@ -102,6 +113,12 @@ TEST(traces)
     check_sample("tests/fuzz/seeds/paje/all-records", TRACE);
 }
 
+TEST(chrome_json)
+{
+    check_sample("tests/fuzz/seeds/chrome/all-phases", JSON);
+    check_sample("tests/fuzz/seeds/chrome/kineto", JSON);
+}
+
 TEST(call_logs)
 {
     check_sample("tests/fuzz/seeds/mpich/two-ranks", CALLS);
@@ -120,5 +137,5 @@ TEST(memory_logs)
     check_sample("tests/fuzz/seeds/frss/short-run", SAMPLES);
 }
 
-RUN_TESTS(cmocka_unit_test(traces), cmocka_unit_test(call_logs),
+RUN_TESTS(cmocka_unit_test(traces), cmocka_unit_test(chrome_json), cmocka_unit_test(call_logs),
           cmocka_unit_test(fault_injection_logs), cmocka_unit_test(memory_logs))

@@ -1,6 +1,6 @@
 /* What ranklet itself has written; see write/chrome.c. */
 #include "parsers/chrome/arguments.h"
-#include "parsers/chrome/notes.h"
+#include "parsers/type_note.h"
 #include "parsers/chrome/producers/producer.h"
 #include "parsers/meaning_note.h"
 #include "parsers/roles.h"
@@ -60,7 +60,7 @@ static void give_roles(Reader *reader)
     for (Name name = 1; name < trace->names.list.count; name++)
         roles_give(trace, name, roles_of_any_producer(trace_text(trace, name)));
     meaning_note_apply(trace, find_subject, trace);
-    notes_apply(trace);
+    type_note_apply(trace);
 }
 
 const ChromeProducer RANKLET_CHROME_PRODUCER = {

@@ -1,7 +1,6 @@
 /* The JSON trace format of Chrome, which Perfetto reads. A rank is a process. A lane is a thread,
  * with one more for each further type of state, since the events of a thread must nest. */
 #include "base/escape.h"
-#include "parsers/chrome/notes.h"
 #include "parsers/chrome/write/head.h"
 #include "parsers/write/walk.h"
 #include "trace/activity.h"
@@ -288,7 +287,7 @@ static Text add_thread(Chrome *chrome, Dict *processes, Output *output, LaneId i
 static bool shares_thread(const Trace *trace, const Slice *slice)
 {
     return slice->main || slice->type->merge_order ||
-           (notes_imply_activity(trace) && activity_has_layer(trace, slice->track->type));
+           (trace->activity.pools_threads && activity_has_layer(trace, slice->track->type));
 }
 
 static void add_threads(Chrome *chrome, TypeId asked, Output *output)
@@ -341,8 +340,7 @@ static void write_chrome(const WriteRequest *request, Output *outputs)
     static const Walker WALKER = {write_state, write_events, write_counter, write_send,
                                   write_arrival};
     const Trace *trace = request->trace;
-    int derived = request->type == NO_TYPE && notes_imply_activity(trace) ? 0 : EXTRACT_DERIVED;
-    Chrome chrome = {.extract = extract_new(request, EXTRACT_FLOWS | derived),
+    Chrome chrome = {.extract = extract_new(request, EXTRACT_DERIVED | EXTRACT_FLOWS | EXTRACT_NOTED),
                      .lane_threads = NEW(Text, trace->lanes.count),
                      .lane_states = NEW(const Track *, trace->lanes.count),
                      .redundant = NEW(uint8_t, trace_type_count(trace))};

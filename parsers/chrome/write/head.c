@@ -1,7 +1,7 @@
 #include "parsers/chrome/write/head.h"
 
 #include "base/escape.h"
-#include "parsers/chrome/notes.h"
+#include "parsers/type_note.h"
 #include "parsers/cut_note.h"
 #include "parsers/meaning_note.h"
 #include "parsers/roles.h"
@@ -82,13 +82,8 @@ void chrome_write_notes(const Extract *extract, Output *output)
     const Trace *trace = extract->trace;
     Head head = {extract, output, .met = NEW(uint8_t, trace_name_count(trace))};
     meaning_note_write_trace(trace, &head.lines);
-    for (TypeId id = 0; id < trace_type_count(trace); id++) {
-        const Type *type = trace_type(trace, id);
-        if (extract->wanted[id] && type->used && type->kind != KIND_EVENT &&
-            type->kind != KIND_CONTAINER)
-            notes_write_type(trace, id, &head.lines);
-    }
-    notes_write_communicators(trace, &head.lines);
+    type_note_write(extract, &head.lines);
+    type_note_write_communicators(trace, &head.lines);
     note_lanes(&head);
     write_lines(&head);
     extract_values(extract, note_name, &head);

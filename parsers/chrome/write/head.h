@@ -3,5 +3,7 @@
 
 #include "parsers/write/extract.h"
 
+#define NOTE_EVENT "ranklet_note"
+
 /* Each event begins with a comma. */
 void chrome_write_notes(const Extract *extract, Output *output);

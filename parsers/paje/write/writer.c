@@ -3,6 +3,7 @@
 
 #include "parsers/cut_note.h"
 #include "parsers/meaning_note.h"
+#include "parsers/type_note.h"
 #include "parsers/paje/write/entities.h"
 #include "parsers/paje/write/from_paraver.h"
 #include "parsers/paje/write/header.h"
@@ -309,6 +310,20 @@ static void write_preamble(PajeOutput *paje)
     meaning_note_write_trace(trace, out);
 }
 
+static void write_meanings(PajeOutput *paje, const LaneId *read_as)
+{
+    const Trace *trace = paje->extract.trace;
+    type_note_write(&paje->extract, &paje->output->pending);
+    EACH (id, trace->order) {
+        const Lane *lane = &trace->lanes.at[*id];
+        if (paje_has_container(paje, *id))
+            meaning_note_write_lane(&(LaneMeaning){.id = read_as[*id],
+                                                   .duty = lane->duty,
+                                                   .device = trace_text(trace, lane->device)},
+                                    &paje->output->pending);
+    }
+}
+
 /* A reader numbers the containers as they are created, after the root. */
 static void write_note(PajeOutput *paje)
 {
@@ -318,6 +333,8 @@ static void write_note(PajeOutput *paje)
         read_as[*id] = paje_has_container(paje, *id) ? count++
                        : paje->extract.involved[*id] ? PAJE_ROOT
                                                      : NO_LANE;
+    if (!is_format(trace, &PARAVER) && type_note_is_needed(trace))
+        write_meanings(paje, read_as);
     Buffer from = {0}, to = {0};
     paje_add_time(paje, &from, paje->extract.window.from);
     paje_add_time(paje, &to, paje->extract.window.to);
@@ -335,7 +352,7 @@ static void write_paje(const WriteRequest *request, Output *outputs)
     static const Walker WALKER = {write_state, write_events,   write_variable,    write_start,
                                   write_end,   write_openings, write_destructions};
     const Trace *trace = request->trace;
-    PajeOutput paje = {.extract = extract_new(request, EXTRACT_DERIVED | EXTRACT_OTHER_LINKS),
+    PajeOutput paje = {.extract = extract_new(request, EXTRACT_DERIVED | EXTRACT_OTHER_LINKS | EXTRACT_NOTED),
                        .output = outputs,
                        .native = is_format(trace, &PAJE),
                        .values = NEW(Text, trace_name_count(trace)),

@@ -145,10 +145,11 @@ static void choose_tracks(Legend *legend)
     legend->has_computing = computing_priority(trace, &priority);
     EACH (id, trace->order) {
         const Track *work = legend->has_computing ? computing_track(trace, *id, priority) : NULL,
-                    *states = work ? work : main_type_track(trace, *id);
+                    *activity = trace->activity.pools_threads ? trace_track(trace, *id, trace->activity.type) : NULL,
+                    *states = work ? work : activity ? activity : main_type_track(trace, *id);
         legend->lanes[*id] = (LegendLane){
             states, mpi_track(trace, *id),
-            legend->has_computing && states &&
+            legend->has_computing && states && !work && !activity &&
                 trace_type(trace, states->type)->priority != priority && legend->asked == NO_TYPE};
     }
 }

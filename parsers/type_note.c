@@ -1,4 +1,4 @@
-#include "parsers/chrome/notes.h"
+#include "parsers/type_note.h"
 
 #include "base/sort.h"
 #include "parsers/meaning_note.h"
@@ -28,9 +28,12 @@ static const struct {
 
 static const char *const DIMENSIONS[] = {[DIMENSION_TIME] = " time", [DIMENSION_SIZE] = " size"};
 
-bool notes_imply_activity(const Trace *trace)
+bool type_note_is_needed(const Trace *trace)
 {
-    return trace->activity.pools_threads;
+    bool is_needed = trace->activity.type;
+    EACH (type, trace->types)
+        is_needed |= type->merge_order || type->is_flow;
+    return is_needed;
 }
 
 static void add_number(Buffer *out, const char *word, int64_t number)
@@ -45,13 +48,13 @@ static void add_uses(const Trace *trace, TypeId id, Buffer *out)
     buffer_string(out, id == trace->summary_type ? " summary" : "");
     buffer_string(out, id == trace->timeline_type ? " timeline" : "");
     buffer_string(out, id && id == plan->type ? " activity" : "");
-    for (size_t i = 0; notes_imply_activity(trace) && i < plan->layers.count; i++)
+    for (size_t i = 0; trace->activity.pools_threads && i < plan->layers.count; i++)
         if (plan->layers.at[i].type == id)
             buffer_format(out, " layer %zu%s%s", i + 1, plan->layers.at[i].is_pooled ? " pooled" : "",
                           plan->layers.at[i].devices_only ? " of-devices" : "");
 }
 
-void notes_write_type(const Trace *trace, TypeId id, Buffer *out)
+static void write_type(const Trace *trace, TypeId id, Buffer *out)
 {
     Type type = *trace_type(trace, id);
     type.inside_mpi |= type.origin == ORIGIN_MPI_EVENTS;
@@ -70,7 +73,17 @@ void notes_write_type(const Trace *trace, TypeId id, Buffer *out)
         meaning_note_add_line(out, NOTE_PREFIX GAP, trace_text(trace, type.gap));
 }
 
-void notes_write_communicators(const Trace *trace, Buffer *out)
+void type_note_write(const Extract *extract, Buffer *out)
+{
+    for (TypeId id = 0; id < trace_type_count(extract->trace); id++) {
+        const Type *type = trace_type(extract->trace, id);
+        if (extract->wanted[id] && type->used && type->kind != KIND_EVENT &&
+            type->kind != KIND_CONTAINER)
+            write_type(extract->trace, id, out);
+    }
+}
+
+void type_note_write_communicators(const Trace *trace, Buffer *out)
 {
     EACH (communicator, trace->communicators) {
         buffer_format(out, NOTE_PREFIX COMMUNICATOR "%lld", (long long)communicator->id);
@@ -181,7 +194,7 @@ static void add_layers(Noting *noting)
         *PUSH(noting->trace->activity.layers) = placed->layer;
 }
 
-void notes_apply(Trace *trace)
+void type_note_apply(Trace *trace)
 {
     Noting noting = {trace, .last = NO_TYPE};
     for (TypeId id = 0; id < trace->types.count; id++)
