@@ -57,7 +57,6 @@ static void add_uses(const Trace *trace, TypeId id, Buffer *out)
 static void write_type(const Trace *trace, TypeId id, Buffer *out)
 {
     Type type = *trace_type(trace, id);
-    type.inside_mpi |= type.origin == ORIGIN_MPI_EVENTS;
     buffer_format(out, NOTE_PREFIX TYPE "%s", KINDS[type.kind]);
     for (size_t i = 0; i < COUNT(FLAGS); i++)
         buffer_string(out, ((const bool *)&type)[FLAGS[i].flag] ? FLAGS[i].word : "");
@@ -69,7 +68,8 @@ static void write_type(const Trace *trace, TypeId id, Buffer *out)
     add_number(out, " merged ", type.merge_order);
     add_uses(trace, id, out);
     meaning_note_add_line(out, ": ", trace_text(trace, type.name));
-    if (type.gap)
+    /* Recorded states with a gap are not searched for MPI calls; see mpi_track. */
+    if (type.gap && type.origin != ORIGIN_MPI_EVENTS)
         meaning_note_add_line(out, NOTE_PREFIX GAP, trace_text(trace, type.gap));
 }
 

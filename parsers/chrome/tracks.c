@@ -37,6 +37,13 @@ static Text type_name(const Reader *reader, PileKey key)
                         : text_of(KINDS[key.kind].nameless);
 }
 
+/* Of a converted trace's types, the first with MPI calls is searched for waits, and the id 0 would
+ * mean that there is no Activity. */
+static int place_of_type(Text name)
+{
+    return text_is(name, "Activity") - text_is(name, "MPI call");
+}
+
 static int by_type(const void *a, const void *b, void *context)
 {
     const Making *making = context;
@@ -46,8 +53,7 @@ static int by_type(const void *a, const void *b, void *context)
     if (order || left.category == right.category)
         return order;
     Text one = type_name(making->reader, left), other = type_name(making->reader, right);
-    /* The id 0 would mean that there is no Activity. */
-    order = ORDER(text_is(one, "Activity"), text_is(other, "Activity"));
+    order = ORDER(place_of_type(one), place_of_type(other));
     return order ? order : text_compare(one, other);
 }
 

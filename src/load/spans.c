@@ -2,8 +2,8 @@
 
 static inline OpenSpan span_of(const Item *item, size_t row)
 {
-    return (OpenSpan){row, item->values[ITEM_KEY],
-                      item->values[ITEM_KEY] + item->values[ITEM_SECOND]};
+    Time start = item->values[ITEM_KEY], end = start + item->values[ITEM_SECOND];
+    return (OpenSpan){row, start, end, end + (item->values[ITEM_LINK] == STATUS_OPEN)};
 }
 
 void spans_find_outlasting(Spans *spans, const Piece *piece)
@@ -11,7 +11,7 @@ void spans_find_outlasting(Spans *spans, const Piece *piece)
     spans->outlasting.count = 0;
     for (size_t i = 0; i < piece->count; i++) {
         OpenSpan span = span_of(piece->items[i], i);
-        if (RARELY(span.end > piece->next_key))
+        if (RARELY(span.limit > piece->next_key))
             *PUSH(spans->outlasting) = span;
     }
 }
@@ -23,12 +23,12 @@ void spans_hand_over(Spans *spans, const Piece *piece, size_t first_row, OpenSpa
     EACH (span, *open)
         *PUSH(spans->all) = (NestedSpan){*span, .is_open = true};
     spans->inherited = open->count;
-    while (open->count && LAST(*open).end <= piece->next_key)
+    while (open->count && LAST(*open).limit <= piece->next_key)
         open->count--;
     EACH (span, spans->outlasting) {
-        while (open->count && LAST(*open).end < span->end)
+        while (open->count && LAST(*open).limit < span->end)
             open->count--;
-        *PUSH(*open) = (OpenSpan){first_row + span->row, span->start, span->end};
+        *PUSH(*open) = (OpenSpan){first_row + span->row, span->start, span->end, span->limit};
     }
 }
 
@@ -54,13 +54,13 @@ void spans_nest(Spans *spans, const Piece *piece, size_t first_row)
         stack[height] = height;
     for (size_t i = 0; i < piece->count; i++) {
         OpenSpan span = span_of(piece->items[i], first_row + i);
-        for (; height && all[stack[height - 1]].span.end < MAX(span.end, span.start + 1); height--)
+        for (; height && all[stack[height - 1]].span.limit < MAX(span.end, span.start + 1); height--)
             close_top(spans, height, span.start, span.row);
         all[spans->inherited + i] = (NestedSpan){
             span, height, height ? span.row - all[stack[height - 1]].span.row : 0, true};
         stack[height++] = spans->inherited + i;
     }
-    for (; height && all[stack[height - 1]].span.end <= piece->next_key; height--)
+    for (; height && all[stack[height - 1]].span.limit <= piece->next_key; height--)
         close_top(spans, height, TIME_LIMIT, first_row + piece->count);
     spans->all.count += piece->count;
 }

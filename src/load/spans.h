@@ -7,6 +7,7 @@
 typedef struct {
     size_t row;
     Time start, end; /* the end is as recorded */
+    Time limit;      /* what begins before this may lie inside: the end, unless it is never left */
 } OpenSpan;
 
 typedef ARRAY(OpenSpan) OpenSpans;

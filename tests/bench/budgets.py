@@ -111,6 +111,16 @@ def paje_dump(make):
     yield from beside_pj_dump("convert --format pjdump", make(), pj_dump(make()), 15)
 
 
+def chrome_ranks():
+    files = [warm(path) for path in sorted(inputs.chrome_ranks().iterdir())]
+    ours, md5sum = paired([RANKLET, "profile", inputs.chrome_ranks()], ["md5sum", *files])
+    size = sum(path.stat().st_size for path in files)
+    detail = f"{ours.seconds:.3g} s; md5sum {md5sum.seconds:.3g} s"
+    yield Figure("time", ours.seconds / md5sum.seconds, "md5sum", detail, 0.6)
+    detail = f"{ours.memory / MB:,.0f} MB for {size / MB:,.0f} MB"
+    yield Figure("memory", ours.memory / size, "of the files", detail, 1 / 3)
+
+
 def loading():
     for name, make in LARGE.items():
         yield f"load {name}", partial(paraver_load, make)
@@ -122,6 +132,9 @@ def loading():
         yield f"dump Paje {name}", partial(paje_dump, make)
     unsorted = inputs.starpu_unsorted
     yield "load Paje unsorted (pj_dump on sorted)", partial(paje_load, unsorted, inputs.starpu)
+    for name, make in ("PyTorch", inputs.chrome_one_rank), ("Python calls", inputs.chrome_calls):
+        yield f"load Chrome JSON, {name}", partial(beside_md5sum, make, "profile", 0.6, 1 / 3)
+    yield "load Chrome JSON, PyTorch on 8 ranks", chrome_ranks
     yield "sort Paje unsorted", partial(beside_md5sum, unsorted, "sort", 2)
     yield "stack MPICH, one rank", partial(beside_md5sum, inputs.mpich, "stack --rank 0", 1)
     yield "load a million GPU-Qin trials", partial(beside_md5sum, inputs.campaign, "crashes", 1)
@@ -162,6 +175,8 @@ def printing():
         yield f"findings {name}", partial(beside_md5sum, make, "findings", 0.6)
         by_function = "counters --by function"
         yield f"analyse {name}: {by_function}", partial(analysis, make, by_function)
+    for view in "findings", "waits", "gpu", "calls":
+        yield f"analyse Chrome JSON: {view}", partial(analysis, inputs.chrome_one_rank, view)
     # The Paraver traces have too few messages to time.
     richest = {"states": inputs.paraver, "events": inputs.paraver, "messages": inputs.simgrid}
     for view, make in richest.items():

@@ -8,6 +8,7 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import cache
 from pathlib import Path
 
+import chrome
 import logs
 import tile
 
@@ -167,3 +168,16 @@ def memory_log():
 
 def extreme(pieces, amount):
     return made(f"{pieces.__name__}-{scaled(amount)}.trace", write_pieces, pieces, scaled(amount))
+
+
+def chrome_ranks(world_size=8):
+    size = scaled(504 * MB)
+    return made(f"training-{world_size}-{size}", chrome.write_training, size, world_size)
+
+
+def chrome_one_rank():
+    return chrome_ranks(1) / "rank0.json"
+
+
+def chrome_calls():
+    return made(f"calls-{scaled(504 * MB)}.json", write_pieces, chrome.calls, scaled(504 * MB))

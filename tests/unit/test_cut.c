@@ -24,7 +24,7 @@ static const Listing
                {NULL}},
     /* Labels, the base of the clock and the end of a B may all come later. */
     JSON[] = {{&STATES_VIEW, "type,name"},
-              {&STATES_VIEW, "type,name,duration", .where = "status == closed"},
+              {&STATES_VIEW, "type,name,duration", true},
               {&EVENTS_VIEW, "type,name"},
               {&MESSAGES_VIEW, "type,name,duration"},
               {&COUNTERS_VIEW, "name,value"},

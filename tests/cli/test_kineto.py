@@ -1,0 +1,201 @@
+"""What the traces of PyTorch's profiler mean."""
+
+import conversions
+import kineto
+from kineto import Rank
+from support import DATA, RANKLET, Case
+from terminal import ScreenCase
+
+TRAIN = DATA / "train"
+MS = 1000
+
+
+def save(case, ranks, directory="run"):
+    for rank in ranks:
+        case.write(f"{directory}/host.{rank.pid}.pt.trace.json", rank.text())
+    return directory
+
+
+class Kineto(Case):
+    def run_of(self, ranks, directory="run"):
+        return save(self, ranks, directory)
+
+
+class Ranks(Kineto):
+    def test_each_file_has_its_own_base(self):
+        ranks = [Rank(0, 2), Rank(1, 2, kineto.BASE_NS - 7889238 * 10**9)]
+        for rank in ranks:
+            rank.host("cpu_op", "aten::mm", 3 * rank.rank, 10)
+        self.assertEqual(self.rows("rank start_ns", "states", self.run_of(ranks)), [(0, 0), (1, 3000)])
+
+    def test_absent_ranks_are_a_problem_and_nobody_is_blamed(self):
+        run = self.run_of(kineto.train(4, 2, loading={3: MS})[:3])
+        self.assertEqual(self.problems(run), {"absent_rank": (1, None)})
+        self.assertIn("no file is of rank 3", self.text("summary", run))
+        self.assertEqual(self.json("waits", run), [])
+        self.assertNotIn(("straggler",), self.rows("kind", "findings", run))
+
+    def test_two_files_of_one_rank_are_refused(self):
+        self.run_of(kineto.train(2, 1))
+        self.write("run/again.json", kineto.train(2, 2)[1].text())
+        self.refused(3, "both are of rank 1", "states", "run")
+
+    def test_only(self):
+        selection = "--rank", "2", "--time", "5ms..9ms"
+        for view in "states", "messages", "counters", "gpu":
+            expected = self.json(view, TRAIN, *selection)
+            self.assertTrue(expected)
+            self.assertEqual(self.json(view, TRAIN, *selection, "--only"), expected)
+
+
+class Meaning(Kineto):
+    def test_steps_are_the_iterations(self):
+        steps = self.rows("start_ns", "states", TRAIN, "--rank", "0", "--match", "^ProfilerStep")
+        self.assertEqual(len(steps), 6)
+        self.assertEqual(self.rows("start_ns", "iterations", TRAIN), steps)
+
+    def test_python_and_operators_are_one_stack(self):
+        path = "ProfilerStep#1;model.py(31): forward;aten::addmm;cudaLaunchKernel"
+        self.assertIn((path, 12), self.rows("path count", "calls", TRAIN))
+        self.assertIn(path + " ", self.text("calls", TRAIN, "--format", "folded"))
+
+    def test_memory_is_a_counter(self):
+        found = self.rows("value", "counters", TRAIN, "--rank", "0", "--type", "GPU 0 allocated bytes")
+        self.assertEqual(found, [(260 << 20,), (200 << 20,)] * 6)
+
+    def test_gpu(self):
+        rank = Rank(0, 1)
+        rank.kernel("sgemm", 0, 10, 40)
+        rank.kernel("crossing", 5, 35, 50)
+        rank.all_reduce(10, 45, 70)
+        rank.state("gpu_memcpy", "Memcpy DtoH", 0, 7, 90, 100)
+        rank.state("gpu_user_annotation", "ProfilerStep#1", 0, 7, 10, 100)
+        found = self.rows("span_ns compute_ns communication_ns overlap_ns idle_ns", "gpu", self.run_of([rank]))
+        self.assertEqual(found, [(90 * MS, 40 * MS, 25 * MS, 5 * MS, 20 * MS)])
+
+    def test_the_first_thread_stands_for_the_host(self):
+        rank = Rank(0, 1)
+        rank.host("cpu_op", "forward", 0, 10)
+        rank.host("cpu_op", "backward", 12, 30, thread=-1)
+        rank.host("user_annotation", "gloo:all_reduce", 25, 45, thread=2)
+        rank.host("cuda_runtime", "cudaDeviceSynchronize", 45, 50)
+        run = self.run_of([rank])
+        self.assertEqual(
+            self.rows("name end_ns", "states", run, "--type", "Activity", "--lane", "thread 5000"),
+            [
+                ("forward", 10 * MS),
+                ("Between operators", 12 * MS),
+                ("backward", 30 * MS),
+                ("gloo:all_reduce", 45 * MS),
+                ("cudaDeviceSynchronize", 50 * MS),
+            ],
+        )
+        self.assertIn(("parallel_efficiency", 0.6), self.rows("metric value", "efficiency", run))
+
+    def test_the_profiler_is_not_the_run(self):
+        rank = Rank(0, 1)
+        rank.kernel("sgemm", 100, 100, 200)
+        rank.state("Trace", "PyTorch Profiler (0)", "Spans", "PyTorch Profiler", 0, 300)
+        self.assertEqual(self.rows("kind", "findings", self.run_of([rank])), [("healthy",), ("startup",)])
+
+    def test_diff(self):
+        runs = self.run_of(kineto.train(2, 2), "a"), self.run_of(kineto.train(2, 2, slowness={0: 2, 1: 2}), "b")
+        self.assertRegex(self.json("diff", *runs, "--type", "kernel")[0]["name"], "^sgemm")
+
+    def test_figures_outlast_conversions(self):
+        conversions.check(RANKLET, TRAIN, self.dir, [])
+
+
+class Stragglers(Kineto):
+    def first_finding(self, run):
+        return self.rows("kind ranks function", "findings", run)[0]
+
+    def test_a_host_that_loads_slowly(self):
+        self.assertEqual(self.first_finding(TRAIN), ("straggler", "3", "data.py(12): load_batch"))
+        self.assertEqual(self.rows("caused_by_rank count", "waits", TRAIN)[:3], [(3, 6)] * 3)
+
+    def test_a_slow_gpu_is_told_once(self):
+        run = self.run_of(kineto.train(4, 4, slowness={1: 1.5}))
+        ((kind, ranks, text),) = self.rows("kind ranks text", "findings", run)
+        self.assertEqual((kind, ranks), ("straggler", "1"))
+        self.assertIn("since its GPU computes longer", text)
+
+    def test_an_even_run_is_healthy(self):
+        self.assertEqual(self.first_finding(self.run_of(kineto.train(4, 4, layers=8)))[0], "healthy")
+
+    def test_waiting_that_computing_hides_costs_nothing(self):
+        ranks = [Rank(0, 2), Rank(1, 2)]
+        for rank in ranks:
+            rank.all_reduce(0, 5 + 800 * rank.rank, 900)
+            rank.kernel("sgemm", 0, 0, 1000)
+        run = self.run_of(ranks)
+        self.assertEqual(self.rows("caused_by_rank wait_ns", "waits", run), [(1, 800 * MS)])
+        self.assertEqual(self.rows("kind", "findings", run), [("healthy",)])
+
+    def test_gloo_on_changing_threads(self):
+        ranks = [Rank(rank, 3) for rank in range(3)]
+        for rank in ranks:
+            for step in range(4):
+                begin, loading = 100 * step, 70 if rank.rank == 1 else 10
+                rank.host("user_annotation", f"ProfilerStep#{step}", begin, begin + 100)
+                rank.host("user_annotation", "load", begin, begin + loading)
+                rank.host("user_annotation", "gloo:all_reduce", begin + loading, begin + 100, 1 + step % 2)
+        found = self.rows("kind ranks function loss", "findings", self.run_of(ranks))
+        self.assertEqual([row[:3] for row in found], [("straggler", "1", "load"), ("bandwidth", None, None)])
+        self.assertAlmostEqual(found[0][3], 0.4)
+        self.assertAlmostEqual(found[1][3], 0.3)
+
+
+class Lineup(Kineto):
+    def collectives(self, rank, steps, late=1, offset=0, **options):
+        """The late rank comes 5 ms after the others, in steps of 20 ms."""
+        for step in steps:
+            begin = offset + 20 * MS * step
+            args = {"Seq": step} if options.get("numbered") else None
+            start = begin + 10 + 5 * MS * (rank.rank == late)
+            rank.all_reduce(begin, start, begin + 6 * MS, options.get("group", "0"), options.get("members"), args=args)
+        return rank
+
+    def waits(self, *ranks):
+        return sorted(self.rows("rank caused_by_rank count wait_ns", "waits", self.run_of(ranks)))
+
+    def test_groups_are_matched_apart(self):
+        ranks = [
+            self.collectives(Rank(n, 4), range(2 + n // 2), late=n | 1, group=str(n // 2), members=[n & 2, n | 1])
+            for n in range(4)
+        ]
+        self.assertEqual(self.waits(*ranks), [(0, 1, 2, 10**7), (2, 3, 3, 15 * 10**6)])
+        self.assertNotIn("line up", self.text("summary", "run"))
+
+    def test_ranks_that_began_at_different_collectives(self):
+        for group in "0", None:
+            with self.subTest(group):
+                ranks = [self.collectives(Rank(n, 2), range(2 * n, 5 + 2 * n), group=group) for n in (0, 1)]
+                self.assertEqual(self.waits(*ranks), [(0, 1, 3, 15 * 10**6)])
+                for view in "summary", "waits":
+                    said = " ".join(self.text(view, "run").split())
+                    self.assertRegex(said, "do not line up.*have 5 each, and only the 3 that all have")
+
+    def test_numbers_count_for_more_than_clocks(self):
+        ranks = [self.collectives(Rank(n, 2), range(n, 4), numbered=True) for n in (0, 1)]
+        self.assertEqual(self.waits(*ranks), [(0, 1, 3, 15 * 10**6)])
+        ranks = [self.collectives(Rank(n, 2), range(9 * n, 9 * n + 3), offset=-180 * MS * n, numbered=True) for n in (0, 1)]
+        self.assertEqual(self.waits(*ranks), [])
+
+    def test_collectives_that_never_meet_are_not_matched(self):
+        ranks = [self.collectives(Rank(n, 2), range(3), offset=10 * MS * n) for n in (0, 1)]
+        self.assertEqual(self.waits(*ranks), [])
+        self.assertIn("not the same ones at the same times", " ".join(self.text("summary", "run").split()))
+
+
+class Browser(ScreenCase):
+    def test_from_a_launch_to_its_kernel_and_back(self):
+        rank = Rank(0, 1)
+        rank.host("cpu_op", "aten::mm", 0, 100)
+        rank.kernel("first_kernel", 10, 30, 60)
+        rank.kernel("second_kernel", 20, 60, 100)
+        self.browse("timeline", "-i", save(self, [rank]))
+        self.expect("@ 12us Enter", "at 12.0 us: cudaLaunchKernel")
+        self.expect("o", "GPU 0 stream 7 at 30.0 us: first_kernel")
+        self.expect("@ 58us Enter", "at 58.0 us: first_kernel")
+        self.expect("o", "thread 5000 at 10.0 us: cudaLaunchKernel")
