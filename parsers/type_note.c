@@ -50,7 +50,8 @@ static void add_uses(const Trace *trace, TypeId id, Buffer *out)
     buffer_string(out, id && id == plan->type ? " activity" : "");
     for (size_t i = 0; trace->activity.pools_threads && i < plan->layers.count; i++)
         if (plan->layers.at[i].type == id)
-            buffer_format(out, " layer %zu%s%s", i + 1, plan->layers.at[i].is_pooled ? " pooled" : "",
+            buffer_format(out, " layer %zu%s%s", i + 1,
+                          plan->layers.at[i].is_pooled ? " pooled" : "",
                           plan->layers.at[i].devices_only ? " of-devices" : "");
 }
 

@@ -2,8 +2,8 @@
 
 #include "load/assembly.h"
 #include "parsers/chrome/arguments.h"
-#include "parsers/chrome/write/head.h"
 #include "parsers/chrome/producers/producer.h"
+#include "parsers/chrome/write/head.h"
 
 static inline Owner owner_of(Harvest *harvest, const EventOwner *owner)
 {

@@ -169,7 +169,8 @@ static void apply_notes(const Making *making, size_t names)
 {
     Trace *trace = making->reader->trace;
     for (Name name = 1; name < names; name++)
-        if (making->roles[name] && !trace_role(trace, name) && !trace->names.list.at[name].is_iteration)
+        if (making->roles[name] && !trace_role(trace, name) &&
+            !trace->names.list.at[name].is_iteration)
             roles_give(trace, name, (Role)making->roles[name]);
     for (TypeId id = 0; id < trace->types.count; id++)
         trace->types.at[id].detail =
@@ -188,7 +189,8 @@ static void add_layers(const Making *making, size_t recorded_types)
          category && category->name; category++)
         for (TypeId id = 0; category->role && id < recorded_types; id++)
             if (making->notes[id].category == category)
-                *PUSH(trace->activity.layers) = (Layer){id, NO_NAME, category->on_device, category->is_pooled};
+                *PUSH(trace->activity.layers) =
+                    (Layer){id, NO_NAME, category->on_device, category->is_pooled};
 }
 
 void chrome_tracks_make(Reader *reader, Gathered *gathered)

@@ -1,11 +1,11 @@
 /* Finds out who wrote a Paje trace, and asks that producer what the records mean. */
-#include "parsers/cut_note.h"
 #include "parsers/categories.h"
+#include "parsers/cut_note.h"
 #include "parsers/meaning_note.h"
-#include "parsers/type_note.h"
 #include "parsers/paje/paje.h"
 #include "parsers/paje/producers/table.h"
 #include "parsers/roles.h"
+#include "parsers/type_note.h"
 
 #include <assert.h>
 

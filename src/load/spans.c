@@ -54,7 +54,8 @@ void spans_nest(Spans *spans, const Piece *piece, size_t first_row)
         stack[height] = height;
     for (size_t i = 0; i < piece->count; i++) {
         OpenSpan span = span_of(piece->items[i], first_row + i);
-        for (; height && all[stack[height - 1]].span.limit < MAX(span.end, span.start + 1); height--)
+        for (; height && all[stack[height - 1]].span.limit < MAX(span.end, span.start + 1);
+             height--)
             close_top(spans, height, span.start, span.row);
         all[spans->inherited + i] = (NestedSpan){
             span, height, height ? span.row - all[stack[height - 1]].span.row : 0, true};

@@ -238,7 +238,8 @@ static void add_walk(Making *making, const Track *track, const Layer *layer)
     const Trace *trace = making->trace;
     making->track->trimmed_roles |= track ? track->trimmed_roles : 0;
     if (track && track->rows.count)
-        *PUSH(making->walks) = (LayerWalk){innermost_walk(track, trace->start, trace->end, 0), layer};
+        *PUSH(making->walks) =
+            (LayerWalk){innermost_walk(track, trace->start, trace->end, 0), layer};
 }
 
 static void add_layers(Making *making, const Ids *types, LaneId lane, bool pooled)

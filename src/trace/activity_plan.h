@@ -28,9 +28,9 @@ typedef struct {
     /* What a host does between its first and last event when no layer says, or NO_NAME. If it is
      * said to hide some time, it holds only for lanes that tell how much. */
     Name rest;
-    /* A rank's first thread stands for its host. The helper threads that follow it do its work while
-     * it blocks, so it takes on their pooled layers and their calls, ahead of its other layers.
-     * `rest` then holds from the first of its states to the last. */
+    /* A rank's first thread stands for its host. The helper threads that follow it do its work
+     * while it blocks, so it takes on their pooled layers and their calls, ahead of its other
+     * layers. `rest` then holds from the first of its states to the last. */
     bool pools_threads;
     /* A layer is a function stack. The Activity has only pieces of its calls, so tables stay with
      * it. */

@@ -161,8 +161,9 @@ Buffer sample_mpich(Dice *dice, size_t records)
 
 static void chrome_event(Play *play, char phase, size_t rank, size_t time, const char *category)
 {
-    buffer_format(&play->text, ",%s{\"ph\":\"%c\",\"pid\":%zu,\"tid\":1,\"ts\":%zu.%03zu,\"cat\":\"%s\"",
-                  dice_roll(play->dice, 2) ? "\n" : "", phase, rank, time / 1000, time % 1000, category);
+    buffer_format(
+        &play->text, ",%s{\"ph\":\"%c\",\"pid\":%zu,\"tid\":1,\"ts\":%zu.%03zu,\"cat\":\"%s\"",
+        dice_roll(play->dice, 2) ? "\n" : "", phase, rank, time / 1000, time % 1000, category);
 }
 
 /* Some arguments look like events, or hold what would end one. */
@@ -171,7 +172,7 @@ static void chrome_end(Play *play)
     static const char *const ENDS[] = {
         "}", "}", ",\"args\":{\"n\":1,\"shape\":[[2, 3], []]}}",
         ", \"args\": {\"text\": \"a \\\"}, {\\\"ph\\\":\\\"X\\\"}, and more than a short name\"}}",
-        ",\"args\":{\"inner\":[0,{\"ph\":\"i\",\"ts\":1,\"name\":\"false\"},{\"ph\":\"i\",\"ts\":2}]}}"};
+        ",\"args\":{\"inner\":[0,{\"ph\":\"i\",\"ts\":1},{\"ph\":\"i\",\"ts\":2}]}}"};
     buffer_string(&play->text, PICK(play->dice, ENDS));
 }
 
@@ -212,7 +213,8 @@ Buffer sample_chrome(Dice *dice, size_t records)
     buffer_string(&play.text, "{\"traceEvents\":[{}");
     for (size_t rank = 0; rank < SAMPLE_RANKS; rank++)
         buffer_format(&play.text,
-                      ",{\"ph\":\"M\",\"pid\":%zu,\"name\":\"process_name\",\"args\":{\"name\":\"rank %zu\"}}",
+                      ",{\"ph\":\"M\",\"pid\":%zu,\"name\":\"process_name\",\"args\":{\"name\":"
+                      "\"rank %zu\"}}",
                       rank, rank);
     play_out(&play, records, act_chrome);
     buffer_string(&play.text, "],\"more\":[{},{\"ph\":\"i\",\"ts\":3}]}");

@@ -47,7 +47,8 @@ static Trace *load_sample(Sampler *sample, Work *work)
     return trace;
 }
 
-static Sampler *const SAMPLERS[] = {sample_paraver, sample_paje, sample_mpich, sample_chrome, sample_frss};
+static Sampler *const SAMPLERS[] = {sample_paraver, sample_paje, sample_mpich, sample_chrome,
+                                    sample_frss};
 
 TEST(views_change_only_the_cache)
 {

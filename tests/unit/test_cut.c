@@ -23,12 +23,9 @@ static const Listing
                {&EVENTS_VIEW, "time,type,value", .where = "type == \"Log line\""},
                {NULL}},
     /* Labels, the base of the clock and the end of a B may all come later. */
-    JSON[] = {{&STATES_VIEW, "type,name"},
-              {&STATES_VIEW, "type,name,duration", true},
-              {&EVENTS_VIEW, "type,name"},
-              {&MESSAGES_VIEW, "type,name,duration"},
-              {&COUNTERS_VIEW, "name,value"},
-              {NULL}},
+    JSON[] = {{&STATES_VIEW, "type,name"},    {&STATES_VIEW, "type,name,duration", true},
+              {&EVENTS_VIEW, "type,name"},    {&MESSAGES_VIEW, "type,name,duration"},
+              {&COUNTERS_VIEW, "name,value"}, {NULL}},
     RESULTS[] = {{&TRIALS_VIEW, "trial,outcome,kernel,opcode"}, {NULL}},
     TRIALS[] = {{&TRIALS_VIEW, "trial,outcome,register", .where = "outcome != \"none\""}, {NULL}},
     SAMPLES[] = {{&MEMORY_VIEW, "rank,sample,label,rss,hwm", .by = "sample"}, {NULL}};
@@ -71,11 +68,13 @@ static void check_cut(Text text, size_t size, const Listing *listings, const Dic
         return;
     }
     const char *newline = memrchr(text.at, '\n', size);
-    size_t unfinished = listings != JSON &&
+    size_t unfinished =
+        listings != JSON &&
         text_trim(text_between(newline ? newline : text.at, text.at + size)).size > 0;
     assert_int_equal(problems_count(&part->problems, PROBLEM_CUT_LINE), unfinished);
     if (listings == JSON) {
-        assert_int_equal(problems_count(&part->problems, PROBLEM_TRUNCATED), size < text_trim_end(text).size);
+        assert_int_equal(problems_count(&part->problems, PROBLEM_TRUNCATED),
+                         size < text_trim_end(text).size);
         assert_int_equal(problems_count(&part->problems, PROBLEM_MALFORMED), 0);
     }
     for (size_t i = 0; listings[i].view; i++)

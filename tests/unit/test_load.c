@@ -361,5 +361,5 @@ RUN_TESTS(cmocka_unit_test(names_added_at_once_are_those_added_one_by_one),
           cmocka_unit_test(many_files_are_read_at_once_and_in_order),
           cmocka_unit_test(campaigns_in_many_files_do_not_depend_on_threads),
           cmocka_unit_test(self_time_that_needs_dropped_records_is_left_empty),
-          cmocka_unit_test(paraver), cmocka_unit_test(paje), cmocka_unit_test(chrome), cmocka_unit_test(mpich),
-          cmocka_unit_test(frss), cmocka_unit_test(fault_injection_logs))
+          cmocka_unit_test(paraver), cmocka_unit_test(paje), cmocka_unit_test(chrome),
+          cmocka_unit_test(mpich), cmocka_unit_test(frss), cmocka_unit_test(fault_injection_logs))

@@ -8,9 +8,10 @@ static const char *const GROUP_TITLES[GROUP_COUNT] = {
     "Selection", "Rows and columns", "Particular views", "Output", "Input", "Other"};
 static const char PURPOSE[] = "a terminal browser for traces of parallel programs";
 static const char INPUTS[] =
-    "FILE is a Paraver, Paje or OTF2 trace, or an MPICH, fault-injection or FRSS log, recognised "
-    "by its content.\n"
-    "It may be gzip, zstd or xz, a pipe, -, a directory or several files of one run.\n";
+    "FILE is a Paraver, Paje, OTF2 or Chrome JSON trace, or an MPICH, fault-injection or FRSS "
+    "log.\n"
+    "It is recognised by its content, and may be gzip, zstd or xz, a pipe, -, a directory or\n"
+    "several files of one run.\n";
 static const char STATUSES[] = "0 done; 1 check, --fail-if or --expect-ranks found something; 2 "
                                "wrong usage; 3 input or output failed.\n";
 

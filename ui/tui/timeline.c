@@ -98,7 +98,8 @@ static bool nearest_message(Browser *browser, Row *nearest)
         Time end = (Time)row_holding(&row, sent ? HOLDS_START : HOLDS_END).low;
         /* Many launches may be under way while a kernel runs, but only its own ends in it. */
         bool passes = !trace_has_messages(trace) && (end < state.from || end >= state.to);
-        Time distance = MIN(llabs(end - cursor.time), TIME_LIMIT / 2) + (passes ? TIME_LIMIT / 2 : 0);
+        Time distance =
+            MIN(llabs(end - cursor.time), TIME_LIMIT / 2) + (passes ? TIME_LIMIT / 2 : 0);
         if (distance < least || (distance == least && !sent)) {
             least = distance;
             *nearest = row;

@@ -60,7 +60,8 @@ static void read_memory(Harvest *harvest)
 
 static bool only_waits(Text name)
 {
-    return ((text_starts(name, "cu") || text_starts(name, "hip")) && text_ends(name, "Synchronize")) ||
+    return ((text_starts(name, "cu") || text_starts(name, "hip")) &&
+            text_ends(name, "Synchronize")) ||
            text_ends(name, "::wait_tensor");
 }
 
@@ -85,7 +86,8 @@ static void tell_unknown_work(const Reader *reader)
             !text_starts(trace_text(reader->trace, thread->category), "gpu_") &&
             !text_starts(trace_text(reader->trace, thread->category), "cuda_")) {
             trace_add_fact(reader->trace, "Not judged",
-                           text_format(&reader->trace->arena, "the lanes of %.*s, whose meaning is not known",
+                           text_format(&reader->trace->arena,
+                                       "the lanes of %.*s, whose meaning is not known",
                                        SHOWN(trace_text(reader->trace, thread->category))));
             return;
         }

@@ -2,7 +2,8 @@
 
 #include "base/sort.h"
 
-/* The clocks of a cluster's hosts differ by some hundreds of microseconds. A tick is a nanosecond. */
+/* The clocks of a cluster's hosts differ by some hundreds of microseconds. A tick is a nanosecond.
+ */
 enum { MOST_SKEW_NS = 2000000 };
 
 /* One rank's calls in one group. */
@@ -119,7 +120,8 @@ static bool check_group(Trace *trace, Group *group, bool is_told)
 {
     Window counts = {INT64_MAX, 0};
     EACH (member, *group)
-        counts = (Window){MIN(counts.from, (Time)member->count), MAX(counts.to, (Time)member->count)};
+        counts =
+            (Window){MIN(counts.from, (Time)member->count), MAX(counts.to, (Time)member->count)};
     size_t matched = align(trace, group, counts.from == counts.to);
     int64_t id = group->at->at->group;
     if (matched == (size_t)counts.to)

@@ -1,9 +1,9 @@
 /* What ranklet itself has written; see write/chrome.c. */
 #include "parsers/chrome/arguments.h"
-#include "parsers/type_note.h"
 #include "parsers/chrome/producers/producer.h"
 #include "parsers/meaning_note.h"
 #include "parsers/roles.h"
+#include "parsers/type_note.h"
 
 /* Release 1.0 wrote no member of its own. */
 static bool recognise(Text head)

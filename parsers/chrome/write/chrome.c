@@ -340,7 +340,8 @@ static void write_chrome(const WriteRequest *request, Output *outputs)
     static const Walker WALKER = {write_state, write_events, write_counter, write_send,
                                   write_arrival};
     const Trace *trace = request->trace;
-    Chrome chrome = {.extract = extract_new(request, EXTRACT_DERIVED | EXTRACT_FLOWS | EXTRACT_NOTED),
+    Chrome chrome = {.extract =
+                         extract_new(request, EXTRACT_DERIVED | EXTRACT_FLOWS | EXTRACT_NOTED),
                      .lane_threads = NEW(Text, trace->lanes.count),
                      .lane_states = NEW(const Track *, trace->lanes.count),
                      .redundant = NEW(uint8_t, trace_type_count(trace))};

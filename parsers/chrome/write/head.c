@@ -1,10 +1,10 @@
 #include "parsers/chrome/write/head.h"
 
 #include "base/escape.h"
-#include "parsers/type_note.h"
 #include "parsers/cut_note.h"
 #include "parsers/meaning_note.h"
 #include "parsers/roles.h"
+#include "parsers/type_note.h"
 
 typedef struct {
     const Extract *extract;

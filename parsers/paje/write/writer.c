@@ -3,11 +3,11 @@
 
 #include "parsers/cut_note.h"
 #include "parsers/meaning_note.h"
-#include "parsers/type_note.h"
 #include "parsers/paje/write/entities.h"
 #include "parsers/paje/write/from_paraver.h"
 #include "parsers/paje/write/header.h"
 #include "parsers/paraver/in_paje.h"
+#include "parsers/type_note.h"
 #include "trace/extras.h"
 
 /* Bytes of extra fields hold one group for each line that made the record. */
@@ -352,14 +352,15 @@ static void write_paje(const WriteRequest *request, Output *outputs)
     static const Walker WALKER = {write_state, write_events,   write_variable,    write_start,
                                   write_end,   write_openings, write_destructions};
     const Trace *trace = request->trace;
-    PajeOutput paje = {.extract = extract_new(request, EXTRACT_DERIVED | EXTRACT_OTHER_LINKS | EXTRACT_NOTED),
-                       .output = outputs,
-                       .native = is_format(trace, &PAJE),
-                       .values = NEW(Text, trace_name_count(trace)),
-                       .lanes = NEW(Text, trace->lanes.count + 1),
-                       .lane_types = NEW(uint32_t, trace->lanes.count + 1),
-                       .variants = NEW(uint32_t, trace->lists.count),
-                       .ends = NEW(Time, trace->lanes.count)};
+    PajeOutput paje = {
+        .extract = extract_new(request, EXTRACT_DERIVED | EXTRACT_OTHER_LINKS | EXTRACT_NOTED),
+        .output = outputs,
+        .native = is_format(trace, &PAJE),
+        .values = NEW(Text, trace_name_count(trace)),
+        .lanes = NEW(Text, trace->lanes.count + 1),
+        .lane_types = NEW(uint32_t, trace->lanes.count + 1),
+        .variants = NEW(uint32_t, trace->lists.count),
+        .ends = NEW(Time, trace->lanes.count)};
     paje.names = extract_spell_names(&paje.extract, paje_add_word);
     extract_add_ancestors(&paje.extract);
     if (is_format(trace, &PARAVER) && request->type == NO_TYPE)

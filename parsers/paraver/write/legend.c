@@ -145,8 +145,12 @@ static void choose_tracks(Legend *legend)
     legend->has_computing = computing_priority(trace, &priority);
     EACH (id, trace->order) {
         const Track *work = legend->has_computing ? computing_track(trace, *id, priority) : NULL,
-                    *activity = trace->activity.pools_threads ? trace_track(trace, *id, trace->activity.type) : NULL,
-                    *states = work ? work : activity ? activity : main_type_track(trace, *id);
+                    *activity = trace->activity.pools_threads
+                                    ? trace_track(trace, *id, trace->activity.type)
+                                    : NULL,
+                    *states = work       ? work
+                              : activity ? activity
+                                         : main_type_track(trace, *id);
         legend->lanes[*id] = (LegendLane){
             states, mpi_track(trace, *id),
             legend->has_computing && states && !work && !activity &&

@@ -114,7 +114,8 @@ static TrackList add_ledgers(Ledgers *ledgers, const UsefulTracks *useful, const
         if (!judged[*id] && (!waits || lane->device || (!bursts && !waits->calls[*id])))
             continue;
         /* Its calls are offloaded; see offloaded.h. */
-        if (lane->duty == DUTY_HELPER && lane->rank != NO_RANK && dict_find(&led, 0, KEY(lane->rank)))
+        if (lane->duty == DUTY_HELPER && lane->rank != NO_RANK &&
+            dict_find(&led, 0, KEY(lane->rank)))
             continue;
         bool leads =
             lane->rank == NO_RANK || lane->device || !(*dict_put(&led, 0, KEY(lane->rank)))++;

@@ -9,11 +9,11 @@ typedef struct {
     LaneId slowest;
     uint64_t count;
     Wide total;
-    Time most;    /* on one lane */
+    Time most;      /* on one lane */
     unsigned sides; /* see phase_shares.h */
-    size_t lanes; /* that it could have run on */
-    double loss;  /* in ticks */
-    Wide barrier; /* that threads wait at the barrier or the end of the region after it */
+    size_t lanes;   /* that it could have run on */
+    double loss;    /* in ticks */
+    Wide barrier;   /* that threads wait at the barrier or the end of the region after it */
     Effort effort;
 } PhaseSum;
 

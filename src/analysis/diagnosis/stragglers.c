@@ -88,7 +88,8 @@ static void find_cause(const Costs *costs, size_t index, Finding *finding)
          lead = late->worst->to - late->worst->from;
     Side slow = {cause->lane, {since, late->worst->to}},
          usual = {waiter->lane, {since, late->worst->from}};
-    Time more = computing_in(cause, since, slow.window.to) - computing_in(waiter, since, usual.window.to);
+    Time more =
+        computing_in(cause, since, slow.window.to) - computing_in(waiter, since, usual.window.to);
     bool is_by_device = trace->lanes.at[cause->lane].device && more >= lead / 2;
     if (!is_by_device) {
         slow.lane = host_of(trace, slow.lane);

@@ -94,7 +94,8 @@ static Time *usual_lengths(const Ledgers *ledgers, Work *work)
 void detect_slow_tasks(Evidence *evidence)
 {
     /* The kernels of a framework serve tensors of any size under one name. */
-    if (!useful_are_workers(&evidence->efficiency->useful) || evidence->trace->activity.pools_threads)
+    if (!useful_are_workers(&evidence->efficiency->useful) ||
+        evidence->trace->activity.pools_threads)
         return;
     Time *usual = usual_lengths(&evidence->ledgers, evidence->work);
     Finding finding = finding_new(FINDING_SLOW_TASKS);

@@ -153,24 +153,27 @@ const char *phrase_stragglers(const Wording *wording, const Finding *finding)
 {
     enum { NEARLY_ALL = 95 };
     bool several = finding->lanes.count > 1;
-    const char *share = finding->ratio * 100 < NEARLY_ALL
-                            ? WORDS(", and %s of it is for %s", wording_share(wording, finding->ratio),
-                                    several ? "them" : "this rank")
-                            : "";
+    const char *share =
+        finding->ratio * 100 < NEARLY_ALL
+            ? WORDS(", and %s of it is for %s", wording_share(wording, finding->ratio),
+                    several ? "them" : "this rank")
+            : "";
     const char *worst =
         several ? WORDS("rank %d", wording->trace->lanes.at[finding->focus].rank) : "it";
-    return WORDS("%s come%s last to collectives, and the others wait in %s. At worst %s is %s late%s. "
-                 "Waiting costs %s%s. Look at what it does before that.",
-                 wording_ranks(wording, finding), several ? "" : "s",
-                 collective_name(wording, finding->call), worst, wording_time(wording, finding->time),
-                 reason_to_be_late(wording, finding), wording_loss(wording, finding->loss), share);
+    return WORDS(
+        "%s come%s last to collectives, and the others wait in %s. At worst %s is %s late%s. "
+        "Waiting costs %s%s. Look at what it does before that.",
+        wording_ranks(wording, finding), several ? "" : "s",
+        collective_name(wording, finding->call), worst, wording_time(wording, finding->time),
+        reason_to_be_late(wording, finding), wording_loss(wording, finding->loss), share);
 }
 
 const char *phrase_exposed_transfers(const Wording *wording, const Finding *finding)
 {
-    return WORDS("Collectives with no computing beside them cost %s after the last rank has come, "
-                 "above all %s: %s in %s call%s on a rank. Overlap them with computing, or move less.",
-                 wording_loss(wording, finding->loss), collective_name(wording, finding->call),
-                 wording_time(wording, finding->time), wording_count(wording, finding->count),
-                 finding->count == 1 ? "" : "s");
+    return WORDS(
+        "Collectives with no computing beside them cost %s after the last rank has come, "
+        "above all %s: %s in %s call%s on a rank. Overlap them with computing, or move less.",
+        wording_loss(wording, finding->loss), collective_name(wording, finding->call),
+        wording_time(wording, finding->time), wording_count(wording, finding->count),
+        finding->count == 1 ? "" : "s");
 }

@@ -5,10 +5,12 @@
 const char *phrase_startup(const Wording *wording, const Finding *finding)
 {
     if (wording->trace->activity.pools_threads)
-        return WORDS("The profiler records no work in the first %s and the last %s, which is %s of the "
-                     "trace. The other findings are of the main part between, and --time main shows only that.",
-                     wording_time(wording, finding->time), wording_time(wording, finding->other_time),
-                     wording_share(wording, finding->loss));
+        return WORDS(
+            "The profiler records no work in the first %s and the last %s, which is %s of the "
+            "trace. The other findings are of the main part between, and --time main shows only "
+            "that.",
+            wording_time(wording, finding->time), wording_time(wording, finding->other_time),
+            wording_share(wording, finding->loss));
     return WORDS("Start-up takes %s%s, which is %s of the trace. The other findings are "
                  "of the main part, and --time main leaves the rest out of any view.",
                  wording_time(wording, finding->time),

@@ -4,7 +4,8 @@
 
 const char SENTENCE_KINDS[] =
     "hang slow_ranks gradient moving_imbalance stall serial_section master_bottleneck pipeline "
-    "late_sender late_receiver latency bandwidth slow_link straggler slowdown thread_imbalance thread_serial "
+    "late_sender late_receiver latency bandwidth slow_link straggler slowdown thread_imbalance "
+    "thread_serial "
     "lock_contention idle_workers startup tracer_overhead unexplained healthy";
 
 static const struct {
