@@ -63,8 +63,10 @@ Margins lettering_margins(const Picture *picture, double most)
     most -= margins.figures + margins.notes;
     double asked = margins.labels + margins.remarks;
     margins.scale = asked > most ? most / asked : 1;
-    margins.labels = floor(margins.labels * margins.scale);
-    margins.remarks = floor(margins.remarks * margins.scale);
+    /* If even the smallest words are too wide, it is the remarks that are cut first. */
+    double smallest = (SMALLEST_SIZE + 1.0) / LETTERING_SIZE;
+    margins.labels = floor(MIN(margins.labels * MAX(margins.scale, smallest), most));
+    margins.remarks = floor(MIN(margins.remarks, most - margins.labels));
     return margins;
 }
 
@@ -137,8 +139,15 @@ static void add_bar_note(Lettering *lettering, size_t index)
     double y = middle_of(sheet, index), right = sheet_x(sheet, 1) + lettering->margins.notes,
            x = sheet_x(sheet, band->boxes ? 1 : MAX(band->value, band->high)) + LETTERING_GAP;
     write(lettering, (Point){x, y}, band->note, lettering_font(ANCHOR_START), right - x);
-    write(lettering, (Point){right + LETTERING_GAP, y}, band->remark,
-          lettering_faint_font(ANCHOR_START), lettering->margins.remarks - LETTERING_GAP);
+    Font font = lettering_faint_font(ANCHOR_START);
+    font.size = MIN(font.size, lettering->size);
+    double room = lettering->margins.remarks - LETTERING_GAP, half = font.size / 2;
+    Text second = band->remark, first = font_take_line(font, &second, room);
+    bool wraps = second.size && sheet->places[index].height > 4 * half;
+    write(lettering, (Point){right + LETTERING_GAP, wraps ? y - half : y},
+          wraps ? first : band->remark, font, room);
+    if (wraps)
+        write(lettering, (Point){right + LETTERING_GAP, y + half}, second, font, room);
 }
 
 /* Takes the room for a line of words, if that is free and beside the band. */

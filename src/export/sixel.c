@@ -6,15 +6,14 @@ enum { ROWS = SIXEL_ROWS, EMPTY = '?', SHORTEST_REPEAT = 4 };
 
 /* Neighbouring columns of a strip that are alike. */
 typedef struct {
-    uint8_t colours[ROWS];
-    uint8_t painted; /* a bit for each row that has its colour already, or lies outside */
+    uint64_t colours; /* a byte for each row */
+    uint8_t painted;  /* a bit for each row that has its colour already, or lies outside */
     uint32_t length;
 } Run;
 
 /* Six rows, which are painted one colour at a time. */
 typedef struct {
     ARRAY(Run) runs;
-    size_t rows;
     uint32_t weights[RASTER_COLOURS]; /* the number of pixels of each colour */
 } Strip;
 
@@ -26,15 +25,15 @@ static void read_strip(Strip *strip, const Raster *raster, Region region, uint8_
         for (size_t x = 1; x < region.width; x++)
             changes[x] |= pixels[x] != pixels[x - 1];
     }
-    strip->rows = region.height;
     strip->runs.count = 0;
     for (size_t x = 0, end; x < region.width; x = end) {
         const uint8_t *next = memchr(changes + x + 1, 1, region.width - x - 1);
         end = next ? (size_t)(next - changes) : region.width;
         Run run = {.painted = (uint8_t)(0xff << region.height), .length = (uint32_t)(end - x)};
         for (size_t row = 0; row < region.height; row++) {
-            run.colours[row] = *raster_at(raster, region.x + x, region.y + row);
-            strip->weights[run.colours[row]] += run.length;
+            uint8_t colour = *raster_at(raster, region.x + x, region.y + row);
+            run.colours |= (uint64_t)colour << 8 * row;
+            strip->weights[colour] += run.length;
         }
         *PUSH(strip->runs) = run;
     }
@@ -50,6 +49,14 @@ static void add_repeated(Buffer *buffer, unsigned bits, size_t count)
         buffer_byte(buffer, (char)(EMPTY + bits));
 }
 
+/* A bit for each byte that equals the colour. */
+static unsigned rows_with(uint64_t colours, uint8_t colour)
+{
+    const uint64_t ones = 0x0101010101010101, lows = 0x7f * ones, gather = 0x0102040810204080;
+    uint64_t others = colours ^ colour * ones, equal = ~(((others & lows) + lows) | others | lows);
+    return (unsigned)((equal >> 7) * gather >> 56);
+}
+
 /* A colour may spill on the pixels of those that are painted after it, which makes its runs long.
  */
 static void add_colour(Strip *strip, uint8_t colour, Buffer *buffer)
@@ -59,10 +66,7 @@ static void add_colour(Strip *strip, uint8_t colour, Buffer *buffer)
     buffer_byte(buffer, '#');
     number_add(buffer, colour);
     EACH (run, strip->runs) {
-        unsigned own = 0;
-        for (unsigned row = 0; row < ROWS; row++)
-            own |= (unsigned)(run->colours[row] == colour) << row;
-        own &= ~(unsigned)run->painted;
+        unsigned own = rows_with(run->colours, colour) & ~(unsigned)run->painted;
         if ((needed | own) & (forbidden | run->painted)) {
             add_repeated(buffer, needed, length);
             needed = forbidden = 0;

@@ -196,10 +196,10 @@ def first_screen():
     yield Figure("first screen", median(times), "ms", spread(times), 30)
 
 
-def percentile(browser, keys, remark=""):
+def percentile(browser, keys, remark="", most=16):
     times = sorted(browser.press(key) * 1000 for key in keys)
     worst = times[math.ceil(len(times) * 0.99) - 1]
-    return Figure("99th percentile", worst, "ms", spread(times) + remark, 16)
+    return Figure("99th percentile", worst, "ms", spread(times) + remark, most)
 
 
 def pane(make, view, form=""):
@@ -216,13 +216,12 @@ def pane(make, view, form=""):
             yield from whole_table(browser, FILTERS[view])
 
 
-def pixels(make, protocol):
+def pixels(make, protocol, view):
     with Browser(warm(make()), protocol) as browser:
-        browser.answer(":", "timeline")
-        times, moves, whole = [], [], []
-        for key in MOVES + ZOOMS + MOVES:
-            times.append(browser.press(key) * 1000)
-        for key in "0" + "+" * 16:
+        browser.answer(":", view)
+        zooms = "0" + "+" * 16 if view == "timeline" else "l"
+        moves, whole = [], []
+        for key in zooms:
             browser.press(key)
             browser.settle()
             browser.press("\f")
@@ -232,10 +231,10 @@ def pixels(make, protocol):
             for step in "lh":
                 browser.press(step)
                 moves.append(len(browser.last) / 1000)
-    slow = sorted(times)[math.ceil(len(times) * 0.99) - 1]
-    yield Figure("99th percentile", slow, "ms", spread(times), 33)
-    yield Figure("full frame", max(whole), "kB", f"17 zooms: median {median(whole):.1f} kB", 100)
-    yield Figure("cursor", max(moves), "kB", f"one step: median {median(moves):.1f} kB", 20)
+        yield Figure("full frame", max(whole), "kB", f"median {median(whole):.1f} kB", 100)
+        yield Figure("cursor", max(moves), "kB", f"one step: median {median(moves):.1f} kB", 20)
+        keys = ["0", *ZOOMS, *MOVES, *ZOOMS] if view == "timeline" else MOVES
+        yield percentile(browser, keys, most=33)
 
 
 def timeline(make, keys):
@@ -278,7 +277,8 @@ def browsing():
         for what, keys in TIMELINES.items():
             yield f"keys {name}: timeline {what}", partial(timeline, make, keys)
         for protocol in PROTOCOLS:
-            yield f"pixels {name}: {protocol}", partial(pixels, make, protocol)
+            for view in "timeline", "matrix":
+                yield f"pixels {name}: {view}, {protocol}", partial(pixels, make, protocol, view)
 
 
 def capped(arguments, trace, factor, megabytes=None):
