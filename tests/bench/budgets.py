@@ -13,10 +13,11 @@ from tempfile import TemporaryDirectory
 import archives
 import extremes
 import growth
+import indexed
 import inputs
 from inputs import MB
 from measure import RANKLET, RUNS, Failure, Figure, count_lines, once, paired, warm
-from terminal import PROTOCOLS, Browser
+from terminal import MOVES, PROTOCOLS, ZOOMS, Browser, percentile, spread
 
 PARAMEDIR = os.environ.get("PARAMEDIR")
 LARGE = {"Paraver 1 GB": inputs.paraver, "Paraver 1,024 ranks": inputs.paraver_wide}
@@ -37,9 +38,6 @@ FORMS = {
     "path": ["p"],
 }
 FILTERS = {"states": "duration > 1ms", "events": "value > 1000000", "messages": "bytes > 1000"}
-DOWN, UP = "\x1b[6~", "\x1b[5~"
-MOVES = ["j"] * 60 + [DOWN] * 30 + ["k"] * 30 + ["G"] + [UP] * 30 + ["G", "g"] * 5
-ZOOMS = list("+" * 12 + "d" * 15 + "l" * 15 + "." * 15 + "," * 15 + "h" * 15 + "a" * 15 + "-" * 12)
 TIMELINES = {
     "with messages": [],
     "by ipc": ["C", "ipc\r"],
@@ -108,7 +106,7 @@ def paje_load(make, make_accepted=None):
 
 
 def paje_dump(make):
-    yield from beside_pj_dump("convert --format pjdump", make(), pj_dump(make()), 15)
+    yield from beside_pj_dump("convert --format pjdump", make(), pj_dump(make()), 30)
 
 
 def chrome_ranks():
@@ -135,7 +133,7 @@ def loading():
     for name, make in ("PyTorch", inputs.chrome_one_rank), ("Python calls", inputs.chrome_calls):
         yield f"load Chrome JSON, {name}", partial(beside_md5sum, make, "profile", 0.6, 1 / 3)
     yield "load Chrome JSON, PyTorch on 8 ranks", chrome_ranks
-    yield "sort Paje unsorted", partial(beside_md5sum, unsorted, "sort", 2)
+    yield "sort Paje unsorted", partial(beside_md5sum, unsorted, "sort", 1)
     yield "stack MPICH, one rank", partial(beside_md5sum, inputs.mpich, "stack --rank 0", 1)
     yield "load a million GPU-Qin trials", partial(beside_md5sum, inputs.campaign, "crashes", 1)
     yield "load a million NVBitFI trials", partial(beside_md5sum, inputs.injections, "crashes", 1)
@@ -168,7 +166,16 @@ def export(make, view, form):
     yield Figure("rate", rows / extra / 1e6, "million rows/s", f"{rows:,} rows, {detail}", least=5)
 
 
+def conversion(make, form):
+    trace = warm(make())
+    (ours,) = paired([RANKLET, "convert", trace, "--format", form])
+    yield Figure("time", ours.seconds, "s", f"{trace.stat().st_size / MB:,.0f} MB")
+
+
 def printing():
+    for form in "paje", "paraver", "chrome":
+        yield f"convert SimGrid to {form}", partial(conversion, inputs.simgrid, form)
+    yield "convert Paraver 1 GB to paraver", partial(conversion, inputs.paraver, "paraver")
     for name, make in LARGE.items():
         for view in ANALYSES:
             yield f"analyse {name}: {view}", partial(analysis, make, view)
@@ -184,22 +191,12 @@ def printing():
             yield f"export {view} as {form}", partial(export, make, view, form)
 
 
-def spread(milliseconds):
-    return f"median {median(milliseconds):,.1f} ms, worst {max(milliseconds):,.1f} ms"
-
-
 def first_screen():
     trace, times = warm(inputs.paraver_small()), []
     for _ in range(5 * RUNS):
         with Browser(trace) as browser:
             times.append(browser.first_screen * 1000)
     yield Figure("first screen", median(times), "ms", spread(times), 30)
-
-
-def percentile(browser, keys, remark="", most=16):
-    times = sorted(browser.press(key) * 1000 for key in keys)
-    worst = times[math.ceil(len(times) * 0.99) - 1]
-    return Figure("99th percentile", worst, "ms", spread(times) + remark, most)
 
 
 def pane(make, view, form=""):
@@ -323,4 +320,4 @@ def scaling():
         yield f"scale {factor} GB", partial(gigabytes, factor)
 
 
-ROWS = [*loading(), *archives.ROWS, *printing(), *browsing(), *scaling(), *growth.rows()]
+ROWS = [*loading(), *archives.ROWS, *printing(), *browsing(), *scaling(), *indexed.ROWS, *growth.rows()]

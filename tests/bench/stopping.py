@@ -7,8 +7,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 import inputs
-from budgets import Figure
-from measure import RUNS, warm
+from measure import RUNS, Figure, warm
 from terminal import FRAME_END, Browser
 
 BUDGET = 100  # milliseconds

@@ -1,32 +1,38 @@
 """The browser on a pseudo-terminal of 200x50, timed from a key to the end of its frame."""
 
 import fcntl
+import math
 import os
+import re
 import select
 import struct
 import subprocess
 import termios
 import time
 from pathlib import Path
+from statistics import median
 
-from measure import PATIENCE, RANKLET, Failure
+from measure import PATIENCE, RANKLET, Failure, Figure
 
 FRAME_END = b"\x1b[?2026l"
 QUIET = 0.1  # seconds
 # What a terminal with cells of 8x17 pixels answers, and how its pictures begin.
 CELL_AND_PAPER = b"\x1b]11;rgb:1010/1212/1616\x1b\\\x1b[6;17;8t"
 PROTOCOLS = {"sixel": b"\x1bP0;1q", "kitty": b"\x1b_Ga=T"}
+DOWN, UP = "\x1b[6~", "\x1b[5~"
+MOVES = ["j"] * 60 + [DOWN] * 30 + ["k"] * 30 + ["G"] + [UP] * 30 + ["G", "g"] * 5
+ZOOMS = list("+" * 12 + "d" * 15 + "l" * 15 + "." * 15 + "," * 15 + "h" * 15 + "a" * 15 + "-" * 12)
 
 
 class Browser:
-    def __init__(self, trace, graphics="off"):
+    def __init__(self, trace, graphics="off", options=()):
         self.terminal, other_end = os.openpty()
         fcntl.ioctl(other_end, termios.TIOCSWINSZ, struct.pack("4H", 50, 200, 0, 0))
         streams = dict.fromkeys(["stdin", "stdout", "stderr"], other_end)
         environment = {"TERM": "xterm-256color", "LANG": "C.UTF-8"}
         start = time.perf_counter()
         self.process = subprocess.Popen(
-            [RANKLET, trace, "--graphics", graphics],
+            [RANKLET, trace, "--graphics", graphics, *options],
             env=environment,
             start_new_session=True,
             **streams,
@@ -65,12 +71,18 @@ class Browser:
         self.last = b"".join(pieces)
         return end
 
-    def ticks(self):
-        """Of the copy that browses, where there is one."""
+    def proc(self, name):
+        """A file in /proc of the copy that browses, where there is one."""
         pid = self.process.pid
         pid = Path(f"/proc/{pid}/task/{pid}/children").read_text().strip() or pid
-        fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-        return fields[11:13]
+        return Path(f"/proc/{pid}/{name}").read_text()
+
+    def ticks(self):
+        return self.proc("stat").rpartition(")")[2].split()[11:13]
+
+    def own_memory(self):
+        """The bytes that it holds now, less those of the files that it has mapped."""
+        return int(re.search(r"RssAnon:\s*(\d+)", self.proc("status"))[1]) * 1024
 
     def settle(self):
         """Waits until it neither draws nor computes, so that the next frame answers a key.
@@ -104,3 +116,13 @@ class Browser:
         seconds = self.press(text + "\r")
         self.settle()
         return seconds
+
+
+def spread(milliseconds):
+    return f"median {median(milliseconds):,.1f} ms, worst {max(milliseconds):,.1f} ms"
+
+
+def percentile(browser, keys, remark="", most=16):
+    times = sorted(browser.press(key) * 1000 for key in keys)
+    worst = times[math.ceil(len(times) * 0.99) - 1]
+    return Figure("99th percentile", worst, "ms", spread(times) + remark, most)
