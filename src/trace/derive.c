@@ -163,7 +163,7 @@ static bool make_missing(const Trace *trace, const TypeId *types, size_t count, 
 {
     Derivation *derivation = derivation_begin(trace);
     Ids begun = {0}, counters = {0};
-    for (const TypeId *id = types; id < types + count && !work_stopped(work); id++) {
+    for (const TypeId *id = types; count && id < types + count && !work_stopped(work); id++) {
         if (!is_missing(trace, *id))
             continue;
         const Type *type = trace_type(trace, *id);
@@ -246,7 +246,7 @@ static bool derive_phases(const Trace *trace, TypeId id, Work *work, Error *erro
 
 bool derive_tracks(const Trace *trace, const TypeId *types, size_t count, Work *work, Error *error)
 {
-    for (const TypeId *id = types; id < types + count; id++) {
+    for (const TypeId *id = types; count && id < types + count; id++) {
         Origin origin = is_missing(trace, *id) ? trace_type(trace, *id)->origin : ORIGIN_RECORDED;
         if ((origin == ORIGIN_ACTIVITY && !derive_activity(trace, *id, work, error)) ||
             (origin == ORIGIN_BURSTS && !derive_phases(trace, *id, work, error)))

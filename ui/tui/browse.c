@@ -54,8 +54,8 @@ static bool load(Browser *browser, Error *error)
     finished = finished && valid && !browser->quit &&
                job_run(browser, JOB_SHOWN, "Indexing", index_trace, NULL);
     double seconds = work_seconds() - start;
-    browser->loaded_quickly = finished && (session->trace->index_file ||
-                                           seconds < browser->thresholds.quick_load_seconds);
+    browser->loaded_quickly =
+        finished && !session->trace->index_file && seconds < browser->thresholds.quick_load_seconds;
     if (session->remarks.count)
         browser_say(browser, "%s", session->remarks.at[0]);
     else if (seconds > browser->thresholds.slow_load_seconds && session_could_be_indexed(session))

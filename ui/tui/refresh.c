@@ -36,12 +36,19 @@ static bool update_rows(Pane *pane, size_t height, bool apply)
     return stale;
 }
 
+/* An index file has the results for the whole run. */
+static bool is_quickly_made(const Browser *browser, const Request *request)
+{
+    bool whole_run = !request->rank && !request->lane && !period_is_given(&request->time);
+    return browser->loaded_quickly || (browser->session->trace->index_file && whole_run);
+}
+
 static bool update_request(Browser *browser, Pane *pane, const Request *request, bool apply)
 {
     bool stale = !pane->built || !request_equal(request, &pane->request);
     if (stale && apply)
         pane_build(pane, browser->session, request,
-                   view_can(pane->view, VIEW_QUICK_FIRST) && !browser->loaded_quickly);
+                   view_can(pane->view, VIEW_QUICK_FIRST) && !is_quickly_made(browser, request));
     return stale;
 }
 
