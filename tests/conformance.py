@@ -192,6 +192,14 @@ def path_checks(corpus, view):
         yield compare(f"{trace.name} path has no gap or overlap", starts, ends)
 
 
+def timeline_checks(corpus, ranklet):
+    options = "--time", "1.35s..1.6s", "--color-by", "ipc", "--color", "never"
+    command = [ranklet, "timeline", corpus / "paraver/epoch-mpi16", *options]
+    text = subprocess.run(command, capture_output=True, check=True, text=True).stdout
+    coldest = re.findall(r"(?m)^ rank (\d+) +\d+% \.{30}", text)
+    yield compare("epoch-mpi16 has its stalled ranks coldest by IPC", coldest, ["1", "8"])
+
+
 def all_checks(corpus, ranklet, paramedir):
     view = partial(read, ranklet)
     for checks in (
@@ -210,6 +218,7 @@ def all_checks(corpus, ranklet, paramedir):
         path_checks,
     ):
         yield from checks(corpus, view)
+    yield from timeline_checks(corpus, ranklet)
     yield from conformance_exam.checks(corpus, ranklet)
     yield from conformance_logs.checks(corpus, ranklet)
     yield from conformance_writers.checks(corpus, ranklet, paramedir)
