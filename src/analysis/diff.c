@@ -4,39 +4,84 @@
 
 #include <math.h>
 
-static DiffEntry *entry_for(Diff *diff, Dict *ids, Text type, Text name)
+/* Everything is numbered by its spelling, since the runs have numbers of their own. */
+typedef struct {
+    Diff diff;
+    Split split;
+    Dict words, groups, entries;
+    ARRAY(unsigned) runs_of_groups; /* a bit for each run that has the rank or lane */
+    Ids groups_of_entries;
+} Pairing;
+
+static uint32_t number_of(Dict *numbers, Text key)
 {
-    /* Types are numbered in space 0, and each type's number is the space of its names. */
-    uint64_t *type_id = dict_put(ids, 0, type);
-    *type_id = *type_id ? *type_id : ids->count;
-    uint64_t *id = dict_put(ids, (uint32_t)*type_id, name);
-    if (!*id) {
-        Cell zero = cell_number(0);
-        *PUSH(*diff) = (DiffEntry){.type = cell_text(type),
-                                   .name = cell_text(name),
-                                   .total = {zero, zero},
-                                   .per_lane = {zero, zero},
-                                   .count = {zero, zero}};
-        *id = diff->count;
-    }
-    return &diff->at[*id - 1];
+    uint64_t *number = dict_put(numbers, 0, key);
+    *number = *number ? *number : numbers->count;
+    return (uint32_t)*number - 1;
 }
 
-static void add_run(Diff *diff, Dict *ids, const DiffRun *runs, size_t run, Work *work)
+static uint32_t group_of(Pairing *pairing, const Trace *trace, LaneId id, size_t run)
+{
+    const Lane *lane = &trace->lanes.at[id];
+    int32_t rank = pairing->split == SPLIT_BY_RANK ? lane->rank : 0;
+    uint32_t group =
+        number_of(&pairing->groups,
+                  pairing->split == SPLIT_BY_LANE ? trace_text(trace, lane->name) : KEY(rank));
+    if (group == pairing->runs_of_groups.count)
+        *PUSH(pairing->runs_of_groups) = 0;
+    pairing->runs_of_groups.at[group] |= 1U << run;
+    return group;
+}
+
+static DiffEntry *entry_for(Pairing *pairing, const Trace *trace, const ProfileEntry *own,
+                            size_t run)
+{
+    Text type = trace_text(trace, own->type), name = trace_text(trace, own->name);
+    uint32_t group = group_of(pairing, trace, own->lane, run),
+             key[] = {number_of(&pairing->words, type), number_of(&pairing->words, name), group};
+    uint64_t *place = dict_get(&pairing->entries, 0, KEY(key));
+    if (!*place) {
+        Cell zero = cell_number(0);
+        *PUSH(pairing->diff) =
+            (DiffEntry){.type = cell_text(type),
+                        .name = cell_text(name),
+                        .rank = pairing->split ? cell_rank(trace, own->lane) : NO_CELL,
+                        .lane = pairing->split == SPLIT_BY_LANE
+                                    ? cell_text(trace_text(trace, trace->lanes.at[own->lane].name))
+                                    : NO_CELL,
+                        .total = {zero, zero},
+                        .per_lane = {zero, zero},
+                        .count = {zero, zero}};
+        *PUSH(pairing->groups_of_entries) = group;
+        *place = pairing->diff.count;
+    }
+    return &pairing->diff.at[*place - 1];
+}
+
+static void add_run(Pairing *pairing, const DiffRun *runs, size_t run, Work *work)
 {
     const Trace *trace = runs[run].trace;
     Time length = runs[run].window.to - runs[run].window.from;
     EACH (own, runs[run].profile) {
         if (!own->name || work_stopped(work))
             continue;
-        DiffEntry *entry =
-            entry_for(diff, ids, trace_text(trace, own->type), trace_text(trace, own->name));
+        DiffEntry *entry = entry_for(pairing, trace, own, run);
         entry->total[run] = cell_time(trace, own->total);
         entry->per_lane[run] =
             cell_time(trace, length ? own->total / (own->available / length) : 0);
         entry->outside |= own->outside;
         entry->count[run] = cell_number(own->count);
     }
+}
+
+/* A rank that one run lacks has neither gained nor lost. */
+static void compare(DiffEntry *entry, unsigned runs)
+{
+    for (size_t run = 0; run < DIFF_RUNS; run++)
+        if (!(runs >> run & 1))
+            entry->total[run] = entry->per_lane[run] = entry->count[run] = NO_CELL;
+    entry->change = cell_calculate('-', entry->total[1], entry->total[0]);
+    entry->ratio = cell_calculate('/', entry->total[1], entry->total[0]);
 }
 
 static int by_change(const void *a, const void *b, void *context)
@@ -47,21 +92,24 @@ static int by_change(const void *a, const void *b, void *context)
     int order = ORDER(left->outside, right->outside);
     order = order ? order : ORDER(second, first);
     order = order ? order : cell_compare(left->type, right->type);
-    return order ? order : cell_compare(left->name, right->name);
+    order = order ? order : cell_compare(left->name, right->name);
+    order = order ? order : cell_compare(left->rank, right->rank);
+    return order ? order : cell_compare(left->lane, right->lane);
 }
 
-Diff diff_of(const DiffRun runs[DIFF_RUNS], Work *work)
+Diff diff_of(const DiffRun runs[DIFF_RUNS], Split split, Work *work)
 {
-    Diff diff = {0};
-    Dict ids = {0};
+    Pairing pairing = {.split = split};
     for (size_t run = 0; run < DIFF_RUNS; run++)
-        add_run(&diff, &ids, runs, run, work);
-    dict_free(&ids);
-    for (size_t i = 0; i < diff.count && !work_stopped(work); i++) {
-        DiffEntry *entry = &diff.at[i];
-        entry->change = cell_calculate('-', entry->total[1], entry->total[0]);
-        entry->ratio = cell_calculate('/', entry->total[1], entry->total[0]);
-    }
-    SORT_UNTIL_STOPPED(diff, by_change, NULL, work);
-    return diff;
+        add_run(&pairing, runs, run, work);
+    for (size_t i = 0; i < pairing.diff.count && !work_stopped(work); i++)
+        compare(&pairing.diff.at[i],
+                split ? pairing.runs_of_groups.at[pairing.groups_of_entries.at[i]] : ~0U);
+    SORT_UNTIL_STOPPED(pairing.diff, by_change, NULL, work);
+    dict_free(&pairing.words);
+    dict_free(&pairing.groups);
+    dict_free(&pairing.entries);
+    free(pairing.runs_of_groups.at);
+    free(pairing.groups_of_entries.at);
+    return pairing.diff;
 }

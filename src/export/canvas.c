@@ -14,7 +14,8 @@ static const struct {
     {U'░', U'░', '.'}, {U'─', U'━', '-'}, {U'│', U'┃', '|'}, {U'├', U'┤', '|'}, {U'■', U'■', '#'},
     {U'▸', U'▸', '>'}, {U'▾', U'▾', 'v'}, {U'▼', U'▼', 'v'}, {U'▲', U'▲', '^'}, {U'◂', U'◂', '<'},
     {U'…', U'…', '~'}, {U'·', U'·', '.'}, {U'•', U'•', '*'}, {U'×', U'×', 'x'}, {U'›', U'›', '>'},
-    {U'µ', U'µ', 'u'}, {U'⠁', U'⣿', '*'}, {U'◆', U'◆', 'X'}, {U'□', U'□', ' '}, {U'→', U'→', '>'},
+    {U'µ', U'µ', 'u'}, {U'⠁', U'⣿', '*'}, {U'◆', U'◆', 'X'}, {U'▐', U'▐', '|'}, {U'□', U'□', ' '},
+    {U'→', U'→', '>'},
 };
 
 static uint32_t ascii_stand_in(uint32_t character)
@@ -42,6 +43,16 @@ void canvas_add_bar(Buffer *buffer, double share, size_t width)
         size_t filled = MIN(eighths - MIN(eighths, 8 * cell), 8);
         utf8_add(buffer, filled ? U'█' + 8 - (uint32_t)filled : ' ');
     }
+}
+
+void canvas_add_signed_bar(Buffer *buffer, double share, size_t width)
+{
+    size_t side = (width - MIN(width, 1)) / 2,
+           halves = share < 0 ? (size_t)lround(MIN(-share, 1) * 2 * (double)side) : 0;
+    for (size_t cell = side; cell; cell--)
+        utf8_add(buffer, halves >= 2 * cell ? U'█' : halves + 1 == 2 * cell ? U'▐' : ' ');
+    utf8_add(buffer, U'│');
+    canvas_add_bar(buffer, share, width - MIN(side + 1, width));
 }
 
 bool display_equal(Display a, Display b)

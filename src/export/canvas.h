@@ -99,3 +99,5 @@ void canvas_add_glyph(Buffer *buffer, const Glyph *glyph, Style *current, int co
 void canvas_make_ascii(Buffer *buffer, size_t from);
 /* Appends a bar that fills a share of `width` cells, to an eighth of a cell. */
 void canvas_add_bar(Buffer *buffer, double share, size_t width);
+/* From -1 to 1, on either side of a line in the middle. */
+void canvas_add_signed_bar(Buffer *buffer, double share, size_t width);

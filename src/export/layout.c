@@ -15,6 +15,16 @@ size_t layout_indent(const TextLayout *layout, const Cell *row)
     return layout->depth < 0 ? 0 : 2 * MIN(row[layout->depth].low, DEEPEST_INDENT);
 }
 
+void layout_bar(const Column *about, const TextColumn *column, Cell cell, size_t width,
+                Buffer *buffer)
+{
+    double share = cell_as_real(cell) / (about->flags & COLUMN_OF_WHOLE ? 1 : column->largest);
+    if (about->flags & COLUMN_SIGNED)
+        canvas_add_signed_bar(buffer, share, width);
+    else
+        canvas_add_bar(buffer, fabs(share), width);
+}
+
 void layout_cell(const TextLayout *layout, const TextColumn *column, const Cell *row,
                  Buffer *buffer)
 {
@@ -25,7 +35,7 @@ void layout_cell(const TextLayout *layout, const TextColumn *column, const Cell 
     cell_add_readable(buffer, cell, about->unit, layout->table->trace);
     if (about->flags & COLUMN_BAR) {
         buffer_byte(buffer, ' ');
-        canvas_add_bar(buffer, fabs(cell_as_real(cell)) / column->largest, BAR_WIDTH);
+        layout_bar(about, column, cell, BAR_WIDTH, buffer);
     }
 }
 

@@ -29,6 +29,9 @@ void layout_measure(TextLayout *layout, const Cell *cells, size_t rows);
 /* Appends one cell of a row, with its indent and its bar but no padding. */
 void layout_cell(const TextLayout *layout, const TextColumn *column, const Cell *row,
                  Buffer *buffer);
+/* Appends the bar of a cell. */
+void layout_bar(const Column *about, const TextColumn *column, Cell cell, size_t width,
+                Buffer *buffer);
 /* For people, so a symbol is demangled. */
 Text layout_title(const Table *table, const Column *column);
 /* A cell of a footer, or its label in the first column. */

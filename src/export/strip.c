@@ -56,14 +56,13 @@ static StripStep step_at(const Strip *strip, size_t column, size_t width)
 
 static void paint_cell(Canvas *canvas, size_t x, size_t y, StripStep step, size_t eighths, bool top)
 {
-    enum { BELOW_GAP = 7 };
     uint32_t block = eighths ? U'▀' + (uint32_t)eighths : ' ';
     Colour whole = eighths == 8 ? step.bar : eighths ? 0 : step.ground;
     if (!has_colours(canvas))
         canvas_put(canvas, x, y, block, (Style){step.bar, 0, 0});
     else if (whole && top)
         /* The gap parts the strip from the one above. */
-        canvas_put(canvas, x, y, U'▀' + BELOW_GAP, (Style){whole, 0, 0});
+        canvas_put(canvas, x, y, U'▔', (Style){whole, 0, REVERSE});
     else if (whole)
         canvas_put(canvas, x, y, ' ', (Style){0, whole, 0});
     else

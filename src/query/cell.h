@@ -52,6 +52,7 @@ enum {
     COLUMN_DITTO = 1 << 15,    /* shown once for a run of rows that are alike in all such columns */
     COLUMN_PINNED = 1 << 16,   /* it stays when the others scroll sideways */
     COLUMN_OF_WHOLE = 1 << 17, /* its bar is full at 100%, and not at the largest */
+    COLUMN_SIGNED = 1 << 18,   /* its bars go left and right from the middle, and less is better */
 };
 
 /* What a column says about its row. Shared code finds columns by this, never by their names. */

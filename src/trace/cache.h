@@ -33,6 +33,7 @@ typedef struct {
 typedef struct {
     Colour colour;
     uint8_t tone;
+    bool imported; /* from another run, which alone has states of that name */
 } NameLook;
 
 typedef struct {
@@ -55,7 +56,8 @@ typedef struct {
 
     ARRAY(NameLook) looks; /* by name */
     size_t looks_of_types; /* one more than the derived types that those have taken in; or 0 */
-    const struct Workers *workers; /* in `arena`; see views/timeline/usefulness.c */
+    const struct Workers *workers;   /* in `arena`; see views/timeline/usefulness.c */
+    const struct Trace *earlier_run; /* of a comparison; its names keep their colours here */
 
     Window main_part;
     bool has_main_part;

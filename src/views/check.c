@@ -3,6 +3,7 @@
 #include "table/caveats.h"
 #include "table/sweep.h"
 #include "views/part.h"
+#include "views/runs.h"
 
 Text check_selection(const Scope *scope, Arena *arena)
 {
@@ -59,21 +60,17 @@ static Text lack_of_rest(const Scope *scope, Arena *arena)
                            : " To check that part, choose a window in it with --time.");
 }
 
-/* The second run of a comparison has a selection of its own. */
-static Text lack_of_other(const Scope *scope, Arena *arena)
+/* Each run of a comparison has a selection of its own. */
+static Text lack_of_run(const Scope *scope, size_t run, Arena *arena)
 {
-    Scope other = {.trace = scope->other,
-                   .work = scope->work,
-                   .request = scope->request,
-                   .error = &(Error){0}};
-    if (!other.trace)
-        return TEXT("");
-    Text reason = scope_open(&other) ? check_selection(&other, arena) : TEXT("");
-    reason = reason.size ? reason : lack_of_rest(&other, arena);
-    scope_close(&other);
+    Scope quiet = *scope, own;
+    quiet.error = &(Error){0};
+    Text reason = runs_open(&quiet, run, &own) ? check_selection(&own, arena) : TEXT("");
+    reason = reason.size ? reason : lack_of_rest(&own, arena);
+    scope_close(&own);
     if (reason.size)
-        return text_format(arena, "in the second run, %s", reason.at);
-    return trace_has_states(scope->trace) == trace_has_states(scope->other)
+        return text_format(arena, "in %s, %s", runs_ordinal(run).text, reason.at);
+    return trace_has_states(scope->trace) == trace_has_states(scope->runs.at[run])
                ? TEXT("")
                : TEXT("one of the runs has no states.");
 }
@@ -82,7 +79,8 @@ static bool can_pass(const View *view, const Scope *scope, Table *table)
 {
     Text reason = check_selection(scope, &table->arena);
     reason = reason.size ? reason : lack_of_rest(scope, &table->arena);
-    reason = reason.size ? reason : lack_of_other(scope, &table->arena);
+    for (size_t run = 1; !reason.size && run < scope->runs.count; run++)
+        reason = lack_of_run(scope, run, &table->arena);
     reason = reason.size ? reason : unbounded_lack(table);
     if (!reason.size && lacks_records(view, table))
         reason = text_format(&table->arena, "the input has nothing for the %s view.", view->name);

@@ -52,6 +52,12 @@ Colour colour_of_series(size_t index)
     return PALETTE[index % COUNT(PALETTE)] | HAS_COLOUR;
 }
 
+Colour colour_of_change(double change)
+{
+    enum { BLUE_SERIES = 0, VERMILION_SERIES = 3 };
+    return colour_of_series(change > 0 ? VERMILION_SERIES : BLUE_SERIES);
+}
+
 Colour colour_of_name(const Trace *trace, Name name)
 {
     const Cache *cache = trace->cache;

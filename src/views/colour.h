@@ -42,6 +42,8 @@ bool colours_are_alike(Colour a, Colour b);
 Colour colour_between(Colour from, Colour to, double part);
 /* Of a palette that colour-blind people can tell apart. */
 Colour colour_of_series(size_t index);
+/* Of a change in a cost: one for a loss, and one for a gain. */
+Colour colour_of_change(double change);
 Colour colour_of_heat(double level);
 /* Whether dark text reads better on it than light text. */
 bool colour_is_light(Colour colour);

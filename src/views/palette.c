@@ -171,6 +171,34 @@ static Turns tracks_in_turn(const Trace *trace, Work *work)
     return turns;
 }
 
+/* A name looks as it does in the nearest earlier run that has it. */
+static void take_earlier_looks(const Trace *trace)
+{
+    NameLook *looks = trace->cache->looks.at;
+    for (const Trace *run = trace; (run = run->cache->earlier_run);)
+        for (Name name = 1; name < run->cache->looks.count; name++) {
+            NameLook look = run->cache->looks.at[name];
+            Name own = look.colour && !look.imported ? trace_find_name(trace, trace_text(run, name))
+                                                     : NO_NAME;
+            if (own && !looks[own].colour)
+                looks[own] = look;
+        }
+}
+
+Name palette_import(const Trace *trace, const Trace *from, Name name)
+{
+    if (trace == from || !name)
+        return name;
+    Name own = trace_cache_name(trace, trace_text(from, name), trace_role(from, name));
+    Cache *cache = trace->cache;
+    while (cache->looks.count <= own)
+        *PUSH(cache->looks) = (NameLook){0};
+    if (!cache->looks.at[own].tone)
+        cache->looks.at[own] =
+            (NameLook){colour_of_name(from, name), (uint8_t)tone_of_name(from, name), true};
+    return own;
+}
+
 void palette_update(const Trace *trace, Work *work)
 {
     Cache *cache = trace->cache;
@@ -178,11 +206,13 @@ void palette_update(const Trace *trace, Work *work)
     for (TypeId id = 0; id < cache->readiness.count; id++)
         made +=
             cache_readiness(cache, id) == TRACKS_MADE && trace_type(trace, id)->kind == KIND_STATE;
+    made += cache->earlier_run ? cache->earlier_run->cache->looks_of_types : 0;
     if (cache->looks_of_types == made)
         return;
     free(cache->looks.at);
     cache->looks.at = NEW(NameLook, names);
-    cache->looks.count = names;
+    cache->looks.count = cache->looks.room = names;
+    take_earlier_looks(trace);
     Painting painting = {.trace = trace, .totals = NEW(double, names)};
     tally_prepare(&painting.tally, trace);
     Turns turns = tracks_in_turn(trace, work);

@@ -9,3 +9,5 @@ void palette_update(const Trace *trace, Work *work);
 /* First derives the types whose names choose before the others, so that the colours do not depend
  * on what was asked earlier. */
 void palette_settle(const Trace *trace, Work *work);
+/* A name of another run as one of this trace, so that a picture can hold both. */
+Name palette_import(const Trace *trace, const Trace *from, Name name);

@@ -26,7 +26,9 @@ void picture_lay_out(Picture *picture, size_t widest_label, size_t most)
     size_t left = picture->vector
                       ? picture->width
                       : picture->width - MIN(picture->gutter + picture->margin, picture->width);
-    picture->columns = CLAMP(left * MAX(picture->grain, 1), 1, MAX(most, 1));
+    picture->columns = picture->part_columns
+                           ? picture->part_columns
+                           : CLAMP(left * MAX(picture->grain, 1), 1, MAX(most, 1));
 }
 
 Band *picture_add_band(Picture *picture, BandKind kind, Text label)

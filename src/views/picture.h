@@ -110,6 +110,7 @@ typedef struct {
     size_t lines;         /* for SVG of a given height: how many labels fit below one another */
     size_t grain;         /* for pixels: the columns in the width of a character. 0 is 1 */
     double tile;          /* for pixels: the least width of a heat map's cell, in characters */
+    size_t part_columns;  /* if it is to be a part of another picture, it has so many; else 0 */
     bool scrolls;         /* only `height` rows are wanted, from band `scroll` on */
     bool can_halve;       /* two bands can share a row */
     size_t scroll;

@@ -5,9 +5,12 @@
 #include "query/select.h"
 #include "views/request.h"
 
+/* Those of a comparison, in the order of the command line. */
+typedef ARRAY(Trace *) Runs;
+
 typedef struct {
     const Trace *trace;
-    const Trace *other; /* the second run of a comparison, or NULL */
+    Runs runs; /* empty, or else `trace` is one of them */
     Work *work;
     Request request;
     Selection selection;

@@ -8,6 +8,7 @@ typedef struct {
     bool has_lane, has_time;
     bool bottom_up; /* `root` is a path of the tree that is turned over */
     bool zooms;     /* to the time, even if that is in plain sight */
+    size_t run;     /* of a comparison, from 1; 0 stays in the one that is shown */
     LaneId lane;
     Time time, end;
     const char *period; /* as for --time: the window to show, in place of one around the time */

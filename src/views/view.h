@@ -49,7 +49,7 @@ enum {
     VIEW_LISTS_PROBLEMS = 1 << 6, /* so it needs no note that the input is damaged */
     VIEW_LISTS_FILES = 1 << 7,    /* so it needs no note on the files that were left out */
     VIEW_AT_INSTANT = 1 << 8,     /* the end of the window, or the cursor's time if asked */
-    VIEW_COMPARES_RUNS = 1 << 9,  /* it takes two files, and reads Scope.other */
+    VIEW_COMPARES_RUNS = 1 << 9,  /* it takes a file for each run, and reads Scope.runs */
     VIEW_BARS = 1 << 10,          /* its table has a COLUMN_BAR */
 
     /* What it offers */
@@ -58,6 +58,8 @@ enum {
     VIEW_SUGGESTS_TYPE = 1 << 13, /* if no row passes the filter, MPI calls may be what is meant */
     VIEW_READS_STDIN = 1 << 14,   /* when no file is named */
     VIEW_OPENS_ON_ACTIVITY = 1 << 15, /* in the browser, if the trace has that type */
+    VIEW_OPENS_ON_KEY =
+        1 << 25, /* its pane goes by the first of `keys`, which is no script's default */
 
     /* What it heeds */
     VIEW_QUICK_FIRST = 1 << 16, /* Scope.quick */
@@ -90,6 +92,7 @@ typedef struct {
     Layout layout;    /* how its pane opens */
     /* Whether its picture adds so much to this table that it is shown below, if there is room. */
     bool (*pairs)(const Table *table);
+    size_t picture_rows;             /* the least that it needs there; 0 is the usual */
     const char *lack;                /* why a trace may have nothing for it */
     bool (*has)(const Trace *trace); /* NULL if every trace has it */
     unsigned abilities;

@@ -7,6 +7,7 @@ import shlex
 
 from support import DATA, Case
 from terminal import ScreenCase
+from traces import mpi_run, paje
 
 STENCIL, HYBRID, CAMPAIGN = DATA / "stencil.paje", DATA / "hybrid.prv", DATA / "campaign.log"
 
@@ -69,6 +70,13 @@ class Habits(ScreenCase):
         self.assertGreater(len(rows), 9)
         self.assertEqual(rows, self.csv("states", "--rank", 3, "--time", "10ms..90ms", STENCIL))
 
+    def test_the_timeline_takes_an_expression(self):
+        self.browse("timeline", "-i", self.write("t.paje", mpi_run("work 10 Send 11 work 30 Recv 40")))
+        self.see("Send 2.5%")
+        self.expect("f duration>15ms Enter", "computing 47.5%")
+        self.assertNotIn("Send 2.5%", self.screen())
+        self.assertEqual(self.export("long.csv").count(b"\n"), 2)
+
     def test_a_marked_range_holds_for_exports_and_for_the_command(self):
         self.browse("timeline", "-i", STENCIL)
         self.press("@", "100ms", "Enter", "m", "@", "150ms", "Enter")
@@ -85,6 +93,17 @@ class Habits(ScreenCase):
             self.see("back, or quit")
             self.assertNotIn(foreign, self.screen())
             self.expect("Escape", "? help")
+
+
+class TimelineWhere(Case):
+    def test_a_state_that_passes_is_drawn_whole_around_those_inside_it_that_pass(self):
+        body = "push 0 S a outer | push 1 S a short | pop 2 S a | push 4 S a long | pop 7 S a | pop 10 S a"
+        text = self.text("timeline", self.write("t.paje", paje(body)), "--where", "duration > 2s")
+        self.assertRegex(text, r"outer 70.0% .*long 30.0%")
+        self.assertNotIn("short", text)
+
+    def test_a_mistake_is_pointed_at(self):
+        self.refused(2, "did you mean 'duration", "timeline", STENCIL, "--where", "duraton > 1ms")
 
 
 class ViewHelp(Case):

@@ -21,6 +21,7 @@ PLACES = [
     ("timeline", "", "fit mark next-state previous-state other-end second-pane"),
     ("timeline", "", "event-marks path-marks colour next-iteration previous-iteration"),
     ("timeline", "", "message-lines least-useful most-useful"),
+    ("diff", "", "next-run previous-run"),
     ("histogram", "", "linear-bins"),
     ("where", "", "at-cursor"),
     ("events", "", "all-events"),
@@ -41,7 +42,7 @@ class Actions(ScreenCase):
     def prepare(self, name):
         """Opens a new browser where the action works, and gives its screen."""
         view, keys = PLACE_OF.get(name, ("states", ""))
-        self.browse(view, "-i", DATA / "hybrid.prv")
+        self.browse(view, "-i", *[DATA / "hybrid.prv"] * (2 if view == "diff" else 1))
         # Once the message has come and gone, the keys before it have had their effect.
         self.expect(f"{keys} M", "The mouse is")
         self.press("C-l")

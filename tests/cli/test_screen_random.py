@@ -18,7 +18,7 @@ FRAME_END = b"\033[?2026l"
 CANCEL = "\a"
 VIEWS = """summary timeline states events stack profile messages waits calls where counters histogram
 matrix efficiency path problems lanes types communicators crashes trials memory diff""".split()
-KEYS = [*"jjjkhllgG\r\r\t+-adz0m,.oSeP<>IbpiFRnNuU[]JKLHB yYM?\x04\x15\x06\x0c12345678", "\033[Z"]
+KEYS = [*"jjjkhllgG\r\r\t+-adz0m,.oSeP<>IbpiFRnNuU[]JKLHB vyYM?\x04\x15\x06\x0c12345678", "\033[Z"]
 ANSWERS = {
     "r": ["0", "1-2", "^0", "9999", "a", "(", ""],
     "f": ["a", "!e", "duration > 1ms", "count > 1", "rank == 9999", "zzzz", "name ~", "(", ""],

@@ -32,7 +32,10 @@ static Buffer print_all(const Trace *trace, Work *work)
     for (const View *const *view = VIEWS; *view; view++) {
         const RequestText requests[] = {{0}, {.type = "60000019"}, {.type = "ipc"}};
         for (size_t i = 0; i < COUNT(requests); i++) {
-            Scope scope = {.trace = trace, .other = trace, .work = work, .error = &(Error){0}};
+            Scope scope = {.trace = trace,
+                           .runs = {(Trace *[]){(Trace *)trace, (Trace *)trace}, 2},
+                           .work = work,
+                           .error = &(Error){0}};
             (void)fixture_export(scope, requests[i], *view, (*view)->table ? "csv" : "text", &all);
         }
     }

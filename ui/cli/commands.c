@@ -179,9 +179,11 @@ static int conclude(const Session *session, const Export *export, FileFormat for
         tell("%s", export->remark);
     if (!view_can(export->view, VIEW_LISTS_FILES))
         tell_left_out(session->trace);
-    tell_left_out(session->other);
     tell_problems(options, session->trace);
-    tell_problems(options, session->other);
+    for (size_t run = 1; run < session->runs.count; run++) {
+        tell_left_out(session->runs.at[run]);
+        tell_problems(options, session->runs.at[run]);
+    }
     if (failures)
         tell("--fail-if holds for %lu row%s: %s", (unsigned long)failures, failures == 1 ? "" : "s",
              options->fail_if);

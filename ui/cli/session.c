@@ -3,6 +3,7 @@
 #include "base/machine.h"
 #include "index/index_file.h"
 #include "parsers/input/indexed.h"
+#include "views/runs.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -37,9 +38,10 @@ bool session_begin(Session *session, const Options *options, Error *error)
     if (options->only && !request->rank && !request->lane && !request->time)
         return FAIL(error, ERROR_USAGE,
                     "--only needs --rank, --lane or --time to say what to keep");
-    if (options_view_can(options, VIEW_COMPARES_RUNS) && options->files.count != 2)
-        return FAIL(error, ERROR_USAGE, "%s compares two runs: ranklet %s A B", options->view->name,
-                    options->view->name);
+    if (options_view_can(options, VIEW_COMPARES_RUNS) &&
+        (options->files.count < 2 || options->files.count > MOST_RUNS))
+        return FAIL(error, ERROR_USAGE, "%s compares two runs, or up to %d: ranklet %s A B",
+                    options->view->name, MOST_RUNS, options->view->name);
     LaneChoice choice;
     bool valid = select_choose_lanes(&choice, NULL, request->lane, error) &&
                  request_parse(&session->request, request, &session->arena, error) &&
@@ -102,9 +104,14 @@ bool session_load(Session *session, Error *error)
     const Paths *files = &session->options->files;
     if (!options_view_can(session->options, VIEW_COMPARES_RUNS))
         return (session->trace = load(session, files, error));
-    session->trace = load(session, &(Paths){files->at, 1, 1}, error);
-    session->other = session->trace ? load(session, &(Paths){files->at + 1, 1, 1}, error) : NULL;
-    return session->other;
+    for (size_t run = 0; run < files->count; run++) {
+        Trace *trace = load(session, &(Paths){files->at + run, 1, 1}, error);
+        if (!trace)
+            return false;
+        trace->cache->earlier_run = run ? LAST(session->runs) : NULL;
+        *PUSH(session->runs) = trace;
+    }
+    return (session->trace = session->runs.at[0]);
 }
 
 bool session_could_be_indexed(const Session *session)
@@ -118,17 +125,21 @@ bool session_could_be_indexed(const Session *session)
 
 void session_end(Session *session)
 {
-    trace_free(session->trace);
-    trace_free(session->other);
+    if (!session->runs.count)
+        trace_free(session->trace);
+    EACH (run, session->runs)
+        trace_free(*run);
+    free((void *)session->runs.at);
     free((void *)session->remarks.at);
     arena_free(&session->arena);
-    session->trace = session->other = NULL;
+    session->trace = NULL;
+    session->runs = (Runs){0};
 }
 
 Scope session_scope(Session *session, const Request *request, Error *error)
 {
     return (Scope){.trace = session->trace,
-                   .other = session->other,
+                   .runs = session->runs,
                    .work = &session->work,
                    .request = *request,
                    .error = error};
@@ -155,7 +166,9 @@ bool session_protect(const Session *session, const char *path, Error *error)
     if (standard && !appends_to_file())
         return true;
     path = standard ? "/dev/stdout" : path;
-    bool input = has_file(session->trace, path) || has_file(session->other, path);
+    bool input = has_file(session->trace, path);
+    EACH (run, session->runs)
+        input |= has_file(*run, path);
     EACH (file, session->options->files)
         input |= path_same_file(*file, path);
     return !input ||

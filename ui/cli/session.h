@@ -8,7 +8,8 @@ typedef struct {
     Request request, kept; /* those of the options, parsed */
     Arena arena;           /* for them */
     Work work;
-    Trace *trace, *other;
+    Trace *trace; /* in a comparison, the one of `runs` that is shown */
+    Runs runs;
     const char *index_directory; /* NULL keeps index files beside their traces */
     Paths remarks;               /* on index files that were passed over */
 } Session;

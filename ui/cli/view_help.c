@@ -39,8 +39,11 @@ void view_help_columns(Buffer *out, const View *view)
     Trace *trace = trace_new();
     trace->ranks = 1;
     Work work = {.jobs = 1};
-    Scope scope = {
-        .trace = trace, .other = trace, .work = &work, .error = &(Error){0}, .for_columns = true};
+    Scope scope = {.trace = trace,
+                   .runs = {(Trace *[]){trace, trace}, 2},
+                   .work = &work,
+                   .error = &(Error){0},
+                   .for_columns = true};
     Table *table = table_new(trace, &work);
     if (view->table && scope_open(&scope))
         (void)!view->table(&scope, table);

@@ -1,5 +1,6 @@
 #include "ui/tui/arrange.h"
 
+#include "ui/tui/shown_run.h"
 #include "ui/tui/state.h"
 
 void arrange_next_rank(Browser *browser, int direction)
@@ -22,6 +23,19 @@ void arrange_next_rank(Browser *browser, int direction)
     state->suspended = false;
     state->shared.rank =
         next < 0 || next == INT64_MAX ? NULL : ranks_one((int32_t)next, &browser->arena);
+}
+
+void arrange_next_run(Browser *browser, int direction)
+{
+    size_t count = browser->session->runs.count;
+    state_remember(browser);
+    shown_run_choose(browser, (browser->state.run + (direction > 0 ? 1 : count - 1)) % count);
+    Buffer run = {0};
+    shown_run_describe(browser, &run);
+    browser_say(browser, "The %spanes show %s",
+                view_can(browser_view(browser), VIEW_COMPARES_RUNS) ? "other " : "",
+                buffer_terminated(&run));
+    buffer_free(&run);
 }
 
 void arrange_suspend(Browser *browser, int unused)

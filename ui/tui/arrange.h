@@ -4,6 +4,7 @@
 #include "ui/tui/browser.h"
 
 void arrange_next_rank(Browser *browser, int direction);
+void arrange_next_run(Browser *browser, int direction);
 void arrange_suspend(Browser *browser, int unused);
 void arrange_reset(Browser *browser, int unused);
 void arrange_undo(Browser *browser, int direction);

@@ -11,6 +11,7 @@
 #include "ui/tui/job.h"
 #include "ui/tui/recovery.h"
 #include "ui/tui/refresh.h"
+#include "ui/tui/shown_run.h"
 #include "ui/tui/spare.h"
 #include "ui/tui/window.h"
 
@@ -36,7 +37,7 @@ static bool load(Browser *browser, Error *error)
     bool finished =
         job_run(browser, JOB_LOADING, browser_intern(browser, "Loading %s", options->files.at[0]),
                 read_trace, error);
-    if (!session->trace || (!session->other && options_view_can(options, VIEW_COMPARES_RUNS))) {
+    if (!session->trace) {
         if (!finished)
             error_set(error, ERROR_IO, "stopped before there was anything to show");
         return false;
@@ -76,15 +77,14 @@ static void begin(Browser *browser)
 {
     const Session *session = browser->session;
     BrowserState *state = &browser->state;
-    browser->kept = kept_of(session);
+    shown_run_begin(browser);
     for (size_t i = 0; VIEWS[i]; i++) {
-        const View *view = browser->panes[i].view = VIEWS[i];
-        browser->panes[i].followed = (BrowserCursor){NO_LANE, browser->kept.time.from, -1};
+        const View *view = VIEWS[i];
         state->own[i].derive = session->request.derive;
-        if (view_can(view, VIEW_COMPARES_RUNS)
-                ? session->other != NULL
-                : !view->has || view->has(session->trace) || view == first_view(session))
-            *PUSH(browser->tabs) = (uint32_t)i;
+        Text keys = text_of(view->keys);
+        if (view_can(view, VIEW_OPENS_ON_KEY))
+            browser->first_keys[i] =
+                list_of_words(text_keep(&browser->arena, text_word(&keys)).at, &browser->arena);
         if (view->layout == LAYOUT_PICTURE && view->table)
             state->own[i].picture = "";
     }

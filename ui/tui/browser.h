@@ -14,6 +14,7 @@ typedef struct {
     Request shared;          /* the selection: ranks, lanes, window, type and filters */
     Request own[MOST_VIEWS]; /* the rest, for each of VIEWS */
     size_t view;
+    size_t run;           /* of a comparison */
     bool suspended;       /* ranks, lanes and filters are set aside */
     bool whole_run;       /* with no window, the timeline shows all, and not the main part */
     bool where_at_cursor; /* a view of one instant takes the cursor's, not the end of the window */
@@ -64,7 +65,8 @@ struct Browser {
     bool steps_recorded; /* in `recovery`; whatever changes those three must clear this */
     Recovery *recovery;
     Pane panes[MOST_VIEWS];
-    Ids tabs; /* the views that have data */
+    const TextList *first_keys[MOST_VIEWS]; /* for VIEW_OPENS_ON_KEY */
+    Ids tabs;                               /* the views that have data */
 
     /* Around the timeline */
     Period main_part; /* not given until it is known, nor if it is nearly the whole run */

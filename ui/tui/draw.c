@@ -11,6 +11,7 @@
 #include "ui/tui/inspect.h"
 #include "ui/tui/refusals.h"
 #include "ui/tui/report_pane.h"
+#include "ui/tui/shown_run.h"
 #include "ui/tui/state.h"
 #include "ui/tui/tabs.h"
 
@@ -72,11 +73,8 @@ static void draw_header(Browser *browser)
     const Trace *trace = browser->session->trace;
     Buffer chips = {0}, about = {0}, warning = {0};
     spell_selection(browser, &chips);
-    Text title = text_of(trace->title);
-    title.size -= text_ends(title, "/");
-    while (text_skip_past(&title, "/"))
-        ;
-    buffer_format(&about, "%.*s%s", WHOLE(title), trace->order.count ? "   " : "");
+    shown_run_describe(browser, &about);
+    buffer_string(&about, trace->order.count ? "   " : "");
     kept_describe(&browser->kept, trace, &about);
     if (trace->problems.total)
         buffer_format(&warning, "%s%s problem%s ", trace->partial ? "PARTIAL  " : "",
@@ -109,7 +107,7 @@ static void spell_position(Browser *browser, Buffer *text)
             buffer_format(text, " (of %s)", units_count(table->total).text);
     } else if (pane->view->report && report_pane_has_more(browser)) {
         buffer_string(text, "more below");
-    } else if (trace->order.count) {
+    } else if (trace->order.count && !view_can(pane->view, VIEW_COMPARES_RUNS)) {
         buffer_format(text, "%s of ", units_count(pane->scope.selection.lanes.count).text);
         buffer_format(text, "%s lanes", units_count(trace->order.count).text);
     }

@@ -87,10 +87,9 @@ static void draw_tail(Canvas *canvas, size_t x, size_t y, size_t width, Text pat
 static void draw_bar(Drawing *drawing, const Slot *slot, size_t y, Cell cell, Colour colour)
 {
     drawing->scratch.count = 0;
-    canvas_add_bar(&drawing->scratch,
-                   fabs(cell_as_real(cell)) /
-                       (slot->column->flags & COLUMN_OF_WHOLE ? 1 : slot->measured->largest),
-                   slot->bar - 1);
+    layout_bar(slot->column, slot->measured, cell, slot->bar - 1, &drawing->scratch);
+    if (slot->column->flags & COLUMN_SIGNED)
+        colour = colour_of_change(cell_as_real(cell));
     canvas_text(drawing->canvas, slot->x + slot->width + 1, y, slot->bar - 1,
                 buffer_text(&drawing->scratch),
                 (Style){colour ? colour : colour_of_series(0), 0, 0});

@@ -343,8 +343,9 @@ const Band *pane_band(const Pane *pane)
 static bool has_room_for_both(const Pane *pane)
 {
     enum { PICTURE_ROWS = 22, TALL = 40 };
+    size_t rows = pane->view->picture_rows ? pane->view->picture_rows : PICTURE_ROWS;
     return pane->view->pairs && pane->view->pairs(pane->table) && pane->table->count &&
-           pane->room >= MIN(pane->table->count + PICTURE_ROWS, TALL);
+           pane->room >= MIN(pane->table->count + rows, TALL);
 }
 
 bool pane_shows_picture(const Pane *pane)

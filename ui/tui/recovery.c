@@ -7,7 +7,7 @@ enum { STEPS = 16, TEXT_BYTES = 256 << 10 };
 /* A state whose requests are spelled out, since what they point to is lost with the process. */
 typedef struct {
     RequestText shared, own[MOST_VIEWS];
-    size_t view;
+    size_t view, run;
     bool suspended, where_at_cursor;
     BrowserCursor cursor;
     uint64_t row, top;
@@ -76,6 +76,7 @@ static void write_state(TextPool *pool, SavedState *saved, const BrowserState *s
     for (size_t view = 0; VIEWS[view]; view++)
         write_request(pool, &saved->own[view], &state->own[view], trace);
     saved->view = state->view;
+    saved->run = state->run;
     saved->suspended = state->suspended;
     saved->where_at_cursor = state->where_at_cursor;
     saved->cursor = state->cursor;
@@ -130,6 +131,7 @@ static void read_state(Browser *browser, const SavedState *saved, BrowserState *
 {
     *state = (BrowserState){.shared = read_request(browser, saved->shared),
                             .view = saved->view,
+                            .run = saved->run,
                             .suspended = saved->suspended,
                             .where_at_cursor = saved->where_at_cursor,
                             .cursor = saved->cursor,

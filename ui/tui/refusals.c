@@ -38,6 +38,13 @@ const char *refuse_columns(Browser *browser)
                : "This pane shows no columns.";
 }
 
+const char *refuse_runs(Browser *browser)
+{
+    return browser->session->runs.count
+               ? NULL
+               : "There is one run. To compare several: ranklet diff -i A B";
+}
+
 bool refusals_allow(Browser *browser, const Action *action)
 {
     return action_applies(action, browser_view(browser)) &&

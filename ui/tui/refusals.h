@@ -8,6 +8,7 @@ const char *refuse_time(Browser *browser);
 const char *refuse_type(Browser *browser);
 const char *refuse_filter(Browser *browser);
 const char *refuse_search(Browser *browser);
+const char *refuse_runs(Browser *browser);
 const char *refuse_columns(Browser *browser);
 
 /* Whether the action's keys are hinted at, listed and completed. */

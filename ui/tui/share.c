@@ -8,6 +8,7 @@
 #include "ui/tui/inspect.h"
 #include "ui/tui/job.h"
 #include "ui/tui/state.h"
+#include "views/runs.h"
 
 #include <sys/stat.h>
 
@@ -178,8 +179,11 @@ void share_command(Browser *browser, int unused)
             ? browser->export_format
             : NULL;
     Request request = exported_request(browser, options.format);
-    /* Only a comparison takes the second run. */
-    options.files.count -= browser->session->other && !view_can(view, VIEW_COMPARES_RUNS);
+    const Session *session = browser->session;
+    if (session->runs.count && view_can(view, VIEW_COMPARES_RUNS))
+        request.time = runs_period(request.time, session->trace, session->runs.at[0]);
+    else if (session->runs.count)
+        options.files = (Paths){options.files.at + browser->state.run, 1, 1};
     Buffer command = {0};
     Arena arena = {0};
     RequestText text = request_spell(&request, browser->session->trace, &arena);

@@ -1,5 +1,7 @@
 #include "ui/tui/state.h"
 
+#include "ui/tui/shown_run.h"
+
 enum { MOST_SAVED = 256 };
 
 static Request unsuspended_part(const BrowserState *state)
@@ -50,6 +52,7 @@ Request state_request(Browser *browser, size_t view)
         request.match = request.exclude = request.where = NULL;
     if (view_can(VIEWS[view], VIEW_AT_INSTANT) && state->where_at_cursor)
         request.time = period_of_ticks(trace, state->cursor.time, state->cursor.time);
+    request.by = request.by ? request.by : browser->first_keys[view];
     if (VIEWS[view]->adapt)
         VIEWS[view]->adapt(&request);
     return request;
@@ -98,6 +101,7 @@ void state_remember(Browser *browser)
 void state_restore(Browser *browser, const BrowserState *state)
 {
     browser->state = *state;
+    shown_run_follow(browser);
     browser->in_lower = false;
     Pane *pane = browser_pane(browser);
     pane->restored = true;
@@ -170,6 +174,8 @@ void state_follow(Browser *browser, const Target *target)
     /* Halfway through a message, its sender may be in another call. */
     bool centred = view_can(view, VIEW_TIMELINE) &&
                    browser_focus(browser)->view != views_listing(KIND_MESSAGE);
+    if (target->run)
+        shown_run_choose(browser, target->run - 1);
     state_show(browser, views_index(view));
     Request *own = browser_own(browser);
     if (target->where || target->rank) {
@@ -178,6 +184,9 @@ void state_follow(Browser *browser, const Target *target)
         own->by = NULL;
         own->picture = NULL;
     }
+    /* A row is to be seen among all that happened around it. */
+    if (view_can(view, VIEW_TIMELINE))
+        state->shared.where = NULL;
     /* The rows of a group are those that it counts, so a filter on them still holds. */
     if (target->where && state->shared.where && regroups && !view->groups)
         state->shared.where =

@@ -1,4 +1,6 @@
 /* The states view: a row for each state that overlaps the window. */
+#include "views/records/states.h"
+
 #include "trace/main_type.h"
 #include "views/records/listing.h"
 #include "views/records/state_counters.h"
@@ -71,18 +73,24 @@ static const RowKind STATES = {.fetch = fetch_states,
                                .free = state_counters_free,
                                .prepare = state_counters_prepare};
 
+bool states_of_tracks(Scope *scope, const TrackList *tracks, Table *table)
+{
+    EACH (track, *tracks)
+        listing_add_rows(table, *track, overlap_of_intervals(*track, scope->selection.window));
+    table_add_columns(table, COLUMNS, COUNT(COLUMNS));
+    listing_add_extras(table, KIND_STATE);
+    bool known = state_counters_add(scope, table);
+    table->kind = &STATES;
+    table->merged = true;
+    return known;
+}
+
 static bool make_table(Scope *scope, Table *table)
 {
     Ids types = {0};
     bool known = scope_types(scope, KIND_STATE, &types);
     TrackList tracks = scope_tracks(scope, &types);
-    EACH (track, tracks)
-        listing_add_rows(table, *track, overlap_of_recorded(*track, scope->selection.window));
-    table_add_columns(table, COLUMNS, COUNT(COLUMNS));
-    listing_add_extras(table, KIND_STATE);
-    known = state_counters_add(scope, table) && known;
-    table->kind = &STATES;
-    table->merged = true;
+    known = states_of_tracks(scope, &tracks, table) && known;
     free((void *)tracks.at);
     free(types.at);
     return known;

@@ -90,7 +90,7 @@ void figures_groups(const Overview *overview)
             line->text = text_format(&report->arena, "%s to %s", units_percent(group->least).text,
                                      units_percent(group->most).text);
         line->share = group->mean;
-        line->colour = overview_colour(&(Overview){0}, NO_NAME);
+        line->colour = overview_colour(overview, NO_NAME);
         line->target = overview_target(overview, "profile");
         line->target.by =
             overview->scope.trace->ranks == overview->scope.trace->order.count ? "rank" : "lane";

@@ -74,11 +74,5 @@ const char *overview_lanes(const Overview *overview, const TrackList *tracks)
 
 Colour overview_colour(const Overview *overview, Name phase)
 {
-    static const Colour CALM[] = {0x005f87, 0x00875f, 0x875faf, 0x5f87d7, 0x5fafaf, 0xaf87af};
-    enum { OTHER_WORK = 0x6c6c6c };
-    const PhaseShares *phases = &overview->phases;
-    for (size_t i = 0; i < MIN(phases->all.count, COUNT(CALM)); i++)
-        if (phases->all.at[i].name == phase)
-            return CALM[i] | HAS_COLOUR;
-    return (phases->all.count ? OTHER_WORK : CALM[0]) | HAS_COLOUR;
+    return phase ? colour_of_name(overview->scope.trace, phase) : colour_of_tone(TONE_WORK, 0);
 }

@@ -30,5 +30,5 @@ static inline bool overview_is_narrowed(const Overview *overview)
 Target overview_target(const Overview *overview, const char *view);
 /* Such as "ranks 1,8", "14 ranks" or "9 like CPU0". */
 const char *overview_lanes(const Overview *overview, const TrackList *tracks);
-/* A phase's colour in the strips and in the list. */
+/* A phase's colour, or for NO_NAME that of computing. */
 Colour overview_colour(const Overview *overview, Name phase);

@@ -2,6 +2,7 @@
 
 #include "trace/derive.h"
 #include "trace/main_type.h"
+#include "views/palette.h"
 #include "views/summary/figures.h"
 #include "views/summary/findings.h"
 #include "views/summary/shares.h"
@@ -43,10 +44,12 @@ static bool add_strips(const Overview *overview)
 {
     const Scope *scope = &overview->scope;
     TypeId type = main_type_for_summary(scope->trace);
+    bool has_states = type != NO_TYPE && !scope->trace->counters_only &&
+                      derive_tracks(scope->trace, &type, 1, scope->work, scope->error);
+    palette_settle(scope->trace, scope->work);
     if (overview->has_efficiency)
         strips_of_groups(overview);
-    else if (type != NO_TYPE && !scope->trace->counters_only &&
-             derive_tracks(scope->trace, &type, 1, scope->work, scope->error))
+    else if (has_states)
         strips_of_states(overview, type);
     return work_finished(scope->work, scope->error);
 }

@@ -11,9 +11,10 @@ enum {
     TALLEST = 8,
     ALL_ROWS = 24,
     MOST_MARKS = 100,
-    LEGEND_NAMES = 6
+    LEGEND_NAMES = 10
 };
-enum { WAITING = HAS_COLOUR | 0xffaf00 };
+
+#define WAITING colour_of_tone(TONE_WAITING, 0)
 
 static double place_of(Window window, Time time)
 {
@@ -87,9 +88,8 @@ static void add_legend(const Overview *overview, bool waits, bool idles)
     for (size_t i = 0; i < MIN(phases->all.count, LEGEND_NAMES); i++)
         report_add_piece(report, 0, symbol_label(overview->scope.trace, phases->all.at[i].name).at,
                          overview_colour(overview, phases->all.at[i].name));
-    if (!phases->all.count || phases->all.count > LEGEND_NAMES)
-        report_add_piece(report, 0, phases->all.count ? "other phases" : "computing",
-                         overview_colour(overview, NO_NAME));
+    if (!phases->all.count)
+        report_add_piece(report, 0, "computing", overview_colour(overview, NO_NAME));
 }
 
 void strips_of_groups(const Overview *overview)

@@ -22,6 +22,7 @@ typedef struct {
     TrackList tracks; /* the states of the selected lanes that have any */
     ARRAY(PlannedBand) planned;
     uint8_t *wanted; /* by name, or NULL */
+    bool sifted;     /* the tracks have only the states that pass --where */
     int order;       /* of the lanes by their useful share: 1 rising, -1 falling, 0 none */
     Name main_type;  /* of the tracks, for which the legend has figures */
     size_t major;    /* so many names of the legend are listed even if no cell shows them */
@@ -49,6 +50,12 @@ static inline size_t timeline_rows(const Timeline *timeline)
     const Picture *picture = timeline->picture;
     size_t ruler = picture->vector ? 0 : picture->iteration_rows;
     return MAX(picture->height, ruler + 1) - ruler;
+}
+
+/* The name for the time between a track's states, or NO_NAME. */
+static inline Name timeline_gap(const Timeline *timeline, const Track *track)
+{
+    return timeline->sifted ? NO_NAME : trace_type(timeline->scope->trace, track->type)->gap;
 }
 
 /* The name of the time in no state takes its place, and a filter may leave NO_NAME. */

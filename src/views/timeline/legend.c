@@ -34,7 +34,7 @@ static void survey_track(void *context, size_t index, size_t worker)
     EACH (name, tally->names)
         if (tally->self[*name])
             *PUSH(survey->parts[worker].shares) =
-                (Share){(uint32_t)index, *name ? *name : trace_type(scope->trace, track->type)->gap,
+                (Share){(uint32_t)index, *name ? *name : timeline_gap(survey->timeline, track),
                         tally->self[*name]};
     tally_clear(tally);
 }
@@ -75,7 +75,7 @@ static void add_legend(Timeline *timeline, Ids *names, const Wide *totals, size_
     Window window = timeline->scope->selection.window;
     SORT_UNTIL_STOPPED(*names, by_total, (&(Ranking){trace, totals}), timeline->scope->work);
     EACH (name, *names) {
-        if (timeline->wanted && !timeline->wanted[*name])
+        if ((timeline->wanted && !timeline->wanted[*name]) || (timeline->sifted && !*name))
             continue;
         double share = (double)totals[*name] / (double)(window.to - window.from) / (double)lanes;
         timeline->major += share >= 0.01;

@@ -282,7 +282,7 @@ static size_t plan_lanes(Timeline *timeline, size_t key, bool tree)
     }
     /* A tree is worth some scrolling. A flat list of lanes is better seen whole. */
     bool must = key == BY_LANE || !timeline->tracks.count || request->fold || request->unfold;
-    size_t room = tree && !picture->vector ? MAX(4 * rows, 200) : rows;
+    size_t room = tree && !picture->vector && !picture->part_columns ? MAX(4 * rows, 200) : rows;
     /* Curves are shown unasked only if they leave the states half of the room. */
     bool brief = timeline->tracks.count &&
                  !plan_tree(timeline, &(TreePlan){.most = picture->scrolls ? rows / 2 : rows});

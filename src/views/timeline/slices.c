@@ -215,7 +215,7 @@ void slices_fill(const Timeline *timeline, const Time *edges, Track *const *trac
 {
     const Trace *trace = timeline->scope->trace;
     Slicing slicing = {timeline, trace,
-                       band->depth < 0 ? trace_type(trace, tracks[0]->type)->gap : NO_NAME, tally};
+                       band->depth < 0 ? timeline_gap(timeline, tracks[0]) : NO_NAME, tally};
     if (count == 1)
         fill_lane(&slicing, edges, tracks[0], band);
     else

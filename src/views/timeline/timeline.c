@@ -10,6 +10,7 @@
 #include "views/timeline/legend.h"
 #include "views/timeline/plan.h"
 #include "views/timeline/ruler.h"
+#include "views/timeline/sieve.h"
 #include "views/timeline/subject.h"
 #include "views/timeline/tint.h"
 #include "views/timeline/usefulness.h"
@@ -244,6 +245,9 @@ static void draw(Timeline *timeline)
 /* For a trace that has nothing else. A counter that is 0 throughout would only take room. */
 static bool draw_counters(Scope *scope, Picture *picture)
 {
+    if (scope->request.where)
+        return FAIL(scope->error, ERROR_USAGE,
+                    "this timeline has no states for --where; filter the counters view");
     Ids types = {0};
     bool made = scope_types(scope, KIND_COUNTER, &types);
     TrackList all = scope_tracks(scope, &types), tracks = {0};
@@ -263,24 +267,38 @@ static bool draw_counters(Scope *scope, Picture *picture)
     return made;
 }
 
+static bool draw_sifted(Timeline *timeline)
+{
+    const Scope *scope = timeline->scope;
+    Sieve sieve;
+    bool planned = sieve_begin(&sieve, timeline);
+    if (planned)
+        legend_survey(timeline);
+    planned = planned && work_finished(scope->work, scope->error) &&
+              plan_bands(timeline, TIMELINE_VIEW.keys);
+    if (planned)
+        draw(timeline);
+    sieve_end(&sieve, timeline);
+    return planned;
+}
+
 static bool draw_states(Timeline *timeline)
 {
     Scope *scope = timeline->scope;
     if (!subject_choose(timeline) || !tint_choose(timeline) || !usefulness_measure(timeline))
         return false;
-    const Iterations *iterations = ruler_find_iterations(timeline);
+    const Iterations *iterations =
+        timeline->picture->part_columns ? NULL : ruler_find_iterations(timeline);
     if (!scope_names(scope, &timeline->wanted))
         return false;
     palette_update(scope->trace, scope->work);
-    legend_survey(timeline);
-    if (!work_finished(scope->work, scope->error) || !plan_bands(timeline, TIMELINE_VIEW.keys))
+    if (!draw_sifted(timeline))
         return false;
-    draw(timeline);
     if (!timeline->planned.count || work_stopped(scope->work))
         return true;
     if (iterations)
         ruler_mark_iterations(timeline, iterations);
-    if (!subject_is_by_cpu(scope))
+    if (!subject_is_by_cpu(scope) && !timeline->picture->part_columns)
         arrows_choose(timeline);
     tint_apply(timeline);
     return !list_has(scope->request.show, TEXT("path")) || mark_path(timeline);
@@ -289,10 +307,6 @@ static bool draw_states(Timeline *timeline)
 static bool make_picture(Scope *scope, Table *table, Picture *picture)
 {
     (void)table;
-    if (scope->request.where)
-        return FAIL(scope->error, ERROR_USAGE,
-                    "the timeline has no columns for --where; choose names with --match, or filter "
-                    "the states view");
     if (scope->trace->counters_only && !scope->request.type)
         return draw_counters(scope, picture);
     Timeline timeline = {.scope = scope, .picture = picture};
