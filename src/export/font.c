@@ -60,6 +60,8 @@ Text font_take_name_line(Font font, Text *name, double width)
     Text line = fitting(font, *name, width);
     while (line.size && line.size < name->size && !strchr(" _:,<(", line.at[line.size - 1]))
         line.size--;
+    /* A bracket that a name begins with is not left on a line by itself. */
+    line.size = line.size == 1 && name->size > 1 ? 0 : line.size;
     *name = text_after(*name, line.size);
     return line;
 }
