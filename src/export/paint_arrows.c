@@ -41,10 +41,13 @@ void paint_over(Canvas *canvas, size_t x, size_t y, uint32_t mark)
     bool is_shape = glyph->character >= U'─' && glyph->character <= U'⣿';
     Style style = ink_on(colour_under(glyph));
     style.effects = BOLD;
-    if (canvas->display.colours < 256 || canvas->display.ascii || is_shape || paint_is_blank(glyph))
+    /* Where letters stand for colours or bars, those of a name are bold. */
+    bool stands_in =
+        (canvas->display.colours < 256 || canvas->display.ascii) && !(glyph->style.effects & BOLD);
+    if (stands_in || is_shape || paint_is_blank(glyph))
         canvas_put(canvas, x, y, mark, style);
     else
-        glyph->style.effects ^= REVERSE;
+        glyph->style.effects |= REVERSE;
 }
 
 static bool is_bar(const Glyph *glyph)

@@ -219,6 +219,7 @@ static void write_name(Canvas *canvas, size_t y, const Picture *picture, const S
     Style style = slice->colour & FAINT_COLOUR ? (Style){0, paper, DIM} : ink_on(paper);
     size_t left = x + (width - size + 1) / 2;
     canvas_fill(canvas, left - 1, y, MIN(size + 2, x + width + 1 - left), ' ', style);
+    style.effects = has_letters(canvas) || canvas->display.ascii ? BOLD : style.effects;
     canvas_text(canvas, left, y, size, label, style);
 }
 

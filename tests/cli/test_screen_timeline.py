@@ -63,6 +63,13 @@ class Timeline(ScreenCase):
         self.press("@", "73ms", "Enter")
         self.match(r"◆ .* for .*, ipc \d")
 
+    def test_the_cursor_hides_no_letter_of_a_name(self):
+        trace = self.write("t.paje", mpi_run("work 1 Allreduce 99 work 100", "work 99 Allreduce 100"))
+        for self.terminal, colours in ("coloured", ""), ("plain", "NO_COLOR=1"):
+            self.open(trace, colours)
+            self.match(r"rank-0 +2% .* Allreduce ")
+            self.assertRegex(self.screen("-e"), r"Al[lred]*\x1b\[[\d;]*7m")
+
     def test_a_figure_needs_no_name(self):
         self.open(DATA / "flame.prv")
         self.expect("x Enter", "Wrote timeline.svg")
