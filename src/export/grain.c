@@ -10,6 +10,8 @@
 /* With the characters around it, a frame of 200x50 stays under 100 kB. */
 enum { BYTES_FOR_TEN_CELLS = 85, FEWEST_CELLS = 200 * 50 };
 
+enum { HAS_LANES = VIEW_TIMELINE | VIEW_COMPARES_RUNS };
+
 static size_t bytes_of(Display display, const Picture *picture)
 {
     Canvas canvas = {0};
@@ -54,7 +56,7 @@ static bool coarsen(Display display, const View *view, Picture *picture, Picture
     enum { FEWER_COLUMNS = 3, WIDEST_TILE = 4 };
     if (!pixels_suit(display, picture))
         return false;
-    if (view_can(view, VIEW_TIMELINE)) {
+    if (view_can(view, HAS_LANES)) {
         blank->grain = MAX(picture->grain / FEWER_COLUMNS, 1);
         return !lower_lanes(display, picture) && picture->grain > 1;
     }
@@ -67,7 +69,7 @@ bool grain_make_picture(const View *view, Scope *scope, Table *table, Display di
                         Picture *picture)
 {
     size_t grain = pixels_grain(display);
-    picture->grain = view_can(view, VIEW_TIMELINE) ? grain : 0;
+    picture->grain = view_can(view, HAS_LANES) ? grain : 0;
     /* A cell of a heat map has two pixels each way at least. */
     picture->tile = grain ? 2 / (double)grain : 0;
     for (Picture blank = *picture; view_picture(view, scope, table, picture); *picture = blank) {

@@ -23,9 +23,10 @@ size_t pixels_grain(Display display)
 
 bool pixels_suit(Display display, const Picture *picture)
 {
-    bool suits = picture->grain && picture->bands.count;
+    bool suits = false;
     EACH (band, picture->bands)
-        suits |= band->kind == BAND_STATES || band->kind == BAND_HEAT;
+        suits |= band->kind == BAND_STATES || band->kind == BAND_HEAT ||
+                 (band->kind == BAND_AREA && picture->grain);
     return suits && display.graphics;
 }
 

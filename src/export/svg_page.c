@@ -61,7 +61,7 @@ static bool is_square(const Picture *picture)
 /* In a tree of lanes, these give way to the lanes that have states. */
 static bool is_minor(const Picture *picture, const Band *band)
 {
-    return picture->legend.count && band->lane != NO_LANE && !(band->slices && band->track);
+    return picture->legend.count && band->lane != NO_LANE && !band->slices;
 }
 
 static double row_height(const Picture *picture)

@@ -130,6 +130,13 @@ class Colours(PixelCase):
             alone = [x for x in range(1, len(foot) - 1) if foot[x - 1] != foot[x] != foot[x + 1]]
             self.assertEqual(alone, [len(foot) * 3 // 10])
 
+    def test_the_timelines_of_two_runs_have_a_column_for_each_pixel(self):
+        a, b = (self.write(name, random_states()) for name in ("a.prv", "b.prv"))
+        screen = Screen((120, 40), (10, 20))
+        screen.feed(self.run_ranklet("diff", a, b, "--by", "run", "--picture", "--graphics", "sixel").stdout)
+        foot = plot_of(screen)[-1]
+        self.assertEqual({x % 10 for x in range(1, len(foot)) if foot[x] != foot[x - 1]}, set(range(10)))
+
     def test_a_heat_map_has_the_colours_of_the_svg(self):
         drawing = Drawing(self.text("matrix", STENCIL, "--format", "svg"))
         hottest = max((box.what for box in drawing.boxes if box.bottom - box.top > 12), key=lambda c: c[0] - c[2])

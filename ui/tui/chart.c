@@ -50,8 +50,9 @@ void chart_step(Browser *browser, int direction)
             pane->column = (size_t)lround(box[direction].from * (double)picture->columns);
         return;
     }
-    if (direction > 0 ? pane->column + 1 < picture->columns : pane->column > 0)
-        pane->column += (size_t)direction;
+    size_t step = band && band->kind == BAND_HEAT ? 1 : MAX(picture->grain, 1);
+    if (direction > 0 ? pane->column + step < picture->columns : pane->column >= step)
+        pane->column += step * (size_t)direction;
     if (picture->over_time)
         browser->state.cursor.time =
             window_part(pane->scope.selection.window, 2 * pane->column + 1, 2 * picture->columns);
