@@ -10,7 +10,7 @@ typedef struct {
 
 typedef ARRAY(LikeLanes) LikeGroups;
 
-/* Where there are several ranks, the threads of each count as one.
+/* Where several ranks compute, the threads of each count as one.
  * Lanes with unequal `kinds`, which go by lane, are never in one group, and nor are hosts and
  * devices. Otherwise there are at most `most` groups, in the order of their first lanes. */
 LikeGroups like_lanes_of(const Efficiency *efficiency, const uint8_t *kinds, size_t most);

@@ -4,7 +4,7 @@
 #include "export/prose.h"
 
 enum { USUAL_COLUMN = 38, MOST_ACROSS = 4, LONGEST_LABEL = 36, SCRIPT_WIDTH = 100 };
-enum { MOST_TURNS = 24, PRINTED_EXTRA = 3 };
+enum { MOST_TURNS = 48, PRINTED_EXTRA = 3 };
 
 /* How much is shown. */
 typedef struct {

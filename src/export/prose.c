@@ -71,14 +71,15 @@ static size_t paint_part_of_bar(Canvas *canvas, size_t x, double cells, Colour c
 static void paint_bar(Canvas *canvas, size_t x, size_t width, const ReportLine *line)
 {
     canvas_fill(canvas, x, 0, canvas->display.colours ? width : 0, U'·', WITH(DIM));
-    if (!line->piece_count)
+    size_t pieces = canvas->display.colours ? line->piece_count : 0;
+    if (!pieces)
         paint_part_of_bar(canvas, x, CLAMP(line->share, 0, 1) * (double)width,
                           line->colour ? line->colour : colour_of_series(0));
     double end = 0;
-    for (size_t i = 0, at = x; i < line->piece_count; i++) {
+    for (size_t i = 0, at = x; i < pieces; i++) {
         end = MIN(end + line->pieces[i].at, 1);
         double cells = end * (double)width - (double)(at - x);
-        at = paint_part_of_bar(canvas, at, MAX(i + 1 < line->piece_count ? round(cells) : cells, 0),
+        at = paint_part_of_bar(canvas, at, MAX(i + 1 < pieces ? round(cells) : cells, 0),
                                line->pieces[i].colour);
     }
 }

@@ -73,8 +73,8 @@ static void paint_step(Canvas *canvas, size_t x, size_t height, StripStep step)
 {
     const double least_on_ground = 0.01;
     /* A bar without a colour leaves that much of the height empty. */
-    if (!step.bar && step.ground && has_colours(canvas))
-        step = (StripStep){1 - step.level, step.ground, 0};
+    if (!step.bar && has_colours(canvas))
+        step = (StripStep){step.ground ? 1 - step.level : 0, step.ground, 0};
     size_t eighths = (size_t)lround(CLAMP(step.level, 0, 1) * 8 * (double)height);
     eighths = MAX(eighths, step.level > (step.ground ? least_on_ground : 1e-5));
     for (size_t row = 0; row < height; row++)
@@ -141,12 +141,14 @@ static void paint_legend(Canvas *canvas, size_t x, const ReportLine *line)
         canvas_format(canvas, x, 0, WITH(DIM), "%s %.*s", line->text.at, WHOLE(line->after));
         return;
     }
+    size_t remark = line->after.size ? utf8_width(line->after) + 2 : 0;
     for (size_t i = 0; i < line->piece_count; i++) {
         const Piece *piece = &line->pieces[i];
-        if (x + 3 + utf8_width(piece->label) > canvas->display.width)
-            continue;
+        size_t width = MIN(utf8_width(piece->label), canvas->display.width / 4);
+        if (x + 3 + width + remark > canvas->display.width)
+            break;
         canvas_put(canvas, x, 0, piece->colour ? U'■' : U'□', (Style){piece->colour, 0, 0});
-        x = canvas_text(canvas, x + 2, 0, SIZE_MAX, piece->label, WITH(DIM)) + 2;
+        x = canvas_text(canvas, x + 2, 0, width, piece->label, WITH(DIM)) + 2;
     }
     if (x + utf8_width(line->after) < canvas->display.width)
         canvas_text(canvas, x, 0, SIZE_MAX, line->after, WITH(DIM));

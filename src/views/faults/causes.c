@@ -40,7 +40,7 @@ void causes_exceptions(const Trace *trace, const Exceptions *exceptions, Report 
 static void add_histogram(const Trace *trace, const Exception *exception, size_t first, size_t bins,
                           Report *report)
 {
-    enum { TALLEST = 3 };
+    enum { TALLEST = 4 };
     ReportLine *line = report_add_strip(report, exception_title(trace, exception), bins, TALLEST);
     line->text =
         text_keep(&report->arena,

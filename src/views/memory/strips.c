@@ -3,7 +3,7 @@
 #include "views/colour.h"
 #include "views/view.h"
 
-enum { STEPS = 512, MOST_SINGLED_OUT = 4, TALLEST = 8, MARKS = 24 };
+enum { STEPS = 512, MOST_SINGLED_OUT = 4, TALLEST = 12, MARKS = 24 };
 
 typedef struct {
     const Footprints *footprints;

@@ -17,9 +17,9 @@ static void add_factor(const Overview *overview, const char *name, double value,
     line->target = overview_target(overview, "efficiency");
 }
 
-static void add_factors(const Overview *overview, const char *whose, Factors factors)
+static void add_factors(const Overview *overview, const char *title, Factors factors)
 {
-    report_add_part(overview->report, "Efficiency%s%s", whose,
+    report_add_part(overview->report, "%s%s", title,
                     overview_is_narrowed(overview) ? " in the main part" : "");
     add_factor(overview, "Parallel efficiency", factors.parallel, 0);
     add_factor(overview, "Load balance", factors.balance, 0);
@@ -38,12 +38,12 @@ void figures_efficiency(const Overview *overview)
     }
     bool devices = useful->hosts < useful->tracks.count;
     if (devices)
-        add_factors(overview, " of the GPUs", efficiency_side(efficiency, true).all);
+        add_factors(overview, "GPU efficiency", efficiency_side(efficiency, true).all);
     if (useful->hosts)
         add_factors(overview,
-                    useful->by_cpu ? " of the CPUs"
-                    : devices      ? " of the hosts"
-                                   : "",
+                    useful->by_cpu ? "CPU efficiency"
+                    : devices      ? "Host efficiency"
+                                   : "Efficiency",
                     efficiency_side(efficiency, false).all);
     if (efficiency->has_mpi && efficiency->threaded) {
         add_factor(overview, "Between ranks", efficiency->mpi.parallel, 1);

@@ -67,6 +67,8 @@ const char *overview_lanes(const Overview *overview, const TrackList *tracks)
     if (spelled)
         return spelled;
     Text name = trace_text(trace, first->device ? first->device : first->name);
+    if (first->device && first->rank != NO_RANK && trace->ranks > 1)
+        name = text_format(arena, "rank %d %s", first->rank, name.at);
     return tracks->count == 1
                ? name.at
                : text_format(arena, "%s like %s", units_count(tracks->count).text, name.at).at;

@@ -8,7 +8,7 @@
 enum {
     STEPS = 512,
     MOST_LANES = 16,
-    TALLEST = 8,
+    TALLEST = 16,
     ALL_ROWS = 24,
     MOST_MARKS = 100,
     LEGEND_NAMES = 10
@@ -76,13 +76,9 @@ static void add_legend(const Overview *overview, bool waits, bool idles)
     EACH (group, overview->groups)
         if (group->tracks.count > MOST_LANES)
             LAST(report->lines).after =
-                text_format(&report->arena, "(drawn from %d lanes of a group)", MOST_LANES);
+                text_format(&report->arena, "(drawn from %d lanes)", MOST_LANES);
     if (waits)
-        report_add_piece(report, 0,
-                         useful_are_workers(&overview->efficiency.useful) ? "overhead"
-                         : overview->efficiency.threaded                  ? "MPI or runtime"
-                                                                          : "MPI or waiting",
-                         WAITING);
+        report_add_piece(report, 0, useful_are_workers(&overview->efficiency.useful) ? "overhead" : "waiting", WAITING);
     if (idles)
         report_add_piece(report, 0, "idle", 0);
     for (size_t i = 0; i < MIN(phases->all.count, LEGEND_NAMES); i++)
