@@ -88,7 +88,8 @@ static size_t join_threads(Members *members, const UsefulTracks *useful)
 {
     const Lane *lanes = useful->trace->lanes.at;
     size_t units = 0, hosts = useful->by_cpu ? 0 : useful->hosts;
-    if (hosts && lanes[useful->tracks.at[0]->lane].rank == lanes[useful->tracks.at[hosts - 1]->lane].rank)
+    if (hosts &&
+        lanes[useful->tracks.at[0]->lane].rank == lanes[useful->tracks.at[hosts - 1]->lane].rank)
         hosts = 0;
     for (size_t first = 0, end; first < members->count; first = end, units++) {
         int32_t rank = lanes[useful->tracks.at[first]->lane].rank;

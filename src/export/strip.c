@@ -73,6 +73,7 @@ static void paint_step(Canvas *canvas, size_t x, size_t height, StripStep step)
 {
     const double least_on_ground = 0.01;
     /* A bar without a colour leaves that much of the height empty. */
+    bool empties = !step.bar && step.level > 0 && has_colours(canvas);
     if (!step.bar && has_colours(canvas))
         step = (StripStep){step.ground ? 1 - step.level : 0, step.ground, 0};
     size_t eighths = (size_t)lround(CLAMP(step.level, 0, 1) * 8 * (double)height);
@@ -80,6 +81,8 @@ static void paint_step(Canvas *canvas, size_t x, size_t height, StripStep step)
     for (size_t row = 0; row < height; row++)
         paint_cell(canvas, x, height - 1 - row, step, MIN(eighths - MIN(eighths, 8 * row), 8),
                    row + 1 == height);
+    if (empties && !eighths)
+        canvas_put(canvas, x, (height - 1) / 2, U'·', WITH(DIM));
 }
 
 static size_t paint_steps(Canvas *canvas, size_t x, const ReportLine *line, const LineShape *shape)
@@ -147,7 +150,7 @@ static void paint_legend(Canvas *canvas, size_t x, const ReportLine *line)
         size_t width = MIN(utf8_width(piece->label), canvas->display.width / 4);
         if (x + 3 + width + remark > canvas->display.width)
             break;
-        canvas_put(canvas, x, 0, piece->colour ? U'■' : U'□', (Style){piece->colour, 0, 0});
+        canvas_put(canvas, x, 0, piece->colour ? U'■' : U'·', (Style){piece->colour, 0, 0});
         x = canvas_text(canvas, x + 2, 0, width, piece->label, WITH(DIM)) + 2;
     }
     if (x + utf8_width(line->after) < canvas->display.width)

@@ -264,8 +264,19 @@ def whole_table(browser, expression):
     yield Figure("sort", max(times), "ms", f"8 columns: {spread(times)}", 300)
 
 
+def comparison():
+    with Browser("diff", options=["-i", *(warm(make()) for make in LARGE.values())]) as browser:
+        browser.settle()
+        browser.press("p")
+        browser.settle()
+        yield percentile(browser, MOVES + list("l" * 20 + "h" * 20))
+        browser.answer(":", "profile")
+        yield Figure("other run", browser.press("v") * 1000, "ms", "in the Profile", 300)
+
+
 def browsing():
     yield "open 1 MB", first_screen
+    yield "keys: diff of the two large Paraver traces", comparison
     for name, make in LARGE.items():
         for view in PANES:
             yield f"keys {name}: {view}", partial(pane, make, view)

@@ -4,7 +4,7 @@ import re
 
 from support import DATA, Case
 from terminal import ScreenCase
-from traces import mpi_run
+from traces import mpi_run, paraver
 
 FLAME = DATA / "flame.prv"
 
@@ -89,6 +89,12 @@ class Wide(ScreenCase):
             self.assertIn(pane, self.screen().splitlines()[1])
             self.expect("Escape", f"Enter opens {pane}")
             self.expect("M", "The mouse is off")
+
+    def test_idle_time_is_left_blank(self):
+        body = "1:0:1:1:1:0:50:1 | 1:0:1:1:1:50:100:0 | 1:0:1:2:1:0:100:1"
+        self.browse(self.write("t.prv", paraver(body)))
+        self.match(r"rank 0 {80,}.?·{80,} +50.0%")
+        self.assertNotRegex(self.screen().partition("Efficiency")[0], "█")
 
     def browse(self, *arguments):
         super().browse(*arguments, before="TERM=xterm-256color")

@@ -54,14 +54,12 @@ const char *share_formats(Browser *browser, Arena *arena)
     bool folds = view->folded_as || (pane->table && row_column(pane->table, HOLDS_CALL_PATH) >= 0 &&
                                      row_column(pane->table, HOLDS_WEIGHT) >= 0);
     return text_format(arena, "NAME%s%s%s%s",
-                       !view->table   ? ".svg .txt, the states as .csv"
+                       !view->table   ? ".svg .txt .csv"
                        : view->report ? ".txt .md .json .csv"
                                       : ".csv .tsv .json .md .txt",
                        view->table && view_has_picture(view, pane->table) ? " .svg" : "",
                        folds ? " .folded" : "",
-                       !trace_has_states(browser->session->trace) ? ""
-                       : view->table                              ? ", or cut to .prv .paje"
-                                                                  : ", or cut to .prv .paje .json")
+                       !trace_has_states(browser->session->trace) ? "" : ", or cut to .prv .paje")
         .at;
 }
 

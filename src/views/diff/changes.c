@@ -137,5 +137,6 @@ void changes_draw(const Scope *scope, Table *table, Picture *picture)
         band->boxes = box;
         band->box_count = 1;
     }
-    picture->axis_title = text_format(&picture->arena, "Change in total time from A to %c", last);
+    picture->title = text_format(&picture->arena, "What changed from A to %c", last);
+    picture->axis_title = TEXT("Change in total time");
 }

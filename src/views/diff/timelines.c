@@ -69,9 +69,12 @@ static void add_axis(const Stacking *stacking)
         together &= !cell_compare(cell_time(run->trace, run->selection.window.from),
                                   cell_time(trace, axis->from));
     picture_time_axis(stacking->picture, together ? *axis : (Window){0, axis->to - axis->from});
-    if (!together)
-        stacking->picture->axis_title = stacking->picture->subtitle =
-            TEXT("Time from the start of each run's window");
+    if (together)
+        return;
+    Picture *picture = stacking->picture;
+    picture->axis_title = TEXT("Time from the start of each run's window");
+    /* In characters, an axis of time has no title. */
+    picture->subtitle = picture->vector ? TEXT("") : picture->axis_title;
 }
 
 static void copy_band(Picture *picture, const Picture *part, const Band *from)

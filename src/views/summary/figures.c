@@ -66,6 +66,8 @@ void figures_phases(const Overview *overview)
     for (size_t i = 0; i < MIN(phases->all.count, MOST_PHASES); i++) {
         const PhaseShare *phase = &phases->all.at[i];
         double mean = (double)phase->total / (double)phases->lanes[phase->sides];
+        if (i && mean < TINY_SHARE * (double)(window.to - window.from))
+            continue;
         ReportLine *line = report_add(overview->report, LINE_SHARE,
                                       symbol_label(overview->scope.trace, phase->name).at, "%.0f%%",
                                       100 * mean / (double)phase->most);

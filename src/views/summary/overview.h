@@ -7,6 +7,8 @@
 #include "views/view.h"
 
 enum { MOST_GROUPS = 6 };
+/* A share below this would be written as less than 0.1%. */
+#define TINY_SHARE 0.0005
 
 typedef struct {
     const Scope *whole; /* as it was asked for */

@@ -44,14 +44,13 @@ static void add_share(const Overview *overview, const ProfileEntry *entry, size_
 static void add_shares(const Overview *overview, const Profile *profile, const char *lanes)
 {
     enum { MOST_SHARES = 16, MOST_TINY = 6 };
-    const double tiny = 0.0005;
     size_t shown = 0;
     Name type = profile->at[0].type;
     bool has_phases = false;
     EACH (entry, *profile)
         has_phases |= entry->type == type && is_phase(overview, entry->name);
     EACH (entry, *profile) {
-        size_t most = profile_share(entry) < tiny ? MOST_TINY : MOST_SHARES;
+        size_t most = profile_share(entry) < TINY_SHARE ? MOST_TINY : MOST_SHARES;
         if (entry->type != type || !entry->self || (shown >= most && !entry->outside) ||
             is_phase(overview, entry->name))
             continue;

@@ -78,7 +78,9 @@ static void add_legend(const Overview *overview, bool waits, bool idles)
             LAST(report->lines).after =
                 text_format(&report->arena, "(drawn from %d lanes)", MOST_LANES);
     if (waits)
-        report_add_piece(report, 0, useful_are_workers(&overview->efficiency.useful) ? "overhead" : "waiting", WAITING);
+        report_add_piece(report, 0,
+                         useful_are_workers(&overview->efficiency.useful) ? "overhead" : "waiting",
+                         WAITING);
     if (idles)
         report_add_piece(report, 0, "idle", 0);
     for (size_t i = 0; i < MIN(phases->all.count, LEGEND_NAMES); i++)
