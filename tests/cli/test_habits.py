@@ -77,6 +77,13 @@ class Habits(ScreenCase):
         self.assertNotIn("Send 2.5%", self.screen())
         self.assertEqual(self.export("long.csv").count(b"\n"), 2)
 
+    def test_an_expression_on_a_long_lane_does_not_take_the_index_of_all_its_states(self):
+        script = " ".join(f"work {10 * i + 7} Send {10 * i + 8} Recv {10 * i + 10}" for i in range(4000))
+        self.browse("timeline", "-i", "--where", "duration > 1.5ms", self.write("t.paje", mpi_run(script)))
+        self.expect("0", "computing 70.0%")
+        self.see("Recv 20.0%")
+        self.assertNotIn("Send", self.screen().partition("Stack:")[0])
+
     def test_a_marked_range_holds_for_exports_and_for_the_command(self):
         self.browse("timeline", "-i", STENCIL)
         self.press("@", "100ms", "Enter", "m", "@", "150ms", "Enter")

@@ -3,6 +3,9 @@
 #include "views/records/states.h"
 #include "views/timeline/subject.h"
 
+/* The cache knows a track by its lane, type and level, and has nothing for this level. */
+#define LEVEL_OF_COPY UINT32_MAX
+
 /* A flat copy of some states of a track, in which an inner state interrupts the outer ones. */
 typedef struct {
     const Track *from;
@@ -55,9 +58,11 @@ static void copy_partition(void *context, size_t index, size_t worker)
 static void take_copies(Sieve *sieve, Timeline *timeline, const Table *table)
 {
     enum { TIME_COLUMNS = 2 }; /* the start and the length */
-    EACH (track, timeline->tracks)
+    EACH (track, timeline->tracks) {
         *track = *PUSH(sieve->tracks) =
             track_new(&sieve->pool, (*track)->lane, (*track)->type, FLAT_COLUMNS, TIME_COLUMNS);
+        (*track)->level = LEVEL_OF_COPY;
+    }
     work_all(table->work, table->partitions.count, copy_partition, &(Sifting){table, sieve});
     timeline->sifted = true;
 }
