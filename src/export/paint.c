@@ -260,6 +260,8 @@ static void paint_words(Canvas *canvas, Plot plot, const Picture *picture, const
     } else if (band->cell_texts) {
         paint_cells(canvas, plot.y, picture, band, NULL);
         paint_chart(canvas, plot, picture, band);
+    } else if (band->quarters) {
+        paint_chart(canvas, plot, picture, band);
     }
 }
 
