@@ -76,12 +76,14 @@ static void use_trace(Dice *dice, Trace *trace, Work *work)
     for (int turn = 0; turn < 4; turn++) {
         Error error = {0};
         const View *view = VIEWS[dice_roll(dice, views)];
-        Scope scope = {trace, view == &DIFF_VIEW ? trace : NULL, work, .error = &error};
+        Trace *twice[] = {(Trace *)trace, (Trace *)trace};
+        Scope scope = {
+            trace, {twice, view == &DIFF_VIEW ? COUNT(twice) : 0}, work, .error = &error};
         RequestText request = choose_request(dice, trace, view, &arena);
         check_explained(fixture_export(scope, request, view, PICK(dice, EXPORTS), &printed),
                         &error);
     }
-    Scope scope = {trace, NULL, work, .error = &(Error){0}};
+    Scope scope = {trace, .work = work, .error = &(Error){0}};
     RequestText selection = choose_selection(dice);
     fixture_write(scope, selection, WRITERS[dice_roll(dice, writers)], &printed);
     arena_free(&arena);
@@ -144,7 +146,7 @@ static bool exercise_expression(Text input, Dice *dice)
     Error error = {0};
     Buffer printed = {0};
     Trace *trace = fixture_load(text_of(use->trace), (LoadOptions){0}, NULL, &work, &error);
-    bool done = fixture_export((Scope){trace, NULL, &work, .error = &error}, use->request,
+    bool done = fixture_export((Scope){trace, .work = &work, .error = &error}, use->request,
                                use->view, dice_roll(dice, 2) ? "csv" : "text", &printed);
     check_explained(done, &error);
     trace_free(trace);

@@ -17,7 +17,7 @@ Buffer must_print(Trace *trace, Work *work, const View *view, RequestText reques
 {
     Error error;
     Buffer printed = {0};
-    if (!fixture_export((Scope){trace, NULL, work, .error = &error}, request, view, "csv",
+    if (!fixture_export((Scope){trace, .work = work, .error = &error}, request, view, "csv",
                         &printed))
         fail_msg("%s: %s", view->name, error.message);
     return printed;

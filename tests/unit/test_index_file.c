@@ -32,7 +32,8 @@ static Buffer answer(const Trace *trace, RequestText request, const View *view, 
 {
     Buffer printed = {0};
     Error error = {0};
-    Scope scope = {trace, view == &DIFF_VIEW ? trace : NULL, work, .error = &error};
+    Trace *twice[] = {(Trace *)trace, (Trace *)trace};
+    Scope scope = {trace, {twice, view == &DIFF_VIEW ? COUNT(twice) : 0}, work, .error = &error};
     if (!fixture_export(scope, request, view, format, &printed))
         buffer_string(&printed, error.message);
     return printed;
@@ -58,9 +59,9 @@ static void compare_conversions(const Trace *indexed, const Trace *read, Work *w
     for (const Writer *const *writer = WRITERS; *writer; writer++) {
         Buffer found = {0}, expected = {0};
         Error error = {0};
-        fixture_write((Scope){indexed, NULL, work, .error = &error}, (RequestText){0}, *writer,
+        fixture_write((Scope){indexed, .work = work, .error = &error}, (RequestText){0}, *writer,
                       &found);
-        fixture_write((Scope){read, NULL, work, .error = &error}, (RequestText){0}, *writer,
+        fixture_write((Scope){read, .work = work, .error = &error}, (RequestText){0}, *writer,
                       &expected);
         assert_same_lines(&found, &expected, (*writer)->name);
     }

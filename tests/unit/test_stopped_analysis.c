@@ -67,7 +67,7 @@ static bool check_stop(Text text, const View *view, RequestText request, usecond
     Stopper stopper = {{.jobs = 2, .stop = !delay}, delay};
     Trace *trace = must_load(text, 0, NULL, &calm), *fresh = must_load(text, 0, NULL, &calm);
     Buffer printed = {0}, expected = must_print(fresh, &calm, view, request);
-    bool whole = print_unless_stopped((Scope){trace, NULL, &stopper.work, .error = &(Error){0}},
+    bool whole = print_unless_stopped((Scope){trace, .work = &stopper.work, .error = &(Error){0}},
                                       request, view, &stopper, &printed);
     if (!whole) {
         buffer_free(&printed);

@@ -83,7 +83,7 @@ static void check_request(Trace *trace, RequestText request, uint64_t seed)
 {
     Trial trial = {{seed << 32}, .sign = text_starts(text_of(request.sort), "-") ? -1 : 1};
     Work work = {.jobs = 1 + dice_roll(&trial.dice, 4)};
-    Scope scope = {trace, NULL, &work, .error = &(Error){0}};
+    Scope scope = {trace, .work = &work, .error = &(Error){0}};
     Arena arena = {0};
     assert_true(request_parse(&scope.request, &request, &arena, scope.error));
     assert_true(scope_open(&scope));

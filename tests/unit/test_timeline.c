@@ -124,7 +124,7 @@ static void check_window(Trace *trace, Work *work, Dice *dice, const uint8_t *va
            from = dice_roll(dice, TICKS - length + 1);
     RequestText request = {.type = "State",
                            .time = text_format(&arena, "%zuns..%zuns", from, from + length).at};
-    Scope scope = {trace, NULL, work, .error = &(Error){0}};
+    Scope scope = {trace, .work = work, .error = &(Error){0}};
     assert_true(request_parse(&scope.request, &request, &arena, scope.error) && scope_open(&scope));
     check_picture(&scope, 30 + dice_roll(dice, 170), value_at, counts);
     scope_close(&scope);
