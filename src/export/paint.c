@@ -204,7 +204,7 @@ static void paint_bar(Canvas *canvas, size_t y, const Picture *picture, const Ba
 
 void paint_label(Canvas *canvas, size_t y, size_t height, const Picture *picture, const Band *band)
 {
-    y += band->slices ? paint_lane_middle(band) : 0;
+    y += band->slices ? paint_lane_middle(band) : band->cell_texts ? (height - 1) / 2 : 0;
     canvas_text(canvas, picture->gutter - MIN(picture->gutter, band->figure.size + 1), y,
                 band->figure.size, band->figure, WITH(DIM));
     size_t room = picture->gutter - MIN(picture->gutter, 2 + picture->figure_width),

@@ -1,5 +1,7 @@
 #include "table/merge.h"
 
+enum { MOST_PASSED = 1 << 16 };
+
 /* A partition's next row. Ties in time go by the id, and so by the partition. */
 typedef struct MergeHead {
     Time time;
@@ -152,6 +154,10 @@ static void seek(Table *table, uint64_t wanted)
         sift_down(merging, slot, merging->heap.at[slot]);
     merging->ordinal = bracket.low_sum;
     merging->ready = true;
+    if (merging->ordinal) {
+        merging->first_passed = merging->ordinal;
+        merging->passed.count = 0;
+    }
     free(ranks);
 }
 
@@ -164,6 +170,9 @@ static inline RowId take_next(Table *table)
     sift_down(merging, 0,
               position < mask->size ? head_at(table, row_partition(id), position)
                                     : merging->heap.at[--merging->heap.count]);
+    if (RARELY(merging->passed.count < MOST_PASSED) &&
+        merging->ordinal == merging->first_passed + merging->passed.count)
+        *PUSH(merging->passed) = id;
     merging->ordinal++;
     return id;
 }
@@ -173,6 +182,11 @@ void merge_rows(Table *table, uint64_t first, size_t count, RowId *ids)
     Merging *merging = &table->merging;
     if (!table->merged || table->partitions.count == 1) {
         rows_in_turn(table, first, count, ids);
+        return;
+    }
+    if (count && first >= merging->first_passed &&
+        first + count <= merging->first_passed + merging->passed.count) {
+        memcpy(ids, merging->passed.at + (first - merging->first_passed), count * sizeof *ids);
         return;
     }
     if (!merging->ready || first < merging->ordinal ||

@@ -43,6 +43,7 @@ static void forget_merging(Table *table)
 {
     free(table->merging.heap.at);
     free(table->merging.hints);
+    free(table->merging.passed.at);
     free(table->merging.before);
     table->merging = (Merging){0};
 }

@@ -93,6 +93,9 @@ typedef struct {
     bool ready;
     ARRAY(struct MergeHead) heap;
     size_t *hints;
+    /* The rows that followed the last costly seek, so that paging back needs no other */
+    uint64_t first_passed;
+    ARRAY(RowId) passed;
     uint64_t *before; /* rows in the partitions before each, if they follow one another */
 } Merging;
 

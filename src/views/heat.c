@@ -32,13 +32,15 @@ static double amount_of(const Heat *heat, const Cell *row)
 static void each_row(Drawing *drawing, void (*visit)(Drawing *drawing, uint64_t position))
 {
     Table *table = drawing->table;
+    const Heat *heat = drawing->heat;
     bool limited = table->count < table->shown;
     uint64_t end = limited ? table->count : table->cells.count / table->width;
     for (uint64_t i = 0; i < end && !work_stopped(table->work); i++) {
         RowId id = i;
         if (limited)
             order_rows(table, i, 1, &id);
-        if (mask_has(&table->partitions.at[0].mask, row_position(id)))
+        if (mask_has(&table->partitions.at[0].mask, row_position(id)) &&
+            !(heat->leaves_out && heat->leaves_out(table, row_at(heat, row_position(id)))))
             visit(drawing, row_position(id));
     }
 }
@@ -376,10 +378,9 @@ void heat_add_figures(const Heat *heat, Picture *picture, bool amounts, Unit uni
 
 void heat_name_columns(const Heat *heat, Picture *picture)
 {
-    enum { MOST_NAMES = 64 };
-    size_t parts = heat->across.parts;
+    size_t parts = heat->across.parts, most = parts < heat->across.keys.count ? 12 : 64;
     picture->ticks_centred = true;
-    for (size_t part = 0; part < parts; part += 1 + parts / (MOST_NAMES + 1)) {
+    for (size_t part = 0; part < parts; part += 1 + parts / (most + 1)) {
         Buffer label = {0};
         cell_add_exact(&label, heat->across.keys.at[heat_first(&heat->across, part)]);
         picture_add_tick(picture, ((double)part + 0.5) / (double)parts, buffer_terminated(&label));

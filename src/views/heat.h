@@ -23,6 +23,7 @@ typedef struct {
     bool square;         /* both axes have the same keys */
     bool rooted;         /* colours go by the square root, so that small amounts show */
     bool ranked; /* the rows go by their amounts, and scroll where others would share a cell */
+    bool (*leaves_out)(const Table *table, const Cell *row); /* may be NULL */
     size_t spare_rows; /* to leave free below, if that hides no row */
 
     const Table *table;

@@ -1,5 +1,6 @@
 """What the tables and pictures of the panes show, on the command line."""
 
+import json
 import re
 
 from support import DATA, Case
@@ -52,6 +53,12 @@ class Histogram(Panes):
         trace = self.run_of("Send 1 work 106", "Send 1 work 128")
         bins = self.rows("from_ns to_ns", "histogram", trace, "--match", "Send|computing")
         self.assertEqual(bins[-2:], [(105 * MS, 110 * MS), (125 * MS, 130 * MS)])
+
+    def test_idle_states_are_drawn_only_when_named(self):
+        trace = self.counted("1:1:1:1:1:0:90:2 | 1:1:1:1:1:90:100:1", threads=(1,))
+        self.assertNotIn("Not created", self.picture("histogram", trace))
+        self.assertIn("Not created", self.picture("histogram", trace, "--match", "Not|Running"))
+        self.assertIn(("Not created",), self.rows("name", "histogram", trace))
 
     def test_a_range_of_durations(self):
         trace = self.run_of("work 1 work 102 work 205 work 500")
@@ -106,7 +113,7 @@ class Waits(Panes):
     def test_who_for_whom_and_where(self):
         self.assertRegex(
             self.picture("waits", HYBRID),
-            r"THREAD 1\.1\.1 █+.? 36\.6 ms +for THREAD 1\.4\.1 in Recv, halo\.c:24",
+            r"THREAD 1\.1\.1 █+.? 36\.6 ms +for THREAD 1\.4\.1 at halo\.c:24 in Recv",
         )
 
     def test_ranks_are_named_as_such(self):
@@ -127,6 +134,10 @@ class Matrix(Panes):
         figure = self.text("matrix", HYBRID, "--format", "svg")
         for words in "Sending rank", "Receiving rank", "1.13 MiB":
             self.assertIn(words, figure)
+
+    def test_messages_are_counted_if_none_has_any_bytes(self):
+        trace = self.counted("3:1:1:1:1:5:5:1:1:2:1:9:9:0:1")
+        self.assertIn("Messages sent", self.text("matrix", trace, "--format", "svg"))
 
 
 class Counters(Panes):
@@ -189,6 +200,18 @@ class Memory(Panes):
         for words in "rank 1 200 MiB", "rank 0 100 MiB", "rank 1 +200 MiB/h", "rank 0 steady":
             self.assertIn(words, picture)
         self.assertIn("+200 MiB/h", self.picture("counters", self.log, "--rank", "1", "--type", "RSS"))
+
+
+class Devices(Panes):
+    def test_the_parts_of_a_span(self):
+        kernels = [("gemm", 7, 0, 50), ("ncclKernel_AllReduce", 8, 30, 40), ("gemm", 7, 90, 10)]
+        events = [
+            dict(ph="X", cat="kernel", name=name, pid=0, tid=stream, ts=start, dur=length,
+                 args=dict(device=0, stream=stream))
+            for name, stream, start, length in kernels
+        ]  # fmt: skip
+        trace = self.write("t.json", json.dumps({"schemaVersion": 1, "traceEvents": events}))
+        self.assertRegex(self.picture("gpu", trace), r"40\.0% c+ 20\.0% o+ 20\.0% m+ 20\.0% i+\n")
 
 
 class Events(Panes):

@@ -86,6 +86,19 @@ static void share_out_timeline(Browser *browser, PaneAreas *areas, size_t height
                    height >= LEAST_ROWS_FOR_LOWER && lower_view(browser));
 }
 
+/* A table that cannot be shown whole gets two fifths. A picture that is only paired with it takes
+ * no more than a row for each lane. */
+static size_t rows_above_picture(const Pane *pane, size_t room)
+{
+    enum { LEAST_PICTURE = 9, AROUND_BANDS = 7 };
+    size_t whole = MAX(pane->table->count, 1) + 1 + pane->table->footer_rows,
+           part = (room * 2 + 4) / 5,
+           lanes = MAX(pane->scope.selection.lanes.count + AROUND_BANDS, LEAST_PICTURE);
+    if (whole + MAX(part, LEAST_PICTURE) <= room)
+        return whole;
+    return MIN(whole, pane->view->pairs ? MAX(part, room - MIN(lanes, room)) : part);
+}
+
 PaneAreas areas_of(Browser *browser)
 {
     const Pane *pane = browser_pane(browser);
@@ -102,11 +115,8 @@ PaneAreas areas_of(Browser *browser)
     }
     if (!pane_shows_picture(pane))
         return areas;
-    if (pane_shows_table(pane)) {
-        size_t whole = MAX(pane->table->count, 1) + 1 + pane->table->footer_rows;
-        areas.table.height =
-            whole <= areas.table.height / 2 ? whole : (areas.table.height * 2 + 4) / 5;
-    }
+    if (pane_shows_table(pane))
+        areas.table.height = rows_above_picture(pane, areas.table.height);
     size_t above = areas.table.height ? areas.table.height + areas.note_rows + (height >= 30) : 0;
     areas.caption_rows = above || height >= 12;
     above = MIN(above + areas.caption_rows, height);

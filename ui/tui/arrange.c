@@ -120,7 +120,7 @@ static void tell_keys(Browser *browser, const TextList *chosen)
     for (Text keys = text_of(browser_view(browser)->keys); keys.size;) {
         Text key = text_word(&keys);
         bool current = chosen ? text_is(key, chosen->text) : !line.count;
-        if (current || !text_find(key, "rank") || browser->session->trace->ranks)
+        if (current || !text_find(key, "rank") || browser->session->trace->ranks > 1)
             buffer_format(&line, current ? "  [%.*s]" : "  %.*s",
                           WHOLE(text_is(key, "-") ? TEXT("nothing") : key));
     }
@@ -137,7 +137,7 @@ void arrange_next_key(Browser *browser, int unused)
         key = text_word(&keys);
     key = text_word(&keys);
     /* A key that the trace has nothing for is passed over. */
-    if (text_find(key, "rank") && !browser->session->trace->ranks)
+    if (text_find(key, "rank") && browser->session->trace->ranks < 2)
         while (text_find(key, "rank"))
             key = text_word(&keys);
     state_remember(browser);

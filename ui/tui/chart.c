@@ -93,6 +93,8 @@ bool chart_draw_cursor(Canvas *canvas, const Pane *pane)
         return false;
     if (band->height >= 3 && band->top.size)
         label += band->height / 2;
+    else if (band->cell_texts)
+        label += (band->height - 1) / 2;
     canvas_emphasise(canvas, 0, label, picture->gutter - MIN(picture->gutter, 1), REVERSE);
     if (band->kind == BAND_BAR && (picture->gutter || !box))
         return true;

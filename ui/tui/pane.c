@@ -342,15 +342,15 @@ const Band *pane_band(const Pane *pane)
 /* A short table leaves room for the picture, and on a tall screen a long one gives up half. */
 static bool has_room_for_both(const Pane *pane)
 {
-    enum { PICTURE_ROWS = 22, TALL = 40 };
-    size_t rows = pane->view->picture_rows ? pane->view->picture_rows : PICTURE_ROWS;
+    enum { PICTURE_ROWS = 10, TALL = 40 };
+    size_t rows = pane->view->picture_rows ? pane->view->picture_rows : PICTURE_ROWS + 2 * pane->table->notes.count;
     return pane->view->pairs && pane->view->pairs(pane->table) && pane->table->count &&
            pane->room >= MIN(pane->table->count + rows, TALL);
 }
 
 bool pane_shows_picture(const Pane *pane)
 {
-    return !pane->view->table || (pane->table && view_has_picture(pane->view, pane->table) &&
+    return !pane->view->table || (pane->table && !pane->table->unavailable && view_has_picture(pane->view, pane->table) &&
                                   (pane->request.picture || pane->view->layout == LAYOUT_BOTH ||
                                    has_room_for_both(pane)));
 }

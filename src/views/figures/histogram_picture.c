@@ -79,6 +79,22 @@ static Text edge_text(Time edge, int decimals, Arena *arena)
                 : TEXT("0");
 }
 
+static bool is_idle(const Table *table, const Cell *row)
+{
+    return trace_role(table->trace, cell_as_name(row[BIN_NAME])) == ROLE_IDLE;
+}
+
+/* A few long idle states would take the whole scale, so they are drawn only if they are asked for,
+ * or are all there is. */
+static bool hides_idle(const Scope *scope, const Table *table)
+{
+    bool idle = false, others = false;
+    for (size_t row = 0; row * table->width < table->cells.count && !(idle && others); row++)
+        if (mask_has(&table->partitions.at[0].mask, row))
+            *(is_idle(table, table->cells.at + row * table->width) ? &idle : &others) = true;
+    return idle && others && !scope->request.match && !scope->request.where;
+}
+
 bool histogram_draw(Scope *scope, Table *table, Picture *picture)
 {
     const Bins *bins = table->own;
@@ -90,6 +106,7 @@ bool histogram_draw(Scope *scope, Table *table, Picture *picture)
                  bins->value_column,
                  .rooted = true,
                  .ranked = !bins->split,
+                 .leaves_out = hides_idle(scope, table) ? is_idle : NULL,
                  .spare_rows = MAX(picture->height / 4, LOWEST_SUM)};
     for (size_t bin = 0; bin + 1 < edges->count; bin++)
         *PUSH(plan.across.keys) = cell_time(scope->trace, edges->at[bin]);
@@ -109,6 +126,8 @@ bool histogram_draw(Scope *scope, Table *table, Picture *picture)
                             ? TEXT("")
                             : TEXT("bins are finer where the time is");
     picture->axis_title = TEXT("Duration");
+    if (heat->leaves_out)
+        picture->note = text_trim(text_format(&picture->arena, "%.*s Idle states are drawn only if a filter names them.", WHOLE(picture->note)));
     if (table->count)
         add_scale(heat, picture);
     else

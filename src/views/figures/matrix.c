@@ -64,7 +64,7 @@ static bool make_picture(Scope *scope, Table *table, Picture *picture)
     size_t sender = table_column(table, "from_lane") < 0 ? FROM_RANK : FROM_LANE;
     bool sized = false;
     for (size_t at = BYTES; at < table->cells.count; at += table->width)
-        sized |= table->cells.at[at].tag != 0;
+        sized |= cell_as_real(table->cells.at[at]) > 0;
     const char *party = sender == FROM_RANK ? "rank" : "lane";
     picture->rows_title = TEXT("from\\to");
     const Heat *heat = heat_draw(

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { MOST_PRINTED = 32, TALLEST_LANE = 3, NOTE_CELLS = 8 };
+enum { MOST_PRINTED = 32, LOWEST_SCALED = 3, TALLEST_LANE = 6, NOTE_CELLS = 8 };
 
 static int by_position(const void *a, const void *b, void *trace)
 {
@@ -27,6 +27,8 @@ static void add_band(Picture *picture, Text label, LaneId lane, double share)
 {
     Band *band = picture_add_band(picture, BAND_AREA, label);
     band->lane = lane;
+    band->top = TEXT("100%");
+    band->bottom = TEXT("0%");
     band->colour = lane == NO_LANE ? GREY_COLOUR : colour_of_series(0);
     band->note = picture_text(picture, units_percent(share).text);
     memset(band->levels, 0, picture->columns * sizeof *band->levels);
@@ -55,8 +57,10 @@ static void add_bands(Picture *picture, PathShares shares, Time length)
         add_band(picture,
                  text_format(&picture->arena, "%s others", units_count(shares.count - own).text),
                  NO_LANE, (double)rest / (double)length);
+    /* Without a scale, it would be unclear which label a tall band has. */
+    size_t height = picture->scrolls ? room / MAX(picture->bands.count, 1) : 1;
     EACH (band, picture->bands)
-        band->height = picture->scrolls ? CLAMP(room / picture->bands.count, 1, TALLEST_LANE) : 1;
+        band->height = height < LOWEST_SCALED ? 1 : MIN(height, TALLEST_LANE);
 }
 
 static void fill_bands(Picture *picture, const PathSteps *steps, Window window)

@@ -5,7 +5,7 @@
 #include "trace/symbol.h"
 #include "views/bars.h"
 
-enum { MOST_NAMES = 1000, MOST_PARTS = 24, MOST_VECTOR_BARS = 64 };
+enum { MOST_NAMES = 1000, FEW_PARTS = 6, MOST_PARTS = 24, MOST_VECTOR_BARS = 64 };
 enum { MEAN, MOST, BALANCE, FOOTER_ROWS };
 
 typedef struct {
@@ -226,6 +226,9 @@ static size_t add_parts(const Grid *grid, Picture *picture, BarPart *parts)
     double available = 0, others = 0;
     EACH (row, grid->rows)
         available += (double)row->available;
+    /* Names that are too small to be seen would only lengthen the legend. */
+    while (count > FEW_PARTS && (double)grid->names.at[count - 1].time < available / 1000)
+        count--;
     for (size_t i = 0; i < grid->names.count; i++) {
         const Spent *spent = &grid->names.at[i];
         if (i >= count)
@@ -266,7 +269,7 @@ static void add_bar(const Table *table, Picture *picture, const BarPart *parts, 
         const GridRow *row = &grid->rows.at[row_position(ids[i])];
         available += (double)row->available;
         for (size_t k = row->first; k < row->end; k++)
-            shares[MIN(place_of(grid, grid->spent.at[k].name), MOST_PARTS)] +=
+            shares[MIN(place_of(grid, grid->spent.at[k].name), part_count - 1)] +=
                 (double)grid->spent.at[k].time;
     }
     for (size_t i = 0; i < part_count; i++)

@@ -65,10 +65,19 @@ static void add_row(Table *table, const WaitSum *sum, bool by_communicator)
         row[COMMUNICATOR] = cell_known(wait->communicator);
 }
 
+/* Among the threads of one process, ranks tell nobody apart. */
+static void show_lanes(Table *table)
+{
+    table->columns[RANK].flags = table->columns[CAUSE].flags = COLUMN_DETAIL;
+    table->columns[LANE].flags = table->columns[CAUSE_LANE].flags = COLUMN_LEADING;
+}
+
 static bool make_table(Scope *scope, Table *table)
 {
     bool by_communicator = list_has(scope->request.by, TEXT("communicator"));
     table_add_columns(table, COLUMNS, COMMUNICATOR + by_communicator);
+    if (scope->trace->ranks < 2)
+        show_lanes(table);
     SiteColumns site_columns;
     const Waits *waits = wait_site_columns_add(&site_columns, scope, table)
                              ? waits_of(scope->trace, scope->work, scope->error)
@@ -109,9 +118,9 @@ static void word_bar(const Table *table, const Cell *cells, Picture *picture, Ba
     if (band->remark.size && picture->width < ROOM_FOR_FUNCTION)
         caller = TEXT("");
     band->label = party_in(trace, cells[RANK], cells[LANE], arena);
-    band->remark = text_format(arena, "for %.*s in %.*s%s%.*s%s%.*s", WHOLE(whom), WHOLE(what),
-                               band->remark.size ? ", " : "", WHOLE(band->remark),
-                               caller.size ? ", " : "", WHOLE(caller));
+    band->remark = text_format(arena, "for %.*s%s%.*s in %.*s%s%.*s", WHOLE(whom),
+                               band->remark.size ? " at " : "", WHOLE(band->remark), WHOLE(what),
+                               caller.size ? ", from " : "", WHOLE(caller));
 }
 
 static bool make_picture(Scope *scope, Table *table, Picture *picture)

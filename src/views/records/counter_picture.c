@@ -50,20 +50,29 @@ static const char *value_text(const Trace *trace, const Curve *curve, double val
         .at;
 }
 
+static void list_curve(const Scope *scope, const Curve *curve, Charts *charts, Arena *arena)
+{
+    if (!charts->apart && curve->lanes)
+        charts->at[charts->count++] = (Chart){curve, NULL, NO_LANE, curve->name};
+    for (size_t i = 0; i < charts->apart; i++) {
+        LaneId lane = scope->selection.lanes.at[i];
+        const float *values = curve->of_lanes + i * (charts->columns + 1);
+        if (!isnan(values[charts->columns]))
+            charts->at[charts->count++] =
+                (Chart){curve, values, lane, lane_title(scope->trace, lane, arena)};
+    }
+}
+
+/* Counters that average 0 on every lane come last. */
 static void list_charts(const Scope *scope, Charts *charts, Arena *arena)
 {
-    size_t points = charts->columns + 1;
     charts->at =
         arena_get(arena, (charts->curves.count * MAX(charts->apart, 1) + 1) * sizeof(Chart));
-    EACH (curve, charts->curves) {
-        if (!charts->apart && curve->lanes)
-            charts->at[charts->count++] = (Chart){curve, NULL, NO_LANE, curve->name};
-        for (size_t i = 0; i < charts->apart; i++) {
-            LaneId lane = scope->selection.lanes.at[i];
-            const float *values = curve->of_lanes + i * points;
-            if (!isnan(values[charts->columns]))
-                charts->at[charts->count++] =
-                    (Chart){curve, values, lane, lane_title(scope->trace, lane, arena)};
+    for (int flat = 0; flat < 2; flat++) {
+        EACH (curve, charts->curves) {
+            const CurvePoint *whole = &curve->points[charts->columns];
+            if ((whole->low == 0 && whole->high == 0) == flat)
+                list_curve(scope, curve, charts, arena);
         }
     }
 }

@@ -71,7 +71,7 @@ static void add_bands(const Flame *flame)
     Picture *picture = flame->picture;
     size_t all = flame->depths.count, room = picture->vector ? MOST_VECTOR_DEPTHS : picture->height,
            count = picture->scrolls || picture->vector ? MIN(all, MAX(room, 1)) : all;
-    size_t height = picture->scrolls && all ? CLAMP(room / all, 1, TALLEST_FRAME) : 1;
+    size_t height = picture->scrolls && all ? CLAMP(room / MAX(all, 4), 1, TALLEST_FRAME) : 1;
     picture->scroll = MIN(picture->scroll, all - count);
     for (size_t i = 0; i < count; i++)
         add_band(flame, &flame->depths.at[picture->scroll + i], height);
