@@ -48,7 +48,8 @@ HOT static void measure_track(void *context, size_t item, size_t worker)
         spread->shortest = MIN(spread->shortest, duration);
         spread->longest = MAX(spread->longest, duration);
         if (is_wished(binning->question.bins, duration) &&
-            (binning->question.wanted || trace_role(binning->trace, state_name(track, row)) != ROLE_IDLE))
+            (binning->question.wanted ||
+             trace_role(binning->trace, state_name(track, row)) != ROLE_IDLE))
             spread->times[spread_slot(duration)] += MIN(duration, window.to - window.from);
     }
     overlap_free(&overlap);

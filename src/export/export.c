@@ -12,10 +12,23 @@
 
 enum { LEGEND_ROWS = 6, NOTE_ROWS = 4, WIDEST_REPORT = 160 };
 
+static void print_caption(const Export *export, const Picture *picture)
+{
+    Canvas canvas = {0};
+    Display display = export->display;
+    display.height = 1;
+    canvas_reset(&canvas, display);
+    paint_caption(&canvas, 0, picture);
+    canvas_print(&canvas, &export->output->pending);
+    canvas_free(&canvas);
+}
+
 static void print_picture(const Export *export, const Picture *picture)
 {
     Canvas canvas = {0};
     Display display = export->display;
+    if (export->table)
+        print_caption(export, picture);
     size_t rows = paint_band_row(picture, picture->bands.count);
     display.height = 1 + rows + LEGEND_ROWS + NOTE_ROWS;
     canvas_reset(&canvas, display);

@@ -36,6 +36,16 @@ size_t paint_band_row(const Picture *picture, size_t band)
     return rows + (picture->halved ? band / sharing : 0);
 }
 
+void paint_caption(Canvas *canvas, size_t y, const Picture *picture)
+{
+    size_t x = canvas_text(canvas, 1, y, SIZE_MAX, picture->title, WITH(BOLD));
+    canvas_text(canvas, x + 2, y, SIZE_MAX,
+                picture->subtitle.size ? picture->subtitle
+                : picture->over_time   ? TEXT("")
+                                       : picture->axis_title,
+                WITH(DIM));
+}
+
 void paint_axis(Canvas *canvas, size_t y, const Picture *picture)
 {
     size_t free_from = picture->gutter, width = plot_width(picture);

@@ -11,6 +11,8 @@ size_t paint_band_row(const Picture *picture, size_t band);
 /* Where a column begins. */
 size_t paint_column_x(const Picture *picture, size_t column);
 
+/* The title, and how to read the picture. */
+void paint_caption(Canvas *canvas, size_t y, const Picture *picture);
 void paint_axis(Canvas *canvas, size_t y, const Picture *picture);
 /* What stands in the gutter beside a band that begins in that row. */
 void paint_label(Canvas *canvas, size_t y, size_t height, const Picture *picture, const Band *band);

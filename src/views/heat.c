@@ -210,21 +210,32 @@ static void lay_out(const Heat *heat, Picture *picture)
     picture->margin = picture->vector ? 0 : picture->width - MIN(needed, picture->width);
 }
 
-/* Cells with next to no amount may have any value, and would flatten the scale. */
+static int by_value(const void *a, const void *b)
+{
+    const HeatCell *left = a, *right = b;
+    return ORDER(left->weighted / left->weight, right->weighted / right->weight);
+}
+
+/* Cells with little of the amount may have any value, and would flatten the scale. So it leaves out
+ * a twentieth of the amount at either end. */
 static void find_range(Heat *heat)
 {
-    enum { LEAST_PART = 100 };
-    size_t count = heat->down.parts * heat->across.parts;
-    double heaviest = 0;
-    heat->low = heat->high = NAN;
-    for (size_t i = 0; i < count; i++)
-        heaviest = fmax(heaviest, heat->cells[i].weight);
-    for (const HeatCell *cell = heat->cells; heaviest > 0 && cell < heat->cells + count; cell++) {
-        if (cell->weight * LEAST_PART < heaviest)
-            continue;
-        heat->low = fmin(heat->low, cell->weighted / cell->weight);
-        heat->high = fmax(heat->high, cell->weighted / cell->weight);
+    ARRAY(HeatCell) cells = {0};
+    double all = 0, passed = 0;
+    for (size_t i = 0; i < heat->down.parts * heat->across.parts; i++) {
+        if (heat->cells[i].weight > 0) {
+            *PUSH(cells) = heat->cells[i];
+            all += heat->cells[i].weight;
+        }
     }
+    SORT(cells, by_value);
+    heat->low = heat->high = NAN;
+    EACH (cell, cells) {
+        heat->low = passed <= all / 20 ? cell->weighted / cell->weight : heat->low;
+        heat->high = passed < all - all / 20 ? cell->weighted / cell->weight : heat->high;
+        passed += cell->weight;
+    }
+    free(cells.at);
 }
 
 static Heat *heat_make(Heat plan, Table *table, Picture *picture, Arena *arena)

@@ -63,7 +63,7 @@ enum {
 
     /* What it heeds */
     VIEW_QUICK_FIRST = 1 << 16, /* Scope.quick */
-    VIEW_LINEAR_BINS = 1 << 17, /* --linear */
+    VIEW_BINS = 1 << 17,        /* --linear, --durations and --color-by */
     VIEW_COLLAPSES = 1 << 18,   /* --collapse */
     VIEW_BRIEF = 1 << 28,       /* --brief */
     VIEW_BOTTOM_UP = 1 << 19,   /* --bottom-up */

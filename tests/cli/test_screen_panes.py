@@ -28,6 +28,11 @@ class Panes(ScreenCase):
         self.press("Enter")
         self.match(r"rank-1 at .*: computing for 103 ms")
 
+    def test_the_histogram_is_coloured_by_ipc(self):
+        self.browse("histogram", "-i", HYBRID)
+        self.expect("C ipc Enter", "coloured by ipc")
+        self.match(r"Running, from .*, ipc \d")
+
     def test_enter_on_a_backtrace_shows_that_lanes_open_frames(self):
         self.browse("where", "-i", DATA / "hang")
         self.match(r"^ 2 +■ internal_Recv +\S*recv\.c +45 .*\n {10}■ MPIDI_CH3i_Progress_wait")

@@ -116,13 +116,3 @@ bool chart_draw_cursor(Canvas *canvas, const Pane *pane)
     }
     return true;
 }
-
-void chart_draw_caption(Canvas *canvas, const Picture *picture, size_t y)
-{
-    size_t x = canvas_text(canvas, 1, y, SIZE_MAX, picture->title, WITH(BOLD));
-    canvas_text(canvas, x + 2, y, SIZE_MAX,
-                picture->subtitle.size ? picture->subtitle
-                : picture->over_time   ? TEXT("")
-                                       : picture->axis_title,
-                WITH(DIM));
-}

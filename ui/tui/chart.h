@@ -13,4 +13,3 @@ void chart_step(Browser *browser, int direction);
 void chart_zoom(Browser *browser, int direction);
 /* Returns false if it leaves the cursor to be drawn as a mark. */
 bool chart_draw_cursor(Canvas *canvas, const Pane *pane);
-void chart_draw_caption(Canvas *canvas, const Picture *picture, size_t y);

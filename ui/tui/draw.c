@@ -1,9 +1,9 @@
 #include "ui/tui/draw.h"
 
 #include "base/utf8.h"
+#include "export/paint.h"
 #include "export/prose.h"
 #include "ui/tui/areas.h"
-#include "ui/tui/chart.h"
 #include "ui/tui/draw_picture.h"
 #include "ui/tui/draw_report.h"
 #include "ui/tui/draw_table.h"
@@ -213,7 +213,7 @@ static void draw_pane(Browser *browser, Area body)
             y += prose_wrap(canvas, 1, y, end, *note, WITH(DIM));
     }
     if (areas.caption_rows && pane->pictured)
-        chart_draw_caption(canvas, &pane->picture, areas.picture.y - 1);
+        paint_caption(canvas, areas.picture.y - 1, &pane->picture);
     if (pane_shows_picture(pane))
         draw_picture(browser, pane, &areas);
 }

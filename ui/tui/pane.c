@@ -350,9 +350,10 @@ static bool has_room_for_both(const Pane *pane)
 
 bool pane_shows_picture(const Pane *pane)
 {
-    return !pane->view->table || (pane->table && !pane->table->unavailable && view_has_picture(pane->view, pane->table) &&
-                                  (pane->request.picture || pane->view->layout == LAYOUT_BOTH ||
-                                   has_room_for_both(pane)));
+    return !pane->view->table ||
+           (pane->table && !pane->table->unavailable && view_has_picture(pane->view, pane->table) &&
+            (pane->request.picture || pane->view->layout == LAYOUT_BOTH ||
+             has_room_for_both(pane)));
 }
 
 bool pane_shows_table(const Pane *pane)

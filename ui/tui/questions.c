@@ -358,9 +358,12 @@ static void answer_depth(Browser *browser, const char *text, Error *complaint)
 
 static void offer_colours(Browser *browser)
 {
+    bool timeline = browser_on_timeline(browser);
     Formulas formulas = {0};
-    prompt_offer(&browser->prompt, TEXT(DEFAULT_CHOICE), TEXT("the name of the state"));
-    prompt_offer(&browser->prompt, TEXT("duration"), TEXT("how long the states last"));
+    prompt_offer(&browser->prompt, TEXT(DEFAULT_CHOICE),
+                 timeline ? TEXT("the name of the state") : TEXT("the time in each bin"));
+    if (timeline)
+        prompt_offer(&browser->prompt, TEXT("duration"), TEXT("how long the states last"));
     if (formulas_parse(&formulas, browser->session->trace, browser_own(browser)->derive,
                        &(Error){0}))
         EACH (formula, formulas)
@@ -369,7 +372,8 @@ static void offer_colours(Browser *browser)
     offer_types_of(browser, KIND_COUNTER, "counter");
     const Trace *trace = browser->session->trace;
     EACH (field, trace->extra_fields[KIND_STATE])
-        prompt_offer(&browser->prompt, trace_text(trace, *field), TEXT("field"));
+        if (timeline)
+            prompt_offer(&browser->prompt, trace_text(trace, *field), TEXT("field"));
 }
 
 static void answer_colour(Browser *browser, const char *text, Error *complaint)

@@ -61,7 +61,8 @@ static void add_scale(const Heat *heat, Picture *picture)
         return;
     }
     const char *name = table->columns[heat->value_column].name;
-    picture->subtitle = text_format(&picture->arena, "coloured by %s", name);
+    picture->subtitle = text_format(
+        &picture->arena, "coloured by %s, over the range that holds 90%% of the time", name);
     if (isnan(heat->low)) {
         picture->note = text_format(&picture->arena, "No state here has a value for %s.", name);
         return;
@@ -127,7 +128,9 @@ bool histogram_draw(Scope *scope, Table *table, Picture *picture)
                             : TEXT("bins are finer where the time is");
     picture->axis_title = TEXT("Duration");
     if (heat->leaves_out)
-        picture->note = text_trim(text_format(&picture->arena, "%.*s Idle states are drawn only if a filter names them.", WHOLE(picture->note)));
+        picture->note = text_trim(
+            text_format(&picture->arena, "%.*s Idle states are drawn only if a filter names them.",
+                        WHOLE(picture->note)));
     if (table->count)
         add_scale(heat, picture);
     else
