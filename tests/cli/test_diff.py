@@ -42,7 +42,7 @@ class Changes(Runs):
         table = self.text("diff", *runs)
         self.assertRegex(table, r"MPI_Barrier .* 6.00 ms +│█+ ")
         self.assertRegex(table, r"computing .* -6.00 ms █+│ ")
-        axis, *bars = self.text("diff", *runs, "--picture").splitlines()
+        _, axis, *bars = self.text("diff", *runs, "--picture").splitlines()
         zero = axis.index("▏0")
         loss, gain = (re.search(run, "\n".join(bars)).span(1) for run in (r"^.*?(m{9,})", r"\n.*?(l{9,})"))
         self.assertAlmostEqual(loss[0], zero, delta=1)

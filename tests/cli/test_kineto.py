@@ -72,6 +72,8 @@ class Meaning(Kineto):
         rank.state("gpu_user_annotation", "ProfilerStep#1", 0, 7, 10, 100)
         found = self.rows("span_ns compute_ns communication_ns overlap_ns idle_ns", "gpu", self.run_of([rank]))
         self.assertEqual(found, [(90 * MS, 40 * MS, 25 * MS, 5 * MS, 20 * MS)])
+        picture = self.text("gpu", self.run_of([rank]), "--picture")
+        self.assertRegex(picture, r"38\.9% c+ ?(5\.6% )?o* 22\.2% m+ 11\.1% p+ 22\.2% i+\n")
 
     def test_the_first_thread_stands_for_the_host(self):
         rank = Rank(0, 1)

@@ -1,6 +1,5 @@
 """What the tables and pictures of the panes show, on the command line."""
 
-import json
 import re
 
 from support import DATA, Case
@@ -94,7 +93,8 @@ class Stacks(Panes):
                 merged = set(self.rows("name file line", "calls", trace))
                 self.assertLessEqual(merged, stacked)
                 placed = {name for name, file, _ in merged if file}
-                self.assertEqual(placed, {name for name, file, _ in stacked if name and file} & {row[0] for row in merged})
+                known = {name for name, file, _ in stacked if file}
+                self.assertEqual(placed, known & {row[0] for row in merged})
 
     def test_sites_add_up_to_the_self_times(self):
         def total(view):
@@ -200,18 +200,6 @@ class Memory(Panes):
         for words in "rank 1 200 MiB", "rank 0 100 MiB", "rank 1 +200 MiB/h", "rank 0 steady":
             self.assertIn(words, picture)
         self.assertIn("+200 MiB/h", self.picture("counters", self.log, "--rank", "1", "--type", "RSS"))
-
-
-class Devices(Panes):
-    def test_the_parts_of_a_span(self):
-        kernels = [("gemm", 7, 0, 50), ("ncclKernel_AllReduce", 8, 30, 40), ("gemm", 7, 90, 10)]
-        events = [
-            dict(ph="X", cat="kernel", name=name, pid=0, tid=stream, ts=start, dur=length,
-                 args=dict(device=0, stream=stream))
-            for name, stream, start, length in kernels
-        ]  # fmt: skip
-        trace = self.write("t.json", json.dumps({"schemaVersion": 1, "traceEvents": events}))
-        self.assertRegex(self.picture("gpu", trace), r"40\.0% c+ 20\.0% o+ 20\.0% m+ 20\.0% i+\n")
 
 
 class Events(Panes):

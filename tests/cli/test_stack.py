@@ -147,7 +147,7 @@ class Calls(Logged):
 
     def test_the_flame_graph_has_a_row_for_each_depth(self):
         rows = self.text("calls", self.log, "--picture", "--width", "100").splitlines()
-        self.assertEqual([len(row) for row in rows[1:4]], [100, 65, 30])
+        self.assertEqual([len(row) for row in rows[2:5]], [100, 65, 30])
 
 
 class ParaverStack(Case):

@@ -96,7 +96,9 @@ static size_t rows_above_picture(const Pane *pane, size_t room)
            lanes = MAX(pane->scope.selection.lanes.count + AROUND_BANDS, LEAST_PICTURE);
     if (whole + MAX(part, LEAST_PICTURE) <= room)
         return whole;
-    return MIN(whole, pane->view->pairs && !pane->view->picture_rows ? MAX(part, room - MIN(lanes, room)) : part);
+    return MIN(whole, pane->view->pairs && !pane->view->picture_rows
+                          ? MAX(part, room - MIN(lanes, room))
+                          : part);
 }
 
 PaneAreas areas_of(Browser *browser)

@@ -343,7 +343,8 @@ const Band *pane_band(const Pane *pane)
 static bool has_room_for_both(const Pane *pane)
 {
     enum { PICTURE_ROWS = 10, TALL = 40 };
-    size_t rows = pane->view->picture_rows ? pane->view->picture_rows : PICTURE_ROWS + 2 * pane->table->notes.count;
+    size_t rows = pane->view->picture_rows ? pane->view->picture_rows
+                                           : PICTURE_ROWS + 2 * pane->table->notes.count;
     return pane->view->pairs && pane->view->pairs(pane->table) && pane->table->count &&
            pane->room >= MIN(pane->table->count + rows, TALL);
 }

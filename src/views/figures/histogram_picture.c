@@ -61,8 +61,7 @@ static void add_scale(const Heat *heat, Picture *picture)
         return;
     }
     const char *name = table->columns[heat->value_column].name;
-    picture->subtitle = text_format(
-        &picture->arena, "coloured by %s, over the range that holds 90%% of the time", name);
+    picture->subtitle = text_format(&picture->arena, "coloured by %s", name);
     if (isnan(heat->low)) {
         picture->note = text_format(&picture->arena, "No state here has a value for %s.", name);
         return;

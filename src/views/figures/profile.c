@@ -18,9 +18,9 @@ static const Column COLUMNS[] = {
     {"total_ns", UNIT_SPAN, 0},
     {"self_ns", UNIT_SPAN, 0},
     {"share", UNIT_SHARE, COLUMN_BAR},
-    {"min_ns", UNIT_SPAN, 0},
-    {"mean_ns", UNIT_SPAN, 0},
-    {"max_ns", UNIT_SPAN, 0},
+    {"min_ns", UNIT_SPAN, COLUMN_REDUNDANT},
+    {"mean_ns", UNIT_SPAN, COLUMN_REDUNDANT},
+    {"max_ns", UNIT_SPAN, COLUMN_REDUNDANT},
 };
 
 static Profile profile_of_types(Scope *scope, const Ids *types, Split split)
