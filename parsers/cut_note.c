@@ -1,6 +1,7 @@
 #include "parsers/cut_note.h"
 
 #include "load/coverage.h"
+#include "trace/innermost.h"
 
 #define PREFIX "# ranklet cut: "
 #define WINDOW "window "
@@ -87,10 +88,22 @@ static bool has_role(const Trace *trace, const Track *track, size_t first, size_
     return false;
 }
 
+/* Paraver keeps only the innermost states, so one around them does not count. */
+static bool computes_inside(const Extract *extract, const Track *track)
+{
+    InnermostWalk walk = innermost_walk(track, extract->window.from, extract->window.to, 0);
+    while (innermost_next(&walk))
+        if (trace_role(extract->trace, innermost_name(&walk)) == ROLE_COMPUTE)
+            return true;
+    return false;
+}
+
 static bool has_role_inside(const Extract *extract, const Track *track, size_t list)
 {
     const Trace *trace = extract->trace;
     Window window = extract->window;
+    if (LISTS[list].role == ROLE_COMPUTE && track->depths > 1)
+        return computes_inside(extract, track);
     for (size_t row = track_at(track, window.from); row != NO_ROW; row = state_parent(track, row))
         if (has_role(trace, track, row, row + 1, list))
             return true;
@@ -108,7 +121,7 @@ static bool has_role_only_outside(const Extract *extract, const Track *marked, s
     const Track *track = derived == NO_TYPE ? NULL : trace_track(trace, marked->lane, derived);
     track = track ? track : marked;
     return !has_role_inside(extract, track, list) &&
-           (marked->trimmed_roles & ((2U << LISTS[list].last_role) - (1U << LISTS[list].role)) ||
+           ((marked->trimmed_roles | track->trimmed_roles) & ((2U << LISTS[list].last_role) - (1U << LISTS[list].role)) ||
             has_role(trace, track, 0, track->rows.count, list));
 }
 
@@ -140,6 +153,8 @@ static void write_list(const Extract *extract, const CutSpelling *spelling, size
     EACH (id, extract->selection->lanes) {
         TypeId type = work_types[(TypeId)(trace->lanes.at[*id].type + 1)];
         const Track *track = type == NO_TYPE ? NULL : trace_track(trace, *id, type);
+        if (!track && type != NO_TYPE && trace->activity.type)
+            track = trace_track(trace, *id, trace->activity.type);
         if (spelling->read_as[*id] < spelling->lanes)
             members[spelling->read_as[*id]] = !left_out && track && extract->wanted[type] &&
                                               has_role_only_outside(extract, track, list);

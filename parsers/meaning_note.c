@@ -6,6 +6,8 @@
 
 #define PRODUCER "first written by "
 #define CLOCKS "each process has its own clock"
+#define LOGICAL "messages have logical times"
+#define STEP "thread step "
 #define ROLE "role "
 #define LANE "lane "
 #define SPARSE " sparse"
@@ -52,6 +54,23 @@ static const char *const ROLES[] = {
     [ROLE_TO_ROOT] = "to-root",
 };
 
+static const char *const STEPS[] = {
+    [STEP_NONE] = "none",
+    [STEP_FORK] = "fork",
+    [STEP_JOIN] = "join",
+    [STEP_BODY] = "body",
+    [STEP_END_BODY] = "end-body",
+    [STEP_BARRIER] = "barrier",
+    [STEP_LOOP_END] = "loop-end",
+    [STEP_OTHER_WAIT] = "other-wait",
+    [STEP_OTHER] = "other",
+    [STEP_LEAVE] = "leave",
+    [STEP_LOCK_REQUEST] = "lock-request",
+    [STEP_LOCK_TAKEN] = "lock-taken",
+    [STEP_LOCK_RELEASE] = "lock-release",
+    [STEP_LOCK_NAME] = "lock-name",
+};
+
 static const char *const DUTIES[] = {
     [DUTY_UNKNOWN] = "", [DUTY_WORKER] = " worker", [DUTY_HELPER] = " helper"};
 
@@ -83,6 +102,19 @@ void meaning_note_write_trace(const Trace *trace, Buffer *out)
     for (size_t i = 0; i < COUNT(FLAGS); i++)
         if (has_flag(trace, i))
             meaning_note_add_line(out, NOTE_PREFIX, text_of(FLAGS[i].text));
+}
+
+void meaning_note_write_logical_times(const Trace *trace, Buffer *out)
+{
+    if (trace_has_logical_times(trace))
+        buffer_string(out, NOTE_PREFIX LOGICAL "\n");
+}
+
+void meaning_note_write_step(const ThreadEvent *event, int64_t number, Buffer *out)
+{
+    buffer_format(out, NOTE_PREFIX STEP "%s: type %lld values %llu-%llu\n", STEPS[event->step],
+                  (long long)number, (unsigned long long)event->first,
+                  (unsigned long long)event->last);
 }
 
 bool meaning_note_is_needed(const Trace *trace, Name name, Role assumed)
@@ -149,6 +181,43 @@ Text meaning_note_producer(const Trace *trace)
     return first_note(trace, PRODUCER);
 }
 
+bool meaning_note_has_logical_times(const Trace *trace)
+{
+    Text rest;
+    EACH (original, trace->originals)
+        if (meaning_note_take(original, LOGICAL, &rest))
+            return true;
+    return false;
+}
+
+bool meaning_note_read_lead(Text lead, int decimals, int64_t *shift)
+{
+    Decimal number;
+    Wide ticks;
+    bool fits = lead.size && number_take_decimal(&lead, &number) &&
+                decimal_scale(number, decimals, &ticks) && ticks <= TIME_LIMIT && ticks >= -TIME_LIMIT;
+    *shift = fits ? -(int64_t)ticks : 0;
+    return fits;
+}
+
+static void read_step(Trace *trace, Text note)
+{
+    Text word = text_cut(&note, ':');
+    ThreadEvent event = {0};
+    uint64_t number;
+    if (!text_take(&note, " type ") || !number_take_unsigned(&note, &number) ||
+        !text_take(&note, " values ") || !number_take_unsigned(&note, &event.first) ||
+        !text_take(&note, "-") || !number_take_unsigned(&note, &event.last))
+        return;
+    for (ThreadStep step = 0; step < COUNT(STEPS); step++)
+        event.step = text_is(word, STEPS[step]) ? step : event.step;
+    for (; event.type < trace->types.count; event.type++) {
+        const Type *type = &trace->types.at[event.type];
+        if (type->kind == KIND_EVENT && type->number >= 0 && (uint64_t)type->number == number)
+            *PUSH(trace->thread_events) = event;
+    }
+}
+
 static void read_role(Trace *trace, Text note, SubjectFinder *find, void *reader)
 {
     Text words = text_cut(&note, ':'), word = text_word(&(Text){words.at, words.size});
@@ -176,6 +245,8 @@ void meaning_note_apply(Trace *trace, SubjectFinder *find, void *reader)
             flags[i] |= text_is(note, FLAGS[i].text);
         if (text_take(&note, ROLE))
             read_role(trace, note, find, reader);
+        else if (text_take(&note, STEP))
+            read_step(trace, note);
     }
     EACH (type, trace->types)
         for (size_t i = 0; i < COUNT(FLAGS) && type->kind == KIND_STATE; i++)

@@ -11,6 +11,10 @@
 
 /* Who first wrote the trace, and what holds for all its clocks and calls. */
 void meaning_note_write_trace(const Trace *trace, Buffer *out);
+/* For a format that always has room for them. */
+void meaning_note_write_logical_times(const Trace *trace, Buffer *out);
+/* `number` is that of the event's type in the file. */
+void meaning_note_write_step(const ThreadEvent *event, int64_t number, Buffer *out);
 /* Whether a name means more, or else, than the role that a reader would assume. */
 bool meaning_note_is_needed(const Trace *trace, Name name, Role assumed);
 /* `subject` is how the file refers to a state, such as "state 4". */
@@ -37,11 +41,15 @@ bool meaning_note_is(Text comment);
 bool meaning_note_take(const Fact *original, const char *start, Text *rest);
 /* Whether some note is of a lane. */
 bool meaning_note_has_lanes(const Trace *trace);
+bool meaning_note_has_logical_times(const Trace *trace);
+/* A lead says by how much a logical time comes before the physical one. Its negative, which is what
+ * a message keeps, is given in ticks of so many decimals. Returns false if it is no such number. */
+bool meaning_note_read_lead(Text lead, int decimals, int64_t *shift);
 /* Empty if no note names one. */
 Text meaning_note_producer(const Trace *trace);
 /* NO_NAME if the trace has no such state. */
 typedef Name SubjectFinder(void *reader, Text subject);
-/* Gives states their roles and types their flags, before the trace is finished. */
+/* Gives states their roles, types their flags and events their steps, before the trace is finished. */
 void meaning_note_apply(Trace *trace, SubjectFinder *find, void *reader);
 /* For the finished trace. */
 void meaning_note_apply_to_lanes(Trace *trace);

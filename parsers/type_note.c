@@ -6,6 +6,7 @@
 #define TYPE "type "
 #define GAP "its gaps are "
 #define COMMUNICATOR "communicator "
+#define RANKS "and ranks"
 
 static const char *const KINDS[] = {[KIND_STATE] = "states",
                                     [KIND_EVENT] = "events",
@@ -28,12 +29,18 @@ static const struct {
 
 static const char *const DIMENSIONS[] = {[DIMENSION_TIME] = " time", [DIMENSION_SIZE] = " size"};
 
-bool type_note_is_needed(const Trace *trace)
+/* The producers of Paje are known again by their types, and need no notes. */
+bool type_note_is_needed(const Extract *extract)
 {
-    bool is_needed = trace->activity.type;
+    const Trace *trace = extract->trace;
+    bool is_native = strcmp(trace->format, "paje") == 0 && !trace->made_from;
+    bool is_needed = trace->activity.type || trace->communicators.count ||
+                     trace_has_logical_times(trace) || meaning_note_has_lanes(trace);
     EACH (type, trace->types)
         is_needed |= type->merge_order || type->is_flow;
-    return is_needed;
+    EACH (lane, trace->lanes)
+        is_needed |= lane->device && !is_native;
+    return is_needed && (is_native || !extract->one_type);
 }
 
 static void add_number(Buffer *out, const char *word, int64_t number)
@@ -84,15 +91,18 @@ void type_note_write(const Extract *extract, Buffer *out)
     }
 }
 
+/* Lines are kept short, since other readers have limits. */
 void type_note_write_communicators(const Trace *trace, Buffer *out)
 {
+    enum { RANKS_IN_LINE = 12 };
     EACH (communicator, trace->communicators) {
         buffer_format(out, NOTE_PREFIX COMMUNICATOR "%lld", (long long)communicator->id);
         add_number(out, " application ", communicator->application);
         add_number(out, " split ", (int64_t)communicator->first_group);
         buffer_string(out, communicator->mirrors_roots ? " mirrors-roots:" : ":");
-        EACH (rank, communicator->ranks)
-            buffer_format(out, " %u", *rank);
+        for (size_t i = 0; i < communicator->ranks.count; i++)
+            buffer_format(out, "%s %u", i && i % RANKS_IN_LINE == 0 ? "\n" NOTE_PREFIX RANKS : "",
+                          communicator->ranks.at[i]);
         buffer_byte(out, '\n');
     }
 }
@@ -166,6 +176,12 @@ static void read_gap(const Noting *noting, Text note)
         trace->types.at[noting->last].gap = trace_name(trace, note);
 }
 
+static void read_ranks(Trace *trace, Text note)
+{
+    while (trace->communicators.count && text_starts(note, " "))
+        *PUSH(LAST(trace->communicators).ranks) = (uint32_t)take_number(&note, " ");
+}
+
 static void read_communicator(Trace *trace, Text note)
 {
     Communicator communicator = {0};
@@ -174,13 +190,20 @@ static void read_communicator(Trace *trace, Text note)
         return;
     communicator.id = (int64_t)id;
     communicator.application = (uint32_t)take_number(&note, " application ");
-    size_t split = (size_t)take_number(&note, " split ");
+    communicator.first_group = (size_t)take_number(&note, " split ");
     communicator.mirrors_roots = text_take(&note, " mirrors-roots");
-    for (text_take(&note, ":"); text_starts(note, " ");)
-        *PUSH(communicator.ranks) = (uint32_t)take_number(&note, " ");
-    communicator.first_group = split < communicator.ranks.count ? split : 0;
-    communicator.mirrors_roots &= communicator.first_group > 0;
     *PUSH(trace->communicators) = communicator;
+    text_take(&note, ":");
+    read_ranks(trace, note);
+}
+
+static void check_sides(Trace *trace)
+{
+    EACH (communicator, trace->communicators) {
+        if (communicator->first_group >= communicator->ranks.count)
+            communicator->first_group = 0;
+        communicator->mirrors_roots &= communicator->first_group > 0;
+    }
 }
 
 static int by_place(const void *a, const void *b)
@@ -209,7 +232,10 @@ void type_note_apply(Trace *trace)
             read_gap(&noting, note);
         else if (meaning_note_take(original, COMMUNICATOR, &note))
             read_communicator(trace, note);
+        else if (meaning_note_take(original, RANKS, &note))
+            read_ranks(trace, note);
     }
+    check_sides(trace);
     add_layers(&noting);
     dict_free(&noting.types);
     free(noting.layers.at);

@@ -235,6 +235,12 @@ def check_meaning(ranklet, trace, work):
             run("pj_dump", "-q", work / "paje.paje")
 
 
+def check_archive(ranklet, archive, work):
+    # This MPI calls CUDA. In the archive, the factors of MPI count that time as outside MPI.
+    conversions.check_archive(ranklet, archive, work, ("mpi_",) if "cloverleaf" in archive.name else ())
+    run("pj_dump", "-q", work / "paje.paje")
+
+
 def all_traces(corpus):
     """Those of the corpus, and of the folders of cases beside it."""
     folders = (corpus, corpus / "../cases", corpus / "../exam")
@@ -260,6 +266,8 @@ def cases(corpus, paramedir):
         yield "sort", corpus / f"paje/{name}.trace", check_sort, []
     for trace in all_traces(corpus) + logs:
         yield "meaning", trace, check_meaning, []
+    for figures in sorted(corpus.glob("otf2/*.json")):
+        yield "meaning", figures.with_suffix(""), check_archive, []
     for trace in paje + paraver + logs:
         yield "to Paje", trace, check_paje, []
         yield "to Paraver", trace, check_paraver, []

@@ -280,6 +280,9 @@ static void end(void *context)
 static bool describe(Trace *trace, Error *error)
 {
     (void)error;
+    /* A note may say that the trace lasts longer than its events. */
+    EACH (lane, trace->lanes)
+        lane->end = lane->destroyed ? lane->end : MAX(lane->end, trace->coverage.window.to);
     meaning_note_apply_to_lanes(trace);
     return true;
 }

@@ -1,5 +1,6 @@
 #include "parsers/chrome/records.h"
 
+#include "parsers/meaning_note.h"
 #include "load/assembly.h"
 #include "parsers/chrome/arguments.h"
 #include "parsers/chrome/producers/producer.h"
@@ -130,6 +131,13 @@ static bool take_number(Harvest *harvest, size_t *next, const char *key, int64_t
     return fits;
 }
 
+static bool take_lead(Harvest *harvest, size_t *next, const char *key, int64_t *shift)
+{
+    bool fits = meaning_note_read_lead(arguments_at(harvest, *next, key), harvest->reader->decimals, shift);
+    *next += fits;
+    return fits;
+}
+
 static void add_flow_mark(Harvest *harvest, Half half)
 {
     Pile *pile = pile_of_file(harvest, PILE_FLOW_MARKS);
@@ -137,10 +145,14 @@ static void add_flow_mark(Harvest *harvest, Half half)
     const ChromeProducer *producer = harvest->reader->producer;
     size_t taken = producer->read_flow ? producer->read_flow(harvest) : 0;
     if (harvest->event.arguments.count > taken) {
-        int64_t size = 0, tag = 0;
-        unsigned flags = take_number(harvest, &taken, "bytes", &size) ? HAS_BYTES : 0;
-        flags |= take_number(harvest, &taken, "tag", &tag) ? HAS_TAG : 0;
-        assembly_add_sizes(&pile->bytes, flags, size, tag);
+        int64_t row[MESSAGE_COLUMNS] = {0};
+        int64_t flags = take_number(harvest, &taken, "bytes", &row[MESSAGE_BYTES]) ? HAS_BYTES : 0;
+        flags |= take_number(harvest, &taken, "tag", &row[MESSAGE_TAG]) ? HAS_TAG : 0;
+        if (take_lead(harvest, &taken, "send_lead_us", &row[MESSAGE_ASKED_SEND]) &&
+            take_lead(harvest, &taken, "receive_lead_us", &row[MESSAGE_ASKED_RECEIVE]))
+            flags |= HAS_LOGICAL;
+        row[MESSAGE_FLAGS] = flags;
+        assembly_add_sizes(&pile->bytes, row);
         arguments_add_fields(harvest, KIND_MESSAGE, taken, &pile->bytes);
     }
     pile_add(pile, half_by_id(harvest, half), from);

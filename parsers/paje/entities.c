@@ -301,7 +301,12 @@ void paje_read_header_line(Paje *paje, Batch *batch, Text line)
             definition->size_word = extra.word;
         if (text_is_folded(extra.name, "Tag") || text_is(extra.name, "MPITAG"))
             definition->tag_word = extra.word;
+        if (i && text_is(extra.name, "IsRoot"))
+            definition->communicator_word = definition->extras[i - 1].word;
+        if (i && text_is(extra.name, "ReceiveLead"))
+            definition->leads_word = definition->extras[i - 1].word;
     }
+    paje->header.has_collectives |= definition->communicator_word != 0;
     paje->header.sets_have_details |= definition->event == PajeSetState && definition->extra_count;
     definition->extra_list =
         definition->extra_count ? trace_list(paje->trace, names, definition->extra_count) : 0;

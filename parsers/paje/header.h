@@ -49,7 +49,13 @@ typedef struct {
     uint32_t extra_list;
     int kind; /* of type */
     uint32_t size_word, tag_word;
+    uint32_t communicator_word, leads_word; /* each is the first of two; see below */
 } Definition;
+
+/* The extra fields in which we write a call's collective, and by how much a message's logical times
+ * come before its own. */
+#define COLLECTIVE_FIELDS_IN_PAJE "Communicator IsRoot"
+#define LEAD_FIELDS_IN_PAJE "SendLead ReceiveLead"
 
 typedef ARRAY(Text) Words;
 
@@ -59,6 +65,7 @@ typedef struct {
     Arena arena;
     uint32_t count, first_of_file;
     bool sets_have_details; /* for the reader: some PajeSetState has extra fields */
+    bool has_collectives; /* some line may name one */
     bool inside;
     Text id;
     Definition draft;

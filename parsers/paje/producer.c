@@ -167,6 +167,9 @@ void producer_end(Paje *paje)
         trace_add_fact(trace, "Producer",
                        first.size ? first : text_format(&trace->arena, "%s%s", name, mode));
     meaning_note_apply(trace, find_state, trace);
+    EACH (type, trace->types)
+        if (paje->header.has_collectives && type->kind == KIND_STATE)
+            type->detail = DETAIL_COLLECTIVE;
     if (producer_of(paje)->finish)
         producer_of(paje)->finish(input_of(paje));
     if (trace->files.count == 1) {

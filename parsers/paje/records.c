@@ -1,6 +1,7 @@
 #include "parsers/paje/records.h"
 
 #include "base/varint.h"
+#include "parsers/meaning_note.h"
 #include "parsers/paje/entities.h"
 #include "parsers/paje/operands.h"
 
@@ -54,6 +55,22 @@ static inline bool read_real(Text word, double *value)
     return true;
 }
 
+static bool read_lead(const PajeLine *line, size_t word, int64_t *shift)
+{
+    return meaning_note_read_lead(word_at(line, word), line->batch->decimals, shift);
+}
+
+/* As for DETAIL_COLLECTIVE. */
+static int64_t read_collective(const PajeLine *line, size_t word)
+{
+    int64_t id;
+    if (text_is(word_at(line, word), "unpaired"))
+        return COLLECTIVE_UNPAIRED;
+    return number_signed(word_at(line, word), &id) && id >= -1 && id <= UINT32_MAX
+               ? 2 * (id + 1) + text_is(word_at(line, word + 1), "1")
+               : 0;
+}
+
 static inline void fill_link(const PajeLine *line, const Operands *operands, int64_t *values)
 {
     const Definition *definition = line->definition;
@@ -73,13 +90,19 @@ static inline void fill_link(const PajeLine *line, const Operands *operands, int
                   operands->read_link_key(word_at(line, definition->word_of[PAJE_KEY]),
                                           &values[MESSAGE_TAG]))
         values[MESSAGE_FLAGS] |= HAS_TAG;
+    if (RARELY(definition->leads_word) &&
+        read_lead(line, definition->leads_word, &values[MESSAGE_ASKED_SEND]) &&
+        read_lead(line, definition->leads_word + 1, &values[MESSAGE_ASKED_RECEIVE]))
+        values[MESSAGE_FLAGS] |= HAS_LOGICAL;
 }
 
 static inline bool fill_change(const PajeLine *line, const Operands *operands, int64_t *values)
 {
     PajeEvent event = line->definition->event;
     values[RAW_VALUE] = operands->name;
-    values[RAW_DETAIL] = 0;
+    values[RAW_DETAIL] = RARELY(line->definition->communicator_word) && event == PajePushState
+                             ? read_collective(line, line->definition->communicator_word)
+                             : 0;
     values[RAW_OPERATION] = OPERATIONS[event];
     if (event < PajeSetVariable)
         return true;

@@ -36,8 +36,13 @@ static void want_all(Extract *extract, int options)
              (type->is_flow && options & EXTRACT_FLOWS));
     }
     Ids derived = options & EXTRACT_DERIVED ? extract_needs(trace) : (Ids){0};
-    EACH (id, derived)
+    EACH (id, derived) {
+        const Type *type = trace_type(trace, *id);
         extract->wanted[*id] = true;
+        /* Only Paraver's readings mean something beside the counter that is made from them. */
+        if (type->kind == KIND_COUNTER && type->origin == ORIGIN_EVENTS && type->number < 0)
+            extract->wanted[type->source] = false;
+    }
     if (options & EXTRACT_NOTED && trace->activity.pools_threads)
         extract->wanted[trace->activity.type] = false;
     free(derived.at);
@@ -225,6 +230,24 @@ void counter_add_value(Buffer *buffer, const Slice *slice, size_t row)
         number_add_real(buffer, counter_value(slice, row));
     else
         number_add_decimal(buffer, counter_digits(slice, row));
+}
+
+bool counter_is_merged(const Slice *slice, size_t row)
+{
+    return counter_is_increase(slice->type) && row + 1 < slice->last &&
+           state_start(slice->track, row + 1) == state_start(slice->track, row);
+}
+
+void counter_add_step(Buffer *buffer, const Extract *extract, const Slice *slice, size_t row)
+{
+    if (!counter_is_increase(slice->type)) {
+        counter_add_value(buffer, slice, row);
+        return;
+    }
+    Wide sum = counter_increase_in(extract, slice, row);
+    while (row > slice->first && counter_is_merged(slice, row - 1))
+        sum += counter_increase_in(extract, slice, --row);
+    number_add(buffer, sum);
 }
 
 typedef struct {

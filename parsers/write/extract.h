@@ -99,6 +99,11 @@ static inline bool counter_is_increase(const Type *type)
 /* For such a counter: the share of the step that lies in the window. */
 Wide counter_increase_in(const Extract *extract, const Slice *slice, size_t row);
 
+/* For a format whose counters have one value at a time. The increases that begin at one instant are
+ * written as one, with the last of them, and each with its share of the window. */
+bool counter_is_merged(const Slice *slice, size_t row);
+void counter_add_step(Buffer *buffer, const Extract *extract, const Slice *slice, size_t row);
+
 /* `word` is an event's value as the file has it. For a state it is the name's text. */
 typedef void ValueVisitor(void *context, const Slice *slice, TypeId type, Text word, Name name);
 /* Meets the name of each state once a slice, and each event value that is text or has a label

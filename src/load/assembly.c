@@ -143,6 +143,8 @@ static inline void fill_message(const Filling *filling, const Item *item, int64_
     row[MESSAGE_FLAGS] = (int64_t)varint_take(&at);
     row[MESSAGE_BYTES] = unzigzag((int64_t)varint_take(&at));
     row[MESSAGE_TAG] = unzigzag((int64_t)varint_take(&at));
+    for (int i = MESSAGE_ASKED_SEND; row[MESSAGE_FLAGS] & HAS_LOGICAL && i < MESSAGE_TIMES; i++)
+        row[i] = unzigzag((int64_t)varint_take(&at));
     *extras = text_between(at, text_end(*extras));
     if (extras->size)
         varint_add_text(bytes, TEXT(""));

@@ -24,10 +24,13 @@ typedef void PiecePreparer(void *context, const TrackPlan *plan, Piece *piece);
 void assembly_make_tracks(Builder *builder, WholePile *piles, const TrackPlan *plans, size_t count,
                           PiecePreparer *prepare, void *context);
 
-/* Begins the bytes of a message's item, if it has any. Its extra fields follow. */
-static inline void assembly_add_sizes(Buffer *bytes, unsigned flags, int64_t size, int64_t tag)
+/* Begins the bytes of a message's item, if it has any, from those columns of its row that its flags
+ * tell of. Its extra fields follow. */
+static inline void assembly_add_sizes(Buffer *bytes, const int64_t *row)
 {
-    varint_add(bytes, flags);
-    varint_add(bytes, (uint64_t)zigzag(size));
-    varint_add(bytes, (uint64_t)zigzag(tag));
+    varint_add(bytes, (uint64_t)row[MESSAGE_FLAGS]);
+    varint_add(bytes, (uint64_t)zigzag(row[MESSAGE_BYTES]));
+    varint_add(bytes, (uint64_t)zigzag(row[MESSAGE_TAG]));
+    for (int i = MESSAGE_ASKED_SEND; row[MESSAGE_FLAGS] & HAS_LOGICAL && i < MESSAGE_TIMES; i++)
+        varint_add(bytes, (uint64_t)zigzag(row[i]));
 }

@@ -41,7 +41,11 @@ void coverage_mark_lanes(Builder *builder)
     EACH (note, builder->cut.lanes) {
         for (LaneId id = note->first; id <= note->last && id < trace->lanes.count; id++) {
             Lane *lane = &trace->lanes.at[id];
-            TypeId type = work_types[(TypeId)(lane->type + 1)];
+            TypeId activity = trace->activity.type,
+                   type = activity && note->role == ROLE_COMPUTE &&
+                                  trace->types.at[activity].origin == ORIGIN_RECORDED
+                              ? activity
+                              : work_types[(TypeId)(lane->type + 1)];
             if (note->role == ROLE_NONE)
                 lane->absent = !has_records(lane);
             else if (type != NO_TYPE && !lane->dropped)

@@ -126,6 +126,16 @@ TypeId trace_type_from(const Trace *trace, Origin origin)
     return NO_TYPE;
 }
 
+bool trace_has_logical_times(const Trace *trace)
+{
+    EACH (lane, trace->lanes)
+        EACH (entry, lane->sent)
+            if (entry->track->rows.count &&
+                series_get(&entry->track->rows, 0, MESSAGE_FLAGS) & HAS_LOGICAL)
+                return true;
+    return false;
+}
+
 void trace_add_fact(Trace *trace, const char *title, Text text)
 {
     *PUSH(trace->facts) = (Fact){title, text_keep(&trace->arena, text)};

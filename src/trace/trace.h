@@ -206,6 +206,9 @@ static inline bool trace_was_stopped(const Trace *trace)
 /* It records the inside of the MPI library, which the logging slows. */
 bool trace_is_debug_log(const Trace *trace);
 
+/* Whether its messages say when their send was asked for and their receive posted. */
+bool trace_has_logical_times(const Trace *trace);
+
 /* The window between two times, clipped to what the input covers. */
 Window trace_clip(const Trace *trace, Time from, Time to);
 /* The time that a quantity stands for: a bare number is in nanoseconds. */

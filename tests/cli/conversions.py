@@ -70,3 +70,24 @@ def check(ranklet, trace, work, selection):
             expected = figures(ranklet, view, paths[0 if summary["format"] == "paraver" else 2])
         for path in paths:
             compare(view, expected, figures(ranklet, view, path), path.name)
+
+
+def check_archive(ranklet, archive, work, unlike=()):
+    """For OTF2, also to Chrome. Only Paraver has the events that tell how threads wait for each
+    other, and only of ranks. `unlike` has the beginnings of names of figures that may differ."""
+
+    def comparable(view, trace, path, selection=()):
+        threads = path.name in ("prv.prv", "prv-paje.paje")
+        return [
+            (key, values)
+            for key, values in figures(ranklet, view, trace, selection)
+            if not key[0].startswith(unlike)
+            and (view != "waits" or key[1] not in ("thread_barrier", "lock") or (threads and key[0] != "None"))
+        ]
+
+    for selection in SELECTIONS[:2]:
+        paths = [*convert_both_ways(ranklet, archive, work, selection), work / "chrome.json"]
+        run(ranklet, "convert", archive, *selection, "-o", paths[-1])
+        for path in paths:
+            for view in FIGURES.keys() - ({"waits"} if selection else set()):
+                compare(view, comparable(view, archive, path, selection), comparable(view, path, path), path.name)

@@ -274,7 +274,7 @@ class ToChrome(Convert):
         self.assertEqual(len({(e["cat"], e["tid"]) for e in events["X"]}), 3)
         self.assertEqual(len({e["tid"] for e in events["X"]}), 3)
         self.assertEqual(
-            [(e["ts"], e["args"]["value"]) for e in events["C"]], [(0, 1000), (10, 50)]
+            [(e["ts"], e["args"]["value"]) for e in events["C"]], [(0, 1000), (10, 50), (70, 0)]
         )
 
     def test_large_values_are_strings(self):

@@ -2,11 +2,13 @@
 
 import os
 import resource
+import subprocess
 from fractions import Fraction
 
+import conversions
 import otf2
 from otf2 import NONE, WORLD, Archive
-from support import DATA, Case
+from support import DATA, RANKLET, Case
 
 HEAT = DATA / "heat"
 
@@ -363,6 +365,50 @@ class SlowCalls(ArchiveCase):
     def test_small_messages_that_take_milliseconds_are_not_too_many(self):
         self.assertIn("Make fewer", self.advice(4000))
         self.assertRegex(self.advice(4 * 10**6), "A call takes .* ms .* share cores")
+
+
+class Conversions(ArchiveCase):
+    def mixed(self):
+        """Its waits depend on a communicator, a root and the time at which a receive is posted."""
+        archive = Archive(30)
+        odd = archive.communicator("odd", range(29, 0, -2))
+        for number, rank in enumerate(archive.ranks):
+            rank.call("setup", 0, 10 + number)
+            if number % 2:
+                rank.collective("MPI_Bcast", 10 + number, 100, odd, root=3)
+        sender, receiver = archive.ranks[:2]
+        sender.send(110, 200, 1)
+        receiver.post_receive(150, 151, request=1)
+        receiver.call("MPI_Wait", 180, 210, ("MpiIrecv", 210, 0, WORLD, 0, 8, 1))
+        stream = archive.stream(0, "CUDA[1:7]")
+        stream.put("RmaPut", 60, 0, 0, 64, 1, source="host", kind=2)
+        stream.put("RmaOpCompleteBlocking", 80, 0, 1)
+        stream.enter(90, "kernel", grid=4, block=32, shared=0)
+        stream.leave(170, "kernel")
+        return self.save(archive)
+
+    def test_the_figures_stay(self):
+        mixed = self.mixed()
+        self.assertIn(("late_receiver", 40), self.rows("kind wait_ns", "waits", mixed))
+        for archive in HEAT, mixed, self.save(eztrace(2000), "eztrace"):
+            conversions.check_archive(RANKLET, archive, self.dir)
+            subprocess.run(["pj_dump", "-q", self.dir / "paje.paje"], check=True)
+            for name in "prv.prv", "paje.paje", "chrome.json":
+                self.assertEqual(self.problems(name), {})
+
+    def test_paraver_gets_running_and_user_functions(self):
+        self.run_ranklet("convert", HEAT, "-o", "heat.prv")
+        columns = "lane name depth start_ns end_ns line"
+        self.assertEqual(self.rows(columns, "stack", "heat.prv"), self.rows(columns, "stack", HEAT))
+        states = dict(self.rows("name self_ns", "profile", "heat.prv", "--type", "State"))
+        own = self.rows("name self_ns", "profile", HEAT, "--exclude", "MPI_|barrier")
+        self.assertEqual(states["Running"], sum(time for name, time in own if name))
+
+    def test_paraver_keeps_the_names_of_events(self):
+        self.run_ranklet("convert", HEAT, "-o", "heat.prv")
+        for kind in "OpenMP construct", "Thread fork":
+            found = [self.rows("time_ns name value", "events", trace, "--type", kind) for trace in (HEAT, "heat.prv")]
+            self.assertEqual(*found)
 
 
 class Damage(ArchiveCase):

@@ -171,18 +171,29 @@ static void write_events(const void *writer, Piece *piece, const Slice *slice, s
 }
 
 /* Counters belong to a process, so the lane's name tells those of its threads apart. */
-static void write_counter(const void *writer, Piece *piece, const Slice *slice, size_t row,
-                          Time time)
+static Buffer *begin_counter(const Chrome *chrome, Piece *piece, const Slice *slice, Time time)
 {
-    const Chrome *chrome = writer;
     LaneId lane = slice->track->lane;
     Buffer *out = begin_event(chrome, piece, TEXT("\"C\""), chrome->lane_threads[lane], time);
     buffer_add(out, chrome->names[slice->type->name]);
     buffer_add(out, TEXT(",\"id\":"));
     buffer_add(out, chrome->names[chrome->extract.trace->lanes.at[lane].name]);
     buffer_add(out, TEXT(",\"args\":{\"value\":"));
-    counter_add_value(out, slice, row);
+    return out;
+}
+
+/* The last increase is ended by a 0, or it would be spread over all the time after it. */
+static void write_counter(const void *writer, Piece *piece, const Slice *slice, size_t row,
+                          Time time)
+{
+    if (counter_is_merged(slice, row))
+        return;
+    Buffer *out = begin_counter(writer, piece, slice, time);
+    counter_add_step(out, piece->extract, slice, row);
     buffer_add(out, TEXT("}}"));
+    Time end = MIN(state_end(slice->track, row), piece->extract->window.to);
+    if (row + 1 == slice->last && counter_is_increase(slice->type) && end > time)
+        buffer_add(begin_counter(writer, piece, slice, end), TEXT("0}}"));
 }
 
 static Buffer *begin_flow(const Chrome *chrome, Piece *piece, const Slice *slice, size_t row,
@@ -241,6 +252,12 @@ static void write_send(const void *writer, Piece *piece, const Slice *slice, siz
     if (flags & HAS_TAG) {
         begin_argument(out, &count, TEXT("\"tag\""));
         number_add(out, series_get(rows, row, MESSAGE_TAG));
+    }
+    if (flags & HAS_LOGICAL) {
+        begin_argument(out, &count, TEXT("\"send_lead_us\""));
+        add_time(writer, out, -series_get(rows, row, MESSAGE_ASKED_SEND));
+        begin_argument(out, &count, TEXT("\"receive_lead_us\""));
+        add_time(writer, out, -series_get(rows, row, MESSAGE_ASKED_RECEIVE));
     }
     Text bytes = series_bytes(rows, row);
     extras_take_text(&bytes);

@@ -79,13 +79,21 @@ static void define_extras(PajeOutput *paje, TypeKind kind, uint32_t *next_varian
     free(is_field);
 }
 
+static const char *variant_fields(const PajeOutput *paje, PajeEvent event)
+{
+    if (paje_adds_meaning(paje) && event == PajePushState)
+        return COLLECTIVE_FIELDS_IN_PAJE;
+    return paje_adds_meaning(paje) && event == PajeStartLink ? "Size Tag " LEAD_FIELDS_IN_PAJE
+                                                             : EVENTS[event].variant;
+}
+
 void paje_write_event_definitions(PajeOutput *paje)
 {
     for (PajeEvent event = 0; event < PajeUnknown; event++) {
         if (EVENTS[event].fields)
             define_event(paje, event, 0, NULL, (List){0});
-        if (EVENTS[event].variant)
-            define_event(paje, event, 1, EVENTS[event].variant, (List){0});
+        if (variant_fields(paje, event))
+            define_event(paje, event, 1, variant_fields(paje, event), (List){0});
         if (paje->cutter && PARAVER_FIELDS[event])
             define_event(paje, event, FIRST_EXTRA_VARIANT, PARAVER_FIELDS[event], (List){0});
     }

@@ -5,7 +5,7 @@
 #include "parsers/paraver/write/cut.h"
 
 /* An event's id is its PajeEvent plus this for each variant, which has more fields. The first
- * variant has a colour, or a link's size and tag. */
+ * variant has a colour, a link's size and tag, or a call's collective. */
 enum { VARIANT_STEP = 20, FIRST_EXTRA_VARIANT = 2 };
 
 /* Paje ties a type to one type of container, and a link type to one at each end too. So a type of
@@ -20,6 +20,7 @@ typedef struct {
     Extract extract;
     Output *output;
     bool native;
+    bool has_notes; /* of types, lanes and communicators, which its records would not tell */
     Cutter *cutter;       /* NULL unless it is to be read as Paraver again; see paraver/in_paje.h */
     Dict numbered;        /* for that: event types by their numbers */
     Text *names, *values; /* by name: as it is shown, and as the identifier of a state's value */
@@ -37,6 +38,12 @@ typedef struct {
 static inline size_t paje_slot(const PajeOutput *paje, LaneId lane)
 {
     return MIN(lane, paje->extract.trace->lanes.count);
+}
+
+/* Whether it has fields for collectives and logical times. Paje's own stay extra fields. */
+static inline bool paje_adds_meaning(const PajeOutput *paje)
+{
+    return paje->has_notes && !paje->native;
 }
 
 /* The root exists without a line. */

@@ -67,6 +67,19 @@ static inline void write_change(const PajeOutput *paje, Piece *piece, const Trac
     end_record(paje, out, group);
 }
 
+static void write_collective(const PajeOutput *paje, Piece *piece, const Track *track,
+                             const Step *step, int64_t collective)
+{
+    Buffer *out = begin_on_lane(paje, piece, PajePushState + VARIANT_STEP, step->time, track->type,
+                                track->lane, TEXT(""));
+    buffer_add(out, paje->values[step->state.name]);
+    if (collective == COLLECTIVE_UNPAIRED)
+        buffer_string(out, " unpaired 0\n");
+    else
+        buffer_format(out, " %lld %d\n", (long long)collective_communicator(collective),
+                      (int)(collective % 2));
+}
+
 static void write_state(const void *writer, Piece *piece, const Slice *slice, const Step *step)
 {
     const PajeOutput *paje = writer;
@@ -75,8 +88,14 @@ static void write_state(const void *writer, Piece *piece, const Slice *slice, co
         from_paraver_write_state(paje, piece, track, step);
         return;
     }
+    int64_t collective =
+        paje_adds_meaning(paje) ? state_collective(slice->type, track, step->state.row) : 0;
+    if (collective && step->entering) {
+        write_collective(paje, piece, track, step, collective);
+        return;
+    }
     Text closing = series_bytes(&track->rows, step->state.row);
-    Text opening = take_group(paje->extract.trace, &closing);
+    Text opening = collective ? TEXT("") : take_group(paje->extract.trace, &closing);
     Text group = step->entering ? opening : closing;
     if (!step->entering && !closing.size && ends_by_itself(paje, slice, step))
         return;
@@ -111,34 +130,17 @@ static void write_events(const void *writer, Piece *piece, const Slice *slice, s
     }
 }
 
-/* The increases that begin at one instant, each with its share of the window. A variable has one
- * value at a time, so they are written as one. */
-static Wide sum_increases(const Extract *extract, const Slice *slice, size_t last)
-{
-    const Track *track = slice->track;
-    Time start = state_start(track, last);
-    Wide sum = 0;
-    for (size_t row = last + 1; row-- > slice->first && state_start(track, row) == start;)
-        sum += counter_increase_in(extract, slice, row);
-    return sum;
-}
-
 static void write_variable(const void *writer, Piece *piece, const Slice *slice, size_t row,
                            Time time)
 {
     const Track *track = slice->track;
-    bool increases = counter_is_increase(slice->type);
-    if (increases && row + 1 < slice->last &&
-        state_start(track, row + 1) == state_start(track, row))
+    if (counter_is_merged(slice, row))
         return;
     Text group = series_bytes(&track->rows, row);
     Buffer *out =
         begin_on_lane(writer, piece, PajeSetVariable, time, track->type, track->lane, group);
     buffer_byte(out, ' ');
-    if (increases)
-        number_add(out, sum_increases(piece->extract, slice, row));
-    else
-        counter_add_value(out, slice, row);
+    counter_add_step(out, piece->extract, slice, row);
     end_record(writer, out, group);
 }
 
@@ -157,6 +159,15 @@ static void add_key(const PajeOutput *paje, Buffer *out, const Slice *slice, siz
         return;
     paje_add_suffix(out, start, (uint64_t)(slice - paje->extract.slices.at));
     paje_add_suffix(out, start, row);
+}
+
+static void add_leads(const PajeOutput *paje, const Series *rows, size_t row, Buffer *out)
+{
+    for (int column = MESSAGE_ASKED_SEND; column <= MESSAGE_ASKED_RECEIVE; column++)
+        if (series_get(rows, row, MESSAGE_FLAGS) & HAS_LOGICAL)
+            paje_add_time(paje, out, -series_get(rows, row, column));
+        else
+            buffer_string(out, " -");
 }
 
 static void write_half(const PajeOutput *paje, Piece *piece, const Slice *slice, size_t row,
@@ -181,6 +192,8 @@ static void write_half(const PajeOutput *paje, Piece *piece, const Slice *slice,
         buffer_byte(out, ' ');
         number_add(out, series_get(rows, row, column));
     }
+    if (sized && paje_adds_meaning(paje))
+        add_leads(paje, rows, row, out);
     if (id == IN_PAJE_MESSAGE && paje->cutter)
         from_paraver_add_message(paje, track, row, out);
     end_record(paje, out, group);
@@ -310,17 +323,20 @@ static void write_preamble(PajeOutput *paje)
     meaning_note_write_trace(trace, out);
 }
 
-static void write_meanings(PajeOutput *paje, const LaneId *read_as)
+static void write_meanings(const PajeOutput *paje, const LaneId *read_as)
 {
     const Trace *trace = paje->extract.trace;
-    type_note_write(&paje->extract, &paje->output->pending);
+    Buffer *out = &paje->output->pending;
+    type_note_write(&paje->extract, out);
+    type_note_write_communicators(trace, out);
     EACH (id, trace->order) {
         const Lane *lane = &trace->lanes.at[*id];
         if (paje_has_container(paje, *id))
             meaning_note_write_lane(&(LaneMeaning){.id = read_as[*id],
                                                    .duty = lane->duty,
+                                                   .application = lane->application,
                                                    .device = trace_text(trace, lane->device)},
-                                    &paje->output->pending);
+                                    out);
     }
 }
 
@@ -333,8 +349,6 @@ static void write_note(PajeOutput *paje)
         read_as[*id] = paje_has_container(paje, *id) ? count++
                        : paje->extract.involved[*id] ? PAJE_ROOT
                                                      : NO_LANE;
-    if (!is_format(trace, &PARAVER) && type_note_is_needed(trace))
-        write_meanings(paje, read_as);
     Buffer from = {0}, to = {0};
     paje_add_time(paje, &from, paje->extract.window.from);
     paje_add_time(paje, &to, paje->extract.window.to);
@@ -344,6 +358,8 @@ static void write_note(PajeOutput *paje)
                    &paje->output->pending);
     buffer_free(&from);
     buffer_free(&to);
+    if (paje->has_notes)
+        write_meanings(paje, read_as);
     free(read_as);
 }
 
@@ -365,6 +381,7 @@ static void write_paje(const WriteRequest *request, Output *outputs)
     extract_add_ancestors(&paje.extract);
     if (is_format(trace, &PARAVER) && request->type == NO_TYPE)
         from_paraver_begin(&paje, request);
+    paje.has_notes = !paje.cutter && type_note_is_needed(&paje.extract);
     write_preamble(&paje);
     paje_write_event_definitions(&paje);
     from_paraver_write_head(&paje);

@@ -15,7 +15,10 @@ enum {
     APPLICATION_TYPE = 40000001, /* is set when a process begins, and cleared when it ends */
     FIRST_MPI_TYPE = 50000001,   /* point-to-point calls, then collectives, then all others */
     MPI_COLLECTIVE_TYPE = 50000002,
+    ROOT_TYPE = 50100003,
+    COMMUNICATOR_TYPE = 50100004,
     USER_FUNCTION_TYPE = 60000019,
+    USER_LINE_TYPE = 60000119,
 };
 
 /* How long an event says something, where its meaning does not tell. */

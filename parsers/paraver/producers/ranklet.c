@@ -1,6 +1,7 @@
 /* A trace that we have translated. Its notes say the rest; see meaning_note.h. */
 #include "parsers/paraver/producers/ranklet.h"
 
+#include "parsers/type_note.h"
 #include "parsers/meaning_note.h"
 #include "parsers/paraver/producers/conventions.h"
 #include "parsers/paraver/producers/producer.h"
@@ -22,7 +23,7 @@ static bool recognise(const Trace *trace)
     return ours;
 }
 
-/* The formats that we translate know one time for each end of a message. Paraver's record has room
+/* Most formats that we translate know one time for each end of a message. Paraver's record has room
  * for a logical one too, which must not pass for when a receive was posted. */
 static void forget_logical_times(Trace *trace)
 {
@@ -41,8 +42,12 @@ static void describe(Trace *trace, Buffer *title)
             type->meaning = MEANING_READING;
         else if (type->number >= 0 && type->number < TRANSLATED_INCREASES)
             type->meaning = MEANING_VALUE;
+        else if (type->meaning == MEANING_INCREASE) /* each is on a line of its own, in no set */
+            type->meaning = MEANING_OWN_INCREASE;
     }
-    forget_logical_times(trace);
+    if (!meaning_note_has_logical_times(trace))
+        forget_logical_times(trace);
+    type_note_apply(trace);
     /* That release also gave any state the next number, whatever Extrae means by it. */
     for (Name name = 0; name < trace->names.list.count; name++) {
         int64_t number = trace_number(trace, name);

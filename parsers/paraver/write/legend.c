@@ -10,7 +10,7 @@
 
 #include <math.h>
 
-enum { TABLE_STATES, TABLE_MPI, TABLE_FUNCTIONS, TABLE_OF_TYPE };
+enum { TABLE_STATES, TABLE_MPI, TABLE_FUNCTIONS, TABLE_LINES, TABLE_OF_TYPE };
 /* Paraver gives a meaning to the states before FIRST_FREE_STATE. */
 enum { IDLE_STATE, RUNNING_STATE, FIRST_FREE_STATE = 3 };
 enum { FIRST_EVENT_TYPE = 1000, MOST_PRECISION = 9 };
@@ -18,6 +18,20 @@ enum { FIRST_EVENT_TYPE = 1000, MOST_PRECISION = 9 };
 bool legend_is_main(const Legend *legend, const Slice *slice)
 {
     return legend->asked != NO_TYPE || slice->track == legend->lanes[slice->track->lane].states;
+}
+
+bool legend_has_functions(const Legend *legend, const Slice *slice)
+{
+    return legend->functions == NO_TYPE ? legend_is_main(legend, slice) && slice->track->depths > 1
+                                        : slice->track->type == legend->functions;
+}
+
+/* Paraver counts only Running as useful, so all functions that compute are in that state. */
+uint32_t legend_state(const Legend *legend, Name name)
+{
+    bool runs =
+        legend->functions != NO_TYPE && trace_role(legend->extract->trace, name) == ROLE_COMPUTE;
+    return runs ? RUNNING_STATE : legend->states[name] - 1;
 }
 
 /* Where nothing says when a lane computes, useful time is what is in no call and not idle. */
@@ -89,6 +103,12 @@ static void meet_value(void *context, const Slice *slice, TypeId type, Text word
 {
     Legend *legend = context;
     const Trace *trace = legend->extract->trace;
+    uint64_t number;
+    if (slice->type->kind == KIND_EVENT && trace_type(trace, type)->meaning != MEANING_TEXT &&
+        number_unsigned(word, &number)) {
+        list(legend, TABLE_OF_TYPE + type, number, trace_text(trace, name));
+        return;
+    }
     if (slice->type->kind == KIND_EVENT) {
         *dict_put(&legend->values, type, word) = ++legend->value_counts[type];
         list(legend, TABLE_OF_TYPE + type, legend->value_counts[type],
@@ -100,13 +120,12 @@ static void meet_value(void *context, const Slice *slice, TypeId type, Text word
     if (!legend->states[name])
         legend->states[name] = number_state(legend, name) + 1;
     uint32_t value = legend->states[name];
-    if (!legend_is_main(legend, slice)) {
-        list(legend, TABLE_OF_TYPE + type, value, word);
-        return;
-    }
-    meet_state(legend, name, value - 1);
-    if (slice->track->depths > 1)
+    if (legend_has_functions(legend, slice))
         list(legend, TABLE_FUNCTIONS, value, word);
+    else if (!legend_is_main(legend, slice))
+        list(legend, TABLE_OF_TYPE + type, value, word);
+    if (legend_is_main(legend, slice) && legend_state(legend, name) == value - 1)
+        meet_state(legend, name, value - 1);
 }
 
 /* Events hold integers. So a counter gets the decimals that it needs, as far as 63 bits allow. */
@@ -137,6 +156,17 @@ static void find_precisions(Legend *legend)
     free(largest);
 }
 
+/* Events with no labelled value are named too. */
+static void list_event_types(Legend *legend)
+{
+    const Trace *trace = legend->extract->trace;
+    for (TypeId id = 0; id < trace_type_count(trace); id++) {
+        const Type *type = trace_type(trace, id);
+        if (legend->extract->wanted[id] && type->kind == KIND_EVENT && type->used && type->name)
+            list(legend, TABLE_OF_TYPE + id, 0, TEXT(""));
+    }
+}
+
 /* A lane's state records are those on which its useful time is measured. */
 static void choose_tracks(Legend *legend)
 {
@@ -158,11 +188,28 @@ static void choose_tracks(Legend *legend)
     }
 }
 
+static void choose_functions(Legend *legend)
+{
+    const Trace *trace = legend->extract->trace;
+    TypeId stack = function_stack_type(trace);
+    if (legend->asked != NO_TYPE || stack == NO_TYPE ||
+        trace_type(trace, stack)->origin != ORIGIN_RECORDED)
+        return;
+    legend->functions = stack;
+    legend->has_running = true;
+    list(legend, TABLE_STATES, RUNNING_STATE, TEXT("Running"));
+    for (size_t id = 1; id < trace->sites.count; id++)
+        list(legend, TABLE_LINES, id,
+             text_format(&legend->arena, "%u (%s)", trace->sites.at[id].line,
+                         trace_text(trace, trace->sites.at[id].file).at));
+}
+
 Legend legend_new(const Extract *extract, TypeId asked)
 {
     const Trace *trace = extract->trace;
     Legend legend = {.extract = extract,
                      .asked = asked,
+                     .functions = NO_TYPE,
                      .states = NEW(uint32_t, trace_name_count(trace)),
                      .calls = NEW(CallNumbers, trace_name_count(trace)),
                      .lanes = NEW(LegendLane, trace->lanes.count),
@@ -170,8 +217,10 @@ Legend legend_new(const Extract *extract, TypeId asked)
                      .value_counts = NEW(uint32_t, trace_type_count(trace)),
                      .precisions = NEW(int, trace_type_count(trace))};
     choose_tracks(&legend);
+    choose_functions(&legend);
     list(&legend, TABLE_STATES, IDLE_STATE, TEXT("Idle"));
     extract_values(extract, meet_value, &legend);
+    list_event_types(&legend);
     find_precisions(&legend);
     return legend;
 }
@@ -205,7 +254,8 @@ static void begin_table(const Legend *legend, Buffer *out, uint32_t table)
         ("\nEVENT_TYPE\n9    50000001    MPI Point-to-point\n9    50000002    MPI Collective Comm\n"
          "9    50000003    MPI Other\n9    50000004    MPI One-sided\n9    50000005    MPI "
          "I/O\nVALUES\n0    Outside MPI\n"),
-        "\nEVENT_TYPE\n0    60000019    User function\nVALUES\n0    End\n"};
+        "\nEVENT_TYPE\n0    60000019    User function\nVALUES\n0    End\n",
+        "\nEVENT_TYPE\n0    60000119    User function line\nVALUES\n0    End\n"};
     if (table < TABLE_OF_TYPE) {
         buffer_string(out, FIXED[table]);
         return;
@@ -214,7 +264,9 @@ static void begin_table(const Legend *legend, Buffer *out, uint32_t table)
     TypeId id = table - TABLE_OF_TYPE;
     buffer_string(out, "\nEVENT_TYPE\n0    ");
     add_label(out, legend_type(legend, id), trace_text(trace, trace_type(trace, id)->name));
-    if (trace_type(trace, id)->kind != KIND_COUNTER)
+    if (trace_type(trace, id)->kind == KIND_EVENT && trace_type(trace, id)->meaning != MEANING_TEXT)
+        buffer_string(out, "VALUES\n");
+    else if (trace_type(trace, id)->kind != KIND_COUNTER)
         buffer_string(out, "VALUES\n0    End\n");
     else if (legend->precisions[id])
         buffer_format(out, "PRECISION %d\n", legend->precisions[id]);
@@ -253,5 +305,8 @@ void legend_write(Legend *legend, Output *pcf)
             add_label(out, entry->number, entry->text);
         output_drain(pcf);
     }
+    if (legend->extract->trace->communicators.count)
+        buffer_string(out, "\nEVENT_TYPE\n1    50100003    Root in MPI Global OP\n"
+                           "1    50100004    Communicator in MPI Global OP\n");
     write_colours(legend, out);
 }

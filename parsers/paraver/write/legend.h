@@ -22,6 +22,7 @@ typedef struct {
 typedef struct {
     const Extract *extract;
     TypeId asked;
+    TypeId functions;   /* a recorded stack of them, or NO_TYPE */
     uint32_t *states;   /* by name: its number, plus one */
     CallNumbers *calls; /* by name */
     LegendLane *lanes;
@@ -40,6 +41,10 @@ void legend_free(Legend *legend);
 void legend_write(Legend *legend, Output *pcf);
 /* Whether its states become state records. */
 bool legend_is_main(const Legend *legend, const Slice *slice);
+/* Whether its states become user functions. */
+bool legend_has_functions(const Legend *legend, const Slice *slice);
+/* The number in the state record. */
+uint32_t legend_state(const Legend *legend, Name name);
 /* Whether the state becomes an MPI event, if no other around it does. */
 bool legend_is_call(const Legend *legend, const Slice *slice, Name name);
 uint32_t legend_type(const Legend *legend, TypeId id);

@@ -1,5 +1,6 @@
 #include "parsers/paraver/write/translation.h"
 
+#include "parsers/type_note.h"
 #include "parsers/meaning_note.h"
 #include "parsers/paraver/producers/conventions.h"
 #include "parsers/paraver/producers/ranklet.h"
@@ -15,13 +16,25 @@ typedef struct {
     Legend legend;
 } Translator;
 
+static void add_pair(Buffer *out, uint32_t type, Wide value)
+{
+    lines_add_number(out, type);
+    lines_add_number(out, value);
+}
+
+/* More pairs may follow on the line. */
+static Buffer *begin_event(const Lines *lines, Piece *piece, LaneId lane, Time time, uint32_t type,
+                           Wide value)
+{
+    Buffer *out = lines_begin(lines, piece_line(piece, time), '2', 0, lane, time);
+    add_pair(out, type, value);
+    return out;
+}
+
 static void write_event(const Lines *lines, Piece *piece, LaneId lane, Time time, uint32_t type,
                         Wide value)
 {
-    Buffer *out = lines_begin(lines, piece_line(piece, time), '2', 0, lane, time);
-    lines_add_number(out, type);
-    lines_add_number(out, value);
-    buffer_byte(out, '\n');
+    buffer_byte(begin_event(lines, piece, lane, time, type, value), '\n');
 }
 
 /* Paraver's MPI calls do not nest, so only the outermost is one. A call that has hung is not left.
@@ -39,10 +52,32 @@ static bool write_call(const Translator *translator, Piece *piece, const Slice *
         step->time == state_end(track, state->row) &&
         (slice->type->always_left || !piece->extract->trace->lanes.at[track->lane].destroyed);
     CallNumbers call = legend->calls[state->name];
-    if (step->entering || !hangs)
-        write_event(&translator->lines, piece, track->lane, step->time, call.type,
-                    step->entering ? call.value : 0);
+    if (!step->entering && hangs)
+        return true;
+    Buffer *out = begin_event(&translator->lines, piece, track->lane, step->time, call.type,
+                              step->entering ? call.value : 0);
+    int64_t collective = step->entering ? state_collective(slice->type, track, state->row) : 0;
+    if (collective > 1)
+        add_pair(out, COMMUNICATOR_TYPE, collective_communicator(collective));
+    if (collective % 2 == 1)
+        add_pair(out, ROOT_TYPE, 1);
+    buffer_byte(out, '\n');
     return true;
+}
+
+static void write_function(const Translator *translator, Piece *piece, const Slice *slice,
+                           const Step *step)
+{
+    const Legend *legend = &translator->legend;
+    Buffer *out =
+        begin_event(&translator->lines, piece, slice->track->lane, step->time, USER_FUNCTION_TYPE,
+                    step->entering ? legend->states[step->state.name] : 0);
+    int64_t site = step->entering && legend->functions != NO_TYPE
+                       ? series_get(&slice->track->rows, step->state.row, STATE_DETAIL)
+                       : 0;
+    if (site)
+        add_pair(out, USER_LINE_TYPE, site);
+    buffer_byte(out, '\n');
 }
 
 /* Paraver lets an empty state run on through a gap after it, so such a gap is written as Idle. */
@@ -60,7 +95,7 @@ static void write_innermost(const Translator *translator, Piece *piece, const Tr
     Window span = {step->time, top ? MIN(top->end, step->next) : step->next};
     if (top && (span.to > span.from || (step->entering && top->end == span.from)))
         lines_write_state(lines, piece, track->lane, 0, span,
-                          translator->legend.states[top->name] - 1);
+                          legend_state(&translator->legend, top->name));
     else if (span.to > span.from && ends_with_empty_state(lines, track, step))
         lines_write_state(lines, piece, track->lane, 0, span, 0);
 }
@@ -69,22 +104,19 @@ static void write_step(const void *writer, Piece *piece, const Slice *slice, con
 {
     const Translator *translator = writer;
     const Lines *lines = &translator->lines;
-    const uint32_t *values = translator->legend.states;
-    const Level *top = piece->stack.count ? &LAST(piece->stack) : NULL;
-    LaneId lane = slice->track->lane;
-    bool is_call = write_call(translator, piece, slice, step);
-    if (!legend_is_main(&translator->legend, slice)) {
-        /* What is entered at the same instant replaces it anyway. */
-        if (step->entering || step->next > step->time || step->time == lines->extract.window.to)
-            write_event(lines, piece, lane, step->time,
-                        legend_type(&translator->legend, slice->track->type),
-                        top ? values[top->name] : 0);
-        return;
-    }
-    write_innermost(translator, piece, slice->track, step);
-    if (!is_call && slice->track->depths > 1)
-        write_event(lines, piece, lane, step->time, USER_FUNCTION_TYPE,
-                    step->entering ? values[step->state.name] : 0);
+    const Legend *legend = &translator->legend;
+    bool is_call = write_call(translator, piece, slice, step),
+         is_main = legend_is_main(legend, slice), of_functions = legend_has_functions(legend, slice);
+    if (is_main)
+        write_innermost(translator, piece, slice->track, step);
+    if (of_functions && !is_call)
+        write_function(translator, piece, slice, step);
+    /* What is entered at the same instant replaces it anyway. */
+    if (!is_main && !of_functions &&
+        (step->entering || step->next > step->time || step->time == lines->extract.window.to))
+        write_event(lines, piece, slice->track->lane, step->time,
+                    legend_type(legend, slice->track->type),
+                    piece->stack.count ? legend->states[LAST(piece->stack).name] : 0);
 }
 
 static void write_events(const void *writer, Piece *piece, const Slice *slice, size_t row,
@@ -238,6 +270,18 @@ static void write_tasks(Translator *translator, const Threads *threads, Output *
     buffer_free(&labels);
 }
 
+static void write_meanings(const Translator *translator, Buffer *out)
+{
+    const Extract *extract = &translator->lines.extract;
+    meaning_note_write_trace(extract->trace, out);
+    meaning_note_write_logical_times(extract->trace, out);
+    type_note_write_communicators(extract->trace, out);
+    EACH (event, extract->trace->thread_events)
+        if (extract->wanted[event->type])
+            meaning_note_write_step(event, legend_type(&translator->legend, event->type), out);
+    buffer_add(out, buffer_text(&translator->legend.notes));
+}
+
 static void write_header(Translator *translator, Output *outputs)
 {
     const Lines *lines = &translator->lines;
@@ -246,8 +290,7 @@ static void write_header(Translator *translator, Output *outputs)
     buffer_string(out, TRANSLATED_HEADER);
     lines_add_end(lines, out);
     write_tasks(translator, &threads, outputs);
-    meaning_note_write_trace(lines->extract.trace, out);
-    buffer_add(out, buffer_text(&translator->legend.notes));
+    write_meanings(translator, out);
     if (lines->origin)
         buffer_format(out, "# %s was added to every time, since Paraver has none below 0\n",
                       units_time_exact(-lines->origin, lines->extract.trace->decimals).text);
