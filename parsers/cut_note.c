@@ -121,7 +121,8 @@ static bool has_role_only_outside(const Extract *extract, const Track *marked, s
     const Track *track = derived == NO_TYPE ? NULL : trace_track(trace, marked->lane, derived);
     track = track ? track : marked;
     return !has_role_inside(extract, track, list) &&
-           ((marked->trimmed_roles | track->trimmed_roles) & ((2U << LISTS[list].last_role) - (1U << LISTS[list].role)) ||
+           ((marked->trimmed_roles | track->trimmed_roles) &
+                ((2U << LISTS[list].last_role) - (1U << LISTS[list].role)) ||
             has_role(trace, track, 0, track->rows.count, list));
 }
 

@@ -195,7 +195,8 @@ bool meaning_note_read_lead(Text lead, int decimals, int64_t *shift)
     Decimal number;
     Wide ticks;
     bool fits = lead.size && number_take_decimal(&lead, &number) &&
-                decimal_scale(number, decimals, &ticks) && ticks <= TIME_LIMIT && ticks >= -TIME_LIMIT;
+                decimal_scale(number, decimals, &ticks) && ticks <= TIME_LIMIT &&
+                ticks >= -TIME_LIMIT;
     *shift = fits ? -(int64_t)ticks : 0;
     return fits;
 }

@@ -49,7 +49,8 @@ bool meaning_note_read_lead(Text lead, int decimals, int64_t *shift);
 Text meaning_note_producer(const Trace *trace);
 /* NO_NAME if the trace has no such state. */
 typedef Name SubjectFinder(void *reader, Text subject);
-/* Gives states their roles, types their flags and events their steps, before the trace is finished. */
+/* Gives states their roles, types their flags and events their steps, before the trace is finished.
+ */
 void meaning_note_apply(Trace *trace, SubjectFinder *find, void *reader);
 /* For the finished trace. */
 void meaning_note_apply_to_lanes(Trace *trace);

@@ -1,10 +1,10 @@
 #include "parsers/chrome/records.h"
 
-#include "parsers/meaning_note.h"
 #include "load/assembly.h"
 #include "parsers/chrome/arguments.h"
 #include "parsers/chrome/producers/producer.h"
 #include "parsers/chrome/write/head.h"
+#include "parsers/meaning_note.h"
 
 static inline Owner owner_of(Harvest *harvest, const EventOwner *owner)
 {
@@ -133,7 +133,8 @@ static bool take_number(Harvest *harvest, size_t *next, const char *key, int64_t
 
 static bool take_lead(Harvest *harvest, size_t *next, const char *key, int64_t *shift)
 {
-    bool fits = meaning_note_read_lead(arguments_at(harvest, *next, key), harvest->reader->decimals, shift);
+    bool fits =
+        meaning_note_read_lead(arguments_at(harvest, *next, key), harvest->reader->decimals, shift);
     *next += fits;
     return fits;
 }

@@ -65,7 +65,7 @@ typedef struct {
     Arena arena;
     uint32_t count, first_of_file;
     bool sets_have_details; /* for the reader: some PajeSetState has extra fields */
-    bool has_collectives; /* some line may name one */
+    bool has_collectives;   /* some line may name one */
     bool inside;
     Text id;
     Definition draft;

@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 
 enum { HUGE_PAGE = 2 << 20, LARGEST_CHUNK = 1 << (POOL_CLASSES - 1) };
+enum { LARGE_OWNER = 32 * LARGEST_CHUNK };
 /* The first few slabs are small, so that a small trace needs no huge page. */
 enum { SMALL_SLABS = 4, SMALL_SLAB = 256 << 10, LARGE_SLAB = 8 * HUGE_PAGE };
 
@@ -80,11 +81,13 @@ void *pool_get(Pool *pool, PoolShare *share, size_t size)
     if (size > share->left) {
         /* A small owner gets exact pieces, which waste nothing but are never used again. */
         size_t chunk = (size_t)8 << (64 - __builtin_clzll(MAX(size, 2047)));
+        /* The rest of each chunk is wasted, so a large owner gets large ones. */
+        chunk = share->taken == LARGE_OWNER ? MAX(chunk, LARGEST_CHUNK) : chunk;
         bool exact = chunk > LARGEST_CHUNK || share->taken < chunk;
         void *piece = exact ? carve_locked(pool, size) : NULL;
         if (!exact)
             add_chunk(pool, share, chunk);
-        share->taken = (uint32_t)MIN(share->taken + (exact ? size : chunk), LARGEST_CHUNK);
+        share->taken = (uint32_t)MIN(share->taken + (exact ? size : chunk), LARGE_OWNER);
         if (exact)
             return piece;
     }

@@ -244,15 +244,21 @@ void store_batch(Batch *batch)
     gate_leave(&pipeline->gates[GATE_STORED]);
 }
 
-void store_close(Batch *batch, LaneId lane, TypeId type)
+Draft *store_draft(Batch *batch, LaneId lane, TypeId type)
 {
     Builder *builder = batch->builder;
     pthread_mutex_lock(&batch->pipeline->lock);
     Draft *draft =
         drafts_find(&builder->drafts[builder_shard(builder->shards - 1, lane, type)], lane, type);
     pthread_mutex_unlock(&batch->pipeline->lock);
+    return draft;
+}
+
+void store_close(Batch *batch, LaneId lane, TypeId type)
+{
+    Draft *draft = store_draft(batch, lane, type);
     if (draft && draft->direct)
-        direct_close(builder, draft);
+        direct_close(batch->builder, draft);
     else if (draft && !draft->outside)
         series_seal(&draft->track->rows);
 }

@@ -1,5 +1,7 @@
 #include "parsers/otf2/read/frames.h"
 
+#include "load/direct.h"
+#include "load/store.h"
 #include "parsers/otf2/read/comms.h"
 #include "parsers/otf2/read/event_types.h"
 #include "parsers/otf2/read/fields.h"
@@ -10,6 +12,22 @@
 static RecordBuffer *records_of(const Visit *visit)
 {
     return batch_target(visit->batch, RECORD_CHANGE, visit->lane, TYPE_REGION);
+}
+
+/* Most records are entries and exits, and a location's are in time order. So they skip the batch.
+ */
+static inline __attribute__((always_inline)) void add_change(Visit *visit, Operation operation,
+                                                             Name name, int64_t detail, Text extras)
+{
+    if (RARELY(!visit->is_direct)) {
+        visit_change(visit, TYPE_REGION, operation, name, detail, extras);
+        return;
+    }
+    int64_t values[RAW_COLUMNS] = {[RAW_TIME] = visit->now,
+                                   [RAW_VALUE] = name,
+                                   [RAW_DETAIL] = detail,
+                                   [RAW_OPERATION] = operation};
+    direct_add(visit->regions, values, extras, &visit->batch->late_problems);
 }
 
 __attribute__((noinline)) static void enter_unusual(Visit *visit, const Region *region)
@@ -36,13 +54,12 @@ static inline void enter(Visit *visit, const Region *region, const OTF2_Attribut
     visit->recursion += region->name == visit->outermost;
     visit->call_entry = region->is_mpi ? visit->now : NEVER;
     if (!RARELY(fields_has_attributes(visit, attributes))) {
-        visit_change(visit, TYPE_REGION, OP_PUSH, region->name, region->site, TEXT(""));
+        add_change(visit, OP_PUSH, region->name, region->site, TEXT(""));
         return;
     }
     visit->bytes.count = 0;
     fields_add_attributes(visit, KIND_STATE, attributes, &visit->bytes);
-    visit_change(visit, TYPE_REGION, OP_PUSH, region->name, region->site,
-                 buffer_text(&visit->bytes));
+    add_change(visit, OP_PUSH, region->name, region->site, buffer_text(&visit->bytes));
 }
 
 /* The exit carries what the records inside the region have told of it. */
@@ -52,14 +69,14 @@ __attribute__((noinline)) static void leave_unusual(Visit *visit, const Region *
     if (region->construct && !visit->is_device)
         teams_pass_construct(visit, region->construct, false);
     if (visit->posts_collective) {
+        visit->is_direct = false;
         halves_post(visit, (Posting){visit->request, (int64_t)records_of(visit)->count,
                                      visit->batch->stores, POSTED_COLLECTIVE});
         visit->open_collectives++;
     }
     if (fields_has_attributes(visit, attributes))
         fields_add_attributes(visit, KIND_STATE, attributes, &visit->closing);
-    visit_change(visit, TYPE_REGION, OP_LEAVE, region->name, -visit->collective,
-                 buffer_text(&visit->closing));
+    add_change(visit, OP_LEAVE, region->name, -visit->collective, buffer_text(&visit->closing));
     visit->closing.count = 0;
     visit->collective = 0;
     visit->posts_collective = false;
@@ -73,17 +90,17 @@ static inline void leave(Visit *visit, const Region *region, const OTF2_Attribut
                fields_has_attributes(visit, attributes)))
         leave_unusual(visit, region, attributes);
     else
-        visit_change(visit, TYPE_REGION, OP_LEAVE, region->name, 0, TEXT(""));
+        add_change(visit, OP_LEAVE, region->name, 0, TEXT(""));
 }
 
-static OTF2_CallbackCode on_enter(EVENT_HEAD, OTF2_RegionRef region)
+HOT static OTF2_CallbackCode on_enter(EVENT_HEAD, OTF2_RegionRef region)
 {
     BEGIN_EVENT();
     enter(visit, regions_find(visit->archive, region), attributes);
     return OTF2_CALLBACK_SUCCESS;
 }
 
-static OTF2_CallbackCode on_leave(EVENT_HEAD, OTF2_RegionRef region)
+HOT static OTF2_CallbackCode on_leave(EVENT_HEAD, OTF2_RegionRef region)
 {
     BEGIN_EVENT();
     leave(visit, regions_find(visit->archive, region), attributes);
@@ -193,4 +210,7 @@ void frames_store(Visit *visit)
         return;
     visit->open_collectives = 0;
     reading_store(visit->batch);
+    if (!visit->regions && visit->outermost_count)
+        visit->regions = store_draft(visit->batch, visit->lane, TYPE_REGION);
+    visit->is_direct = visit->regions && visit->regions->direct;
 }

@@ -22,7 +22,9 @@ typedef struct {
     Time now, first;
     Buffer bytes; /* of the record that is being made */
 
-    /* calls.c */
+    /* frames.c */
+    Draft *regions;   /* once the lane has some */
+    bool is_direct;   /* none of them is in the batch, so the next can be nested at once */
     Name outermost;   /* the region that holds all that are open */
     size_t recursion; /* how many of those have its name */
     size_t outermost_count;
@@ -38,7 +40,7 @@ typedef struct {
     bool is_worker;      /* it works only in teams that others fork */
     Time idle_since, lock_asked;
 
-    /* events.c */
+    /* event_types.c */
     Time last_event, flush_end;
 
     /* halves.c */

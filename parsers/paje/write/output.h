@@ -20,7 +20,7 @@ typedef struct {
     Extract extract;
     Output *output;
     bool native;
-    bool has_notes; /* of types, lanes and communicators, which its records would not tell */
+    bool has_notes;       /* of types, lanes and communicators, which its records would not tell */
     Cutter *cutter;       /* NULL unless it is to be read as Paraver again; see paraver/in_paje.h */
     Dict numbered;        /* for that: event types by their numbers */
     Text *names, *values; /* by name: as it is shown, and as the identifier of a state's value */

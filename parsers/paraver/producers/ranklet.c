@@ -1,11 +1,11 @@
 /* A trace that we have translated. Its notes say the rest; see meaning_note.h. */
 #include "parsers/paraver/producers/ranklet.h"
 
-#include "parsers/type_note.h"
 #include "parsers/meaning_note.h"
 #include "parsers/paraver/producers/conventions.h"
 #include "parsers/paraver/producers/producer.h"
 #include "parsers/roles.h"
+#include "parsers/type_note.h"
 
 /* Release 1.0.0 put all counters from here on. */
 enum { OLD_LEVELS = 45000000 };

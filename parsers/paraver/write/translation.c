@@ -1,10 +1,10 @@
 #include "parsers/paraver/write/translation.h"
 
-#include "parsers/type_note.h"
 #include "parsers/meaning_note.h"
 #include "parsers/paraver/producers/conventions.h"
 #include "parsers/paraver/producers/ranklet.h"
 #include "parsers/paraver/write/legend.h"
+#include "parsers/type_note.h"
 
 #include <math.h>
 
@@ -106,7 +106,8 @@ static void write_step(const void *writer, Piece *piece, const Slice *slice, con
     const Lines *lines = &translator->lines;
     const Legend *legend = &translator->legend;
     bool is_call = write_call(translator, piece, slice, step),
-         is_main = legend_is_main(legend, slice), of_functions = legend_has_functions(legend, slice);
+         is_main = legend_is_main(legend, slice),
+         of_functions = legend_has_functions(legend, slice);
     if (is_main)
         write_innermost(translator, piece, slice->track, step);
     if (of_functions && !is_call)
