@@ -76,7 +76,7 @@ static const RowKind STATES = {.fetch = fetch_states,
 bool states_of_tracks(Scope *scope, const TrackList *tracks, Table *table)
 {
     EACH (track, *tracks)
-        listing_add_rows(table, *track, overlap_of_intervals(*track, scope->selection.window));
+        listing_add_rows(table, *track, overlap_of_recorded(*track, scope->selection.window));
     table_add_columns(table, COLUMNS, COUNT(COLUMNS));
     listing_add_extras(table, KIND_STATE);
     bool known = state_counters_add(scope, table);
