@@ -75,6 +75,7 @@ typedef struct {
     /* The halves of its messages; see halves.h */
     Series sends, receives;
     ReceiveRuns runs;
+    atomic_size_t unpacked_runs;
     ARRAY(size_t) cancelled;   /* rows of sends */
     ARRAY(LoosePosting) loose; /* of receives that another thread may have completed */
 } Location;

@@ -62,7 +62,7 @@ static bool is_over(const Pairing *pairing)
 static void unpack_run(const Pairing *pairing, Pairer *pairer, const ReceiveRun *run)
 {
     enum { FEW = 16 };
-    const Location *location = &pairing->archive->locations.at[run->location];
+    Location *location = &pairing->archive->locations.at[run->location];
     series_reader_start(&pairer->rows, &location->receives);
     for (size_t row = run->first; row < run->end; row++) {
         int64_t apart[HALF_COLUMNS], *values = apart;
@@ -86,6 +86,9 @@ static void unpack_run(const Pairing *pairing, Pairer *pairer, const ReceiveRun 
                       .line = (uint32_t)values[HALF_LINE],
                       .is_posted = is_found || !values[HALF_PEER]};
     }
+    /* The messages take their memory. */
+    if (++location->unpacked_runs == location->runs.count)
+        series_free(&location->receives);
 }
 
 static int by_posting(const void *a, const void *b, void *context)
