@@ -43,45 +43,52 @@ static StripStep step_at(const Strip *strip, size_t column, size_t width)
     if (strip->count <= width)
         return strip->steps[(from + to) / 2 / width];
     Vote bar = {0}, ground = {0};
-    double level = 0;
+    double level = 0, idle = 0;
     for (size_t i = from / width; i * width < to; i++) {
         const StripStep *step = &strip->steps[i];
         double weight = (double)(MIN(to, (i + 1) * width) - MAX(from, i * width));
         level += weight * step->level;
+        idle += weight * step->idle;
         vote(&bar, step->bar, weight * step->level);
-        vote(&ground, step->ground, weight * (1 - step->level));
+        vote(&ground, step->ground, weight * (1 - step->level - step->idle));
     }
-    return (StripStep){(float)(level / (double)strip->count), bar.colour, ground.colour};
+    return (StripStep){(float)(level / (double)strip->count), bar.colour, ground.colour,
+                       (float)(idle / (double)strip->count)};
 }
 
-static void paint_cell(Canvas *canvas, size_t x, size_t y, StripStep step, size_t eighths, bool top)
+/* The bar and the ground reach so many eighths into the cell. It has room for only two colours. */
+static void paint_cell(Canvas *canvas, size_t x, size_t y, StripStep step, size_t bar,
+                       size_t ground, bool top)
 {
-    uint32_t block = eighths ? U'▀' + (uint32_t)eighths : ' ';
-    Colour whole = eighths == 8 ? step.bar : eighths ? 0 : step.ground;
-    if (!has_colours(canvas))
-        canvas_put(canvas, x, y, block, (Style){step.bar, 0, 0});
-    else if (whole && top)
+    Colour larger = 2 * bar >= ground ? step.bar : step.ground;
+    if (ground == 8 && bar % 8)
+        canvas_put(canvas, x, y, U'▀' + (uint32_t)bar, (Style){step.bar, step.ground, 0});
+    else if (ground == 8 && has_colours(canvas) && top)
         /* The gap parts the strip from the one above. */
-        canvas_put(canvas, x, y, U'▔', (Style){whole, 0, REVERSE});
-    else if (whole)
-        canvas_put(canvas, x, y, ' ', (Style){0, whole, 0});
-    else
-        canvas_put(canvas, x, y, block, (Style){step.bar, step.ground, 0});
+        canvas_put(canvas, x, y, U'▔', (Style){larger, 0, REVERSE});
+    else if (ground == 8 && has_colours(canvas))
+        canvas_put(canvas, x, y, ' ', (Style){0, larger, 0});
+    else if (ground)
+        canvas_put(canvas, x, y, U'▀' + (uint32_t)ground, (Style){larger, 0, 0});
+}
+
+/* What is more than `least` is at least one eighth high. */
+static size_t eighths_of(double level, double least, size_t height)
+{
+    return MAX((size_t)lround(CLAMP(level, 0, 1) * 8 * (double)height), level > least);
 }
 
 static void paint_step(Canvas *canvas, size_t x, size_t height, StripStep step)
 {
-    const double least_on_ground = 0.01;
-    /* A bar without a colour leaves that much of the height empty. */
-    bool empties = !step.bar && step.level > 0 && has_colours(canvas);
-    if (!step.bar && has_colours(canvas))
-        step = (StripStep){step.ground ? 1 - step.level : 0, step.ground, 0};
-    size_t eighths = (size_t)lround(CLAMP(step.level, 0, 1) * 8 * (double)height);
-    eighths = MAX(eighths, step.level > (step.ground ? least_on_ground : 1e-5));
+    const double least = step.ground || step.idle > 0 ? 0.01 : 1e-5;
+    if (!has_colours(canvas))
+        step = (StripStep){step.level + step.idle, step.bar, 0, 0};
+    size_t bar = eighths_of(step.level, least, height),
+           ground = MAX(bar, step.ground ? eighths_of(1 - step.idle, least, height) : 0);
     for (size_t row = 0; row < height; row++)
-        paint_cell(canvas, x, height - 1 - row, step, MIN(eighths - MIN(eighths, 8 * row), 8),
-                   row + 1 == height);
-    if (empties && !eighths)
+        paint_cell(canvas, x, height - 1 - row, step, MIN(bar - MIN(bar, 8 * row), 8),
+                   MIN(ground - MIN(ground, 8 * row), 8), row + 1 == height);
+    if (step.idle > 0 && !ground)
         canvas_put(canvas, x, (height - 1) / 2, U'·', WITH(DIM));
 }
 

@@ -27,6 +27,7 @@ typedef struct {
 typedef struct {
     float level; /* from 0 to 1 */
     Colour bar, ground;
+    float idle; /* so much at the top is left empty. Without colours, it counts to the bar */
 } StripStep;
 
 /* It is stretched or averaged to the width that there is. */

@@ -96,6 +96,13 @@ class Wide(ScreenCase):
         self.match(r"rank 0 {80,}.?·{80,} +50.0%")
         self.assertNotRegex(self.screen().partition("Efficiency")[0], "█")
 
+    def test_waiting_is_drawn_although_more_is_idle(self):
+        threads = "1:0:1:1:1:0:1:1 | 1:0:1:1:1:1:100:3 | 1:0:1:1:2:0:1:1 | 1:0:1:1:3:0:1:1 | 1:0:1:2:1:0:100:1"
+        self.browse(self.write("t.prv", paraver(threads, (3, 1))))
+        self.see("■ waiting  · idle")
+        waiting = re.search(r"38;5;(\d+)m■\S* (\x1b\S*)?waiting", self.screen("-e"))[1]
+        self.until(lambda: re.search(rf"48;5;{waiting}m {{150}}", self.screen("-e", "-N")), "a long bar")
+
     def browse(self, *arguments):
         super().browse(*arguments, before="TERM=xterm-256color")
 

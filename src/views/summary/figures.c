@@ -59,20 +59,19 @@ void figures_phases(const Overview *overview)
 {
     enum { MOST_PHASES = 16 };
     const PhaseShares *phases = &overview->phases;
-    Window window = overview->scope.selection.window;
     if (phases->all.count)
         report_add_part(overview->report, "Phases")->label =
             phases->lanes[SIDE_HOSTS | SIDE_DEVICES] > 1 ? TEXT("balance") : TEXT("");
     for (size_t i = 0; i < MIN(phases->all.count, MOST_PHASES); i++) {
         const PhaseShare *phase = &phases->all.at[i];
         double mean = (double)phase->total / (double)phases->lanes[phase->sides];
-        if (i && mean < TINY_SHARE * (double)(window.to - window.from))
+        if (i && overview_phase_share(overview, phase) < TINY_SHARE)
             continue;
         ReportLine *line = report_add(overview->report, LINE_SHARE,
                                       symbol_label(overview->scope.trace, phase->name).at, "%.0f%%",
                                       100 * mean / (double)phase->most);
         line->text = phases->lanes[phase->sides] > 1 ? line->text : TEXT("");
-        line->share = mean / (double)(window.to - window.from);
+        line->share = overview_phase_share(overview, phase);
         line->colour = overview_colour(overview, phase->name);
         line->extra = report_extra(i);
         line->target = overview_target(overview, "phases");

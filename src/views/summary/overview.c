@@ -67,11 +67,20 @@ const char *overview_lanes(const Overview *overview, const TrackList *tracks)
     if (spelled)
         return spelled;
     Text name = trace_text(trace, first->device ? first->device : first->name);
+    if (first->device && tracks->count > 1)
+        return text_format(arena, "%s GPUs", units_count(tracks->count).text).at;
     if (first->device && first->rank != NO_RANK && trace->ranks > 1)
         name = text_format(arena, "rank %d %s", first->rank, name.at);
     return tracks->count == 1
                ? name.at
                : text_format(arena, "%s like %s", units_count(tracks->count).text, name.at).at;
+}
+
+double overview_phase_share(const Overview *overview, const PhaseShare *phase)
+{
+    Window window = overview->scope.selection.window;
+    return (double)phase->total / (double)overview->phases.lanes[phase->sides] /
+           (double)(window.to - window.from);
 }
 
 Colour overview_colour(const Overview *overview, Name phase)

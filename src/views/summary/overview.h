@@ -32,5 +32,7 @@ static inline bool overview_is_narrowed(const Overview *overview)
 Target overview_target(const Overview *overview, const char *view);
 /* Such as "ranks 1,8", "14 ranks" or "9 like CPU0". */
 const char *overview_lanes(const Overview *overview, const TrackList *tracks);
+/* Of the time of the lanes that could run it. */
+double overview_phase_share(const Overview *overview, const PhaseShare *phase);
 /* A phase's colour, or for NO_NAME that of computing. */
 Colour overview_colour(const Overview *overview, Name phase);

@@ -84,8 +84,10 @@ static void add_legend(const Overview *overview, bool waits, bool idles)
     if (idles)
         report_add_piece(report, 0, "idle", 0);
     for (size_t i = 0; i < MIN(phases->all.count, LEGEND_NAMES); i++)
-        report_add_piece(report, 0, symbol_label(overview->scope.trace, phases->all.at[i].name).at,
-                         overview_colour(overview, phases->all.at[i].name));
+        if (!i || overview_phase_share(overview, &phases->all.at[i]) >= TINY_SHARE)
+            report_add_piece(report, 0,
+                             symbol_label(overview->scope.trace, phases->all.at[i].name).at,
+                             overview_colour(overview, phases->all.at[i].name));
     if (!phases->all.count)
         report_add_piece(report, 0, "computing", overview_colour(overview, NO_NAME));
 }
@@ -111,12 +113,10 @@ void strips_of_groups(const Overview *overview)
         StripStep *steps = line->strip.steps;
         line->text = text_keep(&overview->report->arena, text_of(units_percent(group->mean).text));
         for (size_t i = 0; i < STEPS; i++) {
-            float lost = 1 - parts[i].useful;
-            bool idle = 2 * parts[i].idle > lost;
-            steps[i] =
-                (StripStep){lost, idle ? 0 : WAITING, overview_colour(overview, parts[i].name)};
-            waits |= !idle && lost > 0.01F;
-            idles |= idle && lost > 0.01F;
+            steps[i] = (StripStep){MAX(1 - parts[i].useful - parts[i].idle, 0), WAITING,
+                                   overview_colour(overview, parts[i].name), parts[i].idle};
+            waits |= steps[i].level > 0.01F;
+            idles |= steps[i].idle > 0.01F;
         }
         free(parts);
     }
