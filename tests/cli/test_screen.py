@@ -252,7 +252,7 @@ class Large(ScreenCase):
         self.see("Running, from 100 ms to 105 ms: 1 state, 100 ms")
         self.expect("j G", "all, from 100 ms to 105 ms")
         self.expect("L", "from 100 ms to 105 ms")
-        self.expect("h h", "from 90 ms to 95 ms: 0 states")
+        self.expect("h h", "from 90 ms to 95 ms: no state")
 
     def test_help_clipboard_and_quit(self):
         self.open("messages", "-i")

@@ -22,7 +22,7 @@ class Panes(ScreenCase):
         self.browse("histogram", "-i", trace)
         self.see("computing, from 100 ms to 105 ms: 2 states")
         self.press("+", "+")
-        self.match(r"computing, from 10\d(\.\d+)? ms to 10\d(\.\d+)? ms: [01] state")
+        self.match(r"computing, from 10\d(\.\d+)? ms to 10\d(\.\d+)? ms: (no|1) state")
         self.assertIn("--durations", self.clipboard("Y"))
         self.expect("0", "computing, from 100 ms to 105 ms: 2 states")
         self.press("Enter")

@@ -171,13 +171,16 @@ void histogram_inspect(const Row *row, const Picture *picture, size_t band, size
     HeatCell cell = all ? column_sum(heat, column) : *heat_cell(heat, band, column);
     Time from = edge_of(heat, column), to = edge_of(heat, column + 1);
     Buffer text = {0};
-    buffer_format(&text, "%s%s, from %s to %s: %s state%s, %s",
-                  !all && heat->down.column == BIN_RANK ? "rank " : "",
-                  all ? "all" : heat_describe(heat, &heat->down, band, arena).at,
-                  edge_text(from, trace->decimals, arena).at,
-                  edge_text(to, trace->decimals, arena).at, units_count((Wide)cell.count).text,
-                  (Wide)cell.count == 1 ? "" : "s",
-                  units_time((Wide)cell.amount, trace->decimals).text);
+    buffer_format(
+        &text, "%s%s, from %s to %s: ", !all && heat->down.column == BIN_RANK ? "rank " : "",
+        all ? "all" : heat_describe(heat, &heat->down, band, arena).at,
+        edge_text(from, trace->decimals, arena).at, edge_text(to, trace->decimals, arena).at);
+    if (cell.count > 0)
+        buffer_format(&text, "%s state%s, %s", units_count((Wide)cell.count).text,
+                      (Wide)cell.count == 1 ? "" : "s",
+                      units_time((Wide)cell.amount, trace->decimals).text);
+    else
+        buffer_string(&text, "no state");
     if (cell.weight > 0)
         buffer_format(&text, ", %s %.3g", heat->table->columns[heat->value_column].name,
                       cell.weighted / cell.weight);
