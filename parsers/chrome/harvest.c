@@ -10,6 +10,7 @@ Harvest *harvest_new(Reader *reader)
     Harvest *harvest = NEW(Harvest, 1);
     harvest->reader = reader;
     harvest->recent_texts = NEW_TABLE(uint32_t, RECENT_TEXTS);
+    harvest->recent_names = NEW(RecentName, RECENT_NAMES);
     harvest->last_key.file = -1;
     layout_init(&harvest->layout);
     return harvest;
@@ -27,7 +28,7 @@ void harvest_free(Harvest *harvest)
                      &harvest->label_places};
     for (size_t i = 0; i < COUNT(dicts); i++)
         dict_free(dicts[i]);
-    void *arrays[] = {harvest->event.arguments.at, harvest->scratch.at,
+    void *arrays[] = {harvest->recent_names, harvest->event.arguments.at, harvest->scratch.at,
                       harvest->spelling.at,        harvest->recent_texts,
                       (void *)harvest->touched.at, harvest->new_labels.at,
                       (void *)harvest->piles.at,   (void *)harvest->unbundled.at,

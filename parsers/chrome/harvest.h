@@ -57,7 +57,14 @@ typedef struct {
     Name text;
 } ThreadLabel;
 
-enum { RECENT_TEXTS = 1 << 14, RECENT_PILES = 256 };
+enum { RECENT_TEXTS = 1 << 14, RECENT_PILES = 256, RECENT_NAMES = 1024 };
+
+/* A name as the file spells it, with room for scan_same_short to read. */
+typedef struct {
+    char text[SCAN_SHORT];
+    uint32_t size;
+    Name name;
+} RecentName;
 
 typedef struct {
     Reader *reader;
@@ -66,6 +73,7 @@ typedef struct {
     Buffer scratch, spelling;
     Dict names, threads, pile_places, label_places;
     uint32_t *recent_texts; /* hashes of arguments; one that comes again becomes a name */
+    RecentName *recent_names;
     ThreadKey last_key;
     uint32_t last_thread;
     KeyedPile *recent_piles[RECENT_PILES];
@@ -132,6 +140,26 @@ static inline Name harvest_name(Harvest *harvest, JsonValue value)
         return NO_NAME;
     const uint64_t *known = harvest_known_name(harvest, value);
     return RARELY(!known) ? harvest_add_name(harvest, value) : (Name)*known;
+}
+
+/* The same for a value in the text that is being read. The names of events follow no pattern in
+ * their lengths, so this has no loop for a processor to guess wrongly. */
+static inline Name harvest_name_in_text(Harvest *harvest, JsonValue value)
+{
+    size_t size = value.text.size;
+    if (size - 1 >= SCAN_SHORT || value.form != JSON_STRING)
+        return harvest_name(harvest, value);
+    const char *at = value.text.at;
+    size_t last = size - MIN(size, 8), spare_bits = 64 - 8 * MIN(size, 8);
+    uint64_t hash = hash_mix((load64(at) << spare_bits) + size,
+                             (load64(at + last / 2) + 3 * load64(at + last)) << spare_bits);
+    RecentName *recent = &harvest->recent_names[hash % RECENT_NAMES];
+    if (RARELY(recent->size != size || !scan_same_short(recent->text, at, size))) {
+        memcpy(recent->text, at, SCAN_SHORT);
+        recent->size = (uint32_t)size;
+        recent->name = harvest_name(harvest, value);
+    }
+    return recent->name;
 }
 
 static inline uint32_t harvest_thread(Harvest *harvest, Owner process, Owner thread)

@@ -40,7 +40,7 @@ static void *begin(Builder *builder, const LoadOptions *options)
 {
     (void)options;
     Chrome *chrome = NEW(Chrome, 1);
-    chrome->reader = (Reader){builder, builder->trace, .lock = PTHREAD_MUTEX_INITIALIZER};
+    reader_init(&chrome->reader, builder);
     chrome->document.harvest = chrome->harvests[builder->work->jobs] = harvest_new(&chrome->reader);
     return chrome;
 }

@@ -1,10 +1,24 @@
 #include "parsers/chrome/reader.h"
 
+void reader_init(Reader *reader, Builder *builder)
+{
+    *reader = (Reader){builder, builder->trace, .lock = PTHREAD_MUTEX_INITIALIZER};
+    for (size_t i = 0; i < NAME_SHARDS; i++)
+        reader->shards[i] = (NameShard){PTHREAD_MUTEX_INITIALIZER};
+}
+
 Name reader_name(Reader *reader, Text text)
 {
-    pthread_mutex_lock(&reader->lock);
-    Name name = trace_name(reader->trace, text);
-    pthread_mutex_unlock(&reader->lock);
+    NameShard *shard = &reader->shards[dict_hash_key(1, text) % NAME_SHARDS];
+    pthread_mutex_lock(&shard->lock);
+    uint64_t *known = dict_put(&shard->names, 0, text);
+    if (!*known) {
+        pthread_mutex_lock(&reader->lock);
+        *known = trace_name(reader->trace, text);
+        pthread_mutex_unlock(&reader->lock);
+    }
+    Name name = (Name)*known;
+    pthread_mutex_unlock(&shard->lock);
     return name;
 }
 
@@ -56,4 +70,6 @@ void reader_free(Reader *reader)
     free(reader->lines.at);
     free(reader->threads.at);
     dict_free(&reader->thread_ids);
+    for (size_t i = 0; i < NAME_SHARDS; i++)
+        dict_free(&reader->shards[i].names);
 }

@@ -65,6 +65,15 @@ typedef struct {
     Time shift;            /* from those to the trace's */
 } TraceFile;
 
+/* The names that some thread has added already. Every thread asks once for each name, so the asking
+ * is spread over many locks. */
+typedef struct {
+    pthread_mutex_t lock;
+    Dict names;
+} NameShard;
+
+enum { NAME_SHARDS = 64 };
+
 typedef struct {
     Builder *builder;
     Trace *trace;
@@ -81,6 +90,7 @@ typedef struct {
     pthread_mutex_t lock; /* of what follows, and of the trace's names and lists */
     ARRAY(Thread) threads;
     Dict thread_ids;
+    NameShard shards[NAME_SHARDS];
 } Reader;
 
 static inline int64_t position_of(size_t file, uint64_t offset)
@@ -92,6 +102,8 @@ static inline bool owner_is_number(Owner owner)
 {
     return !(owner & 1);
 }
+
+void reader_init(Reader *reader, Builder *builder);
 
 /* Any thread may call these three. */
 Name reader_name(Reader *reader, Text text);

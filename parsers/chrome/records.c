@@ -25,28 +25,32 @@ static uint32_t process_of(Harvest *harvest)
 
 static inline Name name_of(Harvest *harvest, Member member)
 {
-    return harvest_name(harvest, harvest->event.members[member]);
+    return harvest_name_in_text(harvest, harvest->event.members[member]);
 }
 
-static inline Item item_of(Harvest *harvest, int64_t key, int64_t second)
+static inline Item *begin_item(Harvest *harvest, Pile *pile, int64_t key, int64_t second)
 {
-    return (Item){
-        {key, second, harvest_position(harvest, harvest->event.at), name_of(harvest, MEMBER_NAME)}};
-}
-
-static inline void add_with_fields(Harvest *harvest, Pile *pile, Item item, TypeKind kind,
-                                   size_t skipped)
-{
-    size_t from = pile->bytes.count;
-    arguments_add_fields(harvest, kind, skipped, &pile->bytes);
-    pile_add(pile, item, from);
-}
-
-static inline Item named(Harvest *harvest, Item item)
-{
-    if (RARELY(!item.values[ITEM_NAME]))
-        item.values[ITEM_NAME] = harvest_name(harvest, (JsonValue){TEXT("unnamed"), JSON_STRING});
+    Name name = name_of(harvest, MEMBER_NAME);
+    Item *item = pile_begin(pile);
+    item->values[ITEM_KEY] = key;
+    item->values[ITEM_SECOND] = second;
+    item->values[ITEM_POSITION] = harvest_position(harvest, harvest->event.at);
+    item->values[ITEM_NAME] = name;
     return item;
+}
+
+/* With the event's arguments as its fields, but for the first `taken`. */
+static inline void end_item(Harvest *harvest, Pile *pile, TypeKind kind, size_t taken)
+{
+    arguments_add_fields(harvest, kind, taken, &pile->bytes);
+    pile_end(pile);
+}
+
+/* A state needs one. */
+static inline void give_name(Harvest *harvest, Item *item)
+{
+    if (RARELY(!item->values[ITEM_NAME]))
+        item->values[ITEM_NAME] = harvest_name(harvest, (JsonValue){TEXT("unnamed"), JSON_STRING});
 }
 
 static void add_complete(Harvest *harvest, Half unused)
@@ -65,23 +69,32 @@ static void add_complete(Harvest *harvest, Half unused)
         span = 0;
     }
     harvest->latest = MAX(harvest->latest, event->time + span);
-    Item item = named(harvest, item_of(harvest, event->time, span));
+    Pile *pile =
+        harvest_pile(harvest, PILE_STATES, thread_of(harvest), name_of(harvest, MEMBER_CATEGORY));
+    Item *item = begin_item(harvest, pile, event->time, span);
+    give_name(harvest, item);
     const ChromeProducer *producer = harvest->reader->producer;
     size_t taken =
-        producer->read_state && event->arguments.count ? producer->read_state(harvest, &item) : 0;
-    add_with_fields(
-        harvest,
-        harvest_pile(harvest, PILE_STATES, thread_of(harvest), name_of(harvest, MEMBER_CATEGORY)),
-        item, KIND_STATE, taken);
+        producer->read_state && event->arguments.count ? producer->read_state(harvest, item) : 0;
+    end_item(harvest, pile, KIND_STATE, taken);
+}
+
+/* An end keeps its line, in case it has nothing to close. */
+static void end_mark(Harvest *harvest, Pile *pile, Half half)
+{
+    if (half == HALF_END)
+        LAST(pile->loose).values[ITEM_DETAIL] = harvest_line(harvest, harvest->event.at);
+    else
+        give_name(harvest, &LAST(pile->loose));
+    end_item(harvest, pile, KIND_STATE, 0);
 }
 
 static void add_mark(Harvest *harvest, Half half)
 {
-    Item item = item_of(harvest, harvest->event.time, 0);
-    item.values[ITEM_LINK] = (int64_t)name_of(harvest, MEMBER_CATEGORY) * HALF_KINDS + half;
-    item.values[ITEM_DETAIL] = half == HALF_END ? harvest_line(harvest, harvest->event.at) : 0;
-    add_with_fields(harvest, harvest_pile(harvest, PILE_MARKS, thread_of(harvest), NO_NAME),
-                    half == HALF_END ? item : named(harvest, item), KIND_STATE, 0);
+    Pile *pile = harvest_pile(harvest, PILE_MARKS, thread_of(harvest), NO_NAME);
+    begin_item(harvest, pile, harvest->event.time, 0)->values[ITEM_LINK] =
+        (int64_t)name_of(harvest, MEMBER_CATEGORY) * HALF_KINDS + half;
+    end_mark(harvest, pile, half);
 }
 
 /* Ids that are numbers stay so, since those that are close in the file are then close in a pile. */
@@ -102,11 +115,10 @@ static int64_t id_of(Harvest *harvest)
     return (int64_t)(number + scope);
 }
 
-static inline Item half_by_id(Harvest *harvest, Half half)
+static inline void begin_half_by_id(Harvest *harvest, Pile *pile, Half half)
 {
-    Item item = item_of(harvest, id_of(harvest), harvest->event.time);
-    item.values[ITEM_LINK] = (int64_t)thread_of(harvest) * HALF_KINDS + half;
-    return item;
+    int64_t link = (int64_t)thread_of(harvest) * HALF_KINDS + half;
+    begin_item(harvest, pile, id_of(harvest), harvest->event.time)->values[ITEM_LINK] = link;
 }
 
 static inline Pile *pile_of_file(Harvest *harvest, PileKind kind)
@@ -117,10 +129,9 @@ static inline Pile *pile_of_file(Harvest *harvest, PileKind kind)
 
 static void add_async_mark(Harvest *harvest, Half half)
 {
-    Item item = half_by_id(harvest, half);
-    item.values[ITEM_DETAIL] = half == HALF_END ? harvest_line(harvest, harvest->event.at) : 0;
-    add_with_fields(harvest, pile_of_file(harvest, PILE_ASYNC_MARKS),
-                    half == HALF_END ? item : named(harvest, item), KIND_STATE, 0);
+    Pile *pile = pile_of_file(harvest, PILE_ASYNC_MARKS);
+    begin_half_by_id(harvest, pile, half);
+    end_mark(harvest, pile, half);
 }
 
 static bool take_number(Harvest *harvest, size_t *next, const char *key, int64_t *number)
@@ -142,9 +153,9 @@ static bool take_lead(Harvest *harvest, size_t *next, const char *key, int64_t *
 static void add_flow_mark(Harvest *harvest, Half half)
 {
     Pile *pile = pile_of_file(harvest, PILE_FLOW_MARKS);
-    size_t from = pile->bytes.count;
     const ChromeProducer *producer = harvest->reader->producer;
     size_t taken = producer->read_flow ? producer->read_flow(harvest) : 0;
+    begin_half_by_id(harvest, pile, half);
     if (harvest->event.arguments.count > taken) {
         int64_t row[MESSAGE_COLUMNS] = {0};
         int64_t flags = take_number(harvest, &taken, "bytes", &row[MESSAGE_BYTES]) ? HAS_BYTES : 0;
@@ -156,7 +167,7 @@ static void add_flow_mark(Harvest *harvest, Half half)
         assembly_add_sizes(&pile->bytes, row);
         arguments_add_fields(harvest, KIND_MESSAGE, taken, &pile->bytes);
     }
-    pile_add(pile, half_by_id(harvest, half), from);
+    pile_end(pile);
 }
 
 static void add_instant(Harvest *harvest, Half unused)
@@ -166,9 +177,9 @@ static void add_instant(Harvest *harvest, Half unused)
     uint32_t thread = text_is(scope, "g")   ? harvest->reader->files.at[harvest->file].thread
                       : text_is(scope, "p") ? process_of(harvest)
                                             : thread_of(harvest);
-    add_with_fields(harvest,
-                    harvest_pile(harvest, PILE_EVENTS, thread, name_of(harvest, MEMBER_CATEGORY)),
-                    item_of(harvest, harvest->event.time, 0), KIND_EVENT, 0);
+    Pile *pile = harvest_pile(harvest, PILE_EVENTS, thread, name_of(harvest, MEMBER_CATEGORY));
+    begin_item(harvest, pile, harvest->event.time, 0);
+    end_item(harvest, pile, KIND_EVENT, 0);
     if (harvest->reader->producer->read_instant)
         harvest->reader->producer->read_instant(harvest);
 }

@@ -29,8 +29,33 @@ void *pool_new_slab(size_t size)
     return slab;
 }
 
+void pool_adopt(Pool *pool, void *slab)
+{
+    pthread_mutex_lock(&pool->lock);
+    bool has_room = pool->used_slabs.count < LARGE_SLAB / POOL_ADOPTED_BYTES;
+    if (has_room)
+        *PUSH(pool->used_slabs) = slab;
+    pthread_mutex_unlock(&pool->lock);
+    if (!has_room)
+        free(slab);
+}
+
+void pool_disown(Pool *pool)
+{
+    EACH (slab, pool->used_slabs)
+        free(*slab);
+    free((void *)pool->used_slabs.at);
+    memset(&pool->used_slabs, 0, sizeof pool->used_slabs);
+}
+
 static void begin_slab(Pool *pool)
 {
+    if (pool->used_slabs.count) {
+        *PUSH(pool->slabs) = pool->next = pool->used_slabs.at[--pool->used_slabs.count];
+        pool->left = POOL_ADOPTED_BYTES;
+        pool->untouched = 0;
+        return;
+    }
     bool is_small = pool->slabs.count < SMALL_SLABS && !pool->spare;
     pool->left = is_small ? SMALL_SLAB : LARGE_SLAB;
     *PUSH(pool->slabs) = pool->next = pool->spare ? pool->spare : pool_new_slab(pool->left);
@@ -149,6 +174,7 @@ void pool_prepare(Pool *pool, size_t threads)
 
 void pool_free(Pool *pool)
 {
+    pool_disown(pool);
     EACH (slab, pool->slabs)
         free(*slab);
     free(pool->slabs.at);

@@ -18,6 +18,8 @@ typedef struct {
     PoolChunk *unused[POOL_CLASSES];
     uint32_t era; /* how many marks have been set */
 
+    ARRAY(void *) used_slabs; /* see pool_adopt */
+
     /* For pool_prepare */
     size_t untouched;   /* bytes at the end of the present slab */
     char *spare;        /* the next slab, or NULL */
@@ -45,6 +47,11 @@ void pool_prepare(Pool *pool, size_t threads);
 void pool_free(Pool *pool);
 /* Memory of the same kind that belongs to no pool. The caller frees it. */
 void *pool_new_slab(size_t size);
+enum { POOL_ADOPTED_BYTES = 2 << 20 };
+/* Takes over such memory of that size, or frees it. Pages that have been used need no fault. */
+void pool_adopt(Pool *pool, void *slab);
+/* Frees what it has adopted and not needed. */
+void pool_disown(Pool *pool);
 
 typedef struct {
     size_t slabs, left;

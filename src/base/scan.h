@@ -106,6 +106,19 @@ static inline bool scan_begins_with(const char *at, Text text)
     }
 }
 
+enum { SCAN_SHORT = 64 };
+
+/* Whether so many bytes, SCAN_SHORT at most, are the same. It reads SCAN_SHORT of both. */
+static inline bool scan_same_short(const char *one, const char *other, size_t size)
+{
+    const SixteenFlags places = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    SixteenFlags differ = {0};
+#pragma GCC unroll 4
+    for (int8_t done = 0; done < SCAN_SHORT; done += 16)
+        differ |= (scan_sixteen(one + done) != scan_sixteen(other + done)) & (places + done < (int8_t)size);
+    return scan_first(differ) == 16;
+}
+
 /* The first quote, backslash or control character. The padding is of the last kind. */
 static inline const char *scan_to_quote(const char *at)
 {

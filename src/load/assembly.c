@@ -368,6 +368,7 @@ void assembly_make_tracks(Builder *builder, WholePile *piles, const TrackPlan *p
         free_rows(&assembly.assemblers[worker].rows);
         spans_free(&assembly.assemblers[worker].spans);
     }
+    pool_disown(&trace->pool);
     free(assembly.assemblers);
     free(assembly.tracks);
 }

@@ -51,18 +51,22 @@ void pieces_hold(const Bundles *bundles)
         bundle->slab->readers++;
 }
 
-static void release(Slab *slab)
+/* Its memory goes to the tracks, if `pool` is theirs. */
+static void release(Slab *slab, Pool *pool)
 {
     if (--slab->readers)
         return;
-    free(slab->memory);
+    if (pool && slab->size == POOL_ADOPTED_BYTES)
+        pool_adopt(pool, slab->memory);
+    else
+        free(slab->memory);
     slab->memory = NULL;
 }
 
 void pieces_release(const Bundles *bundles)
 {
     EACH (bundle, *bundles)
-        release(bundle->slab);
+        release(bundle->slab, NULL);
 }
 
 /* Takes the key of every so manieth item, with the position of its bundle. */
@@ -240,7 +244,7 @@ static void visit_piece(void *context, size_t item, size_t worker)
     visit->visit(visit->context, &piece);
     EACH (bundle, pile->bundles)
         if (overlaps(bundle, start->key, &planned))
-            release(bundle->slab);
+            release(bundle->slab, &visit->builder->trace->pool);
 }
 
 void pieces_visit(Builder *builder, WholePile *piles, size_t count, PieceVisitor *visitor,

@@ -4,7 +4,7 @@
 #include "base/sort.h"
 
 /* Slabs begin small, so that a small trace needs no huge page. */
-enum { SMALLEST_SLAB = 64 << 10, LARGEST_SLAB = 2 << 20, OVERREAD = 16 };
+enum { SMALLEST_SLAB = 64 << 10, LARGEST_SLAB = POOL_ADOPTED_BYTES, OVERREAD = 16 };
 
 static char *take_memory(Slabs *slabs, size_t size)
 {
@@ -12,7 +12,7 @@ static char *take_memory(Slabs *slabs, size_t size)
         slabs->left = MAX(size, slabs->total < LARGEST_SLAB / 4 ? SMALLEST_SLAB : LARGEST_SLAB);
         slabs->total += slabs->left;
         Slab *slab = *PUSH(slabs->all) = NEW(Slab, 1);
-        slab->memory = slabs->next = pool_new_slab(slabs->left);
+        slab->memory = slabs->next = pool_new_slab(slab->size = slabs->left);
     }
     slabs->left -= size;
     slabs->next += size;

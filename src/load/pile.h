@@ -26,6 +26,7 @@ typedef struct {
 /* Memory for bundles. It is given back as soon as the last of them has been read. */
 typedef struct {
     char *memory;
+    size_t size;
     atomic_size_t readers;
 } Slab;
 
@@ -54,12 +55,28 @@ typedef struct {
     size_t left, total;
 } Slabs;
 
-/* Adds an item. Its bytes are what has been added to the pile's since they were `from`. */
+/* Adds an item, whose first four columns the caller fills in. Its bytes are what is added to the
+ * pile's until pile_end. */
+static inline Item *pile_begin(Pile *pile)
+{
+    Item *item = PUSH(pile->loose);
+    item->values[ITEM_LINK] = item->values[ITEM_DETAIL] = 0;
+    item->values[ITEM_OFFSET] = (int64_t)pile->bytes.count;
+    return item;
+}
+
+static inline void pile_end(Pile *pile)
+{
+    Item *item = &LAST(pile->loose);
+    item->values[ITEM_SIZE] = (int64_t)pile->bytes.count - item->values[ITEM_OFFSET];
+}
+
+/* Both at once, for an item whose bytes have been added since the pile's were `from`. */
 static inline void pile_add(Pile *pile, Item item, size_t from)
 {
     item.values[ITEM_OFFSET] = (int64_t)from;
-    item.values[ITEM_SIZE] = (int64_t)(pile->bytes.count - from);
     *PUSH(pile->loose) = item;
+    pile_end(pile);
 }
 
 /* Packs the loose items into a bundle. */
