@@ -99,7 +99,7 @@ static void index_if_wanted(const Trace *trace, const TrackList *tracks, Work *w
 TrackList united_computing(const Trace *trace, const TrackList *lists, size_t count, Work *work)
 {
     Uniting uniting = {trace, work};
-    for (const TrackList *list = lists; list < lists + count; list++)
+    for (const TrackList *list = lists; count && list < lists + count; list++)
         if (list->count > 1 && !cache_united(trace->cache, UNITED_DEVICE, list))
             *PUSH(uniting.shares) = (Share){.sources = list, .type = list->at[0]->type};
     bool whole = make_tracks(&uniting);
@@ -110,7 +110,7 @@ TrackList united_computing(const Trace *trace, const TrackList *lists, size_t co
     }
     free(uniting.shares.at);
     TrackList tracks = {0};
-    for (const TrackList *list = lists; whole && list < lists + count; list++)
+    for (const TrackList *list = lists; whole && count && list < lists + count; list++)
         *PUSH(tracks) = list->count == 1
                             ? list->at[0]
                             : cache_united(trace->cache, UNITED_DEVICE, list)->tracks.at[0];
