@@ -37,8 +37,8 @@ const Waits *diagnosis_waits(const Trace *trace, Work *work)
 static void drop_idling(Findings *findings, size_t first, bool has_waits)
 {
     size_t kept = first;
-    for (Finding *finding = findings->at + first; finding < findings->at + findings->count;
-         finding++) {
+    for (size_t i = first; i < findings->count; i++) {
+        Finding *finding = &findings->at[i];
         bool by_totals = finding->kind == FINDING_SLOW_RANKS || finding->kind == FINDING_GRADIENT ||
                          finding->kind == FINDING_SERIAL_SECTION ||
                          finding->kind == FINDING_THREAD_SERIAL;
