@@ -43,7 +43,7 @@ void categories_add_activity(Trace *trace)
     /* A step of the profiler is no code, and has no role. */
     EACH (layer, plan->layers)
         layer->name = plan->rest;
-    plan->pools_threads = true;
+    plan->pools_threads = plan->splits_calls = true;
     plan->type = add_derived_type(trace, TEXT("Activity"), ORIGIN_ACTIVITY);
     LAST(trace->types).gap = gap;
 }

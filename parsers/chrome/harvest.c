@@ -28,11 +28,11 @@ void harvest_free(Harvest *harvest)
                      &harvest->label_places};
     for (size_t i = 0; i < COUNT(dicts); i++)
         dict_free(dicts[i]);
-    void *arrays[] = {harvest->recent_names, harvest->event.arguments.at, harvest->scratch.at,
-                      harvest->spelling.at,        harvest->recent_texts,
-                      (void *)harvest->touched.at, harvest->new_labels.at,
-                      (void *)harvest->piles.at,   (void *)harvest->unbundled.at,
-                      harvest->labels.at,          harvest->sightings.at};
+    void *arrays[] = {
+        harvest->recent_names,  harvest->event.arguments.at, harvest->scratch.at,
+        harvest->spelling.at,   harvest->recent_texts,       (void *)harvest->touched.at,
+        harvest->new_labels.at, (void *)harvest->piles.at,   (void *)harvest->unbundled.at,
+        harvest->labels.at,     harvest->sightings.at};
     for (size_t i = 0; i < COUNT(arrays); i++)
         free(arrays[i]);
     layout_free(&harvest->layout);

@@ -86,9 +86,14 @@ bool phase_shares_of(PhaseShares *shares, const UsefulTracks *useful, const Sele
     if (summing.tracks.count) {
         Ids idle = phase_shares_idle_lanes(useful);
         shares->lanes[SIDE_HOSTS] = idle.count;
-        EACH (track, summing.tracks)
-            shares->lanes[side_of_lane(trace, (*track)->lane)]++;
-        shares->lanes[SIDE_HOSTS | SIDE_DEVICES] = summing.tracks.count + idle.count;
+        LaneId before = NO_LANE;
+        EACH (track, summing.tracks) {
+            LaneId lane = (*track)->lane;
+            shares->lanes[side_of_lane(trace, lane)] += side_gains_lane(trace, lane, before);
+            before = lane;
+        }
+        shares->lanes[SIDE_HOSTS | SIDE_DEVICES] =
+            shares->lanes[SIDE_HOSTS] + shares->lanes[SIDE_DEVICES];
         free(idle.at);
         sum_up(shares, trace, &summing, trace_type(trace, type)->gap, work);
     }

@@ -12,6 +12,15 @@ static inline unsigned side_of_lane(const Trace *trace, LaneId lane)
     return trace->lanes.at[lane].device ? SIDE_DEVICES : SIDE_HOSTS;
 }
 
+/* Whether the lane counts among them, after the one that came before it or NO_LANE. The streams of
+ * one device count once. */
+static inline bool side_gains_lane(const Trace *trace, LaneId id, LaneId before)
+{
+    const Lane *lanes = trace->lanes.at;
+    return !lanes[id].device || before == NO_LANE || lanes[before].device != lanes[id].device ||
+           lanes[before].rank != lanes[id].rank;
+}
+
 typedef struct {
     Name name;
     unsigned sides;

@@ -114,8 +114,9 @@ static inline bool scan_same_short(const char *one, const char *other, size_t si
     const SixteenFlags places = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     SixteenFlags differ = {0};
 #pragma GCC unroll 4
-    for (int8_t done = 0; done < SCAN_SHORT; done += 16)
-        differ |= (scan_sixteen(one + done) != scan_sixteen(other + done)) & (places + done < (int8_t)size);
+    for (int done = 0; done < SCAN_SHORT; done += 16)
+        differ |= (scan_sixteen(one + done) != scan_sixteen(other + done)) &
+                  (places < (int8_t)((int)size - done));
     return scan_first(differ) == 16;
 }
 

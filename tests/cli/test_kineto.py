@@ -80,7 +80,8 @@ class Meaning(Kineto):
         rank.host("cpu_op", "forward", 0, 10)
         rank.host("cpu_op", "backward", 12, 30, thread=-1)
         rank.host("user_annotation", "gloo:all_reduce", 25, 45, thread=2)
-        rank.host("cuda_runtime", "cudaDeviceSynchronize", 45, 50)
+        rank.host("cuda_runtime", "cudaDeviceSynchronize", 45, 48)
+        rank.host("cuda_runtime", "hipMemcpyWithStream", 48, 50)
         run = self.run_of([rank])
         self.assertEqual(
             self.rows("name end_ns", "states", run, "--type", "Activity", "--lane", "thread 5000"),
@@ -89,7 +90,8 @@ class Meaning(Kineto):
                 ("Between operators", 12 * MS),
                 ("backward", 30 * MS),
                 ("gloo:all_reduce", 45 * MS),
-                ("cudaDeviceSynchronize", 50 * MS),
+                ("cudaDeviceSynchronize", 48 * MS),
+                ("hipMemcpyWithStream", 50 * MS),
             ],
         )
         self.assertIn(("parallel_efficiency", 0.6), self.rows("metric value", "efficiency", run))
@@ -99,6 +101,15 @@ class Meaning(Kineto):
         rank.kernel("sgemm", 100, 100, 200)
         rank.state("Trace", "PyTorch Profiler (0)", "Spans", "PyTorch Profiler", 0, 300)
         self.assertEqual(self.rows("kind", "findings", self.run_of([rank])), [("healthy",), ("startup",)])
+
+    def test_a_phase_is_balanced_over_hosts_or_over_gpus(self):
+        ranks = [Rank(0, 2), Rank(1, 2)]
+        for rank in ranks:
+            rank.host("cpu_op", "aten::mm", 10, 20)
+            rank.kernel("sgemm", 0, 0, 20 + 20 * rank.rank)
+            rank.kernel("fill", 5, 50, 60, stream=8)
+        found = dict(self.rows("phase load_balance", "phases", self.run_of(ranks)))
+        self.assertEqual([found[name] for name in ("aten::mm", "sgemm", "fill")], [1, 0.75, 1])
 
     def test_diff(self):
         runs = self.run_of(kineto.train(2, 2), "a"), self.run_of(kineto.train(2, 2, slowness={0: 2, 1: 2}), "b")

@@ -58,11 +58,13 @@ static void read_memory(Harvest *harvest)
     }
 }
 
+/* A copy that is not called Async blocks until the GPU has done all before it. */
 static bool only_waits(Text name)
 {
-    return ((text_starts(name, "cu") || text_starts(name, "hip")) &&
-            text_ends(name, "Synchronize")) ||
-           text_ends(name, "::wait_tensor");
+    bool of_runtime = text_take(&name, "cuda") || text_take(&name, "cu") || text_take(&name, "hip");
+    return of_runtime ? text_ends(name, "Synchronize") ||
+                            (text_starts(name, "Memcpy") && !text_find(name, "Async"))
+                      : text_ends(name, "::wait_tensor");
 }
 
 static void give_roles(Reader *reader)

@@ -91,7 +91,9 @@ static void add_lane(Summing *summing, const Ledger *ledger, const LaneSums *own
 {
     uint32_t group = group_of(summing, ledger->lane);
     unsigned side = side_of_lane(summing->ledgers->trace, ledger->lane);
-    *dict_put(&summing->sizes, side, KEY(group)) += ledger->selected;
+    LaneId before = ledger > summing->ledgers->all.at ? ledger[-1].lane : NO_LANE;
+    *dict_put(&summing->sizes, side, KEY(group)) +=
+        ledger->selected && side_gains_lane(summing->ledgers->trace, ledger->lane, before);
     EACH (part, *own) {
         uint64_t *place = place_of(summing, part->code.name, ledger->lane);
         if (!*place) {

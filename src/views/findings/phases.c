@@ -39,7 +39,7 @@ static void add_row(const Scope *scope, Table *table, const PhaseSum *sum, bool 
     row[BURSTS] = cell_number(sum->count);
     row[TOTAL] = cell_time(trace, sum->total);
     row[SHARE] = cell_real(mean / (double)(window.to - window.from));
-    row[BALANCE] = cell_real(mean / (double)sum->most);
+    row[BALANCE] = cell_real(MIN(mean / (double)sum->most, 1));
     row[SLOWEST] = cell_rank(trace, sum->slowest);
     row[LOSS] = cell_time(trace, (Wide)round(sum->loss));
     row[IPC] =

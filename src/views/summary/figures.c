@@ -69,7 +69,7 @@ void figures_phases(const Overview *overview)
             continue;
         ReportLine *line = report_add(overview->report, LINE_SHARE,
                                       symbol_label(overview->scope.trace, phase->name).at, "%.0f%%",
-                                      100 * mean / (double)phase->most);
+                                      100 * MIN(mean / (double)phase->most, 1));
         line->text = phases->lanes[phase->sides] > 1 ? line->text : TEXT("");
         line->share = overview_phase_share(overview, phase);
         line->colour = overview_colour(overview, phase->name);

@@ -12,6 +12,9 @@ enum { IDLE_COLOUR = HAS_COLOUR | 0x8a8a8a };
 static bool is_phase(const Overview *overview, Name name)
 {
     enum { REACH = 256 };
+    if (overview->phases.all.count > REACH && !overview->scope.request.type &&
+        trace_name_info(overview->scope.trace, name)->is_task)
+        return true;
     for (size_t i = 0; !overview->scope.request.type && i < MIN(overview->phases.all.count, REACH);
          i++)
         if (overview->phases.all.at[i].name == name)
