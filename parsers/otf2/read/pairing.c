@@ -16,10 +16,10 @@ typedef struct {
     Time time, posted;
     uint64_t bytes;
     Channel channel;
-    uint32_t location, line;
-    uint32_t next;
-    bool is_posted; /* at a known time */
-    bool is_taken;
+    uint32_t line, next;
+    uint32_t location : 30;
+    bool is_posted : 1; /* at a known time */
+    bool is_taken : 1;
 } Waiting;
 
 typedef struct {
@@ -82,7 +82,7 @@ static void unpack_run(const Pairing *pairing, Pairer *pairer, const ReceiveRun 
                       .bytes = (uint64_t)values[HALF_BYTES],
                       .channel = {(uint32_t)location->rank, (uint32_t)values[HALF_COMM],
                                   (uint32_t)values[HALF_TAG]},
-                      .location = run->location,
+                      .location = run->location % LANE_LIMIT,
                       .line = (uint32_t)values[HALF_LINE],
                       .is_posted = is_found || !values[HALF_PEER]};
     }
