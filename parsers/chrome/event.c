@@ -45,7 +45,7 @@ __attribute__((noinline)) static const char *take_odd_owner(JsonText *json, cons
                                                             EventOwner *owner)
 {
     at = json_take(json, at, &owner->text);
-    if (at && number_signed(owner->text.text, &owner->number) && owner->number < TIME_LIMIT &&
+    if (at && json_whole(owner->text, &owner->number) && owner->number < TIME_LIMIT &&
         owner->number > -TIME_LIMIT)
         owner->text.text.at = NULL;
     return at;

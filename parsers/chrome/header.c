@@ -4,8 +4,7 @@
 
 static bool read_index(JsonValue value, int64_t *number)
 {
-    return value.text.size && number_signed(value.text, number) && *number >= 0 &&
-           *number < INT32_MAX;
+    return json_whole(value, number) && *number >= 0 && *number < INT32_MAX;
 }
 
 static void read_group(Reader *reader, TraceFile *file, JsonValue declared)
@@ -42,7 +41,7 @@ static void read_distribution(Reader *reader, TraceFile *file, JsonValue value)
 static void read_base(Reader *reader, TraceFile *file, JsonValue value)
 {
     (void)reader;
-    file->has_base = number_signed(value.text, &file->base_ns);
+    file->has_base = json_whole(value, &file->base_ns);
 }
 
 /* Release 1.0 did not say which part it is. */

@@ -148,6 +148,13 @@ Text json_spell(JsonValue value, Buffer *scratch)
     return buffer_text(scratch);
 }
 
+bool json_whole(JsonValue value, int64_t *number)
+{
+    Text text = value.text;
+    text.size -= value.form == JSON_BARE && text.size > 2 && text_ends(text, ".0") ? 2 : 0;
+    return text.size && number_signed(text, number);
+}
+
 JsonWalk json_walk(const Scanner *scanner, JsonValue nested)
 {
     if (nested.form != JSON_NESTED)

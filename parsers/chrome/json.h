@@ -75,6 +75,9 @@ static inline const char *json_take(JsonText *json, const char *at, JsonValue *v
  * may lie in `scratch`. */
 Text json_spell(JsonValue value, Buffer *scratch);
 
+/* A script that has loaded and saved a trace may spell a whole number as 3.0. */
+bool json_whole(JsonValue value, int64_t *number);
+
 /* Goes through the members or elements of a value that was read whole. */
 typedef struct {
     JsonText json;

@@ -119,6 +119,7 @@ class Spellings(Chrome):
             "one-line.json": json.dumps(document, separators=(",", ":")),
             "pretty.json": json.dumps(document, indent="\t", sort_keys=True, ensure_ascii=False),
             "windows.json": "\ufeff" + text.replace("\n", "\r\n"),
+            "floats.json": text.replace('"pid":1,', '"pid":1.0,').replace('"tid":2,', '"tid":2.0,'),
             "array.json": json.dumps(document["traceEvents"]),
             "unclosed.json": json.dumps(document["traceEvents"])[:-1] + ",\n",
             "packed.json.gz": gzip.compress(text.encode()),
