@@ -50,7 +50,7 @@ shoot histogram 22 flame.prv :histogram Enter f Running Enter b
 shoot flame-graph 20 flame.prv :calls Enter p
 shoot matrix 24 stencil.paje :matrix Enter jjjjjj ll
 shoot diff 32 'diff -i healthy.paje late-sender.paje'
-shoot hang 24 hang :where Enter
+shoot hang 14 hang :where Enter
 shoot gpu 32 train 2
 shoot crashes 34 campaign.log
 shoot memory 30 memory.txt :memory Enter

@@ -96,7 +96,8 @@ void shutdown_in(pthread_t thread)
 
 static void end_by_damaged_index(void)
 {
-    static const char MESSAGE[] = "ranklet: the index is not used: it is damaged or cut short\n";
+    static const char MESSAGE[] = "ranklet: the index is not used: it is damaged, or was "
+                                  "overwritten; ranklet index makes it again\n";
     char *const *arguments = pending.restart;
     if (!arguments)
         end_with(EXIT_IO, "ranklet: the index is damaged; make it again, or use --no-index\n");

@@ -58,10 +58,14 @@ static inline uint32_t list_of(Harvest *harvest, TypeKind kind, size_t skipped)
     if (RARELY(!*list))
         *list = reader_list(harvest->reader, shape->names + skipped,
                             harvest->event.arguments.count - skipped);
+    /* A thread goes back in the input to read again what was guessed wrongly. */
+    int64_t position = harvest_position(harvest, harvest->event.at);
+    if (RARELY(position < shape->last_sighting))
+        memset(shape->sighted, 0, sizeof shape->sighted);
     if (RARELY(!(shape->sighted[kind] >> skipped & 1))) {
         shape->sighted[kind] |= (uint8_t)(1 << skipped);
-        *PUSH(harvest->sightings) =
-            (Sighting){harvest_position(harvest, harvest->event.at), kind, *list, shape};
+        shape->last_sighting = position;
+        *PUSH(harvest->sightings) = (Sighting){position, kind, *list, shape};
     }
     return *list;
 }

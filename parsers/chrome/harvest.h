@@ -42,6 +42,7 @@ typedef struct Shape {
     const Name *names;
     uint32_t lists[4];               /* of the names, without so many of the first; 0 if not made */
     uint8_t sighted[KIND_CONTAINER]; /* a bit for each of those that such a record has had */
+    int64_t last_sighting;           /* its position */
 } Shape;
 
 typedef struct {

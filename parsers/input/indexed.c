@@ -48,7 +48,7 @@ const char *indexed_path(const Paths *paths, const char *directory, Arena *arena
     }
     const char *more = named.count > 1 ? text_format(arena, "+%zu", named.count - 1).at : "";
     dict_free(&named);
-    Text stem = with_name(first, directory, arena);
+    Text stem = with_name(first, directory != NULL, arena);
     if (directory)
         stem = text_format(arena, "%s%s%.*s-%08x", directory,
                            text_ends(text_of(directory), "/") ? "" : "/", WHOLE(path_name(stem)),

@@ -1,10 +1,13 @@
 #include "base/mapping.h"
 
 #include "base/checksum.h"
+#include "base/dict.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <signal.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* Chunks are made readable in spans, since Linux allows a process only 65,530 areas of memory. */
@@ -16,6 +19,7 @@ struct Mapping {
     uint32_t *checksums;
     size_t chunks, span_chunks, spans;
     atomic_bool *checked; /* by span */
+    struct stat opened;
 };
 
 /* Global, because a signal handler has no argument. */
@@ -40,6 +44,7 @@ Mapping *mapping_open(int file, uint32_t *checksums, size_t chunks)
     Mapping *mapping = NEW(Mapping, 1);
     *mapping =
         (Mapping){file, bytes, checksums, chunks, span_chunks, spans, NEW(atomic_bool, spans)};
+    fstat(file, &mapping->opened);
     return mapping;
 }
 
@@ -119,7 +124,16 @@ static _Noreturn void end_by_damage(void)
     abort();
 }
 
-/* Any other fault is a bug. It comes again at once, and goes to whoever handled such before. */
+void mapping_require_unchanged(const Mapping *mapping)
+{
+    struct stat now;
+    if (fstat(mapping->file, &now) != 0 || now.st_size != mapping->opened.st_size ||
+        !text_equal(KEY(now.st_mtim), KEY(mapping->opened.st_mtim)))
+        end_by_damage();
+}
+
+/* Any other fault is a bug, and so is a second one at an address that was readable: that is a
+ * write. It comes again at once, and goes to whoever handled such faults before. */
 static void handle_fault(int number, siginfo_t *about, void *context)
 {
     (void)context;
@@ -140,6 +154,7 @@ static void handle_fault(int number, siginfo_t *about, void *context)
 
 void mapping_guard(Mapping *mapping)
 {
+    assert(!guard.mapping);
     guard.all_checked = false;
     guard.mapping = mapping;
     sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = handle_fault, .sa_flags = SA_SIGINFO},

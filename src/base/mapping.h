@@ -22,6 +22,10 @@ Text mapping_bytes(const Mapping *mapping);
 /* Checks the bytes from an offset to the end. */
 USE_RESULT bool mapping_check_from(Mapping *mapping, size_t offset, Work *work);
 
+/* Ends as damage does if someone has written to the file since it was opened. What was checked may
+ * then be anything. We never do that, but cp does. */
+void mapping_require_unchanged(const Mapping *mapping);
+
 /* From now on the rest is checked as it is read. Only one mapping can be guarded at a time. */
 void mapping_guard(Mapping *mapping);
 /* Says what happens when that finds damage, on whichever thread. `end` must be safe in a signal

@@ -9,8 +9,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Lets the process spill into the directory, to stay within so many bytes of memory. It lasts until
- * the process ends, which must not fork. */
+/* Lets the process spill into the directory, which is empty or ends in a slash, to stay within so
+ * many bytes of memory. It lasts until the process ends, which must not fork. */
 void spill_allow(const char *directory, uint64_t most_memory);
 
 /* NULL if the block is to come from the ordinary heap. */

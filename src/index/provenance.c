@@ -41,12 +41,31 @@ void provenance_let_settle(const Provenance *provenance)
     usleep((useconds_t)(wait * 1e6));
 }
 
-const char *provenance_changed(const Provenance *provenance)
+static bool is_after(struct timespec a, struct timespec b)
 {
-    EACH (input, provenance->inputs)
+    return a.tv_sec != b.tv_sec ? a.tv_sec > b.tv_sec : a.tv_nsec > b.tv_nsec;
+}
+
+/* Companions have no stamp from before the load, since only that finds them. */
+const char *provenance_changed(const Provenance *provenance, const Trace *trace,
+                               struct timespec begun)
+{
+    Dict stamped = {0};
+    const char *changed = NULL;
+    EACH (input, provenance->inputs) {
+        dict_put(&stamped, 0, text_of(input->path));
         if (!input->by_name && !same_stamp(input->stamp, stamp_of(input->path)))
-            return input->path;
-    return NULL;
+            changed = input->path;
+    }
+    EACH (path, trace->files)
+        if (!dict_find(&stamped, 0, text_of(*path)) &&
+            (access(*path, F_OK) != 0 || is_after(stamp_of(*path).changed, begun)))
+            changed = *path;
+    EACH (path, trace->watched)
+        if (is_after(stamp_of(*path).changed, begun))
+            changed = *path;
+    dict_free(&stamped);
+    return changed;
 }
 
 static void pass_provenance(Stream *stream, Provenance *provenance)

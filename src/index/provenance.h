@@ -22,15 +22,17 @@ typedef struct {
 typedef struct {
     Text options;              /* those that change the trace, spelled out */
     const char *title;         /* see Trace.title */
-    ARRAY(StampedFile) inputs; /* all that were named or found, and their companions */
+    ARRAY(StampedFile) inputs; /* all that were named or found */
     Text real_paths;           /* of those, if the format takes facts from a file's path */
 } Provenance;
 
 void provenance_add(Provenance *provenance, const char *path);
 /* Waits until a further change to an input would give it another stamp. */
 void provenance_let_settle(const Provenance *provenance);
-/* The first input that is not as it was, or NULL. */
-const char *provenance_changed(const Provenance *provenance);
+/* One of the trace's files that is not as it was when the load began, or NULL. That time is by
+ * the file system's clock. */
+const char *provenance_changed(const Provenance *provenance, const Trace *trace,
+                               struct timespec begun);
 
 /* Also stamps the files that the load came upon by itself. */
 void provenance_write(const Provenance *provenance, const Trace *trace, Stream *stream);

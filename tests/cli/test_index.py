@@ -78,7 +78,8 @@ class SameAnswers(Indexed):
             self.assert_used(sample)
             formats.add(self.json("summary", sample)["format"])
             for arguments in [(view, "--format", "csv") for view in names] + [
-                    ("timeline",), ("diff", sample), ("convert", "--format", "paje"), ("check",)]:
+                    ("timeline",), ("timeline", "--where", "duration > 1us"),
+                    ("diff", sample), ("convert", "--format", "paje"), ("check",)]:
                 with self.subTest(sample=sample, arguments=arguments):
                     self.assertEqual(self.answer(*arguments, sample),
                                      self.answer(*arguments, sample, "--no-index"))
@@ -263,6 +264,18 @@ class Making(Indexed):
         small_files = lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (70000, 70000))
         self.refused(3, "cannot write", "index", "hybrid.prv", preexec_fn=small_files)
         self.assertEqual([path.read_bytes() for path in self.dir.glob("*.rki")], [before])
+
+    def test_a_companion_that_changes_meanwhile(self):
+        """The .row is a pipe, which holds the load up after it has read the .pcf."""
+        self.copy("hybrid.prv", "hybrid.pcf")
+        os.mkfifo(self.dir / "hybrid.row")
+        making = subprocess.Popen([RANKLET, "index", "hybrid.prv"], cwd=self.dir, stderr=subprocess.PIPE)
+        with (self.dir / "hybrid.row").open("w"):
+            labels, (begun,) = self.dir / "hybrid.pcf", self.dir.glob("unfinished*")
+            while labels.stat().st_ctime_ns <= begun.stat().st_mtime_ns:
+                labels.write_text(labels.read_text())
+        self.assertIn(b"changed while it was read", making.communicate()[1])
+        self.assertEqual(list(self.dir.glob("*.rki")), [])
 
     def test_a_signal_leaves_nothing(self):
         self.write("run.paje", bulky_paje(20))

@@ -225,6 +225,7 @@ int command_print(Session *session)
            (save_result(session, &export, format, options->output) || error.kind == ERROR_STOPPED);
     printing_end(&printing);
     shutdown_allow_restart(NULL);
+    session_watch_indexes(session);
     int status = done ? conclude(session, &export, format, failures) : command_fail(&error);
     table_free(export.table);
     scope_close(&scope);

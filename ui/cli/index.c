@@ -17,7 +17,8 @@
 static bool takes_options(const Options *options, Error *error)
 {
     for (const Option *option = OPTIONS; option->name; option++) {
-        bool for_reading = option->group == GROUP_INPUT && !options->only;
+        bool for_reading =
+            option->group == GROUP_INPUT && !options->only && strcmp(option->name, "no-index") != 0;
         if (*option_slot(options, option) && !for_reading)
             return FAIL(error, ERROR_USAGE,
                         "index holds the whole trace and names its own file, so it takes no --%s",
@@ -28,7 +29,8 @@ static bool takes_options(const Options *options, Error *error)
 
 static bool fail_to_write(const char *path, Error *error)
 {
-    return FAIL(error, ERROR_IO, "cannot write %s: %s; --index-dir names another place for it",
+    return FAIL(error, ERROR_IO,
+                "cannot write %s: %s; choose a directory that you may write to with --index-dir",
                 path, strerror(errno));
 }
 
@@ -51,10 +53,14 @@ static bool write_index(Session *session, Provenance *provenance, Output *output
 {
     if (!format_named(FORMATS, session->trace->format)->reads_path)
         provenance->real_paths = TEXT("");
+    /* Nothing has been written since the file was made, just before the load. */
+    struct stat empty;
+    if (fstat(output->file, &empty) != 0)
+        return fail_to_write(output->name, error);
     index_file_write(session->trace, provenance, output, &session->work);
     if (!output_flush(output, error))
         return false;
-    const char *changed = provenance_changed(provenance);
+    const char *changed = provenance_changed(provenance, session->trace, empty.st_mtim);
     if (changed)
         return FAIL(error, ERROR_IO, "%s changed while it was read; try again once it is complete",
                     changed);
@@ -79,11 +85,14 @@ static bool index_run(Session *session, const Paths *paths, Error *error)
     Provenance provenance;
     Output output = OUTPUT_TO_MEMORY;
     shutdown_watch(&output, 1);
-    bool made = indexed_provenance(&provenance, paths, &how, &session->arena, error) &&
-                open_output(&output, path, &session->work, error);
+    bool made = indexed_provenance(&provenance, paths, &how, &session->arena, error);
+    if (made && session->index_directory)
+        mkdir(session->index_directory, S_IRWXU);
+    if (made)
+        provenance_let_settle(&provenance);
+    made = made && open_output(&output, path, &session->work, error);
     if (made) {
         allow_spilling(session, path, &how);
-        provenance_let_settle(&provenance);
         made = (session->trace = load_trace(paths, &how, &session->work, error));
     }
     if (made) {
@@ -123,8 +132,6 @@ int command_index(Session *session)
     shutdown_advise(
         "ranklet: out of memory, even for an index; that needs room on its disk, and no "
         "limit on address space (ulimit -v)\n");
-    if (session->index_directory)
-        mkdir(session->index_directory, S_IRWXU);
     bool made = takes_options(session->options, &error) &&
                 (index_run(session, files, &error) ||
                  (error.kind == ERROR_TWO_RUNS && files->count > 1 && index_each(session, &error)));

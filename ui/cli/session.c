@@ -3,6 +3,7 @@
 #include "base/machine.h"
 #include "index/index_file.h"
 #include "parsers/input/indexed.h"
+#include "ui/shutdown.h"
 #include "views/runs.h"
 
 #include <sys/stat.h>
@@ -78,6 +79,8 @@ static Trace *load_indexed(Session *session, const Paths *paths, const LoadOptio
         options_view_can(session->options, VIEW_COMPARES_RUNS) ? SIZE_MAX : INDEX_CHECKED_WHOLE};
     Error passed_over = {0};
     Trace *trace = indexed_trace(paths, how, search, &session->work, &passed_over);
+    if (trace)
+        shutdown_advise("ranklet: out of memory; choose fewer ranks or a shorter window\n");
     if (!trace && passed_over.kind)
         *PUSH(session->remarks) = text_keep(&session->arena, text_of(passed_over.message)).at;
     return trace;
@@ -121,6 +124,15 @@ bool session_could_be_indexed(const Session *session)
     EACH (file, options->files)
         could &= indexed_can_be(*file);
     return could;
+}
+
+void session_watch_indexes(const Session *session)
+{
+    if (session->trace->mapping)
+        mapping_require_unchanged(session->trace->mapping);
+    EACH (run, session->runs)
+        if ((*run)->mapping)
+            mapping_require_unchanged((*run)->mapping);
 }
 
 void session_end(Session *session)

@@ -21,6 +21,8 @@ LoadOptions session_load_options(const Session *session);
 USE_RESULT bool session_load(Session *session, Error *error);
 /* Whether an index file would have spared its load. */
 bool session_could_be_indexed(const Session *session);
+/* Starts the program again if an index file that is in use has been overwritten. */
+void session_watch_indexes(const Session *session);
 void session_end(Session *session);
 /* It is still to be opened. */
 Scope session_scope(Session *session, const Request *request, Error *error);

@@ -122,7 +122,9 @@ static void run(Browser *browser)
 {
     while (!browser->quit) {
         Key key;
-        if (!next_key(browser, &key) || !key.name[0] || key_is(&key, "Resize"))
+        bool pressed = next_key(browser, &key);
+        session_watch_indexes(browser->session);
+        if (!pressed || !key.name[0] || key_is(&key, "Resize"))
             continue;
         if (key_is(&key, "Hangup"))
             return;
