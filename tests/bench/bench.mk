@@ -16,4 +16,7 @@ bench: $(RING)
 bench: export RING := $(abspath $(RING))
 
 $(RING): $(RING).o
-	$(call brief,LINK)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
+	$(call brief,LINK)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(shell $(PKG_CONFIG) --libs otf2)
+
+# So that a change which breaks them is seen without running the benchmark.
+test-builds: $(ORDERED) $(RING)
