@@ -25,15 +25,16 @@ static inline Text text_between(const char *from, const char *to)
     return (Text){from, (size_t)(to - from)};
 }
 
+/* A Text may be all zeros, and C lets nothing be added to NULL. The test costs no instruction. */
 static inline const char *text_end(Text text)
 {
-    return text.at + text.size;
+    return text.size ? text.at + text.size : text.at;
 }
 
 static inline Text text_after(Text text, size_t count)
 {
     count = MIN(count, text.size);
-    return (Text){text.at + count, text.size - count};
+    return (Text){text_end((Text){text.at, count}), text.size - count};
 }
 
 static inline bool text_equal(Text a, Text b)
