@@ -143,6 +143,13 @@ size_t iterations_begun(const Iterations *iterations, Time time)
     return times_up_to(iterations->edges, iterations->count + 1, sizeof(Time), time);
 }
 
+size_t iterations_in(const Iterations *iterations, Window window)
+{
+    size_t before = MAX(iterations_begun(iterations, window.from), 1) - 1,
+           begun = MIN(iterations_begun(iterations, window.to - 1), iterations->count);
+    return window.from < window.to && begun > before ? begun - before : 0;
+}
+
 const Iterations *iterations_known(const Trace *trace, const char *marker)
 {
     Cache *cache = trace->cache;

@@ -14,6 +14,8 @@ typedef struct Iterations {
 
 /* How many of the edges lie at or before the time: inside the loop, the iteration's number. */
 size_t iterations_begun(const Iterations *iterations, Time time);
+/* How many of them overlap the window. */
+size_t iterations_in(const Iterations *iterations, Window window);
 /* NULL unless they have been looked for by that marker. */
 const Iterations *iterations_known(const Trace *trace, const char *marker);
 /* The marker is the name of a call or a function; NULL chooses one. The result is the cache's.

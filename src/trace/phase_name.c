@@ -94,6 +94,21 @@ Name phase_name_neighbour(Namer *namer, Neighbour neighbour)
     return row == NO_ROW ? neighbour.name : state_name(calls, row);
 }
 
+/* "Synchronization → Synchronization" would read as waiting, where "Wait → Send" is known for what
+ * lies between two calls. */
+static void spell_pair(Buffer *text, const Trace *trace, Name before, Name after, bool is_last)
+{
+    bool has_call = trace_role(trace, before) >= ROLE_MPI || trace_role(trace, after) >= ROLE_MPI,
+         is_worded = !has_call && (before || after);
+    if (is_worded)
+        buffer_string(text, before == after ? PHASE_WORDED "after " : PHASE_WORDED "from ");
+    add_part(text, trace, before, "start");
+    if (is_worded && before == after)
+        return;
+    buffer_string(text, is_worded ? " to " : " → ");
+    add_part(text, trace, after, is_last ? "end" : "no state");
+}
+
 static Name pair_name(Namer *namer, Name before, Name after, bool is_last)
 {
     Name key[] = {before, after, is_last};
@@ -103,9 +118,7 @@ static Name pair_name(Namer *namer, Name before, Name after, bool is_last)
     const Trace *trace = namer->shared->trace;
     Buffer text = {0};
     pthread_mutex_lock(&namer->shared->naming);
-    add_part(&text, trace, before, "start");
-    buffer_string(&text, " → ");
-    add_part(&text, trace, after, is_last ? "end" : "no state");
+    spell_pair(&text, trace, before, after, is_last);
     *known = trace_cache_name(trace, buffer_text(&text), ROLE_NONE);
     trace_cache_unknown(trace, (Name)*known);
     pthread_mutex_unlock(&namer->shared->naming);

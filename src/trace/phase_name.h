@@ -4,6 +4,9 @@
 #include "trace/playback.h"
 #include "trace/trace.h"
 
+/* Begins the name of a phase that has neither a function nor an MPI call beside it. */
+#define PHASE_WORDED "code "
+
 /* What all threads share while they name bursts. */
 typedef struct {
     const Trace *trace;

@@ -79,3 +79,14 @@ bool computing_priority(const Trace *trace, int *priority)
                 return true;
     return false;
 }
+
+bool has_only_callers(const Trace *trace)
+{
+    bool callers = false;
+    EACH (type, trace->types) {
+        if (type->used && meaning_is_frame(type->meaning))
+            return false;
+        callers |= type->used && type->meaning == MEANING_CALLER;
+    }
+    return callers;
+}

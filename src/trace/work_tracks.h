@@ -25,3 +25,5 @@ static inline bool computing_is(bool outside_mpi, const Type *type, Name name, R
     return outside_mpi ? !name || name == type->gap || (!type->inside_mpi && role < ROLE_IDLE)
                        : role == ROLE_COMPUTE;
 }
+/* Whether functions are known only as the callers of MPI calls. */
+bool has_only_callers(const Trace *trace);

@@ -341,7 +341,7 @@ class Findings(Analysis):
 
     def test_transfers_are_not_blamed_on_a_rank(self):
         (only,) = self.findings(self.run_of("work 6 Alltoall 10", "work 6 Alltoall 10"))
-        self.assertRegex(only, r"^MPI calls cost 40% of the run .* MPI_Alltoall")
+        self.assertRegex(only, r"^Apart from waiting for late ranks, MPI calls cost 40% of the run, .* MPI_Alltoall")
 
     def test_ranks_that_take_turns_share_the_blame(self):
         trace = self.run_of(

@@ -1,6 +1,7 @@
 """Each kind of finding, on runs whose cause is known, and the phases that they name."""
 
 from programs import Program, stencil
+from simgrid import Recording
 from support import DATA, Case
 from traces import MS, paje, paraver
 
@@ -102,6 +103,131 @@ class Ranks(Findings):
             self.assertAlmostEqual(first["loss"], 7 * 9 / (8 * 19), places=3)
             loss = sum(row["loss_ns"] for row in self.json("phases", trace, "--jobs", jobs))
             self.assertAlmostEqual(loss / MS, 7 * 9 * 5000, places=2)
+
+
+class Sentences(Findings):
+    def stepping(self, work, turns=20, ranks=8):
+        """The work is a function of the rank and the turn, from 1."""
+        run = Program(ranks=ranks, noise=0.02)
+        for turn in run.loop(turns):
+            run.work(lambda rank: work(rank, turn + 1))
+            run.call("Allreduce", 4)
+        return self.played(run.finish())
+
+    def first(self, *arguments):
+        return self.json("findings", *arguments)[0]
+
+    def test_a_ratio_is_of_the_time_since_it_began(self):
+        text = self.first(self.stepping(lambda rank, turn: 100 if rank == 5 and turn >= 13 else 50))["text"]
+        self.assertRegex(text, r"^Rank 5 computes 2.0 times as long .*, from iteration 13 on\. ")
+
+    def test_a_lead_that_grows(self):
+        text = self.first(self.stepping(lambda rank, turn: 50 + 20 * max(turn - 10, 0) * (rank == 7)))["text"]
+        self.assertRegex(text, r"from iteration 11 on, and that grows to [45]\.\d times by the end")
+
+    def test_ranks_that_are_slow_in_different_code_have_each_its_place(self):
+        def run_with(second):
+            run = Program(ranks=16, noise=0.02)
+            for _ in run.loop(20):
+                for line, slow, length in (3, 2, 80), (4, 13, second):
+                    run.work(lambda rank: length if rank == slow else 50)
+                    run.call("Allreduce", line)
+            return self.played(run.finish())
+
+        found = self.rows("kind ranks line", "findings", run_with(67))
+        self.assertEqual(found, [("slow_ranks", "2", 3), ("slow_ranks", "13", 4)])
+        self.assertRegex(self.first(run_with(78))["text"], r"ranks 2 and 13 are in turn .*app.c:3\) and in .*app.c:4")
+
+    def test_ranks_that_are_slow_everywhere_are_one(self):
+        run = Program(ranks=16, noise=0.05)
+        for _ in run.loop(20):
+            for line in 3, 4:
+                run.work(lambda rank: 70 if rank // 4 == 2 else 50)
+                run.call("Allreduce", line)
+        self.assertEqual(self.causes(self.played(run.finish())), [("slow_ranks", "8-11")])
+
+    def test_a_stall_is_one_in_a_short_window_too_and_a_slow_rank_is_not(self):
+        trace = self.stepping(lambda rank, turn: 200 if rank == 4 and turn == 7 else 50)
+        for window in "7", "6-8":
+            self.assertEqual(self.causes(trace, "--time", f"iteration:{window}")[0], ("stall", "4"))
+        trace = self.stepping(lambda rank, turn: 200 if rank == 4 else 50)
+        self.assertEqual(self.causes(trace, "--time", "iteration:7"), [("slow_ranks", "4")])
+
+    def test_stalls_at_regular_intervals(self):
+        for turns, words in ((6, 12, 18), "once in every 6 iterations"), ((6, 9, 18), "3 times"):
+            trace = self.stepping(lambda rank, turn: 200 if rank == 0 and turn in turns else 50)
+            self.assertIn(f"Rank 0 stalls {words}", self.first(trace)["text"])
+
+    def test_a_burst_that_the_window_cuts_brings_its_share_of_the_instructions(self):
+        """Rank 1 has a long burst that ends just inside the window. Then rank 0 does twice as much."""
+        body = []
+        for task, bursts in (1, [(0, 990), (1010, 3010)]), (2, [(0, 1001), (1010, 2010)]):
+            thread = f"0:1:{task}:1"
+            for (start, end), until in zip(bursts, (1010, 3020)):
+                done = f"42000050:{2000 * (end - start)}:42000059:{1000 * (end - start)}"
+                body += [f"1:{thread}:{start}:{end}:1", f"2:{thread}:{start}:50000002:0:42000050:0:42000059:0"]
+                body += [f"1:{thread}:{end}:{until}:13", f"2:{thread}:{end}:50000002:10:{done}"]
+            body.append(f"2:{thread}:3020:50000002:0:42000050:0:42000059:0")
+        trace = self.write("cut.prv", paraver("|".join(body), (1, 1), 3020))
+        self.assertIn("and 100% more instructions", self.first(trace, "--time", "1000ns..3020ns")["text"])
+
+    def test_a_rank_that_skips_a_collective(self):
+        run = Recording(3)
+        for rank in 0, 1:
+            run.call(rank, "PMPI_Allreduce", 10, None)
+        run.call(2, "PMPI_Finalize", 20, 21)
+        text = self.first(self.write("run.paje", run.text()))["text"]
+        self.assertIn("rank 2 already past PMPI_Finalize; ranks 0-1 in PMPI_Allreduce", text)
+
+    def test_transfers_that_go_one_after_another(self):
+        """Each rank sends to the next before it receives, so the last transfer comes first."""
+        run, ranks = Recording(12), 12
+        for start in range(0, 400, 20):
+            for rank in range(ranks):
+                sent = start + 5 + (ranks - 1 - rank)
+                if rank < ranks - 1:
+                    run.call(rank, "PMPI_Send", start + 5, sent, starts=[(rank + 2, 0, 10**6)])
+                if rank:
+                    run.call(rank, "PMPI_Recv", sent, sent + 1, ends=[(rank, 0)])
+                run.call(rank, "PMPI_Barrier", sent + (rank > 0), start + 20 - 3.9)
+        first = self.first(self.write("run.paje", run.finalize(400).text()))
+        self.assertEqual(first["kind"], "pipeline")
+        self.assertIn("Post the receive first", first["text"])
+
+    def test_collectives_go_by_their_size(self):
+        run = Program()
+        for _ in run.loop(20):
+            run.work(2)
+            run.call("Allreduce", 4)
+        trace, labels = run.finish().paraver()
+        self.write("run.pcf", labels)
+        for size, kind, words in (8, "latency", "8 B"), (1 << 20, "bandwidth", "1.00 MiB"):
+            first = self.first(self.write("run.prv", trace.replace(":50000001:10:", f":50000001:10:50100001:{size}:")))
+            self.assertEqual(first["kind"], kind)
+            self.assertIn(f"20 calls of 1.00 ms and {words} on a rank", first["text"])
+
+    def test_the_last_tasks_of_a_farm(self):
+        run, free, workers = Recording(5), dict.fromkeys(range(1, 5), 0), range(1, 5)
+        served = 0
+        for length in [10, 11, 12, 13] * 6 + [60]:
+            rank = min(workers, key=free.get)
+            now = free[rank] + rank / 100
+            run.call(rank, "PMPI_Send", now, now, starts=[(1, 0, 8)])
+            run.call(0, "PMPI_Recv", served, now, ends=[(rank + 1, 0)])
+            run.call(0, "PMPI_Send", now, now, starts=[(rank + 1, 1, 8)])
+            run.call(rank, "PMPI_Recv", now, now + 0.001, ends=[(1, 1)])
+            served, free[rank] = now, now + length
+        for each in range(5):
+            run.call(each, "PMPI_Barrier", free.get(each, now), free[rank])
+        first = self.first(self.write("run.paje", run.finalize(free[rank]).text()))
+        self.assertRegex(first["text"], rf"^Rank {rank} still works on the last tasks")
+
+    def test_a_phase_of_samples_is_not_all_of_one_function(self):
+        labels = "EVENT_TYPE\n0 30000000 Sampled functions\nVALUES\n3 force\n4 move\n"
+        samples = [f"2:0:1:1:1:{time}:30000000:{3 + (time % 50 > 25)}" for time in range(5, 1000, 10)]
+        self.write("run.pcf", labels)
+        trace = self.write("run.prv", paraver("|".join(["1:0:1:1:1:0:1000:1", *samples]), (1,), 1000))
+        self.assertRegex(self.first(trace)["text"], r" (59|60|61)% of the computing is in force")
 
 
 class Threads(Findings):

@@ -485,7 +485,8 @@ class Damage(ArchiveCase):
 
     def test_an_anchor_that_is_cut(self):
         os.truncate(self.path / "traces.otf2", 12)
-        result = self.run_ranklet("profile", self.path, status=3)
+        # libotf2 leaks when it fails to open one, and gives no handle to close.
+        result = self.run_ranklet("profile", self.path, status=3, env={**os.environ, "LSAN_OPTIONS": "detect_leaks=0"})
         self.assertRegex(result.err, r"\Aranklet: .*cannot open this anchor.*\n\Z")
 
     def test_ids_that_are_not_defined(self):

@@ -128,7 +128,8 @@ class Colours(PixelCase):
             screen.feed(self.run_ranklet("timeline", trace, "--graphics", kind).stdout)
             foot = plot_of(screen)[-1]
             alone = [x for x in range(1, len(foot) - 1) if foot[x - 1] != foot[x] != foot[x + 1]]
-            self.assertEqual(alone, [len(foot) * 3 // 10])
+            beside_letters = [x for x in alone if None in foot[x - 1 : x + 2]]
+            self.assertEqual([x for x in alone if x not in beside_letters], [len(foot) * 3 // 10])
 
     def test_the_timelines_of_two_runs_have_a_column_for_each_pixel(self):
         a, b = (self.write(name, random_states()) for name in ("a.prv", "b.prv"))

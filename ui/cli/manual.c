@@ -114,7 +114,7 @@ void manual_view_help(Buffer *out, const View *view)
                   view->purpose, view->name,
                   view_can(view, VIEW_COMPARES_RUNS) ? "A B [C...]" : "FILE...");
     /* To the browser, "-" is no grouping. */
-    const char *keys = view->keys && view->keys[0] == '-' ? view->keys + strlen("- ") : view->keys;
+    const char *keys = view->keys ? view->keys + strspn(view->keys, "- ") : "";
     plain_heading(out, "Options");
     for (const Option *option = OPTIONS; option->name; option++) {
         Text help = text_of(option->help);
@@ -122,9 +122,9 @@ void manual_view_help(Buffer *out, const View *view)
             text_skip_past(&help, ": ");
         if (view_help_takes(view, option))
             plain_entry(out, spelled(&scratch, option), help.at,
-                        option->offset == offsetof(Options, request.by) ? keys
-                        : option->group == GROUP_VIEWS                  ? option->choices
-                                                                        : NULL);
+                        option->offset == offsetof(Options, request.by) && *keys ? keys
+                        : option->group == GROUP_VIEWS                           ? option->choices
+                                                                                 : NULL);
     }
     scratch.count = 0;
     view_help_columns(&scratch, view);

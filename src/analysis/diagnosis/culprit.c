@@ -71,3 +71,20 @@ Culprit culprit_burst(const Trace *trace, Side slow, Side usual, double excess)
 {
     return compare(trace, trace_type_from(trace, ORIGIN_BURSTS), slow, usual, excess / 2);
 }
+
+double culprit_own_time(const Trace *trace, const Selection *selection, Name function)
+{
+    const TypeId types[] = {trace_type_from(trace, ORIGIN_SAMPLED_STACKS),
+                            has_only_callers(trace) ? NO_TYPE : function_stack_type(trace)};
+    Tally *tally = tallies_new(trace, 1);
+    double time = 0;
+    for (size_t i = 0; i < COUNT(types) && time == 0; i++)
+        EACH (lane, selection->lanes) {
+            add_side(tally, types[i] == NO_TYPE ? NULL : trace_track(trace, *lane, types[i]),
+                     selection->window);
+            time += (double)tally->self[function];
+            tally_clear(tally);
+        }
+    tallies_free(tally, 1);
+    return time;
+}

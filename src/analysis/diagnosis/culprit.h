@@ -20,3 +20,6 @@ Culprit culprit_function(const Trace *trace, Side slow, Side usual, double exces
 Culprit culprit_phase(const Trace *trace, Side slow, Side usual);
 /* A phase, if it has half of the `excess`. */
 Culprit culprit_burst(const Trace *trace, Side slow, Side usual, double excess);
+/* The self time of a function on all lanes, by the samples or else by the recorded functions; 0 if
+ * the trace has neither. */
+double culprit_own_time(const Trace *trace, const Selection *selection, Name function);

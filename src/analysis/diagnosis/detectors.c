@@ -11,6 +11,7 @@
     X(detect_stall) \
     X(detect_order) \
     X(detect_threads) \
+    X(detect_last_tasks) \
     X(detect_imbalance) \
     X(detect_slowdown) \
     X(detect_transfers) \

@@ -1,6 +1,7 @@
 #include "analysis/diagnosis/diagnosis.h"
 
 #include "analysis/diagnosis/bookkeeping.h"
+#include "analysis/diagnosis/culprit.h"
 #include "analysis/diagnosis/detectors.h"
 #include "analysis/diagnosis/hang.h"
 #include "analysis/main_part.h"
@@ -50,6 +51,14 @@ static void drop_idling(Findings *findings, size_t first, bool has_waits)
     findings->count = kept;
 }
 
+/* A burst goes by the function that has most of it, and may hold others too. */
+static double time_in_code(const Evidence *evidence, const Phase *phase)
+{
+    enum { SMALL_PART = 10 };
+    double own = culprit_own_time(evidence->trace, evidence->selection, phase->code.name);
+    return own * SMALL_PART > (double)phase->total ? own : (double)phase->total;
+}
+
 static Finding verdict_of(const Evidence *evidence)
 {
     const Efficiency *efficiency = evidence->efficiency;
@@ -67,7 +76,7 @@ static Finding verdict_of(const Evidence *evidence)
     verdict.evidence = evidence->selection->window;
     if (largest) {
         verdict.code = largest->code;
-        verdict.peak = (double)largest->total / all;
+        verdict.peak = MIN(time_in_code(evidence, largest) / all, 1);
     }
     return verdict;
 }
@@ -120,10 +129,17 @@ static int by_loss(const void *a, const void *b)
 }
 
 /* Every run has a little noise, which singles nobody out and cannot be mended. */
+static bool is_jitter(const Finding *finding, size_t ranks)
+{
+    bool of_work = finding->kind == FINDING_SLOW_RANKS || finding->kind == FINDING_MOVING_IMBALANCE;
+    return of_work && 2 * finding->lanes.count > ranks && finding->ratio < UNUSUAL_RATIO;
+}
+
+/* What is not worth telling of a healthy run. */
 static bool is_noise(const Finding *finding, size_t ranks)
 {
     bool of_totals = finding->kind == FINDING_SLOW_RANKS || finding->kind == FINDING_GRADIENT;
-    return finding->kind >= FINDING_UNTRACED ||
+    return finding->kind >= FINDING_UNTRACED || is_jitter(finding, ranks) ||
            ((finding->kind == FINDING_LATENCY || finding->bytes < 0) &&
             finding->count < MANY_CALLS) ||
            (finding->kind == FINDING_STRAGGLERS && 2 * finding->lanes.count > ranks) ||
@@ -140,11 +156,11 @@ static void keep_notable(Findings *findings, Finding verdict, const Trace *trace
         notable += finding->kind == FINDING_HANG || finding->loss >= NOTABLE_LOSS;
         verdict.loss += finding->loss;
     }
-    size_t kept = 0;
+    size_t kept = 0, ranks = trace->ranks ? trace->ranks : verdict.count;
     EACH (finding, *findings) {
-        if (notable ? kept < notable
-                    : kept < MOST_SMALL_FINDINGS &&
-                          !is_noise(finding, trace->ranks ? trace->ranks : verdict.count))
+        /* A larger cause magnifies the jitter, as a chain of transfers does. */
+        if (notable ? finding < findings->at + notable && !(kept && is_jitter(finding, ranks))
+                    : kept < MOST_SMALL_FINDINGS && !is_noise(finding, ranks))
             findings->at[kept++] = *finding;
         else
             free(finding->lanes.at);

@@ -16,10 +16,13 @@ Effort effort_of(const Trace *trace, LaneId lane, Window window, Work *work)
     for (size_t row; overlap_next(&overlap, &row) && !work_stopped(work);) {
         Time from = state_start(bursts, row), to = state_end(bursts, row);
         WorkDone done = work_done_read(&reader, from, to, work);
-        effort.instructions += (double)done.instructions;
-        effort.cycles += (double)done.cycles;
-        all += (double)(to - from);
-        read += done.cycles ? (double)(to - from) : 0;
+        /* Counters are read only at its ends, so a burst that is cut counts in proportion. */
+        double inside = (double)window_clip(window, from, to),
+               part = inside / (double)MAX(to - from, 1);
+        effort.instructions += part * (double)done.instructions;
+        effort.cycles += part * (double)done.cycles;
+        all += inside;
+        read += done.cycles ? inside : 0;
     }
     overlap_free(&overlap);
     counter_stretch_free(&reader);

@@ -131,16 +131,6 @@ double evidence_take_rest(Evidence *evidence, RestKind kind)
     return cost / evidence->available;
 }
 
-size_t evidence_iterations(const Evidence *evidence)
-{
-    Window window = evidence->selection->window;
-    size_t count = 0;
-    for (size_t i = 0; i < evidence->iterations->count; i++)
-        count += window_clip(window, evidence->iterations->edges[i],
-                             evidence->iterations->edges[i + 1]) > 0;
-    return count;
-}
-
 double evidence_take_untraced(Evidence *evidence, double wanted)
 {
     ARRAY(double *) costs = {0};

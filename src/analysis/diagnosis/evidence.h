@@ -56,5 +56,3 @@ double evidence_take_rest(Evidence *evidence, RestKind kind);
 /* Uneven work must show as waiting somewhere, so it also explains time that has no cause. Takes up
  * to that loss, and returns what it got. */
 double evidence_take_untraced(Evidence *evidence, double wanted);
-/* How many iterations begin in the window. */
-size_t evidence_iterations(const Evidence *evidence);

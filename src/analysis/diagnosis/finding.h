@@ -1,6 +1,7 @@
 /* What a diagnosis finds, as numbers. The words are in views/findings. */
 #pragma once
 
+#include "analysis/call_size.h"
 #include "analysis/wait_list.h"
 
 /* The least loss that keeps a run from being healthy, and the least that is told of one that is. */
@@ -13,16 +14,20 @@ enum { MANY_CALLS = 10 };
 
 /* Each says which members of a Finding it fills, besides those of its first paragraph. */
 typedef enum {
-    /* `lanes` are in `call`, or in none, and `others` wait for them in `other_call`. */
+    /* `lanes` are in `call`, or in none since `last_call`, and `others` wait for them in
+     * `other_call`. */
     FINDING_HANG,
     /* `lanes` compute `ratio` times as long as `peer`, a usual one of the `count` others. They may
-     * fill a `node`. */
+     * fill a `node`. If that grows, it is `peak` times at the end, which is 0 otherwise. */
     FINDING_SLOW_RANKS,
+    /* A master deals out tasks, and `lanes` still work when the others have none left. */
+    FINDING_LAST_TASKS,
     /* The one of `lanes` computes `ratio` times as long as `peer`, at the other end. */
     FINDING_GRADIENT,
-    /* Each of `lanes` is at times `time` late. */
+    /* Each of `lanes` is at times `time` late, and some may be so in `other_code`. */
     FINDING_MOVING_IMBALANCE,
-    /* `count` times, `lanes` take `time` longer than usual, or `ratio` times as long. */
+    /* `count` times, `lanes` take `time` longer than usual, or `ratio` times as long. That is in
+     * every `period`th iteration, unless that is 0. */
     FINDING_STALL,
     /* `count` tasks take up to `ratio` times as long as is usual for their name. */
     FINDING_SLOW_TASKS,
@@ -32,12 +37,15 @@ typedef enum {
     FINDING_MASTER,
     /* `count` lanes are in the chain, and they wait in `call`. */
     FINDING_PIPELINE,
+    /* Transfers take `ratio` of the time, but each waits for the one before: in a send if
+     * `in_sends`, and else in a receive. */
+    FINDING_CHAINED_TRANSFERS,
     /* The others wait for `lanes` in `call`. */
     FINDING_LATE_SENDER,
     FINDING_LATE_RECEIVER,
     /* `ratio` of the time is in the calls themselves, and `call` has most of it: `count` messages
-     * of `bytes` on average, or if that is negative, `count` calls of `time`. `other_time` is that
-     * of a call if no network takes so long for so little, or else 0. */
+     * of `bytes` on average, or if that is negative, `count` calls of `time` and `size`.
+     * `other_time` is that of a call if no network takes so long for so little, or else 0. */
     FINDING_LATENCY,
     FINDING_BANDWIDTH,
     /* Transfers of `lanes` take `ratio` times as long for a byte as others do. */
@@ -105,9 +113,12 @@ typedef struct {
 
     Ids others;
     LaneId peer;
-    Name call, other_call, node;
+    Name call, other_call, last_call, node;
+    bool in_sends;
+    CallSize size;
+    Code other_code;
     Untraced untraced;
-    uint64_t count;
+    uint64_t count, period;
     double ratio, peak, bytes;
     Time time, other_time;
     Effort effort, usual_effort; /* of the cause, and of what it is compared with */

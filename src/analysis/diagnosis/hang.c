@@ -91,6 +91,18 @@ static Name waiting_call(const Trace *trace, const StuckList *list)
     return best;
 }
 
+static Name last_call(const Trace *trace, LaneId lane)
+{
+    enum { MOST_ROWS = 64 };
+    const Track *calls = mpi_track(trace, lane);
+    for (size_t back = 1; calls && back <= MIN(calls->rows.count, MOST_ROWS); back++) {
+        Name name = state_name(calls, calls->rows.count - back);
+        if (trace_role(trace, name) >= ROLE_MPI)
+            return name;
+    }
+    return NO_NAME;
+}
+
 /* Ranks that are stuck in other calls are the cause. If there are none, those that are in no call
  * are; and if all are in the same call, they wait for each other. */
 static Finding blame(WaitSites *sites, const StuckList *list, Name waiting)
@@ -110,6 +122,7 @@ static Finding blame(WaitSites *sites, const StuckList *list, Name waiting)
                                    : stuck->call;
         if (is_cause && !finding.lanes.count) {
             finding.call = stuck->call;
+            finding.last_call = last_call(trace, stuck->lane);
             finding.focus = stuck->lane;
             finding.code = stuck->call
                                ? wait_sites_of_call(sites, stuck->lane, stuck->call, stuck->since)

@@ -184,6 +184,7 @@ static void sum_up(PhaseSums *sums, Summing *summing, const UsefulTracks *useful
     for (size_t i = 0; i < ledgers.all.count; i++) {
         add_lane(summing, &ledgers.all.at[i], &summing->of_ledger[i], sums);
         free(summing->of_ledger[i].at);
+        sums->polls |= ledgers.all.at[i].polls;
     }
     count_idle_lanes(summing, useful);
     add_losses(summing, sums);

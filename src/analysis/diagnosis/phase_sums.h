@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     ARRAY(PhaseSum) all; /* by rank if they are kept apart, and then the largest loss first */
     bool has_waits, has_barriers;
+    bool polls; /* pauses between failed tests were taken for waiting */
 } PhaseSums;
 
 /* Without waits, a phase's loss is what its lanes lack of the slowest one's time. The caller frees

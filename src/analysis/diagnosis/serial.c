@@ -9,8 +9,11 @@
 /* The same where only the calls around it tell its code, so that others may run it by another name.
  */
 #define UNNAMED_EXTRA_SHARE 0.9
+/* The last tasks are the cause if this share of the waiting for uneven work comes after all else.
+ */
+#define LAST_SHARE 0.75
 
-Detector detect_master, detect_serial_section;
+Detector detect_master, detect_last_tasks, detect_serial_section;
 
 void detect_master(Evidence *evidence)
 {
@@ -29,6 +32,30 @@ void detect_master(Evidence *evidence)
     finding.count = evidence->traffic.of_ledger[index].sources.count;
     *PUSH(finding.lanes) = master->lane;
     evidence_add(evidence, finding);
+}
+
+/* A master deals tasks out to whoever is free, so its workers are uneven only at the end. */
+void detect_last_tasks(Evidence *evidence)
+{
+    enum { SMALL_PART = 10 };
+    if (evidence->traffic.master == NO_LANE)
+        return;
+    DelayList delays = evidence_delays(evidence, DELAY_UNEVEN);
+    double all = 0, last = 0;
+    EACH (delay, delays) {
+        const Ledger *waiter = (*delay)->waiter;
+        Stretch wait = (*delay)->wait->time;
+        Time left = waiter->computing - ledger_find_burst(waiter, wait.to, 0).before;
+        all += (*delay)->cost;
+        last += left * SMALL_PART < stretch_length(wait) ? (*delay)->cost : 0;
+    }
+    if (last > LAST_SHARE * all) {
+        Ids lanes = evidence_causes(evidence, &delays);
+        Finding finding = evidence_explain(evidence, FINDING_LAST_TASKS, &delays);
+        finding.lanes = lanes;
+        evidence_add(evidence, finding);
+    }
+    free((void *)delays.at);
 }
 
 static bool is_own_extra(const Evidence *evidence, const Delay *delay)

@@ -1,4 +1,5 @@
 /* Stalls: a few bursts that take far longer than their phase usually does on their lane. */
+#include "analysis/diagnosis/bookkeeping.h"
 #include "analysis/diagnosis/effort.h"
 #include "analysis/diagnosis/evidence.h"
 #include "base/sort.h"
@@ -11,13 +12,24 @@ enum { RARE_ROUNDS = 5, LEAST_ROUNDS = 4 };
 /* The bursts of each lane by phase and length, sorted when they are first needed. */
 typedef struct {
     const Evidence *evidence;
+    const Ledgers *around; /* the evidence's, or the same lanes' over more iterations */
     Keyed **of_ledger;
     size_t iterations;
 } Sorted;
 
+/* Gives the burst as it is in `around`, and sets the ledger to the one there. */
+static const Burst *seen_around(const Sorted *sorted, const Ledger **ledger, const Burst *burst)
+{
+    if (sorted->around == &sorted->evidence->ledgers)
+        return burst;
+    *ledger = ledger_of(sorted->around, (*ledger)->lane);
+    size_t at = ledger_find_burst(*ledger, burst->time.from, 0).next;
+    return &(*ledger)->bursts.at[MIN(at, (*ledger)->bursts.count - 1)];
+}
+
 static const Keyed *sorted_bursts(Sorted *sorted, const Ledger *ledger)
 {
-    Keyed **order = &sorted->of_ledger[evidence_index(sorted->evidence, ledger)];
+    Keyed **order = &sorted->of_ledger[ledger - sorted->around->all.at];
     if (*order)
         return *order;
     size_t count = ledger->bursts.count;
@@ -62,6 +74,7 @@ static size_t most_rare(size_t rounds)
 static const Burst *usual_for(Sorted *sorted, const Ledger *ledger, const Burst *burst,
                               double excess)
 {
+    burst = seen_around(sorted, &ledger, burst);
     const Keyed *order = sorted_bursts(sorted, ledger);
     double length = (double)stretch_length(burst->time);
     size_t first = count_before(order, ledger, burst->phase, 0),
@@ -136,25 +149,48 @@ static Ids find_lanes(Sorted *sorted, const DelayList *stalls, double excess)
 }
 
 /* A lane that stays slow until the end is slow, and has not stalled. */
-static bool lasts(const DelayList *stalls, size_t episodes)
+static bool lasts(const Sorted *sorted, const DelayList *stalls, size_t episodes)
 {
     enum { LEAST_LASTING = 3 };
     const Delay *last = LAST(*stalls), *first = stalls->at[0];
+    const Ledger *ledger = first->ledger;
+    const Burst *start = seen_around(sorted, &ledger, first->burst);
     size_t between = 0;
-    for (const Burst *burst = first->burst; burst <= &LAST(first->ledger->bursts); burst++)
-        between += burst->phase == first->burst->phase;
+    for (const Burst *burst = start; burst <= &LAST(ledger->bursts); burst++)
+        between += burst->phase == start->phase;
     return episodes >= LEAST_LASTING && last->ledger == first->ledger && between <= episodes;
+}
+
+/* The number of iterations from each stall to the next, if that is always the same; or 0. */
+static size_t period_of(const Iterations *iterations, const DelayList *stalls)
+{
+    enum { LEAST_GAPS = 2 };
+    size_t period = 0, gaps = 0, before = 0;
+    EACH (stall, *stalls) {
+        Stretch time = (*stall)->burst->time;
+        size_t turn = iterations_begun(iterations, time.from + stretch_length(time) / 2);
+        if (before && turn > before) {
+            if (gaps++ && turn - before != period)
+                return 0;
+            period = turn - before;
+        }
+        before = MAX(before, turn);
+    }
+    return gaps >= LEAST_GAPS && period > 1 ? period : 0;
 }
 
 static void add_stall(Evidence *evidence, Sorted *sorted, const Delay *lead, DelayList *stalls)
 {
-    const Burst *usual = usual_for(sorted, lead->ledger, lead->burst, lead->excess);
-    size_t rounds = rounds_of(sorted, evidence->ledgers.phases.at[lead->burst->phase].most_count);
+    const Ledger *ledger = lead->ledger;
+    const Burst *usual = usual_for(sorted, ledger, lead->burst, lead->excess),
+                *whole = seen_around(sorted, &ledger, lead->burst);
+    size_t rounds = rounds_of(sorted, sorted->around->phases.at[whole->phase].most_count);
     Window all;
-    size_t episodes = count_episodes(stalls, &all);
-    if (episodes > most_rare(rounds) || lasts(stalls, episodes))
+    size_t episodes = count_episodes(stalls, &all),
+           period = period_of(evidence->iterations, stalls);
+    if (episodes > most_rare(rounds) || lasts(sorted, stalls, episodes))
         return;
-    Time extra = stretch_length(lead->burst->time) - stretch_length(usual->time);
+    Time extra = stretch_length(whole->time) - stretch_length(usual->time);
     const Burst *counted = NULL;
     EACH (stall, *stalls) {
         if ((*stall)->burst != counted)
@@ -167,9 +203,10 @@ static void add_stall(Evidence *evidence, Sorted *sorted, const Delay *lead, Del
     finding.lanes = lanes;
     finding.count = episodes;
     finding.time = MIN(extra, finding.time);
-    finding.ratio = (double)stretch_length(lead->burst->time) / (double)stretch_length(usual->time);
+    finding.period = period;
+    finding.ratio = (double)stretch_length(whole->time) / (double)stretch_length(usual->time);
     finding.focus = lead->ledger->lane;
-    finding.evidence = (Window){lead->burst->time.from, lead->burst->time.to, false};
+    finding.evidence = (Window){whole->time.from, whole->time.to, false};
     finding.effort = effort_of(evidence->trace, finding.focus, finding.evidence, evidence->work);
     finding.usual_effort =
         effort_of(evidence->trace, finding.focus, (Window){usual->time.from, usual->time.to, false},
@@ -177,12 +214,10 @@ static void add_stall(Evidence *evidence, Sorted *sorted, const Delay *lead, Del
     evidence_add(evidence, finding);
 }
 
-Detector detect_stall;
-
-void detect_stall(Evidence *evidence)
+static void find_stalls(Evidence *evidence, const Ledgers *around)
 {
-    Sorted sorted = {evidence, NEW(Keyed *, evidence->ledgers.all.count),
-                     evidence_iterations(evidence)};
+    Sorted sorted = {evidence, around, NEW(Keyed *, around->all.count),
+                     iterations_in(evidence->iterations, around->window)};
     DelayList delays = {0}, stalls = {0};
     EACH (delay, evidence->delays.all)
         if (!delay->explained && delay->kind != DELAY_LOCK)
@@ -197,9 +232,40 @@ void detect_stall(Evidence *evidence)
     }
     if (stalls.count)
         add_stall(evidence, &sorted, lead, &stalls);
-    for (size_t i = 0; i < evidence->ledgers.all.count; i++)
+    for (size_t i = 0; i < around->all.count; i++)
         free(sorted.of_ledger[i]);
     free((void *)sorted.of_ledger);
     free((void *)delays.at);
     free((void *)stalls.at);
+}
+
+/* A window of a few iterations has too few to tell what is usual, so those around it are added. */
+static Window widened(const Iterations *iterations, Window window)
+{
+    enum { REACH = 2 * RARE_ROUNDS };
+    if (!iterations->count || iterations_in(iterations, window) > REACH)
+        return window;
+    size_t first = iterations_begun(iterations, window.from),
+           end = MIN(iterations_begun(iterations, window.to) + REACH, iterations->count);
+    Time from = iterations->edges[first - MIN(first, REACH + 1)], to = iterations->edges[end];
+    Window wide = {MIN(window.from, from), MAX(window.to, to), false};
+    return iterations_in(iterations, wide) > iterations_in(iterations, window) ? wide : window;
+}
+
+Detector detect_stall;
+
+void detect_stall(Evidence *evidence)
+{
+    Selection wide = *evidence->selection;
+    wide.window = widened(evidence->iterations, wide.window);
+    if (wide.window.to - wide.window.from ==
+        evidence->selection->window.to - evidence->selection->window.from) {
+        find_stalls(evidence, &evidence->ledgers);
+        return;
+    }
+    Ledgers around =
+        ledgers_of(&evidence->efficiency->useful, evidence->waits, &wide, evidence->work);
+    if (!work_stopped(evidence->work))
+        find_stalls(evidence, &around);
+    ledgers_free(&around);
 }

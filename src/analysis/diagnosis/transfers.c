@@ -56,6 +56,7 @@ typedef struct {
     uint64_t count;
     Time time, longest;
     Window evidence; /* the longest */
+    size_t row;      /* of that */
 } CallSum;
 
 static CallSum costliest_calls(const Evidence *evidence, const Ledger *ledger)
@@ -91,6 +92,7 @@ static CallSum costliest_calls(const Evidence *evidence, const Ledger *ledger)
         sum->count++;
         sum->time += time;
         sum->evidence = time > sum->longest ? call : sum->evidence;
+        sum->row = time > sum->longest ? row : sum->row;
         sum->longest = MAX(sum->longest, time);
         best = sum->time > sums.at[best].time ? *place - 1 : best;
     }
@@ -152,6 +154,41 @@ static void count_messages(const Evidence *evidence, Finding *finding)
     }
 }
 
+/* If all ranks transfer about as much, and wait for each other's messages far longer than those
+ * take, then the transfers do not go on at the same time. */
+static bool are_chained(const Evidence *evidence, size_t busiest, Finding *finding)
+{
+    enum { FAR_LONGER = 2, ABOUT_AS_MUCH = 3 };
+    if (finding->loss - finding->ratio < FAR_LONGER * finding->ratio ||
+        rests_median(&evidence->ledgers, evidence->rests, REST_TRANSFER) * ABOUT_AS_MUCH <
+            evidence->rests[busiest].own[REST_TRANSFER])
+        return false;
+    double in_sends = 0, in_receives = 0;
+    EACH (ledger, evidence->ledgers.all)
+        EACH (pause, ledger->pauses) {
+            double share = (double)stretch_length(pause->time) / evidence->available;
+            in_sends += pause->kind == WAIT_LATE_RECEIVER ? share : 0;
+            in_receives += pause->kind == WAIT_LATE_SENDER ? share : 0;
+        }
+    finding->in_sends = in_sends > in_receives;
+    /* Waiting that computing causes has its own findings. */
+    EACH (delay, evidence->delays.all)
+        if (delay->wait->kind < WAIT_COLLECTIVE)
+            in_sends -= delay->direct / evidence->available;
+    return in_sends + in_receives >= FAR_LONGER * finding->ratio;
+}
+
+static FindingKind kind_by_size(const Trace *trace, Finding *finding)
+{
+    CallSize size = finding->size;
+    bool slow = (double)finding->time >= LARGE_SECONDS * pow(10, trace->decimals),
+         large = finding->bytes >= 0                  ? finding->bytes >= LARGE_BYTES
+                 : size.is_known && !size.in_elements ? size.amount >= LARGE_BYTES
+                                                      : slow || size.amount >= LARGE_BYTES;
+    finding->other_time = slow && !large ? finding->time : 0;
+    return large ? FINDING_BANDWIDTH : FINDING_LATENCY;
+}
+
 static void detect_volume(Evidence *evidence)
 {
     size_t most = 0;
@@ -177,12 +214,15 @@ static void detect_volume(Evidence *evidence)
     finding.count = calls.count;
     finding.time = calls.time / (Time)MAX(calls.count, 1);
     finding.bytes = -1;
-    if (role >= ROLE_SEND && role < ROLE_ALL_TO_ALL && role != ROLE_TEST)
+    bool has_messages = role >= ROLE_SEND && role < ROLE_ALL_TO_ALL && role != ROLE_TEST;
+    if (has_messages)
         count_messages(evidence, &finding);
-    bool slow = (double)finding.time >= LARGE_SECONDS * pow(10, evidence->trace->decimals),
-         large = finding.bytes >= 0 ? finding.bytes >= LARGE_BYTES : slow;
-    finding.other_time = slow && !large ? finding.time : 0;
-    finding.kind = large ? FINDING_BANDWIDTH : FINDING_LATENCY;
+    if (role >= ROLE_ALL_TO_ALL && calls.longest)
+        finding.size =
+            call_size_of(evidence->trace, mpi_track(evidence->trace, finding.focus), calls.row);
+    finding.kind = has_messages && are_chained(evidence, most, &finding)
+                       ? FINDING_CHAINED_TRANSFERS
+                       : kind_by_size(evidence->trace, &finding);
     evidence_add(evidence, finding);
 }
 

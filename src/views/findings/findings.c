@@ -66,6 +66,10 @@ static bool make_table(Scope *scope, Table *table)
         table_note(table, SENTENCE_ON_LANES);
     if (made && diagnosis.polls)
         table_note(table, SENTENCE_ON_POLLING);
+    if (count && trace_name_info(scope->trace, diagnosis.findings.at[0].code.name)->is_unknown)
+        table_note(table,
+                   "A phase with no recorded function goes by the calls or states before and "
+                   "after it. Record functions or callers to have its name and line.");
     findings_free(&diagnosis.findings);
     if (made && diagnosis.unavailable.kind && !count)
         return FAIL(scope->error, ERROR_UNAVAILABLE, "%s", diagnosis.unavailable.message);

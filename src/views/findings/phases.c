@@ -39,8 +39,10 @@ static void add_row(const Scope *scope, Table *table, const PhaseSum *sum, bool 
     row[BURSTS] = cell_number(sum->count);
     row[TOTAL] = cell_time(trace, sum->total);
     row[SHARE] = cell_real(mean / (double)(window.to - window.from));
-    row[BALANCE] = cell_real(MIN(mean / (double)sum->most, 1));
-    row[SLOWEST] = cell_rank(trace, sum->slowest);
+    if (!by_rank || sum->lanes > 1)
+        row[BALANCE] = cell_real(MIN(mean / (double)sum->most, 1));
+    if (!by_rank)
+        row[SLOWEST] = cell_rank(trace, sum->slowest);
     row[LOSS] = cell_time(trace, (Wide)round(sum->loss));
     row[IPC] =
         sum->effort.cycles > 0 ? cell_real(sum->effort.instructions / sum->effort.cycles) : NO_CELL;
@@ -70,6 +72,9 @@ static bool make_table(Scope *scope, Table *table)
                          "barriers and locks of threads."
                        : "The trace has no waits, so the loss is what the lanes lack of the "
                          "slowest one's time in the phase.");
+    if (made && sums.polls)
+        table_note(table, "The short pauses between failed tests count as waiting here, and as "
+                          "computing in the profile.");
     free(sums.all.at);
     return made;
 }

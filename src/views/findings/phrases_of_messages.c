@@ -3,8 +3,12 @@
 
 static const char *stuck_in(const Wording *wording, const Finding *finding)
 {
+    if (!finding->call && trace_role(wording->trace, finding->last_call) == ROLE_FINALIZE)
+        return WORDS("already past %s", wording_name(wording, finding->last_call));
+    if (!finding->call && finding->last_call)
+        return WORDS("in no call since %s", wording_name(wording, finding->last_call));
     if (!finding->call)
-        return "in none";
+        return "in no call";
     const char *caller =
         finding->code.name ? WORDS(", called from %s", wording_code(wording, finding->code)) : "";
     return WORDS("in %s%s", wording_name(wording, finding->call), caller);
@@ -21,15 +25,22 @@ static const char *waiting_for(const Wording *wording, const Finding *finding)
                  wording_name(wording, finding->other_call), wording_lanes(wording, finding));
 }
 
+static const char *hang_advice(const Wording *wording, const Finding *finding)
+{
+    if (finding->call)
+        return "If the run hung, look for the call that should match.";
+    if (trace_role(wording->trace, finding->last_call) == ROLE_FINALIZE)
+        return "Look for a branch that skips their call.";
+    return "If the run hung, look at the code after its last call.";
+}
+
 const char *phrase_hang(const Wording *wording, const Finding *finding)
 {
     bool torn = problems_count(&wording->trace->problems, PROBLEM_TORN);
     return WORDS("The trace ends with calls still open%s: %s %s%s %s",
                  torn ? ", though torn lines may have lost their exits" : "",
                  wording_lanes(wording, finding), stuck_in(wording, finding),
-                 waiting_for(wording, finding),
-                 finding->call ? "If the run hung, look for the call that should match."
-                               : "If the run hung, look at where that stops.");
+                 waiting_for(wording, finding), hang_advice(wording, finding));
 }
 
 const char *phrase_master(const Wording *wording, const Finding *finding)
@@ -54,6 +65,17 @@ const char *phrase_pipeline(const Wording *wording, const Finding *finding)
                  "fills sooner.",
                  in_call(wording, finding->call), wording_place(wording, finding->code),
                  wording_count(wording, finding->count), wording_loss(wording, finding->loss));
+}
+
+const char *phrase_chained_transfers(const Wording *wording, const Finding *finding)
+{
+    return WORDS("The transfers go one after another, since each rank's %s. They take %s, and with "
+                 "the waiting that costs %s. %s",
+                 finding->in_sends ? "send waits for a receiver that is still sending"
+                                   : "receive waits for a sender that is still receiving",
+                 wording_share(wording, finding->ratio), wording_loss(wording, finding->loss),
+                 finding->in_sends ? "Post the receive first, or use MPI_Sendrecv."
+                                   : "Send before receiving, or use a collective.");
 }
 
 static const char *late(const Wording *wording, const Finding *finding, const char *step,
@@ -89,6 +111,16 @@ static const char *transfer_cost(const Wording *wording, const Finding *finding)
                  wording_loss(wording, finding->loss), wording_share(wording, finding->ratio));
 }
 
+static const char *call_size(const Wording *wording, CallSize size)
+{
+    if (!size.is_known)
+        return "";
+    if (!size.in_elements)
+        return WORDS(" and %s", units_bytes(size.amount).text);
+    return WORDS(" and %s element%s", wording_count(wording, size.amount),
+                 size.amount == 1 ? "" : "s");
+}
+
 static const char *transfers(const Wording *wording, const Finding *finding, const char *size,
                              const char *advice)
 {
@@ -102,9 +134,10 @@ static const char *transfers(const Wording *wording, const Finding *finding, con
                      units_bytes((Wide)finding->bytes).text, in_call(wording, finding->call), from,
                      advice);
     return WORDS(
-        "MPI calls cost %s although no rank is late, above all %s%s: %s call%s of %s on a rank. %s",
+        "Apart from waiting for late ranks, MPI calls cost %s, above all %s%s: %s call%s of "
+        "%s%s on a rank. %s",
         transfer_cost(wording, finding), wording_name(wording, finding->call), from, count, plural,
-        wording_time(wording, finding->time), advice);
+        wording_time(wording, finding->time), call_size(wording, finding->size), advice);
 }
 
 const char *phrase_latency(const Wording *wording, const Finding *finding)
@@ -114,15 +147,22 @@ const char *phrase_latency(const Wording *wording, const Finding *finding)
                          WORDS("A call takes %s beyond any waiting, far longer than so few bytes "
                                "need. Check whether ranks share cores, and the network.",
                                wording_time(wording, finding->other_time)));
+    if (trace_role(wording->trace, finding->call) == ROLE_TEST)
+        return transfers(wording, finding, "Small", "Test less often, or wait instead.");
+    if (finding->count < MANY_CALLS)
+        return transfers(wording, finding, "Small", "Check the network.");
     return transfers(wording, finding, "Small",
-                     finding->count < MANY_CALLS ? "Check the network." : "Make fewer of them.");
+                     finding->bytes >= 0 || finding->size.is_known
+                         ? "Make fewer of them."
+                         : "Make fewer of them, or move less: the trace does not have their size.");
 }
 
 const char *phrase_bandwidth(const Wording *wording, const Finding *finding)
 {
     return transfers(wording, finding, "Large",
-                     finding->bytes >= 0 ? "Send less, or overlap the transfers with computing."
-                                         : "Check how much they move, and the network.");
+                     finding->bytes >= 0 || finding->size.is_known
+                         ? "Send less, or overlap the transfers with computing."
+                         : "Check how much they move, and the network.");
 }
 
 const char *phrase_slow_link(const Wording *wording, const Finding *finding)

@@ -7,13 +7,15 @@ static const char *ending(const Wording *wording, const Finding *finding)
     return wording_several(wording, finding) ? "" : "s";
 }
 
-/* Nothing if it is so from about the start. */
+/* Nothing if it is so from the start, and steadily. */
 static const char *since(const Wording *wording, const Finding *finding)
 {
-    enum { FIRST_PART = 5 };
-    Window main = wording->diagnosis->main;
-    bool later = finding->evidence.from - main.from > (main.to - main.from) / FIRST_PART;
-    return later ? WORDS(", from %s on", wording_when(wording, finding->evidence.from)) : "";
+    Time from = finding->evidence.from;
+    return WORDS(
+        "%s%s",
+        from > wording->diagnosis->main.from ? WORDS(", from %s on", wording_when(wording, from))
+                                             : "",
+        finding->peak > 0 ? WORDS(", and that grows to %.1f times by the end", finding->peak) : "");
 }
 
 const char *phrase_slow_ranks(const Wording *wording, const Finding *finding)
@@ -38,6 +40,14 @@ const char *phrase_slow_ranks(const Wording *wording, const Finding *finding)
                  wording_loss(wording, finding->loss), advice);
 }
 
+const char *phrase_last_tasks(const Wording *wording, const Finding *finding)
+{
+    return WORDS("%s still work%s on the last tasks when the others have none left. That costs %s. "
+                 "Hand out the long tasks first, or split them.",
+                 wording_lanes(wording, finding), ending(wording, finding),
+                 wording_loss(wording, finding->loss));
+}
+
 const char *phrase_gradient(const Wording *wording, const Finding *finding)
 {
     const Lane *lanes = wording->trace->lanes.at;
@@ -53,11 +63,15 @@ const char *phrase_gradient(const Wording *wording, const Finding *finding)
 
 const char *phrase_moving_imbalance(const Wording *wording, const Finding *finding)
 {
-    return WORDS("Who is slow changes with the iteration or the phase: %s %s in turn %s late%s%s. "
-                 "That costs %s. Balance each step by itself, or synchronise less often.",
-                 wording_lanes(wording, finding), wording_several(wording, finding) ? "are" : "is",
-                 wording_time(wording, finding->time), finding->code.name ? ", mostly" : "",
-                 wording_place(wording, finding->code), wording_loss(wording, finding->loss));
+    return WORDS(
+        "Who is slow changes with the iteration or the phase: %s %s in turn %s late%s%s%s. "
+        "That costs %s. Balance each step by itself, or synchronise less often.",
+        wording_lanes(wording, finding), wording_several(wording, finding) ? "are" : "is",
+        wording_time(wording, finding->time), finding->code.name ? ", mostly" : "",
+        wording_place(wording, finding->code),
+        finding->other_code.name ? WORDS(" and%s", wording_place(wording, finding->other_code))
+                                 : "",
+        wording_loss(wording, finding->loss));
 }
 
 static const char *moment(const Wording *wording, const Finding *finding)
@@ -69,17 +83,19 @@ static const char *moment(const Wording *wording, const Finding *finding)
 
 const char *phrase_stall(const Wording *wording, const Finding *finding)
 {
-    const char *often = finding->count > 1
-                            ? WORDS("%s times, worst %s", wording_count(wording, finding->count),
-                                    moment(wording, finding))
-                            : moment(wording, finding);
+    const char *worst = moment(wording, finding);
+    const char *often = finding->period      ? WORDS("once in every %s iterations, worst %s",
+                                                     wording_count(wording, finding->period), worst)
+                        : finding->count > 1 ? WORDS("%s times, worst %s",
+                                                     wording_count(wording, finding->count), worst)
+                                             : worst;
     return WORDS(
-        "%s stall%s %s, and %s %s late%s%s. That costs %s. Look for I/O, paging or another "
-        "job at that time.",
-        wording_lanes(wording, finding), ending(wording, finding), often,
-        wording_several(wording, finding) ? "are" : "is", wording_time(wording, finding->time),
-        wording_place(wording, finding->code), wording_effort(wording, finding),
-        wording_loss(wording, finding->loss));
+        "%s stall%s %s, and %s %s late%s%s. That costs %s. %s", wording_lanes(wording, finding),
+        ending(wording, finding), often, wording_several(wording, finding) ? "are" : "is",
+        wording_time(wording, finding->time), wording_place(wording, finding->code),
+        wording_effort(wording, finding), wording_loss(wording, finding->loss),
+        finding->period ? "Look for regular work, such as output, and share it or overlap it."
+                        : "Look for I/O, paging or another job at that time.");
 }
 
 const char *phrase_slow_tasks(const Wording *wording, const Finding *finding)

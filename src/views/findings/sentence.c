@@ -16,6 +16,7 @@ static const struct {
 } KINDS[FINDING_KINDS] = {
     [FINDING_HANG] = {"hang", phrase_hang, "where"},
     [FINDING_SLOW_RANKS] = {"slow_ranks", phrase_slow_ranks},
+    [FINDING_LAST_TASKS] = {"slow_ranks", phrase_last_tasks},
     [FINDING_GRADIENT] = {"gradient", phrase_gradient},
     [FINDING_MOVING_IMBALANCE] = {"moving_imbalance", phrase_moving_imbalance},
     [FINDING_STALL] = {"stall", phrase_stall},
@@ -23,6 +24,7 @@ static const struct {
     [FINDING_SERIAL_SECTION] = {"serial_section", phrase_serial_section},
     [FINDING_MASTER] = {"master_bottleneck", phrase_master},
     [FINDING_PIPELINE] = {"pipeline", phrase_pipeline},
+    [FINDING_CHAINED_TRANSFERS] = {"pipeline", phrase_chained_transfers},
     [FINDING_LATE_SENDER] = {"late_sender", phrase_late_sender},
     [FINDING_LATE_RECEIVER] = {"late_receiver", phrase_late_receiver},
     [FINDING_LATENCY] = {"latency", phrase_latency},

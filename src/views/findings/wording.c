@@ -1,7 +1,9 @@
 #include "views/findings/wording.h"
 
 #include "base/path.h"
+#include "trace/phase_name.h"
 #include "trace/symbol.h"
+#include "trace/work_tracks.h"
 #include "views/stack/where.h"
 
 #include <math.h>
@@ -102,23 +104,12 @@ const char *wording_code(const Wording *wording, Code code)
     const char *name = wording_name(wording, code.name);
     Site site = trace->sites.at[code.site];
     if (trace_name_info(trace, code.name)->is_unknown)
-        return WORDS("the phase %s", name);
+        return WORDS("the %s%s", text_starts(text_of(name), PHASE_WORDED) ? "" : "phase ", name);
     const char *place = WORDS("%.*s:%u", SHOWN(path_name(trace_text(trace, site.file))), site.line);
     return code.site && !text_ends(text_of(name), place) ? WORDS("%s (%s)", name, place) : name;
 }
 
 /* With callers alone, a burst goes by where it ends, and may have begun in other code. */
-static bool has_only_callers(const Trace *trace)
-{
-    bool callers = false;
-    EACH (type, trace->types) {
-        if (type->used && meaning_is_frame(type->meaning))
-            return false;
-        callers |= type->used && type->meaning == MEANING_CALLER;
-    }
-    return callers;
-}
-
 const char *wording_place(const Wording *wording, Code code)
 {
     bool is_end = code.site && has_only_callers(wording->trace);
@@ -156,9 +147,9 @@ const char *wording_ratio(const Wording *wording, double ratio)
 const char *wording_when(const Wording *wording, Time time)
 {
     const Iterations *iterations = wording->diagnosis->iterations;
-    for (size_t i = 0; iterations && i < iterations->count; i++)
-        if (time >= iterations->edges[i] && time < iterations->edges[i + 1])
-            return WORDS("iteration %zu", i + 1);
+    size_t turn = iterations ? iterations_begun(iterations, time) : 0;
+    if (turn && turn <= iterations->count)
+        return WORDS("iteration %zu", turn);
     return wording_time(wording, time);
 }
 
