@@ -32,7 +32,8 @@ static inline uint64_t varint_take(const char **at)
 
 static inline const char *varint_skip(const char *at)
 {
-    return at + __builtin_ctz((uint8_t)*at | 0x100U) + 1;
+    /* With 0x100, gcc writes to a byte of the register, which is slower. */
+    return at + __builtin_ctz((uint8_t)*at | ~0xffU) + 1;
 }
 
 static inline void varint_add(Buffer *buffer, uint64_t value)

@@ -57,10 +57,10 @@ const char *provenance_changed(const Provenance *provenance, const Trace *trace,
         if (!input->by_name && !same_stamp(input->stamp, stamp_of(input->path)))
             changed = input->path;
     }
-    EACH (path, trace->files)
-        if (!dict_find(&stamped, 0, text_of(*path)) &&
-            (access(*path, F_OK) != 0 || is_after(stamp_of(*path).changed, begun)))
-            changed = *path;
+    EACH (path, trace->files) {
+        bool is_new = access(*path, F_OK) != 0 || is_after(stamp_of(*path).changed, begun);
+        changed = is_new && !dict_find(&stamped, 0, text_of(*path)) ? *path : changed;
+    }
     EACH (path, trace->watched)
         if (is_after(stamp_of(*path).changed, begun))
             changed = *path;

@@ -51,8 +51,6 @@ TypeId derive_states(const Trace *trace, TypeId type)
 typedef struct {
     TypeId type;
     pthread_mutex_t naming;
-    Shape *shapes;
-    uint8_t *feeds;
     Framer *framers;        /* by worker */
     Time *periods;          /* by lane, for sampled stacks; else NULL */
     Derivation *derivation; /* takes the tracks, unless they are made apart */
@@ -62,31 +60,18 @@ typedef struct {
 static void framing_begin(Framing *framing, const Trace *trace, TypeId id, Work *work)
 {
     const Type *type = trace_type(trace, id);
-    *framing =
-        (Framing){id,
-                  PTHREAD_MUTEX_INITIALIZER,
-                  frames_shapes(trace, type),
-                  NEW(uint8_t, trace->types.count),
-                  NEW(Framer, work->jobs),
-                  type->origin == ORIGIN_SAMPLED_STACKS ? sampling_periods(trace, work) : NULL};
-    for (TypeId event = 0; event < trace->types.count; event++)
-        framing->feeds[event] = frames_feed(trace, event, type);
-    for (size_t worker = 0; worker < work->jobs; worker++)
-        framing->framers[worker] =
-            (Framer){trace, work, &framing->naming, framing->shapes, framing->feeds};
+    *framing = (Framing){id, PTHREAD_MUTEX_INITIALIZER};
+    framing->periods = type->origin == ORIGIN_SAMPLED_STACKS ? sampling_periods(trace, work) : NULL;
+    framing->framers = frames_begin(trace, type, &framing->naming, work);
 }
 
 static Readiness framing_end(Framing *framing, Work *work)
 {
     bool too_deep = false;
-    for (size_t worker = 0; worker < work->jobs; worker++) {
+    for (size_t worker = 0; worker < work->jobs; worker++)
         too_deep |= framing->framers[worker].nest.too_deep;
-        framer_free(&framing->framers[worker]);
-    }
-    free(framing->framers);
+    frames_end(framing->framers, work);
     free(framing->periods);
-    free(framing->feeds);
-    free(framing->shapes);
     return too_deep ? TRACKS_TOO_DEEP : TRACKS_MADE;
 }
 

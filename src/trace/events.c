@@ -30,6 +30,11 @@ void event_rows_load(EventRows *rows, size_t block)
     series_unpack(series, block, EVENT_TIME, rows->times);
     series_unpack(series, block, EVENT_SHAPE, rows->shapes);
     series_unpack_bounds(series, block, rows->bounds);
+    /* The next block lies elsewhere, and is about as large. */
+    enum { CACHE_LINE = 64, MOST_AHEAD = 4096 };
+    if (block + 1 < series->blocks.count)
+        for (int64_t at = 0; at < MIN(rows->bounds[rows->count], MOST_AHEAD); at += CACHE_LINE)
+            __builtin_prefetch(series_block_data(series, block + 1) + at);
 }
 
 const Track *events_track(const Trace *trace, LaneId lane, TypeId type)

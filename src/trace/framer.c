@@ -80,6 +80,49 @@ HOT static void gather(Framer *framer, const EventRow *row, Events rest, Context
     }
 }
 
+/* Gives the slot for the row's context and sets its key, or NULL if that is too long for one. */
+static inline RecentStack *find_recent(Framer *framer, const EventRow *row, RecentStack *key)
+{
+    Shape places = framer->shapes[row->shape];
+    Events events = events_in(framer->trace, row->shape, row->bytes);
+    events_skip(&events, places.context_from);
+    const char *start = events.at;
+    events_skip(&events, places.context_to - places.context_from);
+    size_t size = (size_t)(events.at - start);
+    if (size > sizeof key->bytes)
+        return NULL;
+    uint64_t hash = key->shape = (uint32_t)row->shape + 1;
+    for (size_t i = 0; i < RECENT_STACK_WORDS; i++) {
+        size_t left = size - MIN(size, 8 * i);
+        key->bytes[i] = !left ? 0 : load64(start + 8 * i) << 8 * (8 - MIN(left, 8));
+        hash = hash_mix(hash, key->bytes[i]);
+    }
+    return &framer->stacks[hash % RECENT_STACKS];
+}
+
+static inline bool recall(const RecentStack *slot, const RecentStack *key, Context *context)
+{
+    if (slot->shape != key->shape || slot->entered != context->entered ||
+        memcmp(slot->bytes, key->bytes, sizeof key->bytes) != 0)
+        return false;
+    context->site = slot->site;
+    context->callers.levels = slot->levels;
+    memcpy(context->callers.at + 1, slot->at, sizeof slot->at);
+    return true;
+}
+
+static void remember(RecentStack *slot, const RecentStack *key, const Context *context)
+{
+    if (context->callers.levels > RECENT_STACK_LEVELS)
+        return;
+    *slot = (RecentStack){.entered = context->entered,
+                          .shape = key->shape,
+                          .site = context->site,
+                          .levels = (uint32_t)context->callers.levels};
+    memcpy(slot->bytes, key->bytes, sizeof key->bytes);
+    memcpy(slot->at, context->callers.at + 1, slot->levels * sizeof *slot->at);
+}
+
 void framer_context(Framer *framer, const EventRow *row, const Events *entry, Context *context)
 {
     const Trace *trace = framer->trace;
@@ -88,8 +131,14 @@ void framer_context(Framer *framer, const EventRow *row, const Events *entry, Co
     context->sent = context->received = 0;
     context->site = 0;
     context->callers.levels = 0;
-    gather(framer, row, events_in(trace, row->shape, row->bytes), context,
-           trace_type(trace, framer->nest.track->type)->origin == ORIGIN_STACK_EVENTS);
+    RecentStack key;
+    RecentStack *slot =
+        framer->of_stack && row->ends_instant ? find_recent(framer, row, &key) : NULL;
+    if (slot && recall(slot, &key, context))
+        return;
+    gather(framer, row, events_in(trace, row->shape, row->bytes), context, framer->of_stack);
+    if (slot)
+        remember(slot, &key, context);
 }
 
 void framer_free(Framer *framer)

@@ -5,6 +5,7 @@
 #include "trace/nest.h"
 
 enum { MOST_CALLERS = 100, RECENT_NAMES = 1024 };
+enum { RECENT_STACKS = 256, RECENT_STACK_WORDS = 3, RECENT_STACK_LEVELS = 8 };
 
 /* What a list of event types holds for the framer. */
 typedef struct {
@@ -24,15 +25,26 @@ typedef struct {
     Named named;
 } RecentName;
 
+/* What a row's events of context came to, which are the same at each call from one place. */
+typedef struct {
+    uint64_t bytes[RECENT_STACK_WORDS];
+    int64_t entered;
+    uint32_t shape; /* plus one, so that 0 is an empty slot */
+    uint32_t site, levels;
+    Named at[RECENT_STACK_LEVELS];
+} RecentStack;
+
 typedef struct {
     const Trace *trace;
     Work *work;
     pthread_mutex_t *naming; /* guards new names */
     const Shape *shapes;     /* by list */
     const uint8_t *feeds;    /* by type: whether its events make states */
+    bool of_stack;           /* the states are the function stack */
     Nest nest;
     Dict names; /* a cache, and `recent` a quicker one before it */
     RecentName recent[RECENT_NAMES];
+    RecentStack stacks[RECENT_STACKS];
 } Framer;
 
 /* A row of a track of events. */
@@ -44,6 +56,18 @@ typedef struct {
     Text bytes;
     bool ends_instant; /* the next row is known to be later */
 } EventRow;
+
+/* The row must be among those that are unpacked. */
+static inline EventRow framer_row(const EventRows *rows, size_t row)
+{
+    size_t slot = row % BLOCK_ROWS;
+    return (EventRow){rows->track,
+                      row,
+                      rows->shapes[slot],
+                      rows->times[slot],
+                      event_rows_bytes(rows, slot),
+                      slot + 1 < rows->count && rows->times[slot + 1] > rows->times[slot]};
+}
 
 /* A snapshot of a stack. Level 1 is the innermost, and a level may be missing. */
 typedef struct {

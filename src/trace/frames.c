@@ -23,7 +23,7 @@ static bool is_context(Meaning meaning, const Type *made)
            meaning == MEANING_CALLER_LINE;
 }
 
-Shape *frames_shapes(const Trace *trace, const Type *made)
+static Shape *frames_shapes(const Trace *trace, const Type *made)
 {
     Shape *shapes = NEW(Shape, trace->lists.count);
     for (size_t id = 0; id < trace->lists.count; id++) {
@@ -98,20 +98,40 @@ HOT static void read_rows(Framer *framer, Stacking *stacking, const Track *track
     for (size_t at = 0;
          at < track->rows.count && !framer->nest.too_deep && work_step(framer->work, at); at++) {
         size_t slot = event_rows_seek(&rows, at);
-        if (framer->shapes[rows.shapes[slot]].making)
-            read_row(framer, stacking,
-                     &(EventRow){track, at, rows.shapes[slot], rows.times[slot],
-                                 event_rows_bytes(&rows, slot),
-                                 slot + 1 < rows.count && rows.times[slot + 1] > rows.times[slot]});
+        if (!framer->shapes[rows.shapes[slot]].making)
+            continue;
+        EventRow row = framer_row(&rows, at);
+        read_row(framer, stacking, &row);
     }
 }
 
 void frames_read(Framer *framer, const Track *events, Track *states)
 {
     Stacking stacking = {framer};
-    bool is_stack = trace_type(framer->trace, states->type)->origin == ORIGIN_STACK_EVENTS;
     nest_begin(&framer->nest, states);
-    read_rows(framer, is_stack ? &stacking : NULL, events);
+    read_rows(framer, framer->of_stack ? &stacking : NULL, events);
     stacking_end(&stacking);
     nest_end(&framer->nest, framer->trace->lanes.at[states->lane].end);
+}
+
+Framer *frames_begin(const Trace *trace, const Type *made, pthread_mutex_t *naming, Work *work)
+{
+    Framer *framers = NEW(Framer, work->jobs);
+    Shape *shapes = frames_shapes(trace, made);
+    uint8_t *feeds = NEW(uint8_t, trace->types.count);
+    for (TypeId event = 0; event < trace->types.count; event++)
+        feeds[event] = frames_feed(trace, event, made);
+    framers[0] = (Framer){trace, work, naming, shapes, feeds, made->origin == ORIGIN_STACK_EVENTS};
+    for (size_t worker = 1; worker < work->jobs; worker++)
+        framers[worker] = framers[0];
+    return framers;
+}
+
+void frames_end(Framer *framers, const Work *work)
+{
+    free((void *)framers->shapes);
+    free((void *)framers->feeds);
+    for (size_t worker = 0; worker < work->jobs; worker++)
+        framer_free(&framers[worker]);
+    free(framers);
 }

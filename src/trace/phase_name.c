@@ -60,6 +60,22 @@ static inline void find_path(Namer *namer, CallPath *path)
     path->count = 0;
 }
 
+/* The same from the call's events. A name that is new has no label, and is not marked as unknown.
+ */
+static void read_path(Namer *namer, Time time, CallPath *path)
+{
+    const Snapshot *callers = caller_reader_at(&namer->callers, namer->framer, time);
+    path->count = 0;
+    for (size_t level = callers ? callers->levels : 0; level; level--) {
+        Named caller = callers->at[level];
+        bool is_new = caller.name >= namer->shared->names;
+        if (!is_new && is_call(namer, caller.name))
+            return;
+        if (caller.name && (is_new || !namer->shared->unknown[caller.name]))
+            *PUSH(*path) = (Code){caller.name, caller.site};
+    }
+}
+
 /* Where the two paths part, or the innermost function if the earlier one is unknown. */
 static Code parting(const CallPath *path, const CallPath *previous)
 {
@@ -142,7 +158,10 @@ Code phase_name(Namer *namer, Time from, Time to, Neighbour before, Neighbour af
     CallPath spare = namer->previous;
     namer->previous = namer->path;
     namer->path = spare;
-    find_path(namer, &namer->path);
+    if (namer->framer)
+        read_path(namer, to, &namer->path);
+    else
+        find_path(namer, &namer->path);
     if (!code.name)
         code = parting(&namer->path, &namer->previous);
     if (code.name)

@@ -1,6 +1,7 @@
 /* Names a burst by the code that it runs, as far as the trace tells. */
 #pragma once
 
+#include "trace/caller_reader.h"
 #include "trace/playback.h"
 #include "trace/trace.h"
 
@@ -10,6 +11,7 @@
 /* What all threads share while they name bursts. */
 typedef struct {
     const Trace *trace;
+    size_t names;
     uint8_t *roles, *unknown; /* by name; copies, since the names grow meanwhile */
     pthread_mutex_t naming;
 } Namers;
@@ -29,6 +31,8 @@ typedef struct {
     const Track *calls; /* or NULL */
     size_t call_row;    /* to search from */
     Playback stack, samples;
+    Framer *framer; /* NULL unless `callers` stands in for the stack */
+    CallerReader callers;
     Time end;                /* of the lane */
     CallPath path, previous; /* of the calls after and before the burst */
     Dict pairs;              /* names such as "Waitall → Allreduce", by their two parts */

@@ -1,5 +1,6 @@
 #include "trace/phases.h"
 
+#include "trace/frames.h"
 #include "trace/phase_name.h"
 #include "trace/work_tracks.h"
 
@@ -11,6 +12,7 @@ typedef struct {
     bool outside_mpi;
     uint8_t *is_task; /* by name */
     Namers namers;
+    Framer *framers; /* by worker, if the callers are read from the events */
 } Making;
 
 /* A burst whose end is still to come. */
@@ -36,9 +38,17 @@ void phases_add_type(Trace *trace)
     type->used = type->only_by_name = true;
 }
 
+static bool reads_callers(const Trace *trace)
+{
+    TypeId stack = function_stack_type(trace);
+    return stack != NO_TYPE && trace_type(trace, stack)->origin == ORIGIN_STACK_EVENTS &&
+           has_only_callers(trace);
+}
+
 Ids phases_need(const Trace *trace)
 {
-    const TypeId needed[] = {trace_type_from(trace, ORIGIN_MPI_EVENTS), function_stack_type(trace),
+    const TypeId needed[] = {trace_type_from(trace, ORIGIN_MPI_EVENTS),
+                             reads_callers(trace) ? NO_TYPE : function_stack_type(trace),
                              trace_type_from(trace, ORIGIN_SAMPLED_STACKS)};
     Ids types = {0};
     for (size_t i = 0; i < COUNT(needed); i++)
@@ -57,6 +67,8 @@ static const Track *filled_track(const Trace *trace, LaneId lane, TypeId type)
 static const Track *stack_of(const Making *making, const Track *source)
 {
     const Trace *trace = making->namers.trace;
+    if (making->framers)
+        return NULL;
     const Track *stack = filled_track(trace, source->lane, function_stack_type(trace));
     const Type *type = trace_type(trace, source->type);
     return stack || !making->outside_mpi || type->inside_mpi ? stack : source;
@@ -136,6 +148,8 @@ static void make_lane(void *context, size_t item, size_t worker)
                    .calls =
                        filled_track(trace, source->lane, trace_type_from(trace, ORIGIN_MPI_EVENTS)),
                    .end = lane->end};
+    namer.callers.rows.track = making->framers ? events_track(trace, source->lane, NO_TYPE) : NULL;
+    namer.framer = namer.callers.rows.track ? &making->framers[worker] : NULL;
     Playback playback;
     playback_begin(&playback, source, lane->start);
     playback_begin(&namer.stack, stack_of(making, source), lane->start);
@@ -154,13 +168,13 @@ void phases_make(Derivation *derivation, TypeId type, Work *work)
     const Trace *trace = derivation->trace;
     size_t names = trace_name_count(trace);
     int priority;
-    Making making = {
-        .derivation = derivation,
-        .type = type,
-        .work = work,
-        .outside_mpi = !computing_priority(trace, &priority),
-        .is_task = NEW(uint8_t, names),
-        .namers = {trace, NEW(uint8_t, names), NEW(uint8_t, names), PTHREAD_MUTEX_INITIALIZER}};
+    Making making = {.derivation = derivation,
+                     .type = type,
+                     .work = work,
+                     .outside_mpi = !computing_priority(trace, &priority),
+                     .is_task = NEW(uint8_t, names),
+                     .namers = {trace, names, NEW(uint8_t, names), NEW(uint8_t, names),
+                                PTHREAD_MUTEX_INITIALIZER}};
     for (Name name = 0; name < names; name++) {
         making.namers.roles[name] = (uint8_t)trace_role(trace, name);
         making.namers.unknown[name] = trace_name_info(trace, name)->is_unknown;
@@ -175,8 +189,13 @@ void phases_make(Derivation *derivation, TypeId type, Work *work)
             *PUSH(making.sources) = source;
         rows += source ? source->rows.count : 0;
     }
+    if (reads_callers(trace))
+        making.framers = frames_begin(trace, trace_type(trace, function_stack_type(trace)),
+                                      &making.namers.naming, work);
     work_begin(work, rows);
     work_all(work, making.sources.count, make_lane, &making);
+    if (making.framers)
+        frames_end(making.framers, work);
     free((void *)making.sources.at);
     free(making.is_task);
     free(making.namers.roles);

@@ -222,7 +222,8 @@ static bool diagnose(Diagnosis *diagnosis, const Trace *trace, const Selection *
                   "logging slows the calls that it logs, so their times say little");
         return true;
     }
-    /* The phases come first, since the search for iterations can then use their stacks. */
+    /* The phases come first, since the search for iterations can then use any stacks that they have
+     * made. */
     if (!narrow_to_main(trace, &diagnosis->main, work, error) ||
         !ledgers_prepare(trace, work, error) ||
         !(diagnosis->iterations = iterations_of(trace, marker, work, error)))
