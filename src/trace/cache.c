@@ -5,7 +5,6 @@
 enum {
     SPACE_INDEXES,
     SPACE_LEVELS,
-    SPACE_CURVES,
     SPACE_UNITED /* and one more for each further kind */
 };
 
@@ -51,9 +50,6 @@ void cache_free(Cache *cache)
     free((void *)cache->owned.at);
     free(cache->readiness.at);
     free(cache->types.at);
-    EACH (sums, cache->curve_sums)
-        free(*sums);
-    free((void *)cache->curve_sums.at);
     dict_free(&cache->places);
     names_free(&cache->names);
     symbol_memo_free(cache->symbols);
@@ -93,20 +89,6 @@ void cache_add_index(Cache *cache, const Track *track, Index *index)
     TrackKey key = key_of(track);
     *PUSH(cache->indexes) = index;
     *dict_put(&cache->places, SPACE_INDEXES, KEY(key)) = cache->indexes.count - 1;
-}
-
-const struct CurveSum *cache_curve_sums(const Cache *cache, const Track *track)
-{
-    TrackKey key = key_of(track);
-    const uint64_t *place = dict_find(&cache->places, SPACE_CURVES, KEY(key));
-    return place ? cache->curve_sums.at[*place] : NULL;
-}
-
-void cache_add_curve_sums(Cache *cache, const Track *track, struct CurveSum *sums)
-{
-    TrackKey key = key_of(track);
-    *PUSH(cache->curve_sums) = sums;
-    *dict_put(&cache->places, SPACE_CURVES, KEY(key)) = cache->curve_sums.count - 1;
 }
 
 void cache_add_level(Cache *cache, Track *level)

@@ -51,7 +51,6 @@ typedef struct {
     Dict places; /* in `owned`, `indexes` and `united`, by what they are made of */
     ARRAY(Index *) indexes;
     ARRAY(United *) united;
-    ARRAY(struct CurveSum *) curve_sums; /* see curves.c */
     bool indexed; /* every track of states has its index, and new ones are to get theirs */
 
     ARRAY(NameLook) looks; /* by name */
@@ -76,11 +75,9 @@ void cache_set_readiness(Cache *cache, TypeId type, Readiness readiness);
 /* Each is NULL if it has not been added. */
 const Index *cache_index(const Cache *cache, const Track *track);
 Track *cache_level(const Cache *cache, const Track *track, size_t depth);
-const struct CurveSum *cache_curve_sums(const Cache *cache, const Track *track);
 const United *cache_united(const Cache *cache, UnitedKind kind, const TrackList *sources);
 /* The cache owns what is added. */
 void cache_add_index(Cache *cache, const Track *track, Index *index);
-void cache_add_curve_sums(Cache *cache, const Track *track, struct CurveSum *sums);
 void cache_add_level(Cache *cache, Track *level);
 void cache_add_united(Cache *cache, UnitedKind kind, const TrackList *sources, United united);
 /* Each track of a United must have been handed over like this. */

@@ -215,7 +215,18 @@ static Time resume(Tally *tally, const Track *track, size_t row, Window window)
     return root_end;
 }
 
-HOT static void scan_stats(Tally *tally, const Track *track, size_t row, size_t end, Window window)
+static inline void add_own_times(Tally *tally, const Track *track, size_t block,
+                                 const int64_t *spans, const int64_t *names)
+{
+    int64_t inners[BLOCK_ROWS];
+    series_unpack(&track->rows, block, STATE_INNER, inners);
+    for (size_t slot = 0; slot < series_block_rows(&track->rows, block); slot++)
+        tally->self[names[slot]] += spans[slot] - inners[slot] * track->rows.scale;
+}
+
+/* `with_self` is for a scan of a whole track, in which each state's own time is at hand. */
+HOT static void scan_rows(Tally *tally, const Track *track, size_t row, size_t end, Window window,
+                          bool with_self)
 {
     Time root_end = resume(tally, track, row, window);
     int64_t starts[BLOCK_ROWS], spans[BLOCK_ROWS], names[BLOCK_ROWS], flags[BLOCK_ROWS];
@@ -236,7 +247,14 @@ HOT static void scan_stats(Tally *tally, const Track *track, size_t row, size_t 
             else
                 add_stat(tally, (Name)names[slot], start, finish);
         }
+        if (with_self)
+            add_own_times(tally, track, block, spans, names);
     }
+}
+
+static void scan_stats(Tally *tally, const Track *track, size_t row, size_t end, Window window)
+{
+    scan_rows(tally, track, row, end, window, false);
 }
 
 static void add_chunk(Tally *tally, const Index *index, const Mark *chunk)
@@ -282,13 +300,38 @@ static void restore_crossed(Tally *tally, const Track *track, Window window)
     overlap_free(&overlap);
 }
 
+static void add_last_gap(Tally *tally, const Track *track, size_t end, Window window)
+{
+    Time root_end = resume(tally, track, end, window);
+    if (root_end < window.to)
+        add_stat(tally, NO_NAME, root_end, window.to);
+}
+
+/* One pass does, where no index helps and no state is clipped, cut short or left out. */
+static bool add_whole_track(Tally *tally, const Track *track, const Overlap *overlap, TrackPoint to,
+                            Window window)
+{
+    if (track->depths < 2 || overlap->first || overlap->end < track->rows.count ||
+        to.top != NO_ROW || track->longest || tally->trace->trimmed ||
+        cache_index(tally->trace->cache, track))
+        return false;
+    scan_rows(tally, track, 0, overlap->end, window, true);
+    add_last_gap(tally, track, overlap->end, window);
+    tally->self[NO_NAME] = stat_of(tally, NO_NAME)->total;
+    return true;
+}
+
 void tally_stats(Tally *tally, const Track *track, Window window)
 {
     TrackPoint from = track_point(track, window.from, 0),
                to = track_point(track, window.to, from.row);
+    Overlap overlap = overlap_from_point(track, from, window);
+    if (add_whole_track(tally, track, &overlap, to, window)) {
+        overlap_free(&overlap);
+        return;
+    }
     if (track->depths > 1)
         tally_self(tally, track, from, to);
-    Overlap overlap = overlap_from_point(track, from, window);
     EACH (row, overlap.carried)
         add_stat(tally, state_name(track, *row), window.from,
                  MIN(state_end(track, *row), window.to));
@@ -307,9 +350,7 @@ void tally_stats(Tally *tally, const Track *track, Window window)
     }
     scan_stats(tally, track, next, whole, window);
     add_whole_rows(tally, track, whole, end, window);
-    Time root_end = resume(tally, track, end, window);
-    if (root_end < window.to)
-        add_stat(tally, NO_NAME, root_end, window.to);
+    add_last_gap(tally, track, end, window);
     for (size_t i = 0; track->depths == 1 && i < tally->names.count; i++)
         tally->self[tally->names.at[i]] = tally->stats[tally->names.at[i]].total;
     if (track->longest)

@@ -4,7 +4,7 @@
 #include "parsers/input/load.h"
 #include "views/views.h"
 
-#define VERSION "1.0.0"
+#define VERSION "2.0.0"
 
 /* Each is NULL unless given; a switch is then "". */
 typedef struct {
