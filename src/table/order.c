@@ -115,6 +115,30 @@ static bool ties_lose(const Picking *picking, const RowBatch *batch, const SortE
     return picking->sign * compare_entries(&table->sorting, &edge, entry) > 0;
 }
 
+/* Clears the flags of the rows whose keys come after the worst, or tie with it if `drops_ties`.
+ * Nearly all do. */
+HOT static void drop_losers(const Picking *picking, const RowBatch *batch, Cell worst,
+                            bool drops_ties, uint8_t *holds)
+{
+    const Sorting *sorting = &picking->table->sorting;
+    const Cell *cell = batch->rows.cells + sorting->column;
+    size_t stride = batch->rows.stride, count = batch->rows.count;
+    int sign = picking->sign, direction = sorting->descending ? -sign : sign, most = -drops_ties;
+    bool is_number = cell_kind(worst) == CELL_NUMBER;
+    const uint32_t *names = cell_as_name(worst) ? sorting->name_order : NULL;
+    for (size_t i = 0; i < count; i++, cell += stride) {
+        if (!holds[i] || !cell->tag)
+            holds[i] &= sign * (!!worst.tag) <= most;
+        else if (is_number && cell->tag == worst.tag && cell->high == worst.high)
+            holds[i] = direction * ORDER(cell->low, worst.low) <= most;
+        else if (names && cell_as_name(*cell))
+            holds[i] =
+                direction * ORDER(names[cell_as_name(*cell)], names[cell_as_name(worst)]) <= most;
+        else
+            holds[i] = sign * compare_cells(sorting, *cell, worst) <= most;
+    }
+}
+
 static void pick_batch(void *context, const RowBatch *batch)
 {
     Picking *picking = context;
@@ -123,23 +147,27 @@ static void pick_batch(void *context, const RowBatch *batch)
     const Partition *partition = &table->partitions.at[batch->partition];
     Best *best = &picking->best[batch->rows.worker];
     uint8_t holds[BATCH_ROWS];
-    bool skip_ties =
-        best->full && picking->wanted && ties_lose(picking, batch, &best->worst, &best->hint);
-    bool tested = picking->condition;
-    if (tested)
+    if (picking->condition)
         expression_test(picking->condition, batch->rows, holds);
-    for (size_t i = 0; i < batch->rows.count; i++) {
-        if (tested && !holds[i])
-            continue;
+    else
+        memset(holds, 1, sizeof holds);
+    if (best->full && picking->wanted) {
+        bool ties = ties_lose(picking, batch, &best->worst, &best->hint);
+        if (sorting->column >= 0)
+            drop_losers(picking, batch, best->worst.cell, ties, holds);
+        else if (ties)
+            return;
+    }
+    for (const uint8_t *at = holds; (at = memchr(at, 1, (size_t)(holds + batch->rows.count - at)));
+         at++) {
+        size_t i = (size_t)(at - holds);
         uint64_t position = batch->position + i;
         SortEntry entry = {
             sorting->column < 0
                 ? NO_CELL
                 : batch->rows.cells[i * batch->rows.stride + (size_t)sorting->column],
             0, row_id(batch->partition, position)};
-        if ((best->full && picking->wanted &&
-             picking->sign * compare_cells(sorting, entry.cell, best->worst.cell) > -skip_ties) ||
-            !mask_has(batch->mask, position))
+        if (!mask_has(batch->mask, position))
             continue;
         entry.time =
             table->merged

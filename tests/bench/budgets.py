@@ -209,7 +209,8 @@ def pane(make, view, form=""):
         yield percentile(browser, keys, f"; opens in {opening * 1000:,.0f} ms")
         if view in ("counters", "events") and not form:
             yield Figure("opening", opening * 1000, "ms", "from the Overview", 300)
-        if view in FILTERS and not form:
+        # The Events pane has all its rows only after e.
+        if view in FILTERS and form == ("e" if view == "events" else ""):
             yield from whole_table(browser, FILTERS[view])
 
 

@@ -17,19 +17,35 @@ static const Column COLUMNS[] = {
     {"line", UNIT_NUMBER, COLUMN_OPTIONAL},
 };
 
-/* The cells that all events of a row share. */
-static inline void fill_shared(const Fetch *fetch, const Track *track, size_t row, Cell *shared)
+static inline void fill_column(Cell *cells, size_t width, size_t count, Cell cell)
+{
+    for (size_t i = 0; i < count; i++)
+        cells[i * width] = cell;
+}
+
+/* The cells that so many events of one row share. */
+static inline void fill_shared(const Fetch *fetch, const Track *track, size_t row, size_t count,
+                               Cell *cells)
 {
     const Trace *trace = fetch->table->trace;
+    size_t width = fetch->table->width;
+    if (WANTS(fetch, TIME))
+        fill_column(cells + TIME, width, count,
+                    cell_time(trace, series_get(&track->rows, row, EVENT_TIME)));
+    if (!(fetch->wanted >> CPU))
+        return;
     Detail kind = trace_type(trace, track->type)->detail;
-    int64_t detail = fetch->wanted >> CPU ? series_get(&track->rows, row, EVENT_DETAIL) : 0;
-    shared[RANK] = cell_rank(trace, track->lane);
-    shared[LANE] = cell_lane(trace, track->lane);
-    shared[TIME] = cell_time(trace, series_get(&track->rows, row, EVENT_TIME));
-    shared[CPU] = kind == DETAIL_CPU && detail ? cell_number((uint64_t)detail) : NO_CELL;
-    shared[FILE_NAME] =
-        kind == DETAIL_SITE ? listing_file(trace, detail, trace->source_root) : NO_CELL;
-    shared[LINE] = kind == DETAIL_SITE ? listing_line(trace, detail) : NO_CELL;
+    int64_t detail = series_get(&track->rows, row, EVENT_DETAIL);
+    if (WANTS(fetch, CPU))
+        fill_column(cells + CPU, width, count,
+                    kind == DETAIL_CPU && detail ? cell_number((uint64_t)detail) : NO_CELL);
+    if (WANTS(fetch, FILE_NAME))
+        fill_column(cells + FILE_NAME, width, count,
+                    kind == DETAIL_SITE ? listing_file(trace, detail, trace->source_root)
+                                        : NO_CELL);
+    if (WANTS(fetch, LINE))
+        fill_column(cells + LINE, width, count,
+                    kind == DETAIL_SITE ? listing_line(trace, detail) : NO_CELL);
 }
 
 static void fill_text(const Fetch *fetch, Events *events, Cell *cells)
@@ -62,34 +78,45 @@ static inline void fill_event(const Fetch *fetch, ColumnSet wanted, Events *even
         cells[VALUE] = cell_decimal(events_number(events), type->precision);
 }
 
+/* The cells that differ among so many events of one row, after the first `skip`. */
+static inline void fill_own(Fetch *fetch, Events events, size_t skip, size_t count, Cell *cells)
+{
+    const ColumnSet wanted = fetch->wanted;
+    bool extras = listing_wants_from(fetch, EXTRAS);
+    size_t width = fetch->table->width;
+    events_skip(&events, skip);
+    for (; count-- && events_next(&events); cells += width) {
+        fill_event(fetch, wanted, &events, cells);
+        if (extras)
+            listing_fill_extras(fetch, KIND_EVENT, EXTRAS, events_extras(&events), cells);
+    }
+}
+
 HOT static void fetch_events(Fetch *fetch, const Partition *partition, uint64_t item, size_t count,
                              Cell *cells)
 {
     const Table *table = fetch->table;
+    const Trace *trace = table->trace;
     const Track *track = partition->track;
-    const ColumnSet wanted = fetch->wanted, own = column_bit(CPU) - column_bit(TYPE);
-    bool shares = wanted & (column_bit(EXTRAS) - 1) & ~own,
-         extras = listing_wants_from(fetch, EXTRAS);
+    bool has_own =
+        fetch->wanted & (column_bit(CPU) - column_bit(TYPE)) || listing_wants_from(fetch, EXTRAS);
     size_t *hint = &fetch->hints[(size_t)(partition - table->partitions.at) % FETCH_HINTS];
-    size_t row = events_row(track, item, *hint), skip = item - events_before(track, row),
-           width = table->width;
-    for (; count; row++) {
-        Cell shared[EXTRAS];
-        if (shares)
-            fill_shared(fetch, track, row, shared);
-        for (Events events = events_of(table->trace, track, row); count && events_next(&events);) {
-            if (RARELY(skip)) {
-                skip--;
-                continue;
-            }
-            if (shares)
-                memcpy(cells, shared, sizeof shared);
-            fill_event(fetch, wanted, &events, cells);
-            if (extras)
-                listing_fill_extras(fetch, KIND_EVENT, EXTRAS, events_extras(&events), cells);
-            cells += width;
-            count--;
-        }
+    if (WANTS(fetch, RANK))
+        fill_column(cells + RANK, table->width, count, cell_rank(trace, track->lane));
+    if (WANTS(fetch, LANE))
+        fill_column(cells + LANE, table->width, count, cell_lane(trace, track->lane));
+    if (fetch->wanted < column_bit(TIME))
+        return;
+    size_t row = events_row(track, item, *hint), skip = item - events_before(track, row);
+    for (; count; row++, skip = 0) {
+        int64_t shape = series_get(&track->rows, row, EVENT_SHAPE);
+        size_t some = MIN(trace->lists.at[shape].count - skip, count);
+        fill_shared(fetch, track, row, some, cells);
+        if (has_own)
+            fill_own(fetch, events_in(trace, shape, series_bytes(&track->rows, row)), skip, some,
+                     cells);
+        cells += some * table->width;
+        count -= some;
         *hint = row;
     }
 }
