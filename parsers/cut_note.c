@@ -13,6 +13,8 @@ static const struct {
     {"earlier time is left out", offsetof(Coverage, cut_before)},
     {"later time is left out", offsetof(Coverage, cut_after)},
     {"some lanes are left out", offsetof(Coverage, some_lanes)},
+    {"their files were missing", offsetof(Coverage, lost_lanes)},
+    {"only some files were cut", offsetof(Coverage, short_files)},
     {"all types but one are left out", offsetof(Coverage, one_type)},
     {"what tells the useful time is left out", offsetof(Coverage, lacks_useful)},
     {"no record reaches the end", offsetof(Coverage, ends_quietly)},

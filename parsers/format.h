@@ -73,6 +73,7 @@ typedef struct {
     int decimals;      /* pjdump */
     Ids elided;        /* getfuncstack */
     Text source_root;  /* getfuncstack */
+    Window main_part;  /* for a note; empty if none is needed */
 } WriteRequest;
 
 enum { MOST_OUTPUTS = 3 };

@@ -5,7 +5,9 @@
 #include "parsers/write/extract.h"
 
 #define PRODUCER "first written by "
-#define CLOCKS "each process has its own clock"
+#define MAIN_PART "main part in seconds: "
+#define ABSENT "absent ranks: "
+#define LINEUP "collectives: "
 #define LOGICAL "messages have logical times"
 #define STEP "thread step "
 #define ROLE "role "
@@ -21,6 +23,15 @@ static const struct {
     {"all calls are inside MPI", offsetof(Type, inside_mpi)},
     {"some calls that wait are not recorded", offsetof(Type, hides_waiting)},
     {"a call that is never left has hung", offsetof(Type, always_left)},
+};
+
+static const struct {
+    const char *text;
+    size_t flag; /* in Trace */
+} TRACE_FLAGS[] = {
+    {"each process has its own clock", offsetof(Trace, separate_clocks)},
+    {"the clocks of hosts may differ a little", offsetof(Trace, loose_clocks)},
+    {"collectives run on helper threads and streams", offsetof(Trace, offloads)},
 };
 
 static const char *const ROLES[] = {
@@ -92,16 +103,31 @@ void meaning_note_add_line(Buffer *out, const char *start, Text rest)
 void meaning_note_write_trace(const Trace *trace, Buffer *out)
 {
     Text producer = meaning_note_producer(trace);
-    EACH (fact, trace->facts)
-        if (!producer.size && strcmp(fact->title, "Producer") == 0)
-            producer = fact->text;
+    producer = producer.size ? producer : trace_fact(trace, "Producer");
     if (producer.size)
         meaning_note_add_line(out, NOTE_PREFIX PRODUCER, producer);
-    if (trace->separate_clocks)
-        buffer_string(out, NOTE_PREFIX CLOCKS "\n");
+    for (size_t i = 0; i < COUNT(TRACE_FLAGS); i++)
+        if (((const bool *)trace)[TRACE_FLAGS[i].flag])
+            meaning_note_add_line(out, NOTE_PREFIX, text_of(TRACE_FLAGS[i].text));
+    if (trace_absent_ranks(trace))
+        meaning_note_add_line(out, NOTE_PREFIX ABSENT, text_of(trace_absent_ranks(trace)));
+    Text lineup = trace_fact(trace, FACT_OF_COLLECTIVES);
+    if (lineup.size)
+        meaning_note_add_line(out, NOTE_PREFIX LINEUP, lineup);
     for (size_t i = 0; i < COUNT(FLAGS); i++)
         if (has_flag(trace, i))
             meaning_note_add_line(out, NOTE_PREFIX, text_of(FLAGS[i].text));
+}
+
+void meaning_note_write_main_part(const Trace *trace, Window main, Time origin, Buffer *out)
+{
+    if (main.from >= main.to)
+        return;
+    buffer_string(out, NOTE_PREFIX MAIN_PART);
+    number_add_decimal(out, (Decimal){(Wide)main.from - origin, trace->decimals});
+    buffer_byte(out, ' ');
+    number_add_decimal(out, (Decimal){(Wide)main.to - origin, trace->decimals});
+    buffer_byte(out, '\n');
 }
 
 void meaning_note_write_logical_times(const Trace *trace, Buffer *out)
@@ -231,7 +257,8 @@ static void read_role(Trace *trace, Text note, SubjectFinder *find, void *reader
     NameInfo *info = &trace->names.list.at[name];
     info->traits |= text_find(words, SPARSE) ? TRAIT_SPARSE : 0;
     info->reduces |= text_find(words, REDUCES) != NULL;
-    info->is_iteration = text_find(words, ITERATION);
+    if (text_find(words, ITERATION))
+        roles_mark_iteration(trace, name);
 }
 
 void meaning_note_apply(Trace *trace, SubjectFinder *find, void *reader)
@@ -241,13 +268,18 @@ void meaning_note_apply(Trace *trace, SubjectFinder *find, void *reader)
     EACH (original, trace->originals) {
         if (!meaning_note_take(original, "", &note))
             continue;
-        trace->separate_clocks |= text_is(note, CLOCKS);
+        for (size_t i = 0; i < COUNT(TRACE_FLAGS); i++)
+            ((bool *)trace)[TRACE_FLAGS[i].flag] |= text_is(note, TRACE_FLAGS[i].text);
         for (size_t i = 0; i < COUNT(FLAGS); i++)
             flags[i] |= text_is(note, FLAGS[i].text);
         if (text_take(&note, ROLE))
             read_role(trace, note, find, reader);
         else if (text_take(&note, STEP))
             read_step(trace, note);
+        else if (text_take(&note, ABSENT))
+            problems_add(&trace->problems, PROBLEM_ABSENT_RANK, NO_PLACE, "%.*s", WHOLE(note));
+        else if (text_take(&note, LINEUP))
+            trace_add_fact(trace, FACT_OF_COLLECTIVES, note);
     }
     EACH (type, trace->types)
         for (size_t i = 0; i < COUNT(FLAGS) && type->kind == KIND_STATE; i++)
@@ -291,8 +323,23 @@ static void read_lane(Trace *trace, Lane *lane, Text note)
         lane->device = trace_name(trace, note);
 }
 
+static void read_main_part(Trace *trace, Text note)
+{
+    Time edges[2];
+    for (size_t i = 0; i < COUNT(edges); i++) {
+        Decimal seconds;
+        Wide ticks;
+        if ((i && !text_take(&note, " ")) || !number_take_decimal(&note, &seconds) ||
+            !decimal_scale(seconds, trace->decimals, &ticks))
+            return;
+        edges[i] = (Time)CLAMP(ticks, -TIME_LIMIT, TIME_LIMIT);
+    }
+    trace->noted_main = (Window){edges[0], edges[1]};
+}
+
 void meaning_note_apply_to_lanes(Trace *trace)
 {
+    read_main_part(trace, first_note(trace, MAIN_PART));
     Text note;
     uint64_t id;
     EACH (original, trace->originals)

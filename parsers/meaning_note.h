@@ -11,6 +11,8 @@
 
 /* Who first wrote the trace, and what holds for all its clocks and calls. */
 void meaning_note_write_trace(const Trace *trace, Buffer *out);
+/* The rules that find it need what only the original has. The file's times count from `origin`. */
+void meaning_note_write_main_part(const Trace *trace, Window main, Time origin, Buffer *out);
 /* For a format that always has room for them. */
 void meaning_note_write_logical_times(const Trace *trace, Buffer *out);
 /* `number` is that of the event's type in the file. */

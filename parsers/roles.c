@@ -32,8 +32,9 @@ void roles_give(Trace *trace, Name name, Role role)
     info->role = (uint8_t)role;
     info->traits = role > ROLE_MPI ? mpi_calls_traits(info->text) : 0;
     info->reduces = role == ROLE_ALL_TO_ALL && text_ends(info->text, "educe");
-    /* Plain computing is called Running, Working or the like, and a task after its kernel. */
-    info->is_task = role == ROLE_COMPUTE && !text_ends(info->text, "ing");
+    /* Plain computing is called Running, Working or the like, and a task after its kernel. A
+     * profiler of operators has only tasks, be they called aten::embedding. */
+    info->is_task = role == ROLE_COMPUTE && (trace->offloads || !text_ends(info->text, "ing"));
 }
 
 bool roles_give_mpi(Trace *trace, Name name)
@@ -42,6 +43,14 @@ bool roles_give_mpi(Trace *trace, Name name)
     if (role)
         roles_give(trace, name, role);
     return role != ROLE_NONE;
+}
+
+void roles_mark_iteration(Trace *trace, Name name)
+{
+    Text text = trace_text(trace, name);
+    Name family = trace_name(trace, text_cut(&text, '#'));
+    trace->names.list.at[name].is_iteration = true;
+    trace->names.list.at[name].family = family;
 }
 
 void roles_mark_numbered_lanes(Trace *trace)

@@ -164,7 +164,8 @@ static void read_type(Noting *noting, Text note)
     type->is_flow &= kind == KIND_MESSAGE;
     if (kind != KIND_STATE)
         return;
-    type->priority = MIN(take_number(&words, " priority "), UINT8_MAX);
+    int priority = take_number(&words, " priority ");
+    type->priority = MIN(priority, UINT8_MAX);
     type->merge_order = take_number(&words, " merged ");
     read_uses(noting, words);
 }

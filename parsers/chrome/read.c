@@ -241,6 +241,14 @@ static void add_facts(const Reader *reader)
         trace_add_fact(trace, "Producer", first.size ? first : text_of(reader->producer->name));
 }
 
+/* Damage, or a cut, may leave none of a trace that has some. */
+static void refuse_if_empty(const Reader *reader)
+{
+    const Trace *trace = reader->trace;
+    if (!trace->lanes.count && !trace->problems.total && !reader->producer->is_converted)
+        builder_fail(reader->builder, "%s: the JSON has no events", trace->title);
+}
+
 static void make_trace(Chrome *chrome)
 {
     Reader *reader = &chrome->reader;
@@ -251,6 +259,7 @@ static void make_trace(Chrome *chrome)
     gather(chrome, &wholes, &halves);
     add_fields(chrome);
     chrome_lanes_make(reader, &wholes);
+    refuse_if_empty(reader);
     if (!reader->builder->failed)
         chrome_tracks_make(reader, &wholes);
     if (!reader->builder->failed && reader->producer->describe)

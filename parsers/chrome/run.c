@@ -191,6 +191,8 @@ void run_settle(Reader *reader)
     /* Events are in no order, so what is lost may be of any time. */
     trace->partial |= reader->is_cut;
     trace->coverage.ragged |= trace->partial || (reader->is_some_part && !builder->cut.has_window);
+    trace->coverage.short_files |=
+        reader->is_cut && reader->files.count > 1 && !trace_was_stopped(trace);
     if (builder->earliest > builder->latest)
         return;
     if (!builder->cut.has_window) {

@@ -177,18 +177,18 @@ static void add_derived_types(Trace *trace)
         add_sampled_stack(trace);
 }
 
-/* For "state 4" or "call 300". */
+/* For "state 4", "function 7" or "call 300". */
 static Name find_subject(void *reader, Text subject)
 {
     Paraver *paraver = reader;
     uint64_t number;
-    bool state = text_take(&subject, "state ");
-    if (!(state || text_take(&subject, "call ")) || !number_unsigned(subject, &number))
+    bool state = text_take(&subject, "state "), function = text_take(&subject, "function ");
+    if (!(state || function || text_take(&subject, "call ")) || !number_unsigned(subject, &number))
         return NO_NAME;
     if (state)
         return numbering_state(paraver, number);
-    TypeId calls = numbering_event_type(paraver, FIRST_MPI_TYPE);
-    return trace_label(paraver->builder->trace, &paraver->builder->trace->types.at[calls], number);
+    TypeId type = numbering_event_type(paraver, function ? USER_FUNCTION_TYPE : FIRST_MPI_TYPE);
+    return trace_label(paraver->builder->trace, &paraver->builder->trace->types.at[type], number);
 }
 
 void numbering_end(Paraver *paraver)

@@ -25,6 +25,11 @@ Ids extract_needs(const Trace *trace)
     return needed;
 }
 
+TypeId extract_pooled_stack(const Trace *trace)
+{
+    return trace->activity.pools_threads ? trace_type_from(trace, ORIGIN_MERGED) : NO_TYPE;
+}
+
 static void want_all(Extract *extract, int options)
 {
     const Trace *trace = extract->trace;
@@ -45,6 +50,8 @@ static void want_all(Extract *extract, int options)
     }
     if (options & EXTRACT_NOTED && trace->activity.pools_threads)
         extract->wanted[trace->activity.type] = false;
+    if (options & EXTRACT_STACK && extract_pooled_stack(trace) != NO_TYPE)
+        extract->wanted[extract_pooled_stack(trace)] = true;
     free(derived.at);
 }
 
@@ -126,6 +133,7 @@ Extract extract_new(const WriteRequest *request, int options)
     Extract extract = {.trace = trace,
                        .selection = request->selection,
                        .window = request->selection->window,
+                       .main_part = request->main_part,
                        .work = request->work,
                        .one_type = request->type != NO_TYPE,
                        .wanted = NEW(uint8_t, trace_type_count(trace)),

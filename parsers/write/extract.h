@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     const Trace *trace;
     const Selection *selection;
-    Window window;
+    Window window, main_part; /* see WriteRequest */
     Work *work;
     bool one_type;
     uint8_t *wanted;     /* by type */
@@ -32,10 +32,13 @@ enum {
     EXTRACT_OTHER_LINKS = 2, /* links that are no messages */
     EXTRACT_FLOWS = 4,       /* of those, only the ones with Type.is_flow */
     EXTRACT_NOTED = 8,       /* no Activity if a reader can work it out from type_note.h */
+    EXTRACT_STACK = 16,      /* the one that extract_pooled_stack gives */
 };
 
 /* What EXTRACT_DERIVED takes in when no type is asked for. This is a Writer.needs. */
 Ids extract_needs(const Trace *trace);
+/* The stack that is merged from the categories of a profiler such as PyTorch's, or NO_TYPE. */
+TypeId extract_pooled_stack(const Trace *trace);
 Extract extract_new(const WriteRequest *request, int options);
 void extract_free(Extract *extract);
 /* Which part of the run it is. */

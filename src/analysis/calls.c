@@ -144,7 +144,9 @@ HOT static void add_track(void *context, size_t item, size_t worker)
     Overlap overlap = calls_and_their_callers(track, growing->window);
     for (size_t row; overlap_next(&overlap, &row) && !work_stopped(growing->work);) {
         Call call = read_call(&rows, track, row);
-        if (growing->elided && growing->elided[call.name])
+        Name own = call.name;
+        call.name = growing->trace->offloads ? trace_family(growing->trace, own) : own;
+        if (growing->elided && (growing->elided[own] || growing->elided[call.name]))
             overlap_skip_to(&overlap, state_after(track, row));
         else
             add_call(&walk, &call);

@@ -146,7 +146,13 @@ static bool has_all_ranks(const Gathering *gathering, size_t count)
 static bool is_met(const Gathering *gathering, Meeting meeting)
 {
     enum { MARGIN = 2 };
+    const Trace *trace = gathering->search->trace;
+    Time slack =
+        trace->loose_clocks
+            ? trace_time(trace, (Quantity){.value = {MOST_SKEW_NS}, .dimension = DIMENSION_TIME})
+            : 0;
     return meeting.last_entry <= meeting.first_exit ||
+           meeting.last_entry - meeting.first_exit <= slack ||
            (meeting.last_entry - meeting.first_exit) / MARGIN < gathering->search->skew;
 }
 

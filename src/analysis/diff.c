@@ -33,10 +33,12 @@ static uint32_t group_of(Pairing *pairing, const Trace *trace, LaneId id, size_t
     return group;
 }
 
-static DiffEntry *entry_for(Pairing *pairing, const Trace *trace, const ProfileEntry *own,
+static DiffEntry *entry_for(Pairing *pairing, const DiffRun *runs, const ProfileEntry *own,
                             size_t run)
 {
-    Text type = trace_text(trace, own->type), name = trace_text(trace, own->name);
+    const Trace *trace = runs[run].trace;
+    Text type = runs[run].type.size ? runs[run].type : trace_text(trace, own->type),
+         name = trace_text(trace, trace_family(trace, own->name));
     uint32_t group = group_of(pairing, trace, own->lane, run),
              key[] = {number_of(&pairing->words, type), number_of(&pairing->words, name), group};
     uint64_t *place = dict_get(&pairing->entries, 0, KEY(key));
@@ -58,6 +60,11 @@ static DiffEntry *entry_for(Pairing *pairing, const Trace *trace, const ProfileE
     return &pairing->diff.at[*place - 1];
 }
 
+static void add_to(Cell *sum, Cell more)
+{
+    *sum = cell_calculate('+', *sum, more);
+}
+
 static void add_run(Pairing *pairing, const DiffRun *runs, size_t run, Work *work)
 {
     const Trace *trace = runs[run].trace;
@@ -65,12 +72,14 @@ static void add_run(Pairing *pairing, const DiffRun *runs, size_t run, Work *wor
     EACH (own, runs[run].profile) {
         if (!own->name || work_stopped(work))
             continue;
-        DiffEntry *entry = entry_for(pairing, trace, own, run);
-        entry->total[run] = cell_time(trace, own->total);
-        entry->per_lane[run] =
-            cell_time(trace, length ? own->total / (own->available / length) : 0);
+        DiffEntry *entry = entry_for(pairing, runs, own, run);
+        /* A helper's time counts for the thread that it helps. */
+        Wide lanes = length ? own->available / length : 0;
+        lanes -= lanes > own->helpers ? own->helpers : 0;
+        add_to(&entry->total[run], cell_time(trace, own->total));
+        add_to(&entry->per_lane[run], cell_time(trace, lanes ? own->total / lanes : 0));
+        add_to(&entry->count[run], cell_number(own->count));
         entry->outside |= own->outside;
-        entry->count[run] = cell_number(own->count);
     }
 }
 

@@ -11,6 +11,7 @@ typedef struct {
     const Trace *trace;
     Window window;
     Profile profile; /* of that window */
+    Text type;       /* that its entries are listed under, or empty for their own */
 } DiffRun;
 
 typedef struct {

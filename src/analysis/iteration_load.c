@@ -1,5 +1,7 @@
 #include "analysis/iteration_load.h"
 
+#include "analysis/waits.h"
+
 #include <math.h>
 
 typedef struct {
@@ -100,4 +102,24 @@ IterationLoad *iteration_loads(const UsefulTracks *useful, const Time *edges, si
     free((void *)summing.switches);
     free(summing.sums);
     return loads;
+}
+
+void iteration_loads_blame(IterationLoad *loads, const Time *edges, size_t count,
+                           const Trace *trace, const Selection *selection, Work *work)
+{
+    const Waits *waits = trace->offloads ? waits_of(trace, work, &(Error){0}) : NULL;
+    uint64_t *most = NEW(uint64_t, count);
+    Dict caused = {0}; /* by iteration and rank */
+    for (size_t lane = 0; waits && lane < waits->lanes && !work_stopped(work); lane++)
+        EACH (wait, waits->of_lane[lane]) {
+            size_t i = times_up_to(edges, count + 1, sizeof *edges, wait->until - 1) - 1;
+            if (i >= count || wait->cause == NO_LANE || !selection->has[wait->cause])
+                continue;
+            uint64_t *sum = dict_put(&caused, (uint32_t)i, KEY(trace->lanes.at[wait->cause].rank));
+            *sum += (uint64_t)(wait->until - wait->from);
+            loads[i].slowest = *sum > most[i] ? wait->cause : loads[i].slowest;
+            most[i] = MAX(most[i], *sum);
+        }
+    dict_free(&caused);
+    free(most);
 }

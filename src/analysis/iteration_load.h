@@ -13,3 +13,7 @@ typedef struct {
  * gives for that window, but in one pass over the lanes. The caller frees them. */
 IterationLoad *iteration_loads(const UsefulTracks *useful, const Time *edges, size_t count,
                                Work *work);
+/* Where collectives are offloaded, a host looks busy while it waits. So the slowest becomes the
+ * selected rank that the others wait for longest, in each iteration that has waits. */
+void iteration_loads_blame(IterationLoad *loads, const Time *edges, size_t count,
+                           const Trace *trace, const Selection *selection, Work *work);

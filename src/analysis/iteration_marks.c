@@ -58,10 +58,12 @@ static int by_start(const void *a, const void *b, void *context)
     return ORDER(((const Extent *)a)->from, ((const Extent *)b)->from);
 }
 
-Times marks_by_field(const Trace *trace, Name field, Work *work)
+/* An iteration lasts from its first state to the next one's first. `first` gets its number. */
+static Times gather(const Trace *trace, Name field, void (*of_lane)(void *, size_t, size_t),
+                    Work *work, int64_t *first)
 {
     Gathering gathering = {trace, field, aggregator_new(sizeof(Extent), work)};
-    work_each(work, trace->lanes.count, gather_lane, &gathering);
+    work_each(work, trace->lanes.count, of_lane, &gathering);
     aggregator_merge(&gathering.extents, add_extent, NULL);
     aggregator_sort(&gathering.extents, by_start, NULL);
     ARRAY(Extent) extents;
@@ -74,21 +76,68 @@ Times marks_by_field(const Trace *trace, Name field, Work *work)
     }
     if (edges.count)
         *PUSH(edges) = end;
+    *first = extents.count ? extents.at->number : 0;
     free(extents.at);
     return edges;
 }
 
-/* Without `first`, any name will do. */
-static Times edges_of_states(const Trace *trace, const Track *track, Work *work, Name *first)
+Times marks_by_field(const Trace *trace, Name field, Work *work)
+{
+    return gather(trace, field, gather_lane, work, &(int64_t){0});
+}
+
+/* The number of a step has its name in the upper half, and below that how often it came before. */
+static void gather_steps(const Gathering *gathering, const Track *track, Subtotals *into)
+{
+    Dict seen = {0};
+    int64_t names[BLOCK_ROWS];
+    for (size_t row = 0; row < track->rows.count && !work_stopped(gathering->extents.work); row++) {
+        if (row % BLOCK_ROWS == 0)
+            series_unpack(&track->rows, row / BLOCK_ROWS, STATE_NAME, names);
+        int64_t name = names[row % BLOCK_ROWS];
+        if (trace_name_info(gathering->trace, (Name)name)->is_iteration)
+            add_extent(NULL, into,
+                       &(Extent){name << 32 | (int64_t)(*dict_put(&seen, 0, KEY(name)))++,
+                                 state_start(track, row), state_end(track, row)});
+    }
+    dict_free(&seen);
+}
+
+static void gather_host(void *context, size_t lane, size_t worker)
+{
+    const Gathering *gathering = context;
+    const Trace *trace = gathering->trace;
+    EACH (entry, *trace_lane_tracks(trace, (LaneId)lane)) {
+        const Type *type = trace_type(trace, entry->type);
+        if (type->kind == KIND_STATE && !trace->lanes.at[lane].device &&
+            (type->origin == ORIGIN_RECORDED || type->origin == ORIGIN_STACK_EVENTS))
+            gather_steps(gathering, entry->track, &gathering->extents.of_worker[worker]);
+    }
+}
+
+bool marks_have_names(const Trace *trace)
+{
+    EACH (name, trace->names.list)
+        if (name->is_iteration)
+            return true;
+    return false;
+}
+
+Times marks_by_name(const Trace *trace, Work *work, Name *first)
+{
+    int64_t number;
+    Times edges = gather(trace, NO_NAME, gather_host, work, &number);
+    *first = (Name)(number >> 32);
+    return edges;
+}
+
+static Times edges_of_states(const Track *track, Work *work)
 {
     Times edges = {0};
     Time end = INT64_MIN;
     for (size_t row = 0; row < track->rows.count && work_step(work, row); row++) {
-        Name name = state_name(track, row);
-        if ((first && !trace_name_info(trace, name)->is_iteration) || state_start(track, row) < end)
+        if (state_start(track, row) < end)
             continue;
-        if (first && !edges.count)
-            *first = name;
         *PUSH(edges) = state_start(track, row);
         end = state_end(track, row);
     }
@@ -97,31 +146,13 @@ static Times edges_of_states(const Trace *trace, const Track *track, Work *work,
     return edges;
 }
 
-/* Of one type, or for NO_TYPE of any that is recorded. */
-static Times on_first_lane(const Trace *trace, TypeId wanted, Work *work, Name *first)
-{
-    Times edges = {0};
-    EACH (lane, trace->order)
-        EACH (entry, *trace_lane_tracks(trace, *lane)) {
-            const Type *type = trace_type(trace, entry->type);
-            bool fits = wanted == NO_TYPE
-                            ? type->kind == KIND_STATE && type->origin == ORIGIN_RECORDED
-                            : entry->type == wanted;
-            if (fits && !edges.count && !trace->lanes.at[*lane].device && !work_stopped(work))
-                edges = edges_of_states(trace, entry->track, work, first);
-        }
-    return edges;
-}
-
-Times marks_by_name(const Trace *trace, Work *work, Name *first)
-{
-    for (Name name = 0; name < trace_name_count(trace); name++)
-        if (trace_name_info(trace, name)->is_iteration)
-            return on_first_lane(trace, NO_TYPE, work, first);
-    return (Times){0};
-}
-
 Times marks_by_type(const Trace *trace, TypeId type, Work *work)
 {
-    return on_first_lane(trace, type, work, NULL);
+    Times edges = {0};
+    EACH (lane, trace->order) {
+        const Track *track = trace_track(trace, *lane, type);
+        if (track && !edges.count && !trace->lanes.at[*lane].device && !work_stopped(work))
+            edges = edges_of_states(track, work);
+    }
+    return edges;
 }

@@ -50,7 +50,12 @@ static bool search_freely(Search *search)
     if (search_field(search, search->trace->iteration_field))
         return true;
     Name first = NO_NAME;
-    search->edges = marks_by_name(search->trace, search->work, &first);
+    if (marks_have_names(search->trace)) {
+        TypeId stack = trace_type_from(search->trace, ORIGIN_STACK_EVENTS);
+        if (!derive_tracks(search->trace, &stack, stack != NO_TYPE, search->work, search->error))
+            return false;
+        search->edges = marks_by_name(search->trace, search->work, &first);
+    }
     if (!search->edges.count)
         return search_calls(search, NULL);
     buffer_format(&search->words, "%s and its like", trace_text(search->trace, first).at);

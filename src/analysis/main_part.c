@@ -132,7 +132,12 @@ static Window nearest_off(const Trace *trace, const Track *states, size_t row, i
         if (step > 0 ? state_start(states, row) > limit : state_end(states, row) < limit)
             return (Window){0};
     Window off = {INT64_MAX, INT64_MIN};
-    for (; is_off(trace, states, row); row += (size_t)step)
+    /* Only a type that names its gaps has a state for all that is traced. */
+    bool has_all = trace_type(trace, states->type)->gap;
+    for (; is_off(trace, states, row) &&
+           (has_all || off.from > off.to ||
+            (state_start(states, row) <= off.to && state_end(states, row) >= off.from));
+         row += (size_t)step)
         off =
             (Window){MIN(off.from, state_start(states, row)), MAX(off.to, state_end(states, row))};
     return off.from < off.to ? off : (Window){0};
@@ -157,12 +162,24 @@ static Window traced_part(const Trace *trace, const Track *states, Window part)
     return only_slivers ? (Window){0} : traced;
 }
 
+/* The states that say when tracing is off: a layer of their own, or else the main ones. */
+static const Track *switches_of(const Trace *trace, LaneId lane)
+{
+    const ActivityPlan *plan = &trace->activity;
+    const Track *first = plan->splits_calls && plan->layers.count
+                             ? trace_track(trace, lane, plan->layers.at->type)
+                             : NULL;
+    bool is_own =
+        first && trace_type(trace, first->type)->kind == KIND_STATE && is_off(trace, first, 0);
+    return is_own ? first : main_type_track(trace, lane);
+}
+
 /* From when every rank is traced, until the last ceases to be. */
 static Window less_tracing_off(const Trace *trace, const Lives *ranks, Window part, Work *work)
 {
     Window traced = {part.from, part.from};
     for (size_t i = 0; i < ranks->count && !work_stopped(work); i++) {
-        const Track *states = main_type_track(trace, ranks->at[i].first_lane);
+        const Track *states = switches_of(trace, ranks->at[i].first_lane);
         Window own = states ? traced_part(trace, states, part) : part;
         if (own.from < own.to)
             traced = (Window){MAX(traced.from, own.from), MAX(traced.to, own.to)};
@@ -181,6 +198,14 @@ static Window less_profiler(const Trace *trace, Window part)
     return recorded.from < recorded.to ? recorded : part;
 }
 
+bool main_part_is_special(const Trace *trace)
+{
+    EACH (type, trace->types)
+        if (type->after_init)
+            return true;
+    return trace->activity.splits_calls || trace->noted_main.from < trace->noted_main.to;
+}
+
 bool main_part_of(const Trace *trace, Work *work, Window *window, Error *error)
 {
     Cache *cache = trace->cache;
@@ -191,6 +216,8 @@ bool main_part_of(const Trace *trace, Work *work, Window *window, Error *error)
         Window part = between_init_and_finalize(trace, &ranks, select_window(trace, &(Period){0}));
         part = less_tracing_off(trace, &ranks, part, work);
         part = trace->activity.pools_threads ? less_profiler(trace, part) : part;
+        if (window_clip(trace->noted_main, trace->kept.from, trace->kept.to))
+            part = trace->noted_main;
         free(ranks.at);
         if (!work_finished(work, error))
             return false;

@@ -1,5 +1,6 @@
 #include "analysis/path.h"
 
+#include "analysis/host_waits.h"
 #include "trace/main_type.h"
 
 /* When the lane was last seen doing something, up to the time. */
@@ -87,14 +88,14 @@ static const Wait *previous_cause(const Waits *waits, LaneId lane, Visit visits[
     return idle && (!wait || idle->until > wait->until) ? idle : wait;
 }
 
-CriticalPath path_of(const Trace *trace, const Waits *waits, Window window, Work *work)
+static CriticalPath walk_back(const Trace *trace, const Waits *waits, Window window, Work *work)
 {
     CriticalPath path = {0};
     Visit *visits = NEW_RAW(Visit, 2 * waits->lanes);
     for (size_t i = 0; i < 2 * waits->lanes; i++)
         visits[i] = (Visit){SIZE_MAX, INT64_MAX};
     LaneId lane = last_lane(trace, waits, window.to);
-    for (Time time = window.to; time > window.from && !work_stopped(work);) {
+    for (Time time = window.to; lane != NO_LANE && time > window.from && !work_stopped(work);) {
         Visit *own = &visits[2 * (size_t)lane];
         const Wait *wait = previous_cause(waits, lane, own, time);
         bool crosses = wait && wait->cause != NO_LANE;
@@ -111,4 +112,35 @@ CriticalPath path_of(const Trace *trace, const Waits *waits, Window window, Work
     }
     free(visits);
     return path;
+}
+
+CriticalPath path_of(const Trace *trace, const Waits *waits, Window window, Work *work)
+{
+    if (!trace->offloads)
+        return walk_back(trace, waits, window, work);
+    Waits hosts = host_waits_of(trace, waits, work);
+    CriticalPath path = walk_back(trace, &hosts, window, work);
+    host_waits_free(&hosts);
+    return path;
+}
+
+const Waits *path_waits(const Trace *trace, Work *work, Error *error)
+{
+    if (trace->coverage.some_lanes || trace_absent_ranks(trace)) {
+        error_set(error, ERROR_UNAVAILABLE, "the path may go through any rank, and %s",
+                  trace_absent_ranks(trace)    ? trace_absent_ranks(trace)
+                  : trace->coverage.lost_lanes ? "the files of some lanes are missing"
+                                               : "this cut leaves some out");
+        return NULL;
+    }
+    const Waits *waits = waits_of(trace, work, error);
+    for (size_t lane = 0; waits && trace->offloads && lane < waits->lanes; lane++)
+        if (waits->calls[lane] && trace->lanes.at[lane].device) {
+            error_set(error, ERROR_UNAVAILABLE,
+                      "the collectives run on GPUs, and the path does not follow one stream's "
+                      "waiting for another "
+                      "or for its host; waits and findings name the rank that is late");
+            return NULL;
+        }
+    return waits;
 }

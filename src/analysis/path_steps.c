@@ -1,5 +1,6 @@
 #include "analysis/path_steps.h"
 
+#include "analysis/host_waits.h"
 #include "analysis/path.h"
 #include "base/sort.h"
 #include "trace/choice.h"
@@ -30,14 +31,15 @@ static void add_steps(PathSteps *steps, const Trace *trace, const PathSegment *s
 PathSteps path_steps_of(const Trace *trace, const Waits *waits, const Selection *selection,
                         const Ids *types, Work *work)
 {
+    CriticalPath path = path_of(trace, waits, selection->window, work);
     Progress *lanes = NEW(Progress, trace->lanes.count);
     uint32_t *places = choice_places(trace, types);
     for (size_t lane = 0; lane < trace->lanes.count; lane++)
         lanes[lane].track = types->count         ? choice_track(trace, (LaneId)lane, places)
+                            : trace->offloads    ? host_waits_states(trace, (LaneId)lane)
                             : waits->calls[lane] ? waits->calls[lane]
                                                  : main_type_track(trace, (LaneId)lane);
     PathSteps steps = {0};
-    CriticalPath path = path_of(trace, waits, selection->window, work);
     EACH (segment, path)
         if (selection->has[segment->lane] && !work_stopped(work))
             add_steps(&steps, trace, segment, &lanes[segment->lane], work);

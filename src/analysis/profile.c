@@ -39,6 +39,7 @@ static void add_entry(void *context, Subtotals *into, const void *row)
     entry->total += more->total;
     entry->self += more->self;
     entry->available += more->available;
+    entry->helpers += more->helpers;
     entry->shortest = MIN(entry->shortest, more->shortest);
     entry->longest = MAX(entry->longest, more->longest);
 }
@@ -79,6 +80,7 @@ static void add_track(void *context, size_t item, size_t worker)
     nameless->lane = MIN(nameless->lane, track->lane);
     nameless->priority = MAX(nameless->priority, type->priority);
     nameless->available += profiling->window.to - profiling->window.from;
+    nameless->helpers += trace->offloads && trace->lanes.at[track->lane].duty == DUTY_HELPER;
     EACH (name, tally->names) {
         const Stat *stat = &tally->stats[*name];
         if (stat->seen && stat->count && !work_stopped(profiling->work))
@@ -105,9 +107,11 @@ static void add_track(void *context, size_t item, size_t worker)
 static void copy_available(Subtotals *all, Work *work)
 {
     ProfileEntry *entries = all->rows;
-    for (size_t i = 0; i < all->count && !work_stopped(work); i++)
-        entries[i].available =
-            entry_for(all, entries[i].type, entries[i].group, NO_NAME)->available;
+    for (size_t i = 0; i < all->count && !work_stopped(work); i++) {
+        const ProfileEntry *nameless = entry_for(all, entries[i].type, entries[i].group, NO_NAME);
+        entries[i].available = nameless->available;
+        entries[i].helpers = nameless->helpers;
+    }
     size_t kept = 0;
     for (size_t i = 0; i < all->count && !work_stopped(work); i++)
         if (entries[i].count)

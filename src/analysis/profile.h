@@ -18,7 +18,8 @@ typedef struct {
     Wide total;     /* the same, with a recursive call counted once */
     Wide self;      /* without the states inside them */
     Time shortest, longest;
-    Wide available; /* the window's length, times the lanes of its group that have the type */
+    Wide available;   /* the window's length, times the lanes of its group that have the type */
+    uint32_t helpers; /* how many of those lanes only help another; see Trace.offloads */
 } ProfileEntry;
 
 typedef ARRAY(ProfileEntry) Profile;

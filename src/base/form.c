@@ -64,6 +64,13 @@ static bool has_form(Text head, const Form *form)
            (!form->offset || memchr(head.at, 0, form->offset));
 }
 
+/* With its anchor, such a file is never opened by itself. */
+static bool is_of_archive(const char *path, Text head)
+{
+    return (text_ends(text_of(path), ".evt") || text_ends(text_of(path), ".def")) &&
+           (text_starts(head, "\3B") || text_starts(head, "\3L"));
+}
+
 bool form_check(const char *path, Text head, Error *error)
 {
     const Codec *codec = codec_recognise(head);
@@ -72,7 +79,13 @@ bool form_check(const char *path, Text head, Error *error)
     for (size_t i = 0; i < COUNT(FORMS); i++)
         if (has_form(head, &FORMS[i]))
             return refuse(path, &FORMS[i], error);
-    if (head.size && memchr(head.at, '\r', head.size - 1) && !memchr(head.at, '\n', head.size))
+    if (is_of_archive(path, head))
+        return FAIL(error, ERROR_IO,
+                    "%s: the file is of an OTF2 archive whose anchor NAME.otf2 is missing; a "
+                    "tracer writes that last, so the run may have been killed",
+                    path);
+    if (head.size && memchr(head.at, '\r', head.size - 1) && !memchr(head.at, 0, head.size) &&
+        !memchr(head.at, '\n', head.size))
         return refuse(path, &CARRIAGE_RETURNS, error);
     return true;
 }

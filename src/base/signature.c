@@ -166,3 +166,38 @@ void signature_add_bare(Buffer *buffer, Text signature)
     if (clone)
         buffer_add(buffer, text_between(clone, text_end(parts.tail)));
 }
+
+/* A lambda goes by the function that it is in. */
+static void add_without_lambdas(Buffer *buffer, Text name)
+{
+    Tokens tokens = {.rest = name};
+    size_t hidden_from = SIZE_MAX; /* the depth of the list that is being left out */
+    for (Token token; tokens_next(&tokens, &token);) {
+        if (hidden_from != SIZE_MAX)
+            hidden_from = token.depth == hidden_from ? SIZE_MAX : hidden_from;
+        else if (token.opens && token.depth &&
+                 (text_is(token.text, "(") || text_is(token.text, "{")))
+            hidden_from = token.depth;
+        else if (text_is(token.text, " ") && text_take(&tokens.rest, "const::"))
+            continue;
+        else if (!text_is(token.text, "::") && !text_is(token.text, ANONYMOUS) &&
+                 !(token.depth && text_is(token.text, "operator()")) &&
+                 !(is_word(token.text.at[0]) && text_starts(tokens.rest, "::")))
+            buffer_add(buffer, token.text);
+    }
+}
+
+void signature_add_apart(Buffer *buffer, Text signature)
+{
+    Parts parts = parts_of(signature);
+    Buffer name = {0};
+    add_without_lambdas(&name, parts.name);
+    size_t start = buffer->count, deepest = DEEPEST_SHOWN;
+    do {
+        buffer->count = start;
+        add_thinned(buffer, buffer_text(&name), deepest);
+    } while (buffer->count - start > (size_t)2 * SIGNATURE_ROOM && deepest--);
+    buffer_string(buffer, parts.arguments.size ? "(" LEFT_OUT ")" : "");
+    buffer_add(buffer, parts.tail);
+    buffer_free(&name);
+}

@@ -12,3 +12,6 @@ bool signature_is_one(Text name);
 void signature_add_brief(Buffer *buffer, Text signature);
 /* The same with no argument list at all. */
 void signature_add_bare(Buffer *buffer, Text signature);
+/* For functions that differ only inside their template lists. It has more room for those, and
+ * leaves out all scopes, argument lists and lambdas instead. */
+void signature_add_apart(Buffer *buffer, Text signature);

@@ -43,6 +43,8 @@ static void add_signature(Buffer *buffer, Text signature, Spelling spelling)
 {
     if (spelling == SPELLING_WHOLE)
         buffer_add(buffer, signature);
+    else if (spelling == SPELLING_APART)
+        signature_add_apart(buffer, signature);
     else
         (spelling == SPELLING_BARE ? signature_add_bare : signature_add_brief)(buffer, signature);
 }

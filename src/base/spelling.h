@@ -11,6 +11,7 @@ typedef enum {
     SPELLING_BRIEF, /* particles::push   mesh::fill<int>(...), if all is too long */
     SPELLING_SHOWN, /* push              the same */
     SPELLING_BARE,  /* push              mesh::fill<int> */
+    SPELLING_APART, /* push              fill<int>(...), with more of its template list */
     SPELLINGS
 } Spelling;
 

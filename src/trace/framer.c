@@ -47,6 +47,8 @@ static inline void add_context(Framer *framer, const Events *events, Context *co
             (int64_t)((events->value & INT32_MAX) + 1) * 2 + context->collective % 2;
     else if (meaning == MEANING_ROOT)
         context->collective |= events->value != 0;
+    else if (meaning == MEANING_UNPAIRED)
+        context->collective = COLLECTIVE_UNPAIRED;
     else if (meaning == MEANING_SENT)
         context->sent = events->value;
     else if (meaning == MEANING_RECEIVED)

@@ -17,6 +17,7 @@ enum { HAS_COLOUR = 1 << 24 };
 typedef struct {
     Text text; /* has a terminator */
     Colour colour;
+    Name family; /* what it is without the number of its iteration, or NO_NAME */
     uint8_t role;
     uint8_t traits;    /* of an MPI call */
     bool reduces;      /* a collective that combines values */

@@ -12,6 +12,13 @@ static Spelling or_with_module(const Trace *trace, Text text, Spelling spelling)
                : spelling;
 }
 
+/* Whether shortening has taken from its template lists what tells it from another name. */
+static bool is_ambiguous(const Trace *trace, Text text, Text shortened)
+{
+    return text_find(shortened, "<...>") &&
+           symbol_memo_is_ambiguous(trace->cache->symbols, &trace->names, text);
+}
+
 Text symbol_label(const Trace *trace, Name name)
 {
     Text text = trace_text(trace, name);
@@ -21,6 +28,10 @@ Text symbol_label(const Trace *trace, Name name)
     if (!label) {
         Buffer spelled = {0};
         bool differs = spelling_add(&spelled, text, or_with_module(trace, text, SPELLING_SHOWN));
+        if (is_ambiguous(trace, text, buffer_text(&spelled))) {
+            spelled.count = 0;
+            spelling_add(&spelled, text, SPELLING_APART);
+        }
         label = symbol_memo_add(trace->cache->symbols, name,
                                 differs ? buffer_text(&spelled) : TEXT(""));
         buffer_free(&spelled);
@@ -32,7 +43,13 @@ Text symbol_shown(const Trace *trace, Name name, Arena *arena)
 {
     Text text = trace_text(trace, name);
     Buffer spelled = {0};
-    if (spelling_add(&spelled, text, or_with_module(trace, text, SPELLING_BARE)))
+    bool differs = spelling_add(&spelled, text, or_with_module(trace, text, SPELLING_BARE));
+    if (differs && is_ambiguous(trace, text, buffer_text(&spelled))) {
+        spelled.count = 0;
+        spelling_add(&spelled, text, SPELLING_APART);
+        spelled.count -= text_ends(buffer_text(&spelled), "(...)") ? strlen("(...)") : 0;
+    }
+    if (differs)
         text = text_keep(arena, buffer_text(&spelled));
     buffer_free(&spelled);
     return text;

@@ -1,6 +1,7 @@
 #include "trace/symbol_memo.h"
 
 #include "base/demangle.h"
+#include "base/spelling.h"
 
 #include <pthread.h>
 
@@ -13,7 +14,8 @@ struct SymbolMemo {
     pthread_mutex_t lock;
     _Atomic(Slot *) pages[PAGES];
     Dict modules; /* by the name of a procedure, how many have it */
-    bool counted;
+    Dict labels;  /* the same for shortened signatures */
+    bool counted, labels_counted;
     Arena arena;
 };
 
@@ -31,6 +33,7 @@ void symbol_memo_free(SymbolMemo *memo)
     for (size_t page = 0; page < PAGES; page++)
         free((void *)memo->pages[page]);
     dict_free(&memo->modules);
+    dict_free(&memo->labels);
     arena_free(&memo->arena);
     pthread_mutex_destroy(&memo->lock);
     free(memo);
@@ -69,4 +72,22 @@ bool symbol_memo_is_shared(SymbolMemo *memo, const Names *names, Text procedure)
     bool shared = modules && *modules > 1;
     pthread_mutex_unlock(&memo->lock);
     return shared;
+}
+
+bool symbol_memo_is_ambiguous(SymbolMemo *memo, const Names *names, Text name)
+{
+    pthread_mutex_lock(&memo->lock);
+    Buffer spelled = {0};
+    for (size_t i = 0; !memo->labels_counted && i < names->list.count; i++, spelled.count = 0) {
+        Text text = names->list.at[i].text;
+        if (spelling_may_differ(text) && spelling_add(&spelled, text, SPELLING_SHOWN))
+            ++*dict_put(&memo->labels, 0, buffer_text(&spelled));
+    }
+    memo->labels_counted = true;
+    spelling_add(&spelled, name, SPELLING_SHOWN);
+    const uint64_t *count = dict_find(&memo->labels, 0, buffer_text(&spelled));
+    buffer_free(&spelled);
+    bool ambiguous = count && *count > 1;
+    pthread_mutex_unlock(&memo->lock);
+    return ambiguous;
 }

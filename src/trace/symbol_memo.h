@@ -14,3 +14,5 @@ const Text *symbol_memo_find(const SymbolMemo *memo, Name name);
 const Text *symbol_memo_add(SymbolMemo *memo, Name name, Text label);
 /* Whether several Fortran modules among the names have a procedure of this name. */
 bool symbol_memo_is_shared(SymbolMemo *memo, const Names *names, Text procedure);
+/* Whether several of the names are shortened to the same label as this one. */
+bool symbol_memo_is_ambiguous(SymbolMemo *memo, const Names *names, Text name);

@@ -141,6 +141,14 @@ void trace_add_fact(Trace *trace, const char *title, Text text)
     *PUSH(trace->facts) = (Fact){title, text_keep(&trace->arena, text)};
 }
 
+Text trace_fact(const Trace *trace, const char *title)
+{
+    EACH (fact, trace->facts)
+        if (strcmp(fact->title, title) == 0)
+            return fact->text;
+    return TEXT("");
+}
+
 void trace_keep_original(Trace *trace, const char *title, Text text)
 {
     *PUSH(trace->originals) = (Fact){title, text_keep(&trace->arena, text)};

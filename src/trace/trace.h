@@ -15,6 +15,11 @@
 #include "trace/thread_event.h"
 
 enum { LANE_LIMIT = 1 << 22, NO_RANK = -1 };
+/* The clocks of a cluster's hosts differ by some hundreds of microseconds. */
+enum { MOST_SKEW_NS = 2000000 };
+
+/* The title of the fact that says why collectives are not matched. */
+#define FACT_OF_COLLECTIVES "Collectives"
 
 /* Whether a lane is there to work. Unless the producer says, it is if it ever computes. */
 typedef enum { DUTY_UNKNOWN, DUTY_WORKER, DUTY_HELPER } Duty;
@@ -83,6 +88,8 @@ typedef struct {
     bool some_lanes, one_type;
     bool ends_quietly; /* no record reaches the end, which is then no sign of truncation */
     bool lacks_useful; /* that one type would mislead about the useful time */
+    bool lost_lanes;   /* some_lanes, since their files are missing, and not by choice */
+    bool short_files;  /* ragged, but only on the lanes whose own file is cut */
     bool ragged; /* records are lost, and since they were not in time order, any time may lack some
                   */
 } Coverage;
@@ -108,7 +115,11 @@ typedef struct Trace {
     bool trimmed; /* by --only */
     bool partial; /* the input is truncated, or its load was stopped */
     bool separate_clocks;
-    size_t ranks; /* distinct ones */
+    bool loose_clocks; /* those of its hosts are not corrected; see MOST_SKEW_NS */
+    bool offloads;     /* its calls are not MPI's, and run on helper threads and GPUs' streams */
+    bool is_binary;    /* a place in its files counts records, and not lines */
+    Window noted_main; /* the main part of the trace that it was converted from; or empty */
+    size_t ranks;      /* distinct ones */
     /* What the producer wants shown first, or NO_TYPE; see main_type.h. */
     TypeId summary_type;
     TypeId timeline_type; /* states, or events to be read as states */
@@ -185,6 +196,13 @@ static inline Role trace_role(const Trace *trace, Name name)
     return trace_name_info(trace, name)->role;
 }
 
+/* The name under which the turns of a loop are added up: ProfilerStep for ProfilerStep#3. */
+static inline Name trace_family(const Trace *trace, Name name)
+{
+    Name family = trace_name_info(trace, name)->family;
+    return family ? family : name;
+}
+
 static inline bool trace_has_trait(const Trace *trace, Name name, unsigned trait)
 {
     return trace_name_info(trace, name)->traits & trait;
@@ -203,6 +221,14 @@ static inline bool trace_was_stopped(const Trace *trace)
     return problems_count(&trace->problems, PROBLEM_PARTIAL);
 }
 
+/* Says which ranks have no file, or is NULL if that is not known of any. */
+static inline const char *trace_absent_ranks(const Trace *trace)
+{
+    return problems_count(&trace->problems, PROBLEM_ABSENT_RANK)
+               ? trace->problems.kinds[PROBLEM_ABSENT_RANK].first->message
+               : NULL;
+}
+
 /* It records the inside of the MPI library, which the logging slows. */
 bool trace_is_debug_log(const Trace *trace);
 
@@ -219,6 +245,8 @@ TypeId trace_add_type(Trace *trace, TypeKind kind, Text name);
 /* The first type of that origin, or NO_TYPE. */
 TypeId trace_type_from(const Trace *trace, Origin origin);
 void trace_add_fact(Trace *trace, const char *title, Text text);
+/* The first of that title, or an empty text. */
+Text trace_fact(const Trace *trace, const char *title);
 void trace_keep_original(Trace *trace, const char *title, Text text);
 /* Returns the place of its line 0. */
 Place trace_add_file(Trace *trace, const char *path);

@@ -34,6 +34,7 @@ typedef enum {
     MEANING_MPI_CALL,     /* enters an MPI call, which ends any other; 0 leaves it */
     MEANING_COMMUNICATOR, /* of the collective that is entered at that instant */
     MEANING_ROOT,         /* is not 0 if this rank is that collective's root */
+    MEANING_UNPAIRED,     /* that collective is COLLECTIVE_UNPAIRED */
     MEANING_SENT,         /* the bytes that this rank sends in it */
     MEANING_RECEIVED,     /* and that it receives */
     MEANING_CALLER,       /* a function that was on the stack above that call; see caller_depth */

@@ -14,13 +14,15 @@ Text part_describe(const Trace *trace, Arena *arena)
     Buffer text = {0};
     buffer_string(&text, trace_was_stopped(trace) ? "loading was stopped"
                          : trace->partial         ? "the input is truncated"
+                         : coverage->lost_lanes   ? "the input is incomplete"
                                                   : "a cut of a run");
     if ((coverage->cut_before || coverage->cut_after) && trace->order.count && !coverage->ragged)
         buffer_format(&text, "; figures cover %s to %s",
                       units_time_exact(coverage->window.from, trace->decimals).text,
                       units_time_exact(coverage->window.to, trace->decimals).text);
     add_clause(&text, coverage->ragged && trace->order.count,
-               "any lane may lack records at any time");
+               coverage->short_files ? "the lanes of a file that is cut lack records"
+                                     : "any lane may lack records at any time");
     add_clause(&text, coverage->some_lanes, "some lanes are left out");
     add_clause(&text, coverage->one_type, "it has one type only");
     Text kept = text_keep(arena, buffer_text(&text));

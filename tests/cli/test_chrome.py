@@ -188,6 +188,9 @@ class Damage(Chrome):
                 self.refused(3, "t.json", "states", self.write("t.json", text))
         self.refused(3, "no array called traceEvents", "states", "t.json", "--input-format", "chrome")
 
+    def test_json_without_events_is_refused(self):
+        self.refused(3, "has no events", "states", self.write("t.json", '{"traceEvents":[]}'))
+
     def test_deep_nesting_is_refused(self):
         def nested(depth):
             return self.trace('{"ph":"X","name":"a","ts":0,"args":{"a":%s}}' % ("[" * depth + "]" * depth))

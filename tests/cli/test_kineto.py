@@ -16,7 +16,27 @@ def save(case, ranks, directory="run"):
     return directory
 
 
+def gloo_run():
+    """Rank 1 loads for 70 us of each step's 100, and two helper threads take turns at the collective."""
+    ranks = [Rank(rank, 3) for rank in range(3)]
+    for rank in ranks:
+        for step in range(4):
+            begin, loading = 100 * step, 70 if rank.rank == 1 else 10
+            rank.host("user_annotation", f"ProfilerStep#{step}", begin, begin + 100)
+            rank.host("user_annotation", "load", begin, begin + loading)
+            rank.host("user_annotation", "gloo:all_reduce", begin + loading, begin + 100, 1 + step % 2)
+    return ranks
+
+
 class Kineto(Case):
+    def said(self, *arguments):
+        return " ".join(self.text(*arguments).split())
+
+    def with_conversions(self, run):
+        for name in "run.prv", "run.paje", "run.json":
+            self.run_ranklet("convert", run, "-o", name)
+        return run, "run.prv", "run.paje", "run.json"
+
     def run_of(self, ranks, directory="run"):
         return save(self, ranks, directory)
 
@@ -34,6 +54,29 @@ class Ranks(Kineto):
         self.assertIn("no file is of rank 3", self.text("summary", run))
         self.assertEqual(self.json("waits", run), [])
         self.assertNotIn(("straggler",), self.rows("kind", "findings", run))
+
+    def test_absent_ranks_outlast_conversions(self):
+        for trace in self.with_conversions(self.run_of(gloo_run()[:2])):
+            with self.subTest(trace):
+                self.assertEqual(self.json("waits", trace), [])
+                self.assertEqual(self.problems(trace), {"absent_rank": (1, None)})
+                for view in "waits", "path":
+                    self.assertRegex(self.said(view, trace), "Unavailable: .*no file is of rank 2")
+
+    def test_a_file_that_is_cut_is_named(self):
+        ranks = gloo_run()
+        run = self.run_of(ranks)
+        self.write("run/host.5001.pt.trace.json", ranks[1].text()[:1500])
+        said = self.said("summary", run)
+        self.assertRegex(said, r"first in run/host.5001.pt.trace.json at line \d+")
+        self.assertNotIn("any lane", said)
+
+    def test_findings_of_the_ranks_that_are_kept(self):
+        run = self.run_of(gloo_run())
+        said = self.said("findings", run, "--only", "--rank", "0,2")
+        self.assertRegex(said, "Communication takes 90% .* ranks that are not here")
+        self.assertNotIn("of all lanes", said)
+        self.assertIn("of all lanes that were kept", self.said("findings", run, "--keep-rank", "0,2", "--rank", "0"))
 
     def test_two_files_of_one_rank_are_refused(self):
         self.run_of(kineto.train(2, 1))
@@ -54,9 +97,68 @@ class Meaning(Kineto):
         self.assertEqual(len(steps), 6)
         self.assertEqual(self.rows("start_ns", "iterations", TRAIN), steps)
 
+    def test_a_step_lasts_from_the_first_rank_to_the_last(self):
+        ranks = [Rank(0, 2), Rank(1, 2)]
+        for rank, begin, end in (ranks[0], 60, 100), (ranks[1], 0, 110):
+            rank.host("user_annotation", "ProfilerStep#7", begin, end)
+            rank.all_reduce(begin, begin + 5, 100)
+        found = self.rows("start_ns end_ns slowest_rank", "iterations", self.run_of(ranks))
+        self.assertEqual(found, [(0, 110 * MS, 0)])
+
+    def test_steps_are_added_up_in_trees_and_comparisons(self):
+        run, later = self.run_of(gloo_run()), Rank(0, 1)
+        later.host("user_annotation", "ProfilerStep#90", 0, 300)
+        self.assertIn(("ProfilerStep;load", 12), self.rows("path count", "calls", run))
+        self.assertIn(("load", "ProfilerStep", 12), self.rows("name function count", "sites", run))
+        self.assertIn(("ProfilerStep#3", 3), self.rows("name count", "profile", run))
+        found = self.json("diff", run, self.run_of([later], "later"), "--match", "ProfilerStep")
+        self.assertEqual(
+            [(row["name"], row["a_count"], row["a_per_lane_ns"], row["b_per_lane_ns"]) for row in found],
+            [("ProfilerStep", 12, 400 * MS, 300 * MS)],
+        )
+
+    def test_steps_stack_and_main_part_outlast_conversions(self):
+        ranks = gloo_run()
+        ranks[0].state("Trace", "PyTorch Profiler (0)", "Spans", "PyTorch Profiler", 0, 900)
+        run, *others = self.with_conversions(self.run_of(ranks))
+        for columns, view, *options in (
+            ("start_ns end_ns slowest_rank", "iterations"),
+            ("metric value", "efficiency", "--time", "main"),
+            ("rank name depth start_ns end_ns", "stack"),
+            ("kind ranks", "findings"),
+        ):
+            expected = self.rows(columns, view, run, *options)
+            self.assertTrue(expected)
+            for trace in others:
+                self.assertEqual(self.rows(columns, view, trace, *options), expected, trace)
+
+    def test_no_computing_is_other_time(self):
+        rank = Rank(0, 1)
+        for number in range(300):
+            rank.host("cpu_op", f"op{number}", 10 * number, 10 * number + 10)
+        rank.host("cpu_op", "aten::embedding", 3000, 3001)
+        rank.host("cuda_runtime", "cudaDeviceSynchronize", 3001, 3100)
+        other = self.said("summary", self.run_of([rank])).split("Other time")[1]
+        self.assertIn("cudaDeviceSynchronize", other)
+        self.assertNotIn("embedding", other)
+
+    def test_shortened_kernels_stay_apart(self):
+        rank, inner = Rank(0, 1), "(at::TensorIteratorBase&)::{lambda()#2}::operator()() const::{lambda(float)#1}"
+        for number, name in enumerate(("sqrt_kernel_cuda", "exp_kernel_cuda")):
+            kernel = f"void at::native::vectorized_elementwise_kernel<4, at::native::{name}{inner}, at::Array<char*, 2> >(int, float)"
+            rank.kernel(kernel, 10 * number, 100 * number, 100 * number + 50 + 40 * number)
+        run, label = self.run_of([rank]), "vectorized_elementwise_kernel<4, exp_kernel_cuda, Array<char*, 2>>"
+        self.assertIn(label + "(...)", self.text("profile", run))
+        self.assertIn(label + ".", self.said("findings", run))
+        self.assertEqual(self.rows("total_ns", "profile", run, "--where", f'name == "{label}(...)"'), [(90 * MS,)])
+
+    def test_views_that_it_lacks_point_to_others(self):
+        self.refused(2, "see the counters view", "memory", TRAIN)
+        self.refused(2, "did you mean calls", "flame", TRAIN)
+
     def test_python_and_operators_are_one_stack(self):
-        path = "ProfilerStep#1;model.py(31): forward;aten::addmm;cudaLaunchKernel"
-        self.assertIn((path, 12), self.rows("path count", "calls", TRAIN))
+        path = "ProfilerStep;model.py(31): forward;aten::addmm;cudaLaunchKernel"
+        self.assertIn((path, 6 * 12), self.rows("path count", "calls", TRAIN))
         self.assertIn(path + " ", self.text("calls", TRAIN, "--format", "folded"))
 
     def test_memory_is_a_counter(self):
@@ -146,17 +248,31 @@ class Stragglers(Kineto):
         self.assertEqual(self.rows("kind", "findings", run), [("healthy",)])
 
     def test_gloo_on_changing_threads(self):
-        ranks = [Rank(rank, 3) for rank in range(3)]
-        for rank in ranks:
-            for step in range(4):
-                begin, loading = 100 * step, 70 if rank.rank == 1 else 10
-                rank.host("user_annotation", f"ProfilerStep#{step}", begin, begin + 100)
-                rank.host("user_annotation", "load", begin, begin + loading)
-                rank.host("user_annotation", "gloo:all_reduce", begin + loading, begin + 100, 1 + step % 2)
-        found = self.rows("kind ranks function loss", "findings", self.run_of(ranks))
+        found = self.rows("kind ranks function loss", "findings", self.run_of(gloo_run()))
         self.assertEqual([row[:3] for row in found], [("straggler", "1", "load"), ("bandwidth", None, None)])
         self.assertAlmostEqual(found[0][3], 0.4)
         self.assertAlmostEqual(found[1][3], 0.3)
+
+    def test_waits_that_differ_only_by_thread_show_it(self):
+        self.assertRegex(self.text("waits", self.run_of(gloo_run())), r"(?s)caused_by_lane.*thread 5100.*thread 5200")
+        self.assertNotIn("caused_by_lane", self.text("waits", TRAIN))
+
+    def test_the_path_goes_through_the_late_host(self):
+        for trace in self.with_conversions(self.run_of(gloo_run())):
+            found = self.rows("rank name duration_ns", "path", trace, "--by", "rank,name", "--match", "load")
+            self.assertEqual(found, [(1, "load", 4 * 70 * MS)], trace)
+
+    def test_the_path_passes_a_wait_that_computing_hides(self):
+        ranks = [Rank(0, 2), Rank(1, 2)]
+        ranks[0].host("cpu_op", "aten::mm", 0, 100)
+        ranks[1].host("cpu_op", "aten::mm", 0, 50)
+        for rank in ranks:
+            rank.host("user_annotation", "gloo:all_reduce", 10 + 40 * rank.rank, 60, thread=1)
+        self.assertEqual(self.rows("rank duration_ns", "path", self.run_of(ranks), "--by", "rank"), [(0, 100 * MS)])
+
+    def test_no_path_is_told_through_streams(self):
+        self.assertEqual(self.json("path", TRAIN), [])
+        self.assertIn("Unavailable: the collectives run on GPUs", self.text("path", TRAIN))
 
 
 class Lineup(Kineto):
@@ -194,6 +310,21 @@ class Lineup(Kineto):
         self.assertEqual(self.waits(*ranks), [(0, 1, 3, 15 * 10**6)])
         ranks = [self.collectives(Rank(n, 2), range(9 * n, 9 * n + 3), offset=-180 * MS * n, numbered=True) for n in (0, 1)]
         self.assertEqual(self.waits(*ranks), [])
+
+    def test_clocks_may_differ_by_two_milliseconds(self):
+        """Rank 0 seems to leave each collective 1.5 ms before rank 1 enters it."""
+        ranks = [Rank(0, 2), Rank(1, 2)]
+        for begin in 0, 20 * MS, 40 * MS:
+            ranks[0].all_reduce(begin, begin + 10, begin + 5010, None)
+            ranks[1].all_reduce(begin + 1600, begin + 6510, begin + 6610, None)
+        for trace in self.with_conversions(self.run_of(ranks)):
+            self.assertEqual(self.rows("caused_by_rank wait_ns", "waits", trace), [(1, 15 * 10**6)], trace)
+            self.assertIn("Clock violations: 3", self.text("waits", trace))
+
+    def test_beyond_that_the_clocks_are_named(self):
+        ranks = [self.collectives(Rank(n, 2), range(3), offset=10 * MS * n) for n in (0, 1)]
+        for trace in self.with_conversions(self.run_of(ranks)):
+            self.assertRegex(self.said("waits", trace), "since the ranks' collectives do not line up.*clocks .* differ")
 
     def test_collectives_that_never_meet_are_not_matched(self):
         ranks = [self.collectives(Rank(n, 2), range(3), offset=10 * MS * n) for n in (0, 1)]

@@ -51,6 +51,15 @@ class Names(ArchiveCase):
         self.refused(3, "read from its own files", "profile", "-", stdin=anchor)
         self.refused(3, "cannot be read without its definitions", "profile", self.write("traces.otf2", anchor))
 
+    def test_a_missing_anchor_is_explained(self):
+        archive = Archive(1)
+        archive.ranks[0].call("main", 0, 13)
+        run = self.save(archive)
+        (run / "traces.otf2").unlink()
+        for path in run, run / "traces" / "0.evt":
+            self.refused(3, "OTF2 archive whose anchor NAME.otf2 is missing", "summary", path)
+        self.refused(3, "unrecognised format", "summary", self.write("core", b"\0\1\r\2\0"))
+
     def test_no_file_of_it_is_written_over(self):
         archive = Archive(1)
         archive.ranks[0].call("main", 0, 5)
@@ -396,6 +405,37 @@ class Conversions(ArchiveCase):
             for name in "prv.prv", "paje.paje", "chrome.json":
                 self.assertEqual(self.problems(name), {})
 
+    def paused(self):
+        """Measurement is off just after MPI_Init, and again at the end."""
+        archive = Archive(2)
+        for rank in archive.ranks:
+            rank.call("MPI_Init", 0, 5000)
+            rank.put("MeasurementOnOff", 5001, 2)
+            rank.put("MeasurementOnOff", 5100, 1)
+            rank.call("solve", 5100, 6000)
+            rank.collective("MPI_Barrier", 6000, 9000)
+            rank.put("MeasurementOnOff", 9000, 2)
+        return self.save(archive)
+
+    def test_the_main_part_stays(self):
+        paused = self.paused()
+        self.assertIn("from 5.1us to 9us", self.text("summary", paused, "--time", "main"))
+        for archive in paused, self.save(eztrace(2000), "eztrace"):
+            for name in "run.prv", "run.paje", "run.json":
+                self.run_ranklet("convert", archive, "-o", name)
+                self.assertEqual(self.figures(name, "--time", "main"), self.figures(archive, "--time", "main"))
+                self.assertEqual(self.rows("kind", "findings", name), self.rows("kind", "findings", archive))
+
+    def test_regions_stay_the_main_type(self):
+        self.run_ranklet("convert", self.paused(), "-o", "run.json")
+        self.assertRegex(self.text("convert", "run.json", "--format", "chrome"), "priority 1.*: Region")
+
+    def test_nothing_differs_from_its_own_conversion(self):
+        self.run_ranklet("convert", HEAT, "-o", "heat.prv")
+        changes = dict(self.rows("name change_ns", "diff", HEAT, "heat.prv"))
+        self.assertEqual({changes[name] for name, in self.rows("name", "profile", HEAT) if name}, {0})
+        self.assertIn("Region of A is compared with Function stack of B", self.text("diff", HEAT, "heat.prv"))
+
     def test_paraver_gets_running_and_user_functions(self):
         self.run_ranklet("convert", HEAT, "-o", "heat.prv")
         columns = "lane name depth start_ns end_ns line"
@@ -433,6 +473,20 @@ class Damage(ArchiveCase):
         self.assertEqual(list(self.problems(self.path)), ["left_out"])
         self.assertIn(str(self.events), self.run_ranklet("check", self.path, status=1).out)
         self.assertNotIn("healthy", self.text("findings", self.path))
+
+    def test_the_rank_of_a_missing_location_is_absent(self):
+        self.events.unlink()
+        self.assertEqual(self.json("summary", self.path)["ranks"], 1)
+        self.refused(1, "expected ranks 0 to 1, but found 0", "summary", self.path, "--expect-ranks", 2)
+        self.assertIn("ranks that are not here", self.text("findings", self.path))
+        for view in "summary", "waits", "path":
+            self.assertNotRegex(self.text(view, self.path), r"\b(this|a) cut\b|uneven work")
+
+    def test_a_location_that_is_cut_is_named(self):
+        os.truncate(self.events, self.events.stat().st_size - 20)
+        said = " ".join(self.text("summary", self.path).split())
+        self.assertIn(f"first in {self.events} at record", said)
+        self.assertNotIn("any lane", said)
 
     def test_a_location_without_its_definitions(self):
         self.events.with_suffix(".def").unlink()

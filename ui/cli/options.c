@@ -414,7 +414,9 @@ static bool take_command(Options *options, Error *error)
                 --options->files.count * sizeof word);
     } else if (options->files.count > 1 && !strpbrk(word, "./-") && access(word, F_OK) != 0) {
         return FAIL(error, ERROR_USAGE, "'%.80s' is neither a view nor a file; did you mean %s?",
-                    word, nearest.best.at);
+                    word,
+                    text_starts(text_of(word), "flame") ? "calls, which has the flame graph"
+                                                        : nearest.best.at);
     }
     return true;
 }

@@ -1,5 +1,6 @@
 #include "ui/cli/save.h"
 
+#include "analysis/main_part.h"
 #include "trace/derive.h"
 #include "ui/cli/companions.h"
 #include "ui/shutdown.h"
@@ -90,6 +91,8 @@ static bool write_trace(const Options *options, Scope *scope, const Writer *writ
                                 asked->srcdir ? text_of(asked->srcdir) : trace->source_root};
     Ids needed = writer->needs ? writer->needs(trace) : (Ids){0};
     bool ready = choose_type(scope, &request) &&
+                 (!main_part_is_special(trace) ||
+                  main_part_of(trace, scope->work, &request.main_part, scope->error)) &&
                  derive_tracks(trace, needed.at, needed.count, scope->work, scope->error);
     request.elided = elision_names(scope);
     if (ready)

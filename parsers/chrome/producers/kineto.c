@@ -70,10 +70,12 @@ static bool only_waits(Text name)
 static void give_roles(Reader *reader)
 {
     Trace *trace = reader->trace;
+    trace->loose_clocks = trace->offloads = true;
     for (Name name = 1; name < trace->names.list.count; name++) {
         Text text = trace_text(trace, name);
-        trace->names.list.at[name].is_iteration = text_starts(text, "ProfilerStep#");
-        if (only_waits(text))
+        if (text_starts(text, "ProfilerStep#"))
+            roles_mark_iteration(trace, name);
+        else if (only_waits(text))
             roles_give(trace, name, ROLE_IDLE);
         else
             collectives_give_role(trace, name);

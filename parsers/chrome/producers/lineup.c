@@ -2,10 +2,6 @@
 
 #include "base/sort.h"
 
-/* The clocks of a cluster's hosts differ by some hundreds of microseconds. A tick is a nanosecond.
- */
-enum { MOST_SKEW_NS = 2000000 };
-
 /* One rank's calls in one group. */
 typedef struct {
     CollectiveCall *at;
@@ -33,7 +29,8 @@ static size_t count_common(const Group *group)
     return common;
 }
 
-/* Without numbers, all must be inside a call that synchronises at one time. */
+/* Without numbers, all must be inside a call that synchronises at one time. A tick is a nanosecond.
+ */
 static bool are_one_call(const Trace *trace, const Group *group, size_t index)
 {
     const CollectiveCall *first = &group->at->at[group->at->skipped + index];
@@ -110,8 +107,11 @@ static void tell(Trace *trace, int64_t id, Window counts, size_t matched)
     if (matched)
         buffer_format(&text, " each, and only the %zu that all have are matched", matched);
     else
-        buffer_string(&text, " each, but not the same ones at the same times");
-    trace_add_fact(trace, "Collectives", buffer_text(&text));
+        buffer_format(&text,
+                      " each, but not the same ones at the same times, unless the clocks of their "
+                      "hosts differ by more than %s",
+                      units_time(MOST_SKEW_NS, NANOSECOND_DECIMALS).text);
+    trace_add_fact(trace, FACT_OF_COLLECTIVES, buffer_text(&text));
     buffer_free(&text);
 }
 

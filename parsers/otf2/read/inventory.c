@@ -131,19 +131,33 @@ static void leave_out_after_stop(Archive *archive)
     trace->files.count = read;
 }
 
+/* A process is absent if all of its locations are. */
+static void mark_absent_lanes(const Archive *archive)
+{
+    Lane *lanes = archive->trace->lanes.at;
+    for (int absent = true; absent >= 0; absent--)
+        EACH (location, archive->locations)
+            for (LaneId id = location->lane; location->is_unread == absent && id != NO_LANE;
+                 id = lanes[id].parent)
+                lanes[id].absent = absent;
+}
+
 bool inventory_end(Archive *archive)
 {
     Trace *trace = archive->trace;
     bool has_all = !trace->coverage.some_lanes;
+    bool are_defined = !trace->partial;
+    mark_absent_lanes(archive);
     EACH (location, archive->locations) {
         Lane *lane = &trace->lanes.at[location->lane];
         has_all &= !location->is_unread && !location->is_cut;
-        lane->absent = location->is_unread;
+        trace->coverage.lost_lanes |= location->is_unread;
         trace->coverage.some_lanes |= location->is_unread;
         if (!location->is_cut)
             continue;
         /* The others go on, so there is no one time until which all is known. */
         trace->partial = trace->coverage.ragged = true;
+        trace->coverage.short_files = are_defined && !work_stopped(archive->builder->work);
         lane->destroyed = location->last != INT64_MIN;
         lane->end = location->last;
     }

@@ -213,6 +213,7 @@ void archive_read(Builder *builder, const char *anchor)
     Archive archive = {.builder = builder, .trace = builder->trace, .anchor = anchor};
     archive.stem = text_keep(&archive.arena, path_stem(text_of(anchor)));
     trace_add_file(builder->trace, anchor);
+    builder->trace->is_binary = true;
     library_silence();
     OTF2_Reader *handle = library_open(anchor);
     check_anchor(&archive, handle);

@@ -33,6 +33,7 @@ static const Convention CONVENTIONS[] = {
     {50100002, 50100002, .meaning = MEANING_RECEIVED, .lasting = LASTS_AS_ITS_CALL},
     {50100003, 50100003, .meaning = MEANING_ROOT, .lasting = LASTS_AS_ITS_CALL},
     {50100004, 50100004, .meaning = MEANING_COMMUNICATOR, .lasting = LASTS_AS_ITS_CALL},
+    {UNPAIRED_TYPE, UNPAIRED_TYPE, .meaning = MEANING_UNPAIRED, .lasting = LASTS_AS_ITS_CALL},
     {60000018, 60000019, .meaning = MEANING_FRAME},
     {60000020, 60000020, .meaning = MEANING_FRAME, .name = "pthread function",
      .launcher = 61000000},

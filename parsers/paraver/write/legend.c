@@ -29,8 +29,7 @@ bool legend_has_functions(const Legend *legend, const Slice *slice)
 /* Paraver counts only Running as useful, so all functions that compute are in that state. */
 uint32_t legend_state(const Legend *legend, Name name)
 {
-    bool runs =
-        legend->functions != NO_TYPE && trace_role(legend->extract->trace, name) == ROLE_COMPUTE;
+    bool runs = legend->all_running && trace_role(legend->extract->trace, name) == ROLE_COMPUTE;
     return runs ? RUNNING_STATE : legend->states[name] - 1;
 }
 
@@ -98,6 +97,17 @@ static void meet_state(Legend *legend, Name name, uint32_t number)
     list(legend, TABLE_STATES, number, trace_text(trace, name));
 }
 
+static void meet_function(Legend *legend, Name name, uint64_t value, Text word)
+{
+    const Trace *trace = legend->extract->trace;
+    if (trace_name_info(trace, name)->is_iteration &&
+        !dict_find(&legend->listed, TABLE_FUNCTIONS, KEY(value)))
+        meaning_note_write_role(trace, name,
+                                text_format(&legend->arena, "function %u", (unsigned)value),
+                                &legend->notes);
+    list(legend, TABLE_FUNCTIONS, value, word);
+}
+
 /* As the value of an event, a state is one more than its number, since 0 is the exit. */
 static void meet_value(void *context, const Slice *slice, TypeId type, Text word, Name name)
 {
@@ -121,7 +131,7 @@ static void meet_value(void *context, const Slice *slice, TypeId type, Text word
         legend->states[name] = number_state(legend, name) + 1;
     uint32_t value = legend->states[name];
     if (legend_has_functions(legend, slice))
-        list(legend, TABLE_FUNCTIONS, value, word);
+        meet_function(legend, name, value, word);
     else if (!legend_is_main(legend, slice))
         list(legend, TABLE_OF_TYPE + type, value, word);
     if (legend_is_main(legend, slice) && legend_state(legend, name) == value - 1)
@@ -192,11 +202,12 @@ static void choose_functions(Legend *legend)
 {
     const Trace *trace = legend->extract->trace;
     TypeId stack = function_stack_type(trace);
+    legend->functions = legend->asked == NO_TYPE ? extract_pooled_stack(trace) : NO_TYPE;
     if (legend->asked != NO_TYPE || stack == NO_TYPE ||
         trace_type(trace, stack)->origin != ORIGIN_RECORDED)
         return;
     legend->functions = stack;
-    legend->has_running = true;
+    legend->has_running = legend->all_running = true;
     list(legend, TABLE_STATES, RUNNING_STATE, TEXT("Running"));
     for (size_t id = 1; id < trace->sites.count; id++)
         list(legend, TABLE_LINES, id,
@@ -308,5 +319,8 @@ void legend_write(Legend *legend, Output *pcf)
     if (legend->extract->trace->communicators.count)
         buffer_string(out, "\nEVENT_TYPE\n1    50100003    Root in MPI Global OP\n"
                            "1    50100004    Communicator in MPI Global OP\n");
+    if (legend->extract->trace->offloads)
+        buffer_format(out, "\nEVENT_TYPE\n1    %d    Collective whose partners are unknown\n",
+                      UNPAIRED_TYPE);
     write_colours(legend, out);
 }

@@ -22,7 +22,8 @@ typedef struct {
 typedef struct {
     const Extract *extract;
     TypeId asked;
-    TypeId functions;   /* a recorded stack of them, or NO_TYPE */
+    TypeId functions;   /* a stack of them, or NO_TYPE */
+    bool all_running;   /* all that compute are in that one state */
     uint32_t *states;   /* by name: its number, plus one */
     CallNumbers *calls; /* by name */
     LegendLane *lanes;

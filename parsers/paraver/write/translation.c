@@ -57,6 +57,8 @@ static bool write_call(const Translator *translator, Piece *piece, const Slice *
     Buffer *out = begin_event(&translator->lines, piece, track->lane, step->time, call.type,
                               step->entering ? call.value : 0);
     int64_t collective = step->entering ? state_collective(slice->type, track, state->row) : 0;
+    if (collective == COLLECTIVE_UNPAIRED)
+        add_pair(out, UNPAIRED_TYPE, 1);
     if (collective > 1)
         add_pair(out, COMMUNICATOR_TYPE, collective_communicator(collective));
     if (collective % 2 == 1)
@@ -110,7 +112,10 @@ static void write_step(const void *writer, Piece *piece, const Slice *slice, con
          of_functions = legend_has_functions(legend, slice);
     if (is_main)
         write_innermost(translator, piece, slice->track, step);
-    if (of_functions && !is_call)
+    /* A merged stack repeats the calls of another track. */
+    if (of_functions && !is_call &&
+        !(slice->type->origin == ORIGIN_MERGED &&
+          trace_role(lines->extract.trace, step->state.name) >= ROLE_MPI))
         write_function(translator, piece, slice, step);
     /* What is entered at the same instant replaces it anyway. */
     if (!is_main && !of_functions &&
@@ -275,6 +280,7 @@ static void write_meanings(const Translator *translator, Buffer *out)
 {
     const Extract *extract = &translator->lines.extract;
     meaning_note_write_trace(extract->trace, out);
+    meaning_note_write_main_part(extract->trace, extract->main_part, translator->lines.origin, out);
     meaning_note_write_logical_times(extract->trace, out);
     type_note_write_communicators(extract->trace, out);
     EACH (event, extract->trace->thread_events)
@@ -302,7 +308,7 @@ void translation_write(const WriteRequest *request, Output *outputs)
 {
     static const Walker WALKER = {write_step, write_events, write_counter, lines_write_message,
                                   .after = write_last_increases};
-    Translator translator = {lines_new(request, EXTRACT_DERIVED)};
+    Translator translator = {lines_new(request, EXTRACT_DERIVED | EXTRACT_STACK)};
     const Extract *extract = &translator.lines.extract;
     translator.legend = legend_new(extract, request->type);
     write_header(&translator, outputs);

@@ -6,7 +6,12 @@
 
 static Ids needs(const Trace *trace)
 {
-    return is_format(trace, &PARAVER) ? solos_types(trace) : extract_needs(trace);
+    if (is_format(trace, &PARAVER))
+        return solos_types(trace);
+    Ids types = extract_needs(trace);
+    if (extract_pooled_stack(trace) != NO_TYPE)
+        *PUSH(types) = extract_pooled_stack(trace);
+    return types;
 }
 
 static void write_paraver(const WriteRequest *request, Output *outputs)

@@ -1,5 +1,7 @@
 #include "views/diff/changes.h"
 
+#include "trace/main_type.h"
+#include "trace/work_tracks.h"
 #include "views/bars.h"
 #include "views/figures/profile.h"
 #include "views/runs.h"
@@ -33,6 +35,41 @@ static const Column COLUMNS[] = {
     {"lane", UNIT_TEXT, COLUMN_LEADING},
 };
 
+static bool is_listed(const Type *type)
+{
+    return type->kind == KIND_STATE && type->used && !type->only_by_name;
+}
+
+static bool share_a_type(const Trace *a, const Trace *b)
+{
+    EACH (one, a->types)
+        EACH (other, b->types)
+            if (is_listed(one) && is_listed(other) &&
+                text_equal(trace_text(a, one->name), trace_text(b, other->name)))
+                return true;
+    return false;
+}
+
+/* Runs in two formats may have no type in common. Their function stacks are then compared, or else
+ * the types of their summaries. Returns false, and leaves `types`, if there is no need or no way.
+ */
+static bool pair_types(const Scope *scope, Text types[DIFF_RUNS])
+{
+    const Trace *a = scope->runs.at[0], *b = scope->runs.at[scope->runs.count - 1];
+    if (scope->request.type || scope->for_columns || strcmp(a->format, b->format) == 0 ||
+        share_a_type(a, b))
+        return false;
+    TypeId (*choose)(const Trace *) =
+        function_stack_type(a) != NO_TYPE && function_stack_type(b) != NO_TYPE
+            ? function_stack_type
+            : main_type_for_summary;
+    if (choose(a) == NO_TYPE || choose(b) == NO_TYPE)
+        return false;
+    types[0] = trace_text(a, trace_type(a, choose(a))->name);
+    types[1] = trace_text(b, trace_type(b, choose(b))->name);
+    return true;
+}
+
 static bool take_profile(Scope *own, Split split, bool of_phases, DiffRun *run)
 {
     const Trace *trace = own->trace;
@@ -49,11 +86,14 @@ static bool take_profile(Scope *own, Split split, bool of_phases, DiffRun *run)
 bool changes_find(const Scope *scope, Split split, bool of_phases, Diff *diff)
 {
     DiffRun runs[DIFF_RUNS] = {0};
-    bool made = true;
+    Text types[DIFF_RUNS] = {0};
+    bool made = true, is_paired = !of_phases && pair_types(scope, types);
     for (size_t run = 0; made && run < DIFF_RUNS; run++) {
         Scope own;
-        made = runs_open(scope, run * (scope->runs.count - 1), &own) &&
-               take_profile(&own, split, of_phases, &runs[run]);
+        made = runs_open(scope, run * (scope->runs.count - 1), &own);
+        own.request.type = is_paired ? types[run].at : own.request.type;
+        made = made && take_profile(&own, split, of_phases, &runs[run]);
+        runs[run].type = types[0];
         scope_close(&own);
     }
     *diff = made ? diff_of(runs, split, scope->work) : (Diff){0};
@@ -92,6 +132,10 @@ bool changes_table(const Scope *scope, Split split, bool of_phases, Table *table
         if (!(of_phases && entry->outside) && !work_stopped(table->work))
             add_row(table, entry, split);
     free(diff.at);
+    Text types[DIFF_RUNS];
+    if (made && !of_phases && pair_types(scope, types))
+        table_note(table, "The runs have no type in common, so %s of A is compared with %s of %c.",
+                   types[0].at, types[1].at, runs_letter(scope->runs.count - 1));
     return made;
 }
 

@@ -90,6 +90,9 @@ static bool make_table(Scope *scope, Table *table)
     IterationLoad *loads = useful_find(&useful, scope->trace, &scope->selection, scope->work, &lack)
                                ? iteration_loads(&useful, shown->edges, shown->count, scope->work)
                                : NULL;
+    if (loads)
+        iteration_loads_blame(loads, shown->edges, shown->count, scope->trace, &scope->selection,
+                              scope->work);
     add_rows(table, shown, loads);
     add_notes(table, iterations);
     if (!loads)

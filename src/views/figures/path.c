@@ -1,4 +1,5 @@
 /* The path view: the critical path, as a row for each state on it. */
+#include "analysis/path.h"
 #include "analysis/path_steps.h"
 #include "trace/symbol.h"
 #include "views/figures/path_picture.h"
@@ -51,9 +52,9 @@ static void note_makeup(Table *table, const PathSteps *steps, Time length, bool 
     }
     if (note.count)
         table_note(table, "By %s: %s.",
-                   !by_lane                     ? "name"
-                   : trace->thread_events.count ? "thread"
-                                                : "rank",
+                   !by_lane                                        ? "name"
+                   : trace->thread_events.count || trace->offloads ? "thread"
+                                                                   : "rank",
                    buffer_terminated(&note));
     buffer_free(&note);
     free(shares.at);
@@ -62,12 +63,9 @@ static void note_makeup(Table *table, const PathSteps *steps, Time length, bool 
 static bool make_table(Scope *scope, Table *table)
 {
     table_add_columns(table, COLUMNS, COUNT(COLUMNS));
-    if (scope->trace->coverage.some_lanes)
-        return FAIL(scope->error, ERROR_UNAVAILABLE,
-                    "the path may go through any rank, and this cut leaves some out");
     Ids types = {0};
     const Waits *waits = !scope->request.type || scope_types(scope, KIND_STATE, &types)
-                             ? waits_of(scope->trace, scope->work, scope->error)
+                             ? path_waits(scope->trace, scope->work, scope->error)
                              : NULL;
     PathSteps steps =
         waits ? path_steps_of(scope->trace, waits, &scope->selection, &types, scope->work)

@@ -50,10 +50,22 @@ static const char *calls_of(Table *table, Untraced reason, const UntracedSum *su
         .at;
 }
 
+const char *wait_notes_why(const Trace *trace, Untraced reason)
+{
+    if (reason != UNTRACED_COLLECTIVE)
+        return WORDS[reason].why;
+    if (trace_absent_ranks(trace))
+        return trace_absent_ranks(trace);
+    if (trace->coverage.lost_lanes)
+        return "the files of some lanes are missing";
+    return trace_fact(trace, FACT_OF_COLLECTIVES).size ? "the ranks' collectives do not line up"
+                                                       : WORDS[reason].why;
+}
+
 static void note_missing(Table *table, Untraced reason, const UntracedSum *sum, size_t kind_column)
 {
     table_note(table, UNAVAILABLE "the waiting in %s, since %s.", calls_of(table, reason, sum),
-               WORDS[reason].why);
+               wait_notes_why(table->trace, reason));
     for (Text kinds = text_of(WORDS[reason].kinds); kinds.size && kind_column != SIZE_MAX;)
         caveats_add_missing_rows(table, LAST(table->notes))[kind_column] =
             cell_text(text_word(&kinds));
@@ -92,14 +104,16 @@ void wait_notes_add(Table *table, const Scope *scope, const Waits *waits, size_t
 {
     note_untraced(table, scope, waits, kind_column);
     if (table->trace->coverage.some_lanes)
-        table_note(table, UNAVAILABLE "the waiting for receivers that this cut leaves out.");
+        table_note(table, UNAVAILABLE "the waiting for receivers %s.",
+                   table->trace->coverage.lost_lanes ? "whose files are missing"
+                                                     : "that this cut leaves out");
     if (hides_waiting(table->trace))
         table_note(
             table,
             "The tracer records no MPI_Probe or MPI_Waitsome, so any waiting in them is missing.");
-    EACH (fact, table->trace->facts)
-        if (strcmp(fact->title, "Collectives") == 0)
-            table_note(table, "Collectives: %.*s.", WHOLE(fact->text));
+    Text lineup = trace_fact(table->trace, FACT_OF_COLLECTIVES);
+    if (lineup.size)
+        table_note(table, FACT_OF_COLLECTIVES ": %.*s.", WHOLE(lineup));
     if (waits->assumed_all)
         table_note(table, "%s that all ranks make in step are taken to be over all ranks.",
                    table->trace->communicators.count

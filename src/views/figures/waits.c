@@ -72,6 +72,24 @@ static void show_lanes(Table *table)
     table->columns[LANE].flags = table->columns[CAUSE_LANE].flags = COLUMN_LEADING;
 }
 
+/* Whether two rows would read alike without their lanes. */
+static bool differ_by_lanes(const Trace *trace, const WaitSums *sums, Work *work)
+{
+    Dict firsts = {0};
+    bool differ = false;
+    for (size_t i = 0; i < sums->count && !differ && !work_stopped(work); i++) {
+        const Wait *wait = &sums->at[i].longest;
+        int64_t key[] = {trace->lanes.at[wait->lane].rank, wait->name,
+                         wait->cause == NO_LANE ? INT64_MIN : trace->lanes.at[wait->cause].rank};
+        uint64_t *place = dict_put(&firsts, wait->kind, KEY(key));
+        *place = *place ? *place : i + 1;
+        const Wait *first = &sums->at[*place - 1].longest;
+        differ = first->lane != wait->lane || first->cause != wait->cause;
+    }
+    dict_free(&firsts);
+    return differ;
+}
+
 static bool make_table(Scope *scope, Table *table)
 {
     bool by_communicator = list_has(scope->request.by, TEXT("communicator"));
@@ -90,6 +108,9 @@ static bool make_table(Scope *scope, Table *table)
         add_row(table, &sums.at[i], by_communicator);
         wait_site_columns_fill(&site_columns, table, waits, &sums.at[i]);
     }
+    if (scope->trace->ranks > 1 && scope->trace->ranks < scope->trace->order.count &&
+        differ_by_lanes(scope->trace, &sums, scope->work))
+        table->columns[LANE].flags = table->columns[CAUSE_LANE].flags = COLUMN_REDUNDANT;
     free(sums.at);
     wait_notes_add(table, scope, waits, KIND);
     return true;

@@ -62,8 +62,8 @@ static bool make_table(Scope *scope, Table *table)
         add_row(table, &wording, &diagnosis.findings.at[i]);
         targets[i] = sentence_target(&diagnosis.findings.at[i]);
     }
-    if (count && (scope->request.rank || scope->request.lane))
-        table_note(table, SENTENCE_ON_LANES);
+    if (count && sentence_on_lanes(scope))
+        table_note(table, "%s", sentence_on_lanes(scope));
     if (made && diagnosis.polls)
         table_note(table, SENTENCE_ON_POLLING);
     findings_free(&diagnosis.findings);

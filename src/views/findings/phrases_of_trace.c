@@ -4,7 +4,7 @@
 
 const char *phrase_startup(const Wording *wording, const Finding *finding)
 {
-    if (wording->trace->activity.pools_threads)
+    if (wording->trace->offloads)
         return WORDS(
             "The profiler records no work in the first %s and the last %s, which is %s of the "
             "trace. The other findings are of the main part between, and --time main shows only "
@@ -34,17 +34,31 @@ const char *phrase_untraced(const Wording *wording, const Finding *finding)
 {
     const UntracedWords *words = wait_notes_words(finding->untraced);
     return WORDS("%s may be waiting that cannot be traced, above all in %ss%s: %s.",
-                 wording_loss(wording, finding->loss), words->noun, words->rest, words->why);
+                 wording_loss(wording, finding->loss), words->noun, words->rest,
+                 wait_notes_why(wording->trace, finding->untraced));
+}
+
+static bool lacks_lanes(const Trace *trace)
+{
+    EACH (lane, trace->lanes)
+        if (lane->dropped)
+            return true;
+    return trace->coverage.some_lanes || trace_absent_ranks(trace);
 }
 
 const char *phrase_untraced_calls(const Wording *wording, const Finding *finding)
 {
-    return WORDS("MPI calls take %s, beyond what uneven work explains. %s",
-                 wording_loss(wording, finding->loss),
-                 wording->trace->calls_summed
-                     ? "Burst mode records only their sum, so record in detail mode to see who "
-                       "waits for whom."
-                     : "Who waits for whom can be told only from the whole trace.");
+    const Trace *trace = wording->trace;
+    const char *calls = trace->offloads ? "Communication takes" : "MPI calls take",
+               *loss = wording_loss(wording, finding->loss);
+    if (trace->calls_summed)
+        return WORDS("%s %s, beyond what uneven work explains. Burst mode records only their sum, "
+                     "so record in detail mode to see who waits for whom.",
+                     calls, loss);
+    return WORDS("%s %s%s. Who waits for whom can be told only from the whole trace.", calls, loss,
+                 lacks_lanes(trace)
+                     ? ", which may be waiting for the work of ranks that are not here"
+                     : ", beyond what uneven work explains");
 }
 
 const char *phrase_unrecorded_calls(const Wording *wording, const Finding *finding)

@@ -76,3 +76,18 @@ Target sentence_target(const Finding *finding)
                     .time = finding->evidence.from,
                     .end = finding->evidence.to};
 }
+
+const char *sentence_on_lanes(const Scope *scope)
+{
+    const Trace *trace = scope->trace;
+    if (!scope->request.rank && !scope->request.lane)
+        return NULL;
+    if (!trace->trimmed)
+        return "Findings are of all lanes in the trace, and not only of the selected ones.";
+    EACH (id, trace->order) {
+        const Lane *lane = &trace->lanes.at[*id];
+        if (!lane->dropped && lane->tracks.count && !scope->selection.has[*id])
+            return "Findings are of all lanes that were kept, and not only of the selected ones.";
+    }
+    return NULL;
+}

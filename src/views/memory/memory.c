@@ -283,7 +283,8 @@ const View MEMORY_VIEW = {
     .keys = KEYS,
     .groups = true,
     .layout = LAYOUT_BOTH,
-    .lack = "there are no memory samples: they come from a job's output with [FRSS] lines",
+    .lack = "there are no memory samples: they come from a job's output with [FRSS] lines; for "
+            "memory that a tracer has recorded, see the counters view",
     .has = trace_has_memory,
     .table = make_table,
     .picture = draw,

@@ -213,16 +213,40 @@ static bool has_depth(const Table *table)
     return nodes && nodes[CALL_ROOT].after > 1 && nodes[1].after > 2;
 }
 
+static bool is_family(const Trace *trace, Name name)
+{
+    EACH (info, trace->names.list)
+        if (info->family == name)
+            return true;
+    return false;
+}
+
+/* Its members have a number after its name. */
+static const char *family_condition(const Row *row, Name name)
+{
+    Buffer condition = {0};
+    buffer_string(&condition, "name ~ ");
+    expression_add_literal(
+        &condition,
+        cell_text(text_format(row->arena, "^%s(#|$)", trace_text(row->table->trace, name).at)));
+    const char *kept = text_keep(row->arena, buffer_text(&condition)).at;
+    buffer_free(&condition);
+    return kept;
+}
+
 static void open_calls(const Row *row, Target *target)
 {
     const Trace *trace = row->table->trace;
     const CallNode *node =
         &call_paths_nodes(row->table)[partition_item(row->table->partitions.at, row->id)];
     bool sampled = node->sampled;
-    *target = (Target){.view = "stack",
-                       .type = sampled ? samples_type_name(trace) : NULL,
-                       .where = row_condition(row, node->site && !sampled ? "name,line" : "name"),
-                       .sort = "-duration"};
+    *target =
+        (Target){.view = "stack",
+                 .type = sampled ? samples_type_name(trace) : NULL,
+                 .where = is_family(trace, node->name)
+                              ? family_condition(row, node->name)
+                              : row_condition(row, node->site && !sampled ? "name,line" : "name"),
+                 .sort = "-duration"};
 }
 
 static bool find_relative(const Table *table, RowId id, Relative which, RowId *found)

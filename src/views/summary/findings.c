@@ -15,8 +15,8 @@ void findings_report(const Overview *overview)
                    sentence_of(&wording, finding).at)
             ->target = sentence_target(finding);
     }
-    if (diagnosis->findings.count && (scope->request.rank || scope->request.lane))
-        report_add(report, LINE_FACT, "", SENTENCE_ON_LANES);
+    if (diagnosis->findings.count && sentence_on_lanes(scope))
+        report_add(report, LINE_FACT, "", "%s", sentence_on_lanes(scope));
     if (diagnosis->polls)
         report_add(report, LINE_FACT, "", SENTENCE_ON_POLLING);
 }

@@ -8,18 +8,13 @@
 
 enum { IDLE_COLOUR = HAS_COLOUR | 0x8a8a8a };
 
-/* Tasks are phases too, and need not be listed twice. */
-static bool is_phase(const Overview *overview, Name name)
+/* By name. Tasks are phases too, and need not be listed twice. The caller frees the marks. */
+static bool *mark_phases(const Overview *overview)
 {
-    enum { REACH = 256 };
-    if (overview->phases.all.count > REACH && !overview->scope.request.type &&
-        trace_name_info(overview->scope.trace, name)->is_task)
-        return true;
-    for (size_t i = 0; !overview->scope.request.type && i < MIN(overview->phases.all.count, REACH);
-         i++)
-        if (overview->phases.all.at[i].name == name)
-            return true;
-    return false;
+    bool *is_phase = NEW(bool, trace_name_count(overview->scope.trace));
+    EACH (phase, overview->phases.all)
+        is_phase[phase->name] = !overview->scope.request.type;
+    return is_phase;
 }
 
 static void add_share(const Overview *overview, const ProfileEntry *entry, size_t extra)
@@ -49,13 +44,13 @@ static void add_shares(const Overview *overview, const Profile *profile, const c
     enum { MOST_SHARES = 16, MOST_TINY = 6 };
     size_t shown = 0;
     Name type = profile->at[0].type;
-    bool has_phases = false;
+    bool has_phases = false, *is_phase = mark_phases(overview);
     EACH (entry, *profile)
-        has_phases |= entry->type == type && is_phase(overview, entry->name);
+        has_phases |= entry->type == type && is_phase[entry->name];
     EACH (entry, *profile) {
         size_t most = profile_share(entry) < TINY_SHARE ? MOST_TINY : MOST_SHARES;
         if (entry->type != type || !entry->self || (shown >= most && !entry->outside) ||
-            is_phase(overview, entry->name))
+            is_phase[entry->name])
             continue;
         if (!shown)
             report_add_part(overview->report, "%s by %s%s", has_phases ? "Other time" : "Time",
@@ -63,6 +58,7 @@ static void add_shares(const Overview *overview, const Profile *profile, const c
                 ->lesser = overview->phases.all.count || !overview->has_efficiency;
         add_share(overview, entry, report_extra(shown++));
     }
+    free(is_phase);
 }
 
 static void add_counters(const Trace *trace, Report *report)

@@ -70,7 +70,7 @@ static Cell count_rows(const Scope *scope, const View *view)
 
 static size_t count_ranks(const Scope *scope)
 {
-    if (scope->selection.all_lanes)
+    if (scope->selection.all_lanes && !scope->trace->coverage.lost_lanes)
         return scope->trace->ranks;
     Dict ranks = {0};
     EACH (lane, scope->selection.lanes)

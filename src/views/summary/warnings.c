@@ -13,6 +13,20 @@ static bool is_harmless(ProblemKind kind)
     return false;
 }
 
+/* With its file, unless that is the one that the user has named. */
+static Text spell_place(const Trace *trace, Place place, Arena *arena)
+{
+    bool is_named = place && place_file(place) < trace->files.count && trace->files.count > 1 &&
+                    strcmp(trace->files.at[place_file(place)], trace->title) != 0;
+    Text file =
+             is_named ? text_format(arena, " in %s", trace->files.at[place_file(place)]) : TEXT(""),
+         line = place_line(place)
+                    ? text_format(arena, " at %s %lu", trace->is_binary ? "record" : "line",
+                                  (unsigned long)place_line(place))
+                    : TEXT("");
+    return line.size ? text_format(arena, ", first%s%s", file.at, line.at) : line;
+}
+
 void warnings_report(const Trace *trace, Report *report)
 {
     enum { MOST_KINDS = 3 };
@@ -22,9 +36,7 @@ void warnings_report(const Trace *trace, Report *report)
         if (!count || is_harmless(kind) || shown++ >= MOST_KINDS)
             continue;
         const Problem *first = trace->problems.kinds[kind].first;
-        Text where = place_line(first->place) ? text_format(&report->arena, ", first at line %lu",
-                                                            (unsigned long)place_line(first->place))
-                                              : TEXT("");
+        Text where = spell_place(trace, first->place, &report->arena);
         report_add(report, LINE_WARNING, "", "%s problem%s of kind %s%s: %s.",
                    units_count(count).text, count == 1 ? "" : "s", problem_name(kind), where.at,
                    first->message)
