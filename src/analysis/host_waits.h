@@ -9,4 +9,4 @@
 Waits host_waits_of(const Trace *trace, const Waits *waits, Work *work);
 void host_waits_free(Waits *hosts);
 /* What a first thread did, once the Activity is made. NULL for any other lane. */
-Track *host_waits_states(const Trace *trace, LaneId lane);
+Track *host_waits_states(const Trace *trace, LaneId id);
