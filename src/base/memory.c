@@ -4,7 +4,6 @@
 #include "base/spill.h"
 
 #include <malloc.h>
-#include <sys/mman.h>
 
 struct ArenaChunk {
     struct ArenaChunk *next;
@@ -73,11 +72,6 @@ void *memory_zeroed(size_t count, size_t size)
 void *memory_table(size_t count, size_t size)
 {
     void *fresh = memory_resize(NULL, count, size);
-    /* All of it is touched and then probed at random, so huge pages waste nothing and save much. */
-    size_t skipped = -(uintptr_t)fresh % HUGE_PAGE;
-    if (count * size >= skipped + HUGE_PAGE)
-        madvise((char *)fresh + skipped, (count * size - skipped) / HUGE_PAGE * HUGE_PAGE,
-                MADV_HUGEPAGE);
     /* A compiler would turn memset into calloc. */
     explicit_bzero(fresh, count * size);
     return fresh;

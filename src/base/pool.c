@@ -4,7 +4,7 @@
 
 #include <sys/mman.h>
 
-enum { LARGEST_CHUNK = 1 << (POOL_CLASSES - 1) };
+enum { HUGE_PAGE = 2 << 20, LARGEST_CHUNK = 1 << (POOL_CLASSES - 1) };
 enum { LARGE_OWNER = 32 * LARGEST_CHUNK };
 /* The first few slabs are small, so that a small trace needs no huge page. */
 enum { SMALL_SLABS = 4, SMALL_SLAB = 256 << 10, LARGE_SLAB = 8 * HUGE_PAGE };
