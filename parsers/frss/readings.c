@@ -41,10 +41,12 @@ static void add_reading(Readings *readings, Batch *batch, Text line, const FrssL
         if (!(layout->keys >> key & 1))
             continue;
         Text text = line_part_text(line, layout->values[key]);
-        if (key <= FRSS_DT)
+        if (key <= FRSS_DT) {
             reading->reported |= !read_value(batch, key, text, &reading->values[key]);
-        else
-            readings->peaks[key] = MAX(readings->peaks[key], frss_value(key, text));
+            continue;
+        }
+        int64_t peak = frss_value(key, text);
+        readings->peaks[key] = MAX(readings->peaks[key], peak);
     }
     if (RARELY(layout->repeats))
         batch_problem(batch, PROBLEM_TORN, "a key is there twice; its first value is kept");

@@ -102,19 +102,22 @@ static Lives lives_of_ranks(const Trace *trace, Work *work)
 
 static Window between_init_and_finalize(const Trace *trace, const Lives *ranks, Window whole)
 {
-    ARRAY(Time) starts = {0}; /* by application */
+    ARRAY(Time) starts = {0};
+    Dict places = {0}; /* in that, plus one, by application; a damaged line may name any */
     Window part = {whole.to, whole.from};
     EACH (rank, *ranks) {
-        uint32_t application = trace->lanes.at[rank->first_lane].application;
-        while (starts.count <= application)
-            *PUSH(starts) = INT64_MIN;
-        starts.at[application] = MAX(starts.at[application],
-                                     rank->initialised == NEVER ? whole.from : rank->initialised);
+        uint64_t *place = dict_put(&places, 0, KEY(trace->lanes.at[rank->first_lane].application));
+        if (!*place) {
+            *PUSH(starts) = whole.from;
+            *place = starts.count;
+        }
+        if (rank->initialised != NEVER)
+            starts.at[*place - 1] = MAX(starts.at[*place - 1], rank->initialised);
         part.to = MAX(part.to, MIN(rank->finalising, whole.to));
     }
     EACH (start, starts)
-        if (*start != INT64_MIN)
-            part.from = MIN(part.from, MAX(*start, whole.from));
+        part.from = MIN(part.from, *start);
+    dict_free(&places);
     free(starts.at);
     return part.from < part.to ? part : whole;
 }

@@ -72,8 +72,9 @@ static void allow_spilling(Session *session, const char *path, LoadOptions *how)
 {
     if (machine_limits_address_space())
         return;
+    uint64_t headroom = machine_headroom("").bytes;
     spill_allow(text_keep(&session->arena, path_directory(text_of(path))).at,
-                MIN(machine_headroom("").bytes, MOST_MEMORY));
+                MIN(headroom, MOST_MEMORY));
     /* What a load needs to wind up comes from the file too. */
     how->limits.reserve_bytes = 1;
 }

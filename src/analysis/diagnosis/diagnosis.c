@@ -76,7 +76,7 @@ static Finding verdict_of(const Evidence *evidence)
     verdict.evidence = evidence->selection->window;
     if (largest) {
         verdict.code = largest->code;
-        verdict.peak = MIN(time_in_code(evidence, largest) / all, 1);
+        verdict.peak = fmin(time_in_code(evidence, largest) / all, 1);
     }
     return verdict;
 }

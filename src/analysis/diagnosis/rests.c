@@ -69,7 +69,8 @@ static void measure(void *context, size_t item, size_t worker)
                  hidden.hidden_mpi - pausing_in_mpi(ledger);
     const Track *flushes =
         measuring->flushes == NO_TYPE ? NULL : trace_track(trace, ledger->lane, measuring->flushes);
-    left -= own[REST_FLUSH] = CLAMP(time_inside(measuring, flushes, false, tally), 0, MAX(left, 0));
+    Time flushing = time_inside(measuring, flushes, false, tally);
+    left -= own[REST_FLUSH] = CLAMP(flushing, 0, MAX(left, 0));
     left -= own[measuring->waits ? REST_TRANSFER : REST_CALLS] = CLAMP(calls, 0, MAX(left, 0));
     /* Where computing and calls are both recorded, nothing is left but calls that are not. */
     bool unrecorded = trace_type(trace, useful->type)->hides_waiting && !useful->outside_mpi;

@@ -3,6 +3,8 @@
 #include "analysis/diagnosis/evidence.h"
 #include "base/sort.h"
 
+#include <math.h>
+
 /* The iterations are compared in so many parts, of which each must take longer than the last. */
 enum { PARTS = 4 };
 /* The last part takes at least so much longer than the first. */
@@ -69,7 +71,7 @@ void detect_slowdown(Evidence *evidence)
         return;
     size_t few = MAX(turns.count / FIRST_PART, 1);
     LaneId lane;
-    double first = MIN(median_work(evidence, turns, 0, few, &lane), parts[0]),
+    double first = fmin(median_work(evidence, turns, 0, few, &lane), parts[0]),
            last = median_work(evidence, turns, turns.count - few, turns.count, &lane),
            mean = median_work(evidence, turns, 0, turns.count, &lane);
     Side early = {lane, turns_window(turns, 0, few)},
