@@ -114,7 +114,8 @@ HOT static void add_track(const Tracing *tracing, const Track *track, CounterAmo
              from = MAX(start, window.from), to = MIN(end, window.to);
         double now = cell_as_real(counter_value(type, track, row));
         bool increases = type->meaning == MEANING_INCREASE;
-        if (isnan(now) || (increases && now > (double)counter_limit(tracing->trace, end - start)))
+        amounts->misread |= increases && now > (double)counter_limit(tracing->trace, end - start);
+        if (isnan(now))
             continue;
         value = now;
         changed = from;
@@ -158,6 +159,7 @@ static inline void add_amount(CounterAmount *into, CounterAmount more)
 {
     into->sum += more.sum;
     into->time += more.time;
+    into->misread |= more.misread;
 }
 
 /* Of equals, the first lane is named, whichever thread has found it. */
@@ -254,6 +256,9 @@ static void finish_curve(const Tracing *tracing, size_t index)
     }
     for (size_t point = 0; point < points; point++)
         curve->points[point].mean = value_at(tracing, index, tracing->found->all, point);
+    const Formula *formula = tracing->recipes.at[index].formula;
+    for (size_t i = 1; i <= (formula ? formula->counters.count : 1); i++)
+        curve->misread |= tracing->found->all[(slot + i) * points - 1].misread;
     curve->total = tracing->found->all[(slot + 1) * points - 1].sum;
     curve->growth = growth.lanes && !curve->is_rate ? growth.sum / (double)growth.lanes : NAN;
 }

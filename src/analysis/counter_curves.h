@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
     Text name;
     bool is_rate;
+    bool misread; /* a reading in the window is impossible, so none is to be trusted */
     Dimension dimension;
     size_t lanes;       /* that have it */
     double total;       /* of an increase */

@@ -41,6 +41,7 @@ static inline CounterTotal *counter_sums_find(Subtotals *totals, const Trace *tr
 /* Of increases, their sum. Of levels, the sum of each times its length. */
 typedef struct {
     double sum, time;
+    bool misread; /* some reading was impossible */
 } CounterAmount;
 
 /* A window in parts, with a row of amounts for each counter. */

@@ -112,6 +112,7 @@ static void move_part(const Pass *pass, const Bundle *bundle, const SetTotal *wa
                             (size_t)(wanted - set->wanted.at) * pass->parts->row_length;
     amount->sum += cell_as_real(cell_decimal(part.sum, trace_type(set->trace, type)->precision));
     amount->time += (double)bundle->time;
+    amount->misread |= part.impossible > 0;
 }
 
 static void move_bundles(Pass *pass)
@@ -120,11 +121,8 @@ static void move_bundles(Pass *pass)
     struct SetWorker *own = pass->own;
     const Part *parts = own->parts.at;
     EACH (bundle, own->bundles) {
-        uint64_t has = bundle->has;
-        for (size_t place = 0; pass->parts && place < set->counters.count; place++)
-            has &= ~((uint64_t)(parts[place].impossible > 0) << place);
         EACH (wanted, set->wanted)
-            if ((has & wanted->needs) == wanted->needs)
+            if ((bundle->has & wanted->needs) == wanted->needs)
                 move_part(pass, bundle, wanted, parts[wanted->place]);
         parts += set->counters.count;
     }

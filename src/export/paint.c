@@ -141,7 +141,9 @@ static void paint_marks(Canvas *canvas, size_t y, const Picture *picture, const 
     for (size_t column = 0; band->marks && column < picture->columns; column++) {
         size_t x = paint_column_x(picture, column);
         unsigned marks = band->marks[column];
-        if (marks & MARK_PATH)
+        if (marks & MARK_OPEN)
+            paint_over(canvas, x, y, canvas->display.ascii ? '>' : U'►');
+        else if (marks & MARK_PATH)
             paint_over(canvas, x, y, canvas->display.ascii ? '#' : U'━');
         else if (marks & MARK_EVENT)
             paint_over(canvas, x, y, U'•');
@@ -212,9 +214,20 @@ static void paint_bar(Canvas *canvas, size_t y, const Picture *picture, const Ba
     canvas_text(canvas, MAX(end, low < high ? high + 1 : 0) + 1, y, SIZE_MAX, band->note, PLAIN);
 }
 
-void paint_label(Canvas *canvas, size_t y, size_t height, const Picture *picture, const Band *band)
+size_t paint_label_row(const Picture *picture, const Band *band)
 {
-    y += band->slices ? paint_lane_middle(band) : band->cell_texts ? (height - 1) / 2 : 0;
+    size_t height = picture->halved ? 1 : MAX(band->height, 1);
+    /* Pixels fill a lane's top row, and a name reads better there than on the edge below. */
+    if (band->slices)
+        return picture->grain && !picture->tallest_lane ? (height - 1) / 2
+                                                        : paint_lane_middle(band);
+    return band->cell_texts ? (height - 1) / 2 : height >= 3 && band->top.size ? height / 2 : 0;
+}
+
+void paint_label(Canvas *canvas, size_t top, size_t height, const Picture *picture,
+                 const Band *band)
+{
+    size_t y = top + paint_label_row(picture, band);
     canvas_text(canvas, picture->gutter - MIN(picture->gutter, band->figure.size + 1), y,
                 band->figure.size, band->figure, WITH(DIM));
     size_t room = picture->gutter - MIN(picture->gutter, 2 + picture->figure_width),
@@ -223,12 +236,11 @@ void paint_label(Canvas *canvas, size_t y, size_t height, const Picture *picture
         canvas_put(canvas, x - 1, y, band->fold == '+' ? U'▸' : U'▾', WITH(DIM));
     bool scale = height >= 3 && band->top.size,
          minor = band->depth >= 0 || (band->track && band->kind >= BAND_AREA);
-    canvas_text(canvas, x, y + (scale ? height / 2 : 0),
-                band->kind == BAND_EMPTY ? SIZE_MAX : room + 1 - x, band->label,
+    canvas_text(canvas, x, y, band->kind == BAND_EMPTY ? SIZE_MAX : room + 1 - x, band->label,
                 WITH(minor ? DIM : 0));
     for (size_t end = 0; scale && end < 2; end++) {
         Text text = end ? band->bottom : band->top;
-        canvas_text(canvas, 1 + room - MIN(utf8_width(text), room), y + end * (height - 1), room,
+        canvas_text(canvas, 1 + room - MIN(utf8_width(text), room), top + end * (height - 1), room,
                     text, WITH(DIM));
     }
 }
@@ -263,10 +275,11 @@ static void paint_iterations(Canvas *canvas, size_t y, const Picture *picture)
     }
 }
 
-static void paint_words(Canvas *canvas, Plot plot, const Picture *picture, const Band *band)
+static void paint_words(Canvas *canvas, Plot plot, const Picture *picture, const Band *band,
+                        bool *named)
 {
     if (band->slices) {
-        paint_lane_names(canvas, plot.y, picture, band);
+        paint_lane_names(canvas, plot.y, picture, band, named);
     } else if (band->cell_texts) {
         paint_cells(canvas, plot.y, picture, band, NULL);
         paint_chart(canvas, plot, picture, band);
@@ -278,6 +291,7 @@ static void paint_words(Canvas *canvas, Plot plot, const Picture *picture, const
 static void paint_bands_in_pixels(Canvas *canvas, size_t y, size_t rows, const Picture *picture)
 {
     size_t ruler = MIN(picture->iteration_rows, rows), width = plot_width(picture);
+    bool named = false;
     if (ruler)
         paint_iterations(canvas, y, picture);
     for (size_t i = 0, row; i < picture->bands.count; i += picture_bands_in_a_row(picture)) {
@@ -287,7 +301,8 @@ static void paint_bands_in_pixels(Canvas *canvas, size_t y, size_t rows, const P
             continue;
         paint_label(canvas, y + row, height, picture, band);
         if (!picture->halved)
-            paint_words(canvas, (Plot){picture->gutter, y + row, width, height}, picture, band);
+            paint_words(canvas, (Plot){picture->gutter, y + row, width, height}, picture, band,
+                        &named);
     }
     rows = MIN(rows, paint_band_row(picture, picture->bands.count));
     pixels_paint(canvas, (Region){picture->gutter, y + ruler, width, rows - ruler}, picture);
@@ -296,7 +311,7 @@ static void paint_bands_in_pixels(Canvas *canvas, size_t y, size_t rows, const P
 static void paint_bands_in_cells(Canvas *canvas, size_t y, size_t rows, const Picture *picture)
 {
     Letters key = letters_of(picture);
-    bool calm = paint_lanes_are_calm(picture);
+    bool calm = paint_lanes_are_calm(picture), named = false;
     size_t top = y, end = y + rows, height = picture->iteration_rows;
     if (picture->iteration_rows && rows)
         paint_iterations(canvas, y, picture);
@@ -330,7 +345,7 @@ static void paint_bands_in_cells(Canvas *canvas, size_t y, size_t rows, const Pi
         if (lower)
             paint_marks(canvas, y, picture, lower);
         if (band->slices && !picture->halved)
-            paint_lane_names(canvas, y, picture, band);
+            paint_lane_names(canvas, y, picture, band, &named);
     }
     if (paint_band_row(picture, picture->bands.count) <= rows)
         paint_arrows(canvas, top, picture, &picture->arrows, false);
@@ -380,6 +395,9 @@ static size_t explain_marks(Canvas *canvas, size_t x, size_t y, unsigned marks)
     Text path = canvas->display.ascii ? TEXT("# critical path") : TEXT("━ critical path");
     if (marks & MARK_PATH)
         x = add_words(canvas, x, y, SIZE_MAX, path, PLAIN) + 3;
+    Text open = canvas->display.ascii ? TEXT("> never returns") : TEXT("► never returns");
+    if (marks & MARK_OPEN)
+        x = add_words(canvas, x, y, SIZE_MAX, open, PLAIN) + 3;
     Text events = canvas->plot.width ? TEXT("' events") : TEXT("• events");
     return marks & MARK_EVENT ? add_words(canvas, x, y, SIZE_MAX, events, PLAIN) + 3 : x;
 }

@@ -201,11 +201,11 @@ static bool is_all(const Band *band, size_t column, Name name)
     size_t rows_below = band->height - 1 - paint_lane_middle(band);
     return slice->name == name && !(slice->edge > 0) &&
            slice->share * (float)band->height <= (float)rows_below &&
-           !(band->marks[column] & (MARK_START | MARK_EVENT));
+           !(band->marks[column] & (MARK_START | MARK_EVENT | MARK_OPEN));
 }
 
 /* It is left out unless it nearly fits. */
-static void write_name(Canvas *canvas, size_t y, const Picture *picture, const Slice *slice,
+static bool write_name(Canvas *canvas, size_t y, const Picture *picture, const Slice *slice,
                        size_t x, size_t width)
 {
     enum { SHORTEST_CUT = 8 };
@@ -213,7 +213,7 @@ static void write_name(Canvas *canvas, size_t y, const Picture *picture, const S
     size_t size = utf8_width(label), margin = has_letters(canvas) ? 4 : 1,
            room = width - MIN(width, margin);
     if (size > room && (room < SHORTEST_CUT || 4 * room < 3 * size))
-        return;
+        return false;
     size = MIN(size, room);
     Colour paper = paint_lane_colour(canvas, slice->colour);
     Style style = slice->colour & FAINT_COLOUR ? (Style){0, paper, DIM} : ink_on(paper);
@@ -221,6 +221,7 @@ static void write_name(Canvas *canvas, size_t y, const Picture *picture, const S
     canvas_fill(canvas, left - 1, y, MIN(size + 2, x + width + 1 - left), ' ', style);
     style.effects = has_letters(canvas) || canvas->display.ascii ? BOLD : style.effects;
     canvas_text(canvas, left, y, size, label, style);
+    return true;
 }
 
 /* A stretch of columns with one name. */
@@ -229,19 +230,20 @@ typedef struct {
 } Run;
 
 /* A name is written once on a lane, on its widest run, and not where the lane above shows it too.
- * The commonest is the background, which is written only on the first lane. */
-void paint_lane_names(Canvas *canvas, size_t y, const Picture *picture, const Band *band)
+ * The commonest is the background, which is written only on the first lane that has room. */
+void paint_lane_names(Canvas *canvas, size_t y, const Picture *picture, const Band *band,
+                      bool *ground_named)
 {
     enum { NARROWEST = 3 };
     const Band *above = band > picture->bands.at && band[-1].slices ? band - 1 : NULL;
-    Name commonest = above && picture->legend.count ? picture->legend.at[0].name : NO_NAME;
+    Name commonest = picture->legend.count ? picture->legend.at[0].name : NO_NAME;
     size_t grain = MAX(picture->grain, 1);
     ARRAY(Run) widest = {0};
     for (size_t from = 0, to; !band->levels && from < picture->columns; from = MAX(to, from + 1)) {
         Name name = band->slices[from].name;
         for (to = from; to < picture->columns && is_all(band, to, name);)
             to++;
-        if (!name || to - from < NARROWEST * grain || name == commonest)
+        if (!name || to - from < NARROWEST * grain || (name == commonest && *ground_named))
             continue;
         size_t known = 0;
         while (known < widest.count && band->slices[widest.at[known].from].name != name)
@@ -254,9 +256,11 @@ void paint_lane_names(Canvas *canvas, size_t y, const Picture *picture, const Ba
     EACH (run, widest) {
         const Slice *slice = &band->slices[run->from];
         size_t first = (run->from + grain - 1) / grain;
-        if (!above || above->slices[(run->from + run->to) / 2].name != slice->name)
-            write_name(canvas, y + paint_lane_middle(band), picture, slice, picture->gutter + first,
-                       run->to / grain - first);
+        bool ground = slice->name == commonest;
+        if (ground || !above || above->slices[(run->from + run->to) / 2].name != slice->name)
+            *ground_named |= write_name(canvas, y + paint_lane_middle(band), picture, slice,
+                                        picture->gutter + first, run->to / grain - first) &&
+                             ground;
     }
     free(widest.at);
 }

@@ -12,9 +12,11 @@ void paint_lane(Canvas *canvas, size_t y, const Picture *picture, Letters *lette
 /* Two lanes in one row. `lower` may be NULL. */
 void paint_lane_pair(Canvas *canvas, size_t y, const Picture *picture, const Band *upper,
                      const Band *lower);
-/* Writes on the lane the names that are worth a word. */
-void paint_lane_names(Canvas *canvas, size_t y, const Picture *picture, const Band *band);
-/* The row of a band that has its label and its words. */
+/* Writes on the lane the names that are worth a word. `ground_named` says whether a lane above has
+ * had the commonest written on it. */
+void paint_lane_names(Canvas *canvas, size_t y, const Picture *picture, const Band *band,
+                      bool *ground_named);
+/* The row of a band that has its words. */
 static inline size_t paint_lane_middle(const Band *band)
 {
     return band->height / 2;

@@ -132,6 +132,18 @@ static void add_cells(Sheet *sheet, const Band *band, Rectangle body)
     }
 }
 
+void sheet_draw_open_end(Sheet *sheet, double tip, Rectangle body)
+{
+    enum { LONGEST = 8 };
+    double hair = sheet->hair, middle = snap(sheet, body.y + body.height / 2);
+    size_t length = (size_t)CLAMP(body.height / hair / 2, 1, LONGEST);
+    for (size_t step = 1; step <= length; step++) {
+        double reach = (double)step * hair;
+        shapes_box(&sheet->shapes, (Rectangle){tip - reach, middle - reach, hair, 2 * reach},
+                   sheet->ink);
+    }
+}
+
 static void add_marks(Sheet *sheet, const Band *band, Rectangle body, unsigned mark)
 {
     double hair = sheet->hair, bottom = body.y + body.height,
@@ -143,6 +155,8 @@ static void add_marks(Sheet *sheet, const Band *band, Rectangle body, unsigned m
         double x = sheet_column_x(sheet, column);
         if (mark == MARK_START)
             add_tile(sheet, x, x + hair, body.y, bottom, sheet->paper);
+        else if (mark == MARK_OPEN)
+            sheet_draw_open_end(sheet, sheet_column_x(sheet, column + 1), body);
         else if (mark == MARK_EVENT)
             add_tile(sheet, x, x + hair, body.y, body.y + MAX(snap(sheet, body.height / 3), hair),
                      sheet_grey(sheet, 0.7));
@@ -241,7 +255,7 @@ static void add_bar(Sheet *sheet, const Band *band, Rectangle body)
 
 static void add_band(Sheet *sheet, size_t index)
 {
-    static const unsigned MARKS[] = {MARK_START, MARK_EVENT, MARK_PATH};
+    static const unsigned MARKS[] = {MARK_START, MARK_EVENT, MARK_PATH, MARK_OPEN};
     const Band *band = &sheet->picture->bands.at[index];
     Rectangle body = sheet_body(sheet, index);
     sheet->shapes.layer++;

@@ -31,3 +31,5 @@ Colour sheet_colour(const Sheet *sheet, Colour colour);
 Colour sheet_heat(double level);
 /* From the paper at 0 to the ink at 1. */
 Colour sheet_grey(const Sheet *sheet, double strength);
+/* The arrowhead of MARK_OPEN, in the middle of the body's height. */
+void sheet_draw_open_end(Sheet *sheet, double tip, Rectangle body);

@@ -92,6 +92,12 @@ static void paint_step(Canvas *canvas, size_t x, size_t height, StripStep step)
         canvas_put(canvas, x, (height - 1) / 2, U'·', WITH(DIM));
 }
 
+/* Time that is not drawn to scale. */
+static void paint_break(Canvas *canvas, size_t x, size_t y)
+{
+    canvas_text(canvas, x, y, MARGIN - 1, TEXT("░░░//░░░"), WITH(DIM));
+}
+
 static size_t paint_steps(Canvas *canvas, size_t x, const ReportLine *line, const LineShape *shape)
 {
     Plot plot = plot_of(canvas, x, shape);
@@ -103,9 +109,9 @@ static size_t paint_steps(Canvas *canvas, size_t x, const ReportLine *line, cons
         paint_step(canvas, plot.x + column, height, step_at(&line->strip, column, plot.width));
     for (size_t y = 0; y < height; y++) {
         if (shape->before)
-            canvas_fill(canvas, plot.x - MARGIN, y, MARGIN - 1, U'░', WITH(DIM));
+            paint_break(canvas, plot.x - MARGIN, y);
         if (shape->after)
-            canvas_fill(canvas, end + 1, y, MARGIN - 1, U'░', WITH(DIM));
+            paint_break(canvas, end + 1, y);
     }
     size_t width = canvas->display.width;
     canvas_text(canvas, width - MIN(utf8_width(line->text) + 1, width), (height - 1) / 2, SIZE_MAX,

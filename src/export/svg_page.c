@@ -339,6 +339,10 @@ static void add_legend(Page *page)
         Rectangle square = add_entry(page, &x, TEXT("event"), TEXT(""));
         add_rule(page, (Rectangle){square.x + 5, square.y, 1, SWATCH}, 0.7);
     }
+    if (picture->marks & MARK_OPEN) {
+        Rectangle square = add_entry(page, &x, TEXT("call never returns"), TEXT(""));
+        sheet_draw_open_end(sheet, square.x + SWATCH, square);
+    }
     if (picture->arrows.count) {
         Rectangle square = add_entry(page, &x, TEXT("message"), TEXT(""));
         Point end = {square.x + SWATCH - 1, square.y + SWATCH - 1};

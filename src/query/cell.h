@@ -47,7 +47,8 @@ enum {
     COLUMN_REDUNDANT = 2048,  /* the first to go when a pane is short of room */
     COLUMN_ON_REQUEST = 4096, /* in no output unless it is named, and empty until it is prepared */
     /* For panes */
-    COLUMN_PROSE = 1 << 13,    /* wrapped over several lines; it must be the last that is shown */
+    COLUMN_PROSE = 1 << 13,    /* a pane puts it last, and wraps it over several lines */
+    COLUMN_MINOR = 1 << 22,    /* of the redundant ones, it goes first */
     COLUMN_TAIL = 1 << 14,     /* a path, which loses its beginning if it is too long */
     COLUMN_DITTO = 1 << 15,    /* shown once for a run of rows that are alike in all such columns */
     COLUMN_PINNED = 1 << 16,   /* it stays when the others scroll sideways */

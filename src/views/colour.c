@@ -16,7 +16,8 @@ static const Colour CALM[] = {0x2f6098, 0x4f8a5b, 0x7f62ab, 0x8a6a50, 0x2a8a8f, 
                               0x78386a, 0x8aa8b0, 0xa89860, 0x2c8c58};
 static const Colour LOUD[] = {0xf5a623, 0xf0509a, 0x4fd2f5, 0xf04438, 0xe8d92a, 0xc879ff,
                               0x9bdc3a, 0x2fe0b0, 0xd81bd8, 0xc8102e, 0xffa8b8, 0xff7a2e};
-static const Colour FAINT[] = {0x8a8a8a | FAINT_COLOUR};
+static const Colour FAINT[] = {0x8a8a8a | FAINT_COLOUR, 0xd07828 | FAINT_COLOUR,
+                               0xa050e0 | FAINT_COLOUR};
 
 static const struct {
     const Colour *at;
@@ -69,6 +70,8 @@ Colour colour_of_name(const Trace *trace, Name name)
     Tone tone = tone_of_name(trace, name);
     if (info->colour && !look.tone && tone == TONE_PLAIN)
         return info->colour;
+    if (tone == TONE_NOTHING)
+        return colour_of_tone(tone, 0);
     size_t count = tone_colour_count(tone), hash = dict_hash_key(0, info->text) >> 8;
     return colour_of_tone(tone, 1 + hash % MAX(count - 1, 1));
 }

@@ -210,10 +210,37 @@ static void lay_out(const Heat *heat, Picture *picture)
     picture->margin = picture->vector ? 0 : picture->width - MIN(needed, picture->width);
 }
 
+static double mean_of(const HeatCell *cell)
+{
+    return cell->weighted / cell->weight;
+}
+
 static int by_value(const void *a, const void *b)
 {
-    const HeatCell *left = a, *right = b;
-    return ORDER(left->weighted / left->weight, right->weighted / right->weight);
+    return ORDER(mean_of(a), mean_of(b));
+}
+
+/* One long stretch, such as a start-up, may have values far from the rest. So the range keeps near
+ * to the narrowest that holds half of the amount. The cells are in order. */
+static void keep_near_bulk(Heat *heat, const HeatCell *cells, size_t count, double all)
+{
+    const double widths = 1.5, least = 0.15;
+    double low = heat->low, high = heat->high, held = 0;
+    for (size_t first = 0, end = 0; first < count; held -= cells[first++].weight) {
+        while (end < count && held <= all / 2)
+            held += cells[end++].weight;
+        if (held > all / 2 && mean_of(&cells[end - 1]) - mean_of(&cells[first]) < high - low) {
+            low = mean_of(&cells[first]);
+            high = mean_of(&cells[end - 1]);
+        }
+    }
+    double reach = fmax(widths * (high - low), least * fmax(fabs(low), fabs(high)));
+    if (reach > 0) {
+        heat->low = fmax(heat->low, low - reach);
+        heat->high = fmin(heat->high, high + reach);
+    }
+    heat->below = count && mean_of(&cells[0]) < heat->low;
+    heat->above = count && mean_of(&cells[count - 1]) > heat->high;
 }
 
 /* Cells with little of the amount may have any value, and would flatten the scale. So it leaves out
@@ -231,10 +258,11 @@ static void find_range(Heat *heat)
     SORT(cells, by_value);
     heat->low = heat->high = NAN;
     EACH (cell, cells) {
-        heat->low = passed <= all / 20 ? cell->weighted / cell->weight : heat->low;
-        heat->high = passed < all - all / 20 ? cell->weighted / cell->weight : heat->high;
+        heat->low = passed <= all / 20 ? mean_of(cell) : heat->low;
+        heat->high = passed < all - all / 20 ? mean_of(cell) : heat->high;
         passed += cell->weight;
     }
+    keep_near_bulk(heat, cells.at, cells.count, all);
     free(cells.at);
 }
 
@@ -270,7 +298,7 @@ static float level_of(const Heat *heat, const HeatCell *cell)
                                : NAN;
     if (!(cell->weight > 0))
         return NAN;
-    double value = cell->weighted / cell->weight;
+    double value = mean_of(cell);
     return heat->high > heat->low
                ? (float)CLAMP((value - heat->low) / (heat->high - heat->low), 0, 1)
                : 0.5F + 0.5F * (float)ORDER(value, heat->low);
@@ -364,7 +392,7 @@ static Text figure_of(const Picture *picture, double value, Unit unit, size_t wi
                                : brief_figure(value, unit, width, arena);
 }
 
-void heat_add_figures(const Heat *heat, Picture *picture, bool amounts, Unit unit)
+bool heat_add_figures(const Heat *heat, Picture *picture, bool amounts, Unit unit)
 {
     enum { VECTOR_CHARACTERS = 110, NARROWEST = 4 };
     size_t room = picture->vector
@@ -373,28 +401,52 @@ void heat_add_figures(const Heat *heat, Picture *picture, bool amounts, Unit uni
            width = room / picture->columns, columns = heat->across.parts,
            count = picture->bands.count * columns;
     if (width < NARROWEST || picture->halved)
-        return;
+        return false;
+    /* Amounts end in a unit, but bare digits would run together. */
+    size_t gap = unit == UNIT_COUNT ? 2 : 1;
     Text *texts = arena_get(&picture->arena, (count + 1) * sizeof *texts);
     for (size_t i = 0; i < count; i++) {
         const HeatCell *cell = heat_cell(heat, picture->scroll + i / columns, i % columns);
         texts[i] = cell->count > 0 ? figure_of(picture, amounts ? cell->amount : cell->count, unit,
-                                               width - 1, &picture->arena)
+                                               width - gap, &picture->arena)
                                    : TEXT("");
         if (cell->count > 0 && !texts[i].size)
-            return;
+            return false;
     }
     for (size_t i = 0; i < picture->bands.count; i++)
         picture->bands.at[i].cell_texts = texts + i * columns;
+    return true;
+}
+
+static void name_column(Picture *picture, Cell key, size_t place, size_t places)
+{
+    Buffer label = {0};
+    cell_add_exact(&label, key);
+    picture_add_tick(picture, ((double)place + 0.5) / (double)places, buffer_terminated(&label));
+    buffer_free(&label);
+}
+
+/* Returns false, and names none, unless the keys are numbers with a few round ones among them. */
+static bool name_round_keys(const HeatAxis *axis, Picture *picture, size_t most)
+{
+    enum { FEWEST = 3 };
+    Time step = units_round_step((Time)(axis->keys.count / most + 1));
+    for (size_t i = 0; i < axis->keys.count; i++)
+        if (cell_kind(axis->keys.at[i]) == CELL_NUMBER && (Time)axis->keys.at[i].low % step == 0)
+            name_column(picture, axis->keys.at[i], i, axis->keys.count);
+    if (picture->ticks.count < FEWEST || picture->ticks.count > 2 * most)
+        picture->ticks.count = 0;
+    return picture->ticks.count;
 }
 
 void heat_name_columns(const Heat *heat, Picture *picture)
 {
-    size_t parts = heat->across.parts, most = parts < heat->across.keys.count ? 12 : 64;
+    enum { FEW = 12, MANY = 64 };
+    const HeatAxis *axis = &heat->across;
+    size_t parts = axis->parts, most = parts < axis->keys.count ? FEW : MANY;
     picture->ticks_centred = true;
-    for (size_t part = 0; part < parts; part += 1 + parts / (most + 1)) {
-        Buffer label = {0};
-        cell_add_exact(&label, heat->across.keys.at[heat_first(&heat->across, part)]);
-        picture_add_tick(picture, ((double)part + 0.5) / (double)parts, buffer_terminated(&label));
-        buffer_free(&label);
-    }
+    if (axis->keys.count > most && name_round_keys(axis, picture, FEW))
+        return;
+    for (size_t part = 0; part < parts; part += 1 + parts / (most + 1))
+        name_column(picture, axis->keys.at[heat_first(axis, part)], part, parts);
 }

@@ -30,14 +30,15 @@ typedef struct {
     HeatCell *cells;
     double most;         /* of the amounts */
     double low, high;    /* of the values that hold most of the amounts; NaN if there are none */
+    bool below, above;   /* some values lie beyond those */
     size_t left_out;     /* keys of a ranked axis */
     size_t width, grain; /* of the picture for which it was made */
 } Heat;
 
 /* Adds the bands. Returns a copy that lasts as long as the picture, which is also picture->own. */
 const Heat *heat_draw(Heat plan, Table *table, Picture *picture);
-/* Writes each cell's count or amount in it, if all of them fit. */
-void heat_add_figures(const Heat *heat, Picture *picture, bool amounts, Unit unit);
+/* Writes each cell's count or amount in it, if all of them fit. Returns whether they did. */
+bool heat_add_figures(const Heat *heat, Picture *picture, bool amounts, Unit unit);
 /* Names each column, as far as there is room. */
 void heat_name_columns(const Heat *heat, Picture *picture);
 

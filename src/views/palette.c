@@ -111,6 +111,26 @@ static Colour free_colour(const Painting *painting, Tone tone, size_t place)
     return colour_of_tone(tone, count / 3 + place % MAX(count - count / 3, 1));
 }
 
+/* The commonest is grey, and the next have a tinge. Any beyond the tone's colours are grey too. */
+static void give_faint_colours(const Painting *painting)
+{
+    NameLook *looks = painting->trace->cache->looks.at;
+    Name last = NO_NAME;
+    for (size_t i = 0; i < tone_colour_count(TONE_NOTHING); i++) {
+        Name next = NO_NAME;
+        EACH (name, painting->names)
+            if (looks[*name].tone == TONE_NOTHING &&
+                (!last || comes_before(painting, last, *name)) &&
+                (!next || comes_before(painting, *name, next)))
+                next = *name;
+        if (!next)
+            return;
+        if (!looks[next].colour)
+            looks[next].colour = colour_of_tone(TONE_NOTHING, i);
+        last = next;
+    }
+}
+
 static void give_colours(Painting *painting)
 {
     NameLook *looks = painting->trace->cache->looks.at;
@@ -122,6 +142,7 @@ static void give_colours(Painting *painting)
         if (looks[*name].tone != TONE_NOTHING)
             rank(painting, *name);
     }
+    give_faint_colours(painting);
     const Name *end = painting->ranked + painting->ranked_count;
     for (const Name *name = painting->ranked; name < end; name++)
         if (looks[*name].colour)

@@ -19,7 +19,8 @@ typedef enum {
 enum {
     MARK_EVENT = 1,
     MARK_PATH = 2,
-    MARK_START = 4 /* of a new box */
+    MARK_START = 4, /* of a new box */
+    MARK_OPEN = 8   /* the lane ends here, in a call that never returns */
 };
 
 /* One column of a lane of the timeline. It is filled with `colour`, and then has one of two things

@@ -3,6 +3,7 @@
 #include "analysis/main_part.h"
 #include "base/spelling.h"
 #include "trace/derive.h"
+#include "views/timeline/phased.h"
 
 bool scope_lacks_time(const Trace *trace)
 {
@@ -84,7 +85,10 @@ void scope_close(Scope *scope)
 
 bool scope_types(Scope *scope, TypeKind kind, Ids *types)
 {
-    return select_types(types, scope->trace, scope->request.type, kind, scope->error) &&
+    const char *name = scope->request.type;
+    return (select_types(types, scope->trace, name, kind, scope->error) ||
+            (kind == KIND_STATE &&
+             phased_select(types, scope->trace, name, scope->work, scope->error))) &&
            derive_tracks(scope->trace, types->at, types->count, scope->work, scope->error);
 }
 

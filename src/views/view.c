@@ -235,3 +235,14 @@ Text lane_title(const Trace *trace, LaneId lane, Arena *arena)
         own->rank != NO_RANK && trace->ranks == trace->order.count && own->numbered;
     return stands_for_rank ? text_format(arena, "rank %d", own->rank) : name;
 }
+
+Text lane_thread_title(const Trace *trace, LaneId lane, Arena *arena)
+{
+    const Lane *own = &trace->lanes.at[lane];
+    Text name = trace_text(trace, own->name);
+    const char *thread =
+        own->numbered && text_starts(name, "THREAD ") ? strrchr(name.at, '.') : NULL;
+    return thread && own->rank != NO_RANK && trace->ranks > 1 && trace->ranks < trace->order.count
+               ? text_format(arena, "rank %d%s", own->rank, thread)
+               : TEXT("");
+}

@@ -58,6 +58,7 @@ enum {
     VIEW_SUGGESTS_TYPE = 1 << 13, /* if no row passes the filter, MPI calls may be what is meant */
     VIEW_READS_STDIN = 1 << 14,   /* when no file is named */
     VIEW_OPENS_ON_ACTIVITY = 1 << 15, /* in the browser, if the trace has that type */
+    VIEW_OPENS_ON_PHASES = 1 << 29,   /* or else on the timeline's phases and calls */
     VIEW_OPENS_ON_KEY =
         1 << 25, /* its pane goes by the first of `keys`, which is no script's default */
 
@@ -111,6 +112,8 @@ typedef struct {
     const Report *(*report)(const Table *table);
     /* Without this, a row with a lane and a time leads to the timeline. */
     void (*open)(const Row *row, Target *target);
+    /* The columns whose figures would mislead in this row, which a pane leaves blank. */
+    ColumnSet (*blanks)(const Row *row);
     /* Adds lines to those of the row's cells. */
     void (*detail)(const Row *row, Report *report);
     /* The row has no id and no cells. */
@@ -153,3 +156,6 @@ bool trace_has_kind(const Trace *trace, TypeKind kind);
 bool trace_has_states(const Trace *trace);
 /* "rank 3", or the lane's name if the rank does not identify it. */
 Text lane_title(const Trace *trace, LaneId lane, Arena *arena);
+/* "rank 514.2" for "THREAD 1.515.2", in which nobody would see the rank that a finding names. Empty
+ * unless the lane is such a thread of one of several ranks. */
+Text lane_thread_title(const Trace *trace, LaneId lane, Arena *arena);

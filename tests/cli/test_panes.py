@@ -172,9 +172,13 @@ class Counters(Panes):
         picture = self.picture("counters", trace, "--by", "rank", "--match", "^ipc$")
         self.assertEqual(re.findall(r"(rank \d \w+) .* mean (\S+)", picture), [("rank 0 ipc", "2"), ("rank 1 ipc", "4")])
 
-    def test_a_misread_counter_leaves_a_gap(self):
-        trace = self.counted(f"2:1:1:1:1:50:{INS}:100 | 2:1:1:1:1:100:{INS}:{2**63}", threads=(1,))
-        self.assertIn("mean 2G/s", self.picture("counters", trace))
+    def test_a_misread_counter_is_named_and_not_drawn(self):
+        readings = f"2:1:1:1:1:50:{INS}:100:{CYC}:50 | 2:1:1:1:1:100:{INS}:{2**63}:{CYC}:50"
+        trace = self.counted(readings, threads=(1,))
+        picture = self.picture("counters", trace)
+        self.assertEqual(re.findall(r"mean \S+", picture), ["mean 1G/s"])
+        self.assertIn("the tracer misread them: ipc, PAPI_TOT_INS.", picture)
+        self.assertIn("mean 2G/s", self.picture("counters", trace, "--time", "0..50"))
 
     def test_levels_are_averaged_over_time_and_may_be_negative(self):
         trace = self.write("t.paje", paje("let 0 V a 4 | let 1 V a -2 | destroy 4 P a"))

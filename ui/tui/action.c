@@ -23,3 +23,11 @@ const char *action_panes(const Action *action, Arena *arena)
     buffer_free(&names);
     return kept;
 }
+
+const char *action_elsewhere(const Action *action, Arena *arena)
+{
+    enum { LONGEST_LIST = 40 };
+    const char *panes = action_panes(action, arena);
+    return strlen(panes) > LONGEST_LIST ? "; ? shows the keys of this one"
+                                        : text_format(arena, ": %s", panes).at;
+}

@@ -35,3 +35,5 @@ bool action_applies(const Action *action, const View *view);
 bool action_has_key(const Action *action, const Key *key);
 /* The names of the views in which it works, between commas. */
 const char *action_panes(const Action *action, Arena *arena);
+/* The end of a sentence that says it is for other panes: which, if they are few. */
+const char *action_elsewhere(const Action *action, Arena *arena);

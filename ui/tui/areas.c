@@ -5,7 +5,7 @@
 #include "trace/main_type.h"
 #include "ui/tui/lower.h"
 
-enum { LEAST_ROWS_FOR_LOWER = 16, LEAST_LOWER_ROWS = 3 };
+enum { LEAST_ROWS_FOR_LOWER = 16, LEAST_LOWER_ROWS = 3, LEGEND_ROWS = 2 };
 
 static size_t note_rows(const Pane *pane, size_t width)
 {
@@ -17,27 +17,31 @@ static size_t note_rows(const Pane *pane, size_t width)
 
 static size_t legend_rows(const Picture *picture, size_t width, size_t most)
 {
-    size_t note = picture->note.size && most > 1;
-    return note + paint_legend(&(Canvas){.display.width = width}, 0, most - note, picture);
+    enum { NARROW = 100 };
+    size_t note = picture->note.size && most > 1, names = LEGEND_ROWS + (width < NARROW);
+    return note +
+           paint_legend(&(Canvas){.display.width = width}, 0, MIN(most - note, names), picture);
 }
 
 /* The rows that the lanes cannot share out evenly go first to what has `lent` them, and then to the
- * strip, the legend and the pane below. */
+ * legend, the strip and the pane below. */
 static void share_out_rest(Browser *browser, PaneAreas *areas, size_t end, size_t lent,
                            bool has_lower)
 {
-    enum { MORE_FOR_STRIP = 2, MORE_FOR_LEGEND = 3 };
+    enum { MORE_FOR_STRIP = 5 };
     const Picture *picture = &browser_pane(browser)->picture;
     size_t used = MIN(paint_band_row(picture, picture->bands.count) + 1, areas->picture.height),
            spare = areas->picture.height - MIN(used + lent, areas->picture.height);
     size_t for_legend = used < areas->picture.height;
-    size_t taller = areas->strip_rows ? MIN(spare / 3, MORE_FOR_STRIP) : 0;
+    size_t kept = areas->legend.height;
+    areas->legend.height =
+        legend_rows(picture, browser->display.width, kept + MAX(spare, for_legend));
+    spare = spare + kept - MIN(areas->legend.height, spare + kept);
+    size_t taller =
+        areas->strip_rows && browser->strip.known ? MIN(spare, MIN(end / 8, MORE_FOR_STRIP)) : 0;
     areas->strip_rows += taller;
     areas->picture.y += taller;
     areas->legend.y = areas->picture.y + used;
-    areas->legend.height =
-        legend_rows(picture, browser->display.width,
-                    areas->legend.height + CLAMP(spare - taller, for_legend, MORE_FOR_LEGEND));
     size_t top = areas->legend.y + areas->legend.height;
     if (has_lower && end >= top + LEAST_LOWER_ROWS)
         areas->lower = (Area){top, end - top};
@@ -64,6 +68,9 @@ static void share_out_timeline(Browser *browser, PaneAreas *areas, size_t height
     areas->legend.height = height >= 30 ? 3 : height >= 8 ? 2 : 0;
     /* A row for each lane comes before a stack that nobody has asked for, and before notes. */
     size_t count = lanes_with_states(pane, 2 * height);
+    /* Rows that stand for several lanes have a note, which is not to crowd out the names. */
+    areas->legend.height += count == 2 * height && areas->legend.height == LEGEND_ROWS &&
+                            height >= LEAST_ROWS_FOR_LOWER;
     /* So does half a row, where the terminal can show it. */
     if (count + RULER_ROWS + areas->strip_rows >= height && count < 2 * height &&
         display_can_halve(browser->display))
@@ -112,7 +119,7 @@ PaneAreas areas_of(Browser *browser)
         return areas;
     }
     if (pane_shows_table(pane)) {
-        areas.note_rows = MIN(note_rows(pane, display.width), height / 4);
+        areas.note_rows = MIN(note_rows(pane, display.width), 2 * height / 5);
         areas.table = (Area){HEADER_ROWS, height - areas.note_rows};
     }
     if (!pane_shows_picture(pane))

@@ -14,6 +14,7 @@
 #include "ui/tui/shown_run.h"
 #include "ui/tui/spare.h"
 #include "ui/tui/window.h"
+#include "views/timeline/phased.h"
 
 const BrowserThresholds BROWSE_THRESHOLDS = {
     .quick_load_seconds = 0.02, .slow_load_seconds = 1, .progress_seconds = 0.1};
@@ -78,6 +79,7 @@ static void begin(Browser *browser)
     const Session *session = browser->session;
     BrowserState *state = &browser->state;
     shown_run_begin(browser);
+    browser->phased_title = browser_intern(browser, "%s", phased_title(session->trace).at);
     for (size_t i = 0; VIEWS[i]; i++) {
         const View *view = VIEWS[i];
         state->own[i].derive = session->request.derive;

@@ -66,6 +66,7 @@ struct Browser {
     Recovery *recovery;
     Pane panes[MOST_VIEWS];
     const TextList *first_keys[MOST_VIEWS]; /* for VIEW_OPENS_ON_KEY */
+    const char *phased_title;               /* for VIEW_OPENS_ON_PHASES, or NULL */
     Ids tabs;                               /* the views that have data */
 
     /* Around the timeline */

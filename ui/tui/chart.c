@@ -88,13 +88,10 @@ bool chart_draw_cursor(Canvas *canvas, const Pane *pane)
     const Box *box = picture_box_near(picture, band, pane->column);
     size_t y = pane->bands.y + paint_band_row(picture, pane->band - picture->scroll),
            from = paint_column_x(picture, pane->column),
-           to = paint_column_x(picture, pane->column + 1), label = y;
+           to = paint_column_x(picture, pane->column + 1),
+           label = y + paint_label_row(picture, band);
     if (picture->halved || canvas->plot.width)
         return false;
-    if (band->height >= 3 && band->top.size)
-        label += band->height / 2;
-    else if (band->cell_texts)
-        label += (band->height - 1) / 2;
     canvas_emphasise(canvas, 0, label, picture->gutter - MIN(picture->gutter, 1), REVERSE);
     if (band->kind == BAND_BAR && (picture->gutter || !box))
         return true;

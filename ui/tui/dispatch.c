@@ -41,8 +41,8 @@ void dispatch_key(Browser *browser, const Key *key)
     else if (found && (action_applies(found, browser_view(browser)) || found->run == open_details))
         found->run(browser, found->argument);
     else if (found)
-        browser_say(browser, "%s is for other panes: %s.", key_is(key, " ") ? "Space" : key->name,
-                    action_panes(found, &browser->arena));
+        browser_say(browser, "%s is for other panes%s.", key_is(key, " ") ? "Space" : key->name,
+                    action_elsewhere(found, &browser->arena));
     else if (key->typed && key->name[0] >= '1' && key->name[0] <= '9')
         tabs_choose(browser, (size_t)(key->name[0] - '0'));
     else if (key_is(key, "Click") || text_starts(text_of(key->name), "Wheel"))

@@ -14,6 +14,7 @@
 #include "ui/tui/shown_run.h"
 #include "ui/tui/state.h"
 #include "ui/tui/tabs.h"
+#include "views/summary/warnings.h"
 
 #define KEY_STYLE ((Style){ACCENT, 0, BOLD})
 
@@ -31,8 +32,22 @@ static void spell_lanes(const Request *shared, Buffer *chips)
     add_chip(chips, "lanes ", shared->lane, true);
 }
 
-/* The window and the type are never suspended, so they go before the words that say so. */
-static void spell_selection(Browser *browser, Buffer *chips)
+/* The Overview and the timeline keep to the main part, so a pane that does not has other figures.
+ */
+static bool exceeds_main_part(Browser *browser)
+{
+    const Trace *trace = browser->session->trace;
+    const View *view = browser_view(browser);
+    Window main = trace->cache->main_part;
+    return trace->cache->has_main_part && (main.from > trace->start || main.to < trace->end) &&
+           !view->report && view->table &&
+           !view_can(view, VIEW_LISTS_RECORDS | VIEW_LISTS_PROBLEMS | VIEW_LISTS_FILES |
+                               VIEW_COMPARES_RUNS | VIEW_AT_INSTANT);
+}
+
+/* The window and the type are never suspended, so they go before the words that say so. `terse`
+ * leaves out the text of a condition that does not apply. */
+static void spell_selection(Browser *browser, bool terse, Buffer *chips)
 {
     const Request *shared = &browser->state.shared,
                   *applied = &browser_pane(browser)->scope.request;
@@ -42,6 +57,8 @@ static void spell_selection(Browser *browser, Buffer *chips)
     const Pane *pane = browser_pane(browser);
     if (browser_on_timeline(browser) && !applied->type && pane->pictured && !pane->error.kind)
         add_chip(chips, "", pane->picture.title.at, true);
+    if (!shared->type)
+        add_chip(chips, "", applied->type, true);
     spell_lanes(&selection, chips);
     selection.time = period_is_given(&selection.time) ? selection.time : *state_time(browser);
     if (period_is_given(&selection.time)) {
@@ -55,6 +72,8 @@ static void spell_selection(Browser *browser, Buffer *chips)
                                      : "",
                       units_instant(window.from, trace->decimals, step, largest).text);
         buffer_string(chips, units_instant(window.to, trace->decimals, step, largest).text);
+    } else if (exceeds_main_part(browser)) {
+        add_chip(chips, "", "whole run", true);
     }
     add_chip(chips, "marker ", shared->iteration, true);
     add_chip(chips, "type ", shared->type, applied->type);
@@ -64,7 +83,23 @@ static void spell_selection(Browser *browser, Buffer *chips)
     }
     add_chip(chips, "match ", shared->match, off || applied->match);
     add_chip(chips, "exclude ", shared->exclude, off || applied->exclude);
-    add_chip(chips, "where ", shared->where, off || applied->where);
+    bool applies = off || applied->where;
+    add_chip(chips, "where ", shared->where && terse && !applies ? "…" : shared->where, applies);
+}
+
+/* Red is for those that may change a figure. */
+static Style problems_style(const Trace *trace)
+{
+    Report serious = {0};
+    warnings_report(trace, &serious);
+    bool red = trace->partial || serious.lines.count;
+    report_free(&serious);
+    return red ? (Style){RED, 0, BOLD} : WITH(DIM);
+}
+
+static size_t room_beside(const Buffer *chips, size_t left, size_t right)
+{
+    return right - MIN(right, left + (chips->count ? utf8_width(buffer_text(chips)) + 4 : 1));
 }
 
 static void draw_header(Browser *browser)
@@ -72,8 +107,8 @@ static void draw_header(Browser *browser)
     Canvas *canvas = &browser->canvas;
     const Trace *trace = browser->session->trace;
     Buffer chips = {0}, about = {0}, warning = {0};
-    spell_selection(browser, &chips);
     shown_run_describe(browser, &about);
+    size_t named = about.count, name = utf8_width(buffer_text(&about));
     buffer_string(&about, trace->order.count ? "   " : "");
     kept_describe(&browser->kept, trace, &about);
     if (trace->problems.total)
@@ -81,13 +116,23 @@ static void draw_header(Browser *browser)
                       units_count(trace->problems.total).text,
                       trace->problems.total == 1 ? "" : "s");
     size_t right = canvas->display.width - MIN(canvas->display.width, warning.count),
-           needed = chips.count ? utf8_width(buffer_text(&chips)) + 4 : 1;
-    size_t x = canvas_text(canvas, 1, 0, SIZE_MAX, TEXT("ranklet"), KEY_STYLE) + 2;
-    size_t room = right - MIN(right, x + needed);
-    x = room < 8 ? x : canvas_text(canvas, x, 0, room, buffer_text(&about), PLAIN) + 3;
+           x = canvas_text(canvas, 1, 0, SIZE_MAX, TEXT("ranklet"), KEY_STYLE) + 2,
+           least = MIN(name, canvas->display.width / 4);
+    spell_selection(browser, false, &chips);
+    if (room_beside(&chips, x, right) < least) {
+        chips.count = 0;
+        spell_selection(browser, true, &chips);
+    }
+    /* The file's name always stays, and the counts after it are whole or gone. */
+    size_t room = MAX(room_beside(&chips, x, right), least);
+    x = canvas_text(canvas, x, 0, room,
+                    room < utf8_width(buffer_text(&about)) ? (Text){about.at, named}
+                                                           : buffer_text(&about),
+                    PLAIN) +
+        3;
     canvas_text(canvas, x, 0, right - MIN(right, x + 1), buffer_text(&chips),
                 (Style){MAGENTA, 0, browser->state.suspended ? 0 : BOLD});
-    canvas_text(canvas, right, 0, SIZE_MAX, buffer_text(&warning), (Style){RED, 0, BOLD});
+    canvas_text(canvas, right, 0, SIZE_MAX, buffer_text(&warning), problems_style(trace));
     buffer_free(&chips);
     buffer_free(&about);
     buffer_free(&warning);

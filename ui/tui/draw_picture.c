@@ -57,7 +57,8 @@ static void draw_strip(Browser *browser, const Pane *pane, size_t rows)
     size_t first = window_part_at(whole, window.from, columns),
            last = window_part_at(whole, MAX(window.to - 1, window.from), columns);
     canvas_text(canvas, 1, y, pane->picture.gutter - MIN(pane->picture.gutter, 2),
-                TEXT("whole run"), WITH(DIM));
+                pane->picture.gutter > sizeof "whole run" ? TEXT("whole run") : TEXT("run"),
+                WITH(DIM));
     for (size_t column = 0; column < columns; column++) {
         Style style = strip_style(canvas, column >= first && column <= last && zoomed);
         size_t x = pane->picture.gutter + column;
@@ -170,8 +171,10 @@ static void draw_cursor(Browser *browser, const Pane *pane)
         canvas_fill(canvas, 0, y, picture->gutter, ' ', PLAIN);
         paint_label(canvas, y, 1, picture, &picture->bands.at[index]);
     }
-    for (size_t i = 0; i + 1 < picture->gutter && canvas_at(canvas, i, y); i++)
-        canvas_at(canvas, i, y)->style = WITH(REVERSE);
+    size_t label = pane->bands.y + paint_band_row(picture, index) +
+                   paint_label_row(picture, &picture->bands.at[index]);
+    for (size_t i = 0; i + 1 < picture->gutter && canvas_at(canvas, i, label); i++)
+        canvas_at(canvas, i, label)->style = WITH(REVERSE);
     if (canvas->plot.width)
         pixels_paint_cursor(canvas, picture, index, pane->column);
     else

@@ -150,8 +150,11 @@ static bool repeats(const Table *table, const Row *row, const Row *above)
 static size_t draw_row(Drawing *drawing, size_t y, size_t end, const Row *row, const Row *above)
 {
     bool ditto = repeats(drawing->pane->table, row, above);
+    const View *view = drawing->pane->view;
+    ColumnSet blanks = view->blanks ? view->blanks(row) : 0;
     for (Slot slot = {0}; y < end && next_slot(drawing, &slot);)
-        if (!ditto || !(slot.column->flags & COLUMN_DITTO))
+        if ((!ditto || !(slot.column->flags & COLUMN_DITTO)) &&
+            !(blanks & column_bit(slot.measured->index)))
             draw_cell(drawing, slot, y, row);
     const TableFit *fit = &drawing->fit;
     if (!fit->prose)

@@ -107,6 +107,33 @@ static void narrow_texts(const Pane *pane, size_t room, size_t *widths)
         used--;
 }
 
+/* From the right. A type that every row has says as little as a minor column. */
+static void drop_redundant(const Pane *pane, size_t room, size_t *widths, bool only_minor)
+{
+    for (size_t i = pane->layout.count, used = width_used(pane, widths); i-- && used > room;) {
+        bool minor = about(pane, i)->flags & COLUMN_MINOR || about(pane, i)->role == HOLDS_TYPE;
+        if (widths[i] && (minor || !only_minor) &&
+            is_redundant(pane, pane->layout.columns[i].index)) {
+            used -= widths[i] + COLUMN_GAP;
+            widths[i] = 0;
+        }
+    }
+}
+
+/* A few long names may lose their ends, if every column then fits. Returns whether they do. */
+static bool trim_subject(const Pane *pane, size_t room, size_t *widths)
+{
+    size_t used = width_used(pane, widths), excess = used - MIN(used, room);
+    for (size_t i = 0; i < pane->layout.count; i++) {
+        if ((about(pane, i)->flags & (COLUMN_SUBJECT | COLUMN_INDENTED)) == COLUMN_SUBJECT &&
+            4 * excess <= widths[i] && widths[i] - excess >= room / 3) {
+            widths[i] -= excess;
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Half a figure misleads, so columns go whole. One with a bar loses that first. */
 static void drop_from_right(const Pane *pane, size_t room, TableFit *fit)
 {
@@ -171,12 +198,9 @@ TableFit fit_table(const Pane *pane, size_t room)
     for (size_t i = 0; i < count; i++)
         if (i >= pane->first_column || about(pane, i)->flags & COLUMN_PINNED)
             fit.widths[i] = column_width(pane, i, room);
-    for (size_t i = count, used = width_used(pane, fit.widths); i-- && used > room;) {
-        if (fit.widths[i] && is_redundant(pane, pane->layout.columns[i].index)) {
-            used -= fit.widths[i] + COLUMN_GAP;
-            fit.widths[i] = 0;
-        }
-    }
+    drop_redundant(pane, room, fit.widths, true);
+    if (!trim_subject(pane, room, fit.widths))
+        drop_redundant(pane, room, fit.widths, false);
     narrow_texts(pane, room, fit.widths);
     drop_from_right(pane, room, &fit);
     widen_titles(pane, room, fit.widths);

@@ -3,6 +3,7 @@
 #include "analysis/counters.h"
 #include "analysis/waits.h"
 #include "trace/symbol.h"
+#include "views/timeline/cells.h"
 #include "views/timeline/tint.h"
 
 const Track *inspect_state(Browser *browser, size_t *row)
@@ -73,6 +74,8 @@ static void describe_timeline(Browser *browser, Arena *arena, Buffer *text)
         Name name = row == NO_ROW ? type->gap : state_name(track, row);
         buffer_format(text, ": %s for %s", name ? symbol_shown(trace, name, arena).at : "no state",
                       units_time(extent.to - extent.from, trace->decimals).text);
+        if (row != NO_ROW && cells_never_returns(trace, track, row))
+            buffer_string(text, ", and never returns");
         tint_describe(&pane->picture, pane_band(pane), cursor.time, text);
         describe_wait(trace, cursor, extent, arena, text);
     }

@@ -122,6 +122,9 @@ Request lower_request(Browser *browser, const View *view)
     request.type = view->lower.span == SPAN_WINDOW ? timeline->type
                    : view->lower.span == SPAN_TICK ? type_for_stack(browser)
                                                    : NULL;
+    if (!request.type && view_can(view, VIEW_OPENS_ON_PHASES) &&
+        phased_type(browser->session->trace) != NO_TYPE)
+        request.type = browser->phased_title;
     request.time = period_at_cursor(browser, view->lower.span);
     request.iteration = timeline->iteration;
     request.brief = browser->state.own[views_index(view)].brief;

@@ -51,6 +51,7 @@ static Pane swap_contents(Pane *pane, Pane contents)
     pane->column = old.column;
     pane->band_moved = old.band_moved;
     pane->sought = old.sought;
+    pane->sought_name = old.sought_name;
     pane->room = old.room;
     pane->bands = old.bands;
     pane->followed = old.followed;
@@ -139,6 +140,18 @@ static void keep_place(Pane *pane, RowId id, uint64_t total)
         pane->followed.lane = NO_LANE;
 }
 
+static void put_prose_last(Pane *pane)
+{
+    TextColumn *columns = pane->layout.columns;
+    for (size_t i = 0; i + 1 < pane->layout.count; i++) {
+        TextColumn column = columns[i];
+        if (pane->table->columns[column.index].flags & COLUMN_PROSE) {
+            columns[i] = columns[i + 1];
+            columns[i + 1] = column;
+        }
+    }
+}
+
 void pane_build(Pane *pane, Session *session, const Request *request, bool quick)
 {
     if (go_back(pane, request) || sort_again(pane, request))
@@ -163,6 +176,7 @@ void pane_build(Pane *pane, Session *session, const Request *request, bool quick
     if (pane->table) {
         pane->error = (Error){0};
         layout_begin(&pane->layout, pane->table, MEASURED_ROWS);
+        put_prose_last(pane);
     }
     if (pane->table && placed) {
         keep_place(pane, old.id, total);
@@ -317,6 +331,27 @@ void pane_follow(Pane *pane, BrowserCursor cursor)
         pane->row = merge_ordinal_at(table, cursor.time);
     if (pane->row < pane->top || pane->row >= pane->top + pane->rows.height)
         pane->top = pane->row - MIN(pane->row, MAX(pane->rows.height / 3, 3));
+}
+
+void pane_seek(Pane *pane)
+{
+    enum { MOST_ROWS = 1024 };
+    Name name = pane->sought_name;
+    pane->sought_name = NO_NAME;
+    if (!pane->table)
+        return;
+    pane->top = 0;
+    pane_fetch(pane, MOST_ROWS);
+    Row row;
+    for (uint64_t ordinal = 0; pane_row(pane, ordinal, NULL, &row); ordinal++) {
+        for (size_t i = 0; i < pane->table->width; i++) {
+            if (pane->table->columns[i].flags & COLUMN_SUBJECT &&
+                cell_as_name(row.cells[i]) == name) {
+                pane->row = ordinal;
+                return;
+            }
+        }
+    }
 }
 
 bool pane_is_folded(const Pane *pane, const Row *row)

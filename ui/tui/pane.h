@@ -52,6 +52,7 @@ typedef struct Pane {
     bool band_moved;     /* by the user, so the cursor goes to its lane */
     bool placed;         /* a chart's cursor has been put somewhere since it was built */
     Time sought;         /* the duration to put that on, or 0 */
+    Name sought_name;    /* that of the row to put the cursor on, once there is a table */
     size_t room;         /* the rows that the screen has for it */
     Area bands;
 
@@ -72,6 +73,9 @@ void pane_fetch(Pane *pane, size_t height);
 void pane_draw_picture(Pane *pane, Display display, size_t height, LaneId focus);
 /* Moves to the cursor's row, if the rows have lanes and times. */
 void pane_follow(Pane *pane, BrowserCursor cursor);
+
+/* Moves to the row of `sought_name`, if that is among the first. */
+void pane_seek(Pane *pane);
 
 /* For a pane that shows one lane, and says which in its title. */
 void pane_hide_lane(Pane *pane);

@@ -33,12 +33,28 @@ static const char *without_noun(const char *text)
                : text;
 }
 
+/* A pattern for the thread that the timeline labels so, or NULL. */
+static const char *thread_labelled(Browser *browser, const char *text)
+{
+    const Trace *trace = browser->session->trace;
+    const char *pattern = NULL;
+    Arena arena = {0};
+    for (LaneId lane = 0;
+         text_starts(text_of(text), "rank ") && !pattern && lane < trace->lanes.count; lane++)
+        if (text_is(lane_thread_title(trace, lane, &arena), text))
+            pattern =
+                request_pattern_for(trace_text(trace, trace->lanes.at[lane].name), &browser->arena);
+    arena_free(&arena);
+    return pattern;
+}
+
 static void answer_ranks(Browser *browser, const char *text, Error *complaint)
 {
     const Trace *trace = browser->session->trace;
     text = trace->ranks ? without_noun(text) : text;
     bool ranks = text && trace->ranks && is_rank_list(text);
-    Request typed = {.lane = ranks ? NULL : as_meant(browser, text)};
+    const char *thread = thread_labelled(browser, text);
+    Request typed = {.lane = ranks ? NULL : thread ? thread : as_meant(browser, text)};
     if (ranks && !ranks_parse(&typed.rank, text, &browser->arena, complaint))
         return;
     Scope scope = session_scope(browser->session, &typed, complaint);
@@ -139,6 +155,8 @@ static void answer_search(Browser *browser, const char *text, Error *complaint)
 static void offer_types_of(Browser *browser, TypeKind kind, const char *remark)
 {
     const Trace *trace = browser->session->trace;
+    if (kind == KIND_STATE && browser->phased_title)
+        prompt_offer(&browser->prompt, text_of(browser->phased_title), text_of(remark));
     EACH (type, trace->types)
         if (type->kind == kind && type->used && type->name && !type->on_request)
             prompt_offer(&browser->prompt, trace_text(trace, type->name),
@@ -163,8 +181,11 @@ static void answer_type(Browser *browser, const char *text, Error *complaint)
     TypeKind kind = browser_pane(browser)->view->kind;
     Ids types = {0};
     text = text_is(text_of(text), DEFAULT_CHOICE) ? NULL : text;
-    if (kind == KIND_COUNTER || select_types(&types, browser->session->trace, text,
-                                             kind == KIND_CONTAINER ? KIND_STATE : kind, complaint))
+    bool phased =
+        kind == KIND_STATE && text && text_is_folded(text_of(browser->phased_title), text);
+    if (phased || kind == KIND_COUNTER ||
+        select_types(&types, browser->session->trace, text,
+                     kind == KIND_CONTAINER ? KIND_STATE : kind, complaint))
         browser->state.shared.type = text;
     free(types.at);
 }
@@ -236,8 +257,8 @@ static void answer_command(Browser *browser, const char *text, Error *complaint)
     else if (text_is(word, "q"))
         browser->quit = true;
     else if (action->name && !action_applies(action, browser_view(browser)))
-        error_set(complaint, ERROR_USAGE, "That is for other panes: %s.",
-                  action_panes(action, &browser->arena));
+        error_set(complaint, ERROR_USAGE, "That is for other panes%s.",
+                  action_elsewhere(action, &browser->arena));
     else if (action->name && !refusals_allow(browser, action))
         error_set(complaint, ERROR_USAGE, "%s", action->refusal(browser));
     else if (action->name)

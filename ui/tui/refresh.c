@@ -84,7 +84,8 @@ static bool update_strip(Browser *browser, const Pane *pane, bool apply)
     strip->shares.count = 0;
     RESERVE(strip->shares, columns);
     strip->known =
-        useful_find(&useful, pane->scope.trace, &pane->scope.selection, work, &(Error){0});
+        useful_find(&useful, pane->scope.trace, &pane->scope.selection, work, &(Error){0}) &&
+        !trace_is_debug_log(pane->scope.trace);
     if (strip->known)
         useful_over_time(&useful, browser->kept.time, columns, MOST_STRIP_LANES, work,
                          strip->shares.at);
@@ -196,6 +197,10 @@ static bool update(Browser *browser, bool apply)
     pane->rows.height = pane_row_room(pane, areas.table.height);
     if (!same_cursor(pane->followed, browser->state.cursor))
         pane_follow(pane, browser->state.cursor);
+    if (pane->sought_name && !apply)
+        return true;
+    if (pane->sought_name)
+        pane_seek(pane);
     if (!browser_on_timeline(browser))
         chart_follow_rows(pane);
     if (update_rows(pane, pane->rows.height, apply) && !apply)

@@ -48,6 +48,8 @@ Request state_request(Browser *browser, size_t view)
     if (!request.type && trace->activity.type && !trace->activity.splits_calls &&
         view_can(VIEWS[view], VIEW_OPENS_ON_ACTIVITY))
         request.type = trace_text(trace, trace_type(trace, trace->activity.type)->name).at;
+    if (!request.type && view_can(VIEWS[view], VIEW_OPENS_ON_PHASES))
+        request.type = browser->phased_title;
     if (!view_takes_filters(VIEWS[view], trace))
         request.match = request.exclude = request.where = NULL;
     if (view_can(VIEWS[view], VIEW_AT_INSTANT) && state->where_at_cursor)
@@ -218,6 +220,7 @@ void state_follow(Browser *browser, const Target *target)
         frame(browser, target->time, target->end, target->zooms);
     Pane *pane = browser_pane(browser);
     pane->band_moved = false;
+    pane->sought_name = target->name;
     if (!target->has_time) {
         pane->row = pane->top = pane->band = pane->column = 0;
         pane->followed = state->cursor;

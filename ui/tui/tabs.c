@@ -4,7 +4,7 @@
 #include "ui/tui/questions.h"
 #include "ui/tui/state.h"
 
-enum { LOOSE = 4, TIGHT = 2 };
+enum { LOOSE = 3, TIGHT = 2 };
 
 typedef struct {
     const View *view; /* NULL stands for all that have no tab of their own */
@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     Tab at[MOST_VIEWS];
     size_t count;
-    size_t padding; /* the cells that a tab takes besides its title */
+    size_t padding; /* the cells that a tab takes besides its key and title */
 } Tabs;
 
 static bool has_data(const Browser *browser, const View *view)
@@ -44,9 +44,31 @@ static Tabs list_tabs(const Browser *browser)
     return tabs;
 }
 
+/* What is pressed for it. */
+static Label key_of(const Tab *tab)
+{
+    return tab->digit ? units_count(tab->digit) : (Label){"Tab"};
+}
+
 static size_t width_of(const Tabs *tabs, const Tab *tab)
 {
-    return strlen(tab->title) + (!tab->digit ? 2 : tab->current ? LOOSE : tabs->padding);
+    return strlen(key_of(tab).text) + strlen(tab->title) + (tab->current ? LOOSE : tabs->padding);
+}
+
+/* Returns false if all are as short as they get. */
+static bool shorten_one(Tabs *tabs)
+{
+    static const char *const SHORT_TITLES[][2] = {
+        {"Messages", "Msgs"}, {"Profile", "Prof"}, {"Timeline", "Time"}, {"Overview", "Over"}};
+    for (size_t i = 0; i < COUNT(SHORT_TITLES); i++) {
+        for (Tab *tab = tabs->at; tab < tabs->at + tabs->count; tab++) {
+            if (!tab->current && strcmp(tab->title, SHORT_TITLES[i][0]) == 0) {
+                tab->title = SHORT_TITLES[i][1];
+                return true;
+            }
+        }
+    }
+    return false;
 }
 
 /* The last one without data, or else the last that may go. */
@@ -61,9 +83,23 @@ static bool drop_one(Tabs *tabs)
     return dropped;
 }
 
+/* Beside the panes of a campaign or a memory log, those of a trace would only be in the way. */
+static Tabs without_foreign(Tabs tabs)
+{
+    size_t kept = 0;
+    bool special = false;
+    for (size_t i = 0; i < tabs.count; i++)
+        special |= !tabs.at[i].digit;
+    for (size_t i = 0; i < tabs.count; i++)
+        if (!special || !tabs.at[i].empty || tabs.at[i].current)
+            tabs.at[kept++] = tabs.at[i];
+    tabs.count = kept;
+    return tabs;
+}
+
 static Tabs tabs_that_fit(const Browser *browser)
 {
-    for (Tabs tabs = list_tabs(browser);;) {
+    for (Tabs tabs = without_foreign(list_tabs(browser));;) {
         size_t width = 0;
         for (size_t i = 0; i < tabs.count; i++)
             width += width_of(&tabs, &tabs.at[i]);
@@ -71,23 +107,23 @@ static Tabs tabs_that_fit(const Browser *browser)
             return tabs;
         if (tabs.padding > TIGHT)
             tabs.padding--;
-        else if (!drop_one(&tabs))
+        else if (!shorten_one(&tabs) && !drop_one(&tabs))
             return tabs;
     }
 }
 
-static void draw_tab(Canvas *canvas, size_t x, const Tab *tab, bool tight)
+static void draw_tab(Canvas *canvas, size_t x, const Tab *tab)
 {
-    char digit[] = {(char)('0' + tab->digit), tight && !tab->current ? '\0' : ' ', '\0'};
-    const char *number = tab->digit ? digit : "";
+    Label key = key_of(tab);
     bool coloured = canvas->display.colours;
     if (tab->current)
-        canvas_format(canvas, x, 1, (Style){ACCENT, 0, REVERSE | BOLD}, "%c%s%s%c",
-                      coloured ? ' ' : '[', number, tab->title, coloured ? ' ' : ']');
+        canvas_format(canvas, x, 1, (Style){ACCENT, 0, REVERSE | BOLD}, "%c%s %s%c",
+                      coloured ? ' ' : '[', key.text, tab->title, coloured ? ' ' : ']');
     else
         canvas_text(canvas,
-                    canvas_text(canvas, x + 1, 1, SIZE_MAX, text_of(number),
-                                tab->empty ? WITH(DIM) : (Style){ACCENT, 0, 0}),
+                    canvas_text(canvas, x + 1, 1, SIZE_MAX, text_of(key.text),
+                                tab->empty ? WITH(DIM) : (Style){ACCENT, 0, 0}) +
+                        1,
                     1, SIZE_MAX, text_of(tab->title), WITH(tab->empty ? DIM : 0));
 }
 
@@ -95,7 +131,7 @@ void tabs_draw(Browser *browser)
 {
     Tabs tabs = tabs_that_fit(browser);
     for (size_t i = 0, x = 0; i < tabs.count; x += width_of(&tabs, &tabs.at[i++]))
-        draw_tab(&browser->canvas, x, &tabs.at[i], tabs.padding == TIGHT);
+        draw_tab(&browser->canvas, x, &tabs.at[i]);
 }
 
 static void choose(Browser *browser, const Tab *tab)

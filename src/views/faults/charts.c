@@ -1,6 +1,7 @@
 #include "views/faults/charts.h"
 
 #include "analysis/latency.h"
+#include "base/sort.h"
 #include "views/bars.h"
 #include "views/faults/trials.h"
 
@@ -160,6 +161,7 @@ static void add_histogram(const Latencies *latencies, size_t index, size_t heigh
     band->bottom = TEXT("0");
 }
 
+/* A height of 0 draws it over the curve before. */
 static void add_curve(const Latencies *latencies, size_t index, size_t height)
 {
     static const Text QUARTERS[] = {{"25%", 3}, {"50%", 3}, {"75%", 3}};
@@ -175,13 +177,28 @@ static void add_curve(const Latencies *latencies, size_t index, size_t height)
             (float)latency_count_below(exception, (int64_t)MIN(limit, (double)TIME_LIMIT)) /
             (float)exception->latencies.count;
     }
-    band->height = index ? 0 : height;
+    band->height = height;
     band->colour = colour_of_series(index);
     band->top = TEXT("100%");
     band->bottom = TEXT("0%");
     band->quarters = QUARTERS;
-    *PUSH(picture->legend) =
-        (Swatch){NO_NAME, band->colour, title_of(picture, exception), TEXT("")};
+}
+
+/* The commonest is first in the legend, and is drawn last, so that no other hides it. */
+static void add_curves(const Latencies *latencies, size_t height)
+{
+    Picture *picture = latencies->picture;
+    Keyed order[MOST_CURVES];
+    size_t count = latencies->count;
+    for (size_t i = 0; i < count; i++)
+        order[i] = (Keyed){-(int64_t)latencies->drawn[i]->latencies.count, i};
+    sort_keyed(order, count);
+    for (size_t i = 0; i < count; i++) {
+        add_curve(latencies, order[count - 1 - i].item, i ? 0 : height);
+        *PUSH(picture->legend) =
+            (Swatch){NO_NAME, colour_of_series(order[i].item),
+                     title_of(picture, latencies->drawn[order[i].item]), TEXT("")};
+    }
 }
 
 static void add_ticks(const Latencies *latencies)
@@ -207,8 +224,7 @@ static void add_bands(const Latencies *latencies, bool histograms)
     if (histograms && room <= LOWEST_CURVES)
         return;
     picture_add_band(picture, BAND_EMPTY, TEXT("Share of timed crashes that came sooner"));
-    for (size_t i = 0; i < latencies->count; i++)
-        add_curve(latencies, i, CLAMP(room, 2, TALLEST_CURVES + 1) - 1);
+    add_curves(latencies, CLAMP(room, 2, TALLEST_CURVES + 1) - 1);
 }
 
 bool charts_draw_latencies(const Table *trials, Table *table, bool histograms, Picture *picture)

@@ -102,6 +102,10 @@ static void fill(Scope *scope, Table *table, const HistogramQuestion *question)
     }
     Histogram histogram = histogram_of(scope->trace, question, scope->work);
     add_rows(table, &histogram, question->split);
+    /* A name may be in several types, and then only this tells its rows apart. */
+    EACH (entry, histogram.entries)
+        if (entry->type != histogram.entries.at[0].type)
+            table->columns[BIN_TYPE].flags = COLUMN_LEADING;
     keep_bins(table, &histogram, &bins);
     histogram_free(&histogram);
 }
@@ -137,6 +141,7 @@ static bool make_table(Scope *scope, Table *table)
 static void open_bin(const Row *row, Target *target)
 {
     *target = (Target){.view = "states",
+                       .type = cell_as_text(row->cells[BIN_TYPE]).at,
                        .where = histogram_condition(row->table->trace,
                                                     row_condition(row, "name,rank,lane"),
                                                     (Time)row->cells[BIN_FROM].low,
@@ -148,7 +153,7 @@ const View HISTOGRAM_VIEW = {
     .title = "Histogram",
     .purpose = "states by their duration",
     .kind = KIND_STATE,
-    .abilities = VIEW_OPENS_ON_ACTIVITY | VIEW_BINS,
+    .abilities = VIEW_OPENS_ON_ACTIVITY | VIEW_OPENS_ON_PHASES | VIEW_BINS,
     .keys = "name rank lane",
     .groups = true,
     .layout = LAYOUT_PICTURE,

@@ -1,5 +1,6 @@
 #include "views/figures/histogram_picture.h"
 
+#include "trace/main_type.h"
 #include "views/heat.h"
 #include "views/scale.h"
 
@@ -66,8 +67,10 @@ static void add_scale(const Heat *heat, Picture *picture)
         picture->note = text_format(&picture->arena, "No state here has a value for %s.", name);
         return;
     }
-    picture->coldest = text_format(&picture->arena, "%s %.3g", name, heat->low);
-    picture->hottest = text_format(&picture->arena, "%.3g", heat->high);
+    picture->coldest =
+        text_format(&picture->arena, "%s %.3g%s", name, heat->low, heat->below ? " or less" : "");
+    picture->hottest =
+        text_format(&picture->arena, "%.3g%s", heat->high, heat->above ? " or more" : "");
 }
 
 /* Every digit, since the bins of a zoomed histogram may differ only in their last. */
@@ -84,21 +87,88 @@ static bool is_idle(const Table *table, const Cell *row)
     return trace_role(table->trace, cell_as_name(row[BIN_NAME])) == ROLE_IDLE;
 }
 
+/* NULL unless it passes the filters. */
+static const Cell *shown_row(const Table *table, size_t row)
+{
+    return mask_has(&table->partitions.at[0].mask, row) ? table->cells.at + row * table->width
+                                                        : NULL;
+}
+
+/* Totals are never added across types, so it draws the first of which any row passes the filters.
+ * Returns whether that leaves others out. */
+static bool choose_type(const Table *table, Bins *bins)
+{
+    const Trace *trace = table->trace;
+    Dict passing = {0};
+    for (size_t row = 0;
+         row < bins->histogram.entries.count && row * table->width < table->cells.count; row++)
+        if (shown_row(table, row))
+            dict_put(&passing, 0, KEY(bins->histogram.entries.at[row].type));
+    TypeId best = NO_TYPE;
+    for (TypeId id = 0; id < trace_type_count(trace); id++)
+        if (trace_type(trace, id)->kind == KIND_STATE &&
+            dict_find(&passing, 0, KEY(trace_type(trace, id)->name)) &&
+            main_type_prefers(trace, id, best))
+            best = id;
+    bins->drawn_type = best == NO_TYPE ? NO_NAME : trace_type(trace, best)->name;
+    bool several = passing.count > 1;
+    dict_free(&passing);
+    return several;
+}
+
+static bool is_of_other_type(const Table *table, const Cell *row)
+{
+    return cell_as_name(row[BIN_TYPE]) != ((const Bins *)table->own)->drawn_type;
+}
+
+static bool is_idle_or_of_other_type(const Table *table, const Cell *row)
+{
+    return is_idle(table, row) || is_of_other_type(table, row);
+}
+
 /* A few long idle states would take the whole scale, so they are drawn only if they are asked for,
  * or are all there is. */
 static bool hides_idle(const Scope *scope, const Table *table)
 {
     bool idle = false, others = false;
     for (size_t row = 0; row * table->width < table->cells.count && !(idle && others); row++)
-        if (mask_has(&table->partitions.at[0].mask, row))
-            *(is_idle(table, table->cells.at + row * table->width) ? &idle : &others) = true;
+        if (shown_row(table, row) && !is_of_other_type(table, shown_row(table, row)))
+            *(is_idle(table, shown_row(table, row)) ? &idle : &others) = true;
     return idle && others && !scope->request.match && !scope->request.where;
+}
+
+static void add_words(const Heat *heat, Picture *picture, bool counted)
+{
+    const Bins *bins = heat->table->own;
+    picture->title = TEXT("Time in states, by their duration");
+    picture->subtitle = bins->wishes.linear || bins->wishes.count || bins->wishes.to
+                            ? TEXT("")
+                            : TEXT("bins are finer where the time is");
+    picture->axis_title = TEXT("Duration");
+    if (bins->has_other_types)
+        picture->title =
+            text_format(&picture->arena, "Time in states of type %s, by their duration",
+                        trace_text(picture->trace, bins->drawn_type).at);
+    if (heat->leaves_out == is_idle_or_of_other_type)
+        picture->note = text_trim(
+            text_format(&picture->arena, "%.*s Idle states are drawn only if a filter names them.",
+                        WHOLE(picture->note)));
+    if (heat->table->count)
+        add_scale(heat, picture);
+    else
+        picture->note = TEXT("No state has such a duration here.");
+    if (counted && heat->table->count)
+        picture->subtitle =
+            text_format(&picture->arena, "figures count the states%s%.*s",
+                        picture->subtitle.size ? "; " : "", WHOLE(picture->subtitle));
 }
 
 bool histogram_draw(Scope *scope, Table *table, Picture *picture)
 {
-    const Bins *bins = table->own;
+    Bins *bins = table->own;
     const BinEdges *edges = &bins->histogram.edges;
+    if (!bins->drawn_type)
+        bins->has_other_types = choose_type(table, bins);
     Heat plan = {{bins->split ? BIN_TYPE + (size_t)bins->split : BIN_NAME},
                  {BIN_FROM},
                  BIN_COUNT,
@@ -106,13 +176,14 @@ bool histogram_draw(Scope *scope, Table *table, Picture *picture)
                  bins->value_column,
                  .rooted = true,
                  .ranked = !bins->split,
-                 .leaves_out = hides_idle(scope, table) ? is_idle : NULL,
+                 .leaves_out =
+                     hides_idle(scope, table) ? is_idle_or_of_other_type : is_of_other_type,
                  .spare_rows = MAX(picture->height / 4, LOWEST_SUM)};
     for (size_t bin = 0; bin + 1 < edges->count; bin++)
         *PUSH(plan.across.keys) = cell_time(scope->trace, edges->at[bin]);
     picture->rows_title = bins->split == SPLIT_BY_RANK ? TEXT("rank  ") : TEXT("");
     const Heat *heat = heat_draw(plan, table, picture);
-    heat_add_figures(heat, picture, false, UNIT_COUNT);
+    bool counted = heat_add_figures(heat, picture, false, UNIT_COUNT);
     add_sum(heat, picture);
     for (size_t part = 0; part < heat->across.parts; part++) {
         picture_add_tick(
@@ -121,19 +192,7 @@ bool histogram_draw(Scope *scope, Table *table, Picture *picture)
         if (picture->sought && edge_of(heat, part) <= picture->sought)
             picture->first_column = part;
     }
-    picture->title = TEXT("Time in states, by their duration");
-    picture->subtitle = bins->wishes.linear || bins->wishes.count || bins->wishes.to
-                            ? TEXT("")
-                            : TEXT("bins are finer where the time is");
-    picture->axis_title = TEXT("Duration");
-    if (heat->leaves_out)
-        picture->note = text_trim(
-            text_format(&picture->arena, "%.*s Idle states are drawn only if a filter names them.",
-                        WHOLE(picture->note)));
-    if (table->count)
-        add_scale(heat, picture);
-    else
-        picture->note = TEXT("No state has such a duration here.");
+    add_words(heat, picture, counted);
     return true;
 }
 

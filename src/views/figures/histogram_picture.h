@@ -13,6 +13,8 @@ typedef struct {
     Split split;
     size_t value_column; /* or 0 */
     bool is_rate;
+    Name drawn_type; /* once there has been a picture */
+    bool has_other_types;
 } Bins;
 
 /* A --where for the states that have those durations, and meet `others` if that is not NULL. */

@@ -18,7 +18,7 @@ static const Column COLUMNS[] = {
     {"total_ns", UNIT_SPAN, 0},
     {"self_ns", UNIT_SPAN, 0},
     {"share", UNIT_SHARE, COLUMN_BAR},
-    {"min_ns", UNIT_SPAN, COLUMN_REDUNDANT},
+    {"min_ns", UNIT_SPAN, COLUMN_REDUNDANT | COLUMN_MINOR},
     {"mean_ns", UNIT_SPAN, COLUMN_REDUNDANT},
     {"max_ns", UNIT_SPAN, COLUMN_REDUNDANT},
 };
@@ -99,9 +99,13 @@ static void add_rows(Table *table, const Profile *profile, Split split)
 {
     table_add_columns(table, COLUMNS, COUNT(COLUMNS));
     table_add_columns(table, KEYS, split);
-    EACH (entry, *profile)
+    bool nested = false;
+    EACH (entry, *profile) {
         if (entry->name && !work_stopped(table->work))
             add_row(table, entry, split);
+        nested |= entry->name && entry->total != entry->self;
+    }
+    table->columns[TOTAL].flags |= nested ? 0 : COLUMN_REDUNDANT | COLUMN_MINOR;
 }
 
 static bool make_wide(Scope *scope, const Profile *profile, Split split, Table *table)
@@ -203,7 +207,8 @@ const View PROFILE_VIEW = {
     .title = "Profile",
     .purpose = "count and time for each name",
     .kind = KIND_STATE,
-    .abilities = VIEW_OPENS_ON_ACTIVITY | VIEW_DETAILS | VIEW_BARS | VIEW_SUGGESTS_TYPE,
+    .abilities = VIEW_OPENS_ON_ACTIVITY | VIEW_OPENS_ON_PHASES | VIEW_DETAILS | VIEW_BARS |
+                 VIEW_SUGGESTS_TYPE,
     .lower = {.order = 5, .span = SPAN_WINDOW},
     .keys = "name rank lane rank,name",
     .groups = true,

@@ -241,7 +241,7 @@ static size_t add_parts(const Grid *grid, Picture *picture, BarPart *parts)
     }
     if (count < grid->names.count)
         parts[count++] =
-            bars_add_part(picture, TEXT("others"), GREY_COLOUR,
+            bars_add_part(picture, TEXT("the rest"), GREY_COLOUR,
                           picture_text(picture, units_percent(others / available).text));
     return count;
 }

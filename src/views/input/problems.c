@@ -8,9 +8,9 @@ enum { KIND, OCCURRENCES, FILE_NAME, LINE, MESSAGE, PLACES };
 static const Column COLUMNS[] = {
     {"kind", UNIT_TEXT, COLUMN_SUBJECT, PROBLEM_KINDS(AS_WORD)},
     {"count", UNIT_COUNT, 0},
-    {"file", UNIT_TEXT, 0},
+    {"file", UNIT_TEXT, COLUMN_TAIL},
     {"line", UNIT_NUMBER, COLUMN_SPARSE},
-    {"message", UNIT_TEXT, COLUMN_SUBJECT},
+    {"message", UNIT_TEXT, COLUMN_SUBJECT | COLUMN_PROSE},
     {"also_at", UNIT_TEXT, COLUMN_OPTIONAL},
 };
 

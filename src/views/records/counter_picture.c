@@ -52,6 +52,8 @@ static const char *value_text(const Trace *trace, const Curve *curve, double val
 
 static void list_curve(const Scope *scope, const Curve *curve, Charts *charts, Arena *arena)
 {
+    if (curve->misread)
+        return;
     if (!charts->apart && curve->lanes)
         charts->at[charts->count++] = (Chart){curve, NULL, NO_LANE, curve->name};
     for (size_t i = 0; i < charts->apart; i++) {
@@ -168,6 +170,19 @@ static void add_charts(Picture *picture, const Charts *charts)
                         picture->scroll + count, units_count(all).text);
 }
 
+static void note_misread(const Charts *charts, Picture *picture)
+{
+    Buffer names = {0};
+    EACH (curve, charts->curves)
+        if (curve->misread)
+            buffer_format(&names, "%s%.*s", names.count ? ", " : "", SHOWN(curve->name));
+    if (names.count)
+        picture->note =
+            text_format(&picture->arena, "%.*s Not drawn, as the tracer misread them: %s.",
+                        WHOLE(picture->note), buffer_terminated(&names));
+    buffer_free(&names);
+}
+
 static void add_words(const Scope *scope, const Charts *charts, Picture *picture)
 {
     size_t lanes = 0;
@@ -182,6 +197,7 @@ static void add_words(const Scope *scope, const Charts *charts, Picture *picture
     if (scope->request.where)
         picture->note = text_format(
             &picture->arena, "%.*s The condition applies only to the table.", WHOLE(picture->note));
+    note_misread(charts, picture);
     picture->note = text_trim(picture->note);
 }
 

@@ -205,6 +205,19 @@ static bool make_table(Scope *scope, Table *table)
     return known && fold_stack(scope, table);
 }
 
+/* A caller's times are those of the call at which it was recorded, and not its own. */
+static ColumnSet blank_callers(const Row *row)
+{
+    const Table *table = row->table;
+    if (table->kind != &ITEMS ||
+        !text_equal(cell_as_text(row->cells[STATUS]), STATUSES[STATUS_SAMPLED]))
+        return 0;
+    const Track *track = table->partitions.at[row_partition(row->id)].track;
+    return trace_type(table->trace, track->type)->origin == ORIGIN_SAMPLED_STACKS
+               ? 0
+               : column_bit(START) | column_bit(END) | column_bit(DURATION) | column_bit(SELF);
+}
+
 const View STACK_VIEW = {
     .name = "stack",
     .title = "Stack",
@@ -215,5 +228,6 @@ const View STACK_VIEW = {
     .lower = {.order = 1, .span = SPAN_TICK, .starts_at_end = true},
     .has = trace_has_states,
     .table = make_table,
+    .blanks = blank_callers,
     .outline = &STACK_OUTLINE,
 };

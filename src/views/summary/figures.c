@@ -75,6 +75,7 @@ void figures_phases(const Overview *overview)
         line->colour = overview_colour(overview, phase->name);
         line->extra = report_extra(i);
         line->target = overview_target(overview, "phases");
+        line->target.name = phase->name;
     }
 }
 

@@ -2,6 +2,18 @@
 
 #include "views/findings/sentence.h"
 
+/* Its figures are of the main part, so those of the pane that it leads to must be too. */
+static Target target_of(const Overview *overview, const Finding *finding)
+{
+    Target target = sentence_target(finding), main = overview_target(overview, target.view);
+    if (target.has_time || target.period || finding->kind == FINDING_STARTUP)
+        return target;
+    target.period = main.period;
+    target.time = main.time;
+    target.end = main.end;
+    return target;
+}
+
 void findings_report(const Overview *overview)
 {
     enum { MOST_FINDINGS = 5, LONGEST_SENTENCE = 1023 };
@@ -13,7 +25,7 @@ void findings_report(const Overview *overview)
         const Finding *finding = &diagnosis->findings.at[i];
         report_add(report, LINE_FINDING, "", "%.*s", LONGEST_SENTENCE,
                    sentence_of(&wording, finding).at)
-            ->target = sentence_target(finding);
+            ->target = target_of(overview, finding);
     }
     if (diagnosis->findings.count && (scope->request.rank || scope->request.lane))
         report_add(report, LINE_FACT, "", SENTENCE_ON_LANES);

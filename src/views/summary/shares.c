@@ -41,6 +41,7 @@ static void add_share(const Overview *overview, const ProfileEntry *entry, size_
     line->colour = idle ? IDLE_COLOUR : colour_of_name(trace, entry->name);
     line->extra = entry->outside ? 0 : extra;
     line->target = overview_target(overview, "profile");
+    line->target.name = entry->name;
     line->target.type = trace_text(trace, entry->type).at;
 }
 

@@ -46,14 +46,19 @@ static void add_ruler(const Overview *overview)
     Report *report = overview->report;
     Window whole = overview->whole->selection.window, main = overview->scope.selection.window;
     report_add(report, LINE_HEADING, "", "%s", "");
-    ReportLine *ruler =
-        report_add(report, LINE_RULER, "", "%s", overview->has_efficiency ? "useful" : "");
+    size_t first = report->lines.count;
+    report_add(report, LINE_RULER, "", "%s", "");
+    report_mark_times(report, main, overview->scope.trace->decimals);
+    report_add(report, LINE_RULER, "iteration", "%s", "");
+    /* On a small screen, the iterations are axis enough. */
+    if (mark_iterations(report, overview->diagnosis.iterations, main))
+        report->lines.at[first].extra = 1;
+    else
+        report->lines.count--;
+    ReportLine *ruler = &LAST(report->lines);
+    ruler->text = overview->has_efficiency ? TEXT("useful") : TEXT("");
     ruler->before = place_of(whole, main.from) >= NOTABLE_LOSS ? TEXT("start-up") : TEXT("");
     ruler->after = 1 - place_of(whole, main.to) >= NOTABLE_LOSS ? TEXT("shutdown") : TEXT("");
-    if (mark_iterations(report, overview->diagnosis.iterations, main))
-        ruler->label = TEXT("iteration");
-    else
-        report_mark_times(report, main, overview->scope.trace->decimals);
 }
 
 /* The caller frees the parts. */

@@ -116,16 +116,17 @@ static void add_counts(Report *report, const char *label, const Cell *cells, siz
 
 static void add_left_out(const Trace *trace, Report *report)
 {
-    enum { MOST_NAMED = 3 };
     size_t count = trace->left_out.count;
-    for (size_t i = 0; i < MIN(count, MOST_NAMED); i++)
-        report_add(report, LINE_FACT, "Left out", "%s: %s", trace->left_out.at[i].path,
-                   trace->left_out.at[i].reason)
-            ->target.view = "files";
-    if (count > MOST_NAMED)
-        report_add(report, LINE_FACT, "Left out", "%zu more, which the files view lists",
-                   count - MOST_NAMED)
-            ->target.view = "files";
+    if (!count)
+        return;
+    const char *path = trace->left_out.at[0].path, *slash = strrchr(path, '/'),
+               *name = slash && slash[1] ? slash + 1 : path;
+    ReportLine *line =
+        count == 1 ? report_add(report, LINE_FACT, "Left out", "%s: %s", path,
+                                trace->left_out.at[0].reason)
+                   : report_add(report, LINE_FACT, "Left out",
+                                "%s and %zu more; the files view says why", name, count - 1);
+    line->target.view = "files";
 }
 
 static void add_facts(const Scope *scope, const Cell *cells, Report *report)

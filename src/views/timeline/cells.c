@@ -3,6 +3,7 @@
 #include "analysis/counters.h"
 #include "trace/index.h"
 #include "trace/level.h"
+#include "views/timeline/phased.h"
 #include "views/timeline/slices.h"
 
 #include <math.h>
@@ -23,10 +24,12 @@ static inline double level_of(const Trace *trace, const Track *track, size_t row
 {
     const Type *type = trace_type(trace, track->type);
     double value = cell_as_real(counter_value(type, track, row));
-    return type->meaning == MEANING_INCREASE
-               ? value / (double)series_get(&track->rows, row, COUNTER_SPAN) *
-                     pow(10, trace->decimals)
-               : value;
+    if (type->meaning != MEANING_INCREASE)
+        return value;
+    Time span = series_get(&track->rows, row, COUNTER_SPAN);
+    return value > (double)counter_limit(trace, span)
+               ? NAN
+               : value / (double)span * pow(10, trace->decimals);
 }
 
 /* The mean over the time of each cell that has a value. */
@@ -71,6 +74,28 @@ static void mark_events(const Filling *filling, Band *band)
     }
 }
 
+bool cells_never_returns(const Trace *trace, const Track *track, size_t row)
+{
+    return track->rows.columns > FLAT_COLUMNS &&
+           (state_flags(track, row) & (FLAG_STATUS | FLAG_SET)) == STATUS_OPEN &&
+           (trace_type(trace, track->type)->stack ||
+            trace_role(trace, state_name(track, row)) >= ROLE_MPI);
+}
+
+static void mark_open_call(const Filling *filling, Band *band, Track *drawn)
+{
+    const Scope *scope = filling->timeline->scope;
+    const Track *track = phased_source(scope->trace, drawn);
+    Window window = scope->selection.window;
+    size_t row = track->rows.count ? track->rows.count - 1 : NO_ROW;
+    while (row != NO_ROW && !cells_never_returns(scope->trace, track, row))
+        row = state_parent(track, row);
+    Time end = row == NO_ROW ? window.from : state_end(track, row);
+    if (end > window.from && end <= window.to)
+        band->marks[window_part_at(window, end - 1, filling->timeline->picture->columns)] |=
+            MARK_OPEN;
+}
+
 static Track *states_of(const Timeline *timeline, const PlannedBand *planned)
 {
     return planned->depth < 0
@@ -92,6 +117,8 @@ static void fill_band(void *context, size_t index, size_t worker)
     else if (planned->track)
         slices_fill(timeline, filling->edges, &(Track *){states_of(timeline, planned)}, 1, band,
                     &filling->tallies[worker]);
+    if (band->slices && planned->track && planned->depth < 0 && !planned->summed)
+        mark_open_call(filling, band, planned->track);
     if (band->marks && planned->depth < 0 &&
         (planned->marks_events || list_has(timeline->scope->request.show, TEXT("events"))))
         mark_events(filling, band);

@@ -10,10 +10,17 @@ typedef struct {
     Track *track;
     int depth;             /* of the states shown, or -1 for the innermost */
     uint32_t first, count; /* of Timeline.tracks, if it stands for several lanes */
-    bool summed;           /* it shows them together, and not the oddest of them */
+    bool summed;           /* it shows them together, and not one of them */
     bool marks_events;
     char fold;
 } PlannedBand;
+
+enum { MIX_PARTS = 8 };
+
+/* A lane's shares of the window: in each of the legend's first names, and last in all others. */
+typedef struct {
+    float of[MIX_PARTS];
+} Mix;
 
 typedef struct {
     Scope *scope;
@@ -30,8 +37,9 @@ typedef struct {
 
     /* By lane */
     double *oddness; /* how unlike the others it spends the window */
-    uint8_t *blank;  /* it has nothing to draw, and so has no band */
-    float *useful;   /* its share of the window, or NaN; NULL if no lane has one */
+    Mix *mixes;
+    uint8_t *blank; /* it has nothing to draw, and so has no band */
+    float *useful;  /* its share of the window, or NaN; NULL if no lane has one */
     size_t blanks;
     uint32_t top_depth; /* in the tree, of the first level that has rows */
 } Timeline;

@@ -113,6 +113,20 @@ static void find_blanks(Timeline *timeline, const uint8_t *active, Tally *tally)
     }
 }
 
+static void add_mixes(Timeline *timeline, const Part *part)
+{
+    const Picture *picture = timeline->picture;
+    Window window = timeline->scope->selection.window;
+    size_t named = MIN(picture->legend.count, MIX_PARTS - 1);
+    EACH (share, part->shares) {
+        size_t place = 0;
+        while (place < named && picture->legend.at[place].name != share->name)
+            place++;
+        timeline->mixes[timeline->tracks.at[share->track]->lane].of[place] +=
+            (float)share->time / (float)MAX(window.to - window.from, 1);
+    }
+}
+
 void legend_survey(Timeline *timeline)
 {
     const Scope *scope = timeline->scope;
@@ -132,6 +146,8 @@ void legend_survey(Timeline *timeline)
             totals[share->name] += is_of(timeline, share->track, type) ? share->time : 0;
         }
     }
+    add_legend(timeline, &names, totals, lanes);
+    timeline->mixes = NEW(Mix, scope->trace->lanes.count);
     timeline->oddness = NEW(double, scope->trace->lanes.count);
     uint8_t *active = NEW(uint8_t, timeline->tracks.count);
     for (Part *part = survey->parts; part < survey->parts + jobs; part++) {
@@ -148,10 +164,10 @@ void legend_survey(Timeline *timeline)
                                   share->name != trace_type(scope->trace, track->type)->gap &&
                                   (!timeline->wanted || timeline->wanted[share->name]);
         }
+        add_mixes(timeline, part);
         free(part->shares.at);
     }
     find_blanks(timeline, active, survey->tallies);
-    add_legend(timeline, &names, totals, lanes);
     if (type)
         timeline->picture->title = trace_text(scope->trace, type);
     free(active);
@@ -168,6 +184,43 @@ static inline void note_shown(Picture *picture, uint8_t *uses, Name name)
     if (RARELY(!uses[name]))
         *PUSH(picture->legend) = (Swatch){name, 0, short_name(picture->trace, name), TEXT("")};
     uses[name] = DRAWN;
+}
+
+/* However short a bar's time, it is drawn an eighth of a row high. */
+static void add_areas(const Picture *picture, const Band *band, float *areas)
+{
+    float height = (float)band->height, least = 1 / (8 * height);
+    for (size_t column = 0; column < picture->columns; column++) {
+        const Slice *slice = &band->slices[column];
+        float other = slice->edge > 0    ? 1 - slice->edge
+                      : slice->share > 0 ? CLAMP(slice->share, least, 1 - least)
+                                         : 0;
+        areas[slice->name] += height * (1 - other);
+        areas[slice->other] += height * other;
+    }
+}
+
+/* A loud colour catches the eye with less. */
+static void order_by_area(Picture *picture)
+{
+    enum { LOUDER = 3 };
+    size_t count = picture->legend.count;
+    float *areas = NEW(float, trace_name_count(picture->trace));
+    EACH (band, picture->bands)
+        if (band->slices)
+            add_areas(picture, band, areas);
+    Keyed *order = NEW_RAW(Keyed, count);
+    Swatch *swatches = memcpy(NEW_RAW(Swatch, count), picture->legend.at, count * sizeof(Swatch));
+    for (size_t i = 0; i < count; i++) {
+        bool loud = tone_of_name(picture->trace, swatches[i].name) == TONE_WAITING;
+        order[i] = (Keyed){-llroundf(8 * areas[swatches[i].name]) * (loud ? LOUDER : 1), i};
+    }
+    sort_keyed(order, count);
+    for (size_t i = 0; i < count; i++)
+        picture->legend.at[i] = swatches[order[i].item];
+    free(swatches);
+    free(order);
+    free(areas);
 }
 
 void legend_complete(const Timeline *timeline)
@@ -190,6 +243,8 @@ void legend_complete(const Timeline *timeline)
         if (kept < timeline->major || (swatch->name && uses[swatch->name] == DRAWN))
             picture->legend.at[kept++] = *swatch;
     picture->legend.count = kept;
-    picture->marks |= marks & MARK_EVENT;
+    picture->marks |= marks & (MARK_EVENT | MARK_OPEN);
+    if (picture->scrolls && kept)
+        order_by_area(picture);
     free(uses);
 }

@@ -4,6 +4,7 @@
 #include "trace/derive.h"
 #include "trace/index.h"
 #include "trace/innermost.h"
+#include "trace/main_type.h"
 #include "trace/work_tracks.h"
 
 typedef struct {
@@ -136,6 +137,41 @@ static TypeId add_type(const Trace *trace, TypeId source, Text title)
     type.gap = trace_type(trace, source)->gap;
     type.priority = trace_type(trace, source)->priority;
     return trace_cache_type(trace, type);
+}
+
+/* Nested states, and activities, would be cut into pieces. */
+static TypeId flat_source(const Trace *trace)
+{
+    if (trace->activity.type || trace->timeline_type != NO_TYPE || !phased_is_wanted(trace))
+        return NO_TYPE;
+    TypeId source = NO_TYPE;
+    EACH (lane, trace->order) {
+        const Track *track = main_type_track(trace, *lane);
+        if (!track)
+            continue;
+        if (track->depths > 1 || trace_type(trace, track->type)->stack ||
+            (source != NO_TYPE && source != track->type))
+            return NO_TYPE;
+        source = track->type;
+    }
+    return source;
+}
+
+Text phased_title(const Trace *trace)
+{
+    Merging merging = {.source = flat_source(trace),
+                       .calls = trace_type_from(trace, ORIGIN_MPI_EVENTS)};
+    return merging.source == NO_TYPE ? TEXT("") : title_of(trace, &merging);
+}
+
+bool phased_select(Ids *types, const Trace *trace, const char *title, Work *work, Error *error)
+{
+    if (!title || !*title || !text_is_folded(phased_title(trace), title) ||
+        (phased_type(trace) == NO_TYPE && !phased_make(trace, flat_source(trace), work, error)))
+        return false;
+    *PUSH(*types) = phased_type(trace);
+    *error = (Error){0};
+    return true;
 }
 
 bool phased_make(const Trace *trace, TypeId source, Work *work, Error *error)

@@ -10,5 +10,11 @@ bool phased_is_wanted(const Trace *trace);
 TypeId phased_type(const Trace *trace);
 /* Makes its tracks for the lanes that have states of `source`, which must be made already. */
 USE_RESULT bool phased_make(const Trace *trace, TypeId source, Work *work, Error *error);
+/* What --type calls it, even before it is made. It is empty unless the type has whole states, and
+ * so can be counted. */
+Text phased_title(const Trace *trace);
+/* Adds the type, made, if that is its title. Returns false if not, or if the work fails. */
+USE_RESULT bool phased_select(Ids *types, const Trace *trace, const char *title, Work *work,
+                              Error *error);
 /* The track that this one was made from, or else itself. */
 Track *phased_source(const Trace *trace, Track *track);

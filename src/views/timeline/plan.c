@@ -1,6 +1,7 @@
 #include "views/timeline/plan.h"
 
 #include "base/sort.h"
+#include "views/timeline/kinds.h"
 #include "views/timeline/phased.h"
 #include "views/timeline/usefulness.h"
 
@@ -148,18 +149,12 @@ static bool plan_tree(Timeline *timeline, TreePlan *plan)
     return timeline->planned.count <= plan->most;
 }
 
-static void add_group(Timeline *timeline, size_t first, size_t end, bool summed)
+/* Without kinds to choose a lane by, the row sums them all. */
+static void add_group(Timeline *timeline, size_t first, size_t end, Kinds *kinds)
 {
-    size_t shown = first;
-    for (size_t i = first; !summed && i < end; i++) {
-        if (timeline->tracks.at[i]->lane == timeline->picture->focus) {
-            shown = i;
-            break;
-        }
-        if (timeline->oddness[timeline->tracks.at[i]->lane] >
-            timeline->oddness[timeline->tracks.at[shown]->lane])
-            shown = i;
-    }
+    size_t shown = kinds ? kinds_choose(kinds, first, end) : first;
+    for (size_t i = first; kinds && i < end; i++)
+        shown = timeline->tracks.at[i]->lane == timeline->picture->focus ? i : shown;
     Track *track = timeline->tracks.at[shown];
     *PUSH(timeline->planned) = (PlannedBand){.kind = BAND_STATES,
                                              .lane = track->lane,
@@ -167,7 +162,7 @@ static void add_group(Timeline *timeline, size_t first, size_t end, bool summed)
                                              .depth = -1,
                                              .first = (uint32_t)first,
                                              .count = (uint32_t)(end - first),
-                                             .summed = summed};
+                                             .summed = !kinds};
 }
 
 /* Half a row has no room for a bar, which is worth giving up only to see every lane. */
@@ -178,13 +173,15 @@ static void plan_evenly(Timeline *timeline, size_t rows)
     picture->halved = picture->can_halve && count > rows && count <= 2 * rows;
     size_t groups = MIN(count, rows << picture->halved);
     timeline->planned.count = 0;
+    Kinds kinds = kinds_find(timeline, groups);
     for (size_t group = 0; group < groups; group++)
-        add_group(timeline, group * count / groups, (group + 1) * count / groups, false);
+        add_group(timeline, group * count / groups, (group + 1) * count / groups, &kinds);
+    kinds_free(&kinds);
     if (groups && groups < count)
-        timeline_add_note(timeline,
-                          text_format(&picture->arena,
-                                      "Each row shows the least typical of up to %zu lanes.",
-                                      (count + groups - 1) / groups));
+        timeline_add_note(
+            timeline, text_format(&picture->arena,
+                                  "Each row is one of up to %zu lanes, chosen to show every kind.",
+                                  (count + groups - 1) / groups));
 }
 
 static int64_t group_of(const Timeline *timeline, size_t index, size_t key)
@@ -263,7 +260,7 @@ static void plan_groups(Timeline *timeline, size_t key)
     for (size_t first = 0, next; first < count; first = next) {
         for (next = first; next < count && order[next].key == order[first].key;)
             next++;
-        add_group(timeline, first, next, true);
+        add_group(timeline, first, next, NULL);
     }
     free(order);
     dict_free(&firsts);

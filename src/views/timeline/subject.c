@@ -11,7 +11,7 @@ static bool choose_types(Timeline *timeline)
     const Trace *trace = scope->trace;
     TypeId samples = trace_type_from(trace, ORIGIN_SAMPLES), activity = trace->activity.type;
     if (scope->request.type) {
-        if (!select_types(&timeline->types, trace, scope->request.type, KIND_STATE, scope->error))
+        if (!scope_types(scope, KIND_STATE, &timeline->types))
             return false;
     } else if (trace->timeline_type != NO_TYPE) {
         TypeId made = derive_states(trace, trace->timeline_type);

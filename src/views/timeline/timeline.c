@@ -57,6 +57,9 @@ static Text lane_label(const Timeline *timeline, const PlannedBand *planned)
     const Lane *lane = &trace->lanes.at[planned->lane];
     Text title = lane_title(trace, planned->lane, &timeline->picture->arena), rest = title,
          parent = lane->depth ? trace_text(trace, trace->lanes.at[lane->parent].name) : TEXT("");
+    Text thread = lane_thread_title(trace, planned->lane, &timeline->picture->arena);
+    if (thread.size)
+        return thread;
     if (!parent.size || !text_take(&rest, parent.at) || !text_take(&rest, "/"))
         return title;
     return stands_under_parent(timeline, planned, lane->parent) ? rest
@@ -318,7 +321,7 @@ static bool make_picture(Scope *scope, Table *table, Picture *picture)
     void *arrays[] = {timeline.types.at, (void *)timeline.tracks.at,
                       timeline.oddness,  timeline.planned.at,
                       timeline.wanted,   timeline.blank,
-                      timeline.useful};
+                      timeline.useful,   timeline.mixes};
     for (size_t i = 0; i < COUNT(arrays); i++)
         free(arrays[i]);
     return made;

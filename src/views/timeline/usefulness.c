@@ -17,8 +17,9 @@ static void find_workers(const Trace *trace, Work *work)
     TypeId activity = trace->activity.type;
     Error error = {0};
     int priority = 0;
-    bool known =
-        useful_can_tell(trace, &error) && derive_tracks(trace, &activity, !!activity, work, &error);
+    /* A debug log has calls that are not MPI's own, and nothing of the time between them. */
+    bool known = !trace_is_debug_log(trace) && useful_can_tell(trace, &error) &&
+                 derive_tracks(trace, &activity, !!activity, work, &error);
     bool outside_mpi = known && !computing_priority(trace, &priority);
     known = known && (!outside_mpi || mpi_prepare(trace, work, &error));
     Workers *workers =
