@@ -46,7 +46,7 @@ shoot profile 24 stencil.paje 6 b
 shoot waits 30 flame.prv 8
 shoot phases 24 flame.prv :phases Enter
 shoot iterations 28 flame.prv :iterations Enter
-shoot histogram 22 flame.prv :histogram Enter f Running Enter b
+shoot histogram 22 flame.prv :histogram Enter f _omp_fn Enter b
 shoot flame-graph 20 flame.prv :calls Enter p
 shoot matrix 24 stencil.paje :matrix Enter jjjjjj ll
 shoot diff 32 'diff -i healthy.paje late-sender.paje'

@@ -149,7 +149,7 @@ class Svg(Case):
         text = " ".join(
             ElementTree.fromstring(self.text("timeline", HYBRID, "--format", "svg")).itertext()
         )
-        for part in "100 ms", "THREAD 1.4.2", "Phases and MPI calls", "Allreduce":
+        for part in "100 ms", "rank 3.2", "Phases and MPI calls", "Allreduce":
             self.assertIn(part, text)
 
     def test_size_is_bound_by_the_picture(self):

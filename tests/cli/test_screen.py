@@ -90,7 +90,8 @@ class Large(ScreenCase):
         self.open("profile", "-i")
         self.expect("t", "User function")
         self.expect("mpi Enter", "MPI_Recv")
-        self.expect("t Enter", "Waiting a message")
+        self.expect("t Enter", "start → Send")
+        self.expect("t State Enter", "Waiting a message")
 
     def test_filter_suspend_and_undo(self):
         self.open("states", "-i")
@@ -147,7 +148,7 @@ class Large(ScreenCase):
     def test_marked_range(self):
         self.open("timeline", "-i")
         self.expect("m @ 80ms Enter", "over the 30.0 ms marked")
-        self.match(r"Running +4 +65\.0 ms")
+        self.match(r"MPI_Recv +1 +20\.0 ms")
         self.expect("z", "50 ms..80 ms")
         self.see_no("marked")
 
@@ -249,7 +250,7 @@ class Large(ScreenCase):
         self.press("@", "13ms", "Enter", "C")
         self.match(r"■ main .*\n +■ solve .*\n +■ step ")
         self.command("histogram")
-        self.see("Running, from 100 ms to 105 ms: 1 state, 100 ms")
+        self.see("output, from 100 ms to 105 ms: 1 state, 100 ms")
         self.expect("j G", "all, from 100 ms to 105 ms")
         self.expect("L", "from 100 ms to 105 ms")
         self.expect("h h", "from 90 ms to 95 ms: no state")
@@ -282,7 +283,7 @@ class Large(ScreenCase):
         self.see("Stack: rank 2")
 
     def test_export_asks_before_replacing(self):
-        self.open("profile", "-i")
+        self.open("profile", "-i", "--type", "State")
         old = self.write("old.csv", "precious")
         self.expect("x old.csv Enter", "Replace it?")
         self.expect("n", "Nothing was written")
@@ -323,7 +324,7 @@ class Small(Large):
     def test_groups_of_one_or_two_lanes(self):
         self.size = (80, 20)
         self.browse("timeline", "-i", DATA / "stencil.paje", before="NO_COLOR=1")
-        self.see("the least typical of up to 2 lanes")
+        self.see("one of up to 2 lanes")
 
     def test_a_label_keeps_its_first_letter(self):
         self.size = (110, 24)

@@ -11,7 +11,7 @@ class Panes(ScreenCase):
     size = (80, 24)
 
     def test_the_profile_by_rank_is_a_grid_with_a_footer(self):
-        self.browse("profile", "-i", HYBRID)
+        self.browse("profile", "-i", HYBRID, "--type", "State")
         self.press("b")
         self.match(r"^ +3 +249 ms +5\.89 ms")
         self.match(r"mean/max +79\.6%")
@@ -31,7 +31,7 @@ class Panes(ScreenCase):
     def test_the_histogram_is_coloured_by_ipc(self):
         self.browse("histogram", "-i", HYBRID)
         self.expect("C ipc Enter", "coloured by ipc")
-        self.match(r"Running, from .*, ipc \d")
+        self.match(r"residual._omp_fn.1, from .*, ipc \d")
 
     def test_enter_on_a_backtrace_shows_that_lanes_open_frames(self):
         self.browse("where", "-i", DATA / "hang")

@@ -31,7 +31,7 @@ class Terminals(ScreenCase):
 
     def test_8_colours_add_letters(self):
         self.browse("timeline", "-i", STENCIL, "--rank", "0-3", before="TERM=xterm")
-        self.match(r"= computing .* W Waitall")
+        self.match(r"W Waitall .* = computing")
         self.assertTrue(self.colours())
         self.assertFalse(any(";5;" in colour for colour in self.colours()))
 

@@ -45,7 +45,7 @@ class Timeline(ScreenCase):
 
     def test_lanes_grow_with_the_room(self):
         self.open(DATA / "flame.prv")
-        self.match(r"THREAD 1.1.1 .*(\n.*){3}\n THREAD 1.1.2")
+        self.match(r"rank 0\.1 .*(\n.*){3}\n rank 0\.2")
 
     def test_a_message_is_a_line_until_it_is_hidden(self):
         ranks = "work 9 Send 10 work 30", "work 2 Recv 12 work 30", "work 30"

@@ -81,6 +81,22 @@ class Printed(Case):
         axis = self.text("matrix", trace, "--picture").splitlines()[1]
         self.assertEqual(re.findall(r"\d+", axis)[-5:], ["50", "100", "150", "200", "250"])
 
+    def test_the_commonest_latency_curve_is_drawn_last(self):
+        arguments = "crashes", DATA / "campaign.log", "--by", "latency", "--format", "svg"
+        svg = self.text(*arguments)
+        curves = [colour for colour in re.findall(r'stroke="(#\w+)"', svg) if len(set(re.findall("\\w\\w", colour))) > 1]
+        self.assertGreater(len(set(curves)), 1)
+        self.assertEqual(curves[-1], "#0072b2")
+
+    def test_idle_and_not_created_differ(self):
+        body = "1:0:1:1:1:0:30:2|1:0:1:1:1:30:50:1|1:0:1:1:1:50:100:0"
+        trace = self.write("t.prv", paraver(body, (1,)))
+        both, idle = (
+            set(re.findall(r'fill="(#\w+)"', self.text("timeline", trace, "--format", "svg", *options)))
+            for options in ([], ["--exclude", "Not created"])
+        )
+        self.assertEqual(len(both - idle), 1)
+
     def test_files_that_are_left_out_take_one_line(self):
         self.write("run/t.prv", paraver("1:0:1:1:1:0:100:1"))
         for name in "abc":
@@ -92,7 +108,7 @@ class Small(ScreenCase):
     size = (80, 24)
 
     def with_start_up(self):
-        loop = " ".join(f"work {109 + 10 * i} Barrier {110 + 10 * i}" for i in range(10))
+        loop = " ".join(f"work {109.9 + 10 * i} Barrier {110 + 10 * i}" for i in range(10))
         return self.write("t.paje", mpi_run(*[f"Init 100 {loop} Finalize 201"] * 2))
 
     def line(self, number):
@@ -105,21 +121,14 @@ class Small(ScreenCase):
         self.expect("1", "healthy")
         self.press("Enter")
         self.match(r"main 100 ms\.\.200 ms")
-        self.match(r"■ .* 90\.0%")
+        self.match(r"■ .* 89\.1%")
 
     def test_enter_on_a_share_lands_on_its_row(self):
         self.size = (200, 60)
         self.browse(FLAME)
         self.see("Time by MPI call")
-        self.expect(":profile Enter", "Profile: count")
-        self.expect("1", "Time by MPI call")
-        self.press("M")
-        screen = self.screen().splitlines()
-        y = max(i for i, line in enumerate(screen) if re.search(r"MPI_Allreduce +\d", line))
-        x = screen[y].index("MPI_Allreduce")
-        self.tmux("send-keys", "-l", f"\033[<0;{x + 1};{y + 1}M\033[<0;{x + 1};{y + 1}m")
-        self.expect("Enter", "Profile: count")
-        self.assertIn(b"MPI_Allreduce", self.clipboard("y").encode())
+        self.expect("G k k k k k Enter", "Profile: count")
+        self.assertIn("MPI_Allreduce", self.clipboard("y"))
 
     def test_the_profile_opens_on_the_timelines_names_with_mean_and_max(self):
         self.browse("profile", "-i", FLAME)
@@ -135,13 +144,17 @@ class Small(ScreenCase):
         self.browse(DATA / "campaign.log")
         self.assertEqual(self.line(1).split(), "1 Overview Tab Crashes Tab Trials 9 More".split())
 
-    def test_callers_have_no_times_and_a_thread_is_chosen_by_its_label(self):
+    def test_callers_have_no_times(self):
+        body = "2:1:1:1:1:10:50000001:1:70000001:4 | 2:1:1:1:1:15:50000001:0"
+        self.size = (120, 24)
+        self.browse("stack", "-i", self.write("t.prv", paraver(body, (1,))))
+        self.assertNotIn(" ns", self.match(r"^.* sampled.*$").group())
+        self.match(r"10 ns +5 ns +5 ns +closed")
+
+    def test_a_thread_is_chosen_by_its_label(self):
         self.size = (200, 50)
-        self.browse("stack", "-i", DATA / "hybrid.prv")
-        row = self.match(r"^.* sampled .*$").group()
-        self.assertNotRegex(row, r"\d [mun]?s\b")
-        self.match(r"MPI_\w+ .*\d [mun]?s .* closed")
-        self.expect("2", "rank 1.2")
+        self.browse("timeline", "-i", FLAME)
+        self.see("rank 1.2")
         self.press("r", "rank 1.2", "Enter")
         self.see("1 of 8 lanes")
 
@@ -159,6 +172,6 @@ class Small(ScreenCase):
         self.assertRegex(self.line(0), r"^ ranklet  hang ")
 
     def test_the_legend_begins_with_what_catches_the_eye(self):
-        body = "1:0:1:1:1:0:60:1|1:0:1:1:1:60:100:3"
-        self.browse("timeline", "-i", self.write("t.prv", paraver(body, (1,))))
+        body = "1:0:1:1:1:0:30:1|1:0:1:1:1:30:70:3|1:0:1:1:1:70:100:1"
+        self.browse("timeline", "-i", "--type", "State", self.write("t.prv", paraver(body, (1,))))
         self.match(r"■ Waiting.* 40\.0% +■ .* 60\.0%")

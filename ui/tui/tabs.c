@@ -121,9 +121,8 @@ static void draw_tab(Canvas *canvas, size_t x, const Tab *tab)
                       coloured ? ' ' : '[', key.text, tab->title, coloured ? ' ' : ']');
     else
         canvas_text(canvas,
-                    canvas_text(canvas, x + 1, 1, SIZE_MAX, text_of(key.text),
-                                tab->empty ? WITH(DIM) : (Style){ACCENT, 0, 0}) +
-                        1,
+                    canvas_format(canvas, x + 1, 1, tab->empty ? WITH(DIM) : (Style){ACCENT, 0, 0},
+                                  "%s ", key.text),
                     1, SIZE_MAX, text_of(tab->title), WITH(tab->empty ? DIM : 0));
 }
 
