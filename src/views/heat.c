@@ -226,13 +226,14 @@ static void keep_near_bulk(Heat *heat, const HeatCell *cells, size_t count, doub
 {
     const double widths = 1.5, least = 0.15;
     double low = heat->low, high = heat->high, held = 0;
-    for (size_t first = 0, end = 0; first < count; held -= cells[first++].weight) {
+    for (size_t first = 0, end = 0; first < count; first++) {
         while (end < count && held <= all / 2)
             held += cells[end++].weight;
         if (held > all / 2 && mean_of(&cells[end - 1]) - mean_of(&cells[first]) < high - low) {
             low = mean_of(&cells[first]);
             high = mean_of(&cells[end - 1]);
         }
+        held -= cells[first].weight;
     }
     double reach = fmax(widths * (high - low), least * fmax(fabs(low), fabs(high)));
     if (reach > 0) {

@@ -38,7 +38,7 @@ class Reproduce(ScreenCase):
         self.press("]", "+", "R", "0", "F")
         self.assertEqual(self.export("after.csv"), before)
         self.match(r"2 of 4 ranks +40(\.0+)? ms of 140 ms +Phases and MPI calls +ranks 1-2 +20 ?ms\.\.60 ?ms")
-        self.assertIn("--rank 1-2 --time 20ms..60ms --only", self.clipboard("Y"))
+        self.assertIn("--rank 1-2 --time 20ms..60ms --type 'Phases and MPI calls' --only", self.clipboard("Y"))
         self.check("timeline", "", "txt paje")
         self.check("summary", "", "txt")
 
