@@ -1,5 +1,6 @@
 #include "trace/frames.h"
 
+#include "trace/call_size.h"
 #include "trace/stacking.h"
 
 bool frames_feed(const Trace *trace, TypeId event, const Type *made)
@@ -50,8 +51,8 @@ static int64_t collective_detail(const Trace *trace, Name name, const Context *c
 {
     if (!trace_has_trait(trace, name, TRAIT_PIECES) || context->sent == context->received)
         return context->collective;
-    bool scatters = trace_role(trace, name) == ROLE_FROM_ROOT;
-    return context->collective / 2 * 2 + (scatters == (context->sent > context->received));
+    return context->collective / 2 * 2 +
+           call_size_is_of_root(trace, name, context->sent, context->received);
 }
 
 static inline void apply_alone(Framer *framer, const EventRow *row, Events *events)

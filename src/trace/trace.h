@@ -144,9 +144,8 @@ typedef struct Trace {
     Text source_root;        /* what the sites' paths have in front of the part that matters */
     const char *name_prefix; /* what the reader takes off the front of names, or NULL */
     Ids extra_fields[KIND_CONTAINER]; /* their names, for each kind of record */
-    Name iteration_field;      /* the one of a state that has the number of its iteration, if any */
-    Name size_fields[2];       /* those of a collective that say how much it moves, if any */
-    bool sizes_count_elements; /* and not bytes */
+    Name iteration_field; /* the one of a state that has the number of its iteration, if any */
+    Name elements_field;  /* the one of a collective that counts what it moves, if not in bytes */
     uint32_t label_tables;
     Dict lookups; /* see trace.c */
     Problems problems;

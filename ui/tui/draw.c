@@ -251,8 +251,8 @@ static void draw_pane(Browser *browser, Area body)
         return;
     }
     if (pane_shows_table(pane)) {
-        size_t y = areas.table.y +
-                   MIN(draw_table(browser, pane, areas.table, true) + 1, areas.table.height),
+        size_t drawn = draw_table(browser, pane, areas.table, true),
+               y = areas.table.y + MIN(drawn + 1, areas.table.height),
                end = areas.table.y + areas.table.height + areas.note_rows;
         EACH (note, pane->table->notes)
             y += prose_wrap(canvas, 1, y, end, *note, WITH(DIM));

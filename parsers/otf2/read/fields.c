@@ -1,6 +1,7 @@
 #include "parsers/otf2/read/fields.h"
 
 #include "base/varint.h"
+#include "trace/call_size.h"
 
 uint32_t fields_list(Trace *trace, const char *names)
 {
@@ -16,10 +17,8 @@ void fields_begin(Archive *archive)
 {
     Trace *trace = archive->trace;
     const DefinitionList *defined = &archive->definitions.of[DEFINED_ATTRIBUTE];
-    archive->collective_fields[false] = fields_list(trace, "sent_bytes received_bytes");
-    archive->collective_fields[true] = fields_list(trace, "root sent_bytes received_bytes");
-    trace->size_fields[0] = trace_name(trace, TEXT("sent_bytes"));
-    trace->size_fields[1] = trace_name(trace, TEXT("received_bytes"));
+    archive->collective_fields[false] = fields_list(trace, SENT_FIELD " " RECEIVED_FIELD);
+    archive->collective_fields[true] = fields_list(trace, "root " SENT_FIELD " " RECEIVED_FIELD);
     archive->transfer_fields = fields_list(trace, "bytes");
     archive->attributes = archive_array(archive, defined->count, sizeof(uint32_t));
     for (size_t place = 0; place < defined->count; place++) {

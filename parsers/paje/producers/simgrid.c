@@ -165,8 +165,7 @@ static void finish(PajeInput input)
         trace_add_fact(
             trace, "kernel",
             TEXT("any send, receive, wait or barrier; only late senders are found in it"));
-    trace->size_fields[0] = trace_find_name(trace, TEXT("Size"));
-    trace->sizes_count_elements = true;
+    trace->elements_field = trace_find_name(trace, TEXT("Size"));
     mend_messages(input);
 }
 

@@ -15,6 +15,8 @@ enum {
     APPLICATION_TYPE = 40000001, /* is set when a process begins, and cleared when it ends */
     FIRST_MPI_TYPE = 50000001,   /* point-to-point calls, then collectives, then all others */
     MPI_COLLECTIVE_TYPE = 50000002,
+    SENT_TYPE = 50100001,
+    RECEIVED_TYPE = 50100002,
     ROOT_TYPE = 50100003,
     COMMUNICATOR_TYPE = 50100004,
     UNPAIRED_TYPE = 50100999, /* is ranklet's own */

@@ -317,7 +317,9 @@ void legend_write(Legend *legend, Output *pcf)
         output_drain(pcf);
     }
     if (legend->extract->trace->communicators.count)
-        buffer_string(out, "\nEVENT_TYPE\n1    50100003    Root in MPI Global OP\n"
+        buffer_string(out, "\nEVENT_TYPE\n1    50100001    Send Size in MPI Global OP\n"
+                           "1    50100002    Recv Size in MPI Global OP\n"
+                           "1    50100003    Root in MPI Global OP\n"
                            "1    50100004    Communicator in MPI Global OP\n");
     if (legend->extract->trace->offloads)
         buffer_format(out, "\nEVENT_TYPE\n1    %d    Collective whose partners are unknown\n",

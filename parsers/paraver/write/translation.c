@@ -5,6 +5,7 @@
 #include "parsers/paraver/producers/ranklet.h"
 #include "parsers/paraver/write/legend.h"
 #include "parsers/type_note.h"
+#include "trace/call_size.h"
 
 #include <math.h>
 
@@ -37,6 +38,19 @@ static void write_event(const Lines *lines, Piece *piece, LaneId lane, Time time
     buffer_byte(begin_event(lines, piece, lane, time, type, value), '\n');
 }
 
+/* A reader tells the root of a scatter or gather by its sizes, so those must not mislead. */
+static void add_sizes(Buffer *out, const Trace *trace, const Track *track, const Level *call,
+                      bool is_root)
+{
+    CallSize size = call_size_of(trace, track, call->row);
+    if (!size.is_known || size.in_elements ||
+        (trace_has_trait(trace, call->name, TRAIT_PIECES) && size.sent != size.received &&
+         call_size_is_of_root(trace, call->name, size.sent, size.received) != is_root))
+        return;
+    add_pair(out, SENT_TYPE, size.sent);
+    add_pair(out, RECEIVED_TYPE, size.received);
+}
+
 /* Paraver's MPI calls do not nest, so only the outermost is one. A call that has hung is not left.
  * Returns whether the state is such a call. */
 static bool write_call(const Translator *translator, Piece *piece, const Slice *slice,
@@ -63,6 +77,8 @@ static bool write_call(const Translator *translator, Piece *piece, const Slice *
         add_pair(out, COMMUNICATOR_TYPE, collective_communicator(collective));
     if (collective % 2 == 1)
         add_pair(out, ROOT_TYPE, 1);
+    if (collective > 1)
+        add_sizes(out, piece->extract->trace, track, state, collective % 2);
     buffer_byte(out, '\n');
     return true;
 }

@@ -1,8 +1,8 @@
 /* What a diagnosis finds, as numbers. The words are in views/findings. */
 #pragma once
 
-#include "analysis/call_size.h"
 #include "analysis/wait_list.h"
+#include "trace/call_size.h"
 
 /* The least loss that keeps a run from being healthy, and the least that is told of one that is. */
 #define NOTABLE_LOSS 0.05

@@ -183,8 +183,8 @@ static FindingKind kind_by_size(const Trace *trace, Finding *finding)
     CallSize size = finding->size;
     bool slow = (double)finding->time >= LARGE_SECONDS * pow(10, trace->decimals),
          large = finding->bytes >= 0                  ? finding->bytes >= LARGE_BYTES
-                 : size.is_known && !size.in_elements ? size.amount >= LARGE_BYTES
-                                                      : slow || size.amount >= LARGE_BYTES;
+                 : size.is_known && !size.in_elements ? call_size_most(size) >= LARGE_BYTES
+                                                      : slow || call_size_most(size) >= LARGE_BYTES;
     finding->other_time = slow && !large ? finding->time : 0;
     return large ? FINDING_BANDWIDTH : FINDING_LATENCY;
 }

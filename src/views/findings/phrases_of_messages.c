@@ -116,9 +116,9 @@ static const char *call_size(const Wording *wording, CallSize size)
     if (!size.is_known)
         return "";
     if (!size.in_elements)
-        return WORDS(" and %s", units_bytes(size.amount).text);
-    return WORDS(" and %s element%s", wording_count(wording, size.amount),
-                 size.amount == 1 ? "" : "s");
+        return WORDS(" and %s", units_bytes(call_size_most(size)).text);
+    return WORDS(" and %s element%s", wording_count(wording, call_size_most(size)),
+                 call_size_most(size) == 1 ? "" : "s");
 }
 
 static const char *transfers(const Wording *wording, const Finding *finding, const char *size,

@@ -206,7 +206,7 @@ static bool mark_path(const Timeline *timeline)
 {
     Scope *scope = timeline->scope;
     Picture *picture = timeline->picture;
-    const Waits *waits = waits_of(scope->trace, scope->work, scope->error);
+    const Waits *waits = path_waits(scope->trace, scope->work, scope->error);
     if (!waits) {
         picture->note = text_format(&picture->arena, "The critical path is unavailable: %s.",
                                     scope->error->message);
