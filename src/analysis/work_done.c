@@ -2,10 +2,11 @@
 
 #include "analysis/formula.h"
 #include "trace/derive.h"
+#include "trace/steps.h"
 
 enum { INSTRUCTIONS, CYCLES, BOTH };
 
-bool work_done_prepare(WorkCounters *counters, const Trace *trace, Work *work, Error *error)
+static bool find_counters(WorkCounters *counters, const Trace *trace, Error *error)
 {
     *counters = (WorkCounters){
         trace,
@@ -14,7 +15,13 @@ bool work_done_prepare(WorkCounters *counters, const Trace *trace, Work *work, E
         return FAIL(error, ERROR_UNAVAILABLE,
                     "the trace does not count instructions and cycles; record " INSTRUCTIONS_COUNTER
                     " and " CYCLES_COUNTER);
-    return derive_tracks(trace, counters->counters, BOTH, work, error);
+    return true;
+}
+
+bool work_done_prepare(WorkCounters *counters, const Trace *trace, Work *work, Error *error)
+{
+    return find_counters(counters, trace, error) &&
+           derive_tracks(trace, counters->counters, BOTH, work, error);
 }
 
 StretchReader work_done_reader(const WorkCounters *counters, LaneId lane)
@@ -40,4 +47,38 @@ WorkDone work_done_in(const WorkCounters *counters, LaneId lane, Time from, Time
     WorkDone done = work_done_read(&reader, from, to, work);
     counter_stretch_free(&reader);
     return done;
+}
+
+static bool is_unmade(const Trace *trace, TypeId counter)
+{
+    return trace_type(trace, counter)->origin == ORIGIN_EVENTS &&
+           cache_readiness(trace->cache, counter) == TRACKS_MISSING;
+}
+
+bool work_done_open(LoneReader *lone, const Trace *trace, LaneId lane, Work *work)
+{
+    WorkCounters both;
+    if (!find_counters(&both, trace, &(Error){0}))
+        return false;
+    bool are_unmade =
+        is_unmade(trace, both.counters[INSTRUCTIONS]) && is_unmade(trace, both.counters[CYCLES]);
+    if (!are_unmade && !work_done_prepare(&both, trace, work, &(Error){0}))
+        return false;
+    *lone =
+        (LoneReader){work_done_reader(&both, lane), are_unmade ? derivation_begin(trace) : NULL};
+    if (!lone->own)
+        return true;
+    steps_from_events(lone->own, &(Ids){both.counters, BOTH}, lane, work);
+    EACH (track, lone->own->of_worker[0])
+        if ((*track)->rows.count)
+            lone->reader.operands.at[(*track)->type == both.counters[CYCLES]] =
+                (Operand){trace_type(trace, (*track)->type), *track};
+    return true;
+}
+
+void work_done_close(LoneReader *lone, const Work *work)
+{
+    counter_stretch_free(&lone->reader);
+    if (lone->own)
+        derivation_discard(lone->own, work);
 }

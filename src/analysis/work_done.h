@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/counter_stretch.h"
+#include "trace/derivation.h"
 
 /* Both are 0 where the readings cannot tell, and so add nothing to a sum. */
 typedef struct {
@@ -24,3 +25,14 @@ WorkDone work_done_in(const WorkCounters *counters, LaneId lane, Time from, Time
 /* For many stretches of a lane, this is faster. Free the reader with counter_stretch_free. */
 StretchReader work_done_reader(const WorkCounters *counters, LaneId lane);
 WorkDone work_done_read(StretchReader *reader, Time from, Time to, Work *work);
+
+/* A reader for one lane that needs no preparing, and spares the making of all others' tracks. No
+ * other tracks may be made while it is open. */
+typedef struct {
+    StretchReader reader;
+    Derivation *own; /* or NULL */
+} LoneReader;
+
+/* Returns false, with nothing to close, if the trace has no such counters. */
+USE_RESULT bool work_done_open(LoneReader *lone, const Trace *trace, LaneId lane, Work *work);
+void work_done_close(LoneReader *lone, const Work *work);

@@ -60,10 +60,9 @@ void derivation_list_tracks(const Trace *trace, size_t first)
     order_lanes(trace->cache);
 }
 
-bool derivation_end(Derivation *derivation, Work *work)
+static void end(Derivation *derivation, const Work *work, bool whole)
 {
     const Trace *trace = derivation->trace;
-    bool whole = !work_stopped(work);
     size_t first = trace->cache->owned.count;
     for (size_t worker = 0; worker < work->jobs; worker++) {
         EACH (track, derivation->of_worker[worker]) {
@@ -79,5 +78,16 @@ bool derivation_end(Derivation *derivation, Work *work)
     else
         pool_rewind(&trace->cache->pool, derivation->mark);
     free(derivation);
+}
+
+bool derivation_end(Derivation *derivation, Work *work)
+{
+    bool whole = !work_stopped(work);
+    end(derivation, work, whole);
     return whole;
+}
+
+void derivation_discard(Derivation *derivation, const Work *work)
+{
+    end(derivation, work, false);
 }

@@ -18,5 +18,7 @@ Track *derivation_add_track(Derivation *derivation, size_t worker, LaneId lane, 
 /* Puts the tracks into the cache, or if the work was stopped, takes them all back. Returns whether
  * they were kept. */
 bool derivation_end(Derivation *derivation, Work *work);
+/* Takes them all back, for tracks that were needed only for a moment. */
+void derivation_discard(Derivation *derivation, const Work *work);
 /* Lists the cache's tracks, from the `first` that it owns on, among those of their lanes. */
 void derivation_list_tracks(const Trace *trace, size_t first);

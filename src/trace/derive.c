@@ -162,7 +162,7 @@ static bool make_missing(const Trace *trace, const TypeId *types, size_t count, 
             *PUSH(counters) = *id;
     }
     if (counters.count)
-        steps_from_events(derivation, &counters, work);
+        steps_from_events(derivation, &counters, NO_LANE, work);
     bool kept = derivation_end(derivation, work);
     for (size_t i = 0; !kept && i < begun.count; i++)
         cache_set_readiness(trace->cache, begun.at[i], TRACKS_MISSING);

@@ -62,43 +62,25 @@ static inline void add_context(Framer *framer, const Events *events, Context *co
         context->site = framer_name(framer, events, true).site;
 }
 
-/* An instant's events may go on in the next rows, as far as one that makes states of its own. */
-HOT static void gather(Framer *framer, const EventRow *row, Events rest, Context *context,
-                       bool frames)
+/* Gives the slot for the context that the events begin with, and sets its key, or NULL if that is
+ * too long for one. */
+static inline RecentStack *find_recent(Framer *framer, int64_t shape, Events events,
+                                       RecentStack *key)
 {
-    const Series *rows = &row->track->rows;
-    int64_t shape = row->shape;
-    for (size_t at = row->index;;) {
-        Shape places = framer->shapes[shape];
-        events_skip(&rest, places.context_from);
-        for (size_t i = places.context_from; i < places.context_to && events_next(&rest); i++)
-            add_context(framer, &rest, context, frames);
-        if (row->ends_instant || ++at == rows->count)
-            return;
-        shape = series_get(rows, at, EVENT_SHAPE);
-        if (framer->shapes[shape].making || series_get(rows, at, EVENT_TIME) != row->time)
-            return;
-        rest = events_in(framer->trace, shape, series_bytes(rows, at));
-    }
-}
-
-/* Gives the slot for the row's context and sets its key, or NULL if that is too long for one. */
-static inline RecentStack *find_recent(Framer *framer, const EventRow *row, RecentStack *key)
-{
-    Shape places = framer->shapes[row->shape];
-    Events events = events_in(framer->trace, row->shape, row->bytes);
-    events_skip(&events, places.context_from);
+    Shape places = framer->shapes[shape];
     const char *start = events.at;
     events_skip(&events, places.context_to - places.context_from);
     size_t size = (size_t)(events.at - start);
     if (size > sizeof key->bytes)
         return NULL;
-    uint64_t hash = key->shape = (uint32_t)row->shape + 1;
+    uint64_t hash = key->shape = (uint32_t)shape + 1;
     for (size_t i = 0; i < RECENT_STACK_WORDS; i++) {
         size_t left = size - MIN(size, 8 * i);
         key->bytes[i] = !left ? 0 : load64(start + 8 * i) << 8 * (8 - MIN(left, 8));
         hash = hash_mix(hash, key->bytes[i]);
     }
+    if (RARELY(!framer->stacks))
+        framer->stacks = NEW(RecentStack, RECENT_STACKS);
     return &framer->stacks[hash % RECENT_STACKS];
 }
 
@@ -125,6 +107,38 @@ static void remember(RecentStack *slot, const RecentStack *key, const Context *c
     memcpy(slot->at, context->callers.at + 1, slot->levels * sizeof *slot->at);
 }
 
+static inline void add_row(Framer *framer, int64_t shape, Text bytes, Context *context)
+{
+    Shape places = framer->shapes[shape];
+    Events events = events_in(framer->trace, shape, bytes);
+    events_skip(&events, places.context_from);
+    RecentStack key;
+    bool is_first = framer->of_stack && !context->callers.levels && !context->site;
+    RecentStack *slot = is_first ? find_recent(framer, shape, events, &key) : NULL;
+    if (slot && recall(slot, &key, context))
+        return;
+    for (size_t i = places.context_from; i < places.context_to && events_next(&events); i++)
+        add_context(framer, &events, context, framer->of_stack);
+    if (slot)
+        remember(slot, &key, context);
+}
+
+/* An instant's events may go on in the next rows, as far as one that makes states of its own. */
+HOT static void gather(Framer *framer, const EventRow *row, Context *context)
+{
+    const Series *rows = &row->track->rows;
+    int64_t shape = row->shape;
+    for (size_t at = row->index;;) {
+        if (framer->shapes[shape].context_to)
+            add_row(framer, shape, at == row->index ? row->bytes : series_bytes(rows, at), context);
+        if (row->ends_instant || ++at == rows->count)
+            return;
+        shape = series_get(rows, at, EVENT_SHAPE);
+        if (framer->shapes[shape].making || series_get(rows, at, EVENT_TIME) != row->time)
+            return;
+    }
+}
+
 void framer_context(Framer *framer, const EventRow *row, const Events *entry, Context *context)
 {
     const Trace *trace = framer->trace;
@@ -133,18 +147,12 @@ void framer_context(Framer *framer, const EventRow *row, const Events *entry, Co
     context->sent = context->received = 0;
     context->site = 0;
     context->callers.levels = 0;
-    RecentStack key;
-    RecentStack *slot =
-        framer->of_stack && row->ends_instant ? find_recent(framer, row, &key) : NULL;
-    if (slot && recall(slot, &key, context))
-        return;
-    gather(framer, row, events_in(trace, row->shape, row->bytes), context, framer->of_stack);
-    if (slot)
-        remember(slot, &key, context);
+    gather(framer, row, context);
 }
 
 void framer_free(Framer *framer)
 {
     nest_free(&framer->nest);
     dict_free(&framer->names);
+    free(framer->stacks);
 }

@@ -5,7 +5,7 @@
 #include "trace/nest.h"
 
 enum { MOST_CALLERS = 100, RECENT_NAMES = 1024 };
-enum { RECENT_STACKS = 256, RECENT_STACK_WORDS = 3, RECENT_STACK_LEVELS = 8 };
+enum { RECENT_STACKS = 4096, RECENT_STACK_WORDS = 3, RECENT_STACK_LEVELS = 8 };
 
 /* What a list of event types holds for the framer. */
 typedef struct {
@@ -44,7 +44,7 @@ typedef struct {
     Nest nest;
     Dict names; /* a cache, and `recent` a quicker one before it */
     RecentName recent[RECENT_NAMES];
-    RecentStack stacks[RECENT_STACKS];
+    RecentStack *stacks; /* RECENT_STACKS of them, once one is needed */
 } Framer;
 
 /* A row of a track of events. */

@@ -139,14 +139,17 @@ static void read_lane(void *context, size_t lane, size_t worker)
     free(met.at);
 }
 
-void steps_from_events(Derivation *derivation, const Ids *counters, Work *work)
+void steps_from_events(Derivation *derivation, const Ids *counters, LaneId only, Work *work)
 {
     const Trace *trace = derivation->trace;
     Pass pass = {derivation, work, counters, NEW(uint32_t, trace->types.count)};
     for (uint32_t i = 0; i < counters->count; i++)
         pass.slot_of[trace_type(trace, counters->at[i])->source] = i + 1;
     work_begin(work, events_row_count(trace, NO_TYPE));
-    work_all(work, trace->lanes.count, read_lane, &pass);
+    if (only == NO_LANE)
+        work_all(work, trace->lanes.count, read_lane, &pass);
+    else
+        read_lane(&pass, only, 0);
     for (size_t worker = 0; worker < work->jobs; worker++) {
         free(pass.steps[worker]);
         set_clock_free(&pass.clocks[worker]);
