@@ -118,7 +118,7 @@ static void end_by_bus_error(int number, siginfo_t *about, void *context)
     if (mapping_guards(about->si_addr))
         end_by_damaged_index();
     end_with(EXIT_IO,
-             spill_holds(about->si_addr)
+             spill_is_on_disk(about->si_addr)
                  ? "ranklet: the disk is full; --index-dir names another place for the index\n"
                  : "ranklet: an input shrank while it was read; try again once it is complete\n");
 }

@@ -4,10 +4,10 @@
 
 #include <sys/mman.h>
 
-enum { HUGE_PAGE = 2 << 20, LARGEST_CHUNK = 1 << (POOL_CLASSES - 1) };
+enum { LARGEST_CHUNK = 1 << (POOL_CLASSES - 1) };
 enum { LARGE_OWNER = 32 * LARGEST_CHUNK };
 /* The first few slabs are small, so that a small trace needs no huge page. */
-enum { SMALL_SLABS = 4, SMALL_SLAB = 256 << 10, LARGE_SLAB = 8 * HUGE_PAGE };
+enum { SMALL_SLABS = 4, SMALL_SLAB = 256 << 10, LARGE_SLAB = DEPOT_SLAB };
 
 struct PoolChunk {
     PoolChunk *next;
@@ -27,6 +27,20 @@ void *pool_new_slab(size_t size)
     if (!slab)
         memory_exhausted();
     return slab;
+}
+
+static void *new_large_slab(const Pool *pool)
+{
+    void *slab = pool->depot ? depot_get(pool->depot) : NULL;
+    return slab ? slab : pool_new_slab(LARGE_SLAB);
+}
+
+static void free_slab(const Pool *pool, void *slab)
+{
+    if (text_holds(depot_bytes(pool->depot), slab))
+        depot_put_back(pool->depot, slab);
+    else
+        free(slab);
 }
 
 void pool_adopt(Pool *pool, void *slab)
@@ -58,7 +72,9 @@ static void begin_slab(Pool *pool)
     }
     bool is_small = pool->slabs.count < SMALL_SLABS && !pool->spare;
     pool->left = is_small ? SMALL_SLAB : LARGE_SLAB;
-    *PUSH(pool->slabs) = pool->next = pool->spare ? pool->spare : pool_new_slab(pool->left);
+    *PUSH(pool->slabs) = pool->next = pool->spare ? pool->spare
+                                      : is_small  ? pool_new_slab(SMALL_SLAB)
+                                                  : new_large_slab(pool);
     pool->untouched = is_small ? 0 : LARGE_SLAB - pool->spare_ready;
     pool->spare = NULL;
     pool->spare_ready = 0;
@@ -124,7 +140,7 @@ void *pool_get(Pool *pool, PoolShare *share, size_t size)
 void pool_return(Pool *pool, PoolShare *share)
 {
     pthread_mutex_lock(&pool->lock);
-    for (PoolChunk *chunk = share->chunks, *next; chunk; chunk = next) {
+    for (PoolChunk *chunk = pool->is_ending ? NULL : share->chunks, *next; chunk; chunk = next) {
         PoolChunk **unused = &pool->unused[__builtin_ctzll(chunk->size)];
         next = chunk->next;
         chunk->next = *unused;
@@ -154,7 +170,7 @@ static char *claim_page(Pool *pool, size_t lead)
         pool->untouched -= HUGE_PAGE;
         return pool->next + pool->left - pool->untouched - HUGE_PAGE;
     }
-    pool->spare = pool->spare ? pool->spare : pool_new_slab(LARGE_SLAB);
+    pool->spare = pool->spare ? pool->spare : new_large_slab(pool);
     pool->spare_ready += HUGE_PAGE;
     return pool->spare + pool->spare_ready - HUGE_PAGE;
 }
@@ -176,9 +192,9 @@ void pool_free(Pool *pool)
 {
     pool_disown(pool);
     EACH (slab, pool->slabs)
-        free(*slab);
+        free_slab(pool, *slab);
     free(pool->slabs.at);
-    free(pool->spare);
+    free_slab(pool, pool->spare);
 }
 
 PoolMark pool_mark(Pool *pool)
@@ -198,7 +214,7 @@ void pool_rewind(Pool *pool, PoolMark mark)
         }
     }
     while (pool->slabs.count > mark.slabs)
-        free(pool->slabs.at[--pool->slabs.count]);
+        free_slab(pool, pool->slabs.at[--pool->slabs.count]);
     pool->next = mark.next;
     pool->left = mark.left;
 }

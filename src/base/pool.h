@@ -2,7 +2,7 @@
  * would take a tenth of the loading time. */
 #pragma once
 
-#include "base/memory.h"
+#include "base/depot.h"
 
 #include <pthread.h>
 
@@ -18,6 +18,8 @@ typedef struct {
     PoolChunk *unused[POOL_CLASSES];
     uint32_t era; /* how many marks have been set */
 
+    Depot *depot;   /* of its large slabs, or NULL */
+    bool is_ending; /* its memory is not written to any more; what comes back is ignored */
     ARRAY(void *) used_slabs; /* see pool_adopt */
 
     /* For pool_prepare */

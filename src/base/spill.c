@@ -1,6 +1,8 @@
 #include "base/spill.h"
 
+#include "base/growing_file.h"
 #include "base/machine.h"
+#include "base/memory.h"
 
 #include <fcntl.h>
 #include <limits.h>
@@ -16,7 +18,7 @@ enum { SMALLEST_BLOCK = 4096, SIZES_PER_DOUBLING = 4, SIZE_CLASSES = 64 * SIZES_
 /* A block that is freed is not written to the disk if it has at least so many bytes. */
 enum { WORTH_A_HOLE = 4 << 20, HOLE_ALIGNMENT = 64 << 10 };
 /* The memory in use is looked at whenever so much more has been asked for. */
-enum { BYTES_BETWEEN_LOOKS = 4 << 20, FILE_STEP = 64 << 20, TRIM_MICROSECONDS = 5000 };
+enum { BYTES_BETWEEN_LOOKS = 4 << 20, TRIM_MICROSECONDS = 5000 };
 /* Of the memory that may be taken: the ordinary heap's share, and where pages are given back. */
 #define HEAP_SHARE 0.4
 #define TRIM_SHARE 0.8
@@ -27,25 +29,39 @@ typedef struct Header {
     size_t size; /* with the header */
 } Header;
 
+/* Any thread, and a signal handler, may ask about it. */
+typedef struct {
+    _Atomic(char *) start;
+    atomic_size_t size;
+} Range;
+
 /* Global, because no allocation has a context. */
 static struct {
     char directory[PATH_MAX];
-    uint64_t most_memory; /* 0 unless spilling is allowed */
+    _Atomic uint64_t most_memory; /* 0 unless spilling is allowed */
     atomic_size_t asked;
     atomic_bool begun;
 
     pthread_mutex_t lock;
-    int file;
-    _Atomic(char *) start;
-    atomic_size_t room, used;
-    size_t file_size;
+    GrowingFile file;
     Header *unused[SIZE_CLASSES];
-} spill = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
-void spill_allow(const char *directory, uint64_t most_memory)
+    pthread_mutex_t trimming;
+    Range own, watched;
+} spill = {.lock = PTHREAD_MUTEX_INITIALIZER, .trimming = PTHREAD_MUTEX_INITIALIZER};
+
+static bool is_in(const Range *range, const void *address)
 {
-    snprintf(spill.directory, sizeof spill.directory, "%s", directory);
-    spill.most_memory = most_memory;
+    size_t size = atomic_load_explicit(&range->size, memory_order_acquire);
+    return size && (uintptr_t)address - (uintptr_t)range->start < size;
+}
+
+static void set_range(Range *range, char *start, size_t size)
+{
+    pthread_mutex_lock(&spill.trimming);
+    range->start = start;
+    range->size = size;
+    pthread_mutex_unlock(&spill.trimming);
 }
 
 /* The pages stay in the page cache, where they are the kernel's to write out and drop. */
@@ -53,29 +69,38 @@ static void *trim(void *unused)
 {
     for (;;) {
         usleep(TRIM_MICROSECONDS);
-        if ((double)machine_memory_in_use().resident > TRIM_SHARE * (double)spill.most_memory)
-            madvise(spill.start, spill.used, MADV_DONTNEED);
+        if ((double)machine_memory_in_use().resident <= TRIM_SHARE * (double)spill.most_memory)
+            continue;
+        pthread_mutex_lock(&spill.trimming);
+        madvise(spill.own.start, spill.own.size, MADV_DONTNEED);
+        madvise(spill.watched.start, spill.watched.size, MADV_DONTNEED);
+        pthread_mutex_unlock(&spill.trimming);
     }
     return unused;
 }
 
-/* All of the file that there may ever be is mapped at once, so that blocks never move. */
+void spill_allow(const char *directory, uint64_t most_memory)
+{
+    snprintf(spill.directory, sizeof spill.directory, "%s", directory);
+    pthread_t trimmer;
+    if (!atomic_exchange(&spill.most_memory, MAX(most_memory, 1)) &&
+        pthread_create(&trimmer, NULL, trim, NULL) == 0)
+        pthread_detach(trimmer);
+}
+
+void spill_watch(char *start, size_t size)
+{
+    set_range(&spill.watched, start, size);
+}
+
 static void begin(void)
 {
     char path[PATH_MAX + 32];
     snprintf(path, sizeof path, "%s.ranklet-XXXXXX", spill.directory);
-    spill.file = mkostemp(path, O_CLOEXEC);
-    if (spill.file < 0)
-        return;
-    unlink(path);
-    for (size_t room = (size_t)1 << 43; room >= FILE_STEP && !spill.start; room /= 2) {
-        void *start = mmap(NULL, room, PROT_READ | PROT_WRITE, MAP_SHARED, spill.file, 0);
-        spill.start = start == MAP_FAILED ? NULL : start;
-        spill.room = start == MAP_FAILED ? 0 : room;
-    }
-    pthread_t trimmer;
-    if (spill.start && pthread_create(&trimmer, NULL, trim, NULL) == 0)
-        pthread_detach(trimmer);
+    spill.file = growing_file_map(mkostemp(path, O_CLOEXEC));
+    if (spill.file.file >= 0)
+        unlink(path);
+    set_range(&spill.own, spill.file.start, spill.file.room);
 }
 
 static bool is_due(size_t size)
@@ -97,21 +122,6 @@ static size_t class_of(size_t *size)
     return bits * SIZES_PER_DOUBLING + steps - SIZES_PER_DOUBLING - 1;
 }
 
-/* NULL if the file cannot grow. What is never written takes no room on the disk. */
-static Header *carve(size_t size)
-{
-    if (size > spill.room - spill.used)
-        return NULL;
-    size_t end = spill.used + size;
-    if (end > spill.file_size) {
-        if (ftruncate(spill.file, (off_t)(end + FILE_STEP)) != 0)
-            return NULL;
-        spill.file_size = end + FILE_STEP;
-    }
-    spill.used = end;
-    return (Header *)(void *)(spill.start + end - size);
-}
-
 void *spill_get(size_t size, bool zeroed)
 {
     if (!spill.most_memory || size < SMALLEST_BLOCK || size > SIZE_MAX / 4 || !is_due(size))
@@ -121,7 +131,8 @@ void *spill_get(size_t size, bool zeroed)
     pthread_mutex_lock(&spill.lock);
     if (!atomic_exchange(&spill.begun, true))
         begin();
-    Header *used_before = *unused, *header = used_before ? used_before : carve(whole);
+    Header *used_before = *unused,
+           *header = used_before ? used_before : growing_file_take(&spill.file, whole);
     if (used_before)
         *unused = used_before->next_unused;
     pthread_mutex_unlock(&spill.lock);
@@ -133,8 +144,12 @@ void *spill_get(size_t size, bool zeroed)
 
 bool spill_holds(const void *address)
 {
-    size_t room = atomic_load_explicit(&spill.room, memory_order_acquire);
-    return room && (uintptr_t)address - (uintptr_t)spill.start < room;
+    return is_in(&spill.own, address);
+}
+
+bool spill_is_on_disk(const void *address)
+{
+    return is_in(&spill.own, address) || is_in(&spill.watched, address);
 }
 
 size_t spill_size(const void *block)

@@ -12,10 +12,14 @@
 /* Lets the process spill into the directory, which is empty or ends in a slash, to stay within so
  * many bytes of memory. It lasts until the process ends, which must not fork. */
 void spill_allow(const char *directory, uint64_t most_memory);
+/* One more mapped file whose pages are to be given back when memory runs short; or none. */
+void spill_watch(char *start, size_t size);
 
 /* NULL if the block is to come from the ordinary heap. */
 void *spill_get(size_t size, bool zeroed);
-/* Whether the address is in the file. A bus error there means that the disk is full. */
+/* Whether the address is in the file. */
 bool spill_holds(const void *address);
+/* The same, or in the one that is watched. A bus error there means that the disk is full. */
+bool spill_is_on_disk(const void *address);
 /* How many bytes of a block can be used. */
 size_t spill_size(const void *block);

@@ -37,6 +37,11 @@ static inline Text text_after(Text text, size_t count)
     return (Text){text_end((Text){text.at, count}), text.size - count};
 }
 
+static inline bool text_holds(Text text, const void *address)
+{
+    return (uintptr_t)address - (uintptr_t)text.at < text.size;
+}
+
 static inline bool text_equal(Text a, Text b)
 {
     return a.size == b.size && (a.size == 0 || memcmp(a.at, b.at, a.size) == 0);

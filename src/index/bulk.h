@@ -11,13 +11,15 @@
 /* A stretch of the file. */
 typedef struct {
     Text bytes;           /* of a series only the size is set, once it has been measured */
-    const Series *series; /* whose blocks it holds, one after another; or NULL */
-    SeriesBlock *blocks;  /* where they begin in it. The next extent holds this table */
+    const Series *series; /* whose blocks it holds, but for those that are `placed`; or NULL */
+    uint64_t *offsets;    /* where each begins in it, or would */
+    bool is_table;        /* of the blocks of the extent before it */
 } Extent;
 
 typedef struct {
     ARRAY(Extent) extents;  /* while writing */
     ARRAY(uint64_t) starts; /* of each in the file */
+    Text placed;            /* the start of the file, which has rows already; see base/depot.h */
     Text file;              /* while reading */
     size_t next;            /* of the starts */
 } Bulk;

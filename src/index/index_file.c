@@ -9,8 +9,9 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-/* The file has the head, the bulk, and the catalogue with the provenance. Zeros fill that up to
- * whole chunks. Then come the checksums of those chunks, and the tail. */
+/* The file has the head, any rows that were made in it, the bulk, and the catalogue with the
+ * provenance. Zeros fill that up to whole chunks. Then come the checksums of those chunks, and the
+ * tail. */
 
 #define MAGIC "ranklet index\n"
 
@@ -25,7 +26,7 @@ typedef struct {
     uint32_t of_checksums, of_tail;     /* checksums of those, and of the tail up to here */
 } Tail;
 
-enum { PIECE_CHUNKS = 32 };
+enum { PIECE_CHUNKS = HUGE_PAGE / MAPPING_CHUNK };
 
 static uint32_t checksum_of_tail(const Tail *tail)
 {
@@ -39,15 +40,25 @@ static Text checksums_text(const uint32_t *checksums, size_t chunks)
 
 typedef struct {
     Bulk bulk;
-    size_t chunks;
+    size_t placed, chunks; /* the first so many are in the file already */
     uint32_t *checksums;
 } Writing;
+
+static void check_placed(void *context, size_t piece, size_t worker)
+{
+    (void)worker;
+    const Writing *writing = context;
+    for (size_t chunk = piece * PIECE_CHUNKS; chunk < (piece + 1) * PIECE_CHUNKS; chunk++)
+        writing->checksums[chunk] =
+            checksum_of((Text){writing->bulk.placed.at + chunk * MAPPING_CHUNK, MAPPING_CHUNK});
+}
 
 static void make_piece(void *context, size_t piece, size_t worker, Buffer *into)
 {
     (void)worker;
     const Writing *writing = context;
-    size_t first = piece * PIECE_CHUNKS, end = MIN(first + PIECE_CHUNKS, writing->chunks);
+    size_t first = writing->placed + piece * PIECE_CHUNKS,
+           end = MIN(first + PIECE_CHUNKS, writing->chunks);
     for (size_t chunk = first; chunk < end; chunk++) {
         char *bytes = buffer_room(into, (end - chunk) * MAPPING_CHUNK);
         bulk_copy(&writing->bulk, chunk * MAPPING_CHUNK, MAPPING_CHUNK, bytes);
@@ -59,7 +70,7 @@ static void make_piece(void *context, size_t piece, size_t worker, Buffer *into)
 /* Lays out what is in the bulk, and then the starts and the catalogue as two more extents. */
 static Tail lay_out(Bulk *bulk, Buffer *starts, Text catalogue, Work *work)
 {
-    uint64_t end = bulk_lay_out(bulk, 0, work);
+    uint64_t end = bulk_lay_out(bulk, bulk->placed.size, work);
     STREAM_ARRAY(&(Stream){starts}, bulk->starts);
     buffer_add(starts, catalogue);
     *PUSH(bulk->extents) = (Extent){buffer_text(starts)};
@@ -70,7 +81,10 @@ static Tail lay_out(Bulk *bulk, Buffer *starts, Text catalogue, Work *work)
 void index_file_write(const Trace *trace, const Provenance *provenance, Output *output, Work *work)
 {
     Head head = {MAGIC, EDITION};
-    Writing writing = {0};
+    Writing writing = {.bulk.placed = depot_bytes(trace->pool.depot)};
+    writing.placed = writing.bulk.placed.size / MAPPING_CHUNK;
+    if (writing.placed)
+        memcpy(trace->pool.depot->file.start, &head, sizeof head);
     Buffer catalogue = {0}, whole = {0};
     *PUSH(writing.bulk.extents) = (Extent){KEY(head)};
     catalogue_write(trace, &(Stream){&catalogue}, &writing.bulk);
@@ -79,7 +93,9 @@ void index_file_write(const Trace *trace, const Provenance *provenance, Output *
     buffer_free(&catalogue);
     writing.chunks = tail.chunks;
     writing.checksums = NEW(uint32_t, tail.chunks);
-    output_pieces(output, work, (tail.chunks - 1) / PIECE_CHUNKS + 1, make_piece, &writing);
+    work_all(work, writing.placed / PIECE_CHUNKS, check_placed, &writing);
+    output_pieces(output, work, (tail.chunks - writing.placed - 1) / PIECE_CHUNKS + 1, make_piece,
+                  &writing);
     Text checksums = checksums_text(writing.checksums, tail.chunks);
     tail.of_checksums = checksum_of(checksums);
     tail.of_tail = checksum_of_tail(&tail);

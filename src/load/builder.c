@@ -12,6 +12,7 @@ static LoadLimits with_defaults(LoadLimits limits)
         .reserve_bytes = limits.reserve_bytes ? limits.reserve_bytes : 48 << 20,
         .direct_tracks = limits.direct_tracks ? limits.direct_tracks : 2048,
         .many_tracks = limits.many_tracks ? limits.many_tracks : 256,
+        .depot = limits.depot,
     };
 }
 
@@ -31,6 +32,7 @@ void builder_init(Builder *builder, Work *work, const Keep *keep, LoadLimits lim
                          .shards = shards,
                          .drafts = NEW(Drafts, shards),
                          .links = links_new(shards / 2)};
+    builder->trace->pool.depot = builder->trace->cache->pool.depot = limits.depot;
 }
 
 void builder_free(Builder *builder)

@@ -19,12 +19,14 @@ typedef enum {
     ACCESS_TURN,
 } Access;
 
-/* Sizes that tests make small, to reach the paths of large inputs. 0 is the default. */
+/* How a load uses memory. Tests make the sizes small, to reach the paths of large inputs. 0 is the
+ * default. */
 typedef struct {
     size_t block_bytes;
     uint64_t reserve_bytes; /* the load fails once less memory than this is left */
     size_t direct_tracks;   /* the most that are nested as they are read; see direct.h */
     size_t many_tracks;     /* with more, storing fetches them ahead */
+    Depot *depot;           /* for the trace's packed rows, while an index is made */
 } LoadLimits;
 
 /* A range of lanes that have a role only outside a cut's window, or with ROLE_NONE are left out. */

@@ -87,6 +87,16 @@ static Name name_or_none(const Track *track, size_t row)
     return row == NO_ROW ? NO_NAME : state_name(track, row);
 }
 
+/* The columns are those of the row's block, where its parent mostly is too. */
+static inline Name parent_name(const Track *track, size_t row, size_t up, const Packed *names,
+                               const Packed *flags)
+{
+    size_t slot = row % BLOCK_ROWS;
+    if (up <= slot && (packed_get(flags, slot - up) & FLAG_STATUS) != STATUS_UNCLOSED)
+        return (Name)packed_get(names, slot - up);
+    return name_or_none(track, state_or_parent(track, row - up));
+}
+
 HOT static void add_rows(Tally *tally, const Track *track, size_t row, size_t end, Time sign)
 {
     Time in_roots = 0;
@@ -97,6 +107,7 @@ HOT static void add_rows(Tally *tally, const Track *track, size_t row, size_t en
         Packed spans = series_packed(&track->rows, block, STATE_SPAN);
         Packed names = series_packed(&track->rows, block, STATE_NAME);
         Packed ups = track->depths > 1 ? series_packed(&track->rows, block, STATE_UP) : spans;
+        Packed flags = track->depths > 1 ? series_packed(&track->rows, block, STATE_FLAGS) : spans;
         for (; row < stop; row++) {
             Time span = packed_get(&spans, row % BLOCK_ROWS) * sign;
             add_self(tally, (Name)packed_get(&names, row % BLOCK_ROWS), span);
@@ -105,7 +116,7 @@ HOT static void add_rows(Tally *tally, const Track *track, size_t row, size_t en
                 in_roots += span;
             } else if (span) {
                 if (row - up != known_up)
-                    parent = name_or_none(track, state_or_parent(track, row - up));
+                    parent = parent_name(track, row, up, &names, &flags);
                 known_up = row - up;
                 add_self(tally, parent, -span);
             }

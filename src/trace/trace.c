@@ -47,6 +47,7 @@ void trace_free(Trace *trace)
 {
     if (!trace)
         return;
+    trace->pool.is_ending = trace->cache->pool.is_ending = true;
     cache_free(trace->cache);
     EACH (lane, trace->lanes) {
         free_tracks(&lane->tracks);

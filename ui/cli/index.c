@@ -49,18 +49,19 @@ static bool open_output(Output *output, const char *path, Work *work, Error *err
     return true;
 }
 
-static bool write_index(Session *session, Provenance *provenance, Output *output, Error *error)
+/* `begun` is when the file was made, just before the load. */
+static bool write_index(Session *session, Provenance *provenance, struct timespec begun,
+                        Output *output, Error *error)
 {
+    Depot *depot = session->trace->pool.depot;
     if (!format_named(FORMATS, session->trace->format)->reads_path)
         provenance->real_paths = TEXT("");
-    /* Nothing has been written since the file was made, just before the load. */
-    struct stat empty;
-    if (fstat(output->file, &empty) != 0)
+    if (depot && !depot_seal(depot))
         return fail_to_write(output->name, error);
     index_file_write(session->trace, provenance, output, &session->work);
     if (!output_flush(output, error))
         return false;
-    const char *changed = provenance_changed(provenance, session->trace, empty.st_mtim);
+    const char *changed = provenance_changed(provenance, session->trace, begun);
     if (changed)
         return FAIL(error, ERROR_IO, "%s changed while it was read; try again once it is complete",
                     changed);
@@ -68,15 +69,37 @@ static bool write_index(Session *session, Provenance *provenance, Output *output
 }
 
 /* A file that is mapped counts against a limit on address space like any memory. */
-static void allow_spilling(Session *session, const char *path, LoadOptions *how)
+static void use_the_disk(Session *session, const Output *output, Depot *depot, LoadLimits *limits)
 {
     if (machine_limits_address_space())
         return;
-    uint64_t headroom = machine_headroom("").bytes;
-    spill_allow(text_keep(&session->arena, path_directory(text_of(path))).at,
-                MIN(headroom, MOST_MEMORY));
-    /* What a load needs to wind up comes from the file too. */
-    how->limits.reserve_bytes = 1;
+    uint64_t headroom = machine_headroom("").bytes, most = MIN(headroom, MOST_MEMORY);
+    spill_allow(text_keep(&session->arena, path_directory(text_of(output->name))).at, most);
+    depot_open(depot, output->file, most);
+    limits->depot = depot;
+    /* What a load needs to wind up comes from the disk too. */
+    limits->reserve_bytes = 1;
+}
+
+static bool make_index(Session *session, const Paths *paths, Provenance *provenance, Output *output,
+                       Error *error)
+{
+    struct stat empty;
+    if (fstat(output->file, &empty) != 0)
+        return fail_to_write(output->name, error);
+    LoadOptions how = session_load_options(session);
+    Depot depot = {0};
+    use_the_disk(session, output, &depot, &how.limits);
+    session->trace = load_trace(paths, &how, &session->work, error);
+    if (session->trace)
+        prepare_views(session->trace, &session->work);
+    bool made = session->trace && write_index(session, provenance, empty.st_mtim, output, error);
+    if (made)
+        command_tell_of_input(session);
+    trace_free(session->trace);
+    session->trace = NULL;
+    depot_close(&depot);
+    return made;
 }
 
 static bool index_run(Session *session, const Paths *paths, Error *error)
@@ -91,22 +114,11 @@ static bool index_run(Session *session, const Paths *paths, Error *error)
         mkdir(session->index_directory, S_IRWXU);
     if (made)
         provenance_let_settle(&provenance);
-    made = made && open_output(&output, path, &session->work, error);
-    if (made) {
-        allow_spilling(session, path, &how);
-        made = (session->trace = load_trace(paths, &how, &session->work, error));
-    }
-    if (made) {
-        prepare_views(session->trace, &session->work);
-        made = write_index(session, &provenance, &output, error);
-    }
-    if (made)
-        command_tell_of_input(session);
+    made = made && open_output(&output, path, &session->work, error) &&
+           make_index(session, paths, &provenance, &output, error);
     output_close(&output);
     shutdown_watch(NULL, 0);
     free(provenance.inputs.at);
-    trace_free(session->trace);
-    session->trace = NULL;
     return made;
 }
 

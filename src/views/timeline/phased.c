@@ -3,8 +3,8 @@
 #include "trace/derivation.h"
 #include "trace/derive.h"
 #include "trace/index.h"
-#include "trace/innermost.h"
 #include "trace/main_type.h"
+#include "trace/playback.h"
 #include "trace/work_tracks.h"
 
 typedef struct {
@@ -13,10 +13,11 @@ typedef struct {
     Work *work;
 } Merging;
 
-/* A stretch of one row of one track. */
+/* A stretch of one state, which is known by its track, its depth and its end. */
 typedef struct {
-    const Track *track;
-    size_t row;
+    const Playback *source;
+    size_t depth; /* from 1; 0 where there is no state */
+    Playing state;
     Time from, to;
 } Piece;
 
@@ -52,30 +53,26 @@ Track *phased_source(const Trace *trace, Track *track)
                : track;
 }
 
-static InnermostWalk walk_of(const Trace *trace, LaneId lane, TypeId type)
+static void play(Playback *playback, const Trace *trace, LaneId lane, TypeId type)
 {
-    const Track *track = type == NO_TYPE ? NULL : trace_track(trace, lane, type);
-    return track ? innermost_walk(track, trace->start, trace->end, 0)
-                 : (InnermostWalk){.to = trace->end, .row = NO_ROW};
+    playback_begin(playback, type == NO_TYPE ? NULL : trace_track(trace, lane, type), trace->start);
 }
 
-/* Brings the walk to the piece, which then ends no later than the walk's interval. */
-static bool is_in_state(InnermostWalk *walk, Piece *piece)
+/* What the track has from that time on, until that changes or the limit comes. */
+static inline Piece piece_at(Playback *playback, Time from, Time limit)
 {
-    while (walk->to <= piece->from && innermost_next(walk)) {
-    }
-    piece->to = MIN(piece->to, walk->to);
-    return walk->row != NO_ROW;
+    playback_skip(playback, from);
+    Playing state = playback_step(playback, limit);
+    return (Piece){playback, playback->playing.count, state, from, playback->now};
 }
 
-static void store(Track *track, Piece piece)
+static inline void store(Track *track, const Piece *piece)
 {
-    if (piece.row == NO_ROW)
-        return;
-    int64_t values[FLAT_COLUMNS] = {[STATE_START] = piece.from,
-                                    [STATE_SPAN] = piece.to - piece.from,
-                                    [STATE_NAME] = state_name(piece.track, piece.row)};
-    series_add(&track->rows, values, FLAT_COLUMNS, TEXT(""));
+    int64_t values[FLAT_COLUMNS] = {[STATE_START] = piece->from,
+                                    [STATE_SPAN] = piece->to - piece->from,
+                                    [STATE_NAME] = piece->state.name};
+    if (piece->depth)
+        series_add(&track->rows, values, FLAT_COLUMNS, TEXT(""));
 }
 
 static bool is_anonymous(const Trace *trace, Name name)
@@ -84,33 +81,52 @@ static bool is_anonymous(const Trace *trace, Name name)
     return !name || info->is_gap || (info->role == ROLE_COMPUTE && !info->is_task);
 }
 
+typedef struct {
+    Playback own, phases, calls;
+} Sources;
+
+/* A phase in place of plain computing, else a call, else the lane's own state. */
+static inline Piece choose(const Trace *trace, Sources *sources, Time from)
+{
+    Piece own = piece_at(&sources->own, from, trace->end);
+    if (is_anonymous(trace, own.state.name)) {
+        Piece phase = piece_at(&sources->phases, from, own.to);
+        if (phase.depth)
+            return phase;
+        own.to = phase.to;
+    }
+    Piece call = piece_at(&sources->calls, from, own.to);
+    own.to = call.to;
+    return call.depth ? call : own;
+}
+
 static void merge_lane(void *context, size_t lane, size_t worker)
 {
     const Merging *merging = context;
     const Trace *trace = merging->derivation->trace;
-    InnermostWalk own = walk_of(trace, (LaneId)lane, merging->source),
-                  phases = walk_of(trace, (LaneId)lane, merging->phases),
-                  calls = walk_of(trace, (LaneId)lane, merging->calls);
-    if (!own.track)
+    if (merging->source == NO_TYPE || !trace_track(trace, (LaneId)lane, merging->source))
         return;
+    Sources sources;
+    play(&sources.own, trace, (LaneId)lane, merging->source);
+    play(&sources.phases, trace, (LaneId)lane, merging->phases);
+    play(&sources.calls, trace, (LaneId)lane, merging->calls);
     Track *track = derivation_add_track(merging->derivation, worker, (LaneId)lane, merging->type,
                                         FLAT_COLUMNS);
-    Piece open = {.row = NO_ROW, .to = trace->start};
+    Piece open = {.to = trace->start};
     while (open.to < trace->end && !work_stopped(merging->work)) {
-        Piece piece = {.from = open.to, .to = trace->end};
-        is_in_state(&own, &piece);
-        const InnermostWalk *chosen =
-            is_anonymous(trace, innermost_name(&own)) && is_in_state(&phases, &piece) ? &phases
-            : is_in_state(&calls, &piece)                                             ? &calls
-                                                                                      : &own;
-        if (chosen->track != open.track || chosen->row != open.row) {
-            store(track, open);
-            open = (Piece){chosen->track, chosen->row, piece.from};
+        Piece piece = choose(trace, &sources, open.to);
+        if (piece.source != open.source || piece.depth != open.depth ||
+            piece.state.end != open.state.end) {
+            store(track, &open);
+            open = piece;
         }
         open.to = piece.to;
     }
-    store(track, open);
+    store(track, &open);
     series_seal(&track->rows);
+    playback_end(&sources.own);
+    playback_end(&sources.phases);
+    playback_end(&sources.calls);
 }
 
 static Text title_of(const Trace *trace, const Merging *merging)
