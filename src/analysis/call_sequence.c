@@ -1,5 +1,10 @@
 #include "analysis/call_sequence.h"
 
+#include "base/sort.h"
+
+/* With more, the deepest functions are left out: the main loop is far out, and they cost most. */
+enum { MOST_SYMBOLS = 1 << 16 };
+
 typedef struct {
     uint64_t path; /* a hash of the names and sites down to it */
     Symbol symbol;
@@ -14,7 +19,7 @@ typedef struct {
     const Ids *wanted;
     Dict symbols, pairs;
     ARRAY(Frame) stack;
-    uint32_t depth;
+    uint32_t depth, levels; /* functions are steps only at a depth below the latter */
     uint64_t last_path;
     bool under_wanted; /* the last call was */
 } Reader;
@@ -111,7 +116,8 @@ static inline size_t read_row(Reader *reader, const int64_t *row, bool has_sites
     }
     if (row[STATE_FLAGS] & FLAG_SAMPLED) {
         frame.wanted |= is_wanted(reader, name);
-    } else if (inside && (is_function(role, row) || is_wanted(reader, name))) {
+    } else if (inside && ((is_function(role, row) && reader->depth < reader->levels) ||
+                          is_wanted(reader, name))) {
         frame.symbol.kind = SYMBOL_ENTRY;
         frame.traced = true;
         reader->depth++;
@@ -121,6 +127,11 @@ static inline size_t read_row(Reader *reader, const int64_t *row, bool has_sites
     }
     *PUSH(reader->stack) = frame;
     return 0;
+}
+
+static inline bool is_crowded(const Reader *reader)
+{
+    return reader->symbols.count > MOST_SYMBOLS && reader->levels > 1;
 }
 
 HOT static void read_rows(Reader *reader, const Track *track, Work *work)
@@ -135,25 +146,52 @@ HOT static void read_rows(Reader *reader, const Track *track, Work *work)
             memcpy(row, series_read(rows, at), sizeof row);
         else
             memcpy(row, series_read(rows, at), FLAT_COLUMNS * sizeof *row);
-        if (row[STATE_START] > reader->window.to)
+        if (row[STATE_START] > reader->window.to || is_crowded(reader))
             break;
         at += read_row(reader, row, has_sites);
     }
     free(rows);
 }
 
+/* As many as hold half of the symbols, but at most half as many as before, and at least one. */
+static uint32_t fewer_levels(const Reader *reader)
+{
+    size_t count = reader->sequence.symbols.count;
+    Keyed *depths = NEW_RAW(Keyed, count);
+    for (size_t i = 0; i < count; i++)
+        depths[i] = (Keyed){reader->sequence.symbols.at[i].depth};
+    sort_keyed(depths, count);
+    int64_t middle = depths[count / 2].key;
+    free(depths);
+    return (uint32_t)CLAMP(middle, 1, reader->levels / 2);
+}
+
+static void reader_free(Reader *reader)
+{
+    dict_free(&reader->symbols);
+    dict_free(&reader->pairs);
+    free(reader->stack.at);
+}
+
 CallSequence sequence_read(const Trace *trace, const Track *track, Window window, const Ids *wanted,
                            Work *work)
 {
-    Reader reader = {.sequence.trace = trace, .window = window, .wanted = wanted};
-    read_rows(&reader, track, work);
+    Reader reader;
+    for (uint32_t levels = UINT32_MAX;;) {
+        reader =
+            (Reader){.sequence.trace = trace, .window = window, .wanted = wanted, .levels = levels};
+        read_rows(&reader, track, work);
+        if (!is_crowded(&reader))
+            break;
+        levels = fewer_levels(&reader);
+        sequence_free(&reader.sequence);
+        reader_free(&reader);
+    }
     leave_to(&reader, 0);
     add_step(&reader, 0, (Symbol){SYMBOL_EXIT}, reader.window.to, reader.window.to);
     reader.sequence.steps.count--;
     reader.sequence.pairs = reader.pairs.count;
-    dict_free(&reader.symbols);
-    dict_free(&reader.pairs);
-    free(reader.stack.at);
+    reader_free(&reader);
     return reader.sequence;
 }
 

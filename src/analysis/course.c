@@ -71,20 +71,49 @@ static void follow_parts(void *context, size_t item, size_t worker)
     free(points);
 }
 
+static void follow(Following *following, Work *work)
+{
+    const CoursePlan *plan = following->plan;
+    following->tallies = tallies_new(plan->trace, work->jobs);
+    EACH (track, following->tracks)
+        *PUSH(following->named) =
+            plan->named == NO_TYPE ? NULL : trace_track(plan->trace, (*track)->lane, plan->named);
+    work_each(work, (plan->parts + PARTS_AT_ONCE - 1) / PARTS_AT_ONCE, follow_parts, following);
+    tallies_free(following->tallies, work->jobs);
+    free((void *)following->named.at);
+}
+
+static Buffer question_of(const CoursePlan *plan, const TrackList *tracks)
+{
+    Buffer question = {0};
+    uint32_t how[] = {plan->named, plan->useful ? 1U + plan->useful->outside_mpi : 0};
+    buffer_add(&question, KEY(how));
+    EACH (track, *tracks) {
+        uint32_t which[] = {(*track)->lane, (*track)->type, (*track)->level};
+        buffer_add(&question, KEY(which));
+    }
+    return question;
+}
+
+/* It is a memo, since it looks at places all over the tracks, which an index would have to read. */
 CoursePart *course_of(const CoursePlan *plan, const TrackList *tracks, Work *work)
 {
-    Following following = {.plan = plan,
-                           .tallies = tallies_new(plan->trace, work->jobs),
-                           .parts = NEW(CoursePart, plan->parts)};
-    size_t count = MIN(tracks->count, plan->most_lanes);
-    for (size_t i = 0; i < count; i++) {
-        Track *track = *PUSH(following.tracks) = tracks->at[i * tracks->count / count];
-        *PUSH(following.named) =
-            plan->named == NO_TYPE ? NULL : trace_track(plan->trace, track->lane, plan->named);
-    }
-    work_each(work, (plan->parts + PARTS_AT_ONCE - 1) / PARTS_AT_ONCE, follow_parts, &following);
-    tallies_free(following.tallies, work->jobs);
+    Following following = {.plan = plan, .parts = NEW(CoursePart, plan->parts)};
+    size_t count = MIN(tracks->count, plan->most_lanes), size = plan->parts * sizeof(CoursePart);
+    for (size_t i = 0; i < count; i++)
+        *PUSH(following.tracks) = tracks->at[i * tracks->count / count];
+    Memos *memos = &plan->trace->cache->memos;
+    Buffer question = question_of(plan, &following.tracks);
+    MemoKey key = {"course", plan->window, plan->parts, buffer_text(&question)};
+    Text kept = memos_find(memos, key);
+    if (kept.at)
+        memcpy(following.parts, kept.at, size);
+    else
+        follow(&following, work);
+    if (!kept.at && !work_stopped(work))
+        memos_keep(memos, key, memcpy(NEW_RAW(CoursePart, plan->parts), following.parts, size),
+                   size);
+    buffer_free(&question);
     free((void *)following.tracks.at);
-    free((void *)following.named.at);
     return following.parts;
 }

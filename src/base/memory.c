@@ -41,7 +41,10 @@ void *memory_resize(void *old, size_t count, size_t size)
     size_t held = is_spilled ? spill_size(old) : malloc_usable_size(old);
     if (is_spilled && bytes <= held)
         return old;
-    void *fresh = bytes > held ? spill_get(bytes, false) : NULL;
+    /* On the disk a block grows only by a copy, while room that is not used yet costs nothing. */
+    enum { LARGE_BLOCK = 1 << 20, ROOM_TO_GROW = 8 };
+    bool is_growing = is_spilled && held >= LARGE_BLOCK && bytes < SIZE_MAX / ROOM_TO_GROW;
+    void *fresh = bytes > held ? spill_get(is_growing ? bytes * ROOM_TO_GROW : bytes, false) : NULL;
     if (fresh && old) {
         memcpy(fresh, old, held);
         free(old);

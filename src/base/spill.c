@@ -18,10 +18,10 @@ enum { SMALLEST_BLOCK = 4096, SIZES_PER_DOUBLING = 4, SIZE_CLASSES = 64 * SIZES_
 /* A block that is freed is not written to the disk if it has at least so many bytes. */
 enum { WORTH_A_HOLE = 4 << 20, HOLE_ALIGNMENT = 64 << 10 };
 /* The memory in use is looked at whenever so much more has been asked for. */
-enum { BYTES_BETWEEN_LOOKS = 4 << 20, TRIM_MICROSECONDS = 5000 };
+enum { BYTES_BETWEEN_LOOKS = 4 << 20, TRIM_MICROSECONDS = 1000 };
 /* Of the memory that may be taken: the ordinary heap's share, and where pages are given back. */
 #define HEAP_SHARE 0.4
-#define TRIM_SHARE 0.8
+#define TRIM_SHARE 0.75
 
 /* It lies before each block. */
 typedef struct Header {

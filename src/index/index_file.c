@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 /* The file has the head, any rows that were made in it, the bulk, and the catalogue with the
@@ -51,6 +52,8 @@ static void check_placed(void *context, size_t piece, size_t worker)
     for (size_t chunk = piece * PIECE_CHUNKS; chunk < (piece + 1) * PIECE_CHUNKS; chunk++)
         writing->checksums[chunk] =
             checksum_of((Text){writing->bulk.placed.at + chunk * MAPPING_CHUNK, MAPPING_CHUNK});
+    /* This goes through memory faster than spill.h would notice. */
+    madvise((void *)(writing->bulk.placed.at + piece * HUGE_PAGE), HUGE_PAGE, MADV_DONTNEED);
 }
 
 static void make_piece(void *context, size_t piece, size_t worker, Buffer *into)

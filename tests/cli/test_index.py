@@ -235,12 +235,12 @@ class Damaged(Indexed):
         self.assert_used("hybrid.prv")
 
     def test_damage_deep_in_a_large_file_leaves_the_output_whole(self):
-        self.write("large.paje", bulky_paje(40))
+        trace = bulky_paje(40)
+        self.write("large.paje", trace)
         self.run_ranklet("index", "large.paje")
         index = self.dir / "large.paje.rki"
-        with index.open("r+b") as file:
-            file.seek(index.stat().st_size * 7 // 8)
-            file.write(b"damage")
+        late_note = trace.split("\n3 35003 S p3 s3 ")[1][:40].encode()
+        index.write_bytes(index.read_bytes().replace(late_note, late_note[::-1]))
         self.assertNotIn("not used", self.run_ranklet("files", "large.paje").err)
         for selection in [], ["--lane", "p3"]:
             arguments = ["states", "large.paje", "--format", "csv", "--columns", "name,Note", *selection]

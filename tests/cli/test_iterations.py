@@ -286,6 +286,17 @@ class Loops(Case):
         self.assertIn("marked by step.", self.text("iterations", path))
         self.assertEqual(len(self.edges(path, "--iteration", "kernel")), 21)
 
+    def test_a_loop_around_very_many_paths(self):
+        body, now = ["push 0 S a main"], 0
+        for turn in range(5):
+            body.append(f"push {now} S a step | push {now} S a solve")
+            for leaf in range(8000):
+                body.append(f"push {now} S a f{turn}_{leaf} | pop {now + 1} S a")
+                now += 1
+            body.append(f"pop {now} S a | pop {now} S a")
+        path = self.write("t.paje", paje("|".join(body) + f"| pop {now} S a"))
+        self.assertEqual(self.edges(path), [time * 1000 for time in range(0, 40001, 8000)])
+
     def test_functions_up_to_a_crash(self):
         body = []
         for now in range(0, 50, 10):
