@@ -89,6 +89,11 @@ void *memory_grow(void *old, size_t *room, size_t needed, size_t size)
 void *arena_get(Arena *arena, size_t size)
 {
     size = (size + 7) & ~(size_t)7;
+    /* Only what has such a size can need that alignment, as a Wide does. */
+    if (size % 16 == 0 && (uintptr_t)arena->next % 16 && arena->left >= 8) {
+        arena->next += 8;
+        arena->left -= 8;
+    }
     if (size > arena->left || !arena->next) {
         size_t bytes = size + CLAMP(arena->total, 256, (size_t)1 << 20);
         struct ArenaChunk *chunk = memory_resize(NULL, 1, sizeof *chunk + bytes);

@@ -72,7 +72,8 @@ static Cell matching_decimals(Cell constant, Cell other)
 }
 
 /* Whether some spelling of the text matches the node's pattern, or equals its right side. */
-static inline bool text_fits(const Expression *expression, const Node *node, Cell cell, size_t worker)
+static inline bool text_fits(const Expression *expression, const Node *node, Cell cell,
+                             size_t worker)
 {
     Name name = cell_as_name(cell);
     _Atomic uint8_t *known =

@@ -3,6 +3,7 @@
 import random
 import re
 
+from programs import Program
 from support import DATA
 from terminal import ScreenCase
 from test_timeline import RUNNING, WAITING, with_one_nanosecond
@@ -15,6 +16,16 @@ class Timeline(ScreenCase):
     def open(self, trace, before=""):
         self.browse("timeline", "-i", trace, before=before)
         self.see("◆")
+
+    def test_the_stack_below_has_the_callers_of_the_next_call(self):
+        run = Program()
+        run.work(100)
+        run.call("Allreduce", 4)
+        trace, labels = run.finish().paraver()
+        self.write("run.pcf", labels)
+        self.size = (160, 50)
+        self.open(self.write("run.prv", trace))
+        self.match(r"which ends in this call.*\n.*\n.*solve.*\n.*MPI_")
 
     def test_one_nanosecond_in_an_hour(self):
         self.open(self.write("t.prv", with_one_nanosecond(RUNNING, WAITING)))

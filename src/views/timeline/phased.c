@@ -197,7 +197,10 @@ bool phased_make(const Trace *trace, TypeId source, Work *work, Error *error)
                        .phases = trace_type_from(trace, ORIGIN_BURSTS),
                        .calls = trace_type_from(trace, ORIGIN_MPI_EVENTS),
                        .work = work};
+    /* The browser shows the stack below the timeline, and leaves it as many rows as it is deep. */
+    TypeId stack = trace_type_from(trace, ORIGIN_STACK_EVENTS);
     if (!derive_tracks(trace, &merging.phases, 1, work, error) ||
+        !derive_tracks(trace, &stack, stack != NO_TYPE, work, error) ||
         !derive_tracks(trace, &merging.calls, merging.calls != NO_TYPE, work, error))
         return false;
     if (merging.type == NO_TYPE)
