@@ -2,7 +2,6 @@
 
 #include "base/growing_file.h"
 #include "base/machine.h"
-#include "base/memory.h"
 
 #include <fcntl.h>
 #include <limits.h>
@@ -83,7 +82,7 @@ void spill_allow(const char *directory, uint64_t most_memory)
 {
     snprintf(spill.directory, sizeof spill.directory, "%s", directory);
     pthread_t trimmer;
-    if (!atomic_exchange(&spill.most_memory, MAX(most_memory, 1)) &&
+    if (!atomic_exchange(&spill.most_memory, most_memory ? most_memory : 1) &&
         pthread_create(&trimmer, NULL, trim, NULL) == 0)
         pthread_detach(trimmer);
 }

@@ -38,7 +38,7 @@ static void add_rows(Table *table, const Histogram *histogram, size_t keys)
 
 static void *kept(Table *table, const void *from, size_t size)
 {
-    void *copy = arena_get(&table->arena, size + 1);
+    void *copy = arena_get(&table->arena, size);
     return size ? memcpy(copy, from, size) : copy;
 }
 
