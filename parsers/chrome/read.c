@@ -217,9 +217,15 @@ static void add_fields(Chrome *chrome)
         EACH (sighting, chrome->harvests[i]->sightings)
             *PUSH(all->sightings) = *sighting;
     SORT(all->sightings, by_sighting_position);
-    EACH (sighting, all->sightings)
+    uint8_t *is_listed = NEW(uint8_t, trace->lists.count);
+    EACH (sighting, all->sightings) {
         for (size_t i = 0; i < trace->lists.at[sighting->list].count; i++)
             trace_add_field(trace, sighting->kind, trace->lists.at[sighting->list].at[i]);
+        if (!is_listed[sighting->list])
+            *PUSH(trace->field_lists) = sighting->list;
+        is_listed[sighting->list] = true;
+    }
+    free(is_listed);
 }
 
 /* Halves are read twice. */

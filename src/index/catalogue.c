@@ -200,6 +200,7 @@ static void pass_definitions(Stream *stream, Trace *trace)
     STREAM_ARRAY(stream, trace->communicators);
     EACH (communicator, trace->communicators)
         STREAM_ARRAY(stream, communicator->ranks);
+    STREAM_ARRAY(stream, trace->field_lists);
     STREAM_ARRAY(stream, trace->thread_events);
     STREAM_ARRAY(stream, trace->activity.layers);
     STREAM_ARRAY(stream, trace->activity.hidden);

@@ -66,6 +66,7 @@ void trace_free(Trace *trace)
     for (size_t i = 0; i < COUNT(arrays); i++)
         free(arrays[i]);
     free((void *)trace->watched.at);
+    free(trace->field_lists.at);
     free(trace->thread_events.at);
     free(trace->activity.layers.at);
     free(trace->activity.hidden.at);

@@ -144,6 +144,8 @@ typedef struct Trace {
     Text source_root;        /* what the sites' paths have in front of the part that matters */
     const char *name_prefix; /* what the reader takes off the front of names, or NULL */
     Ids extra_fields[KIND_CONTAINER]; /* their names, for each kind of record */
+    Ids field_lists; /* their lists in the order of the input, if threads number those as they come
+                      */
     Name iteration_field; /* the one of a state that has the number of its iteration, if any */
     Name elements_field;  /* the one of a collective that counts what it moves, if not in bytes */
     uint32_t label_tables;

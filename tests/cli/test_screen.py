@@ -117,7 +117,8 @@ class Large(ScreenCase):
         self.expect("n", "4 of 7")
         self.expect("N", "5 of 7")
         self.expect("/ nothing Enter", "Nothing matches")
-        self.expect("2 / blocking Enter", "Found Blocking Send, of the type State, on rank 1.")
+        self.expect("2", "Phases and MPI calls")
+        self.expect("/ blocking Enter", "Found Blocking Send, of the type State, on rank 1.")
         self.expect("C-l", "rank 1 at 60.0 ms: MPI_Send")
 
     def test_zoom_and_pan(self):

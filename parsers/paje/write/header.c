@@ -58,14 +58,16 @@ static const char *const PARAVER_FIELDS[PajeUnknown] = {[PajePushState] = IN_PAJ
                                                         [PajeNewEvent] = IN_PAJE_EVENT_FIELDS,
                                                         [PajeStartLink] = IN_PAJE_MESSAGE_FIELDS};
 
-/* The trace does not say what its lists are for, so one that could be extra fields is taken so. */
+/* Unless the trace says what its lists are for, one that could be extra fields is taken so. */
 static void define_extras(PajeOutput *paje, TypeKind kind, uint32_t *next_variant)
 {
     const Trace *trace = paje->extract.trace;
     uint8_t *is_field = NEW(uint8_t, trace_name_count(trace));
     EACH (field, trace->extra_fields[kind])
         is_field[*field] = true;
-    for (size_t id = 1; id < trace->lists.count; id++) {
+    const Ids *known = &trace->field_lists;
+    for (size_t at = 0; at < (known->count ? known->count : trace->lists.count - 1); at++) {
+        size_t id = known->count ? known->at[at] : at + 1;
         List list = trace->lists.at[id];
         bool fields = true;
         for (size_t i = 0; fields && i < list.count; i++)
