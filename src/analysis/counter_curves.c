@@ -7,6 +7,8 @@
 #include "trace/derive.h"
 #include "trace/overlap.h"
 
+typedef ARRAY(size_t) Sizes;
+
 /* How a curve is made. */
 typedef struct {
     const Formula *formula; /* over its slots; or NULL if there is only one */
@@ -25,6 +27,8 @@ typedef struct {
     CurvePoint *extremes;      /* by curve and point */
     size_t *lanes;             /* by curve */
     Growth *growths;           /* by slot */
+    size_t *last_lane;         /* by curve: the last item that had a track for it, from 1 */
+    Sizes tracked;             /* the curves that the current lane has tracks for */
 } Found;
 
 typedef struct {
@@ -35,7 +39,8 @@ typedef struct {
     Time *edges;
     size_t points, slots;
     ARRAY(Recipe) recipes;
-    Dict tracked; /* by type: its slot */
+    Sizes of_set; /* the curves that come from the set */
+    Dict tracked; /* by type: its curve */
     Curve *curves;
     Found *found; /* by worker */
 } Tracing;
@@ -48,15 +53,16 @@ static size_t slot_in_set(Tracing *tracing, const Ids *counters)
     return set_totals_want(&tracing->set, counters, 0) ? slot : NO_SLOT;
 }
 
-static const Recipe *namesake(const Tracing *tracing, TypeId id)
+/* Counters of one name and meaning share a curve. */
+static size_t tracked_curve(Tracing *tracing, Dict *curves, TypeId id)
 {
     const Type *type = trace_type(tracing->trace, id);
-    EACH (recipe, tracing->recipes)
-        if (!recipe->formula && recipe->slot == NO_SLOT &&
-            trace_type(tracing->trace, recipe->type)->name == type->name &&
-            trace_type(tracing->trace, recipe->type)->meaning == type->meaning)
-            return recipe;
-    return NULL;
+    uint64_t *after = dict_get(curves, type->meaning, KEY(type->name));
+    if (!*after) {
+        *PUSH(tracing->recipes) = (Recipe){NULL, id, NO_SLOT};
+        *after = tracing->recipes.count;
+    }
+    return *after - 1;
 }
 
 /* The slots of the set come first, and then one for each curve, which only those from tracks use.
@@ -76,21 +82,24 @@ static bool choose_recipes(Tracing *tracing, Error *error)
         }
         *PUSH(tracing->recipes) = recipe;
     }
+    Dict named = {0};
     EACH (id, question->counters) {
         size_t slot = slot_in_set(tracing, &(Ids){id, 1});
-        const Recipe *known = slot == NO_SLOT ? namesake(tracing, *id) : NULL;
         if (slot == NO_SLOT) {
+            size_t curve = tracked_curve(tracing, &named, *id);
             *PUSH(needed) = *id;
-            *dict_put(&tracing->tracked, 0, KEY(*id)) =
-                known ? (size_t)(known - tracing->recipes.at) : tracing->recipes.count;
-        }
-        if (!known)
+            *dict_put(&tracing->tracked, 0, KEY(*id)) = curve;
+        } else {
             *PUSH(tracing->recipes) = (Recipe){NULL, *id, slot};
+        }
     }
+    dict_free(&named);
     tracing->slots = tracing->set.wanted.count;
     EACH (recipe, tracing->recipes)
         if (recipe->slot == NO_SLOT)
             recipe->slot = tracing->slots++;
+        else
+            *PUSH(tracing->of_set) = (size_t)(recipe - tracing->recipes.at);
     bool made = derive_tracks(tracing->trace, needed.at, needed.count, tracing->work, error);
     free(needed.at);
     return made;
@@ -177,44 +186,72 @@ static inline void widen(CurvePoint *into, CurvePoint more)
     }
 }
 
-static void compare_lane(const Tracing *tracing, Found *found, size_t item)
+static void compare_lane(const Tracing *tracing, Found *found, size_t item, size_t curve)
 {
     LaneId lane = tracing->question->selection->lanes.at[item];
     size_t points = tracing->points;
-    for (size_t curve = 0; curve < tracing->recipes.count; curve++) {
-        found->lanes[curve] += isnan(value_at(tracing, curve, found->lane, points - 1)) ? 0 : 1;
-        for (size_t point = 0; point < points; point++) {
-            double value = value_at(tracing, curve, found->lane, point);
-            widen(&found->extremes[curve * points + point],
-                  (CurvePoint){value, value, value, lane, lane});
-            if (item < tracing->question->apart)
-                tracing->curves[curve].of_lanes[item * points + point] = (float)value;
+    found->lanes[curve] += isnan(value_at(tracing, curve, found->lane, points - 1)) ? 0 : 1;
+    for (size_t point = 0; point < points; point++) {
+        double value = value_at(tracing, curve, found->lane, point);
+        widen(&found->extremes[curve * points + point],
+              (CurvePoint){value, value, value, lane, lane});
+        if (item < tracing->question->apart)
+            tracing->curves[curve].of_lanes[item * points + point] = (float)value;
+    }
+}
+
+/* Gives the lane's slot its last point, for the whole window, and adds it to that of all lanes. */
+static void total_slot(const Tracing *tracing, Found *found, size_t slot)
+{
+    size_t first = slot * tracing->points, last = first + tracing->points - 1;
+    for (size_t at = first; at < last; at++)
+        add_amount(&found->lane[last], found->lane[at]);
+    for (size_t at = first; at <= last; at++)
+        add_amount(&found->all[at], found->lane[at]);
+}
+
+static void add_set(Tracing *tracing, size_t item, size_t worker)
+{
+    Found *found = &tracing->found[worker];
+    size_t points = tracing->points, slots = tracing->set.wanted.count;
+    memset(found->lane, 0, slots * points * sizeof *found->lane);
+    set_totals_add_parts(&tracing->set, worker, tracing->question->selection->lanes.at[item],
+                         &(CounterParts){tracing->edges, points - 1, found->lane, points});
+    for (size_t slot = 0; slot < slots; slot++)
+        total_slot(tracing, found, slot);
+    EACH (curve, tracing->of_set)
+        compare_lane(tracing, found, item, *curve);
+}
+
+/* Only the lane's own curves are visited, because every lane may have counters of its own. */
+static void add_tracks(const Tracing *tracing, Found *found, size_t item)
+{
+    LaneId lane = tracing->question->selection->lanes.at[item];
+    found->tracked.count = 0;
+    EACH (entry, *trace_lane_tracks(tracing->trace, lane)) {
+        const uint64_t *curve = dict_find(&tracing->tracked, 0, KEY(entry->type));
+        if (!curve)
+            continue;
+        size_t slot = tracing->recipes.at[*curve].slot;
+        CounterAmount *amounts = found->lane + slot * tracing->points;
+        if (found->last_lane[*curve] != item + 1) {
+            found->last_lane[*curve] = item + 1;
+            *PUSH(found->tracked) = *curve;
+            memset(amounts, 0, tracing->points * sizeof *amounts);
         }
+        add_track(tracing, entry->track, amounts, &found->growths[slot]);
+    }
+    EACH (curve, found->tracked) {
+        total_slot(tracing, found, tracing->recipes.at[*curve].slot);
+        compare_lane(tracing, found, item, *curve);
     }
 }
 
 static void add_lane(void *context, size_t item, size_t worker)
 {
     Tracing *tracing = context;
-    Found *found = &tracing->found[worker];
-    LaneId lane = tracing->question->selection->lanes.at[item];
-    size_t points = tracing->points;
-    memset(found->lane, 0, tracing->slots * points * sizeof *found->lane);
-    set_totals_add_parts(&tracing->set, worker, lane,
-                         &(CounterParts){tracing->edges, points - 1, found->lane, points});
-    EACH (entry, *trace_lane_tracks(tracing->trace, lane)) {
-        const uint64_t *curve = dict_find(&tracing->tracked, 0, KEY(entry->type));
-        size_t slot = curve ? tracing->recipes.at[*curve].slot : NO_SLOT;
-        if (slot != NO_SLOT)
-            add_track(tracing, entry->track, found->lane + slot * points, &found->growths[slot]);
-    }
-    for (size_t first = 0; first < tracing->slots * points; first += points) {
-        for (size_t at = first; at + 1 < first + points; at++)
-            add_amount(&found->lane[first + points - 1], found->lane[at]);
-        for (size_t at = first; at < first + points; at++)
-            add_amount(&found->all[at], found->lane[at]);
-    }
-    compare_lane(tracing, found, item);
+    add_set(tracing, item, worker);
+    add_tracks(tracing, &tracing->found[worker], item);
 }
 
 static CurvePoint *blank(CurvePoint *points, size_t count)
@@ -230,6 +267,8 @@ static Curve begin_curve(const Tracing *tracing, const Recipe *recipe, Arena *ar
     Curve curve = {.points = blank(arena_get(arena, points * sizeof(CurvePoint)), points),
                    .of_lanes =
                        arena_get(arena, (tracing->question->apart * points + 1) * sizeof(float))};
+    for (size_t at = 0; at < tracing->question->apart * points; at++)
+        curve.of_lanes[at] = NAN;
     if (recipe->formula) {
         curve.name = text_keep(arena, recipe->formula->name);
         return curve;
@@ -269,9 +308,12 @@ static void trace_curves(Tracing *tracing)
            amounts = tracing->slots * tracing->points, points = count * tracing->points;
     Found *all = tracing->found = NEW(Found, jobs);
     for (Found *found = all; found < all + jobs; found++)
-        *found = (Found){NEW(CounterAmount, amounts), NEW(CounterAmount, amounts),
-                         blank(NEW_RAW(CurvePoint, points), points), NEW(size_t, count),
-                         NEW(Growth, tracing->slots)};
+        *found = (Found){NEW(CounterAmount, amounts),
+                         NEW(CounterAmount, amounts),
+                         blank(NEW_RAW(CurvePoint, points), points),
+                         NEW(size_t, count),
+                         NEW(Growth, tracing->slots),
+                         NEW(size_t, count)};
     work_each(tracing->work, tracing->question->selection->lanes.count, add_lane, tracing);
     for (const Found *found = all + 1; found < all + jobs; found++)
         for (size_t at = 0; at < amounts; at++)
@@ -279,7 +321,8 @@ static void trace_curves(Tracing *tracing)
     for (size_t curve = 0; curve < count; curve++)
         finish_curve(tracing, curve);
     for (const Found *found = all; found < all + jobs; found++) {
-        void *arrays[] = {found->lane, found->all, found->extremes, found->lanes, found->growths};
+        void *arrays[] = {found->lane,    found->all,       found->extremes,  found->lanes,
+                          found->growths, found->last_lane, found->tracked.at};
         for (size_t i = 0; i < COUNT(arrays); i++)
             free(arrays[i]);
     }
@@ -310,6 +353,7 @@ bool counter_curves(const Trace *trace, const CurveQuestion *question, Curves *c
     set_totals_free(&tracing.set);
     dict_free(&tracing.tracked);
     free(tracing.recipes.at);
+    free(tracing.of_set.at);
     free(tracing.edges);
     return made && work_finished(work, error);
 }

@@ -10,7 +10,8 @@ typedef struct {
     Work *work;
     TrackList sources; /* that say when the lanes compute */
     bool outside_mpi;
-    uint8_t *is_task; /* by name */
+    TypeId calls, stack, samples; /* each may be NO_TYPE */
+    uint8_t *is_task;             /* by name */
     Namers namers;
     Framer *framers; /* by worker, if the callers are read from the events */
 } Making;
@@ -69,7 +70,7 @@ static const Track *stack_of(const Making *making, const Track *source)
     const Trace *trace = making->namers.trace;
     if (making->framers)
         return NULL;
-    const Track *stack = filled_track(trace, source->lane, function_stack_type(trace));
+    const Track *stack = filled_track(trace, source->lane, making->stack);
     const Type *type = trace_type(trace, source->type);
     return stack || !making->outside_mpi || type->inside_mpi ? stack : source;
 }
@@ -145,17 +146,14 @@ static void make_lane(void *context, size_t item, size_t worker)
         return;
     const Lane *lane = &trace->lanes.at[source->lane];
     Namer namer = {.shared = &making->namers,
-                   .calls =
-                       filled_track(trace, source->lane, trace_type_from(trace, ORIGIN_MPI_EVENTS)),
+                   .calls = filled_track(trace, source->lane, making->calls),
                    .end = lane->end};
     namer.callers.rows.track = making->framers ? events_track(trace, source->lane, NO_TYPE) : NULL;
     namer.framer = namer.callers.rows.track ? &making->framers[worker] : NULL;
     Playback playback;
     playback_begin(&playback, source, lane->start);
     playback_begin(&namer.stack, stack_of(making, source), lane->start);
-    playback_begin(&namer.samples,
-                   filled_track(trace, source->lane, trace_type_from(trace, ORIGIN_SAMPLED_STACKS)),
-                   lane->start);
+    playback_begin(&namer.samples, filled_track(trace, source->lane, making->samples), lane->start);
     cut_into_bursts(
         making, &playback, &namer,
         derivation_add_track(making->derivation, worker, source->lane, making->type, FLAT_COLUMNS));
@@ -172,6 +170,9 @@ void phases_make(Derivation *derivation, TypeId type, Work *work)
                      .type = type,
                      .work = work,
                      .outside_mpi = !computing_priority(trace, &priority),
+                     .calls = trace_type_from(trace, ORIGIN_MPI_EVENTS),
+                     .stack = function_stack_type(trace),
+                     .samples = trace_type_from(trace, ORIGIN_SAMPLED_STACKS),
                      .is_task = NEW(uint8_t, names),
                      .namers = {trace, names, NEW(uint8_t, names), NEW(uint8_t, names),
                                 PTHREAD_MUTEX_INITIALIZER}};
@@ -190,8 +191,8 @@ void phases_make(Derivation *derivation, TypeId type, Work *work)
         rows += source ? source->rows.count : 0;
     }
     if (reads_callers(trace))
-        making.framers = frames_begin(trace, trace_type(trace, function_stack_type(trace)),
-                                      &making.namers.naming, work);
+        making.framers =
+            frames_begin(trace, trace_type(trace, making.stack), &making.namers.naming, work);
     work_begin(work, rows);
     work_all(work, making.sources.count, make_lane, &making);
     if (making.framers)

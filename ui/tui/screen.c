@@ -21,7 +21,7 @@
 
 enum { ESCAPE = 27, ESCAPE_MILLISECONDS = 25, DELETE = 127 };
 /* While an answer is due, Esc may be its first byte, so it waits this long for the next. */
-enum { PIECE_MILLISECONDS = 250 };
+enum { PIECE_MILLISECONDS = 40 };
 
 struct Screen {
     SCREEN *terminal;

@@ -222,8 +222,13 @@ static Time flow_end(const Chrome *chrome, const Track *track, size_t row)
 {
     const Track *states = chrome->lane_states[series_get(&track->rows, row, MESSAGE_TO)];
     Time arrival = message_arrival(track, row);
-    size_t before =
-        states && arrival > flow_start(chrome, track, row) ? track_at(states, arrival - 1) : NO_ROW;
+    if (!states || arrival <= flow_start(chrome, track, row))
+        return arrival;
+    /* A receive lies near the last state that began. A search through all levels would be slow. */
+    enum { MOST_LEVELS = 64 };
+    size_t after = series_find(&states->rows, arrival), before = after ? after - 1 : NO_ROW;
+    for (int level = 0; before != NO_ROW && state_end(states, before) < arrival; level++)
+        before = level < MOST_LEVELS ? state_parent(states, before) : NO_ROW;
     return before != NO_ROW && state_end(states, before) == arrival ? arrival - 1 : arrival;
 }
 
