@@ -66,8 +66,38 @@ static Time add_steps(StretchReader *reader, Window stretch, Work *work)
     return covered;
 }
 
+/* Most tracers read their counters just as a state changes, so the stretch is one of the next few
+ * steps. Returns false unless it is, and no reading without length belongs to it too. */
+static inline bool read_exact(Operand *operand, const Trace *trace, Time from, Time to, Cell *value)
+{
+    enum { NEAR_STEPS = 4 };
+    const Track *track = operand->track;
+    size_t row = operand->row, last = row + NEAR_STEPS;
+    if (!track || operand->type->meaning != MEANING_INCREASE || last + 1 >= track->rows.count)
+        return false;
+    Time start = state_start(track, row);
+    while (start < from && row < last)
+        start = state_start(track, ++row);
+    if (start != from || series_get(&track->rows, row, COUNTER_SPAN) != to - from ||
+        state_end(track, row + 1) == to)
+        return false;
+    *value = counter_value(operand->type, track, row);
+    operand->row = row + 1;
+    return cell_as_decimal(*value).digits <= counter_limit(trace, to - from);
+}
+
+HOT static bool read_all_exact(StretchReader *reader, Time from, Time to, Cell *values)
+{
+    for (size_t i = 0; i < reader->operands.count; i++)
+        if (!read_exact(&reader->operands.at[i], reader->trace, from, to, &values[i]))
+            return false;
+    return true;
+}
+
 Time counter_stretch_read(StretchReader *reader, Time from, Time to, Cell *values, Work *work)
 {
+    if (from < to && read_all_exact(reader, from, to, values))
+        return to - from;
     memset(reader->sums, 0, reader->operands.count * sizeof *reader->sums);
     Time covered = from < to ? add_steps(reader, (Window){from, to}, work) : 0;
     for (size_t i = 0; covered && i < reader->operands.count; i++) {

@@ -30,10 +30,12 @@ static inline uint64_t varint_take(const char **at)
     return word << (64 - 8 * size) >> (64 - 7 * size);
 }
 
-static inline const char *varint_skip(const char *at)
+static inline const char *varints_skip(const char *at, size_t count)
 {
     /* With 0x100, gcc writes to a byte of the register, which is slower. */
-    return at + __builtin_ctz((uint8_t)*at | ~0xffU) + 1;
+    while (count--)
+        at += 1 + (size_t)__builtin_ctzll((uint8_t)*at | ~(uint64_t)0xff);
+    return at;
 }
 
 static inline void varint_add(Buffer *buffer, uint64_t value)

@@ -25,7 +25,12 @@ const Snapshot *caller_reader_at(CallerReader *reader, Framer *framer, Time time
             break;
         if (rows->times[slot] < time)
             continue;
+        if (RARELY(reader->next >= reader->ready)) {
+            framer_find_contexts(framer, rows, reader->contexts);
+            reader->ready = rows->first + rows->count;
+        }
         EventRow row = framer_row(rows, reader->next);
+        row.context = reader->contexts[slot];
         if (find_entry(reader, framer, &row))
             return &reader->context.callers;
     }

@@ -9,6 +9,8 @@ typedef struct {
     EventRows rows;
     size_t next;
     Context context;
+    size_t ready;              /* the rows up to this one have their `contexts` */
+    Text contexts[BLOCK_ROWS];
 } CallerReader;
 
 /* Those of the first call that is entered at the time, or NULL if none is. Times must not fall.

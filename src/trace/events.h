@@ -46,8 +46,7 @@ static inline bool events_next(Events *events)
 static inline void events_skip(Events *events, size_t count)
 {
     events->shape += count;
-    while (count--)
-        events->at = varint_skip(events->at);
+    events->at = varints_skip(events->at, count);
 }
 
 /* A row with a text value has no other event. What remains of it is extra fields. */

@@ -62,32 +62,29 @@ static inline void add_context(Framer *framer, const Events *events, Context *co
         context->site = framer_name(framer, events, true).site;
 }
 
-/* Gives the slot for the context that the events begin with, and sets its key, or NULL if that is
- * too long for one. */
-static inline RecentStack *find_recent(Framer *framer, int64_t shape, Events events,
+/* Gives the slot for a context and sets its key, or NULL if it is too long for one. */
+static inline RecentStack *find_recent(Framer *framer, int64_t shape, Text context,
                                        RecentStack *key)
 {
-    Shape places = framer->shapes[shape];
-    const char *start = events.at;
-    events_skip(&events, places.context_to - places.context_from);
-    size_t size = (size_t)(events.at - start);
-    if (size > sizeof key->bytes)
+    if (context.size > sizeof key->bytes)
         return NULL;
-    uint64_t hash = key->shape = (uint32_t)shape + 1;
+    key->shape = (uint32_t)shape + 1;
+#pragma GCC unroll 4
     for (size_t i = 0; i < RECENT_STACK_WORDS; i++) {
-        size_t left = size - MIN(size, 8 * i);
-        key->bytes[i] = !left ? 0 : load64(start + 8 * i) << 8 * (8 - MIN(left, 8));
-        hash = hash_mix(hash, key->bytes[i]);
+        size_t left = context.size - MIN(context.size, 8 * i);
+        key->bytes[i] = !left ? 0 : load64(context.at + 8 * i) << 8 * (8 - MIN(left, 8));
     }
     if (RARELY(!framer->stacks))
         framer->stacks = NEW(RecentStack, RECENT_STACKS);
+    uint64_t hash = hash_mix(key->bytes[0], key->bytes[1]) + hash_mix(key->bytes[2], key->shape);
     return &framer->stacks[hash % RECENT_STACKS];
 }
 
 static inline bool recall(const RecentStack *slot, const RecentStack *key, Context *context)
 {
     if (slot->shape != key->shape || slot->entered != context->entered ||
-        memcmp(slot->bytes, key->bytes, sizeof key->bytes) != 0)
+        slot->bytes[0] != key->bytes[0] || slot->bytes[1] != key->bytes[1] ||
+        slot->bytes[2] != key->bytes[2])
         return false;
     context->site = slot->site;
     context->callers.levels = slot->levels;
@@ -107,16 +104,17 @@ static void remember(RecentStack *slot, const RecentStack *key, const Context *c
     memcpy(slot->at, context->callers.at + 1, slot->levels * sizeof *slot->at);
 }
 
+/* `bytes` are from framer_context_bytes. */
 static inline void add_row(Framer *framer, int64_t shape, Text bytes, Context *context)
 {
-    Shape places = framer->shapes[shape];
-    Events events = events_in(framer->trace, shape, bytes);
-    events_skip(&events, places.context_from);
     RecentStack key;
     bool is_first = framer->of_stack && !context->callers.levels && !context->site;
-    RecentStack *slot = is_first ? find_recent(framer, shape, events, &key) : NULL;
+    RecentStack *slot = is_first ? find_recent(framer, shape, bytes, &key) : NULL;
     if (slot && recall(slot, &key, context))
         return;
+    Shape places = framer->shapes[shape];
+    Events events = events_in(framer->trace, shape, bytes);
+    events.shape += places.context_from;
     for (size_t i = places.context_from; i < places.context_to && events_next(&events); i++)
         add_context(framer, &events, context, framer->of_stack);
     if (slot)
@@ -129,14 +127,33 @@ HOT static void gather(Framer *framer, const EventRow *row, Context *context)
     const Series *rows = &row->track->rows;
     int64_t shape = row->shape;
     for (size_t at = row->index;;) {
-        if (framer->shapes[shape].context_to)
-            add_row(framer, shape, at == row->index ? row->bytes : series_bytes(rows, at), context);
+        if (framer->shapes[shape].context_to) {
+            bool is_first = at == row->index;
+            add_row(framer, shape,
+                    is_first && row->context.at
+                        ? row->context
+                        : framer_context_bytes(framer, shape,
+                                               is_first ? row->bytes : series_bytes(rows, at)),
+                    context);
+        }
         if (row->ends_instant || ++at == rows->count)
             return;
         shape = series_get(rows, at, EVENT_SHAPE);
         if (framer->shapes[shape].making || series_get(rows, at, EVENT_TIME) != row->time)
             return;
     }
+}
+
+HOT static void find_contexts(const Framer *framer, const EventRows *rows, Text *contexts)
+{
+    for (size_t slot = 0; slot < rows->count; slot++)
+        contexts[slot] =
+            framer_context_bytes(framer, rows->shapes[slot], event_rows_bytes(rows, slot));
+}
+
+void framer_find_contexts(const Framer *framer, const EventRows *rows, Text contexts[BLOCK_ROWS])
+{
+    find_contexts(framer, rows, contexts);
 }
 
 void framer_context(Framer *framer, const EventRow *row, const Events *entry, Context *context)

@@ -55,6 +55,7 @@ typedef struct {
     Time time;
     Text bytes;
     bool ends_instant; /* the next row is known to be later */
+    Text context;      /* from framer_context_bytes; or nowhere, if that has not been asked */
 } EventRow;
 
 /* The row must be among those that are unpacked. */
@@ -68,6 +69,18 @@ static inline EventRow framer_row(const EventRows *rows, size_t row)
                       event_rows_bytes(rows, slot),
                       slot + 1 < rows->count && rows->times[slot + 1] > rows->times[slot]};
 }
+
+/* The part of a row's bytes that has its events of context. */
+static inline Text framer_context_bytes(const Framer *framer, int64_t shape, Text bytes)
+{
+    Shape places = framer->shapes[shape];
+    const char *start = varints_skip(bytes.at, places.context_from);
+    return text_between(start, varints_skip(start, places.context_to - places.context_from));
+}
+
+/* The same for all rows that are unpacked. Each value's place depends on the one before, so this is
+ * several times as fast as taking the rows one by one between other work. */
+void framer_find_contexts(const Framer *framer, const EventRows *rows, Text contexts[BLOCK_ROWS]);
 
 /* A snapshot of a stack. Level 1 is the innermost, and a level may be missing. */
 typedef struct {

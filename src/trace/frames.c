@@ -96,12 +96,16 @@ static inline void read_row(Framer *framer, Stacking *stacking, const EventRow *
 HOT static void read_rows(Framer *framer, Stacking *stacking, const Track *track)
 {
     EventRows rows = {track};
+    Text contexts[BLOCK_ROWS] = {0};
     for (size_t at = 0;
          at < track->rows.count && !framer->nest.too_deep && work_step(framer->work, at); at++) {
         size_t slot = event_rows_seek(&rows, at);
+        if (!slot && stacking)
+            framer_find_contexts(framer, &rows, contexts);
         if (!framer->shapes[rows.shapes[slot]].making)
             continue;
         EventRow row = framer_row(&rows, at);
+        row.context = contexts[slot];
         read_row(framer, stacking, &row);
     }
 }

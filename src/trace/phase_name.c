@@ -98,16 +98,16 @@ static void add_part(Buffer *text, const Trace *trace, Name name, const char *mi
     buffer_add(text, is_mpi ? rest : part);
 }
 
-Name phase_name_neighbour(Namer *namer, Neighbour neighbour)
+Name phase_name_neighbour(Namer *namer, const Neighbour *neighbour)
 {
     const Track *calls = namer->calls;
-    if (!calls || !neighbour.may_be_call)
-        return neighbour.name;
-    TrackPoint point = track_point(calls, neighbour.time, namer->call_row);
+    if (!calls || !neighbour->may_be_call)
+        return neighbour->name;
+    TrackPoint point = track_point(calls, neighbour->time, namer->call_row);
     namer->call_row = point.row;
-    bool begins = point.row < calls->rows.count && state_start(calls, point.row) == neighbour.time;
+    bool begins = point.row < calls->rows.count && state_start(calls, point.row) == neighbour->time;
     size_t row = begins ? point.row : point.top;
-    return row == NO_ROW ? neighbour.name : state_name(calls, row);
+    return row == NO_ROW ? neighbour->name : state_name(calls, row);
 }
 
 /* "Synchronization → Synchronization" would read as waiting, where "Wait → Send" is known for what
@@ -142,12 +142,15 @@ static Name pair_name(Namer *namer, Name before, Name after, bool is_last)
     return (Name)*known;
 }
 
-Code phase_name(Namer *namer, Time from, Time to, Neighbour before, Neighbour after)
+Code phase_name(Namer *namer, Time from, Time to, const Neighbour *before, const Neighbour *after)
 {
     /* Many samples tell more than the function around them all. */
     enum { MANY_ROWS = 64 };
-    playback_skip(&namer->stack, from);
-    Code code = covering(namer, &namer->stack, to);
+    Code code = {0};
+    if (namer->stack.track) {
+        playback_skip(&namer->stack, from);
+        code = covering(namer, &namer->stack, to);
+    }
     if (namer->samples.track) {
         playback_skip(&namer->samples, from);
         size_t first = namer->samples.next;

@@ -38,6 +38,6 @@ typedef struct {
     Dict pairs;              /* names such as "Waitall → Allreduce", by their two parts */
 } Namer;
 
-Name phase_name_neighbour(Namer *namer, Neighbour neighbour);
-Code phase_name(Namer *namer, Time from, Time to, Neighbour before, Neighbour after);
+Name phase_name_neighbour(Namer *namer, const Neighbour *neighbour);
+Code phase_name(Namer *namer, Time from, Time to, const Neighbour *before, const Neighbour *after);
 void phase_name_free(Namer *namer);

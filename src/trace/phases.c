@@ -80,7 +80,7 @@ static inline void add_burst(Track *track, Namer *namer, const Open *open, Neigh
     if (open->to == open->from)
         return;
     Code code = open->task ? (Code){open->task, 0}
-                           : phase_name(namer, open->from, open->to, open->before, after);
+                           : phase_name(namer, open->from, open->to, &open->before, &after);
     int64_t values[FLAT_COLUMNS] = {[STATE_START] = open->from,
                                     [STATE_SPAN] = open->to - open->from,
                                     [STATE_NAME] = code.name,
@@ -125,12 +125,15 @@ static void cut_into_bursts(Making *making, Playback *source, Namer *namer, Trac
                                     : type->gap,
                            !computes && name && roles[name] < ROLE_MPI, from};
         add_burst(track, namer, &open, empty.first ? (Neighbour){empty.first} : shown);
-        Neighbour before = computes && empty.last ? (Neighbour){empty.last}
-                           : shown.name           ? shown
-                                                  : open.before;
-        if (!track->rows.count && roles[phase_name_neighbour(namer, before)] == ROLE_IDLE)
-            before = (Neighbour){NO_NAME};
-        open = (Open){from, computes ? source->now : from, before, task};
+        if (computes && empty.last)
+            open.before = (Neighbour){empty.last};
+        else if (shown.name)
+            open.before = (Neighbour){shown.name, shown.may_be_call, from};
+        if (!track->rows.count && roles[phase_name_neighbour(namer, &open.before)] == ROLE_IDLE)
+            open.before = (Neighbour){NO_NAME};
+        open.from = from;
+        open.to = computes ? source->now : from;
+        open.task = task;
     }
     if (!work_stopped(making->work))
         add_burst(track, namer, &open, (Neighbour){take_empty_calls(source, roles).first});

@@ -27,7 +27,8 @@ typedef struct {
     Work *work;
     Leg leg;
     Account *accounts;
-    Delays delays; /* `all` is a part of the whole window's, with room for each pause */
+    Delays delays; /* `store` is a part of the whole window's, with room for each pause */
+    size_t stored;
 } Tracing;
 
 /* What a lane did in a stretch of time. */
@@ -121,11 +122,11 @@ static void charge_burst(Tracing *tracing, const Settling *wait, double cost, do
            more = (double)(late.end - late.first) - (double)(early.end - early.first);
     DelayKind kind = kind_of(tracing, wait, more * mean > excess / 2 && more * mean < 2 * excess);
     Account *account = account_of(tracing, cause);
-    Delay *delay = account->last_delay ? &tracing->delays.all.at[account->last_delay - 1] : NULL;
+    Delay *delay = account->last_delay ? &tracing->delays.store[account->last_delay - 1] : NULL;
     if (!delay || delay->burst != burst || delay->kind != kind) {
-        delay = &tracing->delays.all.at[tracing->delays.all.count++];
-        *delay = (Delay){.ledger = cause, .burst = burst, .kind = (uint8_t)kind};
-        account->last_delay = tracing->delays.all.count;
+        delay = &tracing->delays.store[tracing->stored++];
+        *delay = (Delay){.ledger = cause, .burst = burst, .length = stretch_length(burst->time), .phase = burst->phase, .kind = (uint8_t)kind};
+        account->last_delay = tracing->stored;
     }
     delay->excess = (delay->excess * delay->cost + excess * cost) / (delay->cost + cost);
     delay->cost += cost;
@@ -186,9 +187,20 @@ static void divide(Tracing *tracing, const Ledger *waiter, size_t index, double 
     tracing->delays.rest[wait.cause - tracing->ledgers->all.at] += rate * rest;
 }
 
+/* The lanes take turns, so the processor does not see that each is read from the end. */
+static inline void fetch_earlier(const Ledger *ledger, const Account *account)
+{
+    enum { AHEAD = 8 };
+    if (account->unsettled > AHEAD)
+        __builtin_prefetch(&ledger->pauses.at[account->unsettled - AHEAD]);
+    for (size_t back = AHEAD; back <= (size_t)2 * AHEAD && back < account->near; back += 2)
+        __builtin_prefetch(&ledger->bursts.at[account->near - back]);
+}
+
 static void settle(Tracing *tracing, const Ledger *ledger)
 {
     Account *account = account_of(tracing, ledger);
+    fetch_earlier(ledger, account);
     account->rate += account->steps[account->unsettled - account->first];
     const Pause *pause = &ledger->pauses.at[--account->unsettled];
     /* A master is meant to wait for requests. */
@@ -252,10 +264,11 @@ static void index_bursts(void *context, size_t item, size_t worker)
     tracing->longest[item] = standout_index(&tracing->ledgers->all.at[item]);
 }
 
-static void add_leg(Delays *delays, Delays *leg, size_t lanes)
+static void add_leg(Delays *delays, const Tracing *tracing, size_t lanes)
 {
-    memmove(delays->all.at + delays->all.count, leg->all.at, leg->all.count * sizeof(Delay));
-    delays->all.count += leg->all.count;
+    const Delays *leg = &tracing->delays;
+    for (size_t i = 0; i < tracing->stored; i++)
+        *PUSH(delays->all) = &leg->store[i];
     for (size_t i = 0; leg->rest && i < lanes; i++)
         delays->rest[i] += leg->rest[i];
     for (size_t reason = 0; reason < UNTRACED_REASONS; reason++)
@@ -272,16 +285,17 @@ Delays delays_of(const Ledgers *ledgers, const Traffic *traffic, Work *work)
     Legs legs = meetings_legs(&delays.meetings, ledgers);
     EACH (leg, legs)
         pauses += leg->pauses;
-    delays.all.at = NEW_RAW(Delay, pauses);
+    delays.store = NEW_RAW(Delay, pauses);
+    RESERVE(delays.all, pauses);
     Tracing *tracings = NEW(Tracing, legs.count);
     for (size_t i = 0, later = 0; i < legs.count; later += legs.at[i++].pauses) {
         tracings[i] = common;
         tracings[i].leg = legs.at[i];
-        tracings[i].delays.all.at = delays.all.at + later;
+        tracings[i].delays.store = delays.store + later;
     }
     work_each(work, legs.count, trace_leg, tracings);
     for (size_t i = 0; i < legs.count; i++)
-        add_leg(&delays, &tracings[i].delays, lanes);
+        add_leg(&delays, &tracings[i], lanes);
     for (size_t i = 0; i < lanes; i++)
         free(common.longest[i]);
     free((void *)common.longest);
@@ -292,7 +306,8 @@ Delays delays_of(const Ledgers *ledgers, const Traffic *traffic, Work *work)
 
 void delays_free(Delays *delays)
 {
-    free(delays->all.at);
+    free((void *)delays->all.at);
+    free(delays->store);
     free(delays->rest);
     free(delays->meetings.at);
 }

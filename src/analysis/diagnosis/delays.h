@@ -21,6 +21,7 @@ typedef enum {
 typedef struct {
     Ledger *ledger;
     const Burst *burst;
+    Time length;    /* of the burst. This and `phase` are copies, since bursts lie far apart */
     double cost;   /* with all that is passed on */
     double direct; /* the part that its own waiters paid */
     double excess; /* by how long it kept them waiting, on average */
@@ -29,12 +30,16 @@ typedef struct {
     const Pause *wait;
     Time since;
     double most;
+    uint32_t phase;
     uint8_t kind;
     bool explained; /* by a finding */
 } Delay;
 
+typedef ARRAY(Delay *) DelayList;
+
 typedef struct {
-    ARRAY(Delay) all; /* in no order */
+    DelayList all; /* in no order */
+    Delay *store;  /* where they lie, with gaps */
     double *rest;     /* by ledger: the cost that others pay for its rest */
     Meetings meetings;
     double untraced[UNTRACED_REASONS];

@@ -47,8 +47,8 @@ DelayList evidence_delays(const Evidence *evidence, DelayKind kind)
 {
     DelayList list = {0};
     EACH (delay, evidence->delays.all)
-        if (delay->kind == kind && !delay->explained)
-            *PUSH(list) = delay;
+        if ((*delay)->kind == kind && !(*delay)->explained)
+            *PUSH(list) = *delay;
     return list;
 }
 
@@ -56,7 +56,7 @@ double *evidence_phase_costs(const Evidence *evidence, const DelayList *delays)
 {
     double *costs = NEW(double, evidence->ledgers.phases.count);
     EACH (delay, *delays)
-        costs[(*delay)->burst->phase] += (*delay)->cost;
+        costs[(*delay)->phase] += (*delay)->cost;
     return costs;
 }
 
@@ -66,7 +66,7 @@ static const Delay *leading(const Evidence *evidence, const DelayList *delays)
     double *costs = evidence_phase_costs(evidence, delays);
     const Delay *best = delays->at[0];
     EACH (delay, *delays) {
-        double own = costs[(*delay)->burst->phase], most = costs[best->burst->phase];
+        double own = costs[(*delay)->phase], most = costs[best->phase];
         best = own > most || (own == most && (*delay)->cost > best->cost) ? *delay : best;
     }
     free(costs);
@@ -96,9 +96,9 @@ Finding evidence_explain(Evidence *evidence, FindingKind kind, DelayList *delays
                 .code;
         /* A first thread's burst may go on into the next region, which then has most of it. */
         bool is_elsewhere = lead->kind == DELAY_ALONE &&
-                            2 * stretch_length(wait) < stretch_length(lead->burst->time);
+                            2 * stretch_length(wait) < lead->length;
         if (!finding.code.name && !is_elsewhere)
-            finding.code = evidence->ledgers.phases.at[lead->burst->phase].code;
+            finding.code = evidence->ledgers.phases.at[lead->phase].code;
     }
     free((void *)delays->at);
     *delays = (DelayList){0};

@@ -40,8 +40,6 @@ static inline size_t evidence_index(const Evidence *evidence, const Ledger *ledg
 /* Takes over the finding's lanes, and keeps it if its loss is worth telling. */
 void evidence_add(Evidence *evidence, Finding finding);
 
-typedef ARRAY(Delay *) DelayList;
-
 /* Those of that kind that no finding explains yet. The caller frees the list. */
 DelayList evidence_delays(const Evidence *evidence, DelayKind kind);
 /* By phase. The caller frees them. */

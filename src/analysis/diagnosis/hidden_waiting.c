@@ -31,11 +31,11 @@ void detect_hidden_waiting(Evidence *evidence)
 {
     double traced = 0;
     EACH (delay, evidence->delays.all)
-        traced += delay->kind <= DELAY_ORDER ? delay->cost : 0;
+        traced += (*delay)->kind <= DELAY_ORDER ? (*delay)->cost : 0;
     if (traced < SMALL_LOSS * evidence->available || evidence->traffic.master != NO_LANE)
         return;
     double hidden = evidence_take_untraced(evidence, (loss_between_meetings(evidence) - traced) /
                                                          evidence->available);
     EACH (delay, evidence->delays.all)
-        delay->cost *= delay->kind <= DELAY_ORDER ? 1 + hidden * evidence->available / traced : 1;
+        (*delay)->cost *= (*delay)->kind <= DELAY_ORDER ? 1 + hidden * evidence->available / traced : 1;
 }

@@ -21,7 +21,7 @@ static void add_size(Size *size, const Delay *delay)
 {
     size->cost += delay->cost;
     size->excess += delay->cost * delay->excess;
-    size->part += delay->cost * MIN(delay->excess / (double)stretch_length(delay->burst->time), 1);
+    size->part += delay->cost * MIN(delay->excess / (double)delay->length, 1);
 }
 
 double latecomers_part(const DelayList *delays)
@@ -29,7 +29,7 @@ double latecomers_part(const DelayList *delays)
     double excess = 0, length = 0;
     EACH (delay, *delays) {
         excess += (*delay)->cost * (*delay)->excess;
-        length += (*delay)->cost * (double)stretch_length((*delay)->burst->time);
+        length += (*delay)->cost * (double)(*delay)->length;
     }
     return length > 0 ? excess / length : 0;
 }
@@ -53,20 +53,19 @@ static Episodes find_episodes(const Evidence *evidence, const DelayList *delays,
     Size all = {0}, *of_phase = NEW(Size, evidence->ledgers.phases.count);
     EACH (delay, *delays) {
         add_size(&all, *delay);
-        add_size(&of_phase[(*delay)->burst->phase], *delay);
+        add_size(&of_phase[(*delay)->phase], *delay);
     }
     Episodes episodes = {0};
     EACH (delay, *delays) {
         Size own = {0};
         add_size(&own, *delay);
-        if (is_noise(own, all) || is_noise(of_phase[(*delay)->burst->phase], all))
+        if (is_noise(own, all) || is_noise(of_phase[(*delay)->phase], all))
             continue;
         standings[(*delay)->ledger->lane] = LATE;
-        Stretch time = (*delay)->burst->time;
-        double length = (double)stretch_length(time);
+        double length = (double)(*delay)->length;
         if ((*delay)->excess <= length)
             *PUSH(episodes) =
-                (Episode){time.from + stretch_length(time) / 2, length - (*delay)->excess / 2};
+                (Episode){(*delay)->burst->time.from + (*delay)->length / 2, length - (*delay)->excess / 2};
     }
     free(of_phase);
     SORT(episodes, by_middle);

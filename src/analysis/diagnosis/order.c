@@ -57,7 +57,7 @@ static void add_rest_of_pipeline(const Evidence *evidence, DelayList *delays)
     double *in_order = evidence_phase_costs(evidence, delays),
            *other = evidence_phase_costs(evidence, &uneven);
     EACH (delay, uneven) {
-        uint32_t id = (*delay)->burst->phase;
+        uint32_t id = (*delay)->phase;
         const Phase *phase = &evidence->ledgers.phases.at[id];
         if (in_order[id] * FAIR_PART > in_order[id] + other[id] &&
             (double)phase->total >= EVEN_PHASE * (double)phase->most_time * (double)phase->lanes)

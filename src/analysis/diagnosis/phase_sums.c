@@ -128,10 +128,10 @@ static void add_losses(Summing *summing, PhaseSums *sums)
     Traffic traffic = traffic_of(ledgers, summing->work);
     Delays delays = delays_of(ledgers, &traffic, summing->work);
     EACH (delay, delays.all) {
-        uint64_t place = *place_of(summing, ledgers->phases.at[delay->burst->phase].code.name,
-                                   delay->ledger->lane);
+        uint64_t place = *place_of(summing, ledgers->phases.at[(*delay)->phase].code.name,
+                                   (*delay)->ledger->lane);
         if (place)
-            sums->all.at[place - 1].loss += delay->cost;
+            sums->all.at[place - 1].loss += (*delay)->cost;
     }
     delays_free(&delays);
     traffic_free(&traffic, ledgers);

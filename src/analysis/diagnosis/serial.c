@@ -60,17 +60,17 @@ void detect_last_tasks(Evidence *evidence)
 
 static bool is_own_extra(const Evidence *evidence, const Delay *delay)
 {
-    const Phase *phase = &evidence->ledgers.phases.at[delay->burst->phase];
+    const Phase *phase = &evidence->ledgers.phases.at[delay->phase];
+    if (2 * (Wide)phase->most_time <= phase->total || phase->busiest != delay->ledger->lane ||
+        delay->explained || delay->kind > DELAY_ORDER)
+        return false;
     double extra = trace_name_info(evidence->trace, phase->code.name)->is_unknown
                        ? UNNAMED_EXTRA_SHARE
                        : EXTRA_SHARE;
     double others =
         (double)(phase->total - phase->most_time) / (double)MAX(evidence->ledgers.all.count - 1, 1);
-    return !delay->explained && delay->kind <= DELAY_ORDER &&
-           phase->busiest == delay->ledger->lane &&
-           others <= OTHERS_SHARE * (double)phase->most_time &&
-           2 * (Wide)phase->most_time > phase->total &&
-           delay->excess >= extra * (double)stretch_length(delay->burst->time);
+    return others <= OTHERS_SHARE * (double)phase->most_time &&
+           delay->excess >= extra * (double)delay->length;
 }
 
 /* Marks the phases of the delays, and gives the lane's time in those. */
@@ -78,7 +78,7 @@ static Time time_in_phases(const Evidence *evidence, const DelayList *delays, ui
 {
     Time time = 0;
     EACH (delay, *delays) {
-        uint32_t phase = (*delay)->burst->phase;
+        uint32_t phase = (*delay)->phase;
         time += marked[phase] ? 0 : evidence->ledgers.phases.at[phase].most_time;
         marked[phase] = true;
     }
@@ -101,10 +101,10 @@ static const Ledger *costliest_lane(const Evidence *evidence)
     double *costs = NEW(double, evidence->ledgers.all.count);
     const Ledger *best = NULL;
     EACH (delay, evidence->delays.all) {
-        if (!is_own_extra(evidence, delay))
+        if (!is_own_extra(evidence, *delay))
             continue;
-        double cost = costs[evidence_index(evidence, delay->ledger)] += delay->cost;
-        best = !best || cost > costs[evidence_index(evidence, best)] ? delay->ledger : best;
+        double cost = costs[evidence_index(evidence, (*delay)->ledger)] += (*delay)->cost;
+        best = !best || cost > costs[evidence_index(evidence, best)] ? (*delay)->ledger : best;
     }
     free(costs);
     return best;
@@ -113,18 +113,20 @@ static const Ledger *costliest_lane(const Evidence *evidence)
 void detect_serial_section(Evidence *evidence)
 {
     const Ledger *alone = costliest_lane(evidence);
+    if (!alone)
+        return;
     DelayList delays = {0};
     double ordered = 0, cost = 0;
     EACH (delay, evidence->delays.all) {
-        if (delay->ledger != alone || !is_own_extra(evidence, delay))
+        if ((*delay)->ledger != alone || !is_own_extra(evidence, *delay))
             continue;
-        *PUSH(delays) = delay;
-        cost += delay->cost;
-        ordered += delay->kind == DELAY_ORDER ? delay->cost : 0;
+        *PUSH(delays) = *delay;
+        cost += (*delay)->cost;
+        ordered += (*delay)->kind == DELAY_ORDER ? (*delay)->cost : 0;
     }
     uint8_t *marked = NEW(uint8_t, evidence->ledgers.phases.count);
     Time time = time_in_phases(evidence, &delays, marked);
-    if (alone && (ordered < cost / 2 || has_lead(evidence, alone, time))) {
+    if (ordered < cost / 2 || has_lead(evidence, alone, time)) {
         Finding finding = evidence_explain(evidence, FINDING_SERIAL_SECTION, &delays);
         finding.time = time;
         evidence->unique[evidence_index(evidence, alone)] += (double)time;

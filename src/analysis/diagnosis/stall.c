@@ -220,8 +220,8 @@ static void find_stalls(Evidence *evidence, const Ledgers *around)
                      iterations_in(evidence->iterations, around->window)};
     DelayList delays = {0}, stalls = {0};
     EACH (delay, evidence->delays.all)
-        if (!delay->explained && delay->kind != DELAY_LOCK)
-            *PUSH(delays) = delay;
+        if (!(*delay)->explained && (*delay)->kind != DELAY_LOCK)
+            *PUSH(delays) = *delay;
     const Delay *lead = find_lead(&sorted, &delays);
     for (size_t i = 0; lead && i < delays.count && !work_stopped(evidence->work); i++) {
         Delay *delay = delays.at[i];

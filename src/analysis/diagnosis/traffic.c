@@ -36,24 +36,65 @@ static void visit(const Ledgers *ledgers, const Ledger *ledger, MessageVisitor *
     }
 }
 
+/* What one lane sends to another. */
+typedef struct {
+    LaneId to;
+    uint64_t messages, sized;
+    Wide bytes;
+} Flow;
+
+typedef ARRAY(Flow) Flows;
+
+typedef struct {
+    Flows flows;
+    uint32_t *places; /* by receiver: in `flows`, plus one */
+} Sender;
+
 typedef struct {
     const Ledgers *ledgers;
-    Traffic *traffic;
+    Work *work;
+    Flows *of_ledger;
+    uint32_t *places[MOST_JOBS]; /* all are 0 between two senders */
 } Counting;
 
 static void count_message(void *context, const Message *message)
 {
-    const Counting *counting = context;
-    Traffic *traffic = counting->traffic;
-    LaneTraffic *receiver = &traffic->of_ledger[counting->ledgers->places[message->to] - 1];
-    traffic->of_ledger[counting->ledgers->places[message->from] - 1].sent++;
-    traffic->messages++;
-    receiver->received++;
-    receiver->sized += message->bytes >= 0;
-    receiver->bytes += MAX(message->bytes, 0);
-    LaneId pair[] = {message->from, message->to};
-    if (!(*dict_get(&traffic->pairs, 0, KEY(pair)))++)
-        *PUSH(receiver->sources) = message->from;
+    Sender *sender = context;
+    uint32_t *place = &sender->places[message->to];
+    if (RARELY(!*place)) {
+        *PUSH(sender->flows) = (Flow){message->to};
+        *place = (uint32_t)sender->flows.count;
+    }
+    Flow *flow = &sender->flows.at[*place - 1];
+    flow->messages++;
+    flow->sized += message->bytes >= 0;
+    flow->bytes += MAX(message->bytes, 0);
+}
+
+static void count_sent(void *context, size_t item, size_t worker)
+{
+    Counting *counting = context;
+    const Ledgers *ledgers = counting->ledgers;
+    if (!counting->places[worker])
+        counting->places[worker] = NEW(uint32_t, ledgers->trace->lanes.count);
+    Sender sender = {.places = counting->places[worker]};
+    visit(ledgers, &ledgers->all.at[item], count_message, &sender, counting->work);
+    EACH (flow, sender.flows)
+        sender.places[flow->to] = 0;
+    counting->of_ledger[item] = sender.flows;
+}
+
+static void add_flow(Traffic *traffic, const Ledgers *ledgers, LaneId from, const Flow *flow)
+{
+    LaneTraffic *receiver = &traffic->of_ledger[ledgers->places[flow->to] - 1];
+    traffic->of_ledger[ledgers->places[from] - 1].sent += flow->messages;
+    traffic->messages += flow->messages;
+    receiver->received += flow->messages;
+    receiver->sized += flow->sized;
+    receiver->bytes += flow->bytes;
+    *PUSH(receiver->sources) = from;
+    LaneId pair[] = {from, flow->to};
+    dict_put(&traffic->pairs, 0, KEY(pair));
 }
 
 /* What a lane sends and receives, by time. The item is twice the other lane, plus one for a send.
@@ -115,8 +156,16 @@ static LaneId find_master(const Ledgers *ledgers, const Traffic *traffic, Work *
 Traffic traffic_of(const Ledgers *ledgers, Work *work)
 {
     Traffic traffic = {.of_ledger = NEW(LaneTraffic, ledgers->all.count)};
-    EACH (ledger, ledgers->all)
-        visit(ledgers, ledger, count_message, &(Counting){ledgers, &traffic}, work);
+    Counting counting = {ledgers, work, NEW(Flows, ledgers->all.count)};
+    work_each(work, ledgers->all.count, count_sent, &counting);
+    for (size_t i = 0; i < ledgers->all.count; i++) {
+        EACH (flow, counting.of_ledger[i])
+            add_flow(&traffic, ledgers, ledgers->all.at[i].lane, flow);
+        free(counting.of_ledger[i].at);
+    }
+    for (size_t worker = 0; worker < work->jobs; worker++)
+        free(counting.places[worker]);
+    free(counting.of_ledger);
     traffic.master = find_master(ledgers, &traffic, work);
     return traffic;
 }

@@ -173,8 +173,8 @@ static bool are_chained(const Evidence *evidence, size_t busiest, Finding *findi
     finding->in_sends = in_sends > in_receives;
     /* Waiting that computing causes has its own findings. */
     EACH (delay, evidence->delays.all)
-        if (delay->wait->kind < WAIT_COLLECTIVE)
-            in_sends -= delay->direct / evidence->available;
+        if ((*delay)->wait->kind < WAIT_COLLECTIVE)
+            in_sends -= (*delay)->direct / evidence->available;
     return in_sends + in_receives >= FAR_LONGER * finding->ratio;
 }
 
