@@ -12,7 +12,7 @@ typedef struct {
     Stack stack;
     Arena bytes; /* of leftovers */
     Problems problems;
-    char apart[64];
+    char apart[THREADS_APART];
 } Pairer;
 
 typedef struct {

@@ -7,7 +7,7 @@ struct RankShard {
     ARRAY(Rank *) near; /* in the order of dealing; NULL until a rank's first line */
     Dict far;           /* by number, from LANE_LIMIT on */
     Arena arena;
-    char apart[64];
+    char apart[THREADS_APART];
 };
 
 Ranks ranks_new(size_t shards)

@@ -55,7 +55,7 @@ typedef struct {
     ARRAY(struct Rank *) new_ranks;
     bool has_new_fields;
     unsigned keys, earlier_keys; /* a bit for each that has a value: in it, and before it */
-    char apart[64];
+    char apart[THREADS_APART];
 } Readings;
 
 /* Replaces the readings with those of the batch's block. */

@@ -34,7 +34,7 @@ typedef struct {
     Buffer bytes;
     Text last_time;
     ARRAY(OtherLine) output;
-    char apart[64];
+    char apart[THREADS_APART];
 } LogWorker;
 
 typedef struct {

@@ -64,7 +64,7 @@ typedef struct {
     ARRAY(StandIn) stand_ins;
     IdSlot slots[ID_SLOTS];
     Words words;
-    char apart[64]; /* from the next thread's */
+    char apart[THREADS_APART]; /* from the next thread's */
 } PajeWorker;
 
 typedef struct {

@@ -35,7 +35,7 @@ typedef struct {
     ARRAY(uint8_t) signs;
     Ids shape;
     Name states[COMMON_STATES];
-    char apart[64];
+    char apart[THREADS_APART];
 } ParaverWorker;
 
 typedef struct {

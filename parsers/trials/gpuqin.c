@@ -23,7 +23,7 @@ typedef struct {
     QinTrials trials;
     bool in_doubt; /* that the lines of the block are plain */
     Buffer plain;
-    char apart[64];
+    char apart[THREADS_APART];
 } QinWorker;
 
 typedef struct {

@@ -69,7 +69,7 @@ typedef struct {
     bool keeps_lines;
     char *full_path; /* of the file, if this is its first block and it has one */
     Buffer exception, plain, scratch;
-    char apart[64];
+    char apart[THREADS_APART];
 } ResultWorker;
 
 typedef struct {

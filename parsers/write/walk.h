@@ -21,7 +21,7 @@ typedef struct {
     ARRAY(size_t) starts;
     ARRAY(Keyed) lines;
     ARRAY(Level) stack;
-    char apart[64];
+    char apart[THREADS_APART];
 } Piece;
 
 /* Begins a line. Lines of equal time keep the order in which they are begun. */

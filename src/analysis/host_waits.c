@@ -56,7 +56,7 @@ Waits host_waits_of(const Trace *trace, const Waits *waits, Work *work)
         EACH (wait, waits->of_lane[lane])
             add_if_felt(&pooled, trace, hosts, *wait);
     for (LaneId lane = 0; lane < waits->lanes; lane++)
-        waits_keep_longest(&pooled.of_lane[lane], work);
+        waits_keep_longest(&pooled.of_lane[lane], &(WaitList){0}, false, work);
     free(hosts);
     return pooled;
 }

@@ -32,7 +32,7 @@ struct SetWorker {
     ARRAY(Part) parts; /* for each bundle, one for each counter */
     Dict ids;          /* of the bundles, from 1 */
     ARRAY(OpenState) open;
-    char apart[64];
+    char apart[THREADS_APART];
 };
 
 /* One lane's pass. */

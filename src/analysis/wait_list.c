@@ -16,18 +16,23 @@ static bool outweighs(const Wait *a, const Wait *b)
     return a->kind != b->kind ? a->kind < b->kind : a->cause < b->cause;
 }
 
-void waits_keep_longest(WaitList *list, Work *work)
+void waits_keep_longest(WaitList *list, const WaitList *more, bool untraced, Work *work)
 {
-    if (!list->count)
+    if (!list->count && !more->count)
         return;
+    Keyed *order = NEW_RAW(Keyed, list->count + more->count);
+    size_t count = 0;
+    for (; count < list->count; count++)
+        order[count] = (Keyed){list->at[count].from, count};
+    for (size_t i = 0; i < more->count; i++)
+        if ((more->at[i].untraced != TRACED) == untraced)
+            order[count++] = (Keyed){more->at[i].from, list->count + i};
+    sort_keyed_until_stopped(order, count, work);
     WaitList kept = {0};
-    Keyed *order = NEW_RAW(Keyed, list->count);
-    for (size_t i = 0; i < list->count; i++)
-        order[i] = (Keyed){list->at[i].from, i};
-    sort_keyed_until_stopped(order, list->count, work);
-    RESERVE(kept, list->count);
-    for (size_t i = 0; i < list->count && !work_stopped(work); i++) {
-        const Wait *wait = &list->at[order[i].item];
+    RESERVE(kept, count);
+    for (size_t i = 0; i < count && !work_stopped(work); i++) {
+        size_t at = order[i].item;
+        const Wait *wait = at < list->count ? &list->at[at] : &more->at[at - list->count];
         if (kept.count && wait->from == LAST(kept).from && outweighs(wait, &LAST(kept)))
             LAST(kept) = *wait;
         else if (!kept.count || wait->from >= LAST(kept).until)

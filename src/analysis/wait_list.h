@@ -72,8 +72,9 @@ static inline size_t times_up_to(const Time *first, size_t count, size_t stride,
 
 /* The first wait that ends after the time. The list must be in time order, without overlaps. */
 size_t waits_after(const WaitList *list, Time time);
-/* Puts the list in time order. Of those that begin together it keeps the longest, and one that
- * begins inside another is dropped, so that none overlap. */
-void waits_keep_longest(WaitList *list, Work *work);
+/* Adds those of `more` that are untraced, or those that are not, and puts the list in time order.
+ * Of those that begin together it keeps the longest, and one that begins inside another is dropped,
+ * so that none overlap. */
+void waits_keep_longest(WaitList *list, const WaitList *more, bool untraced, Work *work);
 /* Takes the time of `known` off the start of those in `list`. Both are in time order. */
 void waits_subtract(WaitList *list, const WaitList *known);

@@ -28,7 +28,7 @@ typedef struct {
     uint64_t violations; /* of causality, by the clocks */
     Time skew;           /* the largest of those among messages */
     bool assumed_all, inferred_roots;
-    char apart[64];
+    char apart[THREADS_APART];
 } Found;
 
 typedef struct {

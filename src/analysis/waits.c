@@ -23,7 +23,7 @@ static void open_lane(void *context, size_t lane, size_t worker)
     call_track_open(&search->calls[lane], search->trace, sorting->waits->calls[lane], search->work);
 }
 
-/* Empties the worker's lists into those of the lanes. */
+/* Empties a worker's lists into those of the lanes. */
 static void hand_out(Sorting *sorting, Found *found)
 {
     Waits *waits = sorting->waits;
@@ -37,6 +37,7 @@ static void hand_out(Sorting *sorting, Found *found)
         *PUSH(sorting->requests[found->requests.at[i].lane]) = found->requests.at[i];
     free(found->waits.at);
     free(found->requests.at);
+    *found = (Found){0};
 }
 
 static void order_requests(Requests *requests, Work *work)
@@ -56,21 +57,20 @@ static void order_requests(Requests *requests, Work *work)
 
 static void finish_lane(void *context, size_t lane, size_t worker)
 {
-    (void)worker;
     Sorting *sorting = context;
-    const WaitSearch *search = &sorting->search;
+    WaitSearch *search = &sorting->search;
     Waits *waits = sorting->waits;
     Requests *requests = &sorting->requests[lane];
+    Found *found = &search->found[worker];
+    found->waits.count = 0;
     if (search->calls[lane].track) {
-        Found found = {0};
         if (requests->count)
             order_requests(requests, search->work);
-        call_waits_find(search, (LaneId)lane, requests, &found);
-        polling_find_waits(search, (LaneId)lane, requests, &found);
-        hand_out(sorting, &found);
+        call_waits_find(search, (LaneId)lane, requests, found);
+        polling_find_waits(search, (LaneId)lane, requests, found);
     }
-    waits_keep_longest(&waits->of_lane[lane], search->work);
-    waits_keep_longest(&waits->untraced[lane], search->work);
+    waits_keep_longest(&waits->of_lane[lane], &found->waits, false, search->work);
+    waits_keep_longest(&waits->untraced[lane], &found->waits, true, search->work);
     waits_subtract(&waits->untraced[lane], &waits->of_lane[lane]);
 }
 
@@ -89,6 +89,8 @@ static void search_all(Sorting *sorting)
         hand_out(sorting, found);
     }
     work_each(search->work, waits->lanes, finish_lane, sorting);
+    for (size_t worker = 0; worker < search->work->jobs; worker++)
+        free(search->found[worker].waits.at);
 }
 
 enum { LIST_KINDS = 3 };

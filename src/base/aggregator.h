@@ -15,7 +15,7 @@ typedef struct {
     size_t count, room, row_size;
     Arena text;                              /* for any text that the rows point to */
     Dict offsets[1 << SUBTOTALS_SHARD_BITS]; /* of the rows, in bytes */
-    char apart[64];                          /* from the next worker's */
+    char apart[THREADS_APART];               /* from the next worker's */
 } Subtotals;
 
 typedef struct {

@@ -23,6 +23,10 @@
 #define HOT
 #endif
 
+/* What two threads write all the time must lie so many bytes apart, or each write waits for the
+ * other thread's cache. */
+enum { THREADS_APART = 64 };
+
 __extension__ typedef __int128 Wide;
 __extension__ typedef unsigned __int128 UnsignedWide;
 

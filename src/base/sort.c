@@ -51,12 +51,59 @@ static void sort_by_radix(Keyed *entries, Keyed *spare, size_t count, Work *work
     memcpy(entries, spare, count * sizeof *entries);
 }
 
+enum { FEW_RUNS = 16 };
+
+/* Returns the number of rising runs, or 0 if they are more than a few. */
+static size_t find_runs(const Keyed *entries, size_t count, size_t starts[FEW_RUNS + 2])
+{
+    size_t runs = 1;
+    starts[0] = 0;
+    for (size_t i = 1; i < count && runs <= FEW_RUNS; i++)
+        if (RARELY(entries[i].key < entries[i - 1].key))
+            starts[runs++] = i;
+    starts[runs] = count;
+    return runs <= FEW_RUNS ? runs : 0;
+}
+
+static void merge_two(const Keyed *left, const Keyed *right, const Keyed *end, Keyed *out)
+{
+    const Keyed *middle = right;
+    while (left < middle && right < end) {
+        bool takes_right = right->key < left->key;
+        *out++ = *(takes_right ? right : left);
+        right += takes_right;
+        left += !takes_right;
+    }
+    out = mempcpy(out, left, (size_t)(middle - left) * sizeof *out);
+    memcpy(out, right, (size_t)(end - right) * sizeof *out);
+}
+
+/* Lists that are put together from a few ordered ones are common, and merging is faster for them.
+ */
+static bool sort_by_runs(Keyed *entries, Keyed *spare, size_t count, Work *work)
+{
+    size_t starts[FEW_RUNS + 2], runs = find_runs(entries, count, starts);
+    Keyed *from = entries, *to = spare;
+    for (size_t width = 1; width < runs && !work_stopped(work); width *= 2) {
+        for (size_t run = 0; run < runs; run += 2 * width)
+            merge_two(from + starts[run], from + starts[MIN(run + width, runs)],
+                      from + starts[MIN(run + 2 * width, runs)], to + starts[run]);
+        Keyed *merged = to;
+        to = from;
+        from = merged;
+    }
+    if (from != entries)
+        memcpy(entries, from, count * sizeof *entries);
+    return runs;
+}
+
 void sort_keyed_until_stopped(Keyed *entries, size_t count, Work *work)
 {
     if (sort_by_insertion(entries, count))
         return;
     Keyed *spare = NEW_RAW(Keyed, count);
-    sort_by_radix(entries, spare, count, work);
+    if (!sort_by_runs(entries, spare, count, work))
+        sort_by_radix(entries, spare, count, work);
     free(spare);
 }
 

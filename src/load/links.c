@@ -9,7 +9,7 @@ struct LinkTable {
     LinkHalf *unused;
     LinkHalves held;
     Arena arena;
-    char apart[64]; /* from the next, which another thread may be changing */
+    char apart[THREADS_APART]; /* from the next, which another thread may be changing */
 };
 
 Links links_new(size_t shards)

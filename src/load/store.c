@@ -16,6 +16,9 @@ __attribute__((noinline)) static Draft *find_draft(const Batch *batch, const Rec
         draft = drafts_add(drafts, &builder->trace->pool, record->lane, record->type, record->kind);
         if (record->kind == RECORD_CHANGE)
             direct_begin(builder, draft);
+        /* The next draft may be another thread's, and both are written at every record. */
+        if (batch->owns_lanes)
+            arena_get(&drafts->arena, (size_t)2 * THREADS_APART);
     }
     if (batch->owns_lanes)
         pthread_mutex_unlock(&batch->pipeline->lock);

@@ -10,7 +10,7 @@
 typedef struct {
     ARRAY(Cell) cells;
     Buffer bytes;
-    char apart[64];
+    char apart[THREADS_APART];
 } KeyScratch;
 
 /* What is added up in a column of the groups. A ratio takes two: it is first multiplied by its

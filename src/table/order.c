@@ -73,7 +73,7 @@ typedef struct {
     SortEntry worst;
     uint64_t passed; /* rows up to the bound */
     size_t hint;
-    char apart[64];
+    char apart[THREADS_APART];
 } Best;
 
 /* Finds the `wanted` rows that come next after a bound, in one direction. */

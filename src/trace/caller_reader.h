@@ -9,7 +9,7 @@ typedef struct {
     EventRows rows;
     size_t next;
     Context context;
-    size_t ready;              /* the rows up to this one have their `contexts` */
+    size_t ready; /* the rows up to this one have their `contexts` */
     Text contexts[BLOCK_ROWS];
 } CallerReader;
 

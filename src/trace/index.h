@@ -13,7 +13,7 @@ typedef struct {
     Stat *stats;
     Time *covered;
     size_t room;
-    char apart[64]; /* from the next thread's */
+    char apart[THREADS_APART]; /* from the next thread's */
 } Tally;
 
 void tally_prepare(Tally *tally, const Trace *trace);

@@ -10,7 +10,7 @@ typedef struct {
     Time switched;    /* when the present set was switched on, or INT64_MIN if that is not known */
     uint64_t reading; /* its number, which goes on from lane to lane */
     uint64_t *last;   /* by event type: the number of the last reading that had it */
-    char apart[64];   /* from the next thread's */
+    char apart[THREADS_APART]; /* from the next thread's */
 } SetClock;
 
 /* For each lane in turn. The clock is all zero at first. */

@@ -28,7 +28,7 @@ typedef struct {
     Words words;
     ARRAY(Keyed) gathered;
     ARRAY(Tied) tied;
-    char apart[64];
+    char apart[THREADS_APART];
 } SortWorker;
 
 typedef struct {

@@ -31,8 +31,9 @@ static void read_bursts(void *context, size_t item, size_t worker)
     (void)worker;
     const Reading *reading = context;
     const Track *track = reading->sources->at[item];
-    Ledger *ledger = &reading->ledgers->all.at[item];
-    Shares *shares = &reading->shares[item];
+    /* Copies, since the neighbours in those arrays are other threads'. */
+    Ledger own = reading->ledgers->all.at[item], *ledger = &own;
+    Shares own_shares = {0}, *shares = &own_shares;
     Window window = reading->ledgers->window;
     if (!track)
         return;
@@ -61,6 +62,8 @@ static void read_bursts(void *context, size_t item, size_t worker)
     }
     playback_end(&playback);
     dict_free(&places);
+    reading->ledgers->all.at[item] = own;
+    reading->shares[item] = own_shares;
 }
 
 static uint32_t add_share(Ledgers *ledgers, Dict *places, const Share *share, LaneId lane)

@@ -29,6 +29,7 @@ typedef struct {
     Account *accounts;
     Delays delays; /* `store` is a part of the whole window's, with room for each pause */
     size_t stored;
+    char apart[THREADS_APART];
 } Tracing;
 
 /* What a lane did in a stretch of time. */
@@ -125,7 +126,11 @@ static void charge_burst(Tracing *tracing, const Settling *wait, double cost, do
     Delay *delay = account->last_delay ? &tracing->delays.store[account->last_delay - 1] : NULL;
     if (!delay || delay->burst != burst || delay->kind != kind) {
         delay = &tracing->delays.store[tracing->stored++];
-        *delay = (Delay){.ledger = cause, .burst = burst, .length = stretch_length(burst->time), .phase = burst->phase, .kind = (uint8_t)kind};
+        *delay = (Delay){.ledger = cause,
+                         .burst = burst,
+                         .length = stretch_length(burst->time),
+                         .phase = burst->phase,
+                         .kind = (uint8_t)kind};
         account->last_delay = tracing->stored;
     }
     delay->excess = (delay->excess * delay->cost + excess * cost) / (delay->cost + cost);

@@ -21,7 +21,7 @@ typedef enum {
 typedef struct {
     Ledger *ledger;
     const Burst *burst;
-    Time length;    /* of the burst. This and `phase` are copies, since bursts lie far apart */
+    Time length;   /* of the burst. This and `phase` are copies, since bursts lie far apart */
     double cost;   /* with all that is passed on */
     double direct; /* the part that its own waiters paid */
     double excess; /* by how long it kept them waiting, on average */
@@ -40,7 +40,7 @@ typedef ARRAY(Delay *) DelayList;
 typedef struct {
     DelayList all; /* in no order */
     Delay *store;  /* where they lie, with gaps */
-    double *rest;     /* by ledger: the cost that others pay for its rest */
+    double *rest;  /* by ledger: the cost that others pay for its rest */
     Meetings meetings;
     double untraced[UNTRACED_REASONS];
 } Delays;

@@ -95,8 +95,7 @@ Finding evidence_explain(Evidence *evidence, FindingKind kind, DelayList *delays
                              (Side){lead->waiter->lane, {lead->since, wait.from}}, lead->excess)
                 .code;
         /* A first thread's burst may go on into the next region, which then has most of it. */
-        bool is_elsewhere = lead->kind == DELAY_ALONE &&
-                            2 * stretch_length(wait) < lead->length;
+        bool is_elsewhere = lead->kind == DELAY_ALONE && 2 * stretch_length(wait) < lead->length;
         if (!finding.code.name && !is_elsewhere)
             finding.code = evidence->ledgers.phases.at[lead->phase].code;
     }

@@ -37,5 +37,6 @@ void detect_hidden_waiting(Evidence *evidence)
     double hidden = evidence_take_untraced(evidence, (loss_between_meetings(evidence) - traced) /
                                                          evidence->available);
     EACH (delay, evidence->delays.all)
-        (*delay)->cost *= (*delay)->kind <= DELAY_ORDER ? 1 + hidden * evidence->available / traced : 1;
+        (*delay)->cost *=
+            (*delay)->kind <= DELAY_ORDER ? 1 + hidden * evidence->available / traced : 1;
 }

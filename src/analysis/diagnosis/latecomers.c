@@ -64,8 +64,8 @@ static Episodes find_episodes(const Evidence *evidence, const DelayList *delays,
         standings[(*delay)->ledger->lane] = LATE;
         double length = (double)(*delay)->length;
         if ((*delay)->excess <= length)
-            *PUSH(episodes) =
-                (Episode){(*delay)->burst->time.from + (*delay)->length / 2, length - (*delay)->excess / 2};
+            *PUSH(episodes) = (Episode){(*delay)->burst->time.from + (*delay)->length / 2,
+                                        length - (*delay)->excess / 2};
     }
     free(of_phase);
     SORT(episodes, by_middle);

@@ -157,10 +157,12 @@ static void gather(void *context, size_t item, size_t worker)
     if (!ledger->leads && !idle.count && !useful_are_workers(gathering->useful))
         add_idling(gathering, ledger->lane, gathering->leaders[item], &idle);
     Pauses all = merged(merged(traced, untraced), idle);
+    Time pausing = 0;
     EACH (pause, all) {
-        pause->time.before = ledger->pausing;
-        ledger->pausing += stretch_length(pause->time);
+        pause->time.before = pausing;
+        pausing += stretch_length(pause->time);
     }
+    ledger->pausing = pausing;
     ledger->pauses.at = all.at;
     ledger->pauses.count = all.count;
 }

@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct {
     ARRAY(Share) shares;
-    char apart[64];
+    char apart[THREADS_APART];
 } Part;
 
 typedef struct {
