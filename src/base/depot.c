@@ -28,6 +28,7 @@ static void *take(Depot *depot)
 
 void *depot_get(Depot *depot)
 {
+    spill_trim();
     pthread_mutex_lock(&depot->lock);
     void *slab = take(depot);
     pthread_mutex_unlock(&depot->lock);

@@ -17,10 +17,10 @@ enum { SMALLEST_BLOCK = 4096, SIZES_PER_DOUBLING = 4, SIZE_CLASSES = 64 * SIZES_
 /* A block that is freed is not written to the disk if it has at least so many bytes. */
 enum { WORTH_A_HOLE = 4 << 20, HOLE_ALIGNMENT = 64 << 10 };
 /* The memory in use is looked at whenever so much more has been asked for. */
-enum { BYTES_BETWEEN_LOOKS = 4 << 20, TRIM_MICROSECONDS = 1000 };
+enum { BYTES_BETWEEN_LOOKS = 4 << 20, TRIM_MICROSECONDS = 500 };
 /* Of the memory that may be taken: the ordinary heap's share, and where pages are given back. */
 #define HEAP_SHARE 0.4
-#define TRIM_SHARE 0.75
+#define TRIM_SHARE 0.7
 
 /* It lies before each block. */
 typedef struct Header {
@@ -63,17 +63,29 @@ static void set_range(Range *range, char *start, size_t size)
     pthread_mutex_unlock(&spill.trimming);
 }
 
+static bool holds_too_much(void)
+{
+    return (double)machine_memory_in_use().resident > TRIM_SHARE * (double)spill.most_memory;
+}
+
 /* The pages stay in the page cache, where they are the kernel's to write out and drop. */
+void spill_trim(void)
+{
+    if (!spill.most_memory || !holds_too_much())
+        return;
+    pthread_mutex_lock(&spill.trimming);
+    if (holds_too_much()) {
+        madvise(spill.own.start, spill.own.size, MADV_DONTNEED);
+        madvise(spill.watched.start, spill.watched.size, MADV_DONTNEED);
+    }
+    pthread_mutex_unlock(&spill.trimming);
+}
+
 static void *trim(void *unused)
 {
     for (;;) {
         usleep(TRIM_MICROSECONDS);
-        if ((double)machine_memory_in_use().resident <= TRIM_SHARE * (double)spill.most_memory)
-            continue;
-        pthread_mutex_lock(&spill.trimming);
-        madvise(spill.own.start, spill.own.size, MADV_DONTNEED);
-        madvise(spill.watched.start, spill.watched.size, MADV_DONTNEED);
-        pthread_mutex_unlock(&spill.trimming);
+        spill_trim();
     }
     return unused;
 }

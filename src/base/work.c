@@ -1,5 +1,7 @@
 #include "base/work.h"
 
+#include "base/spill.h"
+
 #include <pthread.h>
 #include <time.h>
 
@@ -20,6 +22,7 @@ static void *serve(void *argument)
         size_t first = atomic_fetch_add(&crew->next, crew->stride);
         if (first >= crew->count)
             return NULL;
+        spill_trim();
         size_t last = MIN(first + crew->stride, crew->count);
         for (size_t item = first; item < last; item++) {
             if (crew->stoppable && work_stopped(crew->work))
