@@ -3,6 +3,8 @@
 #include "base/aggregator.h"
 #include "trace/overlap.h"
 
+enum { NAMES_AHEAD = 8 };
+
 typedef struct {
     const Trace *trace;
     const TrackList *tracks;
@@ -83,6 +85,8 @@ static void add_track(void *context, size_t item, size_t worker)
     nameless->helpers += trace->offloads && trace->lanes.at[track->lane].duty == DUTY_HELPER;
     EACH (name, tally->names) {
         const Stat *stat = &tally->stats[*name];
+        uint64_t later[] = {group, name[MIN(NAMES_AHEAD, &LAST(tally->names) - name)]};
+        subtotals_prefetch(entries, type->name, KEY(later));
         if (stat->seen && stat->count && !work_stopped(profiling->work))
             add_entry(NULL, entries,
                       &(ProfileEntry){.type = type->name,

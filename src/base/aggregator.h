@@ -39,6 +39,14 @@ static inline void *subtotals_row(Subtotals *subtotals, uint32_t space, Text key
                            : (char *)subtotals->rows + entry->value;
 }
 
+/* Begins to fetch a key's place, for a loop that knows its keys ahead and may have millions. */
+__attribute__((always_inline)) static inline void subtotals_prefetch(const Subtotals *subtotals,
+                                                                     uint32_t space, Text key)
+{
+    dict_prefetch(&subtotals->offsets[dict_hash_key(space, key) >> (64 - SUBTOTALS_SHARD_BITS)],
+                  space, key);
+}
+
 /* Adds a row of another worker to the row with the same key. */
 typedef void RowMerger(void *context, Subtotals *into, const void *row);
 

@@ -184,7 +184,7 @@ double decimal_real(Decimal value)
 }
 
 /* Eight digits at once, the most significant in the first byte, each from 0 to 9. */
-static uint64_t spread_digits(uint64_t value)
+static inline uint64_t spread_digits(uint64_t value)
 {
     uint64_t fours = value / 10000 | value % 10000 << 32;
     uint64_t hundreds = (fours * 10486 >> 20) & 0x7f0000007f;
@@ -221,6 +221,14 @@ static void add_pointed(Buffer *buffer, Decimal value)
         value.digits = -value.digits;
     }
     size_t from = buffer->count, decimals = (size_t)abs(value.decimals);
+    /* A 1 before the decimals keeps their leading zeros, and gives way to the point. */
+    if (value.decimals > 0 && decimals < 16 && value.digits <= INT64_MAX) {
+        int64_t digits = (int64_t)value.digits, unit = POWER_OF_TEN[decimals];
+        number_add(buffer, digits / unit);
+        number_add(buffer, unit + digits % unit);
+        buffer->at[buffer->count - decimals - 1] = '.';
+        return;
+    }
     number_add(buffer, value.digits);
     if (value.decimals <= 0) {
         if (decimals && value.digits)

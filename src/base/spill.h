@@ -15,8 +15,9 @@ void spill_allow(const char *directory, uint64_t most_memory);
 /* One more mapped file whose pages are to be given back when memory runs short; or none. */
 void spill_watch(char *start, size_t size);
 
-/* Gives back the files' pages if memory is short. A thread does this all the time, but the others can
- * map pages faster. So they call it between two pieces of work, and then wait for that thread. */
+/* Gives back the files' pages if memory is short. A thread does this all the time, but the others
+ * can map pages faster. So they call it between two pieces of work, and then wait for that thread.
+ */
 void spill_trim(void);
 
 /* NULL if the block is to come from the ordinary heap. */

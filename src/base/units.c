@@ -72,14 +72,14 @@ const char *units_time_name(int decimals)
     return UNITS[CLAMP(decimals / 3, 0, SECOND_FRACTIONS - 1)].name;
 }
 
-static int digit_count(Wide value)
+static inline int digit_count(Wide value)
 {
-    int count = 1;
-    for (value = value < 0 ? -value : value; value >= POWER_OF_TEN[18]; value /= 10)
+    int count = 0;
+    for (value = value < 0 ? -value : value; RARELY(value >= POWER_OF_TEN[18]); value /= 10)
         count++;
-    for (int i = 1; (int64_t)value >= POWER_OF_TEN[i]; i++)
-        count++;
-    return count;
+    /* 1233 / 4096 is the logarithm of 2, so this is the number of digits or one less. */
+    int least = (64 - __builtin_clzll((uint64_t)value | 1)) * 1233 >> 12;
+    return count + least + ((int64_t)(value | 1) >= POWER_OF_TEN[least]);
 }
 
 /* The decimals of the largest unit in which the time is at least one. */
@@ -89,47 +89,69 @@ static int fitting_unit(Wide ticks, int decimals)
     return ticks ? CLAMP((below_second + 2) / 3, 0, SECOND_FRACTIONS - 1) * 3 : 0;
 }
 
-static Label with_unit(Decimal value, int places, const char *unit)
+static inline void add_with_unit(Buffer *buffer, Decimal value, int places, const char *unit)
 {
-    /* Large enough that the buffer never has to grow. */
-    char room[128];
-    Buffer buffer = {room, 0, sizeof room};
-    if (places < 0)
-        number_add_decimal(&buffer, value);
-    else
-        number_add_fixed(&buffer, value, places);
-    buffer_add(&buffer, places < 0 ? TEXT("") : TEXT(" "));
-    buffer_string(&buffer, unit);
+    number_add_fixed(buffer, value, places);
+    buffer_byte(buffer, ' ');
+    while (*unit)
+        buffer_byte(buffer, *unit++);
+}
+
+/* Its room is so large that it never has to grow. */
+#define LABEL_BUFFER ((Buffer){(char[128]){0}, 0, 128})
+
+static Label label_of(const Buffer *buffer)
+{
     Label label = {0};
-    memcpy(label.text, room, MIN(buffer.count, sizeof label.text - 1));
+    memcpy(label.text, buffer->at, MIN(buffer->count, sizeof label.text - 1));
     return label;
+}
+
+void units_add_time(Buffer *buffer, Wide ticks, int decimals)
+{
+    if (!ticks) {
+        buffer_byte(buffer, '0');
+        return;
+    }
+    /* It has a digit more if rounding to three gives one. */
+    Wide carried = ticks + (ticks == (int64_t)ticks ? (int64_t)ticks / 1999 : ticks / 1999);
+    int unit = fitting_unit(carried, decimals);
+    Decimal value = {ticks, decimals - unit};
+    int places = 3 - (digit_count(carried) - value.decimals);
+    add_with_unit(buffer, value, CLAMP(places, 0, MAX(value.decimals, 0)), units_time_name(unit));
 }
 
 Label units_time(Wide ticks, int decimals)
 {
-    if (!ticks)
-        return (Label){"0"};
-    Wide carried = ticks + ticks / 1999; /* has a digit more if rounding to three gives one */
-    int unit = fitting_unit(carried, decimals);
-    Decimal value = {ticks, decimals - unit};
-    int places = 3 - (digit_count(carried) - value.decimals);
-    return with_unit(value, CLAMP(places, 0, MAX(value.decimals, 0)), units_time_name(unit));
+    Buffer buffer = LABEL_BUFFER;
+    units_add_time(&buffer, ticks, decimals);
+    return label_of(&buffer);
+}
+
+void units_add_instant(Buffer *buffer, Time ticks, int decimals, Time step, Time largest)
+{
+    int unit = fitting_unit(largest, decimals);
+    int places = decimals - unit - digit_count(MAX(step, 1)) + 1;
+    add_with_unit(buffer, (Decimal){ticks, decimals - unit}, MAX(places, 0), units_time_name(unit));
 }
 
 Label units_instant(Time ticks, int decimals, Time step, Time largest)
 {
-    int unit = fitting_unit(largest, decimals);
-    int places = decimals - unit - digit_count(MAX(step, 1)) + 1;
-    return with_unit((Decimal){ticks, decimals - unit}, MAX(places, 0), units_time_name(unit));
+    Buffer buffer = LABEL_BUFFER;
+    units_add_instant(&buffer, ticks, decimals, step, largest);
+    return label_of(&buffer);
 }
 
 Label units_time_exact(Time ticks, int decimals)
 {
+    Buffer buffer = LABEL_BUFFER;
     int unit = fitting_unit(ticks, decimals);
-    return with_unit((Decimal){ticks, decimals - unit}, -1, units_time_name(unit));
+    number_add_decimal(&buffer, (Decimal){ticks, decimals - unit});
+    buffer_string(&buffer, units_time_name(unit));
+    return label_of(&buffer);
 }
 
-Label units_bytes(Wide bytes)
+void units_add_bytes(Buffer *buffer, Wide bytes)
 {
     static const char *const NAMES[] = {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
     double value = (double)bytes;
@@ -138,7 +160,14 @@ Label units_bytes(Wide bytes)
         value /= 1024;
     int places = !unit || fabs(value) >= 100 ? 0 : fabs(value) >= 10 ? 1 : 2;
     Decimal rounded = {(Wide)round(value * (double)POWER_OF_TEN[places]), places};
-    return with_unit(rounded, places, NAMES[unit]);
+    add_with_unit(buffer, rounded, places, NAMES[unit]);
+}
+
+Label units_bytes(Wide bytes)
+{
+    Buffer buffer = LABEL_BUFFER;
+    units_add_bytes(&buffer, bytes);
+    return label_of(&buffer);
 }
 
 Label units_percent(double share)
@@ -150,16 +179,23 @@ Label units_percent(double share)
     return label;
 }
 
+void units_add_count(Buffer *buffer, Wide count)
+{
+    if (count > -1000 && count < 1000) {
+        number_add(buffer, count);
+        return;
+    }
+    units_add_count(buffer, count / 1000);
+    /* As in 1,007: the 1 before the last three digits gives way to the comma. */
+    number_add(buffer, 1000 + abs((int)(count % 1000)));
+    buffer->at[buffer->count - 4] = ',';
+}
+
 Label units_count(Wide count)
 {
-    Label plain = with_unit((Decimal){count, 0}, -1, ""), label = {0};
-    size_t size = strlen(plain.text), used = 0;
-    for (size_t i = 0; i < size; i++) {
-        label.text[used++] = plain.text[i];
-        if (is_digit(plain.text[i]) && i + 1 < size && (size - i - 1) % 3 == 0)
-            label.text[used++] = ',';
-    }
-    return label;
+    Buffer buffer = LABEL_BUFFER;
+    units_add_count(&buffer, count);
+    return label_of(&buffer);
 }
 
 Time units_round_step(Time least)

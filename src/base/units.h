@@ -38,5 +38,11 @@ Label units_bytes(Wide bytes);
 Label units_percent(double share);
 /* With a separator every three digits. */
 Label units_count(Wide count);
+/* The same texts at the end of a buffer, which is faster for many rows. */
+void units_add_time(Buffer *buffer, Wide ticks, int decimals);
+void units_add_instant(Buffer *buffer, Time ticks, int decimals, Time step, Time largest);
+void units_add_bytes(Buffer *buffer, Wide bytes);
+void units_add_count(Buffer *buffer, Wide count);
+
 /* A round number of 1, 2 or 5 times a power of ten that is at least `least`. */
 Time units_round_step(Time least);

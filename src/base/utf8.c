@@ -55,14 +55,15 @@ uint32_t utf8_harmless(uint32_t character)
 
 size_t utf8_character_width(uint32_t character)
 {
-    int width = character < 0x80           ? 1
-                : utf8_is_stray(character) ? STRAY_WIDTH
-                                           : wcwidth((wchar_t)character);
+    bool is_block = character >= U'─' && character <= U'▟';
+    int width = character < 0x80 || is_block ? 1
+                : utf8_is_stray(character)   ? STRAY_WIDTH
+                                             : wcwidth((wchar_t)character);
     return width < 0 ? 1 : (size_t)width;
 }
 
 /* Removes and returns the printable ASCII at the front, which is nearly always all. */
-static Text take_printable(Text *text)
+static inline Text take_printable(Text *text)
 {
     const uint64_t ones = UINT64_MAX / 255;
     size_t size = 0;
@@ -96,9 +97,20 @@ size_t utf8_width(Text text)
     return width;
 }
 
+size_t utf8_add_measured(Buffer *buffer, Text text)
+{
+    Text printable = take_printable(&text);
+    size_t width = printable.size;
+    buffer_add(buffer, printable);
+    while (text.size) {
+        uint32_t character = utf8_harmless(utf8_take(&text));
+        utf8_add(buffer, character);
+        width += utf8_character_width(character);
+    }
+    return width;
+}
+
 void utf8_add_harmless(Buffer *buffer, Text text)
 {
-    buffer_add(buffer, take_printable(&text));
-    while (text.size)
-        utf8_add(buffer, utf8_harmless(utf8_take(&text)));
+    utf8_add_measured(buffer, text);
 }

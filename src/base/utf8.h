@@ -29,3 +29,5 @@ uint32_t utf8_harmless(uint32_t character);
 size_t utf8_character_width(uint32_t character);
 size_t utf8_width(Text text);
 void utf8_add_harmless(Buffer *buffer, Text text);
+/* The same, and returns its width. */
+size_t utf8_add_measured(Buffer *buffer, Text text);

@@ -41,7 +41,10 @@ void canvas_add_bar(Buffer *buffer, double share, size_t width)
     size_t eighths = share > 0 ? (size_t)lround(MIN(share, 1) * 8 * (double)width) : 0;
     for (size_t cell = 0; cell < width; cell++) {
         size_t filled = MIN(eighths - MIN(eighths, 8 * cell), 8);
-        utf8_add(buffer, filled ? U'█' + 8 - (uint32_t)filled : ' ');
+        if (filled)
+            utf8_add(buffer, U'█' + 8 - (uint32_t)filled);
+        else
+            buffer_byte(buffer, ' ');
     }
 }
 

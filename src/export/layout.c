@@ -25,18 +25,20 @@ void layout_bar(const Column *about, const TextColumn *column, Cell cell, size_t
         canvas_add_bar(buffer, fabs(share), width);
 }
 
-void layout_cell(const TextLayout *layout, const TextColumn *column, const Cell *row,
-                 Buffer *buffer)
+size_t layout_cell(const TextLayout *layout, const TextColumn *column, const Cell *row,
+                   Buffer *buffer)
 {
     const Column *about = &layout->table->columns[column->index];
     Cell cell = row[column->index];
-    if (about->flags & COLUMN_INDENTED)
-        buffer_repeat(buffer, ' ', layout_indent(layout, row));
-    cell_add_readable(buffer, cell, about->unit, layout->table->trace);
-    if (about->flags & COLUMN_BAR) {
-        buffer_byte(buffer, ' ');
-        layout_bar(about, column, cell, BAR_WIDTH, buffer);
-    }
+    size_t width = about->flags & COLUMN_INDENTED ? layout_indent(layout, row) : 0;
+    if (width)
+        buffer_repeat(buffer, ' ', width);
+    width += cell_add_readable(buffer, cell, about->unit, layout->table->trace);
+    if (!(about->flags & COLUMN_BAR))
+        return width;
+    buffer_byte(buffer, ' ');
+    layout_bar(about, column, cell, BAR_WIDTH, buffer);
+    return width + 1 + BAR_WIDTH;
 }
 
 Text layout_title(const Table *table, const Column *column)

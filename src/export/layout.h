@@ -26,9 +26,9 @@ typedef struct {
 void layout_begin(TextLayout *layout, Table *table, uint64_t sample);
 /* Widens the columns for these rows. */
 void layout_measure(TextLayout *layout, const Cell *cells, size_t rows);
-/* Appends one cell of a row, with its indent and its bar but no padding. */
-void layout_cell(const TextLayout *layout, const TextColumn *column, const Cell *row,
-                 Buffer *buffer);
+/* Appends one cell of a row, with its indent and its bar but no padding. Returns its width. */
+size_t layout_cell(const TextLayout *layout, const TextColumn *column, const Cell *row,
+                   Buffer *buffer);
 /* Appends the bar of a cell. */
 void layout_bar(const Column *about, const TextColumn *column, Cell cell, size_t width,
                 Buffer *buffer);

@@ -192,16 +192,21 @@ void rows_json(const Export *export, bool single)
     arena_free(&keys);
 }
 
-/* Pads what was appended since `from` to the column's width. */
-static void pad(Buffer *buffer, size_t from, const TextColumn *column)
+/* Pads what was appended since `from`, which is so wide, to the column's width. */
+static inline void pad_from(Buffer *buffer, size_t from, size_t width, const TextColumn *column)
 {
-    size_t size = buffer->count - from, width = utf8_width(text_after(buffer_text(buffer), from));
-    size_t padding = column->width - MIN(width, column->width);
-    buffer_repeat(buffer, ' ', padding + COLUMN_GAP);
+    size_t size = buffer->count - from, padding = column->width - MIN(width, column->width);
+    memset(buffer_room(buffer, padding + COLUMN_GAP), ' ', padding + COLUMN_GAP);
+    buffer->count += padding + COLUMN_GAP;
     if (column->right && padding) {
         memmove(buffer->at + from + padding, buffer->at + from, size);
         memset(buffer->at + from, ' ', padding);
     }
+}
+
+static void pad(Buffer *buffer, size_t from, const TextColumn *column)
+{
+    pad_from(buffer, from, utf8_width(text_after(buffer_text(buffer), from)), column);
 }
 
 static void end_line(const Export *export, Buffer *buffer, size_t from)
@@ -221,8 +226,7 @@ static void write_text(const Writing *writing, const Cell *row, uint64_t ordinal
     for (const TextColumn *column = layout->columns; column < layout->columns + layout->count;
          column++) {
         size_t from = buffer->count;
-        layout_cell(layout, column, row, buffer);
-        pad(buffer, from, column);
+        pad_from(buffer, from, layout_cell(layout, column, row, buffer), column);
     }
     end_line(writing->export, buffer, start);
 }

@@ -148,9 +148,8 @@ static void add_instant(Buffer *buffer, Decimal nanoseconds, const Trace *trace)
     Time largest = MAX(-trace->start, trace->end);
     int finer = CLAMP(trace->decimals - NANOSECOND_DECIMALS, 0, 18);
     Time step = MAX(POWER_OF_TEN[finer], trace->resolution);
-    buffer_string(buffer, units_instant((Time)nanoseconds.digits,
-                                        nanoseconds.decimals + NANOSECOND_DECIMALS, step, largest)
-                              .text);
+    units_add_instant(buffer, (Time)nanoseconds.digits, nanoseconds.decimals + NANOSECOND_DECIMALS,
+                      step, largest);
 }
 
 Text cell_shown_text(Cell cell, const Trace *trace, Buffer *scratch)
@@ -163,14 +162,8 @@ Text cell_shown_text(Cell cell, const Trace *trace, Buffer *scratch)
                : text;
 }
 
-void cell_add_readable(Buffer *buffer, Cell cell, Unit unit, const Trace *trace)
+static inline void add_figure(Buffer *buffer, Cell cell, Unit unit, const Trace *trace)
 {
-    if (cell_kind(cell) == CELL_TEXT || !cell.tag) {
-        Buffer scratch = {0};
-        utf8_add_harmless(buffer, cell_shown_text(cell, trace, &scratch));
-        buffer_free(&scratch);
-        return;
-    }
     bool real = cell_kind(cell) == CELL_REAL,
          whole = !real ||
                  (fabs(cell.real) < 1e18 && (unit > UNIT_COUNT || cell.real == floor(cell.real)));
@@ -185,11 +178,25 @@ void cell_add_readable(Buffer *buffer, Cell cell, Unit unit, const Trace *trace)
     else if (unit == UNIT_INSTANT)
         add_instant(buffer, value, trace);
     else if (unit == UNIT_SPAN)
-        buffer_string(buffer, units_time(value.digits, value.decimals + NANOSECOND_DECIMALS).text);
+        units_add_time(buffer, value.digits, value.decimals + NANOSECOND_DECIMALS);
     else if (unit == UNIT_BYTES && !value.decimals)
-        buffer_string(buffer, units_bytes(value.digits).text);
+        units_add_bytes(buffer, value.digits);
     else if (unit == UNIT_COUNT && !value.decimals)
-        buffer_string(buffer, units_count(value.digits).text);
+        units_add_count(buffer, value.digits);
     else
         number_add_decimal(buffer, value);
+}
+
+size_t cell_add_readable(Buffer *buffer, Cell cell, Unit unit, const Trace *trace)
+{
+    size_t from = buffer->count;
+    if (cell.tag && cell_kind(cell) != CELL_TEXT) {
+        add_figure(buffer, cell, unit, trace);
+        return buffer->count - from;
+    }
+    Buffer scratch = {0};
+    size_t width = utf8_add_measured(buffer, cell_shown_text(cell, trace, &scratch));
+    if (scratch.at)
+        buffer_free(&scratch);
+    return width;
 }

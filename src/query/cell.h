@@ -203,5 +203,5 @@ void cell_add_exact(Buffer *buffer, Cell cell);
 
 /* Its text with symbols demangled, which may lie in `scratch`. That must be empty. */
 Text cell_shown_text(Cell cell, const Trace *trace, Buffer *scratch);
-/* A cell as people read it: rounded, with its unit. */
-void cell_add_readable(Buffer *buffer, Cell cell, Unit unit, const Trace *trace);
+/* A cell as people read it: rounded, with its unit. Returns its width. */
+size_t cell_add_readable(Buffer *buffer, Cell cell, Unit unit, const Trace *trace);
