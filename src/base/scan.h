@@ -14,9 +14,14 @@ enum { SCAN_PADDING = 64 };
 /* One way to do the inner loops. The best that the processor has is chosen at run time. */
 typedef struct Scanner Scanner;
 
+typedef struct {
+    const Scanner *at[4];
+    size_t count;
+} Scanners;
+
+/* Those that the processor can run, the best last. The first works everywhere. */
+Scanners scan_all(void);
 const Scanner *scan_best(void);
-/* Works everywhere, and is the reference for the others. */
-const Scanner *scan_portable(void);
 
 /* Replaces `ends` with the position of every newline. */
 void scan_lines(const Scanner *scanner, Text text, Ids *ends);

@@ -1,4 +1,4 @@
-/* The processor's best scanner against the portable one, and both against plain conversion. */
+/* Every scanner that the processor can run, against plain conversion. */
 #include "tests/unit/check.h"
 
 /* Random bytes from the alphabet, padded as a block is. The text lies in `storage`. */
@@ -39,6 +39,19 @@ static void check_numbers(const Scanner *scanner, Text text)
     free(ends.at);
 }
 
+static void add_digits(Dice *dice, Buffer *buffer, size_t count)
+{
+    while (count--)
+        buffer_byte(buffer, (char)('0' + dice_roll(dice, 10)));
+}
+
+static void check_all_numbers(Text text)
+{
+    Scanners all = scan_all();
+    for (size_t i = 0; i < all.count; i++)
+        check_numbers(all.at[i], text);
+}
+
 TEST(numbers_and_lines)
 {
     static const char *const ALPHABETS[] = {"0123456789:\n", "01234567890123456789012345::\n",
@@ -47,8 +60,27 @@ TEST(numbers_and_lines)
     for (size_t round = 0; round < 1000; round++) {
         Buffer storage = {0};
         Text text = random_lines(&dice, &storage, PICK(&dice, ALPHABETS), round % 50 ? 400 : 9000);
-        check_numbers(scan_best(), text);
-        check_numbers(scan_portable(), text);
+        check_all_numbers(text);
+        buffer_free(&storage);
+    }
+}
+
+/* Random bytes are seldom regular throughout, and such text has a way of its own. */
+TEST(regular_numbers)
+{
+    Dice dice = {0};
+    for (size_t round = 0; round < 2000; round++) {
+        Buffer storage = {0};
+        buffer_repeat(&storage, '7', SCAN_PADDING);
+        size_t most_digits = 1 + round % 17, fields_in_line = 1 + dice_roll(&dice, 20);
+        for (size_t left = 1 + dice_roll(&dice, 200); left--;) {
+            add_digits(&dice, &storage, 1 + dice_roll(&dice, most_digits));
+            buffer_byte(&storage, left && dice_roll(&dice, fields_in_line) ? ':' : '\n');
+        }
+        buffer_repeat(&storage, '7', SCAN_PADDING);
+        storage.at = memory_resize(storage.at, storage.count, 1);
+        check_all_numbers(
+            text_between(storage.at + SCAN_PADDING, storage.at + storage.count - SCAN_PADDING));
         buffer_free(&storage);
     }
 }
@@ -61,8 +93,9 @@ TEST(words)
         Text line = random_lines(&dice, &storage, round % 9 ? "ab1.\xe6  \t" : "abc \"#", 250),
              best[SCAN_MOST_WORDS], portable[SCAN_MOST_WORDS];
         line.size--;
-        size_t count = scan_words(scan_best(), line, best);
-        assert_int_equal(scan_words(scan_portable(), line, portable), count);
+        Scanners all = scan_all();
+        size_t count = scan_words(all.at[1 + round % (all.count - 1)], line, best);
+        assert_int_equal(scan_words(all.at[0], line, portable), count);
         bool plain = !text_find(line, "\"") && !text_find(line, "#");
         for (size_t i = 0; i < count; i++) {
             assert_true(text_equal(best[i], portable[i]));
@@ -91,12 +124,6 @@ TEST(decimals)
         buffer_free(&storage);
     }
     assert_true(quick > 2000);
-}
-
-static void add_digits(Dice *dice, Buffer *buffer, size_t count)
-{
-    while (count--)
-        buffer_byte(buffer, (char)('0' + dice_roll(dice, 10)));
 }
 
 /* Returns how many lines began with a number and a decimal. */
@@ -141,8 +168,10 @@ TEST(line_starts)
         buffer_repeat(&storage, '7', SCAN_PADDING);
         Text text =
             text_between(storage.at + SCAN_PADDING, storage.at + storage.count - SCAN_PADDING);
-        size_t found = check_starts(scan_best(), text, decimals);
-        assert_int_equal(check_starts(scan_portable(), text, decimals), found);
+        Scanners all = scan_all();
+        size_t found = check_starts(all.at[0], text, decimals);
+        for (size_t i = 1; i < all.count; i++)
+            assert_int_equal(check_starts(all.at[i], text, decimals), found);
         assert_true(found > 20);
         buffer_free(&storage);
     }
