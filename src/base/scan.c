@@ -1,10 +1,7 @@
 #include "base/scan.h"
 
-#include "base/scan_kernels.h"
-
-#if defined(__x86_64__) && (__GNUC__ >= 10 || defined(__clang__))
 #include "base/scan_avx512.h"
-#endif
+#include "base/scan_kernels.h"
 
 #define INLINE static inline __attribute__((always_inline))
 
@@ -17,11 +14,6 @@ struct Scanner {
     size_t (*count)(Text text);
     const char *(*brackets)(Text text, Nesting *nesting);
 };
-
-INLINE uint64_t valid_bits(size_t left)
-{
-    return left >= 64 ? UINT64_MAX : ((uint64_t)1 << left) - 1;
-}
 
 /* Writes positions a whole group at a time, since a branch for each would be mispredicted. */
 INLINE uint32_t *put_positions(uint32_t *out, uint64_t mask, uint32_t base, size_t group)
@@ -46,7 +38,7 @@ INLINE void find_lines(Text text, Ids *ends, Matcher *match)
         RESERVE(*ends, STRIDE + 64);
         uint32_t *out = ends->at + ends->count;
         for (size_t stop = MIN(text.size, at + STRIDE); at < stop; at += 64) {
-            uint64_t mask = match(text.at + at, '\n', '\n') & valid_bits(text.size - at);
+            uint64_t mask = match(text.at + at, '\n', '\n') & scan_valid_bits(text.size - at);
             out = put_positions(out, mask, (uint32_t)at, 4);
         }
         ends->count = (size_t)(out - ends->at);
@@ -60,7 +52,7 @@ INLINE void find_fields(Text text, NumberLines *numbers, Matcher *match)
     NumberLine *line = numbers->lines.at;
     uint64_t after_delimiter = 1, irregular = 0;
     for (size_t at = 0; at < text.size; at += 64) {
-        uint64_t valid = valid_bits(text.size - at);
+        uint64_t valid = scan_valid_bits(text.size - at);
         uint64_t newlines = match(text.at + at, '\n', '\n') & valid;
         uint64_t delimiters = (match(text.at + at, ':', ':') & valid) | newlines;
         uint64_t odd = ~(match(text.at + at, '0', ':') | newlines) & valid;
@@ -111,58 +103,6 @@ INLINE void find_numbers(Text text, NumberLines *numbers, Matcher *match, Conver
         convert_long_fields(text, numbers);
 }
 
-#ifdef AVX512
-/* Most strides have no more lines than this, and a branch for each would be mispredicted. */
-enum { LINES_AT_ONCE = 3 };
-
-AVX512_INLINE NumberLine *put_lines(NumberLine *line, uint64_t newlines, uint64_t delimiters,
-                                    size_t fields, size_t at)
-{
-    NumberLine *end = line + __builtin_popcountll(newlines);
-    do {
-#pragma GCC unroll 3
-        for (size_t i = 0; i < LINES_AT_ONCE; i++, newlines &= newlines - 1)
-            *line++ = (NumberLine){(uint32_t)fields + (uint32_t)__builtin_popcountll(
-                                                          delimiters & (newlines ^ (newlines - 1))),
-                                   (uint32_t)at + (uint32_t)_tzcnt_u64(newlines)};
-    } while (newlines);
-    return end;
-}
-
-/* One pass, for text in which every line is regular and no field is long. Returns false for any
- * other. */
-AVX512 static bool find_regular_numbers(Text text, NumberLines *numbers)
-{
-    numbers->values.count = numbers->lines.count = 0;
-    RESERVE(numbers->values, text.size / 2 + STRIDE_FIELDS);
-    RESERVE(numbers->lines, text.size / 2 + LINES_AT_ONCE);
-    uint64_t *values = numbers->values.at;
-    NumberLine *line = numbers->lines.at;
-    Stride stride = {0};
-    size_t fields = 0, count = 0;
-    int last = 63;
-    for (size_t at = 0; at < text.size; at += 64) {
-        uint64_t valid = valid_bits(text.size - at),
-                 newlines = match_avx512(text.at + at, '\n', '\n') & valid,
-                 delimiters = (match_avx512(text.at + at, ':', ':') & valid) | newlines,
-                 odd = ~(match_avx512(text.at + at, '0', ':') | newlines) & valid;
-        Stride previous = stride;
-        if (RARELY((odd | advance_stride(&stride, text.at + at, delimiters, last)) || !delimiters))
-            return false;
-        /* One stride behind, so that the processor has two things to do at once. */
-        convert_stride(&previous, count, values + fields - count);
-        count = (size_t)__builtin_popcountll(delimiters);
-        line = put_lines(line, newlines, delimiters, fields, at);
-        fields += count;
-        last = 63 - __builtin_clzll(delimiters);
-    }
-    convert_stride(&stride, count, values + fields - count);
-    numbers->values.count = fields;
-    numbers->lines.count = (size_t)(line - numbers->lines.at);
-    return true;
-}
-#endif
-
 INLINE size_t find_words(Text line, Text *words, Matcher *match)
 {
     if (line.size >= (size_t)SCAN_MOST_WORDS * 2)
@@ -171,7 +111,7 @@ INLINE size_t find_words(Text line, Text *words, Matcher *match)
     uint64_t carry = 0;
     for (size_t at = 0; at <= line.size; at += 64) {
         const char *bytes = line.at + at;
-        uint64_t valid = valid_bits(line.size - at);
+        uint64_t valid = scan_valid_bits(line.size - at);
         if (match(bytes, '"', '#') & valid)
             return 0;
         uint64_t inside = ~(match(bytes, ' ', ' ') | match(bytes, '\t', '\r')) & valid;
@@ -186,23 +126,11 @@ INLINE size_t find_words(Text line, Text *words, Matcher *match)
     return ended;
 }
 
-INLINE uint64_t decimal_portable(const char *line, size_t point, size_t whole, size_t end,
-                                 size_t decimals)
-{
-    uint64_t digits = digits_before(line + point, whole % 16) * (uint64_t)POWER_OF_TEN[decimals] +
-                      digits_before(line + end, MIN(decimals, 8));
-    if (decimals == 9)
-        digits += (uint64_t)(line[point + 1] & 15) * 100000000;
-    else if (decimals > 9)
-        digits += digits_before(line + end - 8, decimals - 8) * 100000000;
-    return digits;
-}
-
 /* No branch depends on the line, so many lines are under way at once. */
 INLINE void find_starts(const char *line, const char *text, const uint32_t *ends, size_t count,
-                        size_t decimals, LineStart *starts, Matcher *match,
-                        DecimalReader *read_short)
+                        size_t decimals, LineStart *starts, Matcher *match)
 {
+    const uint64_t unit = (uint64_t)POWER_OF_TEN[decimals];
     const size_t longest_whole = MIN(18 - decimals, 8);
     for (size_t i = 0; i < count; line = text + ends[i++] + 1) {
         /* The first three bytes that are no digits. The newline is one, so none is in the next
@@ -210,11 +138,15 @@ INLINE void find_starts(const char *line, const char *text, const uint32_t *ends
         uint64_t others = ~(uint64_t)(uint32_t)match(line, '0', '9'), later = others & (others - 1);
         size_t gap = (size_t)__builtin_ctzll(others), point = (size_t)__builtin_ctzll(later);
         size_t end = (size_t)__builtin_ctzll(later & (later - 1)), whole = point - gap - 1;
-        bool sound = (whole - 1 < longest_whole) & (end - point - 1 == decimals) & (end < 32) &
-                     (line[point] == '.') & ((line[gap] == ' ') | (line[gap] == '\t'));
-        uint64_t digits = read_short && !RARELY(sound & (whole + decimals > 16))
-                              ? read_short(line, gap, end, decimals)
-                              : decimal_portable(line, point, whole, end, decimals);
+        bool sound = (whole - 1 < longest_whole) & (end - point - 1 == decimals) &
+                     (end < SCAN_LONGEST_START) & (line[point] == '.') &
+                     ((line[gap] == ' ') | (line[gap] == '\t'));
+        uint64_t digits = digits_before(line + point, whole % 16) * unit +
+                          digits_before(line + end, MIN(decimals, 8));
+        if (decimals == 9)
+            digits += (uint64_t)(line[point + 1] & 15) * 100000000;
+        else if (decimals > 9)
+            digits += digits_before(line + end - 8, decimals - 8) * 100000000;
         starts[i] = (LineStart){(int64_t)digits, (uint32_t)gap, sound ? (uint32_t)end : 0};
     }
 }
@@ -225,7 +157,7 @@ INLINE size_t count_lines(Text text, Matcher *match)
     for (; at + 64 <= text.size; at += 64)
         count += (size_t)__builtin_popcountll(match(text.at + at, '\n', '\n'));
     return count + (size_t)__builtin_popcountll(match(text.at + at, '\n', '\n') &
-                                                valid_bits(text.size - at));
+                                                scan_valid_bits(text.size - at));
 }
 
 /* The bytes that follow a backslash, of the first `size`. */
@@ -269,7 +201,8 @@ INLINE const char *find_brackets(Text text, Nesting *kept, Matcher *match)
     const char *end = NULL;
     for (size_t at = 0; at < text.size && !end; at += 64) {
         const char *bytes = text.at + at;
-        uint64_t valid = valid_bits(text.size - at), backslashes = match(bytes, '\\', '\\') & valid;
+        uint64_t valid = scan_valid_bits(text.size - at),
+                 backslashes = match(bytes, '\\', '\\') & valid;
         uint64_t escaped = find_escaped(backslashes, MIN(text.size - at, 64), &nesting);
         uint64_t brackets = match(bytes, '[', '[') | match(bytes, ']', ']') |
                             match(bytes, '{', '{') | match(bytes, '}', '}');
@@ -282,21 +215,14 @@ INLINE const char *find_brackets(Text text, Nesting *kept, Matcher *match)
     return end;
 }
 
-INLINE bool never_regular(Text text, NumberLines *numbers)
-{
-    (void)text, (void)numbers;
-    return false;
-}
-
-#define DEFINE_SCANNER(name, attributes, match, convert, find_regular, read_short) \
+#define DEFINE_SCANNER(name, attributes, match, convert) \
     attributes static void name##_lines(Text text, Ids *ends) \
     { \
         find_lines(text, ends, match); \
     } \
     attributes static void name##_numbers(Text text, NumberLines *numbers) \
     { \
-        if (!find_regular(text, numbers)) \
-            find_numbers(text, numbers, match, convert); \
+        find_numbers(text, numbers, match, convert); \
     } \
     attributes static size_t name##_words(Text line, Text *words) \
     { \
@@ -305,7 +231,7 @@ INLINE bool never_regular(Text text, NumberLines *numbers)
     attributes static void name##_starts(const char *line, const char *text, const uint32_t *ends, \
                                          size_t count, size_t decimals, LineStart *starts) \
     { \
-        find_starts(line, text, ends, count, decimals, starts, match, read_short); \
+        find_starts(line, text, ends, count, decimals, starts, match); \
     } \
     attributes static size_t name##_count(Text text) \
     { \
@@ -318,13 +244,21 @@ INLINE bool never_regular(Text text, NumberLines *numbers)
     static const Scanner name = {name##_lines,  name##_numbers, name##_words, \
                                  name##_starts, name##_count,   name##_brackets}
 
-DEFINE_SCANNER(PORTABLE, , match_portable, convert_portable, never_regular, NULL);
-DEFINE_SCANNER(BASELINE, , match_baseline, convert_portable, never_regular, NULL);
+DEFINE_SCANNER(PORTABLE, , match_portable, convert_portable);
+DEFINE_SCANNER(BASELINE, , match_baseline, convert_portable);
 #ifdef AVX2
-DEFINE_SCANNER(WIDE, AVX2, match_avx2, convert_avx2, never_regular, NULL);
+DEFINE_SCANNER(WIDE, AVX2, match_avx2, convert_avx2);
 #endif
-#ifdef AVX512
-DEFINE_SCANNER(WIDEST, AVX512, match_avx512, convert_avx2, find_regular_numbers, decimal_avx512);
+
+#ifdef SCAN_AVX512
+static void widest_numbers(Text text, NumberLines *numbers)
+{
+    if (!avx512_regular_numbers(text, numbers))
+        WIDE_numbers(text, numbers);
+}
+
+static const Scanner WIDEST = {avx512_lines,  widest_numbers, WIDE_words,
+                               avx512_starts, WIDE_count,     WIDE_brackets};
 #endif
 
 Scanners scan_all(void)
@@ -334,7 +268,7 @@ Scanners scan_all(void)
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"))
         all.at[all.count++] = &WIDE;
 #endif
-#ifdef AVX512
+#ifdef SCAN_AVX512
     if (avx512_is_there())
         all.at[all.count++] = &WIDEST;
 #endif

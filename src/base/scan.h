@@ -4,6 +4,7 @@
 
 #include "base/digits.h"
 #include "base/number.h"
+#include "base/scanned.h"
 
 #ifdef __SSE2__
 #include <emmintrin.h>
@@ -26,29 +27,9 @@ const Scanner *scan_best(void);
 /* Replaces `ends` with the position of every newline. */
 void scan_lines(const Scanner *scanner, Text text, Ids *ends);
 
-typedef struct {
-    uint32_t fields_end; /* index after the line's last value */
-    uint32_t text_end;   /* position of its newline */
-    bool irregular;      /* more than digits and single colons, so its values are not valid */
-} NumberLine;
-
-typedef struct {
-    ARRAY(uint64_t) values;
-    ARRAY(NumberLine) lines;
-    Ids ends;
-} NumberLines;
-
 /* Converts whole lines of decimal numbers between colons. */
 void scan_numbers(const Scanner *scanner, Text text, NumberLines *numbers);
 void scan_numbers_free(NumberLines *numbers);
-
-/* The start of a line that is a number, one blank, and a decimal with a known number of decimals.
- */
-typedef struct {
-    int64_t digits;
-    uint32_t word_end;
-    uint32_t decimal_end; /* 0 if the line does not begin like that */
-} LineStart;
 
 /* For `count` lines from the one that begins at `start`. `ends` are their newlines. */
 void scan_line_starts(const Scanner *scanner, const char *text, size_t start, const uint32_t *ends,

@@ -11,9 +11,6 @@ typedef uint64_t Matcher(const char *at, char low, char high);
  * Returns whether any has more than 16 digits, whose value is then wrong. */
 typedef bool Converter(const char *text, const uint32_t *ends, size_t count, uint64_t *values);
 
-/* Converts a decimal of up to 16 digits that lies between two places of a line. */
-typedef uint64_t DecimalReader(const char *line, size_t gap, size_t end, size_t decimals);
-
 /* The 16 bytes at KEEP_LAST + n keep the digit bits of the last n bytes. */
 static const uint8_t KEEP_LAST[32] = {0,  0,  0,  0,  0,  0,  0,  0,  0,  0,  0,
                                       0,  0,  0,  0,  0,  15, 15, 15, 15, 15, 15,

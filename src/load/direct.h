@@ -46,7 +46,8 @@ static inline void direct_note_set(Draft *draft, const int64_t *raw)
 }
 
 /* The change must not be earlier than draft->latest. */
-static inline void direct_add(Draft *draft, const int64_t *raw, Text extras, Problems *problems)
+__attribute__((always_inline)) static inline void direct_add(Draft *draft, const int64_t *raw,
+                                                             Text extras, Problems *problems)
 {
     DirectNest *direct = draft->direct;
     Nest *nest = &direct->nest;

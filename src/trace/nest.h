@@ -95,8 +95,10 @@ static inline void nest_push(Nest *nest, const Entry *entry)
     values[STATE_UP] = depth ? (int64_t)(row - LAST(nest->stack).row) : 0;
     values[STATE_INNER] = values[STATE_EXIT] = 0;
     block->open++;
+    /* A copy, or the whole entry would have to be put in memory for its address. */
+    uint32_t key = entry->key;
     if (RARELY(depth >= NEST_SHALLOW))
-        ++*dict_put(&nest->deep_keys, 0, KEY(entry->key));
+        ++*dict_put(&nest->deep_keys, 0, KEY(key));
     track->depths = MAX(track->depths, (uint32_t)depth + 1);
     *PUSH(nest->stack) = (Frame){values, block, row, entry->key, INT64_MAX, 0};
 }

@@ -177,5 +177,5 @@ TEST(line_starts)
     }
 }
 
-RUN_TESTS(cmocka_unit_test(numbers_and_lines), cmocka_unit_test(words), cmocka_unit_test(decimals),
-          cmocka_unit_test(line_starts))
+RUN_TESTS(cmocka_unit_test(numbers_and_lines), cmocka_unit_test(regular_numbers),
+          cmocka_unit_test(words), cmocka_unit_test(decimals), cmocka_unit_test(line_starts))
