@@ -8,6 +8,9 @@
 #include <locale.h>
 #include <unistd.h>
 
+/* The program's name when it starts itself again, which tells it why. */
+static const char RESTARTED[] = "ranklet (after a damaged index)";
+
 static int print_about(const Options *options)
 {
     Output output;
@@ -15,6 +18,8 @@ static int print_about(const Options *options)
     bool printed = output_open(&output, options->output, NULL, &error);
     if (options->help && options->view)
         manual_view_help(&output.pending, options->view);
+    else if (options->help && options->command)
+        manual_command_help(&output.pending, options->command);
     else if (options->help)
         manual_help(&output.pending);
     else if (options->generate)
@@ -58,7 +63,8 @@ static int run(Options *options)
     Session session;
     bool valid = options->files.count ||
                  FAIL(&error, ERROR_USAGE,
-                      "name a trace to open, as in: ranklet run.prv. See ranklet --help");
+                      "name a trace to open, as in: ranklet %s%srun.prv. See ranklet --help",
+                      text_of(options->command).at, options->command ? " " : "");
     valid = valid && (!options->interactive ||
                       ((options->view || !options->command) && isatty(STDOUT_FILENO)) ||
                       FAIL(&error, ERROR_USAGE, "-i needs a view to start at, and a terminal"));
@@ -80,13 +86,13 @@ int main(int count, char **arguments)
     Options options;
     Error error;
     shutdown_prepare();
-    char **again = NEW(char *, (size_t)count + 2);
-    memcpy((void *)(again + 1), (const void *)arguments, (size_t)count * sizeof *arguments);
-    again[0] = arguments[0];
-    again[1] = (char *)"--no-index";
+    char **again = NEW(char *, (size_t)count + 1);
+    memcpy((void *)again, (const void *)arguments, (size_t)count * sizeof *arguments);
+    again[0] = (char *)RESTARTED;
     shutdown_allow_restart(again);
-    int status =
-        options_parse(&options, count, arguments, &error) ? run(&options) : command_fail(&error);
+    bool parsed = options_parse(&options, count, arguments, &error);
+    options.index_is_damaged = text_is(text_of(arguments[0]), RESTARTED);
+    int status = parsed ? run(&options) : command_fail(&error);
     options_free(&options);
     free((void *)again);
     return status;

@@ -96,13 +96,10 @@ void shutdown_in(pthread_t thread)
 
 static void end_by_damaged_index(void)
 {
-    static const char MESSAGE[] = "ranklet: the index is not used: it is damaged, or was "
-                                  "overwritten; ranklet index makes it again\n";
     char *const *arguments = pending.restart;
     if (!arguments)
         end_with(EXIT_IO, "ranklet: the index is damaged; make it again, or use --no-index\n");
     clean_up();
-    (void)!write(STDERR_FILENO, MESSAGE, strlen(MESSAGE));
     sigset_t none;
     sigemptyset(&none);
     pthread_sigmask(SIG_SETMASK, &none, NULL);

@@ -58,9 +58,10 @@ const char *indexed_path(const Paths *paths, const char *directory, Arena *arena
 
 static Text spell_options(const LoadOptions *options, Arena *arena)
 {
-    return text_format(arena, "%s\n%s\n%d%d\n%s", text_of(options->format).at,
-                       text_of(options->time_unit).at, !options->pcf, !options->row,
-                       text_of(options->memory_pattern).at);
+    return text_format(arena,
+                       "--input-format %s\n--time-unit %s\n--pcf %d\n--row %d\n--memory-pattern %s",
+                       text_of(options->format).at, text_of(options->time_unit).at, !options->pcf,
+                       !options->row, text_of(options->memory_pattern).at);
 }
 
 static bool add_file(Provenance *provenance, const char *path, Buffer *real_paths, Error *error)
@@ -103,7 +104,9 @@ static Trace *open_if_fit(const char *path, const Provenance *provenance,
                           const LoadOptions *options, IndexSearch search, Work *work, Error *error)
 {
     if (options->keep) {
-        error_set(error, ERROR_USAGE, "it holds the whole trace, and so needs no --only");
+        error_set(error, ERROR_USAGE,
+                  "--only and the --keep options read the trace itself; --rank, --lane and --time "
+                  "alone use the index");
         return NULL;
     }
     Trace *trace = index_file_open(path, provenance, search.checked_whole, work, error);
@@ -113,6 +116,15 @@ static Trace *open_if_fit(const char *path, const Provenance *provenance,
               trace->made_from);
     trace_free(trace);
     return NULL;
+}
+
+static const char *remedy_for(const char *path, const Error *error)
+{
+    struct stat status;
+    return error->kind == ERROR_USAGE ? ""
+           : stat(path, &status) == 0 && status.st_uid != geteuid()
+               ? "; ranklet index --index-dir DIR makes one of your own"
+               : "; ranklet index makes it again";
 }
 
 Trace *indexed_trace(const Paths *paths, const LoadOptions *options, IndexSearch search, Work *work,
@@ -129,7 +141,8 @@ Trace *indexed_trace(const Paths *paths, const LoadOptions *options, IndexSearch
     for (size_t i = 0; known && !trace && i < COUNT(places); i++)
         if (access(places[i], F_OK) == 0 &&
             !(trace = open_if_fit(places[i], &provenance, options, search, work, &error)))
-            error_set(passed_over, error.kind, "%s is not used: %s", places[i], error.message);
+            error_set(passed_over, error.kind, "%s is not used: %s%s", places[i], error.message,
+                      remedy_for(places[i], &error));
     free(provenance.inputs.at);
     arena_free(&arena);
     return trace;

@@ -94,18 +94,63 @@ void provenance_write(const Provenance *provenance, const Trace *trace, Stream *
         write_stamp(stream, *path);
 }
 
+static bool is_unchanged(const char *path, Stamp then, Stamp now, Error *error)
+{
+    return same_stamp(then, now) || FAIL(error, ERROR_UNAVAILABLE, "%s %s", path,
+                                         same_stamp(now, (Stamp){0})    ? "is gone"
+                                         : same_stamp(then, (Stamp){0}) ? "is new"
+                                                                        : "has changed");
+}
+
+static bool options_are_same(Text then, Text now, Error *error)
+{
+    while (then.size || now.size) {
+        Text old = text_cut(&then, '\n'), new = text_cut(&now, '\n');
+        if (text_equal(old, new))
+            continue;
+        Text name = text_word(&new);
+        return FAIL(error, ERROR_USAGE, "it was made with another %.*s", WHOLE(name));
+    }
+    return true;
+}
+
+static Text input_name(const Provenance *provenance, size_t i)
+{
+    return i < provenance->inputs.count ? path_name(text_of(provenance->inputs.at[i].path))
+                                        : TEXT("");
+}
+
+static bool has_input(const Provenance *provenance, Text name)
+{
+    for (size_t i = 0; i < provenance->inputs.count; i++)
+        if (text_equal(input_name(provenance, i), name))
+            return true;
+    return false;
+}
+
+/* `i` is the first place at which the two lists differ. */
+static bool fail_as_other_files(const Provenance *then, const Provenance *now, size_t i,
+                                Error *error)
+{
+    Text old = input_name(then, i), new = input_name(now, i);
+    if (new.size && !has_input(then, new))
+        return FAIL(error, ERROR_UNAVAILABLE, "it was made without %.*s", WHOLE(new));
+    if (old.size && !has_input(now, old))
+        return FAIL(error, ERROR_UNAVAILABLE, "it was made with %.*s too", WHOLE(old));
+    return FAIL(error, ERROR_UNAVAILABLE, "it was made from other files, or in another order");
+}
+
 static bool inputs_are_same(const Provenance *then, const Provenance *now, Error *error)
 {
-    if (!text_equal(then->options, now->options))
-        return FAIL(error, ERROR_UNAVAILABLE, "it was made with other options for reading");
+    if (!options_are_same(then->options, now->options, error))
+        return false;
     for (size_t i = 0; i < MAX(then->inputs.count, now->inputs.count); i++) {
-        const StampedFile *old = i < then->inputs.count ? &then->inputs.at[i] : NULL;
-        const StampedFile *new = i < now->inputs.count ? &now->inputs.at[i] : NULL;
-        if (!old || !new ||
-            !text_equal(path_name(text_of(old->path)), path_name(text_of(new->path))))
-            return FAIL(error, ERROR_UNAVAILABLE, "it was made from other files");
-        if (!same_stamp(old->stamp, new->stamp))
-            return FAIL(error, ERROR_UNAVAILABLE, "%s has changed", new->path);
+        if (i >= MIN(then->inputs.count, now->inputs.count) ||
+            !text_equal(input_name(then, i), input_name(now, i)))
+            return fail_as_other_files(then, now, i, error);
+        const StampedFile *new = &now->inputs.at[i];
+        if (!is_unchanged(new->path, then->inputs.at[i].stamp, new->stamp, error))
+            return false;
     }
     return !then->real_paths.size || text_equal(then->real_paths, now->real_paths) ||
            FAIL(error, ERROR_UNAVAILABLE,
@@ -175,8 +220,7 @@ static bool is_as_stamped(Stream *stream, const char *path, Error *error)
 {
     Stamp stamp;
     STREAM(stream, stamp);
-    return same_stamp(stamp, stamp_of(path)) ||
-           FAIL(error, ERROR_UNAVAILABLE, "%s has changed", path);
+    return is_unchanged(path, stamp, stamp_of(path), error);
 }
 
 bool provenance_check(const Provenance *now, Trace *trace, Stream *stream, Error *error)

@@ -20,7 +20,7 @@ typedef struct {
 
 /* What a load begins with. */
 typedef struct {
-    Text options;              /* those that change the trace, spelled out */
+    Text options;              /* those that change the trace: a line each, name first */
     const char *title;         /* see Trace.title */
     ARRAY(StampedFile) inputs; /* all that were named or found */
     Text real_paths;           /* of those, if the format takes facts from a file's path */

@@ -133,6 +133,19 @@ class ViewHelp(Case):
                     header = self.text(view, *inputs, "--format", "csv").splitlines()[0]
                     self.assertEqual(header.split(",")[: len(listed)], listed)
 
+    def test_each_command_has_its_options_and_an_example_that_runs(self):
+        paje = self.write("paje.trace", (DATA / "stencil.paje").read_bytes())
+        self.write("run.prv", HYBRID.read_bytes())
+        self.write("logs/run.paje", paje.read_bytes())
+        for command, option, status in (("check", "--expect-ranks", 1), ("sort", "--in-place", 0),
+                                        ("index", "RANKLET_INDEX_DIR", 0), ("convert", "--time", 0)):
+            with self.subTest(command):
+                text = self.text(command, "--help")
+                self.assertIn(option, text)
+                self.assertNotIn("--bins", text)
+                self.run_ranklet(*re.search(r"Example:\n  ranklet (.*)", text)[1].split(), status=status)
+                self.refused(2, f"as in: ranklet {command} run.prv", command)
+
     def test_a_view_lists_only_its_own_options(self):
         self.assertIn("--bins", self.text("histogram", "--help"))
         self.assertNotIn("--bins", self.text("states", "--help"))

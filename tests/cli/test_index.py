@@ -139,6 +139,18 @@ class Places(Indexed):
         for name in "hybrid.prv", "flame.prv", "stencil.paje":
             self.assert_used(name)
 
+    def test_the_logs_of_several_runs_get_one_for_each_directory(self):
+        runs = []
+        for run in "ab":
+            shutil.copytree(DATA / "hang", self.dir / run)
+            runs.append(sorted(f"{run}/{name}" for name in os.listdir(self.dir / run)))
+        for log in runs[1]:
+            self.write(log, (self.dir / log).read_text().replace("mpid_init.c", "mpid_start.c"))
+        self.run_ranklet("index", *runs[0], *runs[1])
+        self.assertEqual(len(list(self.dir.rglob("*.rki"))), 2)
+        for logs in runs:
+            self.assert_used(*logs)
+
     def test_refusals(self):
         index = self.paraver()
         os.mkfifo(self.dir / "pipe")
@@ -171,10 +183,10 @@ class Stale(Indexed):
         self.assert_passed_over("hybrid.pcf has changed", "hybrid.prv")
         self.run_ranklet("index", "hybrid.prv")
         labels.unlink()
-        self.assert_passed_over("hybrid.pcf has changed", "hybrid.prv")
+        self.assert_passed_over("hybrid.pcf is gone; ranklet index makes it again", "hybrid.prv")
         self.run_ranklet("index", "hybrid.prv")
         self.write("hybrid.PCF", (DATA / "hybrid.pcf").read_bytes())
-        self.assert_passed_over("hybrid.PCF has changed", "hybrid.prv")
+        self.assert_passed_over("hybrid.PCF is new", "hybrid.prv")
 
     def test_a_directory_gains_a_file(self):
         self.copy("hang")
@@ -182,7 +194,16 @@ class Stale(Indexed):
         log.rename(self.dir / "aside")
         self.run_ranklet("index", "hang")
         (self.dir / "aside").rename(log)
-        self.assert_passed_over("other files", "hang")
+        self.assert_passed_over(f"made without {log.name}", "hang")
+        self.run_ranklet("index", "hang")
+        log.unlink()
+        self.assert_passed_over(f"made with {log.name} too", "hang")
+
+    def test_files_in_another_order(self):
+        self.copy("hang")
+        logs = sorted(f"hang/{name}" for name in os.listdir(self.dir / "hang"))
+        self.run_ranklet("index", *logs)
+        self.assert_passed_over("in another order", logs[0], *reversed(logs[1:]))
 
     def test_an_archive_gains_a_location(self):
         self.copy("heat")
@@ -205,7 +226,7 @@ class Stale(Indexed):
         self.copy("stencil.paje")
         self.run_ranklet("index", "stencil.paje", "--time-unit", "ms")
         self.assert_used("stencil.paje", "--time-unit", "ms")
-        self.assert_passed_over("other options", "stencil.paje")
+        self.assert_passed_over("another --time-unit$", "stencil.paje")
         self.assert_passed_over("--only", "stencil.paje", "--time-unit", "ms", "--only", "--rank", "1")
 
     def test_another_version_or_owner(self):
@@ -215,7 +236,7 @@ class Stale(Indexed):
         index.chmod(0o600)
         if os.geteuid() == 0:
             os.chown(index, 1, 1)
-            self.assert_passed_over("another user's", "hybrid.prv")
+            self.assert_passed_over("another user's; ranklet index --index-dir", "hybrid.prv")
             os.chown(index, 0, 0)
         whole = index.read_bytes()
         index.write_bytes(whole[:16] + bytes(8) + whole[24:])

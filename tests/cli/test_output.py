@@ -137,7 +137,7 @@ class WrittenThrough(Output):
 
 class Names(Output):
     def test_a_format_that_is_not_written_is_refused(self):
-        for name in "a.pdf", "a.PNG", "a.tex", "a.xlsx", "a.csv.bz2", "a.tar.gz", "a.pcf":
+        for name in "a.pdf", "a.PNG", "a.tex", "a.xlsx", "a.csv.bz2", "a.tar.gz", "a.pcf", "a.rki":
             self.refused_whole(2, "does not write", "profile", DATA / "healthy.paje", "-o", name)
         self.write("old.pdf", "%PDF")
         self.refused_whole(2, "does not write", *LANES, "-o", "old.pdf")

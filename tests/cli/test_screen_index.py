@@ -18,9 +18,9 @@ class Indexed(ScreenCase):
         self.see("was used")
         shutil.copyfile(self.dir / "healthy.paje.rki", self.dir / "stencil.paje.rki")
         self.press("j")
+        self.see("was overwritten")
         self.see_no("was used")
         self.see("Rank 6 computes")
-        self.expect("Q", "was overwritten")
 
     def test_a_stale_index_is_told_of(self):
         (self.dir / "stencil.paje").touch()

@@ -1,6 +1,7 @@
 #include "ui/cli/file_format.h"
 
 #include "base/path.h"
+#include "index/index_file.h"
 
 #define FIGURE "write .svg, which rsvg-convert or Inkscape turns into that"
 #define TABLE "write .csv, .tsv, .json or .md, and convert that"
@@ -16,6 +17,7 @@ static const struct {
     {".zip .tar .tgz .7z .bz2 .lz4 .lzma", "to compress, end the name with .gz, .zst or .xz"},
     {".otf .otf2 .pftrace .cubex .slog2 .dim", "traces are written as .prv, .paje or .json"},
     {".pcf .row", "name the .prv, and its companions are written beside it"},
+    {INDEX_EXTENSION, "only ranklet index makes an index"},
 };
 
 FileFormat file_format_choose(const char *name, const char *path, bool converts)

@@ -124,29 +124,62 @@ static bool index_run(Session *session, const Paths *paths, Error *error)
 
 /* As for `ranklet index *.prv`. Files of one run among them lead to one path, which is done once.
  */
-static bool index_each(Session *session, Error *error)
+static bool index_each(Session *session, const Paths *files, Error *error)
 {
     Dict done = {0};
     bool made = true;
-    EACH (file, session->options->files) {
+    EACH (file, *files) {
         Paths one = {file, 1, 1};
-        if (made && !index_is_named(*file) &&
-            !(*dict_put(&done, 0, text_of(indexed_path(&one, NULL, &session->arena))))++)
+        if (made && !(*dict_put(&done, 0, text_of(indexed_path(&one, NULL, &session->arena))))++)
             made = index_run(session, &one, error);
     }
     dict_free(&done);
     return made;
 }
 
+static bool are_several_runs(const Paths *files, const Error *error)
+{
+    return error->kind == ERROR_TWO_RUNS && files->count > 1;
+}
+
+static bool share_directory(const char *a, const char *b)
+{
+    return text_equal(path_directory(text_of(a)), path_directory(text_of(b)));
+}
+
+/* A pattern may bring the logs of several runs, each from its own directory. */
+static bool index_by_directory(Session *session, const Paths *files, Error *error)
+{
+    bool made = true;
+    for (size_t from = 0, to = 0; made && from < files->count; from = to) {
+        while (to < files->count && share_directory(files->at[from], files->at[to]))
+            to++;
+        Paths group = {files->at + from, to - from, to - from};
+        made = (group.count < files->count && index_run(session, &group, error)) ||
+               (are_several_runs(&group, error) && index_each(session, &group, error));
+    }
+    return made;
+}
+
+static bool index_runs(Session *session, Error *error)
+{
+    if (index_run(session, &session->options->files, error))
+        return true;
+    Paths files = {0};
+    EACH (file, session->options->files)
+        if (!index_is_named(*file))
+            *PUSH(files) = *file;
+    bool made = are_several_runs(&files, error) && index_by_directory(session, &files, error);
+    free((void *)files.at);
+    return made;
+}
+
 int command_index(Session *session)
 {
-    const Paths *files = &session->options->files;
     Error error = {0};
     shutdown_advise(
         "ranklet: out of memory, even for an index; that needs room on its disk, and no "
         "limit on address space (ulimit -v)\n");
-    bool made = takes_options(session->options, &error) &&
-                (index_run(session, files, &error) ||
-                 (error.kind == ERROR_TWO_RUNS && files->count > 1 && index_each(session, &error)));
+    bool made = takes_options(session->options, &error) && index_runs(session, &error);
     return made ? EXIT_SUCCESS : command_fail(&error);
 }

@@ -135,6 +135,31 @@ void manual_view_help(Buffer *out, const View *view)
     buffer_free(&scratch);
 }
 
+static void add_options_named(Buffer *out, Text names)
+{
+    Buffer scratch = {0};
+    while (names.size) {
+        Text name = text_word(&names);
+        for (const Option *option = OPTIONS; option->name; option++)
+            if (text_is(name, option->name))
+                plain_entry(out, spelled(&scratch, option), option->help, NULL);
+    }
+    buffer_free(&scratch);
+}
+
+void manual_command_help(Buffer *out, const char *name)
+{
+    const Command *command = COMMANDS;
+    while (strcmp(command->name, name) != 0)
+        command++;
+    buffer_format(out, "ranklet %s: %s\n\nUsage:\n  ranklet %s [OPTIONS] %s\n", name,
+                  command->purpose, name, command->arguments);
+    plain_heading(out, "Options");
+    add_options_named(out, text_of(command->options));
+    buffer_format(out, "\nExample:\n  ranklet %s %s\n\nranklet --help has all options.\n", name,
+                  command->example);
+}
+
 static void add_roff(Buffer *out, const char *text)
 {
     buffer_string(out, "\\&");

@@ -17,8 +17,9 @@ typedef struct {
     const char *extra_fields, *decimals, *lenient_links, *in_place;
     const char *help, *version, *generate;
 
-    const char *command; /* NULL browses */
-    const View *view;    /* NULL for a command that is not a view */
+    const char *command;   /* NULL browses */
+    const View *view;      /* NULL for a command that is not a view */
+    bool index_is_damaged; /* as the program found before it started again */
     Paths files;
     Arena arena;
 } Options;
@@ -50,6 +51,8 @@ typedef struct {
 
 typedef struct {
     const char *name, *arguments, *purpose;
+    const char *options; /* the names of those that its help shows, between blanks */
+    const char *example;
 } Command;
 
 /* Each ends with a NULL name. */

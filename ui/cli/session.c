@@ -74,6 +74,12 @@ LoadOptions session_load_options(const Session *session)
 /* Damage that shows up late starts the command again, which another run's pipe would not allow. */
 static Trace *load_indexed(Session *session, const Paths *paths, const LoadOptions *how)
 {
+    if (session->options->index_is_damaged) {
+        if (!session->remarks.count)
+            *PUSH(session->remarks) = "the index is not used: it is damaged, or was overwritten; "
+                                      "ranklet index makes it again";
+        return NULL;
+    }
     IndexSearch search = {
         session->index_directory,
         options_view_can(session->options, VIEW_COMPARES_RUNS) ? SIZE_MAX : INDEX_CHECKED_WHOLE};
