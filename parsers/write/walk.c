@@ -163,9 +163,10 @@ static void choose_bounds(Walk *walk)
     const Extract *extract = walk->extract;
     ARRAY(Keyed) samples = {0};
     EACH (slice, extract->slices)
-        for (size_t row = slice->first; row < slice->last; row += BLOCK_ROWS)
+        for (size_t row = slice->first; row < slice->last && !work_stopped(extract->work);
+             row += BLOCK_ROWS)
             *PUSH(samples) = (Keyed){series_get(&slice->track->rows, row, 0), 0};
-    sort_keyed(samples.at, samples.count);
+    sort_keyed_until_stopped(samples.at, samples.count, extract->work);
     size_t stride = PIECE_BLOCKS + extract->slices.count / STRANDS_PER_BLOCK;
     *PUSH(walk->bounds) = INT64_MIN;
     for (size_t i = stride; i < samples.count; i += stride)

@@ -399,7 +399,7 @@ bool screen_key(Screen *screen, int milliseconds, int other, Key *key)
         struct pollfd files[] = {{fileno(screen->keyboard), POLLIN, 0},
                                  {screen->signals, POLLIN, 0},
                                  {other, POLLIN, 0}};
-        bool tends = soon && milliseconds < 0;
+        bool tends = soon && (milliseconds < 0 || soon < milliseconds);
         int ready = poll(files, COUNT(files), tends ? soon : milliseconds);
         if (files[1].revents)
             take_signal(screen);

@@ -247,7 +247,7 @@ static void find_repeated_keys(PajeOutput *paje)
                             (uint64_t)slice->track->type << 32 | message_holder(slice->track, row)};
         }
     }
-    sort_keyed(hashes.at, hashes.count);
+    sort_keyed_until_stopped(hashes.at, hashes.count, paje->extract.work);
     /* One key may serve several types and holders. */
     Dict met = {0};
     for (size_t i = 0; i < hashes.count && !work_stopped(paje->extract.work); i++) {
