@@ -1,6 +1,8 @@
 #include "analysis/calls.h"
 
 #include "base/aggregator.h"
+#include "base/stream.h"
+#include "trace/cache.h"
 #include "trace/overlap.h"
 
 /* The parent of the root, which is each worker's first node. */
@@ -257,8 +259,8 @@ static void keep_longest_lines(const Trace *trace, CallTree *grown, Work *work)
     free(places);
 }
 
-CallTree calls_of(const Trace *trace, const TrackList *tracks, Window window, const uint8_t *elided,
-                  bool by_site, Work *work)
+static CallTree grow(const Trace *trace, const TrackList *tracks, Window window,
+                     const uint8_t *elided, bool by_site, Work *work)
 {
     Growing growing = {.tracks = tracks,
                        .window = window,
@@ -283,5 +285,30 @@ CallTree calls_of(const Trace *trace, const TrackList *tracks, Window window, co
     free(growing.recent);
     aggregator_free(&growing.nodes);
     free(merged.at);
+    return tree;
+}
+
+/* Memos stay until the end, and each window has its own, so only small trees are kept. */
+enum { MOST_KEPT_NODES = 20000 };
+
+CallTree calls_of(const Trace *trace, const TrackList *tracks, Window window, const uint8_t *elided,
+                  bool by_site, Work *work)
+{
+    Memos *memos = &trace->cache->memos;
+    Buffer question = {0};
+    memo_add_tracks(&question, tracks);
+    MemoKey key = {"calls", window, by_site, buffer_text(&question)};
+    Text kept = elided ? (Text){0} : memos_find(memos, key);
+    CallTree tree = kept.at ? (CallTree){0} : grow(trace, tracks, window, elided, by_site, work);
+    if (kept.at) {
+        Stream stream = {.input = kept};
+        STREAM_ARRAY(&stream, tree);
+    } else if (!elided && tree.count <= MOST_KEPT_NODES && !work_stopped(work)) {
+        Buffer bytes = {0};
+        Stream stream = {&bytes};
+        STREAM_ARRAY(&stream, tree);
+        memos_keep(memos, key, bytes.at, bytes.count);
+    }
+    buffer_free(&question);
     return tree;
 }

@@ -88,10 +88,7 @@ static Buffer question_of(const CoursePlan *plan, const TrackList *tracks)
     Buffer question = {0};
     uint32_t how[] = {plan->named, plan->useful ? 1U + plan->useful->outside_mpi : 0};
     buffer_add(&question, KEY(how));
-    EACH (track, *tracks) {
-        uint32_t which[] = {(*track)->lane, (*track)->type, (*track)->level};
-        buffer_add(&question, KEY(which));
-    }
+    memo_add_tracks(&question, tracks);
     return question;
 }
 

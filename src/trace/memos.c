@@ -1,5 +1,13 @@
 #include "trace/memos.h"
 
+void memo_add_tracks(Buffer *text, const TrackList *tracks)
+{
+    EACH (track, *tracks) {
+        uint32_t which[] = {(*track)->lane, (*track)->type, (*track)->level};
+        buffer_add(text, KEY(which));
+    }
+}
+
 static Buffer spell(MemoKey key)
 {
     Window window = key.window;

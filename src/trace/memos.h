@@ -23,6 +23,9 @@ static inline MemoKey memo_key(const char *topic, const Selection *selection, ui
                      {(const char *)lanes->at, lanes->count * sizeof *lanes->at}};
 }
 
+/* For the text of a key. */
+void memo_add_tracks(Buffer *text, const TrackList *tracks);
+
 typedef struct {
     Text bytes;
     bool owned; /* else they lie in an index file */

@@ -113,6 +113,7 @@ TEST(nothing_is_worked_out_again)
                                  &WAITS_VIEW,
                                  &COUNTERS_VIEW,
                                  &ITERATIONS_VIEW,
+                                 views_named(TEXT("calls")),
                                  views_named(TEXT("findings"))};
     for (size_t i = 0; i < COUNT(views); i++) {
         Buffer printed = answer(trace, (RequestText){0}, views[i], "text", &work);

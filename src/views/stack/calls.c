@@ -282,6 +282,7 @@ const View CALLS_VIEW = {
     .kind = KIND_STATE,
     .abilities = VIEW_DETAILS | VIEW_BOTTOM_UP,
     .has = trace_has_states,
+    .keeps_results = true,
     .pairs = has_depth,
     .table = make_table,
     .picture = flame_draw,
