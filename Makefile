@@ -176,7 +176,7 @@ $(ARM)/root:
 test-arm: | $(ARM)/root
 	PKG_CONFIG_SYSROOT_DIR=$(ARM)/root PKG_CONFIG_LIBDIR=$(ARM_LIBRARIES)/pkgconfig \
 	$(MAKE) BUILD=$(ARM) CC=aarch64-linux-gnu-gcc LDFLAGS=-Wl,-rpath,$(ARM_LIBRARIES) \
-		PACKAGES='libpcre2-8 libisal' OPTIONAL= RUN='qemu-aarch64 -L /usr/aarch64-linux-gnu' unit
+		PACKAGES='ncursesw libpcre2-8 libisal' OPTIONAL= RUN='qemu-aarch64 -L /usr/aarch64-linux-gnu' unit
 
 # TRACES, PARAMEDIR, ROWS, RUNS and SCALE reach the harness through the environment.
 bench: $(PROGRAM)

@@ -43,6 +43,9 @@ class Actions(ScreenCase):
         """Opens a new browser where the action works, and gives its screen."""
         view, keys = PLACE_OF.get(name, ("states", ""))
         self.browse(view, "-i", *[DATA / "hybrid.prv"] * (2 if view == "diff" else 1))
+        if view == "timeline":
+            # After a slow load they come in the background, which any key would cut short.
+            self.match(r"^ +iteration ")
         # Once the message has come and gone, the keys before it have had their effect.
         self.expect(f"{keys} M", "The mouse is")
         self.press("C-l")
