@@ -165,6 +165,8 @@ static void declare_groups(const Reader *reader, const CollectiveCalls *calls)
         Ids ranks = ranks_of(reader, &call);
         if (ranks.count)
             *PUSH(trace->communicators) = (Communicator){each->group, .ranks = ranks};
+        else
+            free(ranks.at);
     }
     dict_free(&declared);
 }
