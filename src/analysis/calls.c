@@ -288,25 +288,32 @@ static CallTree grow(const Trace *trace, const TrackList *tracks, Window window,
     return tree;
 }
 
+static void pass_tree(Stream *stream, CallTree *tree)
+{
+    STREAM_ARRAY(stream, *tree);
+}
+
 /* Memos stay until the end, and each window has its own, so only small trees are kept. */
 enum { MOST_KEPT_NODES = 20000 };
 
 CallTree calls_of(const Trace *trace, const TrackList *tracks, Window window, const uint8_t *elided,
                   bool by_site, Work *work)
 {
+    if (elided)
+        return grow(trace, tracks, window, elided, by_site, work);
     Memos *memos = &trace->cache->memos;
     Buffer question = {0};
     memo_add_tracks(&question, tracks);
     MemoKey key = {"calls", window, by_site, buffer_text(&question)};
-    Text kept = elided ? (Text){0} : memos_find(memos, key);
-    CallTree tree = kept.at ? (CallTree){0} : grow(trace, tracks, window, elided, by_site, work);
-    if (kept.at) {
-        Stream stream = {.input = kept};
-        STREAM_ARRAY(&stream, tree);
-    } else if (!elided && tree.count <= MOST_KEPT_NODES && !work_stopped(work)) {
+    Text kept = memos_find(memos, key);
+    CallTree tree = {0};
+    if (kept.at)
+        pass_tree(&(Stream){.input = kept}, &tree);
+    else
+        tree = grow(trace, tracks, window, NULL, by_site, work);
+    if (!kept.at && tree.count <= MOST_KEPT_NODES && !work_stopped(work)) {
         Buffer bytes = {0};
-        Stream stream = {&bytes};
-        STREAM_ARRAY(&stream, tree);
+        pass_tree(&(Stream){&bytes}, &tree);
         memos_keep(memos, key, bytes.at, bytes.count);
     }
     buffer_free(&question);
