@@ -12,6 +12,8 @@
 #define STEP "thread step "
 #define ROLE "role "
 #define LANE "lane "
+#define DESTROYED " destroyed"
+#define CPUS "CPUs: "
 #define SPARSE " sparse"
 #define REDUCES " reduces"
 #define ITERATION " iteration"
@@ -32,6 +34,8 @@ static const struct {
     {"each process has its own clock", offsetof(Trace, separate_clocks)},
     {"the clocks of hosts may differ a little", offsetof(Trace, loose_clocks)},
     {"collectives run on helper threads and streams", offsetof(Trace, offloads)},
+    {"MPI calls are not recorded one by one", offsetof(Trace, calls_summed)},
+    {"short bursts of computing are not recorded", offsetof(Trace, lacks_bursts)},
 };
 
 static const char *const ROLES[] = {
@@ -130,6 +134,12 @@ void meaning_note_write_main_part(const Trace *trace, Window main, Time origin, 
     buffer_byte(out, '\n');
 }
 
+void meaning_note_write_cpus(const Trace *trace, Buffer *out)
+{
+    if (trace_may_share_cpus(trace))
+        buffer_format(out, NOTE_PREFIX CPUS "%llu\n", (unsigned long long)trace->cpus);
+}
+
 void meaning_note_write_logical_times(const Trace *trace, Buffer *out)
 {
     if (trace_has_logical_times(trace))
@@ -161,8 +171,8 @@ void meaning_note_write_role(const Trace *trace, Name name, Text subject, Buffer
 
 void meaning_note_write_lane(const LaneMeaning *lane, Buffer *out)
 {
-    if (!lane->has_rank && !lane->has_life && !lane->duty && !lane->application &&
-        !lane->device.size)
+    if (!lane->has_rank && !lane->has_life && !lane->is_destroyed && !lane->duty &&
+        !lane->application && !lane->device.size)
         return;
     buffer_format(out, NOTE_PREFIX LANE "%u:%s", lane->id, DUTIES[lane->duty]);
     if (lane->has_rank && lane->rank == NO_RANK)
@@ -173,6 +183,7 @@ void meaning_note_write_lane(const LaneMeaning *lane, Buffer *out)
         buffer_format(out, " application %u", lane->application);
     if (lane->has_life)
         buffer_format(out, " lives %.*s %.*s", WHOLE(lane->from), WHOLE(lane->to));
+    buffer_string(out, lane->is_destroyed ? DESTROYED : "");
     meaning_note_add_line(out, lane->device.size ? " device " : "", lane->device);
 }
 
@@ -265,6 +276,7 @@ void meaning_note_apply(Trace *trace, SubjectFinder *find, void *reader)
 {
     bool flags[COUNT(FLAGS)] = {0};
     Text note;
+    uint64_t cpus;
     EACH (original, trace->originals) {
         if (!meaning_note_take(original, "", &note))
             continue;
@@ -278,6 +290,8 @@ void meaning_note_apply(Trace *trace, SubjectFinder *find, void *reader)
             read_step(trace, note);
         else if (text_take(&note, ABSENT))
             problems_add(&trace->problems, PROBLEM_ABSENT_RANK, NO_PLACE, "%.*s", WHOLE(note));
+        else if (text_take(&note, CPUS) && number_take_unsigned(&note, &cpus))
+            trace->cpus = cpus;
         else if (text_take(&note, LINEUP))
             trace_add_fact(trace, FACT_OF_COLLECTIVES, note);
     }
@@ -319,6 +333,7 @@ static void read_lane(Trace *trace, Lane *lane, Text note)
         lane->start = from;
         lane->end = MAX(from, to);
     }
+    lane->destroyed |= text_take(&note, DESTROYED);
     if (text_take(&note, " device "))
         lane->device = trace_name(trace, note);
 }

@@ -11,6 +11,7 @@
 
 /* Who first wrote the trace, and what holds for all its clocks and calls. */
 void meaning_note_write_trace(const Trace *trace, Buffer *out);
+void meaning_note_write_cpus(const Trace *trace, Buffer *out);
 /* The rules that find it need what only the original has. The file's times count from `origin`. */
 void meaning_note_write_main_part(const Trace *trace, Window main, Time origin, Buffer *out);
 /* For a format that always has room for them. */
@@ -26,7 +27,7 @@ void meaning_note_add_line(Buffer *out, const char *start, Text rest);
 
 typedef struct {
     LaneId id; /* when the file is read */
-    bool has_rank, has_life;
+    bool has_rank, has_life, is_destroyed;
     int32_t rank;
     Duty duty;
     uint32_t application;

@@ -6,6 +6,7 @@
 #define TYPE "type "
 #define GAP "its gaps are "
 #define COMMUNICATOR "communicator "
+#define ON_CPUS " on-cpus"
 #define RANKS "and ranks"
 
 static const char *const KINDS[] = {[KIND_STATE] = "states",
@@ -25,6 +26,7 @@ static const struct {
     {" always-left", offsetof(Type, always_left)},
     {" hides-waiting", offsetof(Type, hides_waiting)},
     {" sums-tests", offsetof(Type, sums_tests)},
+    {" from-events", offsetof(Type, from_events)},
 };
 
 static const char *const DIMENSIONS[] = {[DIMENSION_TIME] = " time", [DIMENSION_SIZE] = " size"};
@@ -65,6 +67,8 @@ static void add_uses(const Trace *trace, TypeId id, Buffer *out)
 static void write_type(const Trace *trace, TypeId id, Buffer *out)
 {
     Type type = *trace_type(trace, id);
+    type.from_events |= type.origin != ORIGIN_RECORDED && type.origin != ORIGIN_MPI_EVENTS &&
+                        type.kind == KIND_STATE;
     buffer_format(out, NOTE_PREFIX TYPE "%s", KINDS[type.kind]);
     for (size_t i = 0; i < COUNT(FLAGS); i++)
         buffer_string(out, ((const bool *)&type)[FLAGS[i].flag] ? FLAGS[i].word : "");
@@ -72,6 +76,8 @@ static void write_type(const Trace *trace, TypeId id, Buffer *out)
                   type.kind == KIND_COUNTER && type.meaning == MEANING_INCREASE ? " increase" : "");
     if (type.dimension < COUNT(DIMENSIONS) && DIMENSIONS[type.dimension])
         buffer_string(out, DIMENSIONS[type.dimension]);
+    if (type.kind == KIND_STATE && type.detail == DETAIL_CPU && trace_may_share_cpus(trace))
+        buffer_string(out, ON_CPUS);
     add_number(out, " priority ", type.priority);
     add_number(out, " merged ", type.merge_order);
     add_uses(trace, id, out);
@@ -164,6 +170,7 @@ static void read_type(Noting *noting, Text note)
     type->is_flow &= kind == KIND_MESSAGE;
     if (kind != KIND_STATE)
         return;
+    type->detail = text_take(&words, ON_CPUS) ? DETAIL_CPU : type->detail;
     int priority = take_number(&words, " priority ");
     type->priority = MIN(priority, UINT8_MAX);
     type->merge_order = take_number(&words, " merged ");

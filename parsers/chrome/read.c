@@ -296,8 +296,10 @@ static bool describe(Trace *trace, Error *error)
 {
     (void)error;
     /* A note may say that the trace lasts longer than its events. */
-    EACH (lane, trace->lanes)
+    EACH (lane, trace->lanes) {
+        lane->start = lane->created ? lane->start : MIN(lane->start, trace->coverage.window.from);
         lane->end = lane->destroyed ? lane->end : MAX(lane->end, trace->coverage.window.to);
+    }
     meaning_note_apply_to_lanes(trace);
     return true;
 }

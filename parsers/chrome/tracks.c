@@ -173,8 +173,8 @@ static void apply_notes(const Making *making, size_t names)
             !trace->names.list.at[name].is_iteration)
             roles_give(trace, name, (Role)making->roles[name]);
     for (TypeId id = 0; id < trace->types.count; id++)
-        trace->types.at[id].detail =
-            making->notes[id].has_collectives ? DETAIL_COLLECTIVE : DETAIL_NONE;
+        if (making->notes[id].has_collectives && trace->types.at[id].detail != DETAIL_CPU)
+            trace->types.at[id].detail = DETAIL_COLLECTIVE;
     EACH (plan, making->plans) {
         const Category *category = making->notes[plan->type].category;
         if (category && making->reader->builder->window_known)

@@ -161,8 +161,7 @@ static bool split_off_mpi(Efficiency *efficiency, const Measured *measured, Work
     free(times);
     free(outside);
     /* In burst mode, MPI's time is known only from the sums. */
-    bool known = !as.trace->calls_summed || as.trace->activity.rest;
-    return has_mpi && known && mpi.parallel > 0;
+    return has_mpi && !as.trace->lacks_bursts && mpi.parallel > 0;
 }
 
 /* Whether each track is of the only lane of its rank. */

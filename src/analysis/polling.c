@@ -171,23 +171,26 @@ bool polling_prepare(const Trace *trace, Work *work, Error *error)
     return derive_tracks(trace, &trace->activity.type, has_sums(trace), work, error);
 }
 
-static const Track *find_sums(const Trace *trace, LaneId lane)
+/* A conversion has written the sums out as states. */
+static const Track *find_sums(const Trace *trace, LaneId lane, const Type *calls)
 {
-    return has_sums(trace) ? trace_track(trace, lane, trace->activity.type) : NULL;
+    bool written = calls->sums_tests && trace->activity.type &&
+                   trace_type(trace, trace->activity.type)->origin == ORIGIN_RECORDED;
+    return written || has_sums(trace) ? trace_track(trace, lane, trace->activity.type) : NULL;
 }
 
 void polling_find_waits(const WaitSearch *search, LaneId lane, const Requests *requests,
                         Found *found)
 {
     const CallTrack *calls = &search->calls[lane];
+    const Type *type = trace_type(search->trace, calls->track->type);
     Polling polling = {.trace = search->trace,
                        .lane = lane,
                        .requests = requests,
                        .found = found,
-                       .activity = find_sums(search->trace, lane),
+                       .activity = find_sums(search->trace, lane, type),
                        .last_end = INT64_MIN};
-    if (!polling.activity && (trace_type(search->trace, calls->track->type)->sums_tests ||
-                              !call_track_has(calls, ROLE_TEST)))
+    if (!polling.activity && (type->sums_tests || !call_track_has(calls, ROLE_TEST)))
         return;
     for (size_t row = 0; row < calls->track->rows.count && !work_stopped(search->work); row++) {
         Call call = call_at(search->trace, calls->track, row);

@@ -39,8 +39,7 @@ static TrackList tracks_of(const UsefulTracks *useful, const Ids *lanes, int pri
 static bool threads_take_turns(const UsefulTracks *useful, int priority, Work *work)
 {
     const Trace *trace = useful->trace;
-    if (useful->outside_mpi || !trace->cpus || trace->cpus >= trace->order.count ||
-        devices_in(trace))
+    if (useful->outside_mpi || !trace_may_share_cpus(trace) || devices_in(trace))
         return false;
     TrackList all = tracks_of(useful, &trace->order, priority);
     const United *cpus = all.count > trace->cpus ? united_by_cpu(trace, &all, true, work) : NULL;

@@ -71,6 +71,15 @@ void problems_forget(Problems *problems, ProblemKind kind)
         problems->kinds[kind].count = 0;
 }
 
+void problems_explain(Problems *problems, ProblemKind kind, const char *cause)
+{
+    for (size_t i = 0; i < MIN(problems_count(problems, kind), PROBLEM_EXAMPLES); i++) {
+        Problem *problem = &problems->kinds[kind].first[i];
+        size_t used = strlen(problem->message);
+        snprintf(problem->message + used, sizeof problem->message - used, ". %s", cause);
+    }
+}
+
 void problems_free(Problems *problems)
 {
     free(problems->kinds);

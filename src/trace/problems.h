@@ -68,4 +68,6 @@ void problems_move(Problems *into, Problems *from, Place offset);
 uint64_t problems_count(const Problems *problems, ProblemKind kind);
 /* For what turns out to be no damage. */
 void problems_forget(Problems *problems, ProblemKind kind);
+/* Adds the cause to the messages of that kind. */
+void problems_explain(Problems *problems, ProblemKind kind, const char *cause);
 void problems_free(Problems *problems);

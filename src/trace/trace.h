@@ -125,6 +125,7 @@ typedef struct Trace {
     TypeId timeline_type; /* states, or events to be read as states */
     bool counters_only;   /* there is nothing else to draw */
     bool calls_summed;    /* MPI calls are not recorded one by one, as in Extrae's burst mode */
+    bool lacks_bursts;    /* nor is their sum, so the computing between them is not known */
     uint64_t cpus;        /* as the file declares them, or 0 */
     ActivityPlan activity;
 
@@ -237,6 +238,12 @@ bool trace_is_debug_log(const Trace *trace);
 
 /* Whether its messages say when their send was asked for and their receive posted. */
 bool trace_has_logical_times(const Trace *trace);
+
+/* Whether there are more threads than CPUs, so that they may take turns. */
+static inline bool trace_may_share_cpus(const Trace *trace)
+{
+    return trace->cpus && trace->cpus < trace->order.count;
+}
 
 /* The window between two times, clipped to what the input covers. */
 Window trace_clip(const Trace *trace, Time from, Time to);

@@ -123,6 +123,7 @@ typedef struct {
     bool any_lane;      /* the file uses it on other types of lane than it declares */
     bool hides_waiting; /* some MPI calls that block leave no state of their own */
     bool sums_tests;    /* a test that fails is no state, so those that are have succeeded */
+    bool from_events;   /* it was before a conversion, so a state left open is no sign of a hang */
     bool after_init;    /* MPI_Init is not recorded: a rank's states begin when that has returned */
     bool unordered;     /* its records are not in time order even in a sound file */
 } Type;

@@ -34,6 +34,15 @@ class Conversion(Case):
                 conversions.check(RANKLET, trace, self.dir, selection)
                 pj_dump("-q", self.dir / "paje.paje")
 
+    def keeps_findings(self, trace, *selection):
+        def kinds(*arguments):
+            return self.rows("kind ranks", "findings", *arguments)
+
+        for name in ("found.prv", "found.paje", "found.json"):
+            self.run_ranklet("convert", trace, *selection, "-o", name)
+            self.assertEqual(kinds(name), kinds(trace, *selection), name)
+        return kinds(trace, *selection)
+
     def piped(self, view, trace):
         return self.json(view, "-", stdin=self.text("convert", trace, "--format", "paraver"))
 
@@ -117,6 +126,39 @@ class Figures(Conversion):
             self.assertNotIn("Efficiency", self.text("summary", out))
             self.run_ranklet("convert", self.write("t.paje", run.text()), "-o", out)
             self.assertIn("still open: ranks 0-1 in PMPI_Recv", self.text("summary", out))
+
+
+class Findings(Conversion):
+    def test_summed_calls_are_not_taken_for_latency(self):
+        body = "".join(
+            states(task, 1, "1-30:1 70-100:1")
+            + events(task, 1, "0:40000018:2:50000003:31 1:50000003:0 70:54000006:30 100:54000006:0")
+            for task in (1, 2)
+        )
+        trace = self.prv(body, pcf((54000006, "Elapsed time in MPI")))
+        self.assertEqual(self.keeps_findings(trace), [("unexplained", None)])
+
+    def test_summed_polling_stays_a_wait(self):
+        body = states(1, 1, "0-90:1 90-91:6 91-100:1") + states(2, 1, "0-85:1 85-86:4 86-100:1")
+        body += events(1, 1, "90:50000305:80:50000001:39 91:50000001:0")
+        body += events(2, 1, "85:50000001:1 86:50000001:0") + "3:0:1:2:1:85:86:0:1:1:1:90:91:8:0\n"
+        trace = self.prv(body, pcf((50000305, "Elapsed time in MPI_Test")))
+        self.keeps_findings(trace)
+        waits = [self.rows("rank kind wait_ns", "waits", path) for path in (trace, "found.json")]
+        self.assertEqual(waits, [[(0, "late_sender", 75)]] * 2)
+
+    def test_a_function_that_is_never_left_does_not_become_a_hang(self):
+        body = "".join(states(task, 1, "0-100:1") + events(task, 1, "5:60000019:1") for task in (1, 2))
+        self.assertEqual(self.keeps_findings(self.prv(body)), [("healthy", None)])
+
+    def test_nor_does_a_state_of_a_container_that_is_destroyed(self):
+        body = "ctype P 0 P | stype S P S | create 0 a P 0 a | push 1 S a work | destroy 9 P a"
+        self.run_ranklet("convert", self.write("t.paje", paje_header() + lines(body)), "-o", "t.json")
+        self.assertNotIn("still open", self.text("findings", "t.json"))
+
+    def test_a_cut_names_the_ranks_without_records(self):
+        trace = self.prv(states(1, 1, "0-100:1"), threads=(1, 1, 1))
+        self.assertEqual(self.keeps_findings(trace, "--time", "10%..90%"), [("unexplained", "1-2")])
 
 
 class ParaverInPaje(Conversion):

@@ -48,6 +48,14 @@ class Ranks(Kineto):
             rank.host("cpu_op", "aten::mm", 3 * rank.rank, 10)
         self.assertEqual(self.rows("rank start_ns", "states", self.run_of(ranks)), [(0, 0), (1, 3000)])
 
+    def test_a_cut_that_ends_in_silence_is_not_truncated(self):
+        rank = Rank(0, 1)
+        for start in [*range(0, 2000, 10), 4000]:
+            rank.host("cpu_op", "aten::mm", start, start + 5)
+        rank.host("cpu_op", "aten::empty", 2000, 2000)
+        self.run_ranklet("convert", self.run_of([rank]), "--time", "..90%", "-o", "cut.prv")
+        self.assertEqual(self.problems("cut.prv"), {})
+
     def test_absent_ranks_are_a_problem_and_nobody_is_blamed(self):
         run = self.run_of(kineto.train(4, 2, loading={3: MS})[:3])
         self.assertEqual(self.problems(run), {"absent_rank": (1, None)})

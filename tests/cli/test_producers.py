@@ -201,6 +201,10 @@ class SharedCpus(Producer):
         self.assertIn("take turns on 2 CPUs", self.text("summary", path))
         self.assertRegex(self.text("timeline", path, "--by", "cpu"), r"\n CPU 1 .*\n CPU 2 .*\n =")
 
+    def test_the_cpus_are_kept_in_json(self):
+        self.run_ranklet("convert", self.turns("40-100:1"), "-o", "t.json")
+        self.assertEqual(list(self.efficiency("t.json").values()), [0.85, 0.9444, 0.9])
+
     def test_threads_that_compute_at_once_do_not_share_a_cpu(self):
         self.assertEqual(self.efficiency(self.turns("39-99:1"))["parallel_efficiency"], 0.17)
 
@@ -228,6 +232,13 @@ class Runtimes(Producer):
         self.assertIn(("potrf", 0.1), self.rows("phase share", "phases", path))
         self.assertIn("--type Activity", self.text("profile", path))
         self.run_ranklet("check", path)
+
+    def test_the_states_that_old_compss_damages_are_explained(self):
+        path = self.compss()
+        with open(path, "a") as file:
+            file.write("1:0:1:2:2:60:5:1\n")
+        self.assertEqual(self.problems(path), {"inverted_state": (1, 13)})
+        self.assertIn("COMPSs before 3.0", self.text("problems", path))
 
     def test_compss_may_name_its_executors(self):
         names = ["MAIN APP", "WORKER MAIN", "EXECUTOR (1.2.2)", "WORKER FS", "EXECUTOR (1.2.4)"]

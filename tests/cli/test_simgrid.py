@@ -178,6 +178,38 @@ class Meaning(SimGrid):
             self.assertIn("cannot tell whether 48% of the run is work or waiting", findings)
             self.assertNotIn("healthy", findings)
 
+    def test_a_part_that_lacks_the_message_is_not_called_healthy(self):
+        run = self.late_send()
+        run.call(0, "PMPI_Recv", 103, 105, ends=[(2, 0)])
+        whole = self.trace(run.finalize(105))
+        parts = [("--time", f"10ms..{end}ms") for end in (90, 101, 104)] + [("--type", "MPI_STATE")]
+        for number, part in enumerate(parts):
+            for ending in ("paje", "prv", "json")[: 2 + bool(number)]:
+                self.run_ranklet("convert", whole, *part, "-o", f"{number}.{ending}")
+                self.assertIn("cannot tell", self.findings(f"{number}.{ending}"), (part, ending))
+                self.assertEqual(self.json("efficiency", f"{number}.{ending}"),
+                                 self.json("efficiency", whole, *(part if number < 3 else ())))
+        self.assertIn("lacks the messages", self.text("findings", whole, "--only", *parts[0]))
+        text = run.text()
+        short = self.write("short.paje", text[: text.rindex("\n", 0, text.index("0.103000")) + 1])
+        self.assertIn("lacks the messages", self.findings(short))
+
+    def test_a_part_whose_ranks_have_just_called_is_healthy(self):
+        run = Recording(2)
+        for time in range(10, 1000, 10):
+            for rank in (0, 1):
+                run.call(rank, "PMPI_Barrier", time, time)
+        self.run_ranklet("convert", self.trace(run.finalize(1000)), "--time", "..505ms", "-o", "a.paje")
+        self.assertIn("healthy", self.findings("a.paje"))
+
+    def test_several_messages_put_one_gap_in_doubt_once(self):
+        run = Recording(4)
+        for sender in (1, 2, 3):
+            run.call(0, "PMPI_Irecv", 0, 0)
+            run.call(sender, "PMPI_Send", 40, 40, [(1, 0, 8)])
+        run.call(0, "PMPI_Comm_rank", 40, 40)
+        self.assertIn("whether 10% of the run", self.findings(self.trace(run.finalize(100))))
+
     def test_a_probe_seems_to_compute_in_ever_longer_steps(self):
         for ends, verdict in (([10, 30, 60, 103], "cannot tell"), ([40, 70, 90, 103], "healthy")):
             run = Recording(2)

@@ -13,6 +13,14 @@ static bool recognise(Text head)
            json_has_key((Text){head.at, MIN(head.size, 64)}, "\"ranklet\"");
 }
 
+/* The trace's own fields are written as strings, so a bare number is one of ours. */
+static bool take_number(Harvest *harvest, size_t index, const char *key, int64_t *number)
+{
+    Text text = arguments_at(harvest, index, key);
+    return text.at && harvest->event.arguments.at[index].form == JSON_BARE &&
+           number_signed(text, number) && *number <= INT32_MAX;
+}
+
 static size_t read_state(Harvest *harvest, Item *item)
 {
     Text status = arguments_at(harvest, 0, "status");
@@ -21,14 +29,17 @@ static size_t read_state(Harvest *harvest, Item *item)
     else if (text_is(status, "unclosed") && !harvest->event.duration)
         item->values[ITEM_LINK] = STATUS_UNCLOSED;
     size_t taken = item->values[ITEM_LINK] != STATUS_CLOSED;
-    Text communicator = arguments_at(harvest, taken, "communicator");
     int64_t id;
+    if (take_number(harvest, taken, "cpu", &id) && id >= 0) {
+        item->values[ITEM_DETAIL] = id;
+        return taken + 1;
+    }
+    Text communicator = arguments_at(harvest, taken, "communicator");
     if (text_is(communicator, "unpaired")) {
         item->values[ITEM_DETAIL] = COLLECTIVE_UNPAIRED;
         return taken + 1;
     }
-    if (!communicator.at || harvest->event.arguments.at[taken].form != JSON_BARE ||
-        !number_signed(communicator, &id) || id < -1 || id > INT32_MAX)
+    if (!take_number(harvest, taken, "communicator", &id) || id < -1)
         return taken;
     bool is_root = arguments_at(harvest, taken + 1, "is_root").at;
     item->values[ITEM_DETAIL] = 2 * (id + 1) + is_root;

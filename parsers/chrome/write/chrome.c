@@ -112,6 +112,10 @@ static void write_state(const void *writer, Piece *piece, const Slice *slice, co
         begin_argument(out, &count, TEXT("\"status\""));
         buffer_string(out, (flags & FLAG_STATUS) == STATUS_OPEN ? "\"open\"" : "\"unclosed\"");
     }
+    if (slice->type->detail == DETAIL_CPU && trace_may_share_cpus(chrome->extract.trace)) {
+        begin_argument(out, &count, TEXT("\"cpu\""));
+        number_add(out, series_get(rows, row, STATE_DETAIL));
+    }
     add_collective(out, &count, state_collective(slice->type, slice->track, row));
     if (slice->type->detail == DETAIL_SITE)
         add_site(chrome, out, &count, series_get(rows, row, STATE_DETAIL));

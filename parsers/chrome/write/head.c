@@ -45,6 +45,14 @@ static Text spell_time(const Trace *trace, Time time, Buffer *text)
     return buffer_text(text);
 }
 
+static bool has_open_state(const Lane *lane)
+{
+    EACH (entry, lane->tracks)
+        if (entry->track->last_open != NO_ROW)
+            return true;
+    return false;
+}
+
 /* The reader numbers the lanes in the order of their threads. */
 static void note_lanes(Head *head)
 {
@@ -63,6 +71,7 @@ static void note_lanes(Head *head)
                     .has_life = lane->start > window.from || lane->end < window.to,
                     .from = spell_time(trace, CLAMP(lane->start, window.from, window.to), &from),
                     .to = spell_time(trace, CLAMP(lane->end, window.from, window.to), &to),
+                    .is_destroyed = lane->destroyed && has_open_state(lane),
                     .duty = lane->duty,
                     .application = lane->application,
                     .device = trace_text(trace, lane->device)},
@@ -82,6 +91,7 @@ void chrome_write_notes(const Extract *extract, Output *output)
     const Trace *trace = extract->trace;
     Head head = {extract, output, .met = NEW(uint8_t, trace_name_count(trace))};
     meaning_note_write_trace(trace, &head.lines);
+    meaning_note_write_cpus(trace, &head.lines);
     meaning_note_write_main_part(trace, extract->main_part, 0, &head.lines);
     type_note_write(extract, &head.lines);
     type_note_write_communicators(trace, &head.lines);

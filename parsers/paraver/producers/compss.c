@@ -37,6 +37,9 @@ static void describe(Trace *trace, Buffer *title)
     layers_add_work(trace, tasks, "Task", false);
     layers_add(trace, (Layer){.type = signs_type(trace, RUNTIME_TYPE)});
     layers_finish(trace, "No task", true);
+    /* Its merger shifted only the begin of a Python worker's state to the master's clock. */
+    problems_explain(&trace->problems, PROBLEM_INVERTED,
+                     "COMPSs before 3.0 damages the states of Python workers so; tasks are sound");
 }
 
 const ParaverProducer COMPSS_PRODUCER = {

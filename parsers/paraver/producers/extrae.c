@@ -80,7 +80,8 @@ static void add_bursts(Trace *trace)
     TypeId time = signs_labelled(trace, "Elapsed time in MPI");
     trace->calls_summed = true;
     trace->summary_type = PARAVER_STATES;
-    if (time == NO_TYPE || !trace->types.at[time].used)
+    trace->lacks_bursts = time == NO_TYPE || !trace->types.at[time].used;
+    if (trace->lacks_bursts)
         return;
     trace->activity.rest = layers_name(trace, "Short bursts", ROLE_COMPUTE);
     *PUSH(trace->activity.hidden) =

@@ -327,6 +327,9 @@ void translation_write(const WriteRequest *request, Output *outputs)
     Translator translator = {lines_new(request, EXTRACT_DERIVED | EXTRACT_STACK)};
     const Extract *extract = &translator.lines.extract;
     translator.legend = legend_new(extract, request->type);
+    /* Only the state records show how long the trace lasts. */
+    EACH (slice, extract->slices)
+        slice->main = slice->type->kind == KIND_STATE && legend_is_main(&translator.legend, slice);
     write_header(&translator, outputs);
     Output labels = OUTPUT_TO_MEMORY;
     legend_write(&translator.legend, request->alone ? &labels : &outputs[OUTPUT_PCF]);

@@ -82,7 +82,8 @@ typedef enum {
     FINDING_UNTRACED_CALLS,
     /* Lanes are in MPI calls that leave no state. */
     FINDING_UNRECORDED_CALLS,
-    /* `ratio` of the time seems useful but may be waiting, most of all on `focus`. */
+    /* `ratio` of the time seems useful but may be waiting, most of all on `focus`. For `peak` of
+     * the time, the messages that would tell are not in the trace. */
     FINDING_UNSEEN_WAITING,
     /* Lanes neither compute nor call MPI. Of their states `call` has the most, if any does. */
     FINDING_OTHER_STATES,

@@ -20,10 +20,12 @@ static bool is_possible(const Trace *trace, const Selection *selection)
 {
     TypeId mpi = trace_type_from(trace, ORIGIN_MPI_EVENTS);
     EACH (lane, selection->lanes)
-        EACH (entry, *trace_lane_tracks(trace, *lane))
+        EACH (entry, *trace_lane_tracks(trace, *lane)) {
+            const Type *type = trace_type(trace, entry->type);
             if (entry->track->last_open != NO_ROW &&
-                (entry->type == mpi || trace_type(trace, entry->type)->origin == ORIGIN_RECORDED))
+                (entry->type == mpi || (type->origin == ORIGIN_RECORDED && !type->from_events)))
                 return true;
+        }
     return false;
 }
 

@@ -54,8 +54,6 @@ void detect_unused(Evidence *evidence)
     if (!evidence->efficiency->useful.hosts)
         return;
     const TrackList *used = &evidence->efficiency->useful.tracks;
-    /* A part may lack a rank's records only by chance. */
-    bool whole = !trace->trimmed && !coverage_is_part(&trace->coverage);
     Dict ranks = survey_ranks(evidence);
     Ids found[COUNT(KINDS)] = {0};
     size_t next = 0, all = used->count;
@@ -64,7 +62,7 @@ void detect_unused(Evidence *evidence)
         uint64_t about = lane->rank == NO_RANK ? HAS_RECORDS | COMPUTES : *about_rank(&ranks, lane);
         if (next < used->count && used->at[next]->lane == *id)
             next++;
-        else if (about ? could_compute(evidence, *id) : whole)
+        else if (!about || could_compute(evidence, *id))
             *PUSH(found[!about ? 2 : about & COMPUTES ? 1 : 0]) = *id;
     }
     for (size_t i = 0; i < COUNT(KINDS); i++)

@@ -101,7 +101,7 @@ Text efficiency_view_left_out(const Efficiency *efficiency, Window window, Arena
     if (efficiency->untraced)
         buffer_format(&text, " Lanes on which tracing is off throughout are left out: %s.",
                       units_count(efficiency->untraced).text);
-    if (trace->calls_summed && !trace->activity.rest)
+    if (trace->lacks_bursts)
         buffer_string(&text,
                       " Burst mode records no short bursts, so useful time is at least this.");
     Text kept = text_keep(arena, text_trim(buffer_text(&text)));

@@ -71,10 +71,13 @@ const char *phrase_unrecorded_calls(const Wording *wording, const Finding *findi
 
 const char *phrase_unseen_waiting(const Wording *wording, const Finding *finding)
 {
-    return WORDS(
-        "The trace cannot tell whether %s is work or waiting, above all on %s: it comes just "
-        "before a message, and MPI_Probe and MPI_Waitsome are not recorded.",
-        wording_loss(wording, finding->ratio), wording_lane(wording, finding, finding->focus));
+    return WORDS("The trace cannot tell whether %s is work or waiting, above all on %s: %s, and "
+                 "MPI_Probe and MPI_Waitsome are not recorded.",
+                 wording_loss(wording, finding->ratio),
+                 wording_lane(wording, finding, finding->focus),
+                 2 * finding->peak > finding->ratio
+                     ? "this part of the run lacks the messages that would show it"
+                     : "it comes just before a message");
 }
 
 const char *phrase_other_states(const Wording *wording, const Finding *finding)
@@ -88,10 +91,12 @@ const char *phrase_other_states(const Wording *wording, const Finding *finding)
 
 const char *phrase_empty_ranks(const Wording *wording, const Finding *finding)
 {
-    return WORDS(
-        "%s %s no records at all, so the figures are of the other ranks only. Check that all "
-        "were traced and merged.",
-        wording_ranks(wording, finding), wording_several(wording, finding) ? "have" : "has");
+    bool is_part = wording->trace->trimmed || coverage_is_part(&wording->trace->coverage);
+    return WORDS("%s %s no records %s, so the figures are of the other ranks only. Check that all "
+                 "were traced and merged.",
+                 wording_ranks(wording, finding),
+                 wording_several(wording, finding) ? "have" : "has",
+                 is_part ? "in this part of the run" : "at all");
 }
 
 static const char *useful_time(const Wording *wording, const Finding *finding)
