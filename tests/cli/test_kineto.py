@@ -50,9 +50,11 @@ class Ranks(Kineto):
 
     def test_a_cut_that_ends_in_silence_is_not_truncated(self):
         rank = Rank(0, 1)
-        for start in [*range(0, 2000, 10), 4000]:
+        for start in range(0, 2000, 10):
             rank.host("cpu_op", "aten::mm", start, start + 5)
-        rank.host("cpu_op", "aten::empty", 2000, 2000)
+        rank.host("cpu_op", "aten::item", 1990, 1995, thread=1)
+        rank.host("cpu_op", "aten::empty", 2000, 2000, thread=1)
+        rank.kernel("late", 6, 4000, 4005)
         self.run_ranklet("convert", self.run_of([rank]), "--time", "..90%", "-o", "cut.prv")
         self.assertEqual(self.problems("cut.prv"), {})
 
