@@ -14,6 +14,7 @@
 #define LANE "lane "
 #define DESTROYED " destroyed"
 #define CPUS "CPUs: "
+#define NO_THREAD_WAITS "what tells the waiting of threads is left out"
 #define SPARSE " sparse"
 #define REDUCES " reduces"
 #define ITERATION " iteration"
@@ -36,6 +37,7 @@ static const struct {
     {"collectives run on helper threads and streams", offsetof(Trace, offloads)},
     {"MPI calls are not recorded one by one", offsetof(Trace, calls_summed)},
     {"short bursts of computing are not recorded", offsetof(Trace, lacks_bursts)},
+    {NO_THREAD_WAITS, offsetof(Trace, lacks_thread_waits)},
 };
 
 static const char *const ROLES[] = {
@@ -132,6 +134,16 @@ void meaning_note_write_main_part(const Trace *trace, Window main, Time origin, 
     buffer_byte(out, ' ');
     number_add_decimal(out, (Decimal){(Wide)main.to - origin, trace->decimals});
     buffer_byte(out, '\n');
+}
+
+void meaning_note_write_no_steps(const Trace *trace, Buffer *out)
+{
+    EACH (event, trace->thread_events) {
+        if (trace_type(trace, event->type)->used) {
+            buffer_string(out, NOTE_PREFIX NO_THREAD_WAITS "\n");
+            return;
+        }
+    }
 }
 
 void meaning_note_write_cpus(const Trace *trace, Buffer *out)

@@ -11,6 +11,8 @@
 
 /* Who first wrote the trace, and what holds for all its clocks and calls. */
 void meaning_note_write_trace(const Trace *trace, Buffer *out);
+/* For a writer that does not keep the steps of threads. */
+void meaning_note_write_no_steps(const Trace *trace, Buffer *out);
 void meaning_note_write_cpus(const Trace *trace, Buffer *out);
 /* The rules that find it need what only the original has. The file's times count from `origin`. */
 void meaning_note_write_main_part(const Trace *trace, Window main, Time origin, Buffer *out);

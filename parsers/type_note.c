@@ -5,6 +5,7 @@
 
 #define TYPE "type "
 #define GAP "its gaps are "
+#define ALIAS "formulas call it "
 #define COMMUNICATOR "communicator "
 #define ON_CPUS " on-cpus"
 #define RANKS "and ranks"
@@ -82,6 +83,9 @@ static void write_type(const Trace *trace, TypeId id, Buffer *out)
     add_number(out, " merged ", type.merge_order);
     add_uses(trace, id, out);
     meaning_note_add_line(out, ": ", trace_text(trace, type.name));
+    if (type.kind == KIND_COUNTER && type.origin == ORIGIN_EVENTS && type.alias &&
+        type.alias != type.name)
+        meaning_note_add_line(out, NOTE_PREFIX ALIAS, trace_text(trace, type.alias));
     /* Recorded states with a gap are not searched for MPI calls; see mpi_track. */
     if (type.gap && type.origin != ORIGIN_MPI_EVENTS)
         meaning_note_add_line(out, NOTE_PREFIX GAP, trace_text(trace, type.gap));
@@ -238,6 +242,8 @@ void type_note_apply(Trace *trace)
             read_type(&noting, note);
         else if (meaning_note_take(original, GAP, &note))
             read_gap(&noting, note);
+        else if (meaning_note_take(original, ALIAS, &note) && noting.last != NO_TYPE)
+            trace->types.at[noting.last].alias = trace_name(trace, note);
         else if (meaning_note_take(original, COMMUNICATOR, &note))
             read_communicator(trace, note);
         else if (meaning_note_take(original, RANKS, &note))

@@ -200,5 +200,6 @@ void run_settle(Reader *reader)
         builder->cut.from = (Decimal){builder->earliest, reader->decimals};
         builder->cut.to = (Decimal){builder->latest, reader->decimals};
     }
+    builder_reach_cut_end(builder);
     builder_know_time(builder, builder->latest ? builder->latest : 1);
 }

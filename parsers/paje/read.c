@@ -108,6 +108,7 @@ static void end(void *reader)
     if (!paje->builder->failed) {
         producer_end(paje);
         paje_report_undeclared(paje);
+        paje->trace->partial |= paje->builder->ends_in_half_line;
         Lane *root = &paje->trace->lanes.at[PAJE_ROOT];
         root->hidden = !root->tracks.count && !root->sent.count;
     }

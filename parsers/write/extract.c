@@ -4,6 +4,7 @@
 #include "trace/frames.h"
 #include "trace/main_type.h"
 #include "trace/overlap.h"
+#include "trace/work_tracks.h"
 
 static bool has_functions(const Trace *trace)
 {
@@ -168,6 +169,21 @@ void extract_free(Extract *extract)
     arena_free(&extract->arena);
 }
 
+/* Whether useful time is measured on one type alone, and that is written. */
+static bool keeps_useful(const Extract *extract)
+{
+    const Trace *trace = extract->trace;
+    int priority;
+    bool computes = computing_priority(trace, &priority);
+    EACH (slice, extract->slices) {
+        LaneId lane = slice->track->lane;
+        if (slice->track ==
+            (computes ? computing_track(trace, lane, priority) : mpi_track(trace, lane)))
+            return !trace->activity.type;
+    }
+    return false;
+}
+
 Coverage extract_coverage(const Extract *extract)
 {
     Coverage coverage = extract->trace->coverage;
@@ -175,7 +191,7 @@ Coverage extract_coverage(const Extract *extract)
     coverage.cut_after |= extract->window.to < coverage.window.to;
     coverage.some_lanes |= !extract->selection->all_lanes;
     coverage.one_type |= extract->one_type;
-    coverage.lacks_useful |= extract->one_type && extract->trace->activity.type;
+    coverage.lacks_useful |= extract->one_type && !keeps_useful(extract);
     coverage.window = extract->window;
     return coverage;
 }

@@ -14,7 +14,7 @@ bool useful_can_tell(const Trace *trace, Error *error)
 {
     if (trace->coverage.lacks_useful)
         return FAIL(error, ERROR_UNAVAILABLE,
-                    "useful time is worked out from several types, and this cut has one only");
+                    "useful time is worked out from other types, and this cut has one only");
     if (trace->coverage.short_files)
         return FAIL(error, ERROR_UNAVAILABLE,
                     "a file is cut, so its lanes lack records that the others have");

@@ -137,6 +137,11 @@ static Time ticks_of(const Trace *trace, Decimal time)
     return (Time)CLAMP(ticks, -TIME_LIMIT, TIME_LIMIT);
 }
 
+void builder_reach_cut_end(Builder *builder)
+{
+    builder->reach = MAX(builder->reach, ticks_of(builder->trace, builder->cut.to));
+}
+
 void builder_apply_cut_window(const Builder *builder)
 {
     Trace *trace = builder->trace;

@@ -119,6 +119,8 @@ void builder_see_time(Builder *builder, Time time);
 void builder_rename(Builder *builder, TypeId type, Name from, Name to);
 /* Sets Trace.whole, in the trace's present ticks, if the input is a cut. */
 void builder_apply_cut_window(const Builder *builder);
+/* Lets the last value of each counter hold until the end of that window. */
+void builder_reach_cut_end(Builder *builder);
 
 /* These are for between readings. */
 

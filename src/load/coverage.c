@@ -73,21 +73,36 @@ static bool has_interrupted_lane(const Builder *builder)
     return found;
 }
 
-/* Tracers state the time of their last record as the end, or a little more. A short file proves
- * nothing by stopping early, and neither does a cut that was asked to leave records out. */
+/* A cut that was asked to leave records out proves nothing by stopping early. */
+static bool may_end_early(const Coverage *coverage)
+{
+    return coverage->some_lanes || coverage->one_type || coverage->ends_quietly;
+}
+
+static Time last_time(const Builder *builder)
+{
+    return MAX(builder->latest, builder->reach);
+}
+
+/* Tracers state the time of their last record as the end, or a little more. */
+static bool ends_in_silence(const Builder *builder)
+{
+    return !may_end_early(&builder->trace->coverage) && builder->earliest <= builder->latest &&
+           ((Wide)builder->stated_end - last_time(builder)) * MANY > builder->stated_end;
+}
+
+/* A short file may be silent by chance. */
 static bool stops_short(const Builder *builder)
 {
-    const Coverage *coverage = &builder->trace->coverage;
-    Wide lines = place_line(builder->next_place), end = builder->stated_end,
-         reach = MAX(builder->latest, builder->reach), silence = end - reach;
-    if (builder->latest >= end)
+    Wide lines = place_line(builder->next_place),
+         silence = (Wide)builder->stated_end - last_time(builder);
+    if (builder->latest >= builder->stated_end)
         return false;
-    if (builder->ends_in_half_line)
-        return true;
-    if (lines < MANY || coverage->some_lanes || coverage->one_type || coverage->ends_quietly)
-        return false;
-    return (silence * MANY > end && silence * lines >= MANY * reach) ||
-           (builder->running > 0 && has_interrupted_lane(builder));
+    return builder->ends_in_half_line ||
+           (ends_in_silence(builder) && lines >= MANY &&
+            silence * lines >= (Wide)MANY * last_time(builder)) ||
+           (builder->running > 0 && !may_end_early(&builder->trace->coverage) &&
+            has_interrupted_lane(builder));
 }
 
 /* In a file that is in time order, all that began before the last record is known. */
@@ -129,6 +144,8 @@ void coverage_finish(Builder *builder, int64_t scale)
     }
     if (trace->partial)
         end_early(builder, scale);
+    else if (builder->stated_end && ends_in_silence(builder))
+        trace->silence = (builder->stated_end - last_time(builder)) * scale;
     trace->coverage.window = trace->kept;
     if (builder->window_known)
         apply_only(builder, scale);

@@ -308,3 +308,11 @@ bool trace_is_debug_log(const Trace *trace)
             return true;
     return false;
 }
+
+bool trace_lacks_lanes(const Trace *trace)
+{
+    EACH (lane, trace->lanes)
+        if (lane->dropped)
+            return true;
+    return trace->coverage.some_lanes || trace_absent_ranks(trace);
+}

@@ -114,6 +114,8 @@ typedef struct Trace {
     Window kept;  /* the coverage's window, or the part of it that --only asked for */
     bool trimmed; /* by --only */
     bool partial; /* the input is truncated, or its load was stopped */
+    Time silence; /* if not: a notable time at the stated end that no record reaches, or 0 */
+    bool lacks_thread_waits; /* a conversion has left out what tells them */
     bool separate_clocks;
     bool loose_clocks; /* those of its hosts are not corrected; see MOST_SKEW_NS */
     bool offloads;     /* its calls are not MPI's, and run on helper threads and GPUs' streams */
@@ -238,6 +240,9 @@ bool trace_is_debug_log(const Trace *trace);
 
 /* Whether its messages say when their send was asked for and their receive posted. */
 bool trace_has_logical_times(const Trace *trace);
+
+/* Whether a cut, --only or a missing file has left out lanes of the run. */
+bool trace_lacks_lanes(const Trace *trace);
 
 /* Whether there are more threads than CPUs, so that they may take turns. */
 static inline bool trace_may_share_cpus(const Trace *trace)

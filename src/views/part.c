@@ -30,6 +30,18 @@ Text part_describe(const Trace *trace, Arena *arena)
     return kept;
 }
 
+Text part_doubt(const Trace *trace, Window window, Arena *arena)
+{
+    Time last = trace->whole.to - trace->silence;
+    if (!trace->silence || trace->trimmed || window.to <= last)
+        return TEXT("");
+    return text_format(arena,
+                       "No record reaches the last %s of the time that the header states. If the "
+                       "file is cut short, leave that out with --time ..%s.",
+                       units_time(trace->silence, trace->decimals).text,
+                       units_time_exact(last, trace->decimals).text);
+}
+
 Text part_warning(const Trace *trace, Arena *arena)
 {
     return trace->partial || trace->coverage.ragged

@@ -150,6 +150,9 @@ static bool fill(const View *view, Scope *scope, Table *table)
     Text warning = part_warning(scope->trace, &table->arena);
     if (warning.size && !view->report && !view_can(view, VIEW_LISTS_PROBLEMS))
         table_note(table, "%s", warning.at);
+    Text doubt = part_doubt(scope->trace, scope->selection.window, &table->arena);
+    if (doubt.size && view->judges_run)
+        table_note(table, "%s", doubt.at);
     table_count(table);
     table->total = MAX(table->total, table->shown);
     table->had_rows = table->total;

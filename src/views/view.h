@@ -97,6 +97,7 @@ typedef struct {
     const char *lack;                /* why a trace may have nothing for it */
     bool (*has)(const Trace *trace); /* NULL if every trace has it */
     unsigned abilities;
+    bool judges_run;    /* its figures mislead if the end of the file is missing */
     bool keeps_results; /* it leaves some in the cache, so `ranklet index` makes it once */
     LowerUse lower;
     const char *folded_as; /* the view that is written in its place as folded stacks, or NULL */

@@ -156,6 +156,25 @@ class Findings(Conversion):
         self.run_ranklet("convert", self.write("t.paje", paje_header() + lines(body)), "-o", "t.json")
         self.assertNotIn("still open", self.text("findings", "t.json"))
 
+    def test_waits_say_that_those_of_threads_are_left_out(self):
+        for trace, says in ("hybrid.prv", True), ("stencil.paje", False):
+            self.run_ranklet("convert", DATA / trace, "-o", "t.json")
+            self.assertEqual("the waiting of threads" in self.text("waits", "t.json"), says)
+
+    def test_the_state_that_others_wait_for_is_named(self):
+        body = states(1, 1, "0-20:1 20-60:12 60-90:1 90-100:13") + events(1, 1, "90:50000002:8 100:50000002:0")
+        for task in (2, 3):
+            body += states(task, 1, "0-50:1 50-100:13") + events(task, 1, "50:50000002:8 100:50000002:0")
+        self.assertIn("in the state I/O", self.text("findings", self.prv(body, threads=(1, 1, 1))))
+
+    def test_json_keeps_the_last_level_and_what_formulas_call_a_counter(self):
+        body = events(1, 1, "0:94000001:2:42000050:0:42000059:0 10:94000001:4:42000050:30:42000059:20")
+        labels = pcf((42000050, "Instructions"), (42000059, "Cycles"), (94000001, "Level"))
+        trace = self.prv(body, labels, end=100)
+        self.run_ranklet("convert", trace, "-o", "t.json")
+        found = [dict(self.rows("name value", "counters", path, "--by", "name")) for path in (trace, "t.json")]
+        self.assertEqual(found, [{"Instructions": 30, "Cycles": 20, "Level": 3.8, "ipc": 1.5}] * 2)
+
     def test_a_cut_names_the_ranks_without_records(self):
         trace = self.prv(states(1, 1, "0-100:1"), threads=(1, 1, 1))
         self.assertEqual(self.keeps_findings(trace, "--time", "10%..90%"), [("unexplained", "1-2")])

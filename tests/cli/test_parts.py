@@ -147,6 +147,29 @@ class Cuts(Parts):
         self.assertEqual(self.json("waits", part), [])
 
 
+class FindingsOfParts(Parts):
+    def test_one_type_gives_an_efficiency_only_if_that_is_measured_on_it(self):
+        whole = DATA / "hybrid.prv"
+        for ending in "prv", "paje", "json":
+            for kept in "MPI Other", "MPI call", "Function stack":
+                part = self.cut(whole, f"part.{ending}", "--type", kept)
+                self.assertIn("Unavailable", self.text("efficiency", part), (kept, ending))
+            part = self.cut(whole, f"part.{ending}", "--type", "State")
+            self.assertEqual(self.json("efficiency", part)[0], self.json("efficiency", whole, "--time", "..")[0])
+
+    def test_the_slow_ranks_alone_are_not_a_healthy_run(self):
+        whole, slow = DATA / "planted" / "slow_ranks.paje.gz", "0-1"
+        for part in (whole, "--rank", slow, "--only"), (self.cut(whole, "a.paje", "--rank", slow),):
+            self.assertIn("Some lanes of the run are not here", self.json("findings", *part)[0]["text"])
+
+    def test_a_rank_is_not_compared_with_its_own_threads(self):
+        self.assertNotIn("than rank 3", self.text("findings", DATA / "hybrid.prv", "--rank", 3, "--only"))
+
+    def test_nothing_is_said_of_ranks_that_are_not_there(self):
+        found = self.text("findings", DATA / "flame.prv", "--rank", 2, "--only")
+        self.assertIn("on all ranks that are here", found)
+
+
 class Truncated(Parts):
     def truncate(self, text, share, name="run.prv"):
         lines = text.splitlines(keepends=True)
@@ -162,6 +185,28 @@ class Truncated(Parts):
             self.assertNotIn("still open", " ".join(found["findings"]))
             selection = "--time", f"..{found['end_ns']}"
             self.same(DATA / "hybrid.prv", part, selection, [["efficiency"], ["waits", *COLLECTIVE]])
+
+    def test_a_short_file_that_ends_in_silence_is_doubted(self):
+        path = self.write("run.prv", paraver("1:0:1:1:1:0:60:1", end=100))
+        self.assertEqual(self.problems(path), {})
+        for view in "summary", "findings", "efficiency":
+            self.assertIn("leave that out with --time ..60ns", self.text(view, path))
+            self.assertNotIn("leave that out", self.text(view, path, "--time", "..60ns"))
+
+    def test_a_short_file_whose_processes_have_not_ended(self):
+        body = "2:0:1:1:1:0:40000001:1 | 1:0:1:1:1:0:40:1 | 1:0:1:1:1:40:60:3"
+        self.assertIn("truncated", self.problems(self.write("run.prv", paraver(body, end=100))))
+
+    def test_a_paje_file_that_is_broken_off_has_not_hung(self):
+        text = (DATA / "healthy.paje").read_text()
+        part = self.write("run.paje", text[: text.index("\n", len(text) // 2) + 4])
+        self.assertTrue(self.json("summary", part)["partial"])
+        self.assertNotIn("still open", self.text("findings", part))
+
+    def test_counter_totals_say_what_they_lack(self):
+        shutil.copy(DATA / "hybrid.pcf", self.dir / "run.pcf")
+        part = self.truncate((DATA / "hybrid.prv").read_text(), 0.5)
+        self.assertIn("last reading are missing", self.text("counters", part, "--by", "name"))
 
     def test_a_trace_of_events_alone(self):
         text = paraver("|".join(f"2:0:1:1:1:{t}:7:{t % 3}" for t in range(1000)), end=999)

@@ -91,7 +91,7 @@ static void spell_selection(Browser *browser, bool terse, Buffer *chips)
 static Style problems_style(const Trace *trace)
 {
     Report serious = {0};
-    warnings_report(trace, &serious);
+    warnings_report(trace, trace->whole, &serious);
     bool red = trace->partial || serious.lines.count;
     report_free(&serious);
     return red ? (Style){RED, 0, BOLD} : WITH(DIM);

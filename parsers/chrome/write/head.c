@@ -91,6 +91,7 @@ void chrome_write_notes(const Extract *extract, Output *output)
     const Trace *trace = extract->trace;
     Head head = {extract, output, .met = NEW(uint8_t, trace_name_count(trace))};
     meaning_note_write_trace(trace, &head.lines);
+    meaning_note_write_no_steps(trace, &head.lines);
     meaning_note_write_cpus(trace, &head.lines);
     meaning_note_write_main_part(trace, extract->main_part, 0, &head.lines);
     type_note_write(extract, &head.lines);

@@ -321,6 +321,7 @@ static void write_preamble(PajeOutput *paje)
     }
     buffer_format(out, "# time unit: %s\n", units_time_name(unit_decimals));
     meaning_note_write_trace(trace, out);
+    meaning_note_write_no_steps(trace, out);
     meaning_note_write_main_part(trace, paje->extract.main_part, 0, out);
 }
 

@@ -168,9 +168,9 @@ static void keep_notable(Findings *findings, Finding verdict, const Trace *trace
     findings->count = kept;
     if (notable)
         return;
-    verdict.kind = verdict.loss > MOST_HEALTHY_LOSS ? FINDING_MANY_CAUSES
-                   : trace->partial                 ? FINDING_UNFINISHED
-                                                    : FINDING_HEALTHY;
+    verdict.kind = verdict.loss > MOST_HEALTHY_LOSS             ? FINDING_MANY_CAUSES
+                   : trace->partial || trace_lacks_lanes(trace) ? FINDING_UNFINISHED
+                                                                : FINDING_HEALTHY;
     verdict.loss = verdict.kind == FINDING_UNFINISHED ? NAN : verdict.loss;
     PUSH(*findings);
     memmove(findings->at + 1, findings->at, kept * sizeof verdict);

@@ -91,7 +91,7 @@ typedef enum {
     FINDING_EMPTY_RANKS,
     /* Small losses add up to one that is not. */
     FINDING_MANY_CAUSES,
-    /* The trace stops before the run ends, so it cannot be called healthy. */
+    /* The trace stops before the run ends, or lacks lanes, so it cannot be called healthy. */
     FINDING_UNFINISHED,
     /* `ratio` of the time is useful, and `peak` of that is in `code`. `count` lanes compute. */
     FINDING_HEALTHY,

@@ -18,10 +18,13 @@ static Time load_of(const Evidence *evidence, const Ledger *ledger)
     return MAX(load, 0);
 }
 
-/* Without waits, nothing says which threads belong together, so each stands for itself. */
+/* Without waits, the threads of a single process and a runtime's workers each stand for themselves.
+ */
 static bool is_compared(const Evidence *evidence, const Ledger *ledger)
 {
-    bool ranks_meet = evidence->waits || evidence->trace->calls_summed;
+    bool ranks_meet =
+        evidence->waits || evidence->trace->calls_summed ||
+        (evidence->trace->ranks > 1 && !useful_are_workers(&evidence->efficiency->useful));
     return (ledger->leads || !ranks_meet) && ledger->bursts.count &&
            ledger->lane != evidence->traffic.master;
 }

@@ -18,12 +18,30 @@ void detect_flushes(Evidence *evidence)
     evidence_add(evidence, finding);
 }
 
+/* Those of the lanes that have a good part of such time themselves. The others only wait for it. */
+static TrackList tracks_in_other_states(const Evidence *evidence)
+{
+    enum { SMALL_PART = 10 };
+    Time most = 0;
+    for (size_t i = 0; i < evidence->ledgers.all.count; i++)
+        most = MAX(most, evidence->rests[i].own[REST_OTHER]);
+    TrackList tracks = {0};
+    EACH (track, evidence->efficiency->useful.tracks) {
+        const Ledger *ledger = ledger_of(&evidence->ledgers, (*track)->lane);
+        if (!ledger ||
+            evidence->rests[evidence_index(evidence, ledger)].own[REST_OTHER] >= most / SMALL_PART)
+            *PUSH(tracks) = *track;
+    }
+    return tracks;
+}
+
 /* The state, or NO_NAME for none, that has most of the time which is neither useful nor MPI's. */
 static Name other_state(const Evidence *evidence)
 {
     const UsefulTracks *useful = &evidence->efficiency->useful;
-    Profile profile = profile_of(evidence->trace, &useful->tracks, evidence->ledgers.window,
-                                 SPLIT_NONE, evidence->work);
+    TrackList tracks = tracks_in_other_states(evidence);
+    Profile profile =
+        profile_of(evidence->trace, &tracks, evidence->ledgers.window, SPLIT_NONE, evidence->work);
     const ProfileEntry *top = NULL;
     EACH (entry, profile) {
         Role role = entry->name ? useful_apparent_role(evidence->trace, entry->name) : ROLE_NONE;
@@ -34,6 +52,7 @@ static Name other_state(const Evidence *evidence)
     }
     Name name = top ? top->name : NO_NAME;
     free(profile.at);
+    free((void *)tracks.at);
     return name;
 }
 

@@ -193,6 +193,7 @@ const View EFFICIENCY_VIEW = {
     .kind = KIND_CONTAINER,
     .layout = LAYOUT_BOTH,
     .has = trace_has_states,
+    .judges_run = true,
     .table = make_table,
     .picture = make_picture,
     .inspect = inspect,

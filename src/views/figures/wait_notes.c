@@ -107,6 +107,8 @@ void wait_notes_add(Table *table, const Scope *scope, const Waits *waits, size_t
         table_note(table, UNAVAILABLE "the waiting for receivers %s.",
                    table->trace->coverage.lost_lanes ? "whose files are missing"
                                                      : "that this cut leaves out");
+    if (table->trace->lacks_thread_waits)
+        table_note(table, UNAVAILABLE "the waiting of threads, which a conversion has left out.");
     if (hides_waiting(table->trace))
         table_note(
             table,

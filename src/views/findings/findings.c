@@ -88,6 +88,7 @@ const View FINDINGS_VIEW = {
     .kind = KIND_CONTAINER,
     .abilities = VIEW_DETAILS,
     .has = trace_has_states,
+    .judges_run = true,
     .table = make_table,
     .open = open_finding,
 };

@@ -36,9 +36,12 @@ static const char *hang_advice(const Wording *wording, const Finding *finding)
 
 const char *phrase_hang(const Wording *wording, const Finding *finding)
 {
-    bool torn = problems_count(&wording->trace->problems, PROBLEM_TORN);
+    bool torn = problems_count(&wording->trace->problems, PROBLEM_TORN),
+         cut = problems_count(&wording->trace->problems, PROBLEM_CUT_LINE);
     return WORDS("The trace ends with calls still open%s: %s %s%s %s",
-                 torn ? ", though torn lines may have lost their exits" : "",
+                 cut    ? ", though its last line suggests that the file is cut short"
+                 : torn ? ", though torn lines may have lost their exits"
+                        : "",
                  wording_lanes(wording, finding), stuck_in(wording, finding),
                  waiting_for(wording, finding), hang_advice(wording, finding));
 }

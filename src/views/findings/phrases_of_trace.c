@@ -38,14 +38,6 @@ const char *phrase_untraced(const Wording *wording, const Finding *finding)
                  wait_notes_why(wording->trace, finding->untraced));
 }
 
-static bool lacks_lanes(const Trace *trace)
-{
-    EACH (lane, trace->lanes)
-        if (lane->dropped)
-            return true;
-    return trace->coverage.some_lanes || trace_absent_ranks(trace);
-}
-
 const char *phrase_untraced_calls(const Wording *wording, const Finding *finding)
 {
     const Trace *trace = wording->trace;
@@ -56,9 +48,9 @@ const char *phrase_untraced_calls(const Wording *wording, const Finding *finding
                      "so record in detail mode to see who waits for whom.",
                      calls, loss);
     return WORDS("%s %s%s. Who waits for whom can be told only from the whole trace.", calls, loss,
-                 lacks_lanes(trace)
+                 trace_lacks_lanes(trace)
                      ? ", which may be waiting for the work of ranks that are not here"
-                     : ", beyond what uneven work explains");
+                     : ", which may be waiting or transfers");
 }
 
 const char *phrase_unrecorded_calls(const Wording *wording, const Finding *finding)
@@ -149,6 +141,11 @@ const char *phrase_many_causes(const Wording *wording, const Finding *finding)
 
 const char *phrase_unfinished(const Wording *wording, const Finding *finding)
 {
+    if (!wording->trace->partial)
+        return WORDS(
+            "Some lanes of the run are not here, so the trace cannot tell whether that was "
+            "healthy. On these, %s.%s",
+            useful_time(wording, finding), portrait(wording, finding));
     return WORDS("The trace stops before the run ends, so it cannot tell whether that was healthy. "
                  "Until then, %s.%s",
                  useful_time(wording, finding), portrait(wording, finding));

@@ -121,12 +121,13 @@ const char *phrase_serial_section(const Wording *wording, const Finding *finding
 
 const char *phrase_slowdown(const Wording *wording, const Finding *finding)
 {
-    return WORDS("The work of an iteration grows on all %ss: the last iterations compute %s the "
+    return WORDS("The work of an iteration grows on all %ss%s: the last iterations compute %s the "
                  "first%s%s. The "
                  "growth takes %s. Look for something that piles up.",
-                 wording_noun(wording, finding), wording_ratio(wording, finding->ratio),
-                 finding->code.name ? ", mostly" : "", wording_place(wording, finding->code),
-                 wording_loss(wording, finding->loss));
+                 wording_noun(wording, finding),
+                 trace_lacks_lanes(wording->trace) ? " that are here" : "",
+                 wording_ratio(wording, finding->ratio), finding->code.name ? ", mostly" : "",
+                 wording_place(wording, finding->code), wording_loss(wording, finding->loss));
 }
 
 static const char *on_ranks(const Wording *wording, const Finding *finding)

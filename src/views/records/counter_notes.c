@@ -79,6 +79,8 @@ void counter_notes_add(Table *table, const Formulas *formulas, const CounterTota
     }
     table_note(table,
                "Increases, as of hardware counters, are summed; levels are averaged over time.");
+    if (trace->partial)
+        table_note(table, "Increases after each lane's last reading are missing.");
     note_partial(table, counters);
     note_misread(table, counters);
     for (size_t place = 1; place <= formulas->count; place++) {

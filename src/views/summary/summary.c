@@ -178,7 +178,7 @@ static bool make_table(Scope *scope, Table *table)
     table->columns[TIME_UNIT].choices = "s ms us ns ps fs";
     table_add_partition(table, NULL, 0, 1, NULL, 0);
     fill_counts(scope, summary->cells);
-    warnings_report(scope->trace, report);
+    warnings_report(scope->trace, scope->selection.window, report);
     /* In the browser, filters are for the trials behind the findings. */
     scope->filtered = scope->trace->trials.count;
     bool made = crashes_report(scope, report) && memory_report(scope, report) &&

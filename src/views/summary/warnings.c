@@ -1,5 +1,7 @@
 #include "views/summary/warnings.h"
 
+#include "views/part.h"
+
 /* With these, every record still counts as it was meant, or has no time to lose. */
 static bool is_harmless(ProblemKind kind)
 {
@@ -27,7 +29,7 @@ static Text spell_place(const Trace *trace, Place place, Arena *arena)
     return line.size ? text_format(arena, ", first%s%s", file.at, line.at) : line;
 }
 
-void warnings_report(const Trace *trace, Report *report)
+void warnings_report(const Trace *trace, Window window, Report *report)
 {
     enum { MOST_KINDS = 3 };
     size_t shown = 0;
@@ -46,6 +48,9 @@ void warnings_report(const Trace *trace, Report *report)
         report_add(report, LINE_WARNING, "", "There are %zu more kinds of problem.",
                    shown - MOST_KINDS)
             ->target.view = "problems";
+    Text doubt = part_doubt(trace, window, &report->arena);
+    if (doubt.size)
+        report_add(report, LINE_WARNING, "", "%s", doubt.at);
     if (trace->trimmed)
         report_add(report, LINE_WARNING, "",
                    "Only the selection was kept in memory, so waits and the critical path are "
