@@ -5,16 +5,19 @@
 
 #include <math.h>
 
-static inline Cell counter_value(const Type *type, const Track *track, size_t row)
+static inline Cell counter_value_of(const Type *type, int64_t bits, bool negative)
 {
-    int64_t bits = series_get(&track->rows, row, COUNTER_VALUE);
     if (type->real && type->meaning == MEANING_INCREASE)
         return cell_number(llround(CLAMP(bits_real(bits), -9e18, 9e18)));
     if (type->real)
         return cell_real(bits_real(bits));
-    return cell_decimal(series_get(&track->rows, row, COUNTER_NEGATIVE) ? (Wide)bits
-                                                                        : (Wide)(uint64_t)bits,
-                        type->precision);
+    return cell_decimal(negative ? (Wide)bits : (Wide)(uint64_t)bits, type->precision);
+}
+
+static inline Cell counter_value(const Type *type, const Track *track, size_t row)
+{
+    return counter_value_of(type, series_get(&track->rows, row, COUNTER_VALUE),
+                            series_get(&track->rows, row, COUNTER_NEGATIVE));
 }
 
 /* What falls in a part of an increase's interval. */

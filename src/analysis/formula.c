@@ -172,6 +172,31 @@ static inline void add_stretch(const Deriving *deriving, const Operands *operand
         flush(deriving, pending);
 }
 
+/* For a stretch that begins a block of steps which all operands have alike. */
+static inline void add_block(const Deriving *deriving, const Operands *operands,
+                             const OperandBlock *block, Pending *pending)
+{
+    const Formula *formula = deriving->formula;
+    if (pending->count + BLOCK_ROWS >= BATCH_ROWS)
+        flush(deriving, pending);
+    Cell *cells = pending->cells + pending->count * formula->count;
+    for (size_t slot = 0; slot < BLOCK_ROWS; slot++, pending->count++) {
+        cells[slot * formula->count + FORMULA_DURATION] =
+            cell_time(deriving->trace, block->spans[slot]);
+        pending->starts[pending->count] = block->starts[slot];
+        pending->ends[pending->count] = block->starts[slot] + block->spans[slot];
+    }
+    for (size_t i = 0; i < operands->count; i++) {
+        const Operand *operand = &operands->at[i];
+        int64_t values[BLOCK_ROWS], signs[BLOCK_ROWS];
+        series_unpack(&operand->track->rows, operand->row / BLOCK_ROWS, COUNTER_VALUE, values);
+        series_unpack(&operand->track->rows, operand->row / BLOCK_ROWS, COUNTER_NEGATIVE, signs);
+        for (size_t slot = 0; slot < BLOCK_ROWS; slot++)
+            cells[slot * formula->count + formula->used.at[i]] =
+                counter_value_of(operand->type, values[slot], signs[slot]);
+    }
+}
+
 HOT static void derive_lane(void *context, size_t lane, size_t worker)
 {
     const Deriving *deriving = context;
@@ -180,8 +205,11 @@ HOT static void derive_lane(void *context, size_t lane, size_t worker)
     Pending pending = {derivation_add_track(deriving->derivation, worker, (LaneId)lane,
                                             deriving->type, COUNTER_VALUE + 1),
                        NEW_RAW(Cell, BATCH_ROWS * deriving->formula->count)};
-    while (operands_next(&operands, deriving->work))
-        add_stretch(deriving, &operands, &pending);
+    for (OperandBlock block; operands_next(&operands, deriving->work);)
+        if (operands_take_block(&operands, &block))
+            add_block(deriving, &operands, &block, &pending);
+        else
+            add_stretch(deriving, &operands, &pending);
     flush(deriving, &pending);
     free(pending.cells);
     free(operands.at);

@@ -4,6 +4,7 @@
 
 #include "analysis/counter_stretch.h"
 #include "base/aggregator.h"
+#include "base/stream.h"
 #include "trace/overlap.h"
 
 #include <math.h>
@@ -181,7 +182,7 @@ static int by_name_and_bin(const void *a, const void *b, void *trace)
     return order ? order : ORDER(left->bin, right->bin);
 }
 
-Histogram histogram_of(const Trace *trace, const HistogramQuestion *question, Work *work)
+static Histogram count_states(const Trace *trace, const HistogramQuestion *question, Work *work)
 {
     Binning binning = {.trace = trace,
                        .question = *question,
@@ -196,6 +197,40 @@ Histogram histogram_of(const Trace *trace, const HistogramQuestion *question, Wo
     aggregator_sort(&binning.entries, by_name_and_bin, (void *)trace);
     AGGREGATOR_FINISH(&binning.entries, binning.histogram.entries);
     return binning.histogram;
+}
+
+static void pass_histogram(Stream *stream, Histogram *histogram)
+{
+    STREAM(stream, *histogram);
+    STREAM_ARRAY(stream, histogram->edges);
+    STREAM_ARRAY(stream, histogram->entries);
+}
+
+/* Memos stay until the end, and each window has its own, so only small ones are kept. */
+enum { MOST_KEPT_ENTRIES = 20000 };
+
+Histogram histogram_of(const Trace *trace, const HistogramQuestion *question, Work *work)
+{
+    BinWishes bins = question->bins;
+    if (question->wanted || question->counters.count || bins.to || bins.count || bins.linear)
+        return count_states(trace, question, work);
+    Memos *memos = &trace->cache->memos;
+    Buffer tracks = {0};
+    memo_add_tracks(&tracks, question->tracks);
+    MemoKey key = {"histogram", question->window, question->split, buffer_text(&tracks)};
+    Text kept = memos_find(memos, key);
+    Histogram histogram = {0};
+    if (kept.at)
+        pass_histogram(&(Stream){.input = kept}, &histogram);
+    else
+        histogram = count_states(trace, question, work);
+    if (!kept.at && histogram.entries.count <= MOST_KEPT_ENTRIES && !work_stopped(work)) {
+        Buffer bytes = {0};
+        pass_histogram(&(Stream){&bytes}, &histogram);
+        memos_keep(memos, key, bytes.at, bytes.count);
+    }
+    buffer_free(&tracks);
+    return histogram;
 }
 
 void histogram_free(Histogram *histogram)

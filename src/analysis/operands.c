@@ -76,3 +76,26 @@ bool operands_next(Operands *operands, Work *work)
     }
     return false;
 }
+
+static bool unpack_times(const Operand *operand, OperandBlock *block)
+{
+    const Series *rows = &operand->track->rows;
+    if (operand->row % BLOCK_ROWS || operand->row + BLOCK_ROWS > rows->count)
+        return false;
+    series_unpack(rows, operand->row / BLOCK_ROWS, COUNTER_START, block->starts);
+    series_unpack(rows, operand->row / BLOCK_ROWS, COUNTER_SPAN, block->spans);
+    return true;
+}
+
+bool operands_take_block(Operands *operands, OperandBlock *block)
+{
+    if (!operands->alike || !operands->count || !unpack_times(operands->at, block))
+        return false;
+    OperandBlock other;
+    for (size_t i = 1; i < operands->count; i++)
+        if (!unpack_times(&operands->at[i], &other) || memcmp(&other, block, sizeof other) != 0)
+            return false;
+    EACH (operand, *operands)
+        operand->row += BLOCK_ROWS - 1;
+    return true;
+}

@@ -24,3 +24,11 @@ void operands_seek(Operands *operands, Time from);
 /* Returns false at the end. Counts as a stretch an instant at which all have a step with no length.
  */
 bool operands_next(Operands *operands, Work *work);
+
+typedef struct {
+    int64_t starts[BLOCK_ROWS], spans[BLOCK_ROWS];
+} OperandBlock;
+
+/* If the current stretch begins a whole block of steps that all have alike, as the counters of one
+ * set do, gives their times and goes on to the last of them. */
+bool operands_take_block(Operands *operands, OperandBlock *block);

@@ -1,22 +1,10 @@
 #include "analysis/set_totals.h"
 
 #include "analysis/counter_value.h"
+#include "analysis/set_digest.h"
 #include "trace/events.h"
 #include "trace/overlap.h"
 #include "trace/set_clock.h"
-
-/* The readings of one state, or of one part of the window, that have the same counters. */
-typedef struct {
-    Name state;
-    uint64_t has; /* a bit for each place */
-    uint64_t count;
-    Wide time;
-} Bundle;
-
-typedef struct {
-    Wide sum;
-    uint64_t impossible;
-} Part;
 
 typedef struct {
     Time end;
@@ -29,8 +17,8 @@ enum { MOST_BUNDLES = 1024 };
 struct SetWorker {
     SetClock clock;
     ARRAY(Bundle) bundles;
-    ARRAY(Part) parts; /* for each bundle, one for each counter */
-    Dict ids;          /* of the bundles, from 1 */
+    ARRAY(BundleSum) sums; /* for each bundle, one for each counter */
+    Dict ids;              /* of the bundles, from 1 */
     ARRAY(OpenState) open;
     char apart[THREADS_APART];
 };
@@ -43,6 +31,8 @@ typedef struct {
     Subtotals *totals;
     const CounterParts *parts; /* if not NULL, these take the place of the states and totals */
     size_t part;
+    Buffer *made; /* if not NULL, digests are made instead, of which the last begins at `open` */
+    size_t open;
     /* The present reading */
     Time from, to;
     uint64_t has, negative, all_bits;
@@ -57,17 +47,15 @@ typedef struct {
 
 SetTotals set_totals_new(const Trace *trace, Window window, Work *work)
 {
-    SetTotals set = {trace,
-                     work,
-                     window,
-                     .places = NEW(uint8_t, trace->types.count),
-                     .shapes = events_shapes_with(trace, MEANING_BIT(MEANING_INCREASE) |
-                                                             MEANING_BIT(MEANING_COUNTER_SET)),
-                     .meanings = NEW(uint8_t, trace->types.count),
-                     .workers = NEW(struct SetWorker, work->jobs)};
-    for (TypeId id = 0; id < trace->types.count; id++)
-        set.meanings[id] = (uint8_t)trace_type(trace, id)->meaning;
-    return set;
+    return (SetTotals){trace,
+                       work,
+                       window,
+                       .all = set_digest_counters(trace),
+                       .places = NEW(uint8_t, trace->types.count),
+                       .shapes = events_shapes_with(trace, MEANING_BIT(MEANING_INCREASE) |
+                                                               MEANING_BIT(MEANING_COUNTER_SET)),
+                       .meanings = events_meanings(trace),
+                       .workers = NEW(struct SetWorker, work->jobs)};
 }
 
 bool set_totals_want(SetTotals *set, const Ids *counters, uint16_t formula)
@@ -97,7 +85,8 @@ bool set_totals_want(SetTotals *set, const Ids *counters, uint16_t formula)
     return true;
 }
 
-static void move_part(const Pass *pass, const Bundle *bundle, const SetTotal *wanted, Part part)
+static void move_part(const Pass *pass, const Bundle *bundle, const SetTotal *wanted,
+                      BundleSum part)
 {
     const SetTotals *set = pass->set;
     TypeId type = set->counters.at[wanted->place];
@@ -115,18 +104,32 @@ static void move_part(const Pass *pass, const Bundle *bundle, const SetTotal *wa
     amount->misread |= part.impossible > 0;
 }
 
+static Digest *open_digest(const Pass *pass)
+{
+    return (Digest *)(void *)(pass->made->at + pass->open);
+}
+
+static void add_to_digest(const Pass *pass, const Bundle *bundle, const BundleSum *sums)
+{
+    open_digest(pass)->bundles++;
+    buffer_add(pass->made, KEY(*bundle));
+    buffer_add(pass->made, (Text){(const char *)sums, pass->set->counters.count * sizeof *sums});
+}
+
 static void move_bundles(Pass *pass)
 {
     const SetTotals *set = pass->set;
     struct SetWorker *own = pass->own;
-    const Part *parts = own->parts.at;
+    const BundleSum *sums = own->sums.at;
     EACH (bundle, own->bundles) {
+        if (pass->made)
+            add_to_digest(pass, bundle, sums);
         EACH (wanted, set->wanted)
             if ((bundle->has & wanted->needs) == wanted->needs)
-                move_part(pass, bundle, wanted, parts[wanted->place]);
-        parts += set->counters.count;
+                move_part(pass, bundle, wanted, sums[wanted->place]);
+        sums += set->counters.count;
     }
-    own->bundles.count = own->parts.count = 0;
+    own->bundles.count = own->sums.count = 0;
     dict_free(&own->ids);
 }
 
@@ -143,7 +146,7 @@ static inline size_t find_bundle(Pass *pass, Name state)
         move_bundles(pass);
     *PUSH(own->bundles) = (Bundle){state, pass->has};
     for (size_t i = 0; i < pass->set->counters.count; i++)
-        *PUSH(own->parts) = (Part){0};
+        *PUSH(own->sums) = (BundleSum){0};
     *dict_put(&own->ids, state, KEY(pass->has)) = own->bundles.count;
     return own->bundles.count - 1;
 }
@@ -190,18 +193,18 @@ static inline void add_stretch(Pass *pass, Name owner, Time length)
     size_t id = find_bundle(pass, owner);
     pass->own->bundles.at[id].count++;
     pass->own->bundles.at[id].time += length;
-    Part *parts = pass->own->parts.at + id * pass->set->counters.count;
+    BundleSum *sums = pass->own->sums.at + id * pass->set->counters.count;
     Time whole = pass->to - pass->from;
     uint64_t limit = counter_limit(pass->set->trace, whole);
     bool plain = length == whole && !pass->negative && pass->all_bits <= limit;
     for (uint64_t left = pass->has; plain && left; left &= left - 1)
-        parts[__builtin_ctzll(left)].sum += pass->values[__builtin_ctzll(left)];
+        sums[__builtin_ctzll(left)].sum += pass->values[__builtin_ctzll(left)];
     for (uint64_t left = plain ? 0 : pass->has; left; left &= left - 1) {
         int place = __builtin_ctzll(left);
         uint64_t bits = pass->values[place];
         Wide value = pass->negative >> place & 1 ? (Wide)(int64_t)bits : (Wide)bits;
-        parts[place].sum += counter_share(value, length, whole);
-        parts[place].impossible += value > (Wide)limit;
+        sums[place].sum += counter_share(value, length, whole);
+        sums[place].impossible += value > (Wide)limit;
     }
 }
 
@@ -232,15 +235,14 @@ static size_t first_row(const SetTotals *set, const Track *track)
     return 0;
 }
 
-HOT static void read_rows(Pass *pass, const Track *track)
+/* Returns false if it has come to the end of the window, or was stopped. */
+HOT static bool read_rows(Pass *pass, const Track *track, size_t row, size_t end)
 {
     const SetTotals *set = pass->set;
     SetClock clock = pass->own->clock;
     uint64_t reading = 0;
     EventRows rows = {track};
-    for (size_t row = first_row(set, track);
-         row < track->rows.count && clock.since < window_limit(set->window) &&
-         !work_stopped(set->work);
+    for (; row < end && clock.since < window_limit(set->window) && !work_stopped(set->work);
          row++) {
         size_t slot = event_rows_seek(&rows, row);
         if (!set->shapes[rows.shapes[slot]])
@@ -265,6 +267,61 @@ HOT static void read_rows(Pass *pass, const Track *track)
     }
     end_reading(pass);
     pass->own->clock = clock;
+    return row == end;
+}
+
+/* Whether all its readings fall in one part of the window, which becomes the present one. */
+static bool is_inside_part(Pass *pass, const Digest *digest)
+{
+    const CounterParts *parts = pass->parts;
+    if (digest->from < pass->set->window.from || digest->to >= pass->set->window.to)
+        return false;
+    pass->part = parts ? counter_part_at(parts->edges, parts->count, pass->part, digest->from) : 0;
+    return !parts || digest->to < parts->edges[pass->part + 1];
+}
+
+static void add_bundle(Pass *pass, const Bundle *bundle)
+{
+    const SetTotals *set = pass->set;
+    const BundleSum *more = (const void *)(bundle + 1);
+    for (size_t i = 0; i < set->all.count; i++) {
+        size_t place = set->places[trace_type(set->trace, set->all.at[i])->source];
+        pass->has |= place ? (bundle->has >> i & 1) << (place - 1) : 0;
+    }
+    if (!pass->has)
+        return;
+    size_t id = find_bundle(pass, (Name)pass->part);
+    pass->own->bundles.at[id].count += bundle->count;
+    pass->own->bundles.at[id].time += bundle->time;
+    BundleSum *sums = pass->own->sums.at + id * set->counters.count;
+    for (size_t i = 0; i < set->all.count; i++) {
+        size_t place = set->places[trace_type(set->trace, set->all.at[i])->source];
+        if (place--) {
+            sums[place].sum += more[i].sum;
+            sums[place].impossible += more[i].impossible;
+        }
+    }
+    pass->has = 0;
+}
+
+static void read_with_digests(Pass *pass, const Track *track)
+{
+    const SetTotals *set = pass->set;
+    size_t row = first_row(set, track);
+    Digests digests =
+        pass->states ? (Digests){0} : set_digest_find(set->trace, track->lane, set->all.count, row);
+    for (; digests.at; set_digest_next(&digests)) {
+        if (!read_rows(pass, track, row, digests.first_row))
+            return;
+        row = digests.first_row;
+        if (!is_inside_part(pass, digests.at))
+            continue;
+        for (size_t i = 0; i < digests.at->bundles; i++)
+            add_bundle(pass, set_digest_bundle(&digests, i));
+        pass->own->clock.time = digests.at->clock;
+        row = digests.at->end_row;
+    }
+    read_rows(pass, track, row, track->rows.count);
 }
 
 static void start_states(Pass *pass)
@@ -289,7 +346,7 @@ static void run_pass(Pass *pass)
     set_clock_start(&pass->own->clock, set->trace);
     if (pass->states)
         start_states(pass);
-    read_rows(pass, track);
+    read_with_digests(pass, track);
     move_bundles(pass);
 }
 
@@ -304,15 +361,59 @@ void set_totals_add_parts(SetTotals *set, size_t worker, LaneId lane, const Coun
     run_pass(&(Pass){set, &set->workers[worker], {.lane = lane}, .parts = parts});
 }
 
+typedef struct {
+    SetTotals set;
+    Buffer *of_lane;
+} Digesting;
+
+static void digest_lane(void *context, size_t lane, size_t worker)
+{
+    Digesting *digesting = context;
+    const SetTotals *set = &digesting->set;
+    const Track *track = events_track(set->trace, (LaneId)lane, NO_TYPE);
+    Pass pass = {set, &set->workers[worker], .made = &digesting->of_lane[lane]};
+    SetClock *clock = &pass.own->clock;
+    set_clock_start(clock, set->trace);
+    for (size_t row = 0, end; track && row + DIGEST_ROWS < track->rows.count; row = end) {
+        const Series *rows = &track->rows;
+        Time from = MIN(clock->time, series_get(rows, row, EVENT_TIME)),
+             to = series_get(rows, row + DIGEST_ROWS, EVENT_TIME);
+        end = series_find_near(rows, to + 1, row + DIGEST_ROWS);
+        pass.open = pass.made->count;
+        buffer_add(pass.made, KEY(((Digest){end, 0, from, to})));
+        read_rows(&pass, track, row, end);
+        move_bundles(&pass);
+        open_digest(&pass)->clock = clock->time;
+    }
+}
+
+void set_totals_prepare(const Trace *trace, Work *work)
+{
+    Digesting digesting = {set_totals_new(trace, (Window){-TIME_LIMIT, TIME_LIMIT, true}, work),
+                           NEW(Buffer, trace->lanes.count)};
+    SetTotals *set = &digesting.set;
+    if (set->all.count && set_totals_want(set, &set->all, 0)) {
+        set->wanted.count = 0;
+        work_each(work, trace->lanes.count, digest_lane, &digesting);
+    }
+    for (LaneId lane = 0; lane < trace->lanes.count; lane++)
+        if (work_stopped(work))
+            buffer_free(&digesting.of_lane[lane]);
+        else
+            set_digest_keep(trace, lane, &digesting.of_lane[lane]);
+    free(digesting.of_lane);
+    set_totals_free(set);
+}
+
 void set_totals_free(SetTotals *set)
 {
     for (struct SetWorker *own = set->workers; own < set->workers + set->work->jobs; own++) {
         set_clock_free(&own->clock);
         free(own->bundles.at);
-        free(own->parts.at);
+        free(own->sums.at);
         free(own->open.at);
     }
-    void *arrays[] = {set->workers, set->counters.at, set->wanted.at,
+    void *arrays[] = {set->workers, set->counters.at, set->wanted.at, set->all.at,
                       set->places,  set->shapes,      set->meanings};
     for (size_t i = 0; i < COUNT(arrays); i++)
         free(arrays[i]);

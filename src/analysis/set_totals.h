@@ -19,6 +19,7 @@ typedef struct {
     Work *work;
     Window window;
     Ids counters;
+    Ids all; /* that there are; see set_digest.h */
     ARRAY(SetTotal) wanted;
     uint8_t *places;   /* by event type: its counter's place in the list, from 1, or 0 */
     uint8_t *shapes;   /* by list: whether it has a reading, or switches the set */
@@ -36,3 +37,6 @@ void set_totals_add_lane(SetTotals *set, size_t worker, CounterTotal key, const 
 /* Adds to a row for each of `wanted`. A part in which a counter was misread is left as it is. */
 void set_totals_add_parts(SetTotals *set, size_t worker, LaneId lane, const CounterParts *parts);
 void set_totals_free(SetTotals *set);
+
+/* Keeps the digests of all lanes, for an index. */
+void set_totals_prepare(const Trace *trace, Work *work);

@@ -93,7 +93,8 @@ static void copy_blocks(const Extent *extent, uint64_t from, uint64_t end, char 
     size_t count = extent->series->blocks.count;
     for (size_t block = last_up_to(extent->offsets, count, from); from < end; block++) {
         uint64_t stop = block + 1 < count ? MIN(extent->offsets[block + 1], end) : end;
-        const uint8_t *data = series_block_data(extent->series, block);
+        uint8_t room[TWIN_ROOM];
+        const uint8_t *data = from < stop ? series_block_alone(extent->series, block, room) : room;
         to = mempcpy(to, data + (from - extent->offsets[block]), stop - from);
         from = stop;
     }

@@ -57,6 +57,9 @@ Cell cell_parsed(Text text)
 
 double cell_as_real(Cell cell)
 {
+    /* A plain count is the usual case. */
+    if (cell.tag == CELL_NUMBER && !cell.high && cell.low <= INT64_MAX)
+        return (double)(int64_t)cell.low;
     if (cell_kind(cell) == CELL_NUMBER)
         return decimal_real(cell_as_decimal(cell));
     double value = NAN;

@@ -7,13 +7,25 @@ static size_t word_count(const Mask *mask)
     return mask->size / 64 + 1;
 }
 
+/* For the words, and after them the counts. */
+static size_t room_of(const Mask *mask)
+{
+    return word_count(mask) + (word_count(mask) - 1) / GROUP_WORDS + 1;
+}
+
 void mask_open(Mask *mask)
 {
-    if (mask->words)
+    if (mask->words && !mask->borrowed)
         return;
     size_t words = word_count(mask);
-    mask->words = NEW_RAW(uint64_t, words + words / GROUP_WORDS + 1);
+    const uint64_t *borrowed = mask->words;
+    mask->words = NEW_RAW(uint64_t, room_of(mask));
     mask->before = mask->words + words;
+    mask->borrowed = false;
+    if (borrowed) {
+        memcpy(mask->words, borrowed, room_of(mask) * sizeof *borrowed);
+        return;
+    }
     memset(mask->words, 0xff, words * sizeof *mask->words);
     mask->words[words - 1] = ((uint64_t)1 << mask->size % 64) - 1;
 }
@@ -40,13 +52,28 @@ HOT static uint64_t count_groups(Mask *mask)
 
 void mask_count(Mask *mask)
 {
-    if (mask->words)
+    if (mask->words && !mask->borrowed)
         mask->count = count_groups(mask);
+}
+
+Text mask_lend(Mask *mask)
+{
+    mask->borrowed = true;
+    return (Text){(const char *)mask->words, room_of(mask) * sizeof *mask->words};
+}
+
+void mask_borrow(Mask *mask, Text bytes)
+{
+    mask->words = (void *)bytes.at;
+    mask->before = mask->words + word_count(mask);
+    mask->borrowed = true;
+    mask->count = mask_rank(mask, mask->size);
 }
 
 void mask_free(Mask *mask)
 {
-    free(mask->words);
+    if (!mask->borrowed)
+        free(mask->words);
     *mask = mask_all(mask->size);
 }
 

@@ -2,12 +2,14 @@
 #pragma once
 
 #include "base/memory.h"
+#include "base/text.h"
 
 /* A mask without words shows all its rows. */
 typedef struct {
     uint64_t size, count;
     uint64_t *words;
     uint64_t *before; /* rows shown before each group of words */
+    bool borrowed;    /* both are another's, and mask_open copies them */
 } Mask;
 
 static inline Mask mask_all(uint64_t size)
@@ -20,6 +22,11 @@ void mask_open(Mask *mask);
 void mask_hide(Mask *mask, uint64_t from, uint64_t to);
 void mask_count(Mask *mask);
 void mask_free(Mask *mask);
+
+/* Gives away the bytes of a mask with words, and goes on using them. They are from the heap. */
+Text mask_lend(Mask *mask);
+/* Makes a mask without words use such bytes, of one of its size. */
+void mask_borrow(Mask *mask, Text bytes);
 
 static inline bool mask_has(const Mask *mask, uint64_t row)
 {

@@ -71,3 +71,11 @@ uint8_t *events_shapes_with(const Trace *trace, uint64_t meanings)
     }
     return flags;
 }
+
+uint8_t *events_meanings(const Trace *trace)
+{
+    uint8_t *meanings = NEW(uint8_t, trace->types.count);
+    for (TypeId id = 0; id < trace->types.count; id++)
+        meanings[id] = (uint8_t)trace_type(trace, id)->meaning;
+    return meanings;
+}

@@ -97,6 +97,8 @@ const Track *events_track(const Trace *trace, LaneId lane, TypeId type);
 /* The rows of those tracks, on all lanes. */
 uint64_t events_row_count(const Trace *trace, TypeId type);
 
+/* By type, for passes that look at many events. The caller frees them. */
+uint8_t *events_meanings(const Trace *trace);
 /* By list: whether it has an event with a meaning of these, which is a bit for each. The caller
  * frees the flags. */
 uint8_t *events_shapes_with(const Trace *trace, uint64_t meanings);

@@ -6,7 +6,7 @@
  * that is not zero throughout, a 64-bit base and the bits; then the bytes. A layout holds the
  * offset of the base, a shift and the width, from high to low. */
 
-enum { WIDEST_PACKED = 56, OVERREAD = 16 };
+enum { WIDEST_PACKED = 56, OVERREAD = 16, MOST_TWINS = 32 };
 
 typedef struct {
     int64_t base;
@@ -78,34 +78,103 @@ static inline void put_bits(uint8_t *out, const int64_t *values, size_t stride, 
     }
 }
 
+static inline size_t column_size(size_t count, size_t width)
+{
+    return 8 + (count * width + 7) / 8;
+}
+
+/* Gives these columns their places from `offset` on, and returns where they end. */
+static inline size_t lay_out(uint32_t *layouts, const Range *ranges, size_t columns, size_t count,
+                             size_t offset)
+{
+    for (size_t column = 0; column < columns; column++) {
+        Range range = ranges[column];
+        layouts[column] =
+            range.width || range.base ? (uint32_t)offset << 16 | range.shift << 8 | range.width : 0;
+        offset += layouts[column] ? column_size(count, range.width) : 0;
+    }
+    return offset;
+}
+
+static inline void put_column(uint8_t *data, uint32_t layout, const int64_t *values, size_t stride,
+                              size_t count, Range range)
+{
+    if (!layout)
+        return;
+    store64(data + (layout >> 16), (uint64_t)range.base);
+    if (range.width)
+        put_bits(data + (layout >> 16) + 8, values, stride, count, range);
+}
+
 HOT static uint8_t *pack(Series *series, const int64_t *rows, size_t count, Text bytes)
 {
-    size_t stride = series->columns + 1U, size = 4 * stride;
+    size_t stride = series->columns + 1U;
     Range ranges[MOST_COLUMNS + 1];
     uint32_t layouts[MOST_COLUMNS + 1];
     for (size_t column = 0; column < series->columns; column += 4)
         find_ranges(rows + column, stride, count, ranges + column);
     ranges[series->columns] = range_between(0, (int64_t)bytes.size, bytes.size > 0);
-    for (size_t column = 0; column < stride; column++) {
-        Range range = ranges[column];
-        layouts[column] =
-            range.width || range.base ? (uint32_t)size << 16 | range.shift << 8 | range.width : 0;
-        size += layouts[column] ? 8 + (count * range.width + 7) / 8 : 0;
-    }
+    size_t size = lay_out(layouts, ranges, stride, count, 4 * stride);
     uint8_t *data = pool_get(series->pool, &series->share, size + bytes.size + OVERREAD);
     memcpy(data, layouts, 4 * stride);
-    for (size_t column = 0; column < stride; column++) {
-        if (!layouts[column])
-            continue;
-        uint8_t *at = data + (layouts[column] >> 16);
-        store64(at, column == series->columns ? size : (uint64_t)ranges[column].base);
-        if (ranges[column].width)
-            put_bits(at + 8, rows + column, stride, count, ranges[column]);
-    }
-    if (bytes.size)
+    for (size_t column = 0; column < stride; column++)
+        put_column(data, layouts[column], rows + column, stride, count, ranges[column]);
+    if (bytes.size) {
+        store64(data + (layouts[series->columns] >> 16), size);
         memcpy(data + size, bytes.at, bytes.size);
+    }
     memset(data + size + bytes.size, 0, OVERREAD);
     return data;
+}
+
+/* The blocks follow each other without their times, which come once after the last. */
+HOT static void pack_twins(Series *const *twins, size_t count)
+{
+    enum { STRIDE = TWIN_COLUMNS + 1, OWN = TWIN_COLUMNS - TWIN_TIMES };
+    Range ranges[MOST_TWINS][TWIN_COLUMNS];
+    uint32_t layouts[MOST_TWINS][STRIDE];
+    size_t starts[MOST_TWINS + 1] = {0}, size = 0;
+    for (size_t i = 0; i < count; i++) {
+        find_ranges(twins[i]->tail, STRIDE, BLOCK_ROWS, ranges[i]);
+        layouts[i][TWIN_COLUMNS] = 0;
+        starts[i + 1] = starts[i] + lay_out(layouts[i] + TWIN_TIMES, ranges[i] + TWIN_TIMES, OWN,
+                                            BLOCK_ROWS, sizeof layouts[i]);
+    }
+    for (size_t i = 0; i < count; i++)
+        size = starts[i] +
+               lay_out(layouts[i], ranges[0], TWIN_TIMES, BLOCK_ROWS, starts[count] - starts[i]);
+    uint8_t *data = pool_get(twins[0]->pool, &twins[0]->share, size + OVERREAD);
+    for (size_t i = 0; i < count; i++) {
+        Series *twin = twins[i];
+        memcpy(data + starts[i], layouts[i], sizeof layouts[i]);
+        for (size_t column = TWIN_TIMES; column < TWIN_COLUMNS; column++)
+            put_column(data + starts[i], layouts[i][column], twin->tail + column, STRIDE,
+                       BLOCK_ROWS, ranges[i][column]);
+        *PUSH(twin->blocks) =
+            (SeriesBlock){twin->tail[0], (uintptr_t)(data + starts[i]) - twin->base};
+    }
+    for (size_t column = 0; column < TWIN_TIMES; column++)
+        put_column(data, layouts[0][column], twins[0]->tail + column, STRIDE, BLOCK_ROWS,
+                   ranges[0][column]);
+    memset(data + size, 0, OVERREAD);
+}
+
+static inline bool have_same_times(const Series *a, const Series *b)
+{
+    int64_t differing = 0;
+#pragma GCC unroll 4
+    for (size_t at = 0; at < (size_t)BLOCK_ROWS * (TWIN_COLUMNS + 1); at += TWIN_COLUMNS + 1)
+        differing |= (a->tail[at] ^ b->tail[at]) | (a->tail[at + 1] ^ b->tail[at + 1]);
+    return !differing;
+}
+
+void series_pack_twins(Series *const *all, size_t count)
+{
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        for (end++; end < MIN(count, first + MOST_TWINS) && have_same_times(all[first], all[end]);)
+            end++;
+        pack_twins(all + first, end - first);
+    }
 }
 
 SeriesBlock series_pack(Series *series, const int64_t *rows, size_t count, Text bytes)
@@ -148,16 +217,32 @@ void series_shift_block(Series *series, size_t block, int column, int64_t change
 size_t series_block_size(const Series *series, size_t block)
 {
     const uint8_t *data = series_block_data(series, block);
-    size_t rows = series_block_rows(series, block);
+    size_t rows = series_block_rows(series, block), size = 4 * (series->columns + (size_t)1);
     Packed ends = series_packed(series, block, series->columns);
     if (ends.width)
         return (size_t)packed_get(&ends, rows - 1);
-    for (size_t column = series->columns; column--;) {
+    for (size_t column = 0; column < series->columns; column++) {
         uint32_t layout = load32(data + 4 * column);
-        if (layout)
-            return (layout >> 16) + 8 + (rows * (layout & 0xff) + 7) / 8;
+        size += layout ? column_size(rows, layout & 0xff) : 0;
     }
-    return 4 * (series->columns + (size_t)1);
+    return size;
+}
+
+const uint8_t *series_block_alone(const Series *series, size_t block, uint8_t room[TWIN_ROOM])
+{
+    const uint8_t *data = series_block_data(series, block);
+    uint32_t layouts[TWIN_COLUMNS + 1];
+    if (series->columns != TWIN_COLUMNS || load32(data + sizeof layouts - 4))
+        return data;
+    memcpy(layouts, data, sizeof layouts);
+    for (size_t column = 0, offset = sizeof layouts; column < TWIN_COLUMNS; column++) {
+        uint32_t layout = layouts[column];
+        size_t size = layout ? column_size(series_block_rows(series, block), layout & 0xff) : 0;
+        memcpy(room + offset, data + (layout >> 16), size);
+        layouts[column] = layout ? (uint32_t)offset << 16 | (layout & 0xffff) : 0;
+        offset += size;
+    }
+    return memcpy(room, layouts, sizeof layouts);
 }
 
 void series_grow_tail(Series *series)

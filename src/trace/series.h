@@ -71,18 +71,43 @@ static inline void copy_values(int64_t *to, const int64_t *from, size_t count)
 }
 
 /* `columns` repeats the series' own, so that the copy can be unrolled. */
-static inline void series_add(Series *series, const int64_t *values, size_t columns, Text bytes)
+static inline int64_t *series_begin_row(Series *series, const int64_t *values, size_t columns)
 {
     size_t slot = series->count++ % BLOCK_ROWS;
     if (RARELY(slot == series->tail_room))
         series_grow_tail(series);
     int64_t *row = series->tail + slot * (columns + 1);
     copy_values(row, values, columns);
+    return row;
+}
+
+static inline void series_add(Series *series, const int64_t *values, size_t columns, Text bytes)
+{
+    size_t slot = series->count % BLOCK_ROWS;
+    int64_t *row = series_begin_row(series, values, columns);
     buffer_add(&series->tail_bytes, bytes);
     row[columns] = (int64_t)series->tail_bytes.count;
     if (RARELY(slot == BLOCK_ROWS - 1))
         series_pack_tail(series);
 }
+
+/* Twins are series that are often given the same times, as the counters of one set are. They have
+ * no bytes. Blocks with the same times keep those once, so twins must be freed together. */
+enum { TWIN_COLUMNS = 4, TWIN_TIMES = 2, TWIN_ROOM = (TWIN_COLUMNS + 1) * (BLOCK_ROWS + 1) * 8 };
+
+static inline bool series_is_full(const Series *twin)
+{
+    return twin->count == (twin->blocks.count + 1) * BLOCK_ROWS;
+}
+
+/* A twin that this has filled must be packed before its next row. */
+static inline void series_add_twin(Series *twin, const int64_t values[TWIN_COLUMNS])
+{
+    series_begin_row(twin, values, TWIN_COLUMNS)[TWIN_COLUMNS] = 0;
+}
+
+/* They are all full. Neighbours in the list share their times if they can. */
+void series_pack_twins(Series *const *all, size_t count);
 
 /* Reading */
 
@@ -135,7 +160,9 @@ static inline size_t series_block_rows(const Series *series, size_t block)
     return MIN(series->count - block * BLOCK_ROWS, BLOCK_ROWS);
 }
 
-/* Of its data, less the few bytes after them that a reader may load and not use. */
+/* A block's data in one piece, which for a twin's is put together in `room`. */
+const uint8_t *series_block_alone(const Series *series, size_t block, uint8_t room[TWIN_ROOM]);
+/* Of that piece, less the few bytes after them that a reader may load and not use. */
 size_t series_block_size(const Series *series, size_t block);
 void series_unpack(const Series *series, size_t block, int column, int64_t values[BLOCK_ROWS]);
 /* Where the bytes of each row begin in series_block_data, and where the last row's end. */

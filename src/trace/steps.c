@@ -5,6 +5,9 @@
 #include "trace/set_clock.h"
 
 enum { COLUMNS = COUNTER_NEGATIVE + 1 };
+_Static_assert((int)COLUMNS == TWIN_COLUMNS, "the counters of a set are twins");
+
+typedef ARRAY(Series *) Twins;
 
 /* One counter on one lane. */
 typedef struct {
@@ -76,17 +79,35 @@ typedef struct {
     Work *work;
     const Ids *counters;
     uint32_t *slot_of;       /* by event type: its counter's place in the list, from 1, or 0 */
+    uint8_t *meanings;       /* by event type */
+    uint8_t *shapes;         /* by list: whether it has an event that matters here */
     Steps *steps[MOST_JOBS]; /* by that place; none has a track between two lanes */
     SetClock clocks[MOST_JOBS];
 } Pass;
+
+static void pack_full(Twins *full)
+{
+    series_pack_twins(full->at, full->count);
+    full->count = 0;
+}
+
+/* A block is packed only when the next row comes, so that all of its set are full by then. */
+static inline void add_increase(Series *rows, Twins *full, const SetClock *clock,
+                                const Events *events)
+{
+    if (RARELY(rows->count % BLOCK_ROWS == 0) && series_is_full(rows))
+        pack_full(full);
+    series_add_twin(rows, (int64_t[]){clock->since, clock->time - clock->since,
+                                      (int64_t)events->value, events->negative});
+    if (RARELY(rows->count % BLOCK_ROWS == 0))
+        *PUSH(*full) = rows;
+}
 
 static inline void add_reading(const Trace *trace, Steps *steps, const SetClock *clock, Time time,
                                const Events *events)
 {
     Meaning meaning = trace_type(trace, events->type)->meaning;
-    if (meaning == MEANING_INCREASE) {
-        add_step(steps, clock->since, time, events->value, events->negative);
-    } else if (meaning == MEANING_OWN_INCREASE) {
+    if (meaning == MEANING_OWN_INCREASE) {
         add_step(steps, is_first(steps) ? MIN(trace->whole.from, time) : steps->last[COUNTER_START],
                  time, events->value, events->negative);
         remember(steps, time, events->value, events->negative);
@@ -102,25 +123,34 @@ HOT static void read_rows(Pass *pass, size_t worker, const Track *track, Ids *me
 {
     const Trace *trace = pass->derivation->trace;
     Steps *steps = pass->steps[worker];
-    SetClock *clock = &pass->clocks[worker];
+    SetClock clock = pass->clocks[worker];
     EventRows rows = {track};
-    set_clock_start(clock, trace);
+    Twins full = {0};
+    set_clock_start(&clock, trace);
     for (size_t row = 0; row < track->rows.count && work_step(pass->work, row); row++) {
         size_t at = event_rows_seek(&rows, row);
         Time time = rows.times[at];
+        if (!pass->shapes[rows.shapes[at]])
+            continue;
         for (Events events = events_in(trace, rows.shapes[at], event_rows_bytes(&rows, at));
              events_next(&events);) {
-            set_clock_see(clock, trace_type(trace, events.type)->meaning, events.type, time);
+            Meaning meaning = pass->meanings[events.type];
+            set_clock_see(&clock, meaning, events.type, time);
             uint32_t slot = pass->slot_of[events.type];
             if (slot && RARELY(!steps[slot].track)) {
                 steps[slot] = begin_steps(pass->derivation, worker, track->lane,
                                           pass->counters->at[slot - 1]);
                 *PUSH(*met) = slot;
             }
-            if (slot)
-                add_reading(trace, &steps[slot], clock, time, &events);
+            if (slot && meaning == MEANING_INCREASE)
+                add_increase(&steps[slot].track->rows, &full, &clock, &events);
+            else if (slot)
+                add_reading(trace, &steps[slot], &clock, time, &events);
         }
     }
+    pass->clocks[worker] = clock;
+    pack_full(&full);
+    free((void *)full.at);
 }
 
 static void read_lane(void *context, size_t lane, size_t worker)
@@ -143,8 +173,14 @@ void steps_from_events(Derivation *derivation, const Ids *counters, LaneId only,
 {
     const Trace *trace = derivation->trace;
     Pass pass = {derivation, work, counters, NEW(uint32_t, trace->types.count)};
-    for (uint32_t i = 0; i < counters->count; i++)
-        pass.slot_of[trace_type(trace, counters->at[i])->source] = i + 1;
+    uint64_t meanings = MEANING_BIT(MEANING_INCREASE) | MEANING_BIT(MEANING_COUNTER_SET);
+    for (uint32_t i = 0; i < counters->count; i++) {
+        TypeId source = trace_type(trace, counters->at[i])->source;
+        pass.slot_of[source] = i + 1;
+        meanings |= MEANING_BIT(trace_type(trace, source)->meaning);
+    }
+    pass.meanings = events_meanings(trace);
+    pass.shapes = events_shapes_with(trace, meanings);
     work_begin(work, events_row_count(trace, NO_TYPE));
     if (only == NO_LANE)
         work_all(work, trace->lanes.count, read_lane, &pass);
@@ -155,6 +191,8 @@ void steps_from_events(Derivation *derivation, const Ids *counters, LaneId only,
         set_clock_free(&pass.clocks[worker]);
     }
     free(pass.slot_of);
+    free(pass.meanings);
+    free(pass.shapes);
 }
 
 void steps_from_samples(Derivation *derivation, TypeId counter, Work *work)

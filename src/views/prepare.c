@@ -1,7 +1,9 @@
 #include "views/prepare.h"
 
+#include "analysis/set_totals.h"
 #include "trace/derive.h"
 #include "trace/index.h"
+#include "views/timeline/phased.h"
 #include "views/views.h"
 
 enum { PICTURE_WIDTH = 80, PICTURE_HEIGHT = 24 };
@@ -18,12 +20,14 @@ static void derive_all(const Trace *trace, Work *work)
 
 static void make_once(const View *view, const Trace *trace, Work *work)
 {
-    Scope scope = {.trace = trace, .work = work, .error = &(Error){0}};
+    Scope scope = {.trace = trace, .work = work, .error = &(Error){0}, .for_index = true};
+    scope.request.type = view_first_type(view, trace, phased_title(trace).at);
+    scope.request.brief = view_can(view, VIEW_BRIEF) ? "" : NULL;
     Picture picture = {.width = PICTURE_WIDTH, .height = PICTURE_HEIGHT, .focus = NO_LANE};
     if (view->adapt)
         view->adapt(&scope.request);
     bool is_open = scope_open(&scope);
-    if (is_open && view->layout == LAYOUT_PICTURE)
+    if (is_open && !view->table)
         (void)!view_picture(view, &scope, NULL, &picture);
     else if (is_open)
         table_free(view_table(view, &scope));
@@ -35,6 +39,7 @@ void prepare_views(const Trace *trace, Work *work)
 {
     derive_all(trace, work);
     index_all_tracks(trace, work);
+    set_totals_prepare(trace, work);
     for (const View *const *view = VIEWS; *view; view++)
         if ((*view)->keeps_results && (!(*view)->has || (*view)->has(trace)))
             make_once(*view, trace, work);

@@ -159,6 +159,15 @@ static bool fill(const View *view, Scope *scope, Table *table)
     return scope->filtered || view_filter(scope, table);
 }
 
+const char *view_first_type(const View *view, const Trace *trace, const char *phased_title)
+{
+    if (trace->activity.type && !trace->activity.splits_calls &&
+        view_can(view, VIEW_OPENS_ON_ACTIVITY))
+        return trace_text(trace, trace_type(trace, trace->activity.type)->name).at;
+    return view_can(view, VIEW_OPENS_ON_PHASES) && phased_title && *phased_title ? phased_title
+                                                                                 : NULL;
+}
+
 Table *view_table(const View *view, Scope *scope)
 {
     return view_table_to_check(view, scope, false);

@@ -160,3 +160,6 @@ Text lane_title(const Trace *trace, LaneId lane, Arena *arena);
 /* "rank 514.2" for "THREAD 1.515.2", in which nobody would see the rank that a finding names. Empty
  * unless the lane is such a thread of one of several ranks. */
 Text lane_thread_title(const Trace *trace, LaneId lane, Arena *arena);
+
+/* The type that its pane opens on, or NULL for the usual. `phased_title` may be NULL or empty. */
+const char *view_first_type(const View *view, const Trace *trace, const char *phased_title);

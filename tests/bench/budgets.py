@@ -206,9 +206,8 @@ def pane(make, view, form=""):
             opening = browser.press(key)
             browser.settle()
         keys = MOVES + (ZOOMS + MOVES if view == "timeline" else list("l" * 20 + "h" * 20))
-        yield percentile(browser, keys, f"; opens in {opening * 1000:,.0f} ms")
-        if view in ("counters", "events") and not form:
-            yield Figure("opening", opening * 1000, "ms", "from the Overview", 300)
+        yield percentile(browser, keys)
+        yield Figure("opening", opening * 1000, "ms", f"after {form}" if form else "from the Overview", 300)
         # The Events pane has all its rows only after e.
         if view in FILTERS and form == ("e" if view == "events" else ""):
             yield from whole_table(browser, FILTERS[view])

@@ -61,7 +61,8 @@ def pane(trace, view):
     with Browser(trace, options=OPTIONS) as browser:
         opens = browser.answer(":", view)
         keys = MOVES + (ZOOMS + MOVES) * (view == "timeline")
-        figure = percentile(browser, keys, f"; opens in {opens * 1000:,.0f} ms")
+        yield Figure(f"{view}: opening", opens * 1000, "ms", "from the Overview", 300)
+        figure = percentile(browser, keys)
         yield figure._replace(what=f"{view}: {figure.what}")
         yield Figure(f"{view}: memory", browser.own_memory() / MB, "MB", "not page cache", 300)
 

@@ -122,7 +122,7 @@ def spread(milliseconds):
     return f"median {median(milliseconds):,.1f} ms, worst {max(milliseconds):,.1f} ms"
 
 
-def percentile(browser, keys, remark="", most=16):
+def percentile(browser, keys, most=16):
     times = sorted(browser.press(key) * 1000 for key in keys)
     worst = times[math.ceil(len(times) * 0.99) - 1]
-    return Figure("99th percentile", worst, "ms", spread(times) + remark, most)
+    return Figure("99th percentile", worst, "ms", spread(times), most)

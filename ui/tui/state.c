@@ -45,11 +45,8 @@ Request state_request(Browser *browser, size_t view)
     request.iteration = shared.iteration;
     request.type = VIEWS[view]->kind == KIND_CONTAINER ? NULL : shared.type;
     const Trace *trace = browser->session->trace;
-    if (!request.type && trace->activity.type && !trace->activity.splits_calls &&
-        view_can(VIEWS[view], VIEW_OPENS_ON_ACTIVITY))
-        request.type = trace_text(trace, trace_type(trace, trace->activity.type)->name).at;
-    if (!request.type && view_can(VIEWS[view], VIEW_OPENS_ON_PHASES))
-        request.type = browser->phased_title;
+    if (!request.type)
+        request.type = view_first_type(VIEWS[view], trace, browser->phased_title);
     if (!view_takes_filters(VIEWS[view], trace))
         request.match = request.exclude = request.where = NULL;
     if (view_can(VIEWS[view], VIEW_AT_INSTANT) && state->where_at_cursor)

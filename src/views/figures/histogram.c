@@ -154,6 +154,7 @@ const View HISTOGRAM_VIEW = {
     .purpose = "states by their duration",
     .kind = KIND_STATE,
     .abilities = VIEW_OPENS_ON_ACTIVITY | VIEW_OPENS_ON_PHASES | VIEW_BINS,
+    .keeps_results = true,
     .keys = "name rank lane",
     .groups = true,
     .layout = LAYOUT_PICTURE,

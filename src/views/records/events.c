@@ -156,7 +156,7 @@ HOT static void hide_other_types(void *context, size_t index, size_t worker)
     Partition *partition = &choice->table->partitions.at[index];
     const Track *track = partition->track;
     Mask *mask = &partition->mask;
-    if (choice->wanted[track->type] || !mask->size)
+    if (choice->wanted[track->type] || !mask->size || mask->words)
         return;
     mask_open(mask);
     mask_hide(mask, 0, mask->size);
@@ -186,6 +186,32 @@ static void hide_unwanted(Choice *choice)
     }
     work_each(choice->table->work, choice->table->partitions.count, hide_other_types, choice);
     free(choice->shapes);
+}
+
+static MemoKey key_of_folded(const Partition *partition, Window window)
+{
+    const Track *track = partition->track;
+    return (MemoKey){"folded events", window, (uint64_t)track->type << 32 | track->lane};
+}
+
+/* It takes all rows to tell which events are folded away, so an index keeps a bit for each. */
+static void hide_minor(const Scope *scope, Choice *choice)
+{
+    Memos *memos = &scope->trace->cache->memos;
+    EACH (partition, choice->table->partitions) {
+        Text kept = memos_find(memos, key_of_folded(partition, scope->selection.window));
+        if (kept.at)
+            mask_borrow(&partition->mask, kept);
+    }
+    hide_unwanted(choice);
+    if (!scope->for_index || work_stopped(scope->work))
+        return;
+    EACH (partition, choice->table->partitions) {
+        Text bytes = partition->mask.words ? mask_lend(&partition->mask) : (Text){0};
+        if (bytes.at)
+            memos_keep(memos, key_of_folded(partition, scope->selection.window), (void *)bytes.at,
+                       bytes.size);
+    }
 }
 
 /* Whether its events only go with others, or tell of the tracer. */
@@ -250,7 +276,10 @@ static bool make_table(Scope *scope, Table *table)
         table_add_partition(table, *track, events_before(*track, rows.first),
                             events_before(*track, rows.end), NULL, 0);
     }
-    hide_unwanted(&choice);
+    if (folds)
+        hide_minor(scope, &choice);
+    else
+        hide_unwanted(&choice);
     table_add_columns(table, COLUMNS, COUNT(COLUMNS));
     listing_add_extras(table, KIND_EVENT);
     table->kind = &EVENTS;
@@ -281,6 +310,7 @@ const View EVENTS_VIEW = {
     .purpose = "every event, in time order",
     .kind = KIND_EVENT,
     .abilities = VIEW_DETAILS | VIEW_LISTS_RECORDS | VIEW_BRIEF,
+    .keeps_results = true,
     .lower = {.order = 3, .span = SPAN_STATE},
     .keys = "- type type,name rank",
     .has = has_events,
