@@ -62,6 +62,70 @@ TEST(rows_read_back)
     pool_free(&pool);
 }
 
+/* Most twins get the same times, and now and then one misses a row or gets another time. */
+static void fill_twins(Dice *dice, Series *twins, Rows *rows, size_t count)
+{
+    Rows shared;
+    fill(dice, shared);
+    for (size_t i = 0; i < count; i++)
+        fill(dice, rows[i]);
+    for (size_t row = 0; row < MOST_ROWS; row++) {
+        ARRAY(Series *) full = {0};
+        for (size_t i = 0; i < count; i++) {
+            if (!dice_roll(dice, 2000))
+                continue;
+            int64_t *values = rows[i][twins[i].count];
+            values[0] = shared[row][0];
+            values[1] = shared[row][1] ^ !dice_roll(dice, 500);
+            series_add_twin(&twins[i], values);
+            if (series_is_full(&twins[i]))
+                *PUSH(full) = &twins[i];
+        }
+        series_pack_twins(full.at, full.count);
+        free((void *)full.at);
+    }
+}
+
+/* As an index holds it: each block in one piece, and nothing of another's within reach. */
+static void check_alone(Dice *dice, const Series *twin, Rows rows)
+{
+    Series copy = *twin;
+    SeriesBlock blocks[MOST_ROWS / BLOCK_ROWS + 1];
+    uint8_t pieces[COUNT(blocks)][2 * TWIN_ROOM] = {0}, room[TWIN_ROOM];
+    for (size_t block = 0; block < twin->blocks.count; block++) {
+        size_t size = series_block_size(twin, block);
+        assert_in_range(size, 1, TWIN_ROOM);
+        memcpy(pieces[block], series_block_alone(twin, block, room), size);
+        blocks[block] =
+            (SeriesBlock){rows[block * BLOCK_ROWS][0], (uintptr_t)pieces[block] - twin->base};
+    }
+    copy.blocks.at = blocks;
+    check_rows(dice, &copy, rows, false);
+}
+
+TEST(twins_read_back)
+{
+    enum { MANY = 40 };
+    Dice dice = {0};
+    Pool pool = POOL_INITIALIZER;
+    Rows *rows = NEW(Rows, MANY);
+    for (size_t count = 1; count <= MANY; count += 3) {
+        Series twins[MANY];
+        for (size_t i = 0; i < count; i++)
+            twins[i] = series_new(&pool, TWIN_COLUMNS, 1);
+        fill_twins(&dice, twins, rows, count);
+        for (size_t i = 0; i < count; i++) {
+            series_seal(&twins[i]);
+            check_rows(&dice, &twins[i], rows[i], false);
+            check_alone(&dice, &twins[i], rows[i]);
+        }
+        for (size_t i = 0; i < count; i++)
+            series_free(&twins[i]);
+    }
+    free(rows);
+    pool_free(&pool);
+}
+
 static int by_key_and_item(const void *left, const void *right)
 {
     const Keyed *a = left, *b = right;
@@ -87,4 +151,5 @@ TEST(sorting_is_stable)
     }
 }
 
-RUN_TESTS(cmocka_unit_test(rows_read_back), cmocka_unit_test(sorting_is_stable))
+RUN_TESTS(cmocka_unit_test(rows_read_back), cmocka_unit_test(twins_read_back),
+          cmocka_unit_test(sorting_is_stable))
