@@ -82,21 +82,19 @@ static inline uint32_t bin_of(const Histogram *histogram, Time duration)
     return bin;
 }
 
-static inline void add_entry(void *context, Subtotals *into, const void *row)
+/* Adds all but the values. */
+static inline HistogramEntry *add_counts(Subtotals *into, const HistogramEntry *more)
 {
-    (void)context;
-    const HistogramEntry *more = row;
     uint64_t key[] = {more->group << 32 | more->bin, more->name};
     bool is_new;
     HistogramEntry *entry = subtotals_row(into, more->type, KEY(key), &is_new);
     if (is_new) {
         *entry = *more;
-        return;
+        entry->weighted = entry->weight = (RealSum){0};
+        return entry;
     }
     entry->count += more->count;
     entry->total += more->total;
-    entry->weighted += more->weighted;
-    entry->weight += more->weight;
     int order = ORDER(more->duration, entry->duration);
     order = order ? order : ORDER(entry->start, more->start);
     if (order > 0 || (!order && more->lane < entry->lane)) {
@@ -104,18 +102,27 @@ static inline void add_entry(void *context, Subtotals *into, const void *row)
         entry->start = more->start;
         entry->duration = more->duration;
     }
+    return entry;
+}
+
+static void add_entry(void *context, Subtotals *into, const void *row)
+{
+    (void)context;
+    const HistogramEntry *more = row;
+    HistogramEntry *entry = add_counts(into, more);
+    real_sum_merge(&entry->weighted, &more->weighted);
+    real_sum_merge(&entry->weight, &more->weight);
 }
 
 /* An increase counts as its rate. IPC is weighed by cycles, so that its mean is all instructions
  * over all cycles, and anything else by time. */
-static void read_value(const Binning *binning, StretchReader *reader, const Track *track,
-                       size_t row, HistogramEntry *entry)
+static void add_value(const Binning *binning, StretchReader *reader, const Track *track, size_t row,
+                      HistogramEntry *entry)
 {
     const Trace *trace = binning->trace;
     const HistogramQuestion *question = &binning->question;
     Cell values[MOST_TABLE_COLUMNS];
     Time from = state_start(track, row), to = state_end(track, row);
-    entry->weighted = entry->weight = 0;
     if (!counter_stretch_applies(trace, track, row))
         return;
     Time covered = counter_stretch_read(reader, from, to, values, binning->work);
@@ -131,8 +138,8 @@ static void read_value(const Binning *binning, StretchReader *reader, const Trac
         if (question->counters.at[i] == binning->cycles)
             weight = cell_as_real(values[i]);
     if (isfinite(value * weight)) {
-        entry->weighted = value * weight;
-        entry->weight = weight;
+        real_sum_add(&entry->weighted, value * weight);
+        real_sum_add(&entry->weight, weight);
     }
 }
 
@@ -160,9 +167,9 @@ HOT static void bin_track(void *context, size_t item, size_t worker)
         entry.start = state_start(track, row);
         entry.duration = duration;
         entry.total = window_clip(window, entry.start, state_end(track, row));
+        HistogramEntry *sum = add_counts(&binning->entries.of_worker[worker], &entry);
         if (counters->count)
-            read_value(binning, &reader, track, row, &entry);
-        add_entry(NULL, &binning->entries.of_worker[worker], &entry);
+            add_value(binning, &reader, track, row, sum);
     }
     if (counters->count)
         counter_stretch_free(&reader);

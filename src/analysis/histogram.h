@@ -4,6 +4,7 @@
 #include "analysis/bins.h"
 #include "analysis/formula.h"
 #include "analysis/split.h"
+#include "base/real_sum.h"
 
 typedef struct {
     const TrackList *tracks;
@@ -19,10 +20,10 @@ typedef struct {
 typedef struct {
     uint64_t group; /* see split_group */
     Name type, name;
-    uint32_t bin;            /* holds the durations from this edge up to the next */
-    LaneId lane;             /* of its longest state */
-    Time start, duration;    /* of that */
-    double weighted, weight; /* of the values of the counter or formula */
+    uint32_t bin;             /* holds the durations from this edge up to the next */
+    LaneId lane;              /* of its longest state */
+    Time start, duration;     /* of that */
+    RealSum weighted, weight; /* of the values of the counter or formula */
     uint64_t count;
     Wide total; /* clipped to the window */
 } HistogramEntry;

@@ -173,8 +173,7 @@ static void find_waits(const Trace *trace, Work *work)
     arena_free(&arena);
 }
 
-/* NULL unless they are among the memos. */
-static const Waits *kept_waits(const Trace *trace)
+const Waits *waits_known(const Trace *trace)
 {
     Cache *cache = trace->cache;
     Text remarks = memos_find(&cache->memos, REMARKS);
@@ -213,12 +212,12 @@ const Waits *waits_of(const Trace *trace, Work *work, Error *error)
     if (!can_tell(trace, error) || !mpi_prepare(trace, work, error) ||
         !polling_prepare(trace, work, error))
         return NULL;
-    if (!kept_waits(trace)) {
+    if (!waits_known(trace)) {
         find_waits(trace, work);
         if (!work_finished(work, error))
             return NULL;
     }
-    const Waits *waits = kept_waits(trace);
+    const Waits *waits = waits_known(trace);
     for (size_t lane = 0; lane < waits->lanes; lane++)
         if (waits->calls[lane] || waits->in_team[lane])
             return waits;

@@ -20,3 +20,6 @@ struct Waits {
 
 /* They are kept with the trace. Returns NULL on failure. */
 const Waits *waits_of(const Trace *trace, Work *work, Error *error);
+/* NULL unless they have been worked out, or an index holds them. The cache has them from then on.
+ */
+const Waits *waits_known(const Trace *trace);

@@ -97,6 +97,15 @@ size_t utf8_width(Text text)
     return width;
 }
 
+Text utf8_take_cells(Text *text, size_t cells)
+{
+    Text whole = *text, ahead = *text;
+    for (size_t width = 0;
+         ahead.size && (width += utf8_character_width(utf8_harmless(utf8_take(&ahead)))) <= cells;)
+        *text = ahead;
+    return (Text){whole.at, whole.size - text->size};
+}
+
 size_t utf8_add_measured(Buffer *buffer, Text text)
 {
     Text printable = take_printable(&text);

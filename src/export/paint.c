@@ -236,8 +236,13 @@ void paint_label(Canvas *canvas, size_t top, size_t height, const Picture *pictu
         canvas_put(canvas, x - 1, y, band->fold == '+' ? U'▸' : U'▾', WITH(DIM));
     bool scale = height >= 3 && band->top.size,
          minor = band->depth >= 0 || (band->track && band->kind >= BAND_AREA);
-    canvas_text(canvas, x, y, band->kind == BAND_EMPTY ? SIZE_MAX : room + 1 - x, band->label,
-                WITH(minor ? DIM : 0));
+    Text rest = band->label;
+    size_t width = band->kind == BAND_EMPTY ? SIZE_MAX : room + 1 - x;
+    /* A curve's name goes on between the ends of its scale, since such names often differ late. */
+    size_t more = scale && width ? MIN((MAX(utf8_width(rest), 1) - 1) / width, height - 3) : 0;
+    for (y -= (more + 1) / 2; more; more--)
+        canvas_text(canvas, x, y++, width, utf8_take_cells(&rest, width), WITH(minor ? DIM : 0));
+    canvas_text(canvas, x, y, width, rest, WITH(minor ? DIM : 0));
     for (size_t end = 0; scale && end < 2; end++) {
         Text text = end ? band->bottom : band->top;
         canvas_text(canvas, 1 + room - MIN(utf8_width(text), room), top + end * (height - 1), room,

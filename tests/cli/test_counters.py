@@ -1,6 +1,7 @@
 """What Paraver's counter events mean, and how their totals and formulas come about."""
 
 import random
+import re
 from collections import Counter
 
 from support import Case
@@ -62,11 +63,31 @@ class Sets(Counters):
         self.trace(f"2:1:1:1:1:50:{INS}:100:{CYC}:50:{L3}:{10**14} | 2:1:1:1:1:100:{INS}:100:{L3}:1")
         self.assertEqual(
             self.totals(*MPKI),
-            {"PAPI_TOT_INS": 200, "PAPI_TOT_CYC": 50, "PAPI_L3_TCM": 10**14 + 1, "ipc": 2},
+            {"PAPI_TOT_INS": 200, "PAPI_TOT_CYC": 50, "PAPI_L3_TCM": None, "ipc": 2},
         )
         text = self.text("counters", "run.prv", "--by", "name", *MPKI)
         self.assertIn("Unavailable: mpki, because the tracer misread PAPI_L3_TCM", text)
         self.assertEqual(self.totals(*MPKI, "--time", "50..")["mpki"], 10)
+
+    def test_a_misread_counter_has_readings_but_no_total(self):
+        self.trace(f"2:1:1:1:1:50:{INS}:100:{L3}:{10**14} | 2:2:1:2:1:100:{INS}:100:{L3}:1")
+        self.assertEqual(self.steps("PAPI_L3_TCM"), [(0, 50, 10**14), (0, 100, 1)])
+        by_rank = "counters", "run.prv", "--by", "rank"
+        self.assertEqual(self.rows("value", *by_rank, "--type", "PAPI_L3_TCM"), [(None,), (1,)])
+        self.assertIn("misread", self.run_ranklet(*by_rank, "--format", "csv").err)
+        self.refused(3, "misread", *by_rank, "--fail-if", "name == PAPI_L3_TCM and value > 5")
+        self.run_ranklet(*by_rank, "--fail-if", "name == PAPI_TOT_INS and value > 500")
+
+    def test_a_trace_without_counters_says_so(self):
+        self.trace("1:1:1:1:1:0:100:1")
+        for grouping in [], ["--by", "name"]:
+            self.assertRegex(self.text("counters", "run.prv", *grouping), r"value\n\nThe trace has no counters.\n$")
+
+    def test_curves_are_told_apart_by_the_ends_of_long_names(self):
+        names = [f"skx_unc_imc0::UNC_M_CAS_COUNT:{way}" for way in ("RD", "WR")]
+        self.trace(f"2:1:1:1:1:50:{INS}:100:{L3}:9", f"EVENT_TYPE | 7 {INS} {names[0]} | 7 {L3} {names[1]}")
+        picture = self.text("counters", "run.prv", "--picture", "--width", 80)
+        self.assertEqual(sorted(re.findall(r"COUNT:(\w+)", picture)), ["RD", "WR"])
 
     def test_more_counters_than_are_added_at_once(self):
         pairs = ":".join(f"{44000000 + number}:{number}" for number in range(1, 100))

@@ -57,6 +57,7 @@ class LongLanes(Counters):
 
     def test_totals_are_those_that_were_written(self):
         totals = self.totals()
+        self.true_totals[NAMES[CYC]] = None  # it was misread
         self.assertEqual({name: totals[name] for name in NAMES.values()}, self.true_totals)
 
     def test_totals_and_curves_of_counters(self):
@@ -78,6 +79,10 @@ class LongLanes(Counters):
         for window in self.windows()[:3]:
             for question in [], ["--where", "value == 1"], ["--sort", "-value"], ["--by", "type"]:
                 self.assert_same("events", "--brief", *question, *window)
+
+    def test_the_colours_of_a_histogram_are_the_same_for_any_number_of_jobs(self):
+        arguments = "histogram", "run.prv", *MPKI, "--color-by", "mpki", "--format", "csv"
+        self.assertEqual(len({self.text(*arguments, "--jobs", jobs) for jobs in (1, 2, 3, 3, 3, 3)}), 1)
 
     def test_histograms(self):
         for window in self.windows()[:3]:

@@ -114,13 +114,21 @@ void arrange_invert(Browser *browser, int unused)
         browser_complain(browser, "Choose a column to sort by first, with < or >.");
 }
 
+/* A key that the trace has nothing for is passed over. */
+static bool is_offered(const Trace *trace, Text key)
+{
+    if (text_is(key, "sample"))
+        return trace_type_from(trace, ORIGIN_SAMPLED_STACKS) != NO_TYPE;
+    return !text_find(key, "rank") || trace->ranks > 1;
+}
+
 static void tell_keys(Browser *browser, const TextList *chosen)
 {
     Buffer line = {0};
     for (Text keys = text_of(browser_view(browser)->keys); keys.size;) {
         Text key = text_word(&keys);
         bool current = chosen ? text_is(key, chosen->text) : !line.count;
-        if (current || !text_find(key, "rank") || browser->session->trace->ranks > 1)
+        if (current || is_offered(browser->session->trace, key))
             buffer_format(&line, current ? "  [%.*s]" : "  %.*s",
                           WHOLE(text_is(key, "-") ? TEXT("nothing") : key));
     }
@@ -135,11 +143,9 @@ void arrange_next_key(Browser *browser, int unused)
     Text keys = text_of(browser_pane(browser)->view->keys), key = text_word(&keys);
     while (own->by && key.size && !text_is(key, own->by->text))
         key = text_word(&keys);
-    key = text_word(&keys);
-    /* A key that the trace has nothing for is passed over. */
-    if (text_find(key, "rank") && browser->session->trace->ranks < 2)
-        while (text_find(key, "rank"))
-            key = text_word(&keys);
+    do
+        key = text_word(&keys);
+    while (!is_offered(browser->session->trace, key));
     state_remember(browser);
     own->by = list_of_words(browser_intern(browser, "%.*s", WHOLE(key)), &browser->arena);
     own->sort = NULL;

@@ -32,7 +32,8 @@ static void add_rows(Table *table, const Histogram *histogram, size_t keys)
                         [BIN_LANE] = cell_lane(trace, entry->lane)};
         Cell *row = memcpy(table_add_row(table), cells, (BIN_RANK + keys) * sizeof *cells);
         if (table->width > BIN_RANK + keys)
-            row[table->width - 1] = cell_real(entry->weighted / entry->weight);
+            row[table->width - 1] =
+                cell_real(real_sum_value(&entry->weighted) / real_sum_value(&entry->weight));
     }
 }
 

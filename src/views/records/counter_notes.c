@@ -1,5 +1,6 @@
 #include "views/records/counter_notes.h"
 
+#include "table/caveats.h"
 #include "views/view.h"
 
 /* Of one counter or one formula, over all rows. */
@@ -23,10 +24,14 @@ static void note_misread(Table *table, const Extent *counters)
     }
     if (found)
         table_note(table,
-                   "The tracer misread %s%s: %s of the readings are more than any hardware can "
-                   "count, so those totals mean nothing.",
+                   UNAVAILABLE "totals of %s%s, because the tracer misread them: %s of the "
+                               "readings are more than any hardware can count.",
                    buffer_terminated(&names), found > MOST_NAMES ? " and more" : "",
                    units_count(readings).text);
+    for (TypeId id = 0; id < trace_type_count(trace); id++)
+        if (counters[id].impossible)
+            caveats_add_missing_rows(table, LAST(table->notes))[table_column(table, "name")] =
+                cell_name(trace, trace_type(trace, id)->name);
     buffer_free(&names);
 }
 
@@ -77,8 +82,10 @@ void counter_notes_add(Table *table, const Formulas *formulas, const CounterTota
         if (total->impossible && !extent->misread)
             extent->misread = trace_type(trace, total->type)->name;
     }
-    table_note(table,
-               "Increases, as of hardware counters, are summed; levels are averaged over time.");
+    if (totals->count)
+        table_note(
+            table,
+            "Increases, as of hardware counters, are summed; levels are averaged over time.");
     if (trace->partial)
         table_note(table, "Increases after each lane's last reading are missing.");
     note_partial(table, counters);

@@ -1,4 +1,5 @@
-/* What a person must know about the totals of counters: which are partial, and which are wrong. */
+/* What a person must know about the totals of counters: which are partial, and which are left out.
+ */
 #pragma once
 
 #include "analysis/counters.h"

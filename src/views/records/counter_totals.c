@@ -70,7 +70,8 @@ static void add_rows(const Totalling *totalling, const CounterTotals *totals)
             return;
         if (!total->formula)
             add_row(totalling, total, cell_name(trace, trace_type(trace, total->type)->name),
-                    cell_number(total->count), counter_total_value(trace, total));
+                    cell_number(total->count),
+                    total->impossible ? NO_CELL : counter_total_value(trace, total));
         if (total->operand != 1 || totalling->unsound[total->formula])
             continue;
         const Formula *formula = totalling->choice.formulas.at[total->formula - 1];

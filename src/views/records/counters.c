@@ -40,8 +40,15 @@ HOT static void fetch_steps(Fetch *fetch, const Partition *partition, uint64_t i
 
 static const RowKind STEPS = {.fetch = fetch_steps, .time = listing_time, .find = listing_find};
 
+static bool has_counters(const Trace *trace)
+{
+    return trace_has_kind(trace, KIND_COUNTER);
+}
+
 static bool make_table(Scope *scope, Table *table)
 {
+    if (!has_counters(scope->trace))
+        table_note(table, "The trace has no counters.");
     if (scope->picture_only &&
         (!scope->request.by || counter_picture_is_by_lane(&scope->request))) {
         table_add_columns(table, COLUMNS, COUNT(COLUMNS));
@@ -77,18 +84,13 @@ static bool has_totals(const Table *table)
     return !table->merged && table_column(table, "name") == 0;
 }
 
-static bool has_counters(const Trace *trace)
-{
-    return trace_has_kind(trace, KIND_COUNTER);
-}
-
 const View COUNTERS_VIEW = {
     .name = "counters",
     .title = "Counters",
     .purpose = "counters and variables over time, or their totals",
     .kind = KIND_COUNTER,
     .abilities = VIEW_DETAILS | VIEW_LISTS_RECORDS,
-    .keys = "- name state function rank lane",
+    .keys = "- name state function sample rank lane",
     .groups = true,
     .has = has_counters,
     .table = make_table,

@@ -2,6 +2,7 @@
 #include "views/timeline/timeline.h"
 
 #include "analysis/path.h"
+#include "analysis/waits.h"
 #include "base/utf8.h"
 #include "trace/united.h"
 #include "views/palette.h"
@@ -301,6 +302,7 @@ static bool draw_states(Timeline *timeline)
         return true;
     if (iterations)
         ruler_mark_iterations(timeline, iterations);
+    timeline->knows_waits = waits_known(scope->trace);
     if (!subject_is_by_cpu(scope) && !timeline->picture->part_columns)
         arrows_choose(timeline);
     tint_apply(timeline);
