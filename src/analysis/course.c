@@ -102,12 +102,10 @@ CoursePart *course_of(const CoursePlan *plan, const TrackList *tracks, Work *wor
     Memos *memos = &plan->trace->cache->memos;
     Buffer question = question_of(plan, &following.tracks);
     MemoKey key = {"course", plan->window, plan->parts, buffer_text(&question)};
-    Text kept = memos_find(memos, key);
-    if (kept.at)
-        memcpy(following.parts, kept.at, size);
-    else
+    bool is_kept = memos_recall(memos, key, following.parts, size);
+    if (!is_kept)
         follow(&following, work);
-    if (!kept.at && !work_stopped(work))
+    if (!is_kept && !work_stopped(work))
         memos_keep(memos, key, memcpy(NEW_RAW(CoursePart, plan->parts), following.parts, size),
                    size);
     buffer_free(&question);

@@ -137,8 +137,8 @@ static int by_importance(const void *a, const void *b, void *trace)
                  : text_compare(trace_text(trace, left->name), trace_text(trace, right->name));
 }
 
-Profile profile_of(const Trace *trace, const TrackList *tracks, Window window, Split split,
-                   Work *work)
+static Profile add_up(const Trace *trace, const TrackList *tracks, Window window, Split split,
+                      Work *work)
 {
     Profiling profiling = {.trace = trace,
                            .tracks = tracks,
@@ -153,5 +153,21 @@ Profile profile_of(const Trace *trace, const TrackList *tracks, Window window, S
     aggregator_sort(&profiling.entries, by_importance, (void *)trace);
     Profile profile;
     AGGREGATOR_FINISH(&profiling.entries, profile);
+    return profile;
+}
+
+Profile profile_of(const Trace *trace, const TrackList *tracks, Window window, Split split,
+                   Work *work)
+{
+    Memos *memos = &trace->cache->memos;
+    Buffer question = {0};
+    memo_add_tracks(&question, tracks);
+    MemoKey key = {"profile", window, split, buffer_text(&question)};
+    size_t count = memos_find(memos, key).size / sizeof(ProfileEntry);
+    Profile profile = count ? (Profile){NEW_RAW(ProfileEntry, count), count, count}
+                            : add_up(trace, tracks, window, split, work);
+    if (!memos_recall(memos, key, profile.at, profile.count * sizeof *profile.at))
+        memos_offer(memos, key, profile.at, profile.count * sizeof *profile.at, work);
+    buffer_free(&question);
     return profile;
 }

@@ -1,6 +1,6 @@
 #include "analysis/untraced.h"
 
-UntracedSums untraced_sums(const Waits *waits, const Ids *lanes, Window window, Work *work)
+static UntracedSums add_up(const Waits *waits, const Ids *lanes, Window window, Work *work)
 {
     UntracedSums sums = {0};
     EACH (lane, *lanes) {
@@ -16,6 +16,19 @@ UntracedSums untraced_sums(const Waits *waits, const Ids *lanes, Window window, 
             sum->total += time;
             sum->most = MAX(sum->most, own[wait->untraced]);
         }
+    }
+    return sums;
+}
+
+UntracedSums untraced_sums(const Trace *trace, const Waits *waits, const Selection *selection,
+                           Work *work)
+{
+    Memos *memos = &trace->cache->memos;
+    MemoKey key = memo_key("untraced sums", selection, 0);
+    UntracedSums sums;
+    if (!memos_recall(memos, key, &sums, sizeof sums)) {
+        sums = add_up(waits, &selection->lanes, selection->window, work);
+        memos_offer(memos, key, &sums, sizeof sums, work);
     }
     return sums;
 }

@@ -14,4 +14,5 @@ typedef struct {
 } UntracedSums;
 
 /* Clipped to the window. They mean nothing after a stop. */
-UntracedSums untraced_sums(const Waits *waits, const Ids *lanes, Window window, Work *work);
+UntracedSums untraced_sums(const Trace *trace, const Waits *waits, const Selection *selection,
+                           Work *work);

@@ -110,6 +110,7 @@ static void pass_memos(Stream *stream, Bulk *bulk, Memos *memos)
         memo->owned = !stream_reads(stream) && memo->owned;
     }
     pass_dict(stream, &memos->places);
+    memos->for_index = false; /* once it is written, or read */
 }
 
 /* Member by member, since the rest of a cache is made again when it is needed. */

@@ -37,6 +37,18 @@ Text memos_keep(Memos *memos, MemoKey key, void *bytes, size_t size)
     return LAST(memos->all).bytes;
 }
 
+void memos_offer(Memos *memos, MemoKey key, const void *result, size_t size, Work *work)
+{
+    if (memos->for_index && size && !work_stopped(work))
+        memos_keep(memos, key, memcpy(NEW_RAW(char, size), result, size), size);
+}
+
+bool memos_recall(const Memos *memos, MemoKey key, void *result, size_t size)
+{
+    Text kept = memos_find(memos, key);
+    return kept.at && kept.size == size && memcpy(result, kept.at, size);
+}
+
 void memos_free(Memos *memos)
 {
     EACH (memo, memos->all)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/dict.h"
+#include "base/work.h"
 #include "trace/selection.h"
 
 /* The question that a memo answers. Members that do not matter to it stay empty. */
@@ -33,11 +34,16 @@ typedef struct {
 
 typedef struct {
     ARRAY(Memo) all;
-    Dict places; /* in `all`, by the key */
+    Dict places;    /* in `all`, by the key */
+    bool for_index; /* one is being made, so that results are kept for later commands */
 } Memos;
 
 /* Its `at` is NULL if none has been kept. */
 Text memos_find(const Memos *memos, MemoKey key);
 /* Takes over the bytes, which are from the heap and not NULL, and returns them. */
 Text memos_keep(Memos *memos, MemoKey key, void *bytes, size_t size);
+/* Keeps a copy, if that is for an index and the work that made the result was not stopped. */
+void memos_offer(Memos *memos, MemoKey key, const void *result, size_t size, Work *work);
+/* Copies out a result of that size, or returns false. */
+bool memos_recall(const Memos *memos, MemoKey key, void *result, size_t size);
 void memos_free(Memos *memos);

@@ -220,6 +220,26 @@ Name palette_import(const Trace *trace, const Trace *from, Name name)
     return own;
 }
 
+static void paint_all(const Trace *trace, Work *work)
+{
+    take_earlier_looks(trace);
+    Painting painting = {.trace = trace, .totals = NEW(double, trace_name_count(trace))};
+    tally_prepare(&painting.tally, trace);
+    Turns turns = tracks_in_turn(trace, work);
+    for (size_t i = 0; i < turns.count && !work_stopped(work); i++) {
+        TypeId type = (TypeId)turns.at[i].key;
+        painting.type = trace_type(trace, type);
+        add_track(&painting, trace_track(trace, (LaneId)turns.at[i].item, type));
+        if (i + 1 == turns.count || turns.at[i + 1].key != turns.at[i].key)
+            give_colours(&painting);
+    }
+    tally_free(&painting.tally);
+    free(turns.at);
+    free(painting.totals);
+    free(painting.names.at);
+    free(painting.taken.at);
+}
+
 void palette_update(const Trace *trace, Work *work)
 {
     Cache *cache = trace->cache;
@@ -233,23 +253,13 @@ void palette_update(const Trace *trace, Work *work)
     free(cache->looks.at);
     cache->looks.at = NEW(NameLook, names);
     cache->looks.count = cache->looks.room = names;
-    take_earlier_looks(trace);
-    Painting painting = {.trace = trace, .totals = NEW(double, names)};
-    tally_prepare(&painting.tally, trace);
-    Turns turns = tracks_in_turn(trace, work);
-    for (size_t i = 0; i < turns.count && !work_stopped(work); i++) {
-        TypeId type = (TypeId)turns.at[i].key;
-        painting.type = trace_type(trace, type);
-        add_track(&painting, trace_track(trace, (LaneId)turns.at[i].item, type));
-        if (i + 1 == turns.count || turns.at[i + 1].key != turns.at[i].key)
-            give_colours(&painting);
+    MemoKey key = {"palette", .number = made};
+    size_t size = names * sizeof(NameLook);
+    if (cache->earlier_run || !memos_recall(&cache->memos, key, cache->looks.at, size)) {
+        paint_all(trace, work);
+        memos_offer(&cache->memos, key, cache->looks.at, size, work);
     }
     cache->looks_of_types = work_stopped(work) ? 0 : made;
-    tally_free(&painting.tally);
-    free(turns.at);
-    free(painting.totals);
-    free(painting.names.at);
-    free(painting.taken.at);
 }
 
 void palette_settle(const Trace *trace, Work *work)

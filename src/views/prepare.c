@@ -3,6 +3,7 @@
 #include "analysis/set_totals.h"
 #include "trace/derive.h"
 #include "trace/index.h"
+#include "views/palette.h"
 #include "views/timeline/phased.h"
 #include "views/views.h"
 
@@ -20,7 +21,7 @@ static void derive_all(const Trace *trace, Work *work)
 
 static void make_once(const View *view, const Trace *trace, Work *work)
 {
-    Scope scope = {.trace = trace, .work = work, .error = &(Error){0}, .for_index = true};
+    Scope scope = {.trace = trace, .work = work, .error = &(Error){0}};
     scope.request.type = view_first_type(view, trace, phased_title(trace).at);
     scope.request.brief = view_can(view, VIEW_BRIEF) ? "" : NULL;
     Picture picture = {.width = PICTURE_WIDTH, .height = PICTURE_HEIGHT, .focus = NO_LANE};
@@ -37,10 +38,12 @@ static void make_once(const View *view, const Trace *trace, Work *work)
 
 void prepare_views(const Trace *trace, Work *work)
 {
+    trace->cache->memos.for_index = true;
     derive_all(trace, work);
     index_all_tracks(trace, work);
     set_totals_prepare(trace, work);
     for (const View *const *view = VIEWS; *view; view++)
         if ((*view)->keeps_results && (!(*view)->has || (*view)->has(trace)))
             make_once(*view, trace, work);
+    palette_update(trace, work);
 }

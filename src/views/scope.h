@@ -16,7 +16,6 @@ typedef struct {
     Selection selection;
     Error *error;
     bool quick; /* for a first frame: leave out what takes a pass over the trace, if the view can */
-    bool for_index;    /* large results are worth keeping too */
     bool picture_only; /* nothing will read the table, so the view may leave it without rows */
     bool filtered;     /* the view has applied the filters itself, to the records behind its rows */
     bool for_columns;  /* the trace is empty, and only the names of the columns are wanted */

@@ -14,10 +14,13 @@ static int by_position(const void *a, const void *b, void *trace)
                  lanes[((const PathShare *)b)->id].position);
 }
 
+/* A copy only if some are hidden. */
 static PathSteps shown_steps(const Table *table, const PathStep *steps)
 {
     PathSteps shown = {0};
     const Mask *mask = &table->partitions.at[0].mask;
+    if (mask->count == mask->size)
+        return (PathSteps){(PathStep *)steps, mask->size};
     for (uint64_t i = mask_next(mask, 0); i < mask->size; i = mask_next(mask, i + 1))
         *PUSH(shown) = steps[i];
     return shown;
@@ -96,7 +99,8 @@ void path_picture_draw(const Table *table, const PathStep *steps, Window window,
     if (picture->bands.count)
         fill_bands(picture, &shown, window);
     free(shares.at);
-    free(shown.at);
+    if (shown.at != steps)
+        free(shown.at);
 }
 
 void path_picture_inspect(const Row *row, const Picture *picture, size_t band, size_t column,

@@ -74,7 +74,7 @@ static void note_missing(Table *table, Untraced reason, const UntracedSum *sum, 
 static void note_untraced(Table *table, const Scope *scope, const Waits *waits, size_t kind_column)
 {
     Window window = scope->selection.window;
-    UntracedSums sums = untraced_sums(waits, &scope->selection.lanes, window, scope->work);
+    UntracedSums sums = untraced_sums(scope->trace, waits, &scope->selection, scope->work);
     Buffer small = {0};
     for (Untraced reason = UNTRACED_EDGE; reason < (Untraced)UNTRACED_REASONS; reason++) {
         const UntracedSum *sum = &sums.of_reason[reason];

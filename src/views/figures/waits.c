@@ -182,6 +182,7 @@ const View WAITS_VIEW = {
     .kind = KIND_CONTAINER,
     .abilities = VIEW_DETAILS | VIEW_BARS,
     .keys = "- caused_by_rank kind,name rank communicator function,file,line",
+    .keeps_results = true,
     .has = trace_has_waits,
     .table = make_table,
     .picture = make_picture,

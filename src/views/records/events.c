@@ -204,7 +204,7 @@ static void hide_minor(const Scope *scope, Choice *choice)
             mask_borrow(&partition->mask, kept);
     }
     hide_unwanted(choice);
-    if (!scope->for_index || work_stopped(scope->work))
+    if (!memos->for_index || work_stopped(scope->work))
         return;
     EACH (partition, choice->table->partitions) {
         Text bytes = partition->mask.words ? mask_lend(&partition->mask) : (Text){0};

@@ -58,12 +58,18 @@ static const RowKind SUMMARY = {.fetch = fetch_summary, .free = free_summary};
 /* As many as that view would list. */
 static Cell count_rows(const Scope *scope, const View *view)
 {
+    Memos *memos = &scope->trace->cache->memos;
+    MemoKey key = memo_key(view->name, &scope->selection, 0);
+    Cell count;
+    if (memos_recall(memos, key, &count, sizeof count))
+        return count;
     Scope plain = *scope;
     plain.request = (Request){0};
     Table *table = table_new(scope->trace, scope->work);
     bool made = view->table(&plain, table);
     table_count(table);
-    Cell count = made ? cell_number(table->shown) : NO_CELL;
+    count = made ? cell_number(table->shown) : NO_CELL;
+    memos_offer(memos, key, &count, sizeof count, scope->work);
     table_free(table);
     return count;
 }
