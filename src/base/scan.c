@@ -128,9 +128,8 @@ INLINE size_t find_words(Text line, Text *words, Matcher *match)
 
 /* No branch depends on the line, so many lines are under way at once. */
 INLINE void find_starts(const char *line, const char *text, const uint32_t *ends, size_t count,
-                        size_t decimals, LineStart *starts, Matcher *match)
+                        size_t decimals, LineStart *starts, Matcher *match, DecimalReader *read)
 {
-    const uint64_t unit = (uint64_t)POWER_OF_TEN[decimals];
     const size_t longest_whole = MIN(18 - decimals, 8);
     for (size_t i = 0; i < count; line = text + ends[i++] + 1) {
         /* The first three bytes that are no digits. The newline is one, so none is in the next
@@ -141,12 +140,7 @@ INLINE void find_starts(const char *line, const char *text, const uint32_t *ends
         bool sound = (whole - 1 < longest_whole) & (end - point - 1 == decimals) &
                      (end < SCAN_LONGEST_START) & (line[point] == '.') &
                      ((line[gap] == ' ') | (line[gap] == '\t'));
-        uint64_t digits = digits_before(line + point, whole % 16) * unit +
-                          digits_before(line + end, MIN(decimals, 8));
-        if (decimals == 9)
-            digits += (uint64_t)(line[point + 1] & 15) * 100000000;
-        else if (decimals > 9)
-            digits += digits_before(line + end - 8, decimals - 8) * 100000000;
+        uint64_t digits = read(line + point, whole % 16, line + end, decimals);
         starts[i] = (LineStart){(int64_t)digits, (uint32_t)gap, sound ? (uint32_t)end : 0};
     }
 }
@@ -215,7 +209,7 @@ INLINE const char *find_brackets(Text text, Nesting *kept, Matcher *match)
     return end;
 }
 
-#define DEFINE_SCANNER(name, attributes, match, convert) \
+#define DEFINE_SCANNER(name, attributes, match, convert, read) \
     attributes static void name##_lines(Text text, Ids *ends) \
     { \
         find_lines(text, ends, match); \
@@ -231,7 +225,7 @@ INLINE const char *find_brackets(Text text, Nesting *kept, Matcher *match)
     attributes static void name##_starts(const char *line, const char *text, const uint32_t *ends, \
                                          size_t count, size_t decimals, LineStart *starts) \
     { \
-        find_starts(line, text, ends, count, decimals, starts, match); \
+        find_starts(line, text, ends, count, decimals, starts, match, read); \
     } \
     attributes static size_t name##_count(Text text) \
     { \
@@ -244,10 +238,10 @@ INLINE const char *find_brackets(Text text, Nesting *kept, Matcher *match)
     static const Scanner name = {name##_lines,  name##_numbers, name##_words, \
                                  name##_starts, name##_count,   name##_brackets}
 
-DEFINE_SCANNER(PORTABLE, , match_portable, convert_portable);
-DEFINE_SCANNER(BASELINE, , match_baseline, convert_portable);
+DEFINE_SCANNER(PORTABLE, , match_portable, convert_portable, decimal_portable);
+DEFINE_SCANNER(BASELINE, , match_baseline, convert_portable, decimal_portable);
 #ifdef AVX2
-DEFINE_SCANNER(WIDE, AVX2, match_avx2, convert_avx2);
+DEFINE_SCANNER(WIDE, AVX2, match_avx2, convert_avx2, decimal_avx2);
 #endif
 
 #ifdef SCAN_AVX512

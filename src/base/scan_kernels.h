@@ -10,6 +10,8 @@ typedef uint64_t Matcher(const char *at, char low, char high);
 /* Converts the fields that end at ends[0..count), given ends[-1].
  * Returns whether any has more than 16 digits, whose value is then wrong. */
 typedef bool Converter(const char *text, const uint32_t *ends, size_t count, uint64_t *values);
+/* The digits of a decimal as one number. It has up to 8 before its point, and up to 16 after. */
+typedef uint64_t DecimalReader(const char *point, size_t whole, const char *end, size_t decimals);
 
 /* The 16 bytes at KEEP_LAST + n keep the digit bits of the last n bytes. */
 static const uint8_t KEEP_LAST[32] = {0,  0,  0,  0,  0,  0,  0,  0,  0,  0,  0,
@@ -51,6 +53,16 @@ static inline bool convert_portable(const char *text, const uint32_t *ends, size
     return any_long;
 }
 
+static inline uint64_t decimal_portable(const char *point, size_t whole, const char *end,
+                                        size_t decimals)
+{
+    uint64_t digits = digits_before(point, whole) * (uint64_t)POWER_OF_TEN[decimals] +
+                      digits_before(end, MIN(decimals, 8));
+    if (decimals == 9)
+        return digits + (uint64_t)(point[1] & 15) * 100000000;
+    return decimals > 9 ? digits + digits_before(end - 8, decimals - 8) * 100000000 : digits;
+}
+
 #if defined(__x86_64__)
 #include <immintrin.h>
 
@@ -82,6 +94,13 @@ AVX2 static inline uint64_t match_avx2(const char *at, char low, char high)
     return match_half(at, low, high) | match_half(at + 32, low, high) << 32;
 }
 
+/* The value of each four digits. */
+AVX2 static inline __m256i fours_of(__m256i digits)
+{
+    __m256i pairs = _mm256_maddubs_epi16(digits, _mm256_set1_epi16(0x010a));
+    return _mm256_madd_epi16(pairs, _mm256_set1_epi32(0x00010064));
+}
+
 /* Converts the last eight digits of four fields, and returns a bit for each that has more. */
 AVX2 static inline uint64_t convert_four(const char *text, const uint32_t *ends, uint64_t *values)
 {
@@ -94,8 +113,7 @@ AVX2 static inline uint64_t convert_four(const char *text, const uint32_t *ends,
     __m256i shifts =
         _mm256_cvtepu32_epi64(_mm_slli_epi32(_mm_max_epi32(unused, _mm_setzero_si128()), 3));
     __m256i digits = _mm256_and_si256(words, _mm256_sllv_epi64(_mm256_set1_epi8(15), shifts));
-    __m256i pairs = _mm256_maddubs_epi16(digits, _mm256_set1_epi16(0x010a));
-    __m256i fours = _mm256_madd_epi16(pairs, _mm256_set1_epi32(0x00010064));
+    __m256i fours = fours_of(digits);
     __m256i high = _mm256_mul_epu32(fours, _mm256_set1_epi64x(10000));
     _mm256_storeu_si256((void *)values, _mm256_add_epi64(high, _mm256_srli_epi64(fours, 32)));
     return (uint32_t)_mm_movemask_ps(_mm_castsi128_ps(unused));
@@ -115,6 +133,22 @@ AVX2 static inline bool convert_avx2(const char *text, const uint32_t *ends, siz
                                         values + __builtin_ctzll(longer));
     }
     return convert_portable(text, ends, count, values) || any_long;
+}
+
+/* The whole part goes in the upper half of a vector, and the decimals in the lower. */
+AVX2 static inline uint64_t decimal_avx2(const char *point, size_t whole, const char *end,
+                                         size_t decimals)
+{
+    __m256i digits =
+        _mm256_and_si256(_mm256_loadu2_m128i((const void *)(point - 16), (const void *)(end - 16)),
+                         _mm256_loadu2_m128i((const void *)(KEEP_LAST + whole),
+                                             (const void *)(KEEP_LAST + decimals)));
+    __m256i fours = fours_of(digits);
+    __m256i eights =
+        _mm256_madd_epi16(_mm256_packus_epi32(fours, fours), _mm256_set1_epi32(0x00012710));
+    uint64_t after = (uint64_t)_mm256_extract_epi64(eights, 0);
+    return (uint32_t)_mm256_extract_epi32(eights, 5) * (uint64_t)POWER_OF_TEN[decimals] +
+           (after & UINT32_MAX) * 100000000 + (after >> 32);
 }
 
 #elif defined(__aarch64__)
