@@ -224,6 +224,26 @@ size_t paint_label_row(const Picture *picture, const Band *band)
     return band->cell_texts ? (height - 1) / 2 : height >= 3 && band->top.size ? height / 2 : 0;
 }
 
+typedef struct {
+    size_t x, y, width, height;
+} LabelRoom;
+
+/* The names of curves often differ only at their ends. So one goes on over the rows that it has,
+ * and what still does not fit is taken out of the middle of the last. */
+static void paint_long_label(Canvas *canvas, LabelRoom area, Text rest, Style style)
+{
+    size_t rows = MIN((utf8_width(rest) + area.width - 1) / area.width, area.height),
+           y = area.y + (area.height - rows) / 2, x = area.x, end = area.x + area.width;
+    for (; rows > 1; rows--)
+        canvas_text(canvas, x, y++, area.width, utf8_take_cells(&rest, area.width), style);
+    if (utf8_width(rest) > area.width) {
+        x = canvas_text(canvas, x, y, area.width, utf8_take_cells(&rest, area.width / 2), style);
+        canvas_put(canvas, x++, y, U'…', style);
+        utf8_take_cells(&rest, utf8_width(rest) - (end - x));
+    }
+    canvas_text(canvas, x, y, end - x, rest, style);
+}
+
 void paint_label(Canvas *canvas, size_t top, size_t height, const Picture *picture,
                  const Band *band)
 {
@@ -236,13 +256,12 @@ void paint_label(Canvas *canvas, size_t top, size_t height, const Picture *pictu
         canvas_put(canvas, x - 1, y, band->fold == '+' ? U'▸' : U'▾', WITH(DIM));
     bool scale = height >= 3 && band->top.size,
          minor = band->depth >= 0 || (band->track && band->kind >= BAND_AREA);
-    Text rest = band->label;
     size_t width = band->kind == BAND_EMPTY ? SIZE_MAX : room + 1 - x;
-    /* A curve's name goes on between the ends of its scale, since such names often differ late. */
-    size_t more = scale && width ? MIN((MAX(utf8_width(rest), 1) - 1) / width, height - 3) : 0;
-    for (y -= (more + 1) / 2; more; more--)
-        canvas_text(canvas, x, y++, width, utf8_take_cells(&rest, width), WITH(minor ? DIM : 0));
-    canvas_text(canvas, x, y, width, rest, WITH(minor ? DIM : 0));
+    if (scale && width > 2 && utf8_width(band->label) > width)
+        paint_long_label(canvas, (LabelRoom){x, top + 1, width, height - 2}, band->label,
+                         WITH(minor ? DIM : 0));
+    else
+        canvas_text(canvas, x, y, width, band->label, WITH(minor ? DIM : 0));
     for (size_t end = 0; scale && end < 2; end++) {
         Text text = end ? band->bottom : band->top;
         canvas_text(canvas, 1 + room - MIN(utf8_width(text), room), top + end * (height - 1), room,

@@ -84,10 +84,11 @@ class Sets(Counters):
             self.assertRegex(self.text("counters", "run.prv", *grouping), r"value\n\nThe trace has no counters.\n$")
 
     def test_curves_are_told_apart_by_the_ends_of_long_names(self):
-        names = [f"skx_unc_imc0::UNC_M_CAS_COUNT:{way}" for way in ("RD", "WR")]
-        self.trace(f"2:1:1:1:1:50:{INS}:100:{L3}:9", f"EVENT_TYPE | 7 {INS} {names[0]} | 7 {L3} {names[1]}")
-        picture = self.text("counters", "run.prv", "--picture", "--width", 80)
-        self.assertEqual(sorted(re.findall(r"COUNT:(\w+)", picture)), ["RD", "WR"])
+        for start in "skx_unc_imc0::UNC_M_CAS_", "a_very_long_name_" * 20:
+            pcf = f"EVENT_TYPE | 7 {INS} {start}COUNT:RD | 7 {L3} {start}COUNT:WR"
+            self.trace(f"2:1:1:1:1:50:{INS}:100:{L3}:9", pcf)
+            picture = self.text("counters", "run.prv", "--picture", "--width", 80)
+            self.assertEqual(sorted(re.findall(r"COUNT:(\w+)", picture)), ["RD", "WR"])
 
     def test_more_counters_than_are_added_at_once(self):
         pairs = ":".join(f"{44000000 + number}:{number}" for number in range(1, 100))
