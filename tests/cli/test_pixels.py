@@ -297,6 +297,17 @@ class Asking(PixelCase):
         self.assertFalse(self.browse("kitty", "--graphics", "sixel").pictures)
         self.refused(2, "auto sixel kitty off", "timeline", STENCIL, "--graphics", "png")
 
+    def test_a_chosen_protocol_waits_for_the_size_of_a_cell(self):
+        terminal = self.start("sixel", "timeline", "-i", STENCIL, "--graphics", "sixel", silent=True)
+        terminal.expect("", "rank-15")
+        self.assertEqual(terminal.pixels_sent, 0)
+        terminal.silent = False
+        terminal.until(terminal.has_pixels)
+
+    def test_a_chosen_protocol_is_used_without_any_answer(self):
+        terminal = self.start("sixel", "timeline", "-i", STENCIL, "--graphics", "sixel", silent=True, cell=(10, 20))
+        terminal.until(terminal.has_pixels)
+
 
 class Printing(PixelCase):
     def test_a_pipe_and_a_table_are_asked_nothing(self):

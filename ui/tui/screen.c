@@ -30,9 +30,10 @@ struct Screen {
     Display display;
     const char *graphics;
     Inquiry inquiry;
-    size_t released;   /* of the bytes that the inquiry holds, those that were taken for keys */
-    double held_until; /* when the others will be */
-    ARRAY(Key) keys;   /* read, but not yet asked for */
+    bool awaits_answer; /* and has no pixels meanwhile: cells of a guessed size may not fit */
+    size_t released;    /* of the bytes that the inquiry holds, those that were taken for keys */
+    double held_until;  /* when the others will be */
+    ARRAY(Key) keys;    /* read, but not yet asked for */
     Frame frame;
     int signals; /* Ctrl-Z and changes of size are read from here */
 };
@@ -93,7 +94,9 @@ static void ask(Screen *screen)
 static bool settle_display(Screen *screen)
 {
     Display before = screen->display;
-    screen->display = inquiry_display(&screen->inquiry, screen->assumed, screen->graphics);
+    screen->awaits_answer = !screen->inquiry.answered && inquiry_patience(&screen->inquiry);
+    screen->display = inquiry_display(&screen->inquiry, screen->assumed,
+                                      screen->awaits_answer ? "off" : screen->graphics);
     screen->display.width = (size_t)MAX(COLS, 1);
     screen->display.height = (size_t)MAX(LINES, 1);
     return !display_equal(before, screen->display);
@@ -378,8 +381,11 @@ static void read_keys(Screen *screen)
 static int tend_inquiry(Screen *screen)
 {
     const Inquiry *inquiry = &screen->inquiry;
+    int patience = inquiry_patience(inquiry);
+    if (screen->awaits_answer && !patience && settle_display(screen))
+        name_special(add_key(screen), KEY_RESIZE);
     if (screen->released == inquiry->held_count || inquiry_is_in_answer(inquiry))
-        return inquiry_patience(inquiry);
+        return patience;
     double left = screen->held_until - work_seconds();
     if (left <= 0)
         release_held(screen, inquiry->held_count);
