@@ -163,11 +163,15 @@ Profile profile_of(const Trace *trace, const TrackList *tracks, Window window, S
     Buffer question = {0};
     memo_add_tracks(&question, tracks);
     MemoKey key = {"profile", window, split, buffer_text(&question)};
-    size_t count = memos_find(memos, key).size / sizeof(ProfileEntry);
-    Profile profile = count ? (Profile){NEW_RAW(ProfileEntry, count), count, count}
-                            : add_up(trace, tracks, window, split, work);
-    if (!memos_recall(memos, key, profile.at, profile.count * sizeof *profile.at))
+    Text kept = memos_find(memos, key);
+    Profile profile;
+    if (kept.at) {
+        size_t count = kept.size / sizeof(ProfileEntry);
+        profile = (Profile){memcpy(NEW_RAW(char, kept.size), kept.at, kept.size), count, count};
+    } else {
+        profile = add_up(trace, tracks, window, split, work);
         memos_offer(memos, key, profile.at, profile.count * sizeof *profile.at, work);
+    }
     buffer_free(&question);
     return profile;
 }

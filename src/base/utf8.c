@@ -106,6 +106,13 @@ Text utf8_take_cells(Text *text, size_t cells)
     return (Text){whole.at, whole.size - text->size};
 }
 
+Text utf8_last_cells(Text text, size_t cells)
+{
+    for (size_t width = utf8_width(text); width > cells && text.size;)
+        width -= utf8_character_width(utf8_harmless(utf8_take(&text)));
+    return text;
+}
+
 size_t utf8_add_measured(Buffer *buffer, Text text)
 {
     Text printable = take_printable(&text);

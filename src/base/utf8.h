@@ -30,6 +30,8 @@ size_t utf8_character_width(uint32_t character);
 size_t utf8_width(Text text);
 /* Removes as much from the front as fits in so many cells. */
 Text utf8_take_cells(Text *text, size_t cells);
+/* As much of its end as fits. */
+Text utf8_last_cells(Text text, size_t cells);
 void utf8_add_harmless(Buffer *buffer, Text text);
 /* The same, and returns its width. */
 size_t utf8_add_measured(Buffer *buffer, Text text);

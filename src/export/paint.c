@@ -239,7 +239,7 @@ static void paint_long_label(Canvas *canvas, LabelRoom area, Text rest, Style st
     if (utf8_width(rest) > area.width) {
         x = canvas_text(canvas, x, y, area.width, utf8_take_cells(&rest, area.width / 2), style);
         canvas_put(canvas, x++, y, U'…', style);
-        utf8_take_cells(&rest, utf8_width(rest) - (end - x));
+        rest = utf8_last_cells(rest, end - x);
     }
     canvas_text(canvas, x, y, end - x, rest, style);
 }

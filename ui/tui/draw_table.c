@@ -76,10 +76,7 @@ static void draw_tail(Canvas *canvas, size_t x, size_t y, size_t width, Text pat
             ;
     if (!is_file && width && utf8_width(path) > width) {
         canvas_put(canvas, x++, y, U'…', style);
-        for (size_t excess = utf8_width(path) - --width; excess && path.size;) {
-            size_t cells = utf8_character_width(utf8_harmless(utf8_take(&path)));
-            excess -= MIN(cells, excess);
-        }
+        path = utf8_last_cells(path, --width);
     }
     canvas_text(canvas, x, y, width, path, style);
 }

@@ -173,7 +173,7 @@ static void add_some(const Choosing *choosing)
     const Timeline *timeline = choosing->timeline;
     Picture *picture = choosing->picture;
     Spots spots = find_waiting(choosing);
-    const Waits *waits = spots.count && timeline_affords(timeline, timeline->knows_waits)
+    const Waits *waits = spots.count && timeline_affords(timeline, choosing->trace->cache->waits)
                              ? waits_of(choosing->trace, timeline->scope->work, &(Error){0})
                              : NULL;
     picture->arrows.count = 0;

@@ -41,7 +41,6 @@ typedef struct {
     uint8_t *blank; /* it has nothing to draw, and so has no band */
     float *useful;  /* its share of the window, or NaN; NULL if no lane has one */
     size_t blanks;
-    bool knows_waits;
     uint32_t top_depth; /* in the tree, of the first level that has rows */
 } Timeline;
 

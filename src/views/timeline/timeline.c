@@ -302,7 +302,8 @@ static bool draw_states(Timeline *timeline)
         return true;
     if (iterations)
         ruler_mark_iterations(timeline, iterations);
-    timeline->knows_waits = waits_known(scope->trace);
+    /* The lines and the status line look in the cache, so an index's waits must be there too. */
+    waits_known(scope->trace);
     if (!subject_is_by_cpu(scope) && !timeline->picture->part_columns)
         arrows_choose(timeline);
     tint_apply(timeline);
