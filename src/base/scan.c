@@ -3,8 +3,6 @@
 #include "base/scan_avx512.h"
 #include "base/scan_kernels.h"
 
-#define INLINE static inline __attribute__((always_inline))
-
 struct Scanner {
     void (*lines)(Text text, Ids *ends);
     void (*numbers)(Text text, NumberLines *numbers);
@@ -14,21 +12,6 @@ struct Scanner {
     size_t (*count)(Text text);
     const char *(*brackets)(Text text, Nesting *nesting);
 };
-
-/* Writes positions a whole group at a time, since a branch for each would be mispredicted. */
-INLINE uint32_t *put_positions(uint32_t *out, uint64_t mask, uint32_t base, size_t group)
-{
-    uint32_t *end = out + __builtin_popcountll(mask);
-    do {
-#pragma GCC unroll 16
-        for (size_t i = 0; i < group; i++) {
-            out[i] = base + (uint32_t)(mask ? __builtin_ctzll(mask) : 64);
-            mask &= mask - 1;
-        }
-        out += group;
-    } while (mask);
-    return end;
-}
 
 INLINE void find_lines(Text text, Ids *ends, Matcher *match)
 {
@@ -46,7 +29,7 @@ INLINE void find_lines(Text text, Ids *ends, Matcher *match)
 }
 
 /* Fills `ends` with the position of each colon and newline, and `lines` in full. */
-INLINE void find_fields(Text text, NumberLines *numbers, Matcher *match)
+INLINE void find_fields(Text text, NumberLines *numbers, Matcher *match, Lister *list)
 {
     uint32_t *const first = numbers->ends.at + 1, *out = first;
     NumberLine *line = numbers->lines.at;
@@ -68,7 +51,7 @@ INLINE void find_fields(Text text, NumberLines *numbers, Matcher *match)
             irregular = 0;
         }
         irregular |= odd;
-        out = put_positions(out, delimiters, (uint32_t)at, 14);
+        out = list(out, delimiters, (uint32_t)at);
     }
     numbers->values.count = (size_t)(out - first);
     numbers->lines.count = (size_t)(line - numbers->lines.at);
@@ -88,12 +71,12 @@ static void convert_long_fields(Text text, NumberLines *numbers)
     }
 }
 
-INLINE void find_numbers(Text text, NumberLines *numbers, Matcher *match, Converter *convert)
+INLINE void find_numbers(Text text, NumberLines *numbers, Matcher *match, Lister *list, Converter *convert)
 {
     numbers->values.count = numbers->lines.count = 0;
     RESERVE(numbers->ends, text.size + 80);
     RESERVE(numbers->lines, text.size);
-    find_fields(text, numbers, match);
+    find_fields(text, numbers, match, list);
     size_t count = numbers->values.count;
     numbers->values.count = 0;
     RESERVE(numbers->values, count);
@@ -209,14 +192,14 @@ INLINE const char *find_brackets(Text text, Nesting *kept, Matcher *match)
     return end;
 }
 
-#define DEFINE_SCANNER(name, attributes, match, convert, read) \
+#define DEFINE_SCANNER(name, attributes, match, list, convert, read) \
     attributes static void name##_lines(Text text, Ids *ends) \
     { \
         find_lines(text, ends, match); \
     } \
     attributes static void name##_numbers(Text text, NumberLines *numbers) \
     { \
-        find_numbers(text, numbers, match, convert); \
+        find_numbers(text, numbers, match, list, convert); \
     } \
     attributes static size_t name##_words(Text line, Text *words) \
     { \
@@ -238,10 +221,10 @@ INLINE const char *find_brackets(Text text, Nesting *kept, Matcher *match)
     static const Scanner name = {name##_lines,  name##_numbers, name##_words, \
                                  name##_starts, name##_count,   name##_brackets}
 
-DEFINE_SCANNER(PORTABLE, , match_portable, convert_portable, decimal_portable);
-DEFINE_SCANNER(BASELINE, , match_baseline, convert_portable, decimal_portable);
+DEFINE_SCANNER(PORTABLE, , match_portable, list_portable, convert_portable, decimal_portable);
+DEFINE_SCANNER(BASELINE, , match_baseline, list_portable, convert_portable, decimal_portable);
 #ifdef AVX2
-DEFINE_SCANNER(WIDE, AVX2, match_avx2, convert_avx2, decimal_avx2);
+DEFINE_SCANNER(WIDE, AVX2, match_avx2, list_avx2, convert_avx2, decimal_avx2);
 #endif
 
 #ifdef SCAN_AVX512

@@ -5,8 +5,12 @@
 #include "base/digits.h"
 #include "base/number.h"
 
+#define INLINE static inline __attribute__((always_inline))
+
 /* Bit i is set if byte i of 64 lies between `low` and `high`. */
 typedef uint64_t Matcher(const char *at, char low, char high);
+/* Writes `base` plus the position of each set bit, and returns the end. It may write 64 in all. */
+typedef uint32_t *Lister(uint32_t *out, uint64_t mask, uint32_t base);
 /* Converts the fields that end at ends[0..count), given ends[-1].
  * Returns whether any has more than 16 digits, whose value is then wrong. */
 typedef bool Converter(const char *text, const uint32_t *ends, size_t count, uint64_t *values);
@@ -24,6 +28,26 @@ static inline uint64_t match_portable(const char *at, char low, char high)
     for (unsigned i = 0; i < 64; i++)
         mask |= (uint64_t)((uint8_t)(at[i] - low) <= (uint8_t)(high - low)) << i;
     return mask;
+}
+
+/* Writes positions a whole group at a time, since a branch for each would be mispredicted. */
+INLINE uint32_t *put_positions(uint32_t *out, uint64_t mask, uint32_t base, size_t group)
+{
+    uint32_t *end = out + __builtin_popcountll(mask);
+    do {
+#pragma GCC unroll 16
+        for (size_t i = 0; i < group; i++) {
+            out[i] = base + (uint32_t)(mask ? __builtin_ctzll(mask) : 64);
+            mask &= mask - 1;
+        }
+        out += group;
+    } while (mask);
+    return end;
+}
+
+static inline uint32_t *list_portable(uint32_t *out, uint64_t mask, uint32_t base)
+{
+    return put_positions(out, mask, base, 14);
 }
 
 /* The value of the last `count` of the eight bytes before `end`. */
@@ -94,6 +118,31 @@ AVX2 static inline uint64_t match_avx2(const char *at, char low, char high)
     return match_half(at, low, high) | match_half(at + 32, low, high) << 32;
 }
 
+/* For each byte, the positions of its set bits, one in each byte from the lowest. */
+#define POSITION(byte, bit) \
+    ((uint64_t)((byte) >> (bit) & 1) * (bit) << 8 * __builtin_popcount((byte) % (1 << (bit))))
+#define POSITIONS(byte) \
+    (POSITION(byte, 1) | POSITION(byte, 2) | POSITION(byte, 3) | POSITION(byte, 4) | \
+     POSITION(byte, 5) | POSITION(byte, 6) | POSITION(byte, 7))
+#define POSITIONS_4(n) POSITIONS(n), POSITIONS((n) + 1), POSITIONS((n) + 2), POSITIONS((n) + 3)
+#define POSITIONS_16(n) POSITIONS_4(n), POSITIONS_4((n) + 4), POSITIONS_4((n) + 8), POSITIONS_4((n) + 12)
+#define POSITIONS_64(n) POSITIONS_16(n), POSITIONS_16((n) + 16), POSITIONS_16((n) + 32), POSITIONS_16((n) + 48)
+static const uint64_t BIT_POSITIONS[256] = {POSITIONS_64(0), POSITIONS_64(64), POSITIONS_64(128), POSITIONS_64(192)};
+
+/* It has no branch, so lines of any length cost the same. */
+AVX2 static inline uint32_t *list_avx2(uint32_t *out, uint64_t mask, uint32_t base)
+{
+    __m256i bases = _mm256_set1_epi32((int)base);
+#pragma GCC unroll 8
+    for (size_t i = 0; i < 8; i++, mask >>= 8) {
+        __m256i positions = _mm256_cvtepu8_epi32(_mm_loadu_si64(&BIT_POSITIONS[(uint8_t)mask]));
+        _mm256_storeu_si256((void *)out, _mm256_add_epi32(positions, bases));
+        out += __builtin_popcountll((uint8_t)mask);
+        bases = _mm256_add_epi32(bases, _mm256_set1_epi32(8));
+    }
+    return out;
+}
+
 /* The value of each four digits. */
 AVX2 static inline __m256i fours_of(__m256i digits)
 {
@@ -119,6 +168,41 @@ AVX2 static inline uint64_t convert_four(const char *text, const uint32_t *ends,
     return (uint32_t)_mm_movemask_ps(_mm_castsi128_ps(unused));
 }
 
+/* Two numbers of up to 16 digits, one in each half of a vector. */
+AVX2 static inline void convert_two(Text one, Text other, uint64_t *first, uint64_t *second)
+{
+    __m256i bytes = _mm256_loadu2_m128i((const void *)(text_end(other) - 16),
+                                        (const void *)(text_end(one) - 16));
+    __m256i kept = _mm256_loadu2_m128i((const void *)(KEEP_LAST + other.size),
+                                       (const void *)(KEEP_LAST + one.size));
+    __m256i fours = fours_of(_mm256_and_si256(bytes, kept));
+    __m256i eights =
+        _mm256_madd_epi16(_mm256_packus_epi32(fours, fours), _mm256_set1_epi32(0x00012710));
+    __m256i values = _mm256_add_epi64(_mm256_mul_epu32(eights, _mm256_set1_epi64x(100000000)),
+                                      _mm256_srli_epi64(eights, 32));
+    *first = (uint64_t)_mm256_extract_epi64(values, 0);
+    *second = (uint64_t)_mm256_extract_epi64(values, 2);
+}
+
+/* Converts the fields whose bits are set, the first and the last together. */
+AVX2 static inline bool convert_longer(const char *text, const uint32_t *ends, uint64_t longer,
+                                       uint64_t *values)
+{
+    size_t all_sizes = 0;
+    while (longer) {
+        ptrdiff_t first = __builtin_ctzll(longer), last = 63 - __builtin_clzll(longer);
+        longer &= (longer - 1) & ~((uint64_t)1 << last);
+        /* Less one, so that any size over 16 sets a bit above the fourth. */
+        size_t one = ends[first] - ends[first - 1] - 2, other = ends[last] - ends[last - 1] - 2;
+        all_sizes |= one | other;
+        one = one % 16 + 1;
+        other = other % 16 + 1;
+        convert_two((Text){text + ends[first] - one, one}, (Text){text + ends[last] - other, other},
+                    values + first, values + last);
+    }
+    return all_sizes >= 16;
+}
+
 AVX2 static inline bool convert_avx2(const char *text, const uint32_t *ends, size_t count,
                                      uint64_t *values)
 {
@@ -128,27 +212,17 @@ AVX2 static inline bool convert_avx2(const char *text, const uint32_t *ends, siz
 #pragma GCC unroll 16
         for (size_t i = 0; i < 64; i += 4)
             longer |= convert_four(text, ends + i, values + i) << i;
-        for (; longer; longer &= longer - 1)
-            any_long |= add_high_digits(text, ends + __builtin_ctzll(longer),
-                                        values + __builtin_ctzll(longer));
+        any_long |= convert_longer(text, ends, longer, values);
     }
     return convert_portable(text, ends, count, values) || any_long;
 }
 
-/* The whole part goes in the upper half of a vector, and the decimals in the lower. */
 AVX2 static inline uint64_t decimal_avx2(const char *point, size_t whole, const char *end,
                                          size_t decimals)
 {
-    __m256i digits =
-        _mm256_and_si256(_mm256_loadu2_m128i((const void *)(point - 16), (const void *)(end - 16)),
-                         _mm256_loadu2_m128i((const void *)(KEEP_LAST + whole),
-                                             (const void *)(KEEP_LAST + decimals)));
-    __m256i fours = fours_of(digits);
-    __m256i eights =
-        _mm256_madd_epi16(_mm256_packus_epi32(fours, fours), _mm256_set1_epi32(0x00012710));
-    uint64_t after = (uint64_t)_mm256_extract_epi64(eights, 0);
-    return (uint32_t)_mm256_extract_epi32(eights, 5) * (uint64_t)POWER_OF_TEN[decimals] +
-           (after & UINT32_MAX) * 100000000 + (after >> 32);
+    uint64_t before, after;
+    convert_two((Text){point - whole, whole}, (Text){end - decimals, decimals}, &before, &after);
+    return before * (uint64_t)POWER_OF_TEN[decimals] + after;
 }
 
 #elif defined(__aarch64__)
