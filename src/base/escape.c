@@ -34,41 +34,44 @@ void escape_xml(Buffer *buffer, Text text)
     }
 }
 
-/* How many bytes at the front mean nothing in Markdown. Most names are no more than that. */
-static size_t plain_size(Text text)
+static bool is_alphanumeric(char byte)
 {
-    static const bool PLAIN[UINT8_MAX + 1] = {
-        [' '] = true, ['.'] = true, ['-'] = true, ['('] = true, [')'] = true};
+    return is_letter(byte) || is_digit(byte);
+}
+
+size_t escape_markdown_spares(Text text)
+{
+    static const bool PLAIN[UINT8_MAX + 1] = {[' '] = true, ['.'] = true, ['-'] = true, ['('] = true, [')'] = true,
+        [':'] = true, ['/'] = true, ['#'] = true};
     size_t size = 0;
-    while (size < text.size &&
-           (PLAIN[(uint8_t)text.at[size]] || (is_word(text.at[size]) && text.at[size] != '_')))
-        size++;
+    for (; size < text.size; size++) {
+        char byte = text.at[size];
+        /* An underscore inside a word is no emphasis, and names are full of them. */
+        if (!is_alphanumeric(byte) && !PLAIN[(uint8_t)byte] &&
+            !(byte == '_' && size && is_alphanumeric(text.at[size - 1]) && size + 1 < text.size &&
+              is_alphanumeric(text.at[size + 1])))
+            break;
+    }
     return size;
 }
 
 void escape_markdown(Buffer *buffer, Text text)
 {
-    for (uint32_t previous = 0; text.size;) {
-        size_t plain = plain_size(text);
-        if (plain) {
-            buffer_add(buffer, (Text){text.at, plain});
-            previous = (uint8_t)text.at[plain - 1];
-            text = text_after(text, plain);
+    while (text.size) {
+        size_t spared = escape_markdown_spares(text);
+        if (spared) {
+            buffer_add(buffer, (Text){text.at, spared});
+            text = text_after(text, spared);
             continue;
         }
         uint32_t character = utf8_harmless(utf8_take(&text));
-        /* An underscore inside a word is no emphasis, and names are full of them. */
-        bool inside = character == '_' && previous < 0x80 && previous != '_' &&
-                      is_word((char)previous) && text.size && is_word(text.at[0]) &&
-                      text.at[0] != '_';
         if (character == '<' || character == '>' || character == '&') {
             buffer_string(buffer, character == '<' ? "&lt;" : character == '>' ? "&gt;" : "&amp;");
         } else {
-            if (!inside && (is_among(character, "\\`*_[]|~$") || utf8_is_stray(character)))
+            if (is_among(character, "\\`*_[]|~$") || utf8_is_stray(character))
                 buffer_byte(buffer, '\\');
             utf8_add(buffer, character);
         }
-        previous = character;
     }
 }
 

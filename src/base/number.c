@@ -26,6 +26,8 @@ const int64_t POWER_OF_TEN[19] = {
 };
 
 enum { MOST_DIGITS = 30, LARGEST_EXPONENT = 400, WIDE_DIGITS = 40 };
+enum { EIGHT_DIGITS = 100000000 };
+#define ZEROS UINT64_C(0x3030303030303030)
 #define WIDE_LIMIT ((Wide)1 << 100)
 #define EXACT_IN_DOUBLE ((int64_t)1 << 53)
 
@@ -193,9 +195,20 @@ static inline uint64_t spread_digits(uint64_t value)
     return tens | (twos - tens * 10) << 8;
 }
 
+/* Of such digits, but for the last. */
+static inline size_t leading_zeros(uint64_t digits)
+{
+    return (size_t)__builtin_ctzll(digits | (uint64_t)1 << 56) / 8;
+}
+
+static inline void store128(char *at, UnsignedWide bytes)
+{
+    store64(at, (uint64_t)bytes);
+    store64(at + 8, (uint64_t)(bytes >> 64));
+}
+
 void number_add(Buffer *buffer, Wide value)
 {
-    const uint64_t zeros = 0x3030303030303030, eight = 100000000;
     if (RARELY(value < 0 || value >= POWER_OF_TEN[16])) {
         char room[WIDE_DIGITS];
         buffer_add(buffer, sign_and_digits(buffer, value, room));
@@ -203,14 +216,29 @@ void number_add(Buffer *buffer, Wide value)
     }
     uint64_t small = (uint64_t)value;
     char *at = buffer_room(buffer, 16);
-    uint64_t head = spread_digits(small < eight ? small : small / eight);
-    size_t skipped = (size_t)__builtin_ctzll(head | (uint64_t)1 << 56) / 8;
-    store64(at, (head | zeros) >> 8 * skipped);
+    uint64_t head = spread_digits(small < EIGHT_DIGITS ? small : small / EIGHT_DIGITS);
+    size_t skipped = leading_zeros(head);
+    store64(at, (head | ZEROS) >> 8 * skipped);
     buffer->count += 8 - skipped;
-    if (small >= eight) {
-        store64(at + 8 - skipped, spread_digits(small % eight) | zeros);
+    if (small >= EIGHT_DIGITS) {
+        store64(at + 8 - skipped, spread_digits(small % EIGHT_DIGITS) | ZEROS);
         buffer->count += 8;
     }
+}
+
+/* It has up to 16 digits, of which one at least is before the point. */
+static inline void add_short_decimal(Buffer *buffer, uint64_t value, size_t decimals)
+{
+    uint64_t head = value < EIGHT_DIGITS ? 0 : spread_digits(value / EIGHT_DIGITS),
+             tail = spread_digits(value % EIGHT_DIGITS);
+    size_t zeros = head ? leading_zeros(head) : 8 + leading_zeros(tail),
+           skipped = MIN(zeros, 15 - decimals), whole = 16 - decimals - skipped;
+    UnsignedWide digits = (UnsignedWide)(tail | ZEROS) << 64 | head | ZEROS;
+    char *at = buffer_room(buffer, 32);
+    store128(at, digits >> 8 * skipped);
+    at[whole] = '.';
+    store128(at + whole + 1, digits >> 8 * (16 - decimals));
+    buffer->count += whole + 1 + decimals;
 }
 
 /* Writes all of the value's decimals. */
@@ -221,12 +249,8 @@ static void add_pointed(Buffer *buffer, Decimal value)
         value.digits = -value.digits;
     }
     size_t from = buffer->count, decimals = (size_t)abs(value.decimals);
-    /* A 1 before the decimals keeps their leading zeros, and gives way to the point. */
-    if (value.decimals > 0 && decimals < 16 && value.digits <= INT64_MAX) {
-        int64_t digits = (int64_t)value.digits, unit = POWER_OF_TEN[decimals];
-        number_add(buffer, digits / unit);
-        number_add(buffer, unit + digits % unit);
-        buffer->at[buffer->count - decimals - 1] = '.';
+    if (value.decimals > 0 && decimals < 16 && value.digits < POWER_OF_TEN[16]) {
+        add_short_decimal(buffer, (uint64_t)value.digits, decimals);
         return;
     }
     number_add(buffer, value.digits);

@@ -83,7 +83,7 @@ static inline int digit_count(Wide value)
 }
 
 /* The decimals of the largest unit in which the time is at least one. */
-static int fitting_unit(Wide ticks, int decimals)
+static inline int fitting_unit(Wide ticks, int decimals)
 {
     int below_second = decimals - digit_count(ticks) + 1;
     return ticks ? CLAMP((below_second + 2) / 3, 0, SECOND_FRACTIONS - 1) * 3 : 0;

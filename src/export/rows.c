@@ -73,7 +73,7 @@ static void finish(Writing *writing)
 
 static inline bool is_plain(const Table *table, Cell cell)
 {
-    return cell_as_name(cell) && trace_name_info(table->trace, cell_as_name(cell))->plain;
+    return cell_plainness(cell, table->trace) >= PLAIN_FOR_PROGRAMS;
 }
 
 static inline void add_field(const Table *table, size_t column, Cell cell, char separator,
@@ -312,12 +312,13 @@ static void write_markdown(const Writing *writing, const Cell *row, uint64_t ord
         buffer_add(buffer, TEXT("| "));
         for (size_t i = about->flags & COLUMN_INDENTED ? layout_indent(layout, row) / 2 : 0; i; i--)
             buffer_string(buffer, "&emsp;");
-        Buffer scratch = {0};
-        if (cell_kind(cell) == CELL_TEXT)
+        if (cell_kind(cell) == CELL_TEXT && cell_plainness(cell, table->trace) != PLAIN_FOR_ALL) {
+            Buffer scratch = {0};
             escape_markdown(buffer, cell_shown_text(cell, table->trace, &scratch));
-        else
+            buffer_free(&scratch);
+        } else {
             cell_add_readable(buffer, cell, about->unit, table->trace);
-        buffer_free(&scratch);
+        }
         buffer_byte(buffer, ' ');
     }
     buffer_add(buffer, TEXT("|\n"));

@@ -197,6 +197,10 @@ size_t cell_add_readable(Buffer *buffer, Cell cell, Unit unit, const Trace *trac
         add_figure(buffer, cell, unit, trace);
         return buffer->count - from;
     }
+    if (!cell.tag || cell_plainness(cell, trace) == PLAIN_FOR_ALL) {
+        buffer_add(buffer, cell_as_text(cell));
+        return buffer->count - from;
+    }
     Buffer scratch = {0};
     size_t width = utf8_add_measured(buffer, cell_shown_text(cell, trace, &scratch));
     if (scratch.at)

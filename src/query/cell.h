@@ -182,6 +182,11 @@ static inline Name cell_as_name(Cell cell)
     return cell_kind(cell) == CELL_TEXT ? cell.tag >> TAG_BITS : NO_NAME;
 }
 
+static inline Plainness cell_plainness(Cell cell, const Trace *trace)
+{
+    return cell_as_name(cell) ? trace_name_info(trace, cell_as_name(cell))->plainness : PLAIN_NOWHERE;
+}
+
 /* NaN unless it is a number. */
 double cell_as_real(Cell cell);
 /* Exact where the result fits; empty unless both are numbers. `operation` is one of + - * / */

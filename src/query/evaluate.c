@@ -77,7 +77,7 @@ static inline bool text_fits(const Expression *expression, const Node *node, Cel
 {
     Name name = cell_as_name(cell);
     _Atomic uint8_t *known =
-        name && name < expression->vocabulary.names ? &node->answers[name] : NULL;
+        name && name < expression->vocabulary.names ? &node->answers[cell.tag] : NULL;
     uint8_t answer = known ? atomic_load_explicit(known, memory_order_relaxed) : 0;
     if (answer)
         return answer - 1;
@@ -108,25 +108,47 @@ static void compare(const Expression *expression, const Node *node, CellRows row
     }
 }
 
+__attribute__((noinline)) static bool matches_slowly(const Expression *expression, const Node *node, Cell subject,
+                           size_t worker, Buffer *spelled)
+{
+    if (cell_kind(subject) == CELL_TEXT)
+        return text_fits(expression, node, subject, worker);
+    spelled->count = 0;
+    cell_add_exact(spelled, subject);
+    bool fits = pattern_match(node->pattern, buffer_text(spelled), worker);
+    if (!subject.tag)
+        atomic_store_explicit(&node->answers[CELL_NONE], 1 + fits, memory_order_relaxed);
+    return fits;
+}
+
+/* Nearly every cell is empty, or has a name that was tested before. */
 static void match(const Expression *expression, const Node *node, CellRows rows, uint8_t *results)
 {
     Cell room[BATCH_ROWS];
     Values subjects = evaluate(expression, node->left, rows, room);
-    bool matches_nothing = pattern_match(node->pattern, TEXT(""), rows.worker);
+    Answers answers = node->answers;
+    size_t last = expression->vocabulary.names << TAG_BITS;
     Buffer spelled = {0};
-    for (size_t i = 0; i < rows.count; i++) {
-        const Cell *subject = &subjects.at[i * subjects.stride];
-        if (cell_kind(*subject) == CELL_TEXT) {
-            results[i] = text_fits(expression, node, *subject, rows.worker);
-        } else if (!subject->tag) {
-            results[i] = matches_nothing;
-        } else {
-            spelled.count = 0;
-            cell_add_exact(&spelled, *subject);
-            results[i] = pattern_match(node->pattern, buffer_text(&spelled), rows.worker);
-        }
+    for (size_t i = 0; i < rows.count; i++, subjects.at += subjects.stride) {
+        uint32_t tag = subjects.at->tag;
+        uint8_t answer = RARELY(tag > last) ? 0 : atomic_load_explicit(&answers[tag], memory_order_relaxed);
+        results[i] = RARELY(!answer)
+                         ? matches_slowly(expression, node, *subjects.at, rows.worker, &spelled)
+                         : answer - 1;
     }
     buffer_free(&spelled);
+}
+
+/* Eight at a time, as far as that goes. */
+static void combine(NodeKind kind, uint8_t *results, const uint8_t *others, size_t count)
+{
+    size_t i = 0;
+    for (; i + 8 <= count; i += 8) {
+        uint64_t own = load64(results + i), other = load64(others + i);
+        store64(results + i, kind == NODE_AND ? own & other : own | other);
+    }
+    for (; i < count; i++)
+        results[i] = kind == NODE_AND ? results[i] & others[i] : results[i] | others[i];
 }
 
 static void test(const Expression *expression, const Node *node, CellRows rows, uint8_t *results)
@@ -142,8 +164,7 @@ static void test(const Expression *expression, const Node *node, CellRows rows, 
             results[i] ^= 1;
     } else if (memchr(results, node->kind == NODE_AND, rows.count)) {
         test(expression, node->right, rows, others);
-        for (size_t i = 0; i < rows.count; i++)
-            results[i] = node->kind == NODE_AND ? results[i] & others[i] : results[i] | others[i];
+        combine(node->kind, results, others, rows.count);
     }
 }
 

@@ -148,7 +148,7 @@ static Node *parse_operand(Parser *parser, bool may_be_text)
 
 static Answers new_answers(Expression *expression)
 {
-    Answers answers = memory_zeroed(expression->vocabulary.names + 1, 1);
+    Answers answers = memory_zeroed(expression->vocabulary.names + 1, 1 << TAG_BITS);
     *PUSH(expression->answers) = answers;
     return answers;
 }

@@ -36,8 +36,10 @@ static void sweep_piece(void *context, size_t piece, size_t worker)
     Cell *cells = sweep->cells + worker * BATCH_ROWS * table->width;
     uint64_t position = row_position(sweep->pieces.at[piece]),
              end = MIN(position + PIECE_ROWS, mask->size);
-    for (; position < end && !work_stopped(table->work); position += BATCH_ROWS) {
-        size_t count = MIN(end - position, BATCH_ROWS);
+    /* Several columns of a whole batch overflow a first-level cache that two threads share. */
+    size_t step = __builtin_popcountll(sweep->wanted) > 1 ? BATCH_ROWS / 2 : BATCH_ROWS;
+    for (; position < end && !work_stopped(table->work); position += step) {
+        size_t count = MIN(end - position, step);
         if (mask->words && !mask->words[position / 64] &&
             (count <= 64 || !mask->words[position / 64 + 1]))
             continue;

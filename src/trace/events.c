@@ -21,6 +21,18 @@ size_t events_row(const Track *track, uint64_t event, size_t near)
     return low;
 }
 
+void events_prefetch_after(const Series *rows, size_t block)
+{
+    enum { CACHE_LINE = 64, MOST_AHEAD = 4096 };
+    if (block + 1 >= rows->blocks.count)
+        return;
+    /* The next block lies elsewhere, and is about as large. */
+    Packed ends = series_packed(rows, block, rows->columns);
+    const uint8_t *next = series_block_data(rows, block + 1);
+    for (int64_t at = 0; at < MIN(packed_get(&ends, BLOCK_ROWS - 1), MOST_AHEAD); at += CACHE_LINE)
+        __builtin_prefetch(next + at);
+}
+
 void event_rows_load(EventRows *rows, size_t block)
 {
     const Series *series = &rows->track->rows;
@@ -30,11 +42,7 @@ void event_rows_load(EventRows *rows, size_t block)
     series_unpack(series, block, EVENT_TIME, rows->times);
     series_unpack(series, block, EVENT_SHAPE, rows->shapes);
     series_unpack_bounds(series, block, rows->bounds);
-    /* The next block lies elsewhere, and is about as large. */
-    enum { CACHE_LINE = 64, MOST_AHEAD = 4096 };
-    if (block + 1 < series->blocks.count)
-        for (int64_t at = 0; at < MIN(rows->bounds[rows->count], MOST_AHEAD); at += CACHE_LINE)
-            __builtin_prefetch(series_block_data(series, block + 1) + at);
+    events_prefetch_after(series, block);
 }
 
 const Track *events_track(const Trace *trace, LaneId lane, TypeId type)

@@ -68,6 +68,9 @@ static inline Wide events_number(const Events *events)
     return events->negative ? (Wide)(int64_t)events->value : (Wide)events->value;
 }
 
+/* For a pass that has come to this block, and will go on. */
+void events_prefetch_after(const Series *rows, size_t block);
+
 /* A block of rows, unpacked for a pass that reads most of them. Set only `track` at first. */
 typedef struct {
     const Track *track;

@@ -1,11 +1,13 @@
 #include "trace/names.h"
 
+#include "base/escape.h"
+#include "base/spelling.h"
 #include "base/utf8.h"
 
 void names_init(Names *names)
 {
     *names = (Names){0};
-    *PUSH(names->list) = (NameInfo){.text = TEXT(""), .plain = true};
+    *PUSH(names->list) = (NameInfo){.text = TEXT(""), .plainness = PLAIN_FOR_ALL};
 }
 
 static bool is_plain(Text text)
@@ -16,6 +18,15 @@ static bool is_plain(Text text)
     return text.at[text.size - 1] != ' ';
 }
 
+static NameInfo info_of(Text text)
+{
+    Plainness plainness = !is_plain(text) ? PLAIN_NOWHERE
+                          : spelling_may_differ(text) || escape_markdown_spares(text) < text.size
+                              ? PLAIN_FOR_PROGRAMS
+                              : PLAIN_FOR_ALL;
+    return (NameInfo){.text = text, .plainness = (uint8_t)plainness};
+}
+
 Name names_add(Names *names, Text text)
 {
     if (!text.size)
@@ -23,8 +34,7 @@ Name names_add(Names *names, Text text)
     uint64_t *id = dict_put(&names->ids, 0, text);
     if (!*id) {
         *id = names->list.count;
-        *PUSH(names->list) =
-            (NameInfo){.text = text_keep(&names->text, text), .plain = is_plain(text)};
+        *PUSH(names->list) = info_of(text_keep(&names->text, text));
     }
     return (Name)*id;
 }
@@ -49,7 +59,7 @@ static void spell_item(void *context, size_t item, size_t worker)
     Text text = {at, adding->speller(adding->context, item, at)};
     at[text.size] = '\0';
     adding->ids->at[item] = (Name)(names->list.count + item);
-    names->list.at[adding->ids->at[item]] = (NameInfo){.text = text, .plain = is_plain(text)};
+    names->list.at[adding->ids->at[item]] = info_of(text);
     if (names_find(names, text))
         adding->any_known = true;
 }
@@ -92,7 +102,7 @@ Name names_find(const Names *names, Text text)
 
 static bool is_misencoded(const NameInfo *info)
 {
-    return !info->plain && !utf8_is_valid(info->text);
+    return info->plainness == PLAIN_NOWHERE && !utf8_is_valid(info->text);
 }
 
 static void spell(Buffer *buffer, Text text)

@@ -14,6 +14,13 @@ enum { NO_NAME = 0 };
 typedef uint32_t Colour;
 enum { HAS_COLOUR = 1 << 24 };
 
+/* Where a name can be written as it is. */
+typedef enum {
+    PLAIN_NOWHERE,
+    PLAIN_FOR_PROGRAMS, /* printable ASCII that CSV and JSON need not escape */
+    PLAIN_FOR_ALL,      /* nor need Markdown, and it is neither mangled nor long */
+} Plainness;
+
 typedef struct {
     Text text; /* has a terminator */
     Colour colour;
@@ -25,7 +32,7 @@ typedef struct {
     bool is_iteration; /* a state that spans one turn of the main loop, as ProfilerStep does */
     bool is_unknown;   /* stands for any function that the tracer could not name */
     bool is_gap;       /* of a type that is made from events */
-    bool plain;        /* printable ASCII that no output format has to escape */
+    uint8_t plainness;
 } NameInfo;
 
 typedef struct {

@@ -12,22 +12,52 @@ typedef struct {
     Error *error;
 } Search;
 
+/* Whether the pattern fits an empty cell, or the name of any lane or else of any type. */
+static bool fits_a_name(const Table *table, Text pattern, bool of_lanes)
+{
+    const Trace *trace = table->trace;
+    size_t count = of_lanes ? trace->lanes.count : trace_type_count(trace);
+    Error error = {0};
+    Expression *condition =
+        expression_matching(pattern, column_bit(0), false, &table->vocabulary, &error);
+    uint8_t fits = !condition || count > table->count;
+    for (uint32_t id = 0; id <= count && !fits; id++) {
+        Cell cell = id == count ? NO_CELL
+                    : of_lanes  ? cell_lane(trace, id)
+                                : cell_name(trace, trace_type(trace, id)->name);
+        expression_test(condition, (CellRows){&cell, 1, 1, 0}, &fits);
+    }
+    bool may_fit = fits || !expression_check(condition, &error);
+    expression_free(condition);
+    return may_fit;
+}
+
+/* Lanes and types are far fewer than records, so their columns are ruled out by their names. */
+static ColumnSet searched_columns(const Pane *pane, Text pattern)
+{
+    ColumnSet columns = 0;
+    for (size_t i = 0; i < pane->layout.count; i++) {
+        const Column *column = &pane->table->columns[pane->layout.columns[i].index];
+        bool of_lanes = column->role == HOLDS_LANE || column->role == HOLDS_PEER_LANE,
+             has_few_names = pane->table->merged && (of_lanes || column->role == HOLDS_TYPE);
+        if (column->unit == UNIT_TEXT &&
+            (!has_few_names || fits_a_name(pane->table, pattern, of_lanes)))
+            columns |= column_bit(pane->layout.columns[i].index);
+    }
+    return columns;
+}
+
 static void search_table(Browser *browser, Search *search)
 {
     Pane *pane = search->pane;
     Table *table = pane->table;
     if (!table)
         return;
-    ColumnSet columns = 0;
-    for (size_t i = 0; i < pane->layout.count; i++)
-        columns |= table->columns[pane->layout.columns[i].index].unit == UNIT_TEXT
-                       ? column_bit(pane->layout.columns[i].index)
-                       : 0;
     Text sought = text_of(browser->search);
     Expression *condition =
         expression_is_meant(sought, &table->vocabulary)
             ? expression_condition(sought, &table->vocabulary, search->error)
-            : expression_matching(sought, columns, false, &table->vocabulary, search->error);
+            : expression_matching(sought, searched_columns(pane, sought), false, &table->vocabulary, search->error);
     pane_scroll(pane, pane->rows.height);
     uint64_t row = pane->row;
     search->found = condition && order_search(table, condition, search->backwards, &row);

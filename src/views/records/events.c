@@ -108,7 +108,10 @@ HOT static void fetch_events(Fetch *fetch, const Partition *partition, uint64_t 
     if (fetch->wanted < column_bit(TIME))
         return;
     size_t row = events_row(track, item, *hint), skip = item - events_before(track, row);
+    bool is_pass = count > 1;
     for (; count; row++, skip = 0) {
+        if (RARELY(row % BLOCK_ROWS == 0) && is_pass && has_own)
+            events_prefetch_after(&track->rows, row / BLOCK_ROWS);
         int64_t shape = series_get(&track->rows, row, EVENT_SHAPE);
         size_t some = MIN(trace->lists.at[shape].count - skip, count);
         fill_shared(fetch, track, row, some, cells);
