@@ -41,8 +41,9 @@ static bool is_alphanumeric(char byte)
 
 size_t escape_markdown_spares(Text text)
 {
-    static const bool PLAIN[UINT8_MAX + 1] = {[' '] = true, ['.'] = true, ['-'] = true, ['('] = true, [')'] = true,
-        [':'] = true, ['/'] = true, ['#'] = true};
+    static const bool PLAIN[UINT8_MAX + 1] = {
+        [' '] = true, ['.'] = true, ['-'] = true, ['('] = true,
+        [')'] = true, [':'] = true, ['/'] = true, ['#'] = true};
     size_t size = 0;
     for (; size < text.size; size++) {
         char byte = text.at[size];

@@ -71,7 +71,8 @@ static void convert_long_fields(Text text, NumberLines *numbers)
     }
 }
 
-INLINE void find_numbers(Text text, NumberLines *numbers, Matcher *match, Lister *list, Converter *convert)
+INLINE void find_numbers(Text text, NumberLines *numbers, Matcher *match, Lister *list,
+                         Converter *convert)
 {
     numbers->values.count = numbers->lines.count = 0;
     RESERVE(numbers->ends, text.size + 80);

@@ -120,14 +120,17 @@ AVX2 static inline uint64_t match_avx2(const char *at, char low, char high)
 
 /* For each byte, the positions of its set bits, one in each byte from the lowest. */
 #define POSITION(byte, bit) \
-    ((uint64_t)((byte) >> (bit) & 1) * (bit) << 8 * __builtin_popcount((byte) % (1 << (bit))))
+    ((uint64_t)((byte) >> (bit)&1) * (bit) << 8 * __builtin_popcount((byte) % (1 << (bit))))
 #define POSITIONS(byte) \
     (POSITION(byte, 1) | POSITION(byte, 2) | POSITION(byte, 3) | POSITION(byte, 4) | \
      POSITION(byte, 5) | POSITION(byte, 6) | POSITION(byte, 7))
 #define POSITIONS_4(n) POSITIONS(n), POSITIONS((n) + 1), POSITIONS((n) + 2), POSITIONS((n) + 3)
-#define POSITIONS_16(n) POSITIONS_4(n), POSITIONS_4((n) + 4), POSITIONS_4((n) + 8), POSITIONS_4((n) + 12)
-#define POSITIONS_64(n) POSITIONS_16(n), POSITIONS_16((n) + 16), POSITIONS_16((n) + 32), POSITIONS_16((n) + 48)
-static const uint64_t BIT_POSITIONS[256] = {POSITIONS_64(0), POSITIONS_64(64), POSITIONS_64(128), POSITIONS_64(192)};
+#define POSITIONS_16(n) \
+    POSITIONS_4(n), POSITIONS_4((n) + 4), POSITIONS_4((n) + 8), POSITIONS_4((n) + 12)
+#define POSITIONS_64(n) \
+    POSITIONS_16(n), POSITIONS_16((n) + 16), POSITIONS_16((n) + 32), POSITIONS_16((n) + 48)
+static const uint64_t BIT_POSITIONS[256] = {POSITIONS_64(0), POSITIONS_64(64), POSITIONS_64(128),
+                                            POSITIONS_64(192)};
 
 /* It has no branch, so lines of any length cost the same. */
 AVX2 static inline uint32_t *list_avx2(uint32_t *out, uint64_t mask, uint32_t base)

@@ -184,7 +184,8 @@ static inline Name cell_as_name(Cell cell)
 
 static inline Plainness cell_plainness(Cell cell, const Trace *trace)
 {
-    return cell_as_name(cell) ? trace_name_info(trace, cell_as_name(cell))->plainness : PLAIN_NOWHERE;
+    return cell_as_name(cell) ? trace_name_info(trace, cell_as_name(cell))->plainness
+                              : PLAIN_NOWHERE;
 }
 
 /* NaN unless it is a number. */

@@ -108,8 +108,8 @@ static void compare(const Expression *expression, const Node *node, CellRows row
     }
 }
 
-__attribute__((noinline)) static bool matches_slowly(const Expression *expression, const Node *node, Cell subject,
-                           size_t worker, Buffer *spelled)
+__attribute__((noinline)) static bool matches_slowly(const Expression *expression, const Node *node,
+                                                     Cell subject, size_t worker, Buffer *spelled)
 {
     if (cell_kind(subject) == CELL_TEXT)
         return text_fits(expression, node, subject, worker);
@@ -131,7 +131,8 @@ static void match(const Expression *expression, const Node *node, CellRows rows,
     Buffer spelled = {0};
     for (size_t i = 0; i < rows.count; i++, subjects.at += subjects.stride) {
         uint32_t tag = subjects.at->tag;
-        uint8_t answer = RARELY(tag > last) ? 0 : atomic_load_explicit(&answers[tag], memory_order_relaxed);
+        uint8_t answer =
+            RARELY(tag > last) ? 0 : atomic_load_explicit(&answers[tag], memory_order_relaxed);
         results[i] = RARELY(!answer)
                          ? matches_slowly(expression, node, *subjects.at, rows.worker, &spelled)
                          : answer - 1;

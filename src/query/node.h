@@ -19,7 +19,8 @@ typedef enum {
 /* The outcomes for which a comparison holds. */
 enum { IF_LESS = 1, IF_EQUAL = 2, IF_GREATER = 4 };
 
-/* By the tag of a cell that is empty or a name: 0 until it has been tested, and then 1 more than the outcome. */
+/* By the tag of a cell that is empty or a name: 0 until it has been tested, and then 1 more than
+ * the outcome. */
 typedef _Atomic uint8_t *Answers;
 
 typedef struct Node {

@@ -19,8 +19,10 @@ static void derive_all(const Trace *trace, Work *work)
     free(derived.at);
 }
 
-static void make_once(const View *view, const Trace *trace, Work *work)
+void prepare_view(const View *view, const Trace *trace, Work *work)
 {
+    if (view->has && !view->has(trace))
+        return;
     Scope scope = {.trace = trace, .work = work, .error = &(Error){0}};
     scope.request.type = view_first_type(view, trace, phased_title(trace).at);
     scope.request.brief = view_can(view, VIEW_BRIEF) ? "" : NULL;
@@ -43,7 +45,7 @@ void prepare_views(const Trace *trace, Work *work)
     index_all_tracks(trace, work);
     set_totals_prepare(trace, work);
     for (const View *const *view = VIEWS; *view; view++)
-        if ((*view)->keeps_results && (!(*view)->has || (*view)->has(trace)))
-            make_once(*view, trace, work);
+        if ((*view)->keeps_results)
+            prepare_view(*view, trace, work);
     palette_update(trace, work);
 }

@@ -99,6 +99,7 @@ typedef struct {
     unsigned abilities;
     bool judges_run;    /* its figures mislead if the end of the file is missing */
     bool keeps_results; /* it leaves some in the cache, so `ranklet index` makes it once */
+    bool is_made_ahead; /* those are slow to get, so the browser makes it once while it is idle */
     LowerUse lower;
     const char *folded_as; /* the view that is written in its place as folded stacks, or NULL */
 

@@ -5,6 +5,7 @@
 #include "ui/cli/save.h"
 #include "ui/shutdown.h"
 #include "ui/tui/actions.h"
+#include "ui/tui/ahead.h"
 #include "ui/tui/dialog.h"
 #include "ui/tui/dispatch.h"
 #include "ui/tui/draw.h"
@@ -117,7 +118,7 @@ static bool next_key(Browser *browser, Key *key)
         browser->typed_ahead.count)
         return false;
     draw_frame(browser);
-    return !refresh_in_background(browser) && screen_key(browser->screen, -1, -1, key);
+    return !refresh_in_background(browser) && ahead_await_key(browser, key);
 }
 
 static void run(Browser *browser)
@@ -153,6 +154,7 @@ static void recover(Browser *browser)
     refresh_retreat(browser, losses);
     /* It may be the findings that do not fit. */
     browser->background_paused = losses > 1;
+    browser->ran_out_of_memory = true;
     browser->loaded_quickly &= !browser->background_paused;
     browser->settled = browser->state;
     browser->typed_ahead.count = 0;

@@ -58,6 +58,8 @@ struct Browser {
     bool job_running;       /* there is only ever one, since all share the session's Work */
     bool loaded_quickly;    /* so no pane needs a quick first version */
     bool background_paused; /* by Esc, until another pane or selection is chosen */
+    bool ran_out_of_memory;
+    size_t views_ahead; /* how many of VIEWS ahead.c has been through */
 
     BrowserState state;
     BrowserState settled; /* the last one that was shown, to which a stop goes back */

@@ -31,7 +31,7 @@ static void *serve(void *argument)
 
 static bool is_interruptible(const Job *job)
 {
-    return job->kind == JOB_INTERRUPTIBLE || job->kind == JOB_BACKGROUND;
+    return job->kind >= JOB_INTERRUPTIBLE;
 }
 
 static bool is_done(const Job *job, int milliseconds)
@@ -143,13 +143,13 @@ static void watch(const Job *job)
 {
     const Browser *browser = job->browser;
     double start = work_seconds();
-    if (is_done(job, job->kind == JOB_BACKGROUND      ? 0
+    if (is_done(job, job->kind >= JOB_BACKGROUND      ? 0
                      : job->kind == JOB_INTERRUPTIBLE ? TYPING
                                                       : TICK))
         return;
     /* What the user has not asked for must not cover what they are reading. */
-    bool covers = job->kind == JOB_BACKGROUND &&
-                  (browser->question || browser->message[0] || browser->panel.lines.count);
+    bool is_read = browser->question || browser->message[0] || browser->panel.lines.count,
+         covers = job->kind == JOB_UNSEEN || (job->kind == JOB_BACKGROUND && is_read);
     while (!browser->quit && !is_done(job, 0)) {
         double seconds = work_seconds() - start;
         bool seen = !covers && seconds >= browser->thresholds.progress_seconds;

@@ -10,6 +10,7 @@ typedef enum {
     JOB_WRITING,       /* the same as the first, but one q waits for the file */
     JOB_INTERRUPTIBLE, /* any key stops it */
     JOB_BACKGROUND,    /* the same, and after Esc it is not started again by itself */
+    JOB_UNSEEN,        /* any key stops it, and it never shows */
 } JobKind;
 
 /* Returns false if it was stopped. If the user quits and it does not stop at once, the program

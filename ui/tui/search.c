@@ -54,10 +54,10 @@ static void search_table(Browser *browser, Search *search)
     if (!table)
         return;
     Text sought = text_of(browser->search);
-    Expression *condition =
-        expression_is_meant(sought, &table->vocabulary)
-            ? expression_condition(sought, &table->vocabulary, search->error)
-            : expression_matching(sought, searched_columns(pane, sought), false, &table->vocabulary, search->error);
+    Expression *condition = expression_is_meant(sought, &table->vocabulary)
+                                ? expression_condition(sought, &table->vocabulary, search->error)
+                                : expression_matching(sought, searched_columns(pane, sought), false,
+                                                      &table->vocabulary, search->error);
     pane_scroll(pane, pane->rows.height);
     uint64_t row = pane->row;
     search->found = condition && order_search(table, condition, search->backwards, &row);

@@ -156,6 +156,7 @@ const View HISTOGRAM_VIEW = {
     .kind = KIND_STATE,
     .abilities = VIEW_OPENS_ON_ACTIVITY | VIEW_OPENS_ON_PHASES | VIEW_BINS,
     .keeps_results = true,
+    .is_made_ahead = true,
     .keys = "name rank lane",
     .groups = true,
     .layout = LAYOUT_PICTURE,

@@ -165,6 +165,7 @@ const View PHASES_VIEW = {
     .groups = true,
     .has = trace_has_states,
     .keeps_results = true,
+    .is_made_ahead = true,
     .table = make_table,
     .pairs = has_few_phases,
     .picture = make_picture,

@@ -359,5 +359,6 @@ const View TIMELINE_VIEW = {
     .layout = LAYOUT_PICTURE,
     .has = has_timeline,
     .keeps_results = true,
+    .is_made_ahead = true,
     .picture = make_picture,
 };
