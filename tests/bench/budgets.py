@@ -5,6 +5,7 @@ A row is a name and a function, which yields figures and makes the inputs that i
 
 import math
 import os
+import time
 from functools import cache, partial
 from pathlib import Path
 from statistics import median
@@ -213,6 +214,27 @@ def pane(make, view, form=""):
             yield from whole_table(browser, FILTERS[view])
 
 
+def work_ahead(make):
+    """The other rows wait until the browser is at rest, and so has done its work ahead.
+
+    That begins after the second frame, which has the findings.
+    """
+    trace = warm(make())
+    with Browser(trace) as browser:
+        browser.frame()
+        yield Figure("opening at once", browser.press(":histogram\r") * 1000, "ms", "of the Histogram", 300)
+    with Browser(trace) as browser:
+        browser.frame()
+        before, times = browser.own_memory(), []
+        # Each pause is longer, so that the keys meet every stage of the work.
+        for step in range(20):
+            time.sleep(0.08 + 0.025 * step)
+            times.append(browser.press("jk"[step % 2]) * 1000)
+        yield Figure("slowest key", max(times), "ms", spread(times), 16)
+        browser.settle()
+        yield Figure("memory", (browser.own_memory() - before) / MB, "MB", f"more than {before / MB:,.0f} MB")
+
+
 def pixels(make, protocol, view):
     with Browser(warm(make()), protocol) as browser:
         browser.answer(":", view)
@@ -282,6 +304,7 @@ def browsing():
             yield f"keys {name}: {view}", partial(pane, make, view)
             for form in FORMS.get(view, []):
                 yield f"keys {name}: {view}, after {form}", partial(pane, make, view, form)
+        yield f"keys {name}: during work ahead", partial(work_ahead, make)
         for what, keys in TIMELINES.items():
             yield f"keys {name}: timeline {what}", partial(timeline, make, keys)
         for protocol in PROTOCOLS:

@@ -13,7 +13,9 @@ from terminal import MOVES, ZOOMS, Browser, percentile, spread
 DIRECTORY = inputs.WORK / "indexes"
 OPTIONS = ["--index-dir", DIRECTORY]
 PANES = ("summary findings timeline states events stack profile messages where counters efficiency "
-         "waits path calls matrix histogram iterations phases").split()
+         "waits path calls matrix histogram iterations phases sites").split()
+# Keys that lead to another form of a pane, for which the index holds more
+FORMS = {"counters": "p", "events": "e", "phases": "b"}
 
 
 def forget(*paths):
@@ -57,11 +59,15 @@ def opening(trace):
     yield Figure("to the Overview", median(times), "ms", spread(times), 100)
 
 
-def pane(trace, view):
+def pane(trace, view, form=""):
+    # Some kernels drop pages that have not been read for a while.
+    warm(*DIRECTORY.iterdir())
     with Browser(trace, options=OPTIONS) as browser:
         opens = browser.answer(":", view)
+        if form:
+            opens, view = browser.press(form), f"{view}, after {form}"
         keys = MOVES + (ZOOMS + MOVES) * (view == "timeline")
-        yield Figure(f"{view}: opening", opens * 1000, "ms", "from the Overview", 300)
+        yield Figure(f"{view}: opening", opens * 1000, "ms", "the first", 300)
         figure = percentile(browser, keys)
         yield figure._replace(what=f"{view}: {figure.what}")
         yield Figure(f"{view}: memory", browser.own_memory() / MB, "MB", "not page cache", 300)
@@ -74,6 +80,8 @@ def whole(make, keep=True):
         yield from opening(trace)
         for view in PANES:
             yield from pane(trace, view)
+        for view, form in FORMS.items():
+            yield from pane(trace, view, form)
     finally:
         shutil.rmtree(DIRECTORY, ignore_errors=True)
         if not keep:

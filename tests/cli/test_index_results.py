@@ -75,6 +75,11 @@ class LongLanes(Counters):
             self.assertEqual([(start, end, round(value, 6)) for start, end, value in steps["mpki"]], expected)
         self.assert_same("counters", "--format", "csv", *MPKI)
 
+    def test_what_a_key_in_a_pane_asks_for(self):
+        for window in self.windows()[:3]:
+            for question in ["counters", "--type", "ipc"], ["counters"], ["sites"], ["phases", "--by", "rank"]:
+                self.assert_same(*question, "--format", "csv", *window)
+
     def test_folded_events_stay_whole_under_a_filter(self):
         for window in self.windows()[:3]:
             for question in [], ["--where", "value == 1"], ["--sort", "-value"], ["--by", "type"]:

@@ -2,6 +2,7 @@
 
 from support import DATA
 from terminal import ScreenCase
+from traces import paje
 
 # Three ranks over 100 ms. Rank 1 computes until 60 ms and then sends to rank 0, which has been
 # waiting since 20 ms. Rank 2 is in main > solve > step, twice, and has a counter.
@@ -120,6 +121,15 @@ class Large(ScreenCase):
         self.expect("2", "Phases and MPI calls")
         self.expect("/ blocking Enter", "Found Blocking Send, of the type State, on rank 1.")
         self.expect("C-l", "rank 1 at 60.0 ms: MPI_Send")
+
+    def test_search_for_a_lane_or_a_type(self):
+        steps = "|".join(f"set {i} S {'ab'[i % 2]} step{i}" for i in range(40))
+        self.browse("states", "-i", self.write("t.paje", paje(steps)))
+        self.expect("/ rank-1 Enter", "2 of 40")
+        self.expect("n", "4 of 40")
+        self.expect("/ ^Activity$ Enter", "5 of 40")
+        self.expect("/ step39 Enter", "40 of 40")
+        self.expect("/ rank-7 Enter", "Nothing matches")
 
     def test_zoom_and_pan(self):
         self.open("timeline", "-i")

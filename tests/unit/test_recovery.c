@@ -27,6 +27,10 @@ typedef struct {
     double start;
 } Visit;
 
+/* Every load is quick for the first, and none for the second. */
+static const BrowserThresholds NO_WORK_AHEAD = {PATIENCE_SECONDS, PATIENCE_SECONDS, 0.1},
+                               WORK_AHEAD = {0, PATIENCE_SECONDS, PATIENCE_SECONDS};
+
 static int run_browser(const char *directory, const char *input, BrowserThresholds thresholds)
 {
     char *words[] = {(char *)"ranklet", (char *)"-i", (char *)"lanes", (char *)"--jobs=2",
@@ -69,13 +73,14 @@ static void press(const Visit *visit, const char *keys)
     assert_int_equal(write(visit->terminal, keys, strlen(keys)), strlen(keys));
 }
 
-static Visit begin(const char *input, BrowserThresholds thresholds)
+/* `failing` is the allocation that fails, or 0. */
+static Visit begin(const char *input, BrowserThresholds thresholds, long failing)
 {
     Visit visit = {.directory = "/tmp/ranklet-test-XXXXXX", .start = work_seconds()};
     assert_non_null(mkdtemp(visit.directory));
     snprintf(visit.exported, sizeof visit.exported, "%s/out.csv", visit.directory);
     RESERVE(visit.shown, 1 << 20);
-    failing_after(0);
+    failing_after(failing);
     fflush(NULL);
     visit.process = forkpty(&visit.terminal, NULL, NULL, &(struct winsize){24, 120, 0, 0});
     assert_true(visit.process >= 0);
@@ -111,7 +116,7 @@ static Buffer end(Visit *visit)
 /* `failed` says whether the keys needed that many allocations. */
 static Buffer visit_failing(const char *input, const char *keys, long failing, bool *failed)
 {
-    Visit visit = begin(input, BROWSE_THRESHOLDS);
+    Visit visit = begin(input, NO_WORK_AHEAD, 0);
     failing_after(failing);
     press(&visit, keys);
     while (failing_left() > 0 && !has_exported(&visit))
@@ -160,9 +165,7 @@ TEST(findings_follow_in_the_background)
 {
     char input[PATH_MAX];
     assert_non_null(realpath("tests/data/stencil.paje", input));
-    Visit visit = begin(input, (BrowserThresholds){.quick_load_seconds = 0,
-                                                   .slow_load_seconds = PATIENCE_SECONDS,
-                                                   .progress_seconds = PATIENCE_SECONDS});
+    Visit visit = begin(input, WORK_AHEAD, 0);
     press(&visit, "1");
     see(&visit, "Looking");
     see(&visit, "efficiency");
@@ -171,5 +174,38 @@ TEST(findings_follow_in_the_background)
     buffer_free(&exported);
 }
 
-RUN_TESTS(cmocka_unit_test(findings_follow_in_the_background),
+/* No key is pressed until the browser has made more allocations than its first frame needs. The one
+ * that `fails` is among those. */
+static Buffer phases_after_work_ahead(const char *input, long first_frame, bool fails)
+{
+    enum { MORE = 100 };
+    long failing = fails ? first_frame + MORE : LONG_MAX;
+    Visit visit = begin(input, WORK_AHEAD, failing);
+    while (failing - failing_left() < first_frame + MORE)
+        assert_true(look(&visit));
+    if (fails)
+        see(&visit, "Out of memory");
+    press(&visit, ":phases\rxout.csv\r");
+    return end(&visit);
+}
+
+TEST(work_ahead_loses_no_key_and_changes_no_result)
+{
+    char input[PATH_MAX];
+    assert_non_null(realpath("tests/data/stencil.paje", input));
+    Visit visit = begin(input, NO_WORK_AHEAD, LONG_MAX);
+    long first_frame = LONG_MAX - failing_left();
+    press(&visit, ":phases\rxout.csv\r");
+    Buffer expected = end(&visit);
+    assert_true(expected.count > 50);
+    for (int fails = 0; fails < 2; fails++) {
+        Buffer found = phases_after_work_ahead(input, first_frame, fails);
+        assert_string_equal(buffer_terminated(&found), buffer_terminated(&expected));
+        buffer_free(&found);
+    }
+    buffer_free(&expected);
+}
+
+RUN_TESTS(cmocka_unit_test(work_ahead_loses_no_key_and_changes_no_result),
+          cmocka_unit_test(findings_follow_in_the_background),
           cmocka_unit_test(derived_tracks_and_a_picture), cmocka_unit_test(a_filter_and_a_sort))

@@ -70,6 +70,21 @@ TEST(decimals_are_exact_or_rounded)
     }
 }
 
+TEST(decimals_are_spelled_as_printf_does)
+{
+    Dice dice = {0};
+    for (int round = 0; round < 20000; round++) {
+        int64_t digits = (int64_t)(dice_bits(&dice) >> (1 + round % 63));
+        int decimals = 1 + (int)dice_roll(&dice, 18);
+        char expected[48];
+        Buffer spelled = {0};
+        snprintf(expected, sizeof expected, "%ld.%0*ld", (long)(digits / POWER_OF_TEN[decimals]),
+                 decimals, (long)(digits % POWER_OF_TEN[decimals]));
+        number_add_fixed(&spelled, (Decimal){digits, decimals}, decimals);
+        assert_spelled(&spelled, expected);
+    }
+}
+
 static Wide read_quantity(const char *typed, Dimension dimension, int decimals)
 {
     Text text = text_of(typed);
@@ -129,6 +144,7 @@ TEST(text_stays_text)
         {escape_json, "a\"\\\x1b\xff\xe6\x97\xa5", "\"a\\\"\\\\\\u001b\\\\xff\xe6\x97\xa5\""},
         {escape_xml, "<a&\x01", "&#60;a&#38;\xef\xbf\xbd"},
         {escape_markdown, "_MPI_Send|<b>", "\\_MPI_Send\\|&lt;b&gt;"},
+        {escape_markdown, "a_b__c_ #1: x/_y", "a_b\\_\\_c\\_ #1: x/\\_y"},
         {escape_csv, "a,\"b\"", "\"a,\"\"b\"\"\""},
         {escape_csv, "=1+1", "'=1+1"},
         {escape_csv, "-1.5", "-1.5"},
@@ -147,6 +163,7 @@ TEST(text_stays_text)
 RUN_TESTS(cmocka_unit_test(integers_are_spelled_as_printf_does),
           cmocka_unit_test(integers_that_overflow_are_refused),
           cmocka_unit_test(reals_read_back_exactly),
-          cmocka_unit_test(decimals_are_exact_or_rounded), cmocka_unit_test(units_are_read),
+          cmocka_unit_test(decimals_are_exact_or_rounded),
+          cmocka_unit_test(decimals_are_spelled_as_printf_does), cmocka_unit_test(units_are_read),
           cmocka_unit_test(exact_times_read_back), cmocka_unit_test(units_are_written),
           cmocka_unit_test(text_stays_text))

@@ -23,6 +23,7 @@ typedef struct {
     const WorkCounters *counters; /* NULL if there are none */
     Work *work;
     LaneSums *of_ledger;
+    const Delays *delays; /* NULL if the trace has no waits */
     bool by_rank;
     Dict places; /* in the result, plus one, by name and rank */
     Dict sizes;  /* the number of lanes, by side and rank */
@@ -125,16 +126,12 @@ static void add_losses(Summing *summing, PhaseSums *sums)
     }
     if (!sums->has_waits)
         return;
-    Traffic traffic = traffic_of(ledgers, summing->work);
-    Delays delays = delays_of(ledgers, &traffic, summing->work);
-    EACH (delay, delays.all) {
+    EACH (delay, summing->delays->all) {
         uint64_t place = *place_of(summing, ledgers->phases.at[(*delay)->phase].code.name,
                                    (*delay)->ledger->lane);
         if (place)
             sums->all.at[place - 1].loss += (*delay)->cost;
     }
-    delays_free(&delays);
-    traffic_free(&traffic, ledgers);
 }
 
 static int by_loss(const void *a, const void *b, void *context)
@@ -172,27 +169,70 @@ static void count_idle_lanes(Summing *summing, const UsefulTracks *useful)
     free(idle.at);
 }
 
-static void sum_up(PhaseSums *sums, Summing *summing, const UsefulTracks *useful,
-                   const UsefulTracks *lanes, const Selection *selection)
+static void pass_sums(Stream *stream, PhaseSums *sums)
 {
-    const Waits *waits = lanes->hosts ? diagnosis_waits(lanes->trace, summing->work) : NULL;
-    Ledgers ledgers = ledgers_of(lanes, waits, selection, summing->work);
-    sums->has_waits = waits;
-    summing->ledgers = &ledgers;
-    summing->of_ledger = NEW(LaneSums, ledgers.all.count);
-    work_each(summing->work, ledgers.all.count, sum_lane, summing);
-    for (size_t i = 0; i < ledgers.all.count; i++) {
-        add_lane(summing, &ledgers.all.at[i], &summing->of_ledger[i], sums);
-        free(summing->of_ledger[i].at);
-        sums->polls |= ledgers.all.at[i].polls;
+    STREAM(stream, *sums);
+    STREAM_ARRAY(stream, sums->all);
+}
+
+static MemoKey key_of(const Selection *selection, bool by_rank)
+{
+    return memo_key("phase sums", selection, by_rank);
+}
+
+static void keep(PhaseSums *sums, const Trace *trace, const Selection *selection, bool by_rank)
+{
+    Buffer bytes = {0};
+    pass_sums(&(Stream){&bytes}, sums);
+    memos_keep(&trace->cache->memos, key_of(selection, by_rank), bytes.at, bytes.count);
+}
+
+static PhaseSums join_lanes(Summing summing, const UsefulTracks *useful, bool by_rank)
+{
+    const Ledgers *ledgers = summing.ledgers;
+    PhaseSums sums = {.has_waits = summing.delays};
+    summing.by_rank = by_rank;
+    for (size_t i = 0; i < ledgers->all.count; i++) {
+        add_lane(&summing, &ledgers->all.at[i], &summing.of_ledger[i], &sums);
+        sums.polls |= ledgers->all.at[i].polls;
     }
-    count_idle_lanes(summing, useful);
-    add_losses(summing, sums);
-    SORT_UNTIL_STOPPED(sums->all, by_loss, summing, summing->work);
-    free(summing->of_ledger);
-    dict_free(&summing->places);
-    dict_free(&summing->sizes);
+    count_idle_lanes(&summing, useful);
+    add_losses(&summing, &sums);
+    SORT_UNTIL_STOPPED(sums.all, by_loss, &summing, summing.work);
+    dict_free(&summing.places);
+    dict_free(&summing.sizes);
+    return sums;
+}
+
+static PhaseSums sum_up(Summing summing, const UsefulTracks *useful, const UsefulTracks *lanes,
+                        const Selection *selection)
+{
+    const Trace *trace = lanes->trace;
+    Work *work = summing.work;
+    const Waits *waits = lanes->hosts ? diagnosis_waits(trace, work) : NULL;
+    Ledgers ledgers = ledgers_of(lanes, waits, selection, work);
+    summing.ledgers = &ledgers;
+    summing.of_ledger = NEW(LaneSums, ledgers.all.count);
+    work_each(work, ledgers.all.count, sum_lane, &summing);
+    Traffic traffic = waits ? traffic_of(&ledgers, work) : (Traffic){0};
+    Delays delays = waits ? delays_of(&ledgers, &traffic, work) : (Delays){0};
+    summing.delays = waits ? &delays : NULL;
+    PhaseSums sums = join_lanes(summing, useful, summing.by_rank);
+    /* The sums by rank cost little more now, so an index has them too. */
+    if (trace->cache->memos.for_index && trace->ranks && !summing.by_rank) {
+        PhaseSums by_rank = join_lanes(summing, useful, true);
+        if (!work_stopped(work))
+            keep(&by_rank, trace, selection, true);
+        free(by_rank.all.at);
+    }
+    for (size_t i = 0; i < ledgers.all.count; i++)
+        free(summing.of_ledger[i].at);
+    free(summing.of_ledger);
+    delays_free(&delays);
+    if (waits)
+        traffic_free(&traffic, &ledgers);
     ledgers_free(&ledgers);
+    return sums;
 }
 
 static bool work_out(PhaseSums *sums, const Trace *trace, const Selection *selection, bool by_rank,
@@ -205,36 +245,26 @@ static bool work_out(PhaseSums *sums, const Trace *trace, const Selection *selec
     UsefulTracks lanes = known ? lanes_with_bursts(&useful, selection) : (UsefulTracks){0};
     if (lanes.tracks.count) {
         bool counted = work_done_prepare(&counters, trace, work, &(Error){0});
-        sum_up(sums,
-               &(Summing){.counters = counted ? &counters : NULL, .work = work, .by_rank = by_rank},
-               &useful, &lanes, selection);
+        *sums = sum_up(
+            (Summing){.counters = counted ? &counters : NULL, .work = work, .by_rank = by_rank},
+            &useful, &lanes, selection);
     }
     useful_free(&lanes);
     useful_free(&useful);
     return known && work_finished(work, error);
 }
 
-static void pass_sums(Stream *stream, PhaseSums *sums)
-{
-    STREAM(stream, *sums);
-    STREAM_ARRAY(stream, sums->all);
-}
-
 bool phase_sums_of(PhaseSums *sums, const Trace *trace, const Selection *selection, bool by_rank,
                    Work *work, Error *error)
 {
     *sums = (PhaseSums){0};
-    Memos *memos = &trace->cache->memos;
-    MemoKey key = memo_key("phase sums", selection, by_rank);
-    Text kept = memos_find(memos, key);
+    Text kept = memos_find(&trace->cache->memos, key_of(selection, by_rank));
     if (kept.at) {
         pass_sums(&(Stream){.input = kept}, sums);
         return true;
     }
     if (!work_out(sums, trace, selection, by_rank, work, error))
         return false;
-    Buffer bytes = {0};
-    pass_sums(&(Stream){&bytes}, sums);
-    memos_keep(memos, key, bytes.at, bytes.count);
+    keep(sums, trace, selection, by_rank);
     return true;
 }

@@ -93,6 +93,7 @@ const View COUNTERS_VIEW = {
     .keys = "- name state function sample rank lane",
     .groups = true,
     .has = has_counters,
+    .keeps_results = true,
     .table = make_table,
     .layout = LAYOUT_PICTURE,
     .pairs = has_totals,

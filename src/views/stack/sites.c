@@ -104,6 +104,7 @@ const View SITES_VIEW = {
     .kind = KIND_STATE,
     .abilities = VIEW_DETAILS | VIEW_BARS,
     .has = trace_has_states,
+    .keeps_results = true,
     .table = make_table,
     .open = open_site,
 };
