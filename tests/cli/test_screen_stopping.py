@@ -40,6 +40,12 @@ class Stopping(ScreenCase):
         self.press(":match a99$", "Enter")
         self.see("1 of 1 (of 100,000)")
 
+    def test_a_q_that_is_typed_ahead_into_a_prompt_does_not_quit(self):
+        self.open("states")
+        self.press(f":match {SLOW}\r/sqrt")
+        self.match(r"Working… .* [1-9]\.\d s")
+        self.expect("Escape", "Stopped.")
+
     def test_a_search_is_given_up(self):
         self.open("states")
         self.press("/", SLOW, "Enter")

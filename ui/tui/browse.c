@@ -121,6 +121,14 @@ static bool next_key(Browser *browser, Key *key)
     return !refresh_in_background(browser) && ahead_await_key(browser, key);
 }
 
+static bool refresh_for(Browser *browser, const Key *key)
+{
+    browser->key_in_hand = key;
+    bool fresh = refresh_panes(browser, false);
+    browser->key_in_hand = NULL;
+    return fresh;
+}
+
 static void run(Browser *browser)
 {
     while (!browser->quit) {
@@ -134,7 +142,7 @@ static void run(Browser *browser)
         recovery_note_key(browser->recovery);
         if (browser->question) {
             dialog_key(browser, &key);
-        } else if (refresh_panes(browser, false)) {
+        } else if (refresh_for(browser, &key)) {
             browser->message[0] = '\0';
             dispatch_key(browser, &key);
         }

@@ -51,8 +51,9 @@ struct Browser {
     Screen *screen;
     Display display;
     Canvas canvas;
-    Names texts; /* for the text of requests, which any saved state may point to */
-    Arena arena; /* for their lists and ranks, likewise */
+    Names texts;            /* for the text of requests, which any saved state may point to */
+    Arena arena;            /* for their lists and ranks, likewise */
+    const Key *key_in_hand; /* it has been taken, and waits for the panes; or NULL */
     ARRAY(Key) typed_ahead;
     bool quit, mouse;
     bool job_running;       /* there is only ever one, since all share the session's Work */

@@ -101,7 +101,8 @@ static bool may_open_prompt(const Browser *browser, const Key *key)
 /* Whether the next key would go into a prompt, once those before it have had their turn. */
 static bool comes_as_text(const Browser *browser)
 {
-    bool text = browser_is_typing(browser);
+    bool text = browser_is_typing(browser) ||
+                (browser->key_in_hand && may_open_prompt(browser, browser->key_in_hand));
     EACH (key, browser->typed_ahead)
         text = text ? !key_is(key, "Enter") && !key_is(key, "Esc") : may_open_prompt(browser, key);
     return text;

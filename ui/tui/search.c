@@ -138,7 +138,10 @@ void search_from(Browser *browser, bool backwards, Error *error)
                      error};
     bool finished = false;
     if (focus->view->report || (focus->table && !pane_shows_table(focus)))
-        error_set(error, ERROR_USAGE, "Search works in tables and on the timeline.");
+        error_set(error, ERROR_USAGE, "Search works in tables and on the timeline.%s",
+                  !focus->view->report && view_can(focus->view, VIEW_TWO_FORMS)
+                      ? " Press p for the table."
+                      : "");
     else if (job_run(browser, browser_is_typing(browser) ? JOB_INTERRUPTIBLE : JOB_SHOWN,
                      "Searching", search_pane, &search))
         finished = true;
