@@ -121,12 +121,13 @@ static bool next_key(Browser *browser, Key *key)
     return !refresh_in_background(browser) && ahead_await_key(browser, key);
 }
 
+/* Returns false if Esc has dropped the key meanwhile, or the user quits. */
 static bool refresh_for(Browser *browser, const Key *key)
 {
     browser->key_in_hand = key;
-    bool fresh = refresh_panes(browser, false);
+    bool stands = refresh_panes(browser, false) && browser->key_in_hand;
     browser->key_in_hand = NULL;
-    return fresh;
+    return stands;
 }
 
 static void run(Browser *browser)

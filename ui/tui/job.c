@@ -134,8 +134,10 @@ static void take_key(const Job *job, const Key *key, bool seen)
     if (escapes || comes_back || interruptible || browser->quit)
         browser->session->work.stop = true;
     /* Keys that were typed ahead were meant for a result that now does not come. */
-    if (escapes || comes_back)
+    if (escapes || comes_back) {
         browser->typed_ahead.count = 0;
+        browser->key_in_hand = NULL;
+    }
     if (!escapes)
         *PUSH(browser->typed_ahead) = *key;
 }
