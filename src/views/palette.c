@@ -255,7 +255,11 @@ void palette_update(const Trace *trace, Work *work)
     cache->looks.count = cache->looks.room = names;
     MemoKey key = {"palette", .number = made};
     size_t size = names * sizeof(NameLook);
-    if (cache->earlier_run || !memos_recall(&cache->memos, key, cache->looks.at, size)) {
+    Text kept = memos_find(&cache->memos, key);
+    /* Names that were added since, such as a formula's, are of no state, and need no colour. */
+    if (!cache->earlier_run && kept.at && kept.size <= size) {
+        memcpy(cache->looks.at, kept.at, kept.size);
+    } else {
         paint_all(trace, work);
         memos_offer(&cache->memos, key, cache->looks.at, size, work);
     }
