@@ -3,9 +3,10 @@
 
 #include "parsers/format.h"
 #include "parsers/paje/header.h"
+#include "parsers/paje/line_cache.h"
 #include "parsers/paje/producers/producer.h"
 
-enum { PAJE_ROOT = 0, ID_SLOTS = 256, CACHED_LINE_BITS = 12, CACHED_LINES = 1 << CACHED_LINE_BITS };
+enum { PAJE_ROOT = 0, ID_SLOTS = 256 };
 
 /* All that a line's words stand for, apart from its time and what differs from line to line. */
 typedef struct {
@@ -22,18 +23,6 @@ typedef struct {
     uint8_t varying; /* words at the end of the line that the operands do not cover */
     const Definition *definition;
 } IdSlot;
-
-typedef uint64_t LineBytes __attribute__((vector_size(32), aligned(8)));
-
-/* A short line that changes a state, less its time. Most lines are one of a few hundred such. */
-typedef struct {
-    LineBytes rest;
-    uint64_t id_and_size;
-    LaneId lane;
-    TypeId type;
-    Name name;
-    Operation operation;
-} CachedLine;
 
 /* A state's value that the worker had not met before this block. Until the block is in order, its
  * records have a stand-in for a name: PAJE_STAND_IN plus its index among these. */

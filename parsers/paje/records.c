@@ -9,7 +9,7 @@
  * ways to read one. A short change of state is found whole, as a CachedLine. Else the operands are
  * found by the text between the time and the varying words. Else each word is looked up. */
 
-enum { MOST_OPERANDS = 1 << 20, NEVER_REMEMBERED = UINT8_MAX, LINES_AT_ONCE = 128 };
+enum { MOST_OPERANDS = 1 << 20, NEVER_REMEMBERED = UINT8_MAX };
 
 static const Operation OPERATIONS[PajeUnknown] = {
     [PajeSetState] = OP_SET,     [PajePushState] = OP_PUSH,  [PajePopState] = OP_POP,
@@ -185,9 +185,7 @@ static inline bool split_quickly(const PajeLine *line, size_t varying, Text rest
     size_t count = line->definition->words;
     *fixed = rest;
     if (varying == 1) {
-        const char *end = text_end(text_trim_end(rest)), *start = end;
-        while (start > rest.at && start[-1] > '#')
-            start--;
+        const char *end = text_end(text_trim_end(rest)), *start = scan_word_before(end);
         words->at[count - 1] = text_between(start, end);
         words->count = count;
         *fixed = text_between(rest.at, start);
@@ -202,53 +200,15 @@ static inline bool split_quickly(const PajeLine *line, size_t varying, Text rest
     return true;
 }
 
-/* Fills the key of a line whose start is known, and returns where it would be cached. */
-static inline CachedLine *cached_line_slot(PajeWorker *worker, Text text, LineStart start,
-                                           CachedLine *key)
+static inline void add_change(Batch *batch, const StateChange *change, Time time)
 {
-    static const uint64_t KEEP_FIRST[8] = {UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX};
-    size_t size = text.size - start.decimal_end;
-    LineBytes keep;
-    memcpy(&keep, (const char *)KEEP_FIRST + sizeof keep - MIN(size, sizeof keep), sizeof keep);
-    memcpy(&key->rest, text.at + start.decimal_end, sizeof keep);
-    key->rest &= keep;
-    key->id_and_size =
-        size << 32 | (load32(text.at) & ~(UINT64_MAX << 8 << 8 * start.word_end % 64));
-    uint64_t hash =
-        hash_mix(key->rest[0] + key->rest[2] + key->id_and_size, key->rest[1] + key->rest[3]);
-    return &worker->lines[hash * 0x9e3779b97f4a7c15U >> (64 - CACHED_LINE_BITS)];
-}
-
-static inline bool read_cached_line(PajeWorker *worker, Batch *batch, Text text, LineStart start)
-{
-    /* A line with varying words is never cached, and looking for it would only wait for memory. */
-    if (slot_of(worker, load32(text.at) & ~(UINT32_MAX << 8 * start.word_end % 32))->varying)
-        return false;
-    CachedLine key;
-    const CachedLine *cached = cached_line_slot(worker, text, start, &key);
-    LineBytes differing = cached->rest ^ key.rest;
-    if (differing[0] | differing[1] | differing[2] | differing[3] |
-        (cached->id_and_size ^ key.id_and_size))
-        return false;
-    Record *record = batch_begin(batch, RECORD_CHANGE, cached->lane, cached->type, 0);
+    Record *record = batch_begin(batch, RECORD_CHANGE, change->lane, change->type, 0);
     batch_end(batch, record, RECORD_CHANGE, 0);
-    record->values[RAW_TIME] = start.digits;
-    record->values[RAW_VALUE] = cached->name;
+    record->values[RAW_TIME] = time;
+    record->values[RAW_VALUE] = change->name;
     record->values[RAW_DETAIL] = 0;
-    record->values[RAW_OPERATION] = cached->operation;
-    batch_see(batch, start.digits);
-    return true;
-}
-
-static void cache_line(const PajeLine *line, Text text, LineStart start, const Operands *operands)
-{
-    CachedLine key = {.lane = operands->lane,
-                      .type = operands->type,
-                      .name = operands->name,
-                      .operation = OPERATIONS[line->definition->event]};
-    CachedLine *cached = cached_line_slot(worker_of(line), text, start, &key);
-    if (text.size - start.decimal_end <= sizeof key.rest)
-        *cached = key;
+    record->values[RAW_OPERATION] = change->operation;
+    batch_see(batch, time);
 }
 
 /* What a line's operands are remembered by. */
@@ -257,15 +217,16 @@ typedef struct {
     Text text;
 } OperandKey;
 
-/* Returns false if the line needs the slow way, leaving a key if it can then be remembered. */
-static inline bool read_quickly(PajeLine *line, PajeWorker *worker, Text text, LineStart start,
-                                OperandKey *key)
+/* Returns the line's operands, or NULL if it needs the slow way, leaving a key if it can then be
+ * remembered. */
+static inline const Operands *read_quickly(PajeLine *line, PajeWorker *worker, Text text,
+                                           LineStart start, OperandKey *key)
 {
     const char *at;
     uint32_t id = short_id(text.at, &at);
     const IdSlot *slot = slot_of(worker, id);
     if (slot->id != id || !slot->definition)
-        return false;
+        return NULL;
     while (RARELY(is_gap(*at)))
         at++;
     const char *end = start.decimal_end ? text.at + start.decimal_end : at;
@@ -274,19 +235,18 @@ static inline bool read_quickly(PajeLine *line, PajeWorker *worker, Text text, L
     line->definition = slot->definition;
     if (!is_gap(*end) ||
         !split_quickly(line, slot->varying, text_between(end, text_end(text)), &key->text))
-        return false;
+        return NULL;
     const uint64_t *known = dict_find(&worker->by_rest, id, key->text);
     key->slot = slot;
     if (RARELY(!known))
-        return false;
+        return NULL;
+    const Operands *operands = &worker->operands.at[*known];
     Time time = start.digits;
     if (start.decimal_end)
         batch_see(line->batch, time);
-    if (start.decimal_end && !slot->varying)
-        cache_line(line, text, start, &worker->operands.at[*known]);
     if (start.decimal_end || paje_time(line, text_between(at, end), &time))
-        emit(line, &worker->operands.at[*known], time, text.size);
-    return true;
+        emit(line, operands, time, text.size);
+    return operands;
 }
 
 /* Only the fields of definitions that some line uses are listed in the trace. */
@@ -411,26 +371,47 @@ static void check_names(const PajeLine *line)
         names_check(&trace->names, &trace->problems, line->batch->base + line->batch->line);
 }
 
+/* Returns whether later lines like it can be read as `change`. */
+static inline bool read_line(PajeLine line, Text text, LineStart start, StateChange *change)
+{
+    OperandKey key = {0};
+    const Operands *operands =
+        text.size < 4 ? NULL : read_quickly(&line, worker_of(&line), text, start, &key);
+    if (RARELY(!operands)) {
+        read_slowly(&line, text, &key);
+        check_names(&line);
+        return false;
+    }
+    if (!start.decimal_end || key.slot->varying)
+        return false;
+    *change = (StateChange){operands->lane, operands->type, operands->name,
+                            OPERATIONS[line.definition->event]};
+    return true;
+}
+
 /* Returns the index of the next line to read, since a change of tick outdates the times in
  * `starts`. */
 HOT static size_t read_lines(Paje *paje, Batch *batch, size_t first, size_t count)
 {
     PajeWorker *worker = &paje->workers[batch->worker];
-    const uint32_t *ends = batch->line_ends.at + first;
+    const char *text = batch->block.text.at;
+    const uint32_t *ends = batch->line_ends.at + first, start = first ? ends[-1] + 1 : 0;
     const int decimals = batch->decimals;
     LineStart starts[LINES_AT_ONCE];
-    scan_line_starts(batch->builder->scanner, batch->block.text.at, first ? ends[-1] + 1 : 0, ends,
-                     count, decimals, starts);
+    LineSearch search;
+    scan_line_starts(batch->builder->scanner, text, start, ends, count, decimals, starts);
+    line_search_begin(&search, worker->lines, text, start, ends, count, starts);
     for (size_t i = 0; i < count; i++) {
-        Text text = batch_line(batch, first + i);
-        if (starts[i].decimal_end && read_cached_line(worker, batch, text, starts[i]))
+        const StateChange *cached = starts[i].decimal_end ? line_search_find(&search, i) : NULL;
+        if (cached) {
+            batch->line = (uint32_t)(first + i + 1);
+            add_change(batch, cached, starts[i].digits);
             continue;
-        PajeLine line = {paje, batch, NULL, &worker->words};
-        OperandKey key = {0};
-        if (RARELY(text.size < 4 || !read_quickly(&line, worker, text, starts[i], &key))) {
-            read_slowly(&line, text, &key);
-            check_names(&line);
         }
+        StateChange change;
+        if (read_line((PajeLine){paje, batch, NULL, &worker->words}, batch_line(batch, first + i),
+                      starts[i], &change))
+            line_search_put(&search, i, change);
         if (RARELY(batch->decimals != decimals))
             return first + i + 1;
     }

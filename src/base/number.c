@@ -31,30 +31,39 @@ enum { EIGHT_DIGITS = 100000000 };
 #define WIDE_LIMIT ((Wide)1 << 100)
 #define EXACT_IN_DOUBLE ((int64_t)1 << 53)
 
-bool number_take_unsigned(Text *text, uint64_t *value)
+/* Returns the index after the digits that begin at `from`, or 0 if there are none or too many. */
+static inline size_t read_digits(Text text, size_t from, uint64_t *value)
 {
     uint64_t sum = 0;
-    size_t i = 0;
-    for (; i < text->size && is_digit(text->at[i]); i++)
+    size_t i = from;
+    for (; i < text.size && is_digit(text.at[i]); i++)
         if (__builtin_mul_overflow(sum, 10, &sum) ||
-            __builtin_add_overflow(sum, text->at[i] - '0', &sum))
-            return false;
-    if (!i)
+            __builtin_add_overflow(sum, text.at[i] - '0', &sum))
+            return 0;
+    *value = sum;
+    return i > from ? i : 0;
+}
+
+bool number_take_unsigned(Text *text, uint64_t *value)
+{
+    uint64_t sum;
+    size_t end = read_digits(*text, 0, &sum);
+    if (!end)
         return false;
-    *text = text_after(*text, i);
+    *text = text_after(*text, end);
     *value = sum;
     return true;
 }
 
 bool number_take_signed(Text *text, int64_t *value)
 {
-    Text rest = *text;
-    bool negative = text_take(&rest, "-");
+    bool negative = text_starts(*text, "-");
     uint64_t size;
-    if (!number_take_unsigned(&rest, &size) || size > (uint64_t)INT64_MAX + negative)
+    size_t end = read_digits(*text, negative, &size);
+    if (!end || size > (uint64_t)INT64_MAX + negative)
         return false;
+    *text = text_after(*text, end);
     *value = (int64_t)(negative ? -size : size);
-    *text = rest;
     return true;
 }
 

@@ -110,7 +110,6 @@ INLINE size_t find_words(Text line, Text *words, Matcher *match)
     return ended;
 }
 
-/* No branch depends on the line, so many lines are under way at once. */
 INLINE void find_starts(const char *line, const char *text, const uint32_t *ends, size_t count,
                         size_t decimals, LineStart *starts, Matcher *match, DecimalReader *read)
 {
@@ -121,11 +120,13 @@ INLINE void find_starts(const char *line, const char *text, const uint32_t *ends
         uint64_t others = ~(uint64_t)(uint32_t)match(line, '0', '9'), later = others & (others - 1);
         size_t gap = (size_t)__builtin_ctzll(others), point = (size_t)__builtin_ctzll(later);
         size_t end = (size_t)__builtin_ctzll(later & (later - 1)), whole = point - gap - 1;
-        bool sound = (whole - 1 < longest_whole) & (end - point - 1 == decimals) &
-                     (end < SCAN_LONGEST_START) & (line[point] == '.') &
-                     ((line[gap] == ' ') | (line[gap] == '\t'));
-        uint64_t digits = read(line + point, whole % 16, line + end, decimals);
-        starts[i] = (LineStart){(int64_t)digits, (uint32_t)gap, sound ? (uint32_t)end : 0};
+        starts[i] = (LineStart){.word_end = (uint32_t)gap};
+        if (RARELY(whole - 1 >= longest_whole) || RARELY(end - point - 1 != decimals) ||
+            RARELY(end >= SCAN_LONGEST_START) || RARELY(line[point] != '.') ||
+            (RARELY(line[gap] != ' ') && line[gap] != '\t'))
+            continue;
+        starts[i].digits = (int64_t)read(line + point, whole, line + end, decimals);
+        starts[i].decimal_end = (uint32_t)end;
     }
 }
 

@@ -80,6 +80,29 @@ static inline unsigned scan_first(SixteenFlags flags)
 #endif
 }
 
+/* How many flags follow the last that is set, or 16. */
+static inline unsigned scan_after_last(SixteenFlags flags)
+{
+#ifdef __SSE2__
+    return (unsigned)__builtin_clz((unsigned)_mm_movemask_epi8((__m128i)flags) << 16 | 1U << 15);
+#else
+    uint64_t low = load64(&flags), high = load64((const char *)&flags + 8);
+    return high  ? (unsigned)__builtin_clzll(high) / 8
+           : low ? 8 + (unsigned)__builtin_clzll(low) / 8
+                 : 16;
+#endif
+}
+
+/* Goes back to just after a byte up to '#', as blanks and quotes are. */
+static inline const char *scan_word_before(const char *end)
+{
+    for (;; end -= 16) {
+        unsigned size = scan_after_last(scan_sixteen(end - 16) <= '#');
+        if (size < 16)
+            return end - size;
+    }
+}
+
 /* Whether the bytes at `at` begin with the text. Both are padded. */
 static inline bool scan_begins_with(const char *at, Text text)
 {

@@ -17,10 +17,10 @@ Links links_new(size_t shards)
     return (Links){NEW(LinkTable, shards), shards, UINT64_MAX, NO_TYPE};
 }
 
-static Text key_of(const Record *half)
+static inline Text key_of(const Record *half)
 {
-    Text bytes = record_bytes(half);
-    return extras_take_text(&bytes);
+    const char *bytes = (const char *)(half->values + MESSAGE_COLUMNS);
+    return varint_take_text(&bytes);
 }
 
 static bool same_link(const Record *a, const Record *b)

@@ -21,7 +21,7 @@ static inline Entry replay_entry(const int64_t *raw, Text extras)
                    extras};
 }
 
-static inline void replay_set(Replay *replay, Entry entry)
+__attribute__((always_inline)) static inline void replay_set(Replay *replay, Entry entry)
 {
     Nest *nest = replay->nest;
     if (replay->written_twice == (entry.extras.size ? TWICE_WITH_DETAILS : TWICE_ALIKE) &&

@@ -91,7 +91,9 @@ __attribute__((noinline)) static bool undo_nesting(Batch *batch, Draft *draft)
     return direct_undo(batch->builder, draft);
 }
 
-static inline void store_on_lane(Batch *batch, Record *record)
+/* `size` repeats the record's own, so that the code for no bytes can leave much out. */
+__attribute__((always_inline)) static inline void store_on_lane(Batch *batch, Record *record,
+                                                                size_t size)
 {
     Builder *builder = batch->builder;
     if (RARELY(builder->keep) && builder->trace->lanes.at[record->lane].dropped)
@@ -105,7 +107,7 @@ static inline void store_on_lane(Batch *batch, Record *record)
         return;
     }
     record->values[RAW_SPAN] = (int64_t)(batch->base + record->line);
-    direct_add(draft, record->values, (Text){batch_bytes(record, RECORD_CHANGE), record->size},
+    direct_add(draft, record->values, (Text){batch_bytes(record, RECORD_CHANGE), size},
                &batch->late_problems);
 }
 
@@ -157,20 +159,26 @@ static inline Record *prefetch_group(const Batch *batch, Record *first, const Re
     return first;
 }
 
-static inline void store_record(Batch *batch, Record *record)
+/* Returns the next record. For the commonest, that does not wait for the size to be read. */
+static inline Record *store_record(Batch *batch, Record *record)
 {
+    if (record->kind == RECORD_CHANGE && !record->size) {
+        store_on_lane(batch, record, 0);
+        return (Record *)(record->values + RAW_COLUMNS);
+    }
     if (record->kind == RECORD_MESSAGE)
         store_message(batch, record);
     else
-        store_on_lane(batch, record);
+        store_on_lane(batch, record, record->size);
+    return record_next(record);
 }
 
 HOT static void store_records(Batch *batch, Record *record, Record *end, bool prefetch)
 {
     while (record < end) {
         for (const Record *stop = prefetch ? prefetch_group(batch, record, end) : end;
-             record < stop; record = record_next(record))
-            store_record(batch, record);
+             record < stop;)
+            record = store_record(batch, record);
     }
 }
 

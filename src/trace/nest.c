@@ -37,6 +37,8 @@ void nest_start_block(Nest *nest)
 
 void nest_add_extras(NestBlock *block, size_t slot, Text more)
 {
+    if (!block->bytes.count)
+        memset(block->extras, 0, sizeof block->extras);
     size_t at = block->extras[slot].at, size = block->extras[slot].size;
     char *room = buffer_room(&block->bytes, size + more.size);
     memcpy(room, block->bytes.at + at, size);
@@ -201,12 +203,17 @@ void nest_note(Nest *nest, Time time, Name stray, int64_t detail)
     series_add(track->notes, values, NOTE_COLUMNS, TEXT(""));
 }
 
+static bool has_extras(const Frame *frame)
+{
+    return frame->block->bytes.count && frame->block->extras[frame->row % BLOCK_ROWS].size;
+}
+
 bool nest_add_details(Nest *nest, Time time, Name name, Text extras)
 {
     const Frame *only = nest->stack.count == 1 ? nest->stack.at : NULL;
     if (!only || only->row + 1 != nest->track->rows.count ||
         only->values[STATE_FLAGS] != FLAG_SET || only->values[STATE_START] != time ||
-        only->values[STATE_NAME] != name || only->block->extras[only->row % BLOCK_ROWS].size)
+        only->values[STATE_NAME] != name || has_extras(only))
         return false;
     only->values[STATE_FLAGS] |= FLAG_TWICE;
     nest_add_extras(only->block, only->row % BLOCK_ROWS, extras);

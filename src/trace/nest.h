@@ -12,7 +12,7 @@ typedef struct {
     int64_t rows[BLOCK_ROWS][STATE_COLUMNS + 1];
     struct {
         size_t at, size;
-    } extras[BLOCK_ROWS];
+    } extras[BLOCK_ROWS]; /* cleared when the block gets its first bytes */
     Buffer bytes;
 } NestBlock;
 
@@ -70,13 +70,12 @@ static inline int64_t *nest_add_row(Nest *nest, Text extras)
     NestBlock *block = nest->filling;
     size_t slot = block->count++;
     nest->track->rows.count++;
-    block->extras[slot].at = block->extras[slot].size = 0;
     if (extras.size)
         nest_add_extras(block, slot, extras);
     return block->rows[slot];
 }
 
-static inline void nest_push(Nest *nest, const Entry *entry)
+__attribute__((always_inline)) static inline void nest_push(Nest *nest, const Entry *entry)
 {
     Track *track = nest->track;
     size_t depth = nest->stack.count;
@@ -99,7 +98,8 @@ static inline void nest_push(Nest *nest, const Entry *entry)
     uint32_t key = entry->key;
     if (RARELY(depth >= NEST_SHALLOW))
         ++*dict_put(&nest->deep_keys, 0, KEY(key));
-    track->depths = MAX(track->depths, (uint32_t)depth + 1);
+    if (RARELY(depth >= track->depths))
+        track->depths = (uint32_t)depth + 1;
     *PUSH(nest->stack) = (Frame){values, block, row, entry->key, INT64_MAX, 0};
 }
 

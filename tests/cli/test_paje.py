@@ -1,5 +1,5 @@
 from support import Case
-from traces import MS, SECOND, lines, paje, paje_header
+from traces import MS, PAJE_EVENTS, SECOND, lines, paje, paje_header
 
 HEADER_LINES = paje("").count("\n")
 
@@ -125,6 +125,38 @@ class Header(Paje):
         )
         self.assertEqual(self.rows("name", "states", trace, "--where", "Size > 9"), [("A",)])
         self.assertEqual(list(self.problems(trace)), ["short_line"])
+
+    def test_extra_fields_do_not_show_on_later_states(self):
+        sized = [index % 200 < 70 and index % 3 == 0 for index in range(600)]
+        body = "".join(
+            f"open {index} S a A {index} | pop {index} S a |" if has else f"push {index} S a A | pop {index} S a |"
+            for index, has in enumerate(sized)
+        )
+        trace = self.trace(body, open="PushState Time Type Container Value Size")
+        expected = [(index if has else None,) for index, has in enumerate(sized)]
+        self.assertEqual(self.rows("Size", "states", trace), expected)
+
+    def test_repeated_lines_that_differ_only_in_their_id_or_far_from_it(self):
+        ids = {"1": "Set", "12": "Set", "123": "Set", "1234": "Push", "123456789": "Push"}
+        names = ["x" * size + last for size in (0, 10, 25, 26, 27, 40) for last in "AB"]
+        body, expected, now = "", [], 0
+        for name in names * 4:
+            for word, event in ids.items():
+                now += 1
+                body += f"{word} {now}.000000 S a {name} |"
+                expected.append((name, {"1234": 1, "123456789": 2}.get(word, 0), now * SECOND))
+        values = "".join(f"value {name} S {name} 000000 |" for name in names)
+        trace = self.trace(
+            values + body, **{word: f"{event}State Time Type Container Value" for word, event in ids.items()}
+        )
+        self.assertEqual(self.rows("name depth start_ns", "states", trace), expected)
+
+    def test_long_last_words(self):
+        keys = ["k" * size + str(index) for size in (0, 14, 15, 16, 31, 40) for index in (1, 2)]
+        body = "".join(f"15 {i}.000 L 0 m a {key} |" for i, key in enumerate(keys))
+        body += "".join(f"16 {20 + i}.000 L 0 m b {key} |" for i, key in enumerate(reversed(keys)))
+        trace = self.trace(body, **{"15": PAJE_EVENTS["start"], "16": PAJE_EVENTS["end"]})
+        self.assertEqual(self.links(trace), [(0, 1, "m", i, 31 - i) for i in range(len(keys))])
 
     def test_undefined_ids_and_short_lines(self):
         trace = self.trace("what 1 S a A | push 1 S | push 2 S a B | pop 3 S a")
