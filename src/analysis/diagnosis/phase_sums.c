@@ -187,11 +187,10 @@ static void keep(PhaseSums *sums, const Trace *trace, const Selection *selection
     memos_keep(&trace->cache->memos, key_of(selection, by_rank), bytes.at, bytes.count);
 }
 
-static PhaseSums join_lanes(Summing summing, const UsefulTracks *useful, bool by_rank)
+static PhaseSums join_lanes(Summing summing, const UsefulTracks *useful)
 {
     const Ledgers *ledgers = summing.ledgers;
     PhaseSums sums = {.has_waits = summing.delays};
-    summing.by_rank = by_rank;
     for (size_t i = 0; i < ledgers->all.count; i++) {
         add_lane(&summing, &ledgers->all.at[i], &summing.of_ledger[i], &sums);
         sums.polls |= ledgers->all.at[i].polls;
@@ -217,10 +216,11 @@ static PhaseSums sum_up(Summing summing, const UsefulTracks *useful, const Usefu
     Traffic traffic = waits ? traffic_of(&ledgers, work) : (Traffic){0};
     Delays delays = waits ? delays_of(&ledgers, &traffic, work) : (Delays){0};
     summing.delays = waits ? &delays : NULL;
-    PhaseSums sums = join_lanes(summing, useful, summing.by_rank);
+    PhaseSums sums = join_lanes(summing, useful);
     /* The sums by rank cost little more now, so an index has them too. */
     if (trace->cache->memos.for_index && trace->ranks && !summing.by_rank) {
-        PhaseSums by_rank = join_lanes(summing, useful, true);
+        summing.by_rank = true;
+        PhaseSums by_rank = join_lanes(summing, useful);
         if (!work_stopped(work))
             keep(&by_rank, trace, selection, true);
         free(by_rank.all.at);
