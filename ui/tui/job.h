@@ -4,6 +4,8 @@
 
 #include "ui/tui/browser.h"
 
+/* The order matters: from JOB_INTERRUPTIBLE on any key stops a job, and from JOB_BACKGROUND on
+ * keys are read at once. */
 typedef enum {
     JOB_SHOWN,         /* shows progress, and Esc stops it */
     JOB_LOADING,       /* the same, counted in bytes */

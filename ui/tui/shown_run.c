@@ -33,6 +33,7 @@ void shown_run_follow(Browser *browser)
     browser->strip.shares.count = 0;
     browser->main_part = (Period){0};
     browser->main_part_sought = false;
+    browser->views_ahead = 0;
     browser->marked = browser->in_lower = browser->background_paused = false;
     shown_run_begin(browser);
 }
