@@ -28,7 +28,7 @@ const char *refuse_filter(Browser *browser)
 
 const char *refuse_search(Browser *browser)
 {
-    return browser_view(browser)->report ? "Search works in tables and on the timeline." : NULL;
+    return browser_view(browser)->report ? SEARCH_REFUSAL : NULL;
 }
 
 const char *refuse_columns(Browser *browser)

@@ -3,6 +3,8 @@
 
 #include "ui/tui/browser.h"
 
+#define SEARCH_REFUSAL "Search works in tables and on the timeline."
+
 const char *refuse_lanes(Browser *browser);
 const char *refuse_time(Browser *browser);
 const char *refuse_type(Browser *browser);

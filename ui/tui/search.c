@@ -4,6 +4,7 @@
 #include "trace/symbol.h"
 #include "ui/tui/job.h"
 #include "ui/tui/move.h"
+#include "ui/tui/refusals.h"
 #include "ui/tui/state.h"
 
 typedef struct {
@@ -35,13 +36,15 @@ static bool fits_a_name(const Table *table, Text pattern, bool of_lanes)
 /* Lanes and types are far fewer than records, so their columns are ruled out by their names. */
 static ColumnSet searched_columns(const Pane *pane, Text pattern)
 {
+    const Table *table = pane->table;
+    bool fits_no_lane = table->merged && !fits_a_name(table, pattern, true),
+         fits_no_type = table->merged && !fits_a_name(table, pattern, false);
     ColumnSet columns = 0;
     for (size_t i = 0; i < pane->layout.count; i++) {
-        const Column *column = &pane->table->columns[pane->layout.columns[i].index];
+        const Column *column = &table->columns[pane->layout.columns[i].index];
         bool of_lanes = column->role == HOLDS_LANE || column->role == HOLDS_PEER_LANE,
-             has_few_names = pane->table->merged && (of_lanes || column->role == HOLDS_TYPE);
-        if (column->unit == UNIT_TEXT &&
-            (!has_few_names || fits_a_name(pane->table, pattern, of_lanes)))
+             is_ruled_out = of_lanes ? fits_no_lane : column->role == HOLDS_TYPE && fits_no_type;
+        if (column->unit == UNIT_TEXT && !is_ruled_out)
             columns |= column_bit(pane->layout.columns[i].index);
     }
     return columns;
@@ -131,6 +134,18 @@ static void tell_unless_drawn(Browser *browser, const Row *row)
                     lane_title(trace, cursor.lane, row->arena).at);
 }
 
+/* "rank 2" is how a lane is labelled, but no record holds that text. */
+static void say_no_match(const char *sought, Error *error)
+{
+    Text rest = text_of(sought);
+    int64_t rank;
+    if (text_take(&rest, "rank ") && number_signed(rest, &rank))
+        error_set(error, ERROR_USAGE, "Nothing matches '%s'. For that rank, search for rank == %s.",
+                  sought, rest.at);
+    else
+        error_set(error, ERROR_USAGE, "Nothing matches '%s'.", sought);
+}
+
 void search_from(Browser *browser, bool backwards, Error *error)
 {
     Pane states = {.view = views_listing(KIND_STATE)}, *focus = browser_focus(browser);
@@ -138,7 +153,7 @@ void search_from(Browser *browser, bool backwards, Error *error)
                      error};
     bool finished = false;
     if (focus->view->report || (focus->table && !pane_shows_table(focus)))
-        error_set(error, ERROR_USAGE, "Search works in tables and on the timeline.%s",
+        error_set(error, ERROR_USAGE, SEARCH_REFUSAL "%s",
                   !focus->view->report && view_can(focus->view, VIEW_TWO_FORMS)
                       ? " Press p for the table."
                       : "");
@@ -148,7 +163,7 @@ void search_from(Browser *browser, bool backwards, Error *error)
     else if (!search.found && !browser_is_typing(browser))
         browser_say(browser, "Stopped.");
     if (finished && !search.found && !error->kind)
-        error_set(error, ERROR_USAGE, "Nothing matches '%s'.", browser->search);
+        say_no_match(browser->search, error);
     Row row;
     Target target;
     if (search.found && pane_row(&states, states.row, &states.text, &row)) {
