@@ -250,21 +250,21 @@ static inline void add_short_decimal(Buffer *buffer, uint64_t value, size_t deci
     buffer->count += whole + 1 + decimals;
 }
 
-/* Writes all of the value's decimals. */
-static void add_pointed(Buffer *buffer, Decimal value)
+/* Writes all of the decimals. */
+static void add_pointed(Buffer *buffer, Wide digits, int scale)
 {
-    if (value.digits < 0) {
+    if (digits < 0) {
         buffer_byte(buffer, '-');
-        value.digits = -value.digits;
+        digits = -digits;
     }
-    size_t from = buffer->count, decimals = (size_t)abs(value.decimals);
-    if (value.decimals > 0 && decimals < 16 && value.digits < POWER_OF_TEN[16]) {
-        add_short_decimal(buffer, (uint64_t)value.digits, decimals);
+    size_t from = buffer->count, decimals = (size_t)abs(scale);
+    if (scale > 0 && decimals < 16 && digits < POWER_OF_TEN[16]) {
+        add_short_decimal(buffer, (uint64_t)digits, decimals);
         return;
     }
-    number_add(buffer, value.digits);
-    if (value.decimals <= 0) {
-        if (decimals && value.digits)
+    number_add(buffer, digits);
+    if (scale <= 0) {
+        if (decimals && digits)
             buffer_repeat(buffer, '0', decimals);
         return;
     }
@@ -278,31 +278,34 @@ static void add_pointed(Buffer *buffer, Decimal value)
     buffer->at[buffer->count - decimals - 1] = '.';
 }
 
-void number_add_decimal(Buffer *buffer, Decimal value)
+void number_add_decimal_parts(Buffer *buffer, Wide digits, int decimals)
 {
-    add_pointed(buffer, value);
-    if (value.decimals <= 0)
+    add_pointed(buffer, digits, decimals);
+    if (decimals <= 0)
         return;
     while (LAST(*buffer) == '0')
         buffer->count--;
     buffer->count -= LAST(*buffer) == '.';
 }
 
-void number_add_fixed(Buffer *buffer, Decimal value, int places)
+void number_add_fixed_parts(Buffer *buffer, Wide digits, int decimals, int places)
 {
-    int dropped = value.decimals - places;
-    if (dropped > 0 && dropped < (int)COUNT(POWER_OF_TEN) && value.digits >= 0 &&
-        value.digits < INT64_MAX / 2) {
+    int dropped = decimals - places;
+    Wide rounded;
+    if (dropped > 0 && dropped < (int)COUNT(POWER_OF_TEN) && digits >= 0 &&
+        digits < INT64_MAX / 2) {
         int64_t unit = POWER_OF_TEN[dropped];
-        value = (Decimal){((int64_t)value.digits + unit / 2) / unit, places};
-    } else if (dropped > 0 && decimal_scale(value, places, &value.digits)) {
-        value.decimals = places;
+        digits = ((int64_t)digits + unit / 2) / unit;
+        decimals = places;
+    } else if (dropped > 0 && decimal_scale((Decimal){digits, decimals}, places, &rounded)) {
+        digits = rounded;
+        decimals = places;
     }
-    add_pointed(buffer, value);
-    if (places > 0 && value.decimals <= 0)
+    add_pointed(buffer, digits, decimals);
+    if (places > 0 && decimals <= 0)
         buffer_byte(buffer, '.');
-    if (places > value.decimals)
-        buffer_repeat(buffer, '0', (size_t)(places - MAX(value.decimals, 0)));
+    if (places > decimals)
+        buffer_repeat(buffer, '0', (size_t)(places - MAX(decimals, 0)));
 }
 
 void number_add_real(Buffer *buffer, double value)

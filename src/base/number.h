@@ -29,12 +29,24 @@ USE_RESULT bool decimal_scale(Decimal value, int decimals, Wide *scaled);
 double decimal_real(Decimal value);
 
 void number_add(Buffer *buffer, Wide value);
-/* With no trailing zeros. `decimals` may be negative. */
-void number_add_decimal(Buffer *buffer, Decimal value);
-/* Rounded or padded to exactly `places` decimals. */
-void number_add_fixed(Buffer *buffer, Decimal value, int places);
 /* Few digits, but enough to read back as the same double. */
 void number_add_real(Buffer *buffer, double value);
+
+/* For the two functions that follow. A whole Decimal would be passed in memory, which is slower. */
+void number_add_decimal_parts(Buffer *buffer, Wide digits, int decimals);
+void number_add_fixed_parts(Buffer *buffer, Wide digits, int decimals, int places);
+
+/* With no trailing zeros. `decimals` may be negative. */
+static inline void number_add_decimal(Buffer *buffer, Decimal value)
+{
+    number_add_decimal_parts(buffer, value.digits, value.decimals);
+}
+
+/* Rounded or padded to exactly `places` decimals. */
+static inline void number_add_fixed(Buffer *buffer, Decimal value, int places)
+{
+    number_add_fixed_parts(buffer, value.digits, value.decimals, places);
+}
 
 static inline int64_t real_bits(double value)
 {
