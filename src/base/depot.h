@@ -8,7 +8,7 @@
 
 #include <pthread.h>
 
-enum { HUGE_PAGE = 2 << 20, DEPOT_SLAB = 8 * HUGE_PAGE };
+enum { DEPOT_SLAB = 8 * HUGE_PAGE };
 
 typedef struct {
     pthread_mutex_t lock;

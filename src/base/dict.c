@@ -40,10 +40,17 @@ void dict_reserve(Dict *dict, size_t more)
         move_to(dict, NEW(DictEntry, slots), slots);
 }
 
+/* Small tables stay sparse, since a collision is a mispredicted branch in a hot loop. Those that no
+ * cache holds are dense, since their memory costs more. */
+static size_t most_keys(size_t slots)
+{
+    enum { SMALL = 1 << 12, LARGE = 1 << 17 };
+    return slots <= SMALL ? slots / 8 : slots < LARGE ? slots / 2 : slots / 4 * 3;
+}
+
 uint64_t *dict_put(Dict *dict, uint32_t space, Text key)
 {
-    /* Small tables stay sparse, since a collision is a mispredicted branch in a hot loop. */
-    if (!dict->entries || dict->count * (dict->mask < 4096 ? 8 : 2) > dict->mask)
+    if (!dict->entries || dict->count >= most_keys(dict->mask + 1))
         grow(dict);
     DictProbe probe = dict_probe(space, key);
     DictEntry *entry = dict_seek(dict, &probe);

@@ -4,6 +4,7 @@
 #include "base/spill.h"
 
 #include <malloc.h>
+#include <sys/mman.h>
 
 struct ArenaChunk {
     struct ArenaChunk *next;
@@ -75,6 +76,10 @@ void *memory_zeroed(size_t count, size_t size)
 void *memory_table(size_t count, size_t size)
 {
     void *fresh = memory_resize(NULL, count, size);
+    size_t skipped = -(uintptr_t)fresh % HUGE_PAGE;
+    if (count * size >= skipped + HUGE_PAGE)
+        madvise((char *)fresh + skipped, (count * size - skipped) / HUGE_PAGE * HUGE_PAGE,
+                MADV_HUGEPAGE);
     /* A compiler would turn memset into calloc. */
     explicit_bzero(fresh, count * size);
     return fresh;

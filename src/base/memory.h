@@ -30,6 +30,8 @@ enum { THREADS_APART = 64 };
 __extension__ typedef __int128 Wide;
 __extension__ typedef unsigned __int128 UnsignedWide;
 
+enum { HUGE_PAGE = 2 << 20 };
+
 /* Says how the process ends when memory runs out, on whichever thread that is. Without this, or if
  * `end` returns, it aborts. */
 void memory_on_exhaustion(void (*end)(void));
@@ -41,7 +43,8 @@ void memory_expect(size_t bytes);
 __attribute__((returns_nonnull)) void *memory_resize(void *old, size_t count, size_t size);
 __attribute__((returns_nonnull)) void *memory_zeroed(size_t count, size_t size);
 /* The same for a hash table, which is read before it is written. Its pages are written at once, or
- * each would fault twice, and interrupt all other threads the second time. */
+ * each would fault twice, and interrupt all other threads the second time. They are huge pages
+ * where it is large enough. */
 __attribute__((returns_nonnull)) void *memory_table(size_t count, size_t size);
 __attribute__((returns_nonnull)) void *memory_grow(void *old, size_t *room, size_t needed,
                                                    size_t size);
