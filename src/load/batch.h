@@ -114,7 +114,7 @@ static inline void batch_add(Batch *batch, RecordKind kind, LaneId lane, TypeId 
                              const int64_t *values, Text bytes)
 {
     Record *record = batch_begin(batch, kind, lane, type, bytes.size);
-    memcpy(record->values, values, record_columns(kind) * sizeof *values);
+    copy_values(record->values, values, record_columns(kind));
     if (bytes.size)
         memcpy(batch_bytes(record, kind), bytes.at, bytes.size);
     batch_end(batch, record, kind, bytes.size);

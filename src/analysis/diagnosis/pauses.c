@@ -47,12 +47,11 @@ static const Keyed *likely_cause(const Gathering *gathering, const Wait *wait)
     return NULL;
 }
 
-static void add_pause(Pauses *pauses, Window window, Pause pause)
+static inline void add_pause(Pauses *pauses, Window window, Pause pause)
 {
-    pause.time.from = MAX(pause.time.from, window.from);
-    pause.time.to = MIN(pause.time.to, window.to);
-    if (pause.time.from < pause.time.to)
-        *PUSH(*pauses) = pause;
+    Time from = MAX(pause.time.from, window.from), to = MIN(pause.time.to, window.to);
+    if (from < to)
+        *PUSH(*pauses) = (Pause){{from, to}, pause.cause, pause.kind, pause.untraced};
 }
 
 static void add_waits(const Gathering *gathering, const WaitList *list, Pauses *pauses)
