@@ -78,10 +78,11 @@ typedef struct {
     Derivation *derivation;
     Work *work;
     const Ids *counters;
-    uint32_t *slot_of;       /* by event type: its counter's place in the list, from 1, or 0 */
-    uint8_t *meanings;       /* by event type */
-    uint8_t *shapes;         /* by list: whether it has an event that matters here */
-    Steps *steps[MOST_JOBS]; /* by that place; none has a track between two lanes */
+    uint32_t *slot_of;         /* by event type: its counter's place in the list, from 1, or 0 */
+    uint8_t *meanings;         /* by event type */
+    uint8_t *shapes;           /* by list: whether it has an event that matters here */
+    Steps *steps[MOST_JOBS];   /* by that place; none has a track between two lanes */
+    Series **twins[MOST_JOBS]; /* by event type: a short cut to the lane's rows of an increase */
     SetClock clocks[MOST_JOBS];
 } Pass;
 
@@ -123,6 +124,7 @@ HOT static void read_rows(Pass *pass, size_t worker, const Track *track, Ids *me
 {
     const Trace *trace = pass->derivation->trace;
     Steps *steps = pass->steps[worker];
+    Series **twins = pass->twins[worker];
     SetClock clock = pass->clocks[worker];
     EventRows rows = {track};
     Twins full = {0};
@@ -134,16 +136,22 @@ HOT static void read_rows(Pass *pass, size_t worker, const Track *track, Ids *me
             continue;
         for (Events events = events_in(trace, rows.shapes[at], event_rows_bytes(&rows, at));
              events_next(&events);) {
+            if (twins[events.type]) {
+                set_clock_see(&clock, MEANING_INCREASE, events.type, time);
+                add_increase(twins[events.type], &full, &clock, &events);
+                continue;
+            }
             Meaning meaning = pass->meanings[events.type];
             set_clock_see(&clock, meaning, events.type, time);
             uint32_t slot = pass->slot_of[events.type];
             if (slot && RARELY(!steps[slot].track)) {
                 steps[slot] = begin_steps(pass->derivation, worker, track->lane,
                                           pass->counters->at[slot - 1]);
+                twins[events.type] = meaning == MEANING_INCREASE ? &steps[slot].track->rows : NULL;
                 *PUSH(*met) = slot;
             }
-            if (slot && meaning == MEANING_INCREASE)
-                add_increase(&steps[slot].track->rows, &full, &clock, &events);
+            if (twins[events.type])
+                add_increase(twins[events.type], &full, &clock, &events);
             else if (slot)
                 add_reading(trace, &steps[slot], &clock, time, &events);
         }
@@ -160,12 +168,16 @@ static void read_lane(void *context, size_t lane, size_t worker)
     const Track *track = events_track(trace, (LaneId)lane, NO_TYPE);
     if (!track || work_stopped(pass->work))
         return;
-    if (!pass->steps[worker])
+    if (!pass->steps[worker]) {
         pass->steps[worker] = NEW(Steps, pass->counters->count + 1);
+        pass->twins[worker] = NEW(Series *, trace->types.count);
+    }
     Ids met = {0};
     read_rows(pass, worker, track, &met);
-    EACH (slot, met)
+    EACH (slot, met) {
         end_steps(trace, &pass->steps[worker][*slot]);
+        pass->twins[worker][trace_type(trace, pass->counters->at[*slot - 1])->source] = NULL;
+    }
     free(met.at);
 }
 
@@ -188,6 +200,7 @@ void steps_from_events(Derivation *derivation, const Ids *counters, LaneId only,
         read_lane(&pass, only, 0);
     for (size_t worker = 0; worker < work->jobs; worker++) {
         free(pass.steps[worker]);
+        free((void *)pass.twins[worker]);
         set_clock_free(&pass.clocks[worker]);
     }
     free(pass.slot_of);
