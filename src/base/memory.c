@@ -77,7 +77,7 @@ void *memory_table(size_t count, size_t size)
 {
     void *fresh = memory_resize(NULL, count, size);
     size_t skipped = -(uintptr_t)fresh % HUGE_PAGE;
-    if (count * size >= skipped + HUGE_PAGE)
+    if (count * size >= skipped + HUGE_PAGE && !spill_holds(fresh))
         madvise((char *)fresh + skipped, (count * size - skipped) / HUGE_PAGE * HUGE_PAGE,
                 MADV_HUGEPAGE);
     /* A compiler would turn memset into calloc. */

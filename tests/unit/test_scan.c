@@ -106,6 +106,21 @@ TEST(words)
     }
 }
 
+TEST(last_words)
+{
+    Dice dice = {0};
+    for (size_t round = 0; round < 2000; round++) {
+        Buffer storage = {0};
+        Text text =
+            random_lines(&dice, &storage, "$abcdefghijklmnopqrstuvwxyz0123456789_\xc3\xa9 \"#", 80);
+        const char *end = text_end(text) - 1, *start = end;
+        while (!strchr("\n \"#", start[-1]))
+            start--;
+        assert_ptr_equal(scan_word_before(end), start);
+        buffer_free(&storage);
+    }
+}
+
 TEST(decimals)
 {
     Dice dice = {0};
@@ -178,4 +193,5 @@ TEST(line_starts)
 }
 
 RUN_TESTS(cmocka_unit_test(numbers_and_lines), cmocka_unit_test(regular_numbers),
-          cmocka_unit_test(words), cmocka_unit_test(decimals), cmocka_unit_test(line_starts))
+          cmocka_unit_test(words), cmocka_unit_test(last_words), cmocka_unit_test(decimals),
+          cmocka_unit_test(line_starts))
