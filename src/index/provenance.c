@@ -134,9 +134,9 @@ static bool fail_as_other_files(const Provenance *then, const Provenance *now, s
 {
     Text old = input_name(then, i), new = input_name(now, i);
     if (new.size && !has_input(then, new))
-        return FAIL(error, ERROR_UNAVAILABLE, "it was made without %.*s", WHOLE(new));
+        return FAIL(error, ERROR_UNAVAILABLE, "it was made without the file %.*s", WHOLE(new));
     if (old.size && !has_input(now, old))
-        return FAIL(error, ERROR_UNAVAILABLE, "it was made with %.*s too", WHOLE(old));
+        return FAIL(error, ERROR_UNAVAILABLE, "it was made with the file %.*s too", WHOLE(old));
     return FAIL(error, ERROR_UNAVAILABLE, "it was made from other files, or in another order");
 }
 

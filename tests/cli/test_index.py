@@ -194,10 +194,10 @@ class Stale(Indexed):
         log.rename(self.dir / "aside")
         self.run_ranklet("index", "hang")
         (self.dir / "aside").rename(log)
-        self.assert_passed_over(f"made without {log.name}", "hang")
+        self.assert_passed_over(f"made without the file {log.name}", "hang")
         self.run_ranklet("index", "hang")
         log.unlink()
-        self.assert_passed_over(f"made with {log.name} too", "hang")
+        self.assert_passed_over(f"made with the file {log.name} too", "hang")
 
     def test_files_in_another_order(self):
         self.copy("hang")
