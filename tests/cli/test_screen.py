@@ -121,8 +121,7 @@ class Large(ScreenCase):
         self.expect("2", "Phases and MPI calls")
         self.expect("/ blocking Enter", "Found Blocking Send, of the type State, on rank 1.")
         self.expect("C-l", "rank 1 at 60.0 ms: MPI_Send")
-        self.expect("/ rank Space 0 Enter", "search for rank == 0")
-        self.expect("/ rank==0 Enter", "rank 0 at")
+        self.expect("/ Rank Space 0.1 Enter", "Nothing matches 'Rank 0.1'. Press r to choose ranks.")
 
     def test_search_for_a_lane_or_a_type(self):
         steps = "|".join(f"set {i} S {'ab'[i % 2]} step{i}" for i in range(40))

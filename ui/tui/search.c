@@ -134,16 +134,11 @@ static void tell_unless_drawn(Browser *browser, const Row *row)
                     lane_title(trace, cursor.lane, row->arena).at);
 }
 
-/* "rank 2" is how a lane is labelled, but no record holds that text. */
-static void say_no_match(const char *sought, Error *error)
+/* "rank 2" is how the screen labels a lane, but no record holds that text. */
+static bool looks_like_a_rank(const char *sought)
 {
     Text rest = text_of(sought);
-    int64_t rank;
-    if (text_take(&rest, "rank ") && number_signed(rest, &rank))
-        error_set(error, ERROR_USAGE, "Nothing matches '%s'. For that rank, search for rank == %s.",
-                  sought, rest.at);
-    else
-        error_set(error, ERROR_USAGE, "Nothing matches '%s'.", sought);
+    return text_is_folded(text_word(&rest), "rank") && rest.size && is_digit(text_trim(rest).at[0]);
 }
 
 void search_from(Browser *browser, bool backwards, Error *error)
@@ -163,7 +158,10 @@ void search_from(Browser *browser, bool backwards, Error *error)
     else if (!search.found && !browser_is_typing(browser))
         browser_say(browser, "Stopped.");
     if (finished && !search.found && !error->kind)
-        say_no_match(browser->search, error);
+        error_set(error, ERROR_USAGE, "Nothing matches '%s'.%s", browser->search,
+                  browser->session->trace->ranks && looks_like_a_rank(browser->search)
+                      ? " Press r to choose ranks."
+                      : "");
     Row row;
     Target target;
     if (search.found && pane_row(&states, states.row, &states.text, &row)) {
