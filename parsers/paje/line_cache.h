@@ -1,4 +1,5 @@
-/* Short lines that change a state, less their times. Most lines are one of a few hundred such. */
+/* Short lines that change a state or a variable, less their times. Most lines are one of a few
+ * hundred such. */
 #pragma once
 
 #include "base/scan.h"
@@ -7,20 +8,21 @@
 enum { CACHED_LINE_BITS = 12, CACHED_LINES = 1 << CACHED_LINE_BITS, LINES_AT_ONCE = 128 };
 
 typedef struct {
-    Sixteen rest[2]; /* the bytes after the time */
+    uint64_t rest[4]; /* the bytes after the time */
     uint64_t id_and_size;
 } LineKey;
 
 typedef struct {
     LaneId lane;
     TypeId type;
-    Name name;
-    Operation operation;
-} StateChange;
+    int64_t value;
+    uint8_t operation;
+    bool of_state;
+} LineChange;
 
 typedef struct {
     LineKey key;
-    StateChange change;
+    LineChange change;
 } CachedLine;
 
 /* Where each of some lines would be cached. */
@@ -35,8 +37,10 @@ static inline void line_key_fill(LineKey *key, Text line, LineStart start)
     const char *rest = line.at + start.decimal_end;
     size_t size = line.size - start.decimal_end;
     const char *keep = (const char *)KEEP_FIRST + sizeof key->rest - MIN(size, sizeof key->rest);
-    key->rest[0] = scan_sixteen(rest) & scan_sixteen(keep);
-    key->rest[1] = scan_sixteen(rest + 16) & scan_sixteen(keep + 16);
+    for (size_t at = 0; at < sizeof key->rest; at += 16) {
+        Sixteen kept = scan_sixteen(rest + at) & scan_sixteen(keep + at);
+        memcpy((char *)key->rest + at, &kept, sizeof kept);
+    }
     /* The id has its blank, so no longer id is taken for it. */
     key->id_and_size =
         size << 32 | (load32(line.at) & ~(UINT64_MAX << 8 << 8 * start.word_end % 64));
@@ -44,10 +48,9 @@ static inline void line_key_fill(LineKey *key, Text line, LineStart start)
 
 static inline size_t line_key_slot(const LineKey *key)
 {
-    const char *rest = (const char *)key->rest;
-    uint64_t hash = (load64(rest) + key->id_and_size) * 0x9e3779b97f4a7c15U +
-                    (load64(rest + 8) + load64(rest + 24)) * 0xd6e8feb86659fd93U +
-                    load64(rest + 16) * 0xc2b2ae3d27d4eb4fU;
+    uint64_t hash = (key->rest[0] + key->id_and_size) * 0x9e3779b97f4a7c15U +
+                    (key->rest[1] + key->rest[3]) * 0xd6e8feb86659fd93U +
+                    key->rest[2] * 0xc2b2ae3d27d4eb4fU;
     return hash >> (64 - CACHED_LINE_BITS);
 }
 
@@ -67,18 +70,22 @@ static inline void line_search_begin(LineSearch *search, CachedLine *cache, cons
 
 /* These two are only for a line whose start is known. */
 
-static inline const StateChange *line_search_find(const LineSearch *search, size_t line)
+static inline const LineChange *line_search_find(const LineSearch *search, size_t line)
 {
     const LineKey *key = &search->keys[line], *cached = &search->slots[line]->key;
     if (cached->id_and_size != key->id_and_size)
         return NULL;
-    Sixteen differing = (cached->rest[0] ^ key->rest[0]) | (cached->rest[1] ^ key->rest[1]);
+    const char *one = (const char *)key->rest, *other = (const char *)cached->rest;
+    Sixteen differing = (scan_sixteen(one) ^ scan_sixteen(other)) |
+                        (scan_sixteen(one + 16) ^ scan_sixteen(other + 16));
     return scan_first(differing != 0) == 16 ? &search->slots[line]->change : NULL;
 }
 
-static inline void line_search_put(const LineSearch *search, size_t line, StateChange change)
+/* A variable may never repeat a value, so it does not displace a state. */
+static inline void line_search_put(const LineSearch *search, size_t line, LineChange change)
 {
     const LineKey *key = &search->keys[line];
-    if (key->id_and_size >> 32 <= sizeof key->rest)
-        *search->slots[line] = (CachedLine){*key, change};
+    CachedLine *cached = search->slots[line];
+    if (key->id_and_size >> 32 <= sizeof key->rest && change.of_state >= cached->change.of_state)
+        *cached = (CachedLine){*key, change};
 }

@@ -6,7 +6,7 @@
 #include "parsers/paje/operands.h"
 
 /* Most lines repeat an earlier one but for the time and perhaps the last words. So there are three
- * ways to read one. A short change of state is found whole, as a CachedLine. Else the operands are
+ * ways to read one. A short change is found whole, as a CachedLine. Else the operands are
  * found by the text between the time and the varying words. Else each word is looked up. */
 
 enum { MOST_OPERANDS = 1 << 20, NEVER_REMEMBERED = UINT8_MAX };
@@ -117,8 +117,10 @@ static inline bool fill_change(const PajeLine *line, const Operands *operands, i
     return true;
 }
 
-/* For an event, the operands' name is its shape, which fill_change puts in the right column. */
-static inline void emit(const PajeLine *line, const Operands *operands, Time time, size_t line_size)
+/* For an event, the operands' name is its shape, which fill_change puts in the right column.
+ * Returns NULL if the line is skipped. */
+static inline const Record *emit(const PajeLine *line, const Operands *operands, Time time,
+                                 size_t line_size)
 {
     const Definition *definition = line->definition;
     PajeEvent event = definition->event;
@@ -134,11 +136,12 @@ static inline void emit(const PajeLine *line, const Operands *operands, Time tim
         fill_link(line, operands, record->values);
         out = put_text(out, word_at(line, definition->word_of[PAJE_KEY]));
     } else if (!fill_change(line, operands, record->values)) {
-        return;
+        return NULL;
     } else if (event == PajeNewEvent) {
         out = put_text(out, word_at(line, definition->word_of[PAJE_VALUE]));
     }
     batch_end(line->batch, record, kind, (size_t)(put_extras(line, out) - bytes));
+    return record;
 }
 
 /* How many words at the end differ from line to line, if the time comes first and all else is
@@ -200,12 +203,12 @@ static inline bool split_quickly(const PajeLine *line, size_t varying, Text rest
     return true;
 }
 
-static inline void add_change(Batch *batch, const StateChange *change, Time time)
+static inline void add_change(Batch *batch, const LineChange *change, Time time)
 {
     Record *record = batch_begin(batch, RECORD_CHANGE, change->lane, change->type, 0);
     batch_end(batch, record, RECORD_CHANGE, 0);
     record->values[RAW_TIME] = time;
-    record->values[RAW_VALUE] = change->name;
+    record->values[RAW_VALUE] = change->value;
     record->values[RAW_DETAIL] = 0;
     record->values[RAW_OPERATION] = change->operation;
     batch_see(batch, time);
@@ -217,16 +220,16 @@ typedef struct {
     Text text;
 } OperandKey;
 
-/* Returns the line's operands, or NULL if it needs the slow way, leaving a key if it can then be
- * remembered. */
-static inline const Operands *read_quickly(PajeLine *line, PajeWorker *worker, Text text,
-                                           LineStart start, OperandKey *key)
+/* Returns false if the line needs the slow way, leaving a key if it can then be remembered. Else it
+ * sets `record`, unless the line is skipped. */
+static inline bool read_quickly(PajeLine *line, PajeWorker *worker, Text text, LineStart start,
+                                OperandKey *key, const Record **record)
 {
     const char *at;
     uint32_t id = short_id(text.at, &at);
     const IdSlot *slot = slot_of(worker, id);
     if (slot->id != id || !slot->definition)
-        return NULL;
+        return false;
     while (RARELY(is_gap(*at)))
         at++;
     const char *end = start.decimal_end ? text.at + start.decimal_end : at;
@@ -235,18 +238,17 @@ static inline const Operands *read_quickly(PajeLine *line, PajeWorker *worker, T
     line->definition = slot->definition;
     if (!is_gap(*end) ||
         !split_quickly(line, slot->varying, text_between(end, text_end(text)), &key->text))
-        return NULL;
+        return false;
     const uint64_t *known = dict_find(&worker->by_rest, id, key->text);
     key->slot = slot;
     if (RARELY(!known))
-        return NULL;
-    const Operands *operands = &worker->operands.at[*known];
+        return false;
     Time time = start.digits;
     if (start.decimal_end)
         batch_see(line->batch, time);
     if (start.decimal_end || paje_time(line, text_between(at, end), &time))
-        emit(line, operands, time, text.size);
-    return operands;
+        *record = emit(line, &worker->operands.at[*known], time, text.size);
+    return true;
 }
 
 /* Only the fields of definitions that some line uses are listed in the trace. */
@@ -372,20 +374,20 @@ static void check_names(const PajeLine *line)
 }
 
 /* Returns whether later lines like it can be read as `change`. */
-static inline bool read_line(PajeLine line, Text text, LineStart start, StateChange *change)
+static inline bool read_line(PajeLine line, Text text, LineStart start, LineChange *change)
 {
     OperandKey key = {0};
-    const Operands *operands =
-        text.size < 4 ? NULL : read_quickly(&line, worker_of(&line), text, start, &key);
-    if (RARELY(!operands)) {
+    const Record *record = NULL;
+    if (RARELY(text.size < 4 ||
+               !read_quickly(&line, worker_of(&line), text, start, &key, &record))) {
         read_slowly(&line, text, &key);
         check_names(&line);
-        return false;
     }
-    if (!start.decimal_end || key.slot->varying)
+    if (!record || !start.decimal_end || record->kind != RECORD_CHANGE || record->size)
         return false;
-    *change = (StateChange){operands->lane, operands->type, operands->name,
-                            OPERATIONS[line.definition->event]};
+    *change =
+        (LineChange){record->lane, record->type, record->values[RAW_VALUE],
+                     (uint8_t)record->values[RAW_OPERATION], line.definition->kind == KIND_STATE};
     return true;
 }
 
@@ -402,13 +404,13 @@ HOT static size_t read_lines(Paje *paje, Batch *batch, size_t first, size_t coun
     scan_line_starts(batch->builder->scanner, text, start, ends, count, decimals, starts);
     line_search_begin(&search, worker->lines, text, start, ends, count, starts);
     for (size_t i = 0; i < count; i++) {
-        const StateChange *cached = starts[i].decimal_end ? line_search_find(&search, i) : NULL;
+        const LineChange *cached = starts[i].decimal_end ? line_search_find(&search, i) : NULL;
         if (cached) {
             batch->line = (uint32_t)(first + i + 1);
             add_change(batch, cached, starts[i].digits);
             continue;
         }
-        StateChange change;
+        LineChange change;
         if (read_line((PajeLine){paje, batch, NULL, &worker->words}, batch_line(batch, first + i),
                       starts[i], &change))
             line_search_put(&search, i, change);

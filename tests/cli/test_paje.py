@@ -151,6 +151,14 @@ class Header(Paje):
         )
         self.assertEqual(self.rows("name depth start_ns", "states", trace), expected)
 
+    def test_repeated_lines_of_a_variable(self):
+        changes = [("7", "2.5"), ("8", "2.5"), ("8", "1"), ("9", "2.5"), ("7", "-4"), ("7", "x")] * 4
+        body = "".join(f"{word} {now}.000 V a {value} |" for now, (word, value) in enumerate(changes))
+        ids = {"7": PAJE_EVENTS["let"], "8": PAJE_EVENTS["add"], "9": PAJE_EVENTS["sub"]}
+        trace = self.trace(body + "destroy 30.000 P a", **ids)
+        self.assertEqual([value for value, *_ in self.steps(trace)], [2.5, 5, 6, 3.5, -4] * 4)
+        self.assertEqual([count for count, _ in self.problems(trace).values()], [4])
+
     def test_long_last_words(self):
         keys = ["k" * size + str(index) for size in (0, 14, 15, 16, 31, 40) for index in (1, 2)]
         body = "".join(f"15 {i}.000 L 0 m a {key} |" for i, key in enumerate(keys))
