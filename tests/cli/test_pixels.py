@@ -4,6 +4,7 @@ import os
 import random
 import shlex
 import signal
+import termios
 
 from drawing import Drawing
 from emulator import Screen, Terminal
@@ -235,6 +236,13 @@ class Browsing(PixelCase):
             terminal.type("Q")
             self.assertEqual(terminal.finish(), b"")
             self.assertFalse(terminal.has_pixels())
+
+    def test_suspending_does_not_cut_a_picture_that_is_on_its_way(self):
+        for kind in PROTOCOLS:
+            terminal = self.start(kind, "timeline", "-i", STENCIL)
+            terminal.until(terminal.has_pixels)
+            local_modes = termios.tcgetattr(terminal.file)[3]
+            self.assertTrue(local_modes & termios.NOFLSH)
 
     def test_suspending_takes_them_away_and_resuming_brings_them_back(self):
         for kind in PROTOCOLS:

@@ -184,6 +184,8 @@ Screen *screen_open(Display display, const char *graphics, Error *error)
     }
     shutdown_guard_terminal(restore_terminal);
     cbreak();
+    /* Else Ctrl-Z drops the output that is on its way, and may cut a picture in two. */
+    noqiflush();
     noecho();
     nonl();
     keypad(stdscr, TRUE);
