@@ -99,7 +99,9 @@ class Timeline(ScreenCase):
         sent = self.write("sent", "")
         self.tmux("pipe-pane", f"cat > {sent}")
         self.press("C-l")
-        return self.until(lambda: re.search(rb"(?s)\A.*\[2J.*?help", sent.read_bytes()), "a frame")[0]
+        # From mark to mark, since the end of the frame before may still be on its way.
+        frame = rb"(?s)\033\[\?2026h\033\[H\033\[2J.*?help.*?\033\[\?2026l"
+        return self.until(lambda: re.search(frame, sent.read_bytes()), "a frame")[0]
 
     def test_a_calm_frame_has_24_bit_colours(self):
         frame = self.full_frame(DATA / "flame.prv")
