@@ -4,6 +4,7 @@
 #include "base/stream.h"
 #include "trace/cache.h"
 #include "trace/overlap.h"
+#include "trace/state_rows.h"
 
 /* The parent of the root, which is each worker's first node. */
 #define NO_NODE UINT32_MAX
@@ -96,27 +97,16 @@ static inline void add_call(const Walk *walk, const Call *call)
         find_node(walk, id, NO_NAME, site, 0)->total += time;
 }
 
-/* The columns of one block that make a Call. */
-typedef struct {
-    size_t block;
-    int64_t values[STATE_DEPTH + 1][BLOCK_ROWS];
-} Unpacked;
-
-static inline Call read_call(Unpacked *rows, const Track *track, size_t row)
+static inline Call read_call(StateRows *rows, size_t row)
 {
-    if (RARELY(row / BLOCK_ROWS != rows->block)) {
-        rows->block = row / BLOCK_ROWS;
-        for (int column = 0; column <= STATE_DEPTH; column++)
-            series_unpack(&track->rows, rows->block, column, rows->values[column]);
-    }
-    size_t slot = row % BLOCK_ROWS;
-    Time start = rows->values[STATE_START][slot];
+    size_t slot = state_rows_seek(rows, row);
+    Time start = rows->columns[STATE_START][slot];
     return (Call){start,
-                  start + rows->values[STATE_SPAN][slot],
-                  (Name)rows->values[STATE_NAME][slot],
-                  (uint32_t)rows->values[STATE_DETAIL][slot],
-                  (size_t)rows->values[STATE_DEPTH][slot],
-                  rows->values[STATE_FLAGS][slot]};
+                  start + rows->columns[STATE_SPAN][slot],
+                  (Name)rows->columns[STATE_NAME][slot],
+                  (uint32_t)rows->columns[STATE_DETAIL][slot],
+                  (size_t)rows->columns[STATE_DEPTH][slot],
+                  rows->columns[STATE_FLAGS][slot]};
 }
 
 /* An empty call at the start of the window may lie in one that ends there. That one is outside the
@@ -141,11 +131,11 @@ HOT static void add_track(void *context, size_t item, size_t worker)
                  trace_type(growing->trace, track->type)->detail == DETAIL_SITE,
                  NEW(uint32_t, track->depths),
                  growing->recent + worker * RECENT_NODES};
-    Unpacked rows;
-    rows.block = SIZE_MAX;
+    StateRows rows;
+    state_rows_start(&rows, track, STATE_DEPTH);
     Overlap overlap = calls_and_their_callers(track, growing->window);
     for (size_t row; overlap_next(&overlap, &row) && !work_stopped(growing->work);) {
-        Call call = read_call(&rows, track, row);
+        Call call = read_call(&rows, row);
         Name own = call.name;
         call.name = growing->trace->offloads ? trace_family(growing->trace, own) : own;
         if (growing->elided && (growing->elided[own] || growing->elided[call.name]))

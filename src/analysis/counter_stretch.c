@@ -43,7 +43,7 @@ static bool add_part(StretchSum *sum, const Trace *trace, const Operand *operand
         sum->outside += part.from == stretch.from ? part.from - start : 0;
         sum->outside += part.to == stretch.to ? start + span - part.to : 0;
     }
-    return increase.digits <= counter_limit(trace, span);
+    return counter_is_possible(trace, increase.digits, span);
 }
 
 static Time add_steps(StretchReader *reader, Window stretch, Work *work)
@@ -83,7 +83,7 @@ static inline bool read_exact(Operand *operand, const Trace *trace, Time from, T
         return false;
     *value = counter_value(operand->type, track, row);
     operand->row = row + 1;
-    return cell_as_decimal(*value).digits <= counter_limit(trace, to - from);
+    return counter_is_possible(trace, cell_as_decimal(*value).digits, to - from);
 }
 
 HOT static bool read_all_exact(StretchReader *reader, Time from, Time to, Cell *values)

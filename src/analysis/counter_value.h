@@ -46,3 +46,9 @@ static inline uint64_t counter_limit(const Trace *trace, Time length)
     double most = 1e15 * ((double)length / (double)POWER_OF_TEN[trace->decimals] + 1e-3);
     return length && most < 0x1p63 ? (uint64_t)(int64_t)most : INT64_MAX;
 }
+
+/* Nearly all increases are within the limit of the shortest interval, which saves a division. */
+static inline bool counter_is_possible(const Trace *trace, Wide increase, Time length)
+{
+    return increase <= (Wide)1e12 || increase <= (Wide)counter_limit(trace, length);
+}

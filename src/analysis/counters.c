@@ -46,7 +46,7 @@ static inline void add_to_state(Pass *pass, const Operand *steps, size_t count, 
             Time whole = series_get(&step->track->rows, step->row, COUNTER_SPAN);
             Wide increase = cell_as_decimal(value).digits;
             total->sum += counter_share(increase, length, whole);
-            total->impossible += increase > (Wide)counter_limit(trace, whole);
+            total->impossible += !counter_is_possible(trace, increase, whole);
         } else {
             real_sum_add(&total->weighted, cell_as_real(value) * (double)length);
         }

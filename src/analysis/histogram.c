@@ -6,6 +6,7 @@
 #include "base/aggregator.h"
 #include "base/stream.h"
 #include "trace/overlap.h"
+#include "trace/state_rows.h"
 
 #include <math.h>
 
@@ -16,18 +17,21 @@ typedef struct {
     DurationSpread *spreads; /* by worker; outside the wished range they have only the extremes */
     TypeId cycles;           /* if the formula is IPC */
     Histogram histogram;
+    uint32_t *first_bins; /* by slot of the spread: the lowest bin that a duration there can have */
     Aggregator entries;
 } Binning;
 
 /* As the file has it, even beyond the window. Negative if the state is not to be counted. */
-static inline Time duration_of(const Binning *binning, const Track *track, size_t row)
+static inline Time duration_of(const Binning *binning, StateRows *rows, size_t row)
 {
     const uint8_t *wanted = binning->question.wanted;
-    int64_t flags = state_flags(track, row);
-    if ((flags & FLAG_STATUS) == STATUS_UNCLOSED || (wanted && !wanted[state_name(track, row)]))
+    size_t slot = state_rows_seek(rows, row);
+    int64_t flags = rows->columns[STATE_FLAGS][slot];
+    if ((flags & FLAG_STATUS) == STATUS_UNCLOSED ||
+        (wanted && !wanted[rows->columns[STATE_NAME][slot]]))
         return -1;
-    return flags & FLAG_CUT ? state_recorded_span(track, row)
-                            : series_get(&track->rows, row, STATE_SPAN);
+    return flags & FLAG_CUT ? state_recorded_span(rows->track, row)
+                            : rows->columns[STATE_SPAN][slot];
 }
 
 static inline bool is_wished(BinWishes wishes, Time duration)
@@ -41,16 +45,18 @@ HOT static void measure_track(void *context, size_t item, size_t worker)
     const Track *track = binning->question.tracks->at[item];
     DurationSpread *spread = &binning->spreads[worker];
     Window window = binning->question.window;
+    StateRows rows;
+    state_rows_start(&rows, track, STATE_FLAGS);
     Overlap overlap = overlap_of_intervals(track, binning->question.window);
     for (size_t row; overlap_next(&overlap, &row) && !work_stopped(binning->work);) {
-        Time duration = duration_of(binning, track, row);
+        Time duration = duration_of(binning, &rows, row);
         if (duration <= 0)
             continue;
         spread->shortest = MIN(spread->shortest, duration);
         spread->longest = MAX(spread->longest, duration);
+        Name name = (Name)rows.columns[STATE_NAME][row % BLOCK_ROWS];
         if (is_wished(binning->question.bins, duration) &&
-            (binning->question.wanted ||
-             trace_role(binning->trace, state_name(track, row)) != ROLE_IDLE))
+            (binning->question.wanted || trace_role(binning->trace, name) != ROLE_IDLE))
             spread->times[spread_slot(duration)] += MIN(duration, window.to - window.from);
     }
     overlap_free(&overlap);
@@ -74,11 +80,24 @@ static void choose_edges(Binning *binning)
     free(all);
 }
 
-static inline uint32_t bin_of(const Histogram *histogram, Time duration)
+static uint32_t *find_first_bins(const BinEdges *edges)
 {
-    uint32_t bin = 0;
-    for (uint32_t left = (uint32_t)histogram->edges.count - 1; left > 1; left -= left / 2)
-        bin += histogram->edges.at[bin + left / 2] <= duration ? left / 2 : 0;
+    uint32_t *bins = NEW_RAW(uint32_t, SPREAD_SLOTS + 1), bin = 0;
+    for (size_t slot = 0; slot <= SPREAD_SLOTS; slot++) {
+        while (bin + 2 < edges->count && spread_slot(edges->at[bin + 1]) < slot)
+            bin++;
+        bins[slot] = bin;
+    }
+    return bins;
+}
+
+/* A slot mostly lies in one bin, so that there is nothing to search. */
+static inline uint32_t bin_of(const Binning *binning, Time duration)
+{
+    const uint32_t *first = binning->first_bins + spread_slot(duration);
+    uint32_t bin = first[0];
+    for (uint32_t left = first[1] - bin + 1; left > 1; left -= left / 2)
+        bin += binning->histogram.edges.at[bin + left / 2] <= duration ? left / 2 : 0;
     return bin;
 }
 
@@ -157,16 +176,20 @@ HOT static void bin_track(void *context, size_t item, size_t worker)
     const Ids *counters = &binning->question.counters;
     StretchReader reader =
         counters->count ? counter_stretch_reader(trace, track->lane, counters) : (StretchReader){0};
+    StateRows rows;
+    state_rows_start(&rows, track, STATE_FLAGS);
     Overlap overlap = overlap_of_intervals(track, window);
     for (size_t row; overlap_next(&overlap, &row) && !work_stopped(binning->work);) {
-        Time duration = duration_of(binning, track, row);
+        Time duration = duration_of(binning, &rows, row);
         if (!is_wished(binning->question.bins, duration))
             continue;
-        entry.name = state_name(track, row);
-        entry.bin = bin_of(&binning->histogram, duration);
-        entry.start = state_start(track, row);
+        size_t slot = row % BLOCK_ROWS;
+        entry.name = (Name)rows.columns[STATE_NAME][slot];
+        entry.bin = bin_of(binning, duration);
+        entry.start = rows.columns[STATE_START][slot];
         entry.duration = duration;
-        entry.total = window_clip(window, entry.start, state_end(track, row));
+        entry.total =
+            window_clip(window, entry.start, entry.start + rows.columns[STATE_SPAN][slot]);
         HistogramEntry *sum = add_counts(&binning->entries.of_worker[worker], &entry);
         if (counters->count)
             add_value(binning, &reader, track, row, sum);
@@ -199,7 +222,9 @@ static Histogram count_states(const Trace *trace, const HistogramQuestion *quest
                          ? formula_counter(trace, CYCLES_COUNTER)
                          : NO_TYPE;
     choose_edges(&binning);
+    binning.first_bins = find_first_bins(&binning.histogram.edges);
     work_each(work, question->tracks->count, bin_track, &binning);
+    free(binning.first_bins);
     aggregator_merge(&binning.entries, add_entry, NULL);
     aggregator_sort(&binning.entries, by_name_and_bin, (void *)trace);
     AGGREGATOR_FINISH(&binning.entries, binning.histogram.entries);

@@ -5,6 +5,7 @@
 #include "trace/events.h"
 #include "trace/overlap.h"
 #include "trace/set_clock.h"
+#include "trace/state_rows.h"
 
 typedef struct {
     Time end;
@@ -39,8 +40,8 @@ typedef struct {
     uint64_t values[MOST_SET_COUNTERS];
     /* The states. Those from `next` on begin after the last reading did. */
     const Track *states;
-    size_t next, block;
-    int64_t starts[BLOCK_ROWS], spans[BLOCK_ROWS], names[BLOCK_ROWS];
+    size_t next;
+    StateRows rows;
     TrackCursor cursor;
     Tally *tally;
 } Pass;
@@ -154,16 +155,9 @@ static inline size_t find_bundle(Pass *pass, Name state)
 /* INT64_MAX after the last state. */
 static inline Time next_start(Pass *pass)
 {
-    const Series *rows = &pass->states->rows;
-    if (pass->next == rows->count)
-        return INT64_MAX;
-    if (RARELY(pass->next / BLOCK_ROWS != pass->block)) {
-        pass->block = pass->next / BLOCK_ROWS;
-        series_unpack(rows, pass->block, STATE_START, pass->starts);
-        series_unpack(rows, pass->block, STATE_SPAN, pass->spans);
-        series_unpack(rows, pass->block, STATE_NAME, pass->names);
-    }
-    return pass->starts[pass->next % BLOCK_ROWS];
+    return pass->next == pass->states->rows.count
+               ? INT64_MAX
+               : pass->rows.columns[STATE_START][state_rows_seek(&pass->rows, pass->next)];
 }
 
 /* Counters are mostly read where a state begins or ends, so that one state has the whole interval.
@@ -178,8 +172,9 @@ static inline Name find_owner(Pass *pass, Time from, Time to)
     Time start;
     for (; (start = next_start(pass)) <= from; pass->next++) {
         size_t slot = pass->next % BLOCK_ROWS;
-        if (start + pass->spans[slot] > from)
-            *PUSH(own->open) = (OpenState){start + pass->spans[slot], (Name)pass->names[slot]};
+        Time end = start + pass->rows.columns[STATE_SPAN][slot];
+        if (end > from)
+            *PUSH(own->open) = (OpenState){end, (Name)pass->rows.columns[STATE_NAME][slot]};
     }
     if (start < to || (own->open.count && LAST(own->open).end < to))
         return counter_sums_owner(pass->states, from, to, &pass->cursor, pass->tally);
@@ -195,8 +190,9 @@ static inline void add_stretch(Pass *pass, Name owner, Time length)
     pass->own->bundles.at[id].time += length;
     BundleSum *sums = pass->own->sums.at + id * pass->set->counters.count;
     Time whole = pass->to - pass->from;
-    uint64_t limit = counter_limit(pass->set->trace, whole);
-    bool plain = length == whole && !pass->negative && pass->all_bits <= limit;
+    const Trace *trace = pass->set->trace;
+    bool plain =
+        length == whole && !pass->negative && counter_is_possible(trace, pass->all_bits, whole);
     for (uint64_t left = pass->has; plain && left; left &= left - 1)
         sums[__builtin_ctzll(left)].sum += pass->values[__builtin_ctzll(left)];
     for (uint64_t left = plain ? 0 : pass->has; left; left &= left - 1) {
@@ -204,7 +200,7 @@ static inline void add_stretch(Pass *pass, Name owner, Time length)
         uint64_t bits = pass->values[place];
         Wide value = pass->negative >> place & 1 ? (Wide)(int64_t)bits : (Wide)bits;
         sums[place].sum += counter_share(value, length, whole);
-        sums[place].impossible += value > (Wide)limit;
+        sums[place].impossible += !counter_is_possible(trace, value, whole);
     }
 }
 
@@ -334,7 +330,7 @@ static void start_states(Pass *pass)
         *PUSH(pass->own->open) = (OpenState){state_end(states, *row), state_name(states, *row)};
     free(stack.at);
     pass->next = point.row;
-    pass->block = SIZE_MAX;
+    state_rows_start(&pass->rows, states, STATE_NAME);
 }
 
 static void run_pass(Pass *pass)

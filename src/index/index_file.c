@@ -41,33 +41,51 @@ static Text checksums_text(const uint32_t *checksums, size_t chunks)
 
 typedef struct {
     Bulk bulk;
-    size_t placed, chunks; /* the first so many are in the file already */
+    size_t chunks;
     uint32_t *checksums;
+    char *mapped; /* the file, if it has a depot */
 } Writing;
 
-static void check_placed(void *context, size_t piece, size_t worker)
+/* Returns the piece's size. Rows that were made in the file are there already. */
+static size_t fill_piece(const Writing *writing, size_t piece, char *to)
 {
-    (void)worker;
-    const Writing *writing = context;
-    for (size_t chunk = piece * PIECE_CHUNKS; chunk < (piece + 1) * PIECE_CHUNKS; chunk++)
-        writing->checksums[chunk] =
-            checksum_of((Text){writing->bulk.placed.at + chunk * MAPPING_CHUNK, MAPPING_CHUNK});
-    /* This goes through memory faster than spill.h would notice. */
-    madvise((void *)(writing->bulk.placed.at + piece * HUGE_PAGE), HUGE_PAGE, MADV_DONTNEED);
+    size_t first = piece * PIECE_CHUNKS, end = MIN(first + PIECE_CHUNKS, writing->chunks);
+    for (size_t chunk = first; chunk < end; chunk++, to += MAPPING_CHUNK) {
+        if (chunk * MAPPING_CHUNK >= writing->bulk.placed.size)
+            bulk_copy(&writing->bulk, chunk * MAPPING_CHUNK, MAPPING_CHUNK, to);
+        writing->checksums[chunk] = checksum_of((Text){to, MAPPING_CHUNK});
+    }
+    return (end - first) * MAPPING_CHUNK;
 }
 
-static void make_piece(void *context, size_t piece, size_t worker, Buffer *into)
+static void fill_mapped(void *context, size_t piece, size_t worker)
 {
     (void)worker;
     const Writing *writing = context;
-    size_t first = writing->placed + piece * PIECE_CHUNKS,
-           end = MIN(first + PIECE_CHUNKS, writing->chunks);
-    for (size_t chunk = first; chunk < end; chunk++) {
-        char *bytes = buffer_room(into, (end - chunk) * MAPPING_CHUNK);
-        bulk_copy(&writing->bulk, chunk * MAPPING_CHUNK, MAPPING_CHUNK, bytes);
-        writing->checksums[chunk] = checksum_of((Text){bytes, MAPPING_CHUNK});
-        into->count += MAPPING_CHUNK;
+    char *at = writing->mapped + piece * HUGE_PAGE;
+    /* This goes through memory faster than spill.h would notice. */
+    madvise(at, fill_piece(writing, piece, at), MADV_DONTNEED);
+}
+
+static void fill_buffer(void *context, size_t piece, size_t worker, Buffer *into)
+{
+    (void)worker;
+    into->count += fill_piece(context, piece, buffer_room(into, HUGE_PAGE));
+}
+
+/* Writes to one file take turns, but all threads can fill its mapping at once. */
+static bool write_chunks(Writing *writing, Depot *depot, Output *output, Work *work)
+{
+    size_t pieces = (writing->chunks - 1) / PIECE_CHUNKS + 1, placed = writing->bulk.placed.size;
+    if (!placed) {
+        output_pieces(output, work, pieces, fill_buffer, writing);
+        return true;
     }
+    if (!growing_file_take(&depot->file, writing->chunks * MAPPING_CHUNK - placed))
+        return false;
+    writing->mapped = depot->file.start;
+    work_all(work, pieces, fill_mapped, writing);
+    return depot_seal(depot);
 }
 
 /* Lays out what is in the bulk, and then the starts and the catalogue as two more extents. */
@@ -81,12 +99,11 @@ static Tail lay_out(Bulk *bulk, Buffer *starts, Text catalogue, Work *work)
     return (Tail){end / MAPPING_CHUNK + 1, LAST(bulk->starts), starts->count};
 }
 
-void index_file_write(const Trace *trace, const Provenance *provenance, Output *output, Work *work)
+bool index_file_write(const Trace *trace, const Provenance *provenance, Output *output, Work *work)
 {
     Head head = {MAGIC, EDITION};
     Writing writing = {.bulk.placed = depot_bytes(trace->pool.depot)};
-    writing.placed = writing.bulk.placed.size / MAPPING_CHUNK;
-    if (writing.placed)
+    if (writing.bulk.placed.size)
         memcpy(trace->pool.depot->file.start, &head, sizeof head);
     Buffer catalogue = {0}, whole = {0};
     *PUSH(writing.bulk.extents) = (Extent){KEY(head)};
@@ -96,9 +113,7 @@ void index_file_write(const Trace *trace, const Provenance *provenance, Output *
     buffer_free(&catalogue);
     writing.chunks = tail.chunks;
     writing.checksums = NEW(uint32_t, tail.chunks);
-    work_all(work, writing.placed / PIECE_CHUNKS, check_placed, &writing);
-    output_pieces(output, work, (tail.chunks - writing.placed - 1) / PIECE_CHUNKS + 1, make_piece,
-                  &writing);
+    bool written = write_chunks(&writing, trace->pool.depot, output, work);
     Text checksums = checksums_text(writing.checksums, tail.chunks);
     tail.of_checksums = checksum_of(checksums);
     tail.of_tail = checksum_of_tail(&tail);
@@ -107,6 +122,7 @@ void index_file_write(const Trace *trace, const Provenance *provenance, Output *
     free(writing.checksums);
     bulk_free(&writing.bulk);
     buffer_free(&whole);
+    return written;
 }
 
 static bool fail_as_damaged(Error *error)

@@ -12,8 +12,9 @@ static inline bool index_is_named(const char *path)
     return text_ends(text_of(path), INDEX_EXTENSION);
 }
 
-/* A failure is left in the output. */
-void index_file_write(const Trace *trace, const Provenance *provenance, Output *output, Work *work);
+/* Returns false, with errno set, if the depot's file cannot grow. Any other failure is left in the
+ * output. */
+bool index_file_write(const Trace *trace, const Provenance *provenance, Output *output, Work *work);
 
 /* A file up to this size takes only milliseconds to check. */
 enum { INDEX_CHECKED_WHOLE = 32 << 20 };

@@ -326,9 +326,24 @@ static inline void unpack_whole(const Packed *packed, int64_t *values, bool narr
     }
 }
 
+/* Whoever unpacks a column mostly goes on to the next blocks, where it lies in much the same place.
+ * The processor does not foresee that, since the other columns are passed over. */
+static inline void fetch_later(const Series *series, size_t block, const Packed *packed)
+{
+    enum { AHEAD = 2, CACHE_LINE = 64 };
+    if (block + AHEAD >= series->blocks.count)
+        return;
+    const uint8_t *later = series_block_data(series, block + AHEAD);
+    size_t offset = (size_t)(packed->bits - series_block_data(series, block)) - 8;
+    __builtin_prefetch(later);
+    for (size_t at = 0; at < column_size(BLOCK_ROWS, packed->width) + CACHE_LINE; at += CACHE_LINE)
+        __builtin_prefetch(later + offset + at);
+}
+
 HOT static void unpack_column(const Series *series, size_t block, int column, int64_t *values)
 {
     Packed packed = series_packed(series, block, column);
+    fetch_later(series, block, &packed);
     bool is_scaled = packed.step & (packed.step - 1);
     if (is_scaled || !packed.step || series_block_rows(series, block) < BLOCK_ROWS)
         unpack(series, block, column, values, 1);

@@ -53,12 +53,10 @@ static bool open_output(Output *output, const char *path, Work *work, Error *err
 static bool write_index(Session *session, Provenance *provenance, struct timespec begun,
                         Output *output, Error *error)
 {
-    Depot *depot = session->trace->pool.depot;
     if (!format_named(FORMATS, session->trace->format)->reads_path)
         provenance->real_paths = TEXT("");
-    if (depot && !depot_seal(depot))
+    if (!index_file_write(session->trace, provenance, output, &session->work))
         return fail_to_write(output->name, error);
-    index_file_write(session->trace, provenance, output, &session->work);
     if (!output_flush(output, error))
         return false;
     const char *changed = provenance_changed(provenance, session->trace, begun);

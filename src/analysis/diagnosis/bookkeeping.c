@@ -9,6 +9,7 @@ typedef struct {
     Code code;
     uint64_t count;
     Time time;
+    uint32_t phase; /* in Ledgers.phases, once all are joined */
 } Share;
 
 typedef ARRAY(Share) Shares;
@@ -83,21 +84,25 @@ static uint32_t add_share(Ledgers *ledgers, Dict *places, const Share *share, La
     return (uint32_t)*place - 1;
 }
 
-static void join_phases(Ledgers *ledgers, Shares *shares)
+static void renumber_bursts(void *context, size_t item, size_t worker)
 {
+    (void)worker;
+    const Reading *reading = context;
+    Share *shares = reading->shares[item].at;
+    EACH (burst, reading->ledgers->all.at[item].bursts)
+        burst->phase = shares[burst->phase].phase;
+    free(shares);
+}
+
+static void join_phases(Reading *reading)
+{
+    Ledgers *ledgers = reading->ledgers;
     Dict places = {0};
-    Ids common = {0};
-    EACH (ledger, ledgers->all) {
-        Shares *own = &shares[ledger - ledgers->all.at];
-        common.count = 0;
-        EACH (share, *own)
-            *PUSH(common) = add_share(ledgers, &places, share, ledger->lane);
-        for (size_t i = 0; common.count && i < ledger->bursts.count; i++)
-            ledger->bursts.at[i].phase = common.at[ledger->bursts.at[i].phase];
-        free(own->at);
-    }
-    free(common.at);
+    EACH (ledger, ledgers->all)
+        EACH (share, reading->shares[ledger - ledgers->all.at])
+            share->phase = add_share(ledgers, &places, share, ledger->lane);
     dict_free(&places);
+    work_all(reading->work, ledgers->all.count, renumber_bursts, reading);
 }
 
 /* Returns the track of bursts for each ledger. The caller frees the list. */
@@ -144,7 +149,7 @@ Ledgers ledgers_of(const UsefulTracks *useful, const Waits *waits, const Selecti
     TrackList sources = add_ledgers(&ledgers, useful, waits, selection);
     Reading reading = {&ledgers, &sources, NEW(Shares, sources.count), work};
     work_each(work, sources.count, read_bursts, &reading);
-    join_phases(&ledgers, reading.shares);
+    join_phases(&reading);
     free(reading.shares);
     free((void *)sources.at);
     if (!work_stopped(work))
