@@ -23,21 +23,33 @@ static void open_lane(void *context, size_t lane, size_t worker)
     call_track_open(&search->calls[lane], search->trace, sorting->waits->calls[lane], search->work);
 }
 
-/* Empties a worker's lists into those of the lanes. */
-static void hand_out(Sorting *sorting, Found *found)
+/* Every share of the lanes goes through all that was found, so more of them would not pay. */
+static size_t count_shares(const Work *work)
 {
+    enum { MOST_SHARES = 8 };
+    return MIN(work->jobs, MOST_SHARES);
+}
+
+/* Copies from the workers' lists into those of one share of the lanes. */
+static void hand_out(void *context, size_t share, size_t worker)
+{
+    (void)worker;
+    const Sorting *sorting = context;
     Waits *waits = sorting->waits;
     Work *work = sorting->search.work;
-    for (size_t i = 0; i < found->waits.count && !work_stopped(work); i++) {
-        const Wait *wait = &found->waits.at[i];
-        WaitList *list = &(wait->untraced ? waits->untraced : waits->of_lane)[wait->lane];
-        *PUSH(*list) = *wait;
+    size_t first = waits->lanes * share / count_shares(work),
+           lanes = waits->lanes * (share + 1) / count_shares(work) - first;
+    for (size_t job = 0; job < work->jobs; job++) {
+        const Found *found = &sorting->search.found[job];
+        for (size_t i = 0; i < found->waits.count && !work_stopped(work); i++) {
+            const Wait *wait = &found->waits.at[i];
+            if (wait->lane - first < lanes)
+                *PUSH((wait->untraced ? waits->untraced : waits->of_lane)[wait->lane]) = *wait;
+        }
+        for (size_t i = 0; i < found->requests.count && !work_stopped(work); i++)
+            if (found->requests.at[i].lane - first < lanes)
+                *PUSH(sorting->requests[found->requests.at[i].lane]) = found->requests.at[i];
     }
-    for (size_t i = 0; i < found->requests.count && !work_stopped(work); i++)
-        *PUSH(sorting->requests[found->requests.at[i].lane]) = found->requests.at[i];
-    free(found->waits.at);
-    free(found->requests.at);
-    *found = (Found){0};
 }
 
 static void order_requests(Requests *requests, Work *work)
@@ -82,11 +94,14 @@ static void search_all(Sorting *sorting)
     message_waits_find(search);
     communicators_find_waits(search);
     thread_waits_find(search, waits->before_forks, waits->in_team);
+    work_all(search->work, count_shares(search->work), hand_out, sorting);
     for (Found *found = search->found; found < search->found + search->work->jobs; found++) {
         waits->violations += found->violations;
         waits->assumed_all |= found->assumed_all;
         waits->inferred_roots |= found->inferred_roots;
-        hand_out(sorting, found);
+        free(found->waits.at);
+        free(found->requests.at);
+        *found = (Found){0};
     }
     work_each(search->work, waits->lanes, finish_lane, sorting);
     for (size_t worker = 0; worker < search->work->jobs; worker++)

@@ -3,7 +3,7 @@
 from programs import Program, stencil
 from simgrid import Recording
 from support import DATA, Case
-from traces import MS, paje, paraver
+from traces import MS, mpi_run, paje, paraver
 
 # By kind: the ranks, the iterations, and the share of time that a run without the cause saves.
 PLANTED = {
@@ -103,6 +103,18 @@ class Ranks(Findings):
             self.assertAlmostEqual(first["loss"], 7 * 9 / (8 * 19), places=3)
             loss = sum(row["loss_ns"] for row in self.json("phases", trace, "--jobs", jobs))
             self.assertAlmostEqual(loss / MS, 7 * 9 * 5000, places=2)
+
+    def test_a_long_run_without_collectives_passes_all_its_waiting_on(self):
+        """A token goes round three ranks, and each works for 2 ms while it has it."""
+        scripts, messages, steps = ["", "Recv 2 ", "Recv 4 "], [], 30_000
+        for step in range(steps):
+            rank, sent = step % 3, 2 * step + 2
+            scripts[rank] += f"work {sent} Send {sent} " + f"Recv {sent + 4} " * (step + 3 < steps)
+            messages += [(rank, (rank + 1) % 3, sent, sent)] * (step + 1 < steps)
+        trace = self.write("run.paje", mpi_run(*scripts, messages=messages))
+        for jobs in 1, 3:
+            loss = sum(row["loss_ns"] for row in self.json("phases", trace, "--jobs", jobs))
+            self.assertAlmostEqual(loss / MS, 2 + 4 + 4 * (steps - 3), places=2)
 
 
 class Sentences(Findings):

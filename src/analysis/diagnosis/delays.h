@@ -1,21 +1,10 @@
 /* Traces every pause back to where the time was lost.
  *
- * A lane waits because its cause did more than it since the two were last in step. That excess is
- * computing, pausing or the rest, and the wait's cost is divided in proportion. What falls on the
+ * A pause's cost is divided in proportion to its cause's excess; see divisions.h. What falls on the
  * cause's own pauses is passed on in the same way, so pauses are settled from the latest back. */
 #pragma once
 
-#include "analysis/diagnosis/meetings.h"
-#include "analysis/diagnosis/traffic.h"
-
-typedef enum {
-    DELAY_UNEVEN,  /* both computed, and the cause did for longer */
-    DELAY_ORDER,   /* the waiter has as much to do, but only after the message */
-    DELAY_MASTER,  /* the master was busy */
-    DELAY_THREADS, /* a thread came late to a barrier */
-    DELAY_LOCK,    /* it held a lock */
-    DELAY_ALONE,   /* it computed while the other threads of its rank were idle */
-} DelayKind;
+#include "analysis/diagnosis/divisions.h"
 
 /* The waiting that one burst causes, in ticks. */
 typedef struct {

@@ -46,3 +46,9 @@ Position ledger_find_pause(const Ledger *ledger, Time time, size_t near)
     return find((Stretches){(const char *)ledger->pauses.at, sizeof(Pause), ledger->pauses.count},
                 ledger->pausing, time, near);
 }
+
+PauseRange ledger_pauses_in(const Ledger *ledger, Section section)
+{
+    size_t first = ledger_find_pause(ledger, section.from, 0).next;
+    return (PauseRange){first, ledger_find_pause(ledger, section.to, first).next};
+}

@@ -77,3 +77,14 @@ typedef struct {
 /* Each is quick if `near` is close to the result. */
 Position ledger_find_burst(const Ledger *ledger, Time time, size_t near);
 Position ledger_find_pause(const Ledger *ledger, Time time, size_t near);
+
+/* A part of the window. Its pauses are those that end after `from` and no later than `to`. */
+typedef struct {
+    Time from, to;
+} Section;
+
+typedef struct {
+    size_t first, end;
+} PauseRange;
+
+PauseRange ledger_pauses_in(const Ledger *ledger, Section section);

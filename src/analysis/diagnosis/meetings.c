@@ -64,25 +64,47 @@ static size_t pauses_until(const Ledgers *ledgers, Time time)
     return count;
 }
 
+/* Each part must be worth a look at every lane. */
+static size_t count_parts(const Ledgers *ledgers, size_t pauses)
+{
+    enum { LEAST_PAUSES = 1 << 13, LEAST_PAUSES_OF_LANE = 64 };
+    return pauses / MAX(LEAST_PAUSES, LEAST_PAUSES_OF_LANE * ledgers->all.count);
+}
+
 Legs meetings_legs(const Meetings *meetings, const Ledgers *ledgers)
 {
-    /* A leg must be worth a look at every lane. */
-    enum { LEAST_PAUSES = 1 << 13, LEAST_PAUSES_OF_LANE = 64 };
-    size_t all = pauses_until(ledgers, ledgers->window.to),
-           count = all / MAX(LEAST_PAUSES, LEAST_PAUSES_OF_LANE * ledgers->all.count);
+    size_t all = pauses_until(ledgers, ledgers->window.to), count = count_parts(ledgers, all);
     Legs legs = {0};
-    Leg leg = {ledgers->window.from, ledgers->window.to, all};
+    Leg leg = {{ledgers->window.from, ledgers->window.to}, all};
     for (size_t i = MIN(count, meetings->count), later = 0; i-- > 1;) {
         Time cut = meetings->at[meetings->count * i / MIN(count, meetings->count)];
         size_t earlier = pauses_until(ledgers, cut);
         if (earlier == SIZE_MAX)
             continue;
-        *PUSH(legs) = (Leg){cut, leg.to, all - later - earlier};
+        *PUSH(legs) = (Leg){{cut, leg.time.to}, all - later - earlier};
         later = all - earlier;
-        leg = (Leg){leg.from, cut, earlier};
+        leg = (Leg){{leg.time.from, cut}, earlier};
     }
     *PUSH(legs) = leg;
     return legs;
+}
+
+/* The lane with most pauses stands for all. */
+Sections meetings_sections(Leg leg, const Ledgers *ledgers)
+{
+    size_t count = count_parts(ledgers, leg.pauses), most = 0;
+    const Pause *pauses = NULL;
+    for (size_t i = 0; count > 1 && i < ledgers->all.count; i++) {
+        PauseRange own = ledger_pauses_in(&ledgers->all.at[i], leg.time);
+        pauses = own.end - own.first > most ? ledgers->all.at[i].pauses.at + own.first : pauses;
+        most = MAX(most, own.end - own.first);
+    }
+    Sections sections = {0};
+    Section rest = leg.time;
+    for (size_t i = count; pauses && i-- > 1; rest.to = LAST(sections).from)
+        *PUSH(sections) = (Section){pauses[most * i / count].time.to, rest.to};
+    *PUSH(sections) = rest;
+    return sections;
 }
 
 /* Whether a pause of that kind brings lanes into step, as far as a later one of `kind` goes. A wait

@@ -15,7 +15,7 @@ Time meetings_after(const Meetings *meetings, Window window, Time time);
 /* A part of the window between two meetings that no pause runs through. No cost is passed on from
  * one leg to another. */
 typedef struct {
-    Time from, to;
+    Section time;
     size_t pauses;
 } Leg;
 
@@ -23,6 +23,12 @@ typedef ARRAY(Leg) Legs;
 
 /* The latest first. They do not depend on the number of threads. The caller frees them. */
 Legs meetings_legs(const Meetings *meetings, const Ledgers *ledgers);
+
+typedef ARRAY(Section) Sections;
+
+/* Cuts a long leg anywhere, so that threads can share it. The latest is first, and the caller frees
+ * them. */
+Sections meetings_sections(Leg leg, const Ledgers *ledgers);
 
 /* For the waiter's pause of that index. `known` pauses of the cause end no later than it does, and
  * `near` is one of its bursts to search from. The

@@ -47,6 +47,7 @@ static const Keyed *likely_cause(const Gathering *gathering, const Wait *wait)
     return NULL;
 }
 
+/* Member by member, since a copy of the whole would wait for the times that were just stored. */
 static inline void add_pause(Pauses *pauses, Window window, Pause pause)
 {
     Time from = MAX(pause.time.from, window.from), to = MIN(pause.time.to, window.to);
