@@ -30,7 +30,8 @@ static void grow(Dict *dict)
     move_to(dict, NEW_TABLE(DictEntry, slots), slots);
 }
 
-/* The pages are left for the threads that fill them to fault in. */
+/* It stays half empty, so that threads seldom meet in it. The pages are left for them to fault in.
+ */
 void dict_reserve(Dict *dict, size_t more)
 {
     size_t slots = FEWEST_SLOTS;

@@ -17,6 +17,7 @@ Links links_new(size_t shards)
     return (Links){NEW(LinkTable, shards), shards, UINT64_MAX, NO_TYPE};
 }
 
+/* The first of its record_bytes. Every half has a key, so this hot path does without the checks. */
 static inline Text key_of(const Record *half)
 {
     const char *bytes = (const char *)(half->values + MESSAGE_COLUMNS);

@@ -108,6 +108,8 @@ void request_confine(Request *request, const Request *kept)
         request->time = kept->time;
 }
 
+#define EXACT_START "(?-i)^"
+
 const char *request_pattern_for(Text name, Arena *arena)
 {
     Buffer pattern = {0};
@@ -118,7 +120,22 @@ const char *request_pattern_for(Text name, Arena *arena)
         else
             buffer_format(&pattern, "%s%c", strchr("\\^$.[]|()?*+{}", byte) ? "\\" : "", byte);
     }
-    const char *kept = text_format(arena, "(?-i)^%s$", buffer_terminated(&pattern)).at;
+    const char *kept = text_format(arena, EXACT_START "%s$", buffer_terminated(&pattern)).at;
     buffer_free(&pattern);
     return kept;
+}
+
+const char *request_shown_pattern(const char *pattern, Arena *arena)
+{
+    Text rest = text_of(pattern);
+    if (!text_take(&rest, EXACT_START))
+        return pattern;
+    Buffer name = {0};
+    for (size_t i = 0; i + 1 < rest.size; i++) {
+        i += rest.at[i] == '\\';
+        buffer_byte(&name, rest.at[i]);
+    }
+    Text kept = text_keep(arena, buffer_text(&name));
+    buffer_free(&name);
+    return kept.size && is_same(request_pattern_for(kept, arena), pattern) ? kept.at : pattern;
 }

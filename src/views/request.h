@@ -51,3 +51,5 @@ Request request_lanes(const Request *request);
 void request_confine(Request *request, const Request *kept);
 /* A pattern that matches this name and no other. */
 const char *request_pattern_for(Text name, Arena *arena);
+/* The name that such a pattern was made for. Any other pattern, or NULL, is returned as it is. */
+const char *request_shown_pattern(const char *pattern, Arena *arena);

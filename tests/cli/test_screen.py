@@ -123,6 +123,10 @@ class Large(ScreenCase):
         self.expect("C-l", "rank 1 at 60.0 ms: MPI_Send")
         self.expect("/ Rank Space 0.1 Enter", "Nothing matches 'Rank 0.1'. Press r to choose ranks.")
 
+    def test_a_filter_for_a_rank_is_sent_to_the_right_key(self):
+        self.open("states", "-i")
+        self.expect("f rank Space 1 Enter", "No row passes the filter. Press r to choose ranks.")
+
     def test_search_for_a_lane_or_a_type(self):
         steps = "|".join(f"set {i} S {'ab'[i % 2]} step{i}" for i in range(40))
         self.browse("states", "-i", self.write("t.paje", paje(steps)))

@@ -39,8 +39,10 @@ class Names(ScreenCase):
         self.see("3 of 4")
         self.press("f", "std", "Tab", "Enter")
         self.see("1 of 1 (of 4)")
+        self.see(f"match {FIND}")
         self.press("f", "!f(int)", "Enter")
         self.see("of 3 (of 4)")
+        self.see("exclude f(int)")
         self.see("fint")
 
     def test_enter_on_a_row(self):

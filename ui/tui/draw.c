@@ -25,11 +25,18 @@ static void add_chip(Buffer *chips, const char *label, const char *value, bool a
                       applies ? "" : " (not here)");
 }
 
+static void add_pattern_chip(Buffer *chips, const char *label, const char *pattern, bool applies)
+{
+    Arena arena = {0};
+    add_chip(chips, label, request_shown_pattern(pattern, &arena), applies);
+    arena_free(&arena);
+}
+
 static void spell_lanes(const Request *shared, Buffer *chips)
 {
     const char *ranks = ranks_text(shared->rank);
     add_chip(chips, ranks && strpbrk(ranks, ",-^") ? "ranks " : "rank ", ranks, true);
-    add_chip(chips, "lanes ", shared->lane, true);
+    add_pattern_chip(chips, "lanes ", shared->lane, true);
 }
 
 /* The Overview and the timeline keep to the main part, so a pane that does not has other figures.
@@ -81,8 +88,8 @@ static void spell_selection(Browser *browser, bool terse, Buffer *chips)
         add_chip(chips, "", "filters suspended (F):", true);
         spell_lanes(shared, chips);
     }
-    add_chip(chips, "match ", shared->match, off || applied->match);
-    add_chip(chips, "exclude ", shared->exclude, off || applied->exclude);
+    add_pattern_chip(chips, "match ", shared->match, off || applied->match);
+    add_pattern_chip(chips, "exclude ", shared->exclude, off || applied->exclude);
     bool applies = off || applied->where;
     add_chip(chips, "where ", shared->where && terse && !applies ? "…" : shared->where, applies);
 }

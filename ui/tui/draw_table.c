@@ -5,6 +5,7 @@
 #include "export/prose.h"
 #include "ui/tui/fit_table.h"
 
+#include "ui/tui/refusals.h"
 #include <math.h>
 
 typedef struct {
@@ -228,6 +229,8 @@ static Text why_empty(const Browser *browser, const Pane *pane)
     const Trace *trace = browser->session->trace;
     if (!pane->table->total)
         return pane == &browser->lower ? TEXT("None.") : TEXT("There is nothing here.");
+    if (refusals_seeks_rank(browser, pane->request.match))
+        return TEXT("No row passes the filter. " RANK_ADVICE);
     TypeId calls = trace_type_from(trace, ORIGIN_MPI_EVENTS);
     bool elsewhere = view_can(pane->view, VIEW_SUGGESTS_TYPE) && !pane->request.type &&
                      calls != NO_TYPE && trace_type(trace, calls)->used;

@@ -50,3 +50,10 @@ bool refusals_allow(Browser *browser, const Action *action)
     return action_applies(action, browser_view(browser)) &&
            !(action->refusal && action->refusal(browser));
 }
+
+bool refusals_seeks_rank(const Browser *browser, const char *sought)
+{
+    Text rest = text_of(sought);
+    return browser->session->trace->ranks && text_is_folded(text_word(&rest), "rank") &&
+           text_trim(rest).size && is_digit(text_trim(rest).at[0]);
+}

@@ -15,3 +15,7 @@ const char *refuse_columns(Browser *browser);
 
 /* Whether the action's keys are hinted at, listed and completed. */
 bool refusals_allow(Browser *browser, const Action *action);
+
+/* "rank 2" is how the screen labels a lane, but no record holds that text. */
+bool refusals_seeks_rank(const Browser *browser, const char *sought);
+#define RANK_ADVICE "Press r to choose ranks."

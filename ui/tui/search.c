@@ -37,13 +37,12 @@ static bool fits_a_name(const Table *table, Text pattern, bool of_lanes)
 static ColumnSet searched_columns(const Pane *pane, Text pattern)
 {
     const Table *table = pane->table;
-    bool fits_no_lane = table->merged && !fits_a_name(table, pattern, true),
-         fits_no_type = table->merged && !fits_a_name(table, pattern, false);
     ColumnSet columns = 0;
     for (size_t i = 0; i < pane->layout.count; i++) {
         const Column *column = &table->columns[pane->layout.columns[i].index];
         bool of_lanes = column->role == HOLDS_LANE || column->role == HOLDS_PEER_LANE,
-             is_ruled_out = of_lanes ? fits_no_lane : column->role == HOLDS_TYPE && fits_no_type;
+             is_ruled_out = table->merged && (of_lanes || column->role == HOLDS_TYPE) &&
+                            !fits_a_name(table, pattern, of_lanes);
         if (column->unit == UNIT_TEXT && !is_ruled_out)
             columns |= column_bit(pane->layout.columns[i].index);
     }
@@ -134,13 +133,6 @@ static void tell_unless_drawn(Browser *browser, const Row *row)
                     lane_title(trace, cursor.lane, row->arena).at);
 }
 
-/* "rank 2" is how the screen labels a lane, but no record holds that text. */
-static bool looks_like_a_rank(const char *sought)
-{
-    Text rest = text_of(sought);
-    return text_is_folded(text_word(&rest), "rank") && rest.size && is_digit(text_trim(rest).at[0]);
-}
-
 void search_from(Browser *browser, bool backwards, Error *error)
 {
     Pane states = {.view = views_listing(KIND_STATE)}, *focus = browser_focus(browser);
@@ -159,9 +151,7 @@ void search_from(Browser *browser, bool backwards, Error *error)
         browser_say(browser, "Stopped.");
     if (finished && !search.found && !error->kind)
         error_set(error, ERROR_USAGE, "Nothing matches '%s'.%s", browser->search,
-                  browser->session->trace->ranks && looks_like_a_rank(browser->search)
-                      ? " Press r to choose ranks."
-                      : "");
+                  refusals_seeks_rank(browser, browser->search) ? " " RANK_ADVICE : "");
     Row row;
     Target target;
     if (search.found && pane_row(&states, states.row, &states.text, &row)) {
