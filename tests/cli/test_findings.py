@@ -104,7 +104,7 @@ class Ranks(Findings):
             loss = sum(row["loss_ns"] for row in self.json("phases", trace, "--jobs", jobs))
             self.assertAlmostEqual(loss / MS, 7 * 9 * 5000, places=2)
 
-    def test_a_long_run_without_collectives_passes_all_its_waiting_on(self):
+    def test_a_long_run_without_collectives_charges_each_turn_of_a_ring(self):
         """A token goes round three ranks, and each works for 2 ms while it has it."""
         scripts, messages, steps = ["", "Recv 2 ", "Recv 4 "], [], 30_000
         for step in range(steps):
@@ -113,8 +113,10 @@ class Ranks(Findings):
             messages += [(rank, (rank + 1) % 3, sent, sent)] * (step + 1 < steps)
         trace = self.write("run.paje", mpi_run(*scripts, messages=messages))
         for jobs in 1, 3:
-            loss = sum(row["loss_ns"] for row in self.json("phases", trace, "--jobs", jobs))
-            self.assertAlmostEqual(loss / MS, 2 + 4 + 4 * (steps - 3), places=2)
+            *turns, first = sorted(self.json("phases", trace, "--by", "rank", "--jobs", jobs), key=lambda row: -row["count"])
+            losses = [row["loss_ns"] / MS for row in (*turns, first)]
+            self.assertAlmostEqual(sum(losses), 2 + 4 + 4 * (steps - 3), places=2)
+            self.assertEqual([round(loss / 1000) for loss in losses], [40, 40, 40, 0])
 
 
 class Sentences(Findings):

@@ -43,6 +43,9 @@ static size_t place_of(const Tracing *tracing, const Ledger *ledger)
 
 static void charge_burst(Tracing *tracing, const Division *wait, double cost)
 {
+    double excess = wait->computing > 0 ? wait->computing
+                                        : (double)MIN(stretch_length(wait->burst->time),
+                                                      stretch_length(wait->pause->time));
     Account *account = &tracing->accounts[place_of(tracing, wait->cause)];
     Delay *delay = account->last_delay ? &tracing->delays.store[account->last_delay - 1] : NULL;
     if (!delay || delay->burst != wait->burst || delay->kind != wait->kind) {
@@ -54,9 +57,9 @@ static void charge_burst(Tracing *tracing, const Division *wait, double cost)
                          .kind = (uint8_t)wait->kind};
         account->last_delay = tracing->stored;
     }
-    delay->excess = (delay->excess * delay->cost + wait->computing * cost) / (delay->cost + cost);
+    delay->excess = (delay->excess * delay->cost + excess * cost) / (delay->cost + cost);
     delay->cost += cost;
-    delay->direct += MIN(cost, wait->computing);
+    delay->direct += MIN(cost, excess);
     if (cost > delay->most) {
         delay->most = cost;
         delay->waiter = wait->waiter;
@@ -81,11 +84,20 @@ static void pass_on(Tracing *tracing, const Division *wait, double cost)
     account->steps[wait->first - account->first] -= rate;
 }
 
+/* A pause holds up each lane only once. Any cost beyond that has gone round a ring of lanes that
+ * take turns, and stays with the burst of this turn. */
+static double cost_of_turn(const Tracing *tracing, const Division *wait, double cost)
+{
+    double most = (double)stretch_length(wait->pause->time) * (double)tracing->ledgers->all.count;
+    return wait->burst && wait->pause->kind < WAIT_COLLECTIVE ? MAX(cost - most, 0) : 0;
+}
+
 static void share_out(Tracing *tracing, const Division *wait, double cost)
 {
-    double rate = cost / MAX(wait->computing + wait->pausing + wait->rest, 1);
-    if (wait->computing > 0)
-        charge_burst(tracing, wait, rate * wait->computing);
+    double kept = cost_of_turn(tracing, wait, cost),
+           rate = (cost - kept) / MAX(wait->computing + wait->pausing + wait->rest, 1);
+    if (wait->computing > 0 || kept > 0)
+        charge_burst(tracing, wait, rate * wait->computing + kept);
     if (wait->pausing > 0)
         pass_on(tracing, wait, rate * wait->pausing);
     tracing->delays.rest[place_of(tracing, wait->cause)] += rate * wait->rest;

@@ -116,6 +116,13 @@ static void find_burst(const Dividing *dividing, const Waiting *wait, Division *
     division->kind = kind_of(dividing, wait, more * mean > excess / 2 && more * mean < 2 * excess);
 }
 
+static void find_last_burst(const Dividing *dividing, const Waiting *wait, Division *division)
+{
+    BurstRange late = bursts_in(dividing, wait->cause, &wait->theirs, wait->pause->time.to);
+    division->burst = late.end > late.first ? &wait->cause->bursts.at[late.end - 1] : NULL;
+    division->kind = DELAY_ORDER;
+}
+
 /* A pause that has had its turn, as one that is under way may have, cannot take any more cost. */
 static void find_pauses(const Dividing *dividing, const Waiting *wait, Division *division)
 {
@@ -154,6 +161,8 @@ static void divide(const Dividing *dividing, Division *division)
     division->rest = MAX(wait.theirs.rest - wait.own.rest, 0);
     if (division->computing > 0)
         find_burst(dividing, &wait, division);
+    else
+        find_last_burst(dividing, &wait, division);
     if (division->pausing > 0)
         find_pauses(dividing, &wait, division);
 }

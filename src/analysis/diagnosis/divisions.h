@@ -24,7 +24,7 @@ typedef struct {
     Ledger *cause;
     Time since;                      /* the two were last in step */
     double computing, pausing, rest; /* the cause's excess, in ticks */
-    /* For any computing */
+    /* The cause's burst that makes up any computing; or else its last since then, or NULL. */
     const Burst *burst;
     DelayKind kind;
     /* For any pausing: the cause's pauses that have ended by now. There may be none. */
