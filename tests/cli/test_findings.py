@@ -104,19 +104,28 @@ class Ranks(Findings):
             loss = sum(row["loss_ns"] for row in self.json("phases", trace, "--jobs", jobs))
             self.assertAlmostEqual(loss / MS, 7 * 9 * 5000, places=2)
 
+    def token_ring(self, work, laps):
+        """Each rank works for its milliseconds while it has the token."""
+        scripts, messages, now = [""] * len(work), [], 0
+        for step in range(laps * len(work)):
+            rank, received, now = step % len(work), now, now + work[step % len(work)]
+            scripts[rank] += f"Recv {received} " * (step > 0) + f"work {now} Send {now} "
+            messages.append((rank, (rank + 1) % len(work), now, now))
+        return self.write("run.paje", mpi_run(*scripts, messages=messages[:-1]))
+
     def test_a_long_run_without_collectives_charges_each_turn_of_a_ring(self):
-        """A token goes round three ranks, and each works for 2 ms while it has it."""
-        scripts, messages, steps = ["", "Recv 2 ", "Recv 4 "], [], 30_000
-        for step in range(steps):
-            rank, sent = step % 3, 2 * step + 2
-            scripts[rank] += f"work {sent} Send {sent} " + f"Recv {sent + 4} " * (step + 3 < steps)
-            messages += [(rank, (rank + 1) % 3, sent, sent)] * (step + 1 < steps)
-        trace = self.write("run.paje", mpi_run(*scripts, messages=messages))
+        trace = self.token_ring([2, 2, 2], 10_000)
         for jobs in 1, 3:
-            *turns, first = sorted(self.json("phases", trace, "--by", "rank", "--jobs", jobs), key=lambda row: -row["count"])
-            losses = [row["loss_ns"] / MS for row in (*turns, first)]
-            self.assertAlmostEqual(sum(losses), 2 + 4 + 4 * (steps - 3), places=2)
+            phases = self.json("phases", trace, "--by", "rank", "--jobs", jobs)
+            losses = [row["loss_ns"] / MS for row in sorted(phases, key=lambda row: -row["count"])]
+            self.assertAlmostEqual(sum(losses), 2 + 4 + 4 * (30_000 - 3), places=2)
             self.assertEqual([round(loss / 1000) for loss in losses], [40, 40, 40, 0])
+
+    def test_a_slow_rank_in_a_ring_has_the_share_of_its_own_turn(self):
+        """It works for 10 ms of each lap of 25, while 15 of the 16 ranks wait."""
+        found = self.json("findings", self.token_ring([10 if rank == 5 else 1 for rank in range(16)], 100))
+        self.assertEqual([(row["kind"], row["ranks"]) for row in found], [("pipeline", None), ("slow_ranks", "5")])
+        self.assertAlmostEqual(found[1]["loss"], 10 / 25 * 15 / 16, delta=0.05)
 
 
 class Sentences(Findings):

@@ -9,12 +9,13 @@ typedef struct {
      * by `steps`, which begin at `first`, as each is reached. */
     double rate, *steps;
     size_t last_delay; /* plus one */
+    size_t first_turn; /* its pauses from this one on have been passed the cost of a turn */
 } Account;
 
-/* One leg. Any thread may divide a section of it, but they are settled in turn. */
+/* One leg. Any thread may divide a section of it, but they are settled in order. */
 typedef struct {
     const Ledgers *ledgers;
-    LaneId master;
+    const Divider *divider;
     Leg leg;
     Gate gate;
     Account *accounts;
@@ -28,11 +29,11 @@ typedef struct {
     Tracing *tracing;
     Section section;
     size_t number; /* in its leg */
-} Turn;
+} Task;
 
 typedef struct {
     Divider divider;
-    ARRAY(Turn) turns;
+    ARRAY(Task) tasks;
     atomic_size_t next;
 } Schedule;
 
@@ -43,9 +44,6 @@ static size_t place_of(const Tracing *tracing, const Ledger *ledger)
 
 static void charge_burst(Tracing *tracing, const Division *wait, double cost)
 {
-    double excess = wait->computing > 0 ? wait->computing
-                                        : (double)MIN(stretch_length(wait->burst->time),
-                                                      stretch_length(wait->pause->time));
     Account *account = &tracing->accounts[place_of(tracing, wait->cause)];
     Delay *delay = account->last_delay ? &tracing->delays.store[account->last_delay - 1] : NULL;
     if (!delay || delay->burst != wait->burst || delay->kind != wait->kind) {
@@ -57,9 +55,9 @@ static void charge_burst(Tracing *tracing, const Division *wait, double cost)
                          .kind = (uint8_t)wait->kind};
         account->last_delay = tracing->stored;
     }
-    delay->excess = (delay->excess * delay->cost + excess * cost) / (delay->cost + cost);
+    delay->excess = (delay->excess * delay->cost + wait->lateness * cost) / (delay->cost + cost);
     delay->cost += cost;
-    delay->direct += MIN(cost, excess);
+    delay->direct += MIN(cost, wait->lateness);
     if (cost > delay->most) {
         delay->most = cost;
         delay->waiter = wait->waiter;
@@ -84,23 +82,33 @@ static void pass_on(Tracing *tracing, const Division *wait, double cost)
     account->steps[wait->first - account->first] -= rate;
 }
 
-/* A pause holds up each lane only once. Any cost beyond that has gone round a ring of lanes that
- * take turns, and stays with the burst of this turn. */
-static double cost_of_turn(const Tracing *tracing, const Division *wait, double cost)
-{
-    double most = (double)stretch_length(wait->pause->time) * (double)tracing->ledgers->all.count;
-    return wait->burst && wait->pause->kind < WAIT_COLLECTIVE ? MAX(cost - most, 0) : 0;
-}
-
 static void share_out(Tracing *tracing, const Division *wait, double cost)
 {
-    double kept = cost_of_turn(tracing, wait, cost),
-           rate = (cost - kept) / MAX(wait->computing + wait->pausing + wait->rest, 1);
-    if (wait->computing > 0 || kept > 0)
-        charge_burst(tracing, wait, rate * wait->computing + kept);
+    double rate = cost / MAX(wait->computing + wait->pausing + wait->rest, 1);
+    if (wait->computing > 0)
+        charge_burst(tracing, wait, rate * wait->computing);
     if (wait->pausing > 0)
         pass_on(tracing, wait, rate * wait->pausing);
     tracing->delays.rest[place_of(tracing, wait->cause)] += rate * wait->rest;
+}
+
+/* A pause can hold up each lane only once. So one that costs more lies on a ring of lanes that take
+ * turns, and so do the pauses that it waits behind. */
+static bool is_turn(const Tracing *tracing, const Division *wait)
+{
+    const Account *account = &tracing->accounts[place_of(tracing, wait->waiter)];
+    return wait->pause->kind < WAIT_COLLECTIVE &&
+           (account->rate >= (double)tracing->ledgers->all.count ||
+            (size_t)(wait->pause - wait->waiter->pauses.at) >= account->first_turn);
+}
+
+static void share_out_turn(Tracing *tracing, const Division *wait, double cost)
+{
+    Division turn = division_as_turn(tracing->divider, *wait);
+    Account *account = &tracing->accounts[place_of(tracing, turn.cause)];
+    if (turn.pausing > 0)
+        account->first_turn = MIN(account->first_turn, turn.first);
+    share_out(tracing, &turn, cost);
 }
 
 static void settle(Tracing *tracing, const Division *wait)
@@ -109,12 +117,12 @@ static void settle(Tracing *tracing, const Division *wait)
     Account *account = &tracing->accounts[place_of(tracing, ledger)];
     account->rate += account->steps[(size_t)(wait->pause - ledger->pauses.at) + 1 - account->first];
     /* A master is meant to wait for requests. */
-    bool loses = ledger->selected && ledger->lane != tracing->master;
+    bool loses = ledger->selected && ledger->lane != tracing->divider->traffic->master;
     double cost = (double)stretch_length(wait->pause->time) * (loses + MAX(account->rate, 0));
     if (wait->pause->kind == PAUSE_UNTRACED)
         tracing->delays.untraced[wait->pause->untraced] += cost;
     else if (cost > 0)
-        share_out(tracing, wait, cost);
+        (RARELY(is_turn(tracing, wait)) ? share_out_turn : share_out)(tracing, wait, cost);
 }
 
 /* Each has a step for each of its pauses, and one more. */
@@ -126,7 +134,8 @@ static void open_accounts(Tracing *tracing)
     tracing->delays.rest = NEW(double, lanes);
     EACH (ledger, tracing->ledgers->all) {
         PauseRange pauses = ledger_pauses_in(ledger, tracing->leg.time);
-        tracing->accounts[place_of(tracing, ledger)] = (Account){pauses.first, .steps = steps};
+        tracing->accounts[place_of(tracing, ledger)] =
+            (Account){pauses.first, .steps = steps, .first_turn = SIZE_MAX};
         steps += pauses.end - pauses.first + 1;
     }
 }
@@ -139,20 +148,20 @@ static void close_accounts(Tracing *tracing)
     tracing->accounts = NULL;
 }
 
-static void take_turn(const Turn *turn, const Divisions *divisions, Work *work)
+static void settle_section(const Task *task, const Divisions *divisions, Work *work)
 {
-    Tracing *tracing = turn->tracing;
-    gate_enter(&tracing->gate, turn->number);
-    if (!turn->number)
+    Tracing *tracing = task->tracing;
+    gate_enter(&tracing->gate, task->number);
+    if (!task->number)
         open_accounts(tracing);
     for (size_t i = 0; i < divisions->count && !work_stopped(work); i++)
         settle(tracing, &divisions->at[i]);
-    if (turn->section.from == tracing->leg.time.from)
+    if (task->section.from == tracing->leg.time.from)
         close_accounts(tracing);
     gate_leave(&tracing->gate);
 }
 
-/* A section that has been begun takes its turn even after a stop, since later ones wait for it. */
+/* A section that has been begun passes the gate even after a stop, since later ones wait for it. */
 static void trace_sections(void *context, size_t item, size_t worker)
 {
     (void)item;
@@ -160,10 +169,10 @@ static void trace_sections(void *context, size_t item, size_t worker)
     Schedule *schedule = context;
     Work *work = schedule->divider.work;
     Divisions divisions = {0};
-    for (size_t next; !work_stopped(work) && (next = schedule->next++) < schedule->turns.count;) {
-        const Turn *turn = &schedule->turns.at[next];
-        divisions_find(&divisions, &schedule->divider, turn->section);
-        take_turn(turn, &divisions, work);
+    for (size_t next; !work_stopped(work) && (next = schedule->next++) < schedule->tasks.count;) {
+        const Task *task = &schedule->tasks.at[next];
+        divisions_find(&divisions, &schedule->divider, task->section);
+        settle_section(task, &divisions, work);
         work->done++;
     }
     free(divisions.at);
@@ -175,13 +184,13 @@ static void trace_legs(Tracing *tracings, size_t count, Divider divider)
     for (Tracing *tracing = tracings; tracing < tracings + count; tracing++) {
         Sections sections = meetings_sections(tracing->leg, tracing->ledgers);
         for (size_t number = 0; number < sections.count; number++)
-            *PUSH(schedule.turns) = (Turn){tracing, sections.at[number], number};
+            *PUSH(schedule.tasks) = (Task){tracing, sections.at[number], number};
         free(sections.at);
     }
-    work_begin(divider.work, schedule.turns.count);
-    work_all(divider.work, MIN(schedule.turns.count, divider.work->jobs), trace_sections,
+    work_begin(divider.work, schedule.tasks.count);
+    work_all(divider.work, MIN(schedule.tasks.count, divider.work->jobs), trace_sections,
              &schedule);
-    free(schedule.turns.at);
+    free(schedule.tasks.at);
 }
 
 static void add_leg(Delays *delays, Tracing *tracing, size_t lanes)
@@ -206,11 +215,11 @@ Delays delays_of(const Ledgers *ledgers, const Traffic *traffic, Work *work)
         pauses += leg->pauses;
     delays.store = NEW_RAW(Delay, pauses);
     RESERVE(delays.all, pauses);
+    Divider divider = divider_new(ledgers, traffic, &delays.meetings, work);
     Tracing *tracings = NEW_RAW(Tracing, legs.count);
     for (size_t i = 0, later = 0; i < legs.count; later += legs.at[i++].pauses)
-        tracings[i] = (Tracing){ledgers, traffic->master, legs.at[i], GATE_INITIALIZER,
+        tracings[i] = (Tracing){ledgers, &divider, legs.at[i], GATE_INITIALIZER,
                                 .delays.store = delays.store + later};
-    Divider divider = divider_new(ledgers, traffic, &delays.meetings, work);
     trace_legs(tracings, legs.count, divider);
     divider_free(&divider);
     for (size_t i = 0; i < legs.count; i++)

@@ -31,9 +31,8 @@ static Cursor *cursor_of(const Dividing *dividing, const Ledger *ledger)
     return &dividing->cursors[ledger - dividing->divider.ledgers->all.at];
 }
 
-static Doings doings_of(const Dividing *dividing, const Ledger *ledger, Time from, Time to)
+static Doings doings_near(Cursor *cursor, const Ledger *ledger, Time from, Time to)
 {
-    Cursor *cursor = cursor_of(dividing, ledger);
     Doings doings = {.last_burst = ledger_find_burst(ledger, to, cursor->near),
                      .last_pause = ledger_find_pause(ledger, to, cursor->end)};
     cursor->near = doings.last_burst.next;
@@ -45,14 +44,18 @@ static Doings doings_of(const Dividing *dividing, const Ledger *ledger, Time fro
     return doings;
 }
 
-static BurstRange bursts_in(const Dividing *dividing, const Ledger *ledger, const Doings *doings,
+static Doings doings_of(const Dividing *dividing, const Ledger *ledger, Time from, Time to)
+{
+    return doings_near(cursor_of(dividing, ledger), ledger, from, to);
+}
+
+static BurstRange bursts_in(const Divider *divider, const Ledger *ledger, const Doings *doings,
                             Time until)
 {
     size_t end = doings->last_burst.next;
     end += doings->computing > 0 && end < ledger->bursts.count &&
            ledger->bursts.at[end].time.from < until;
-    return (BurstRange){ledger,
-                        dividing->divider.longest[ledger - dividing->divider.ledgers->all.at],
+    return (BurstRange){ledger, divider->longest[ledger - divider->ledgers->all.at],
                         doings->first_burst.next, end};
 }
 
@@ -107,23 +110,19 @@ static DelayKind kind_of(const Dividing *dividing, const Waiting *wait, bool fur
 
 static void find_burst(const Dividing *dividing, const Waiting *wait, Division *division)
 {
-    BurstRange late = bursts_in(dividing, wait->cause, &wait->theirs, wait->pause->time.to),
-               early = bursts_in(dividing, wait->waiter, &wait->own, wait->pause->time.from);
+    BurstRange late =
+                   bursts_in(&dividing->divider, wait->cause, &wait->theirs, wait->pause->time.to),
+               early =
+                   bursts_in(&dividing->divider, wait->waiter, &wait->own, wait->pause->time.from);
     double excess = division->computing,
            mean = wait->own.computing / (double)MAX(early.end - early.first, 1),
            more = (double)(late.end - late.first) - (double)(early.end - early.first);
     division->burst = standout_of(late, early, excess);
+    division->lateness = excess;
     division->kind = kind_of(dividing, wait, more * mean > excess / 2 && more * mean < 2 * excess);
 }
 
-static void find_last_burst(const Dividing *dividing, const Waiting *wait, Division *division)
-{
-    BurstRange late = bursts_in(dividing, wait->cause, &wait->theirs, wait->pause->time.to);
-    division->burst = late.end > late.first ? &wait->cause->bursts.at[late.end - 1] : NULL;
-    division->kind = DELAY_ORDER;
-}
-
-/* A pause that has had its turn, as one that is under way may have, cannot take any more cost. */
+/* A pause that is settled already, as one that is under way may have, cannot take any more cost. */
 static void find_pauses(const Dividing *dividing, const Waiting *wait, Division *division)
 {
     size_t first = wait->theirs.first_pause.next,
@@ -161,10 +160,29 @@ static void divide(const Dividing *dividing, Division *division)
     division->rest = MAX(wait.theirs.rest - wait.own.rest, 0);
     if (division->computing > 0)
         find_burst(dividing, &wait, division);
-    else
-        find_last_burst(dividing, &wait, division);
-    if (division->pausing > 0)
-        find_pauses(dividing, &wait, division);
+    find_pauses(dividing, &wait, division);
+}
+
+Division division_as_turn(const Divider *divider, Division division)
+{
+    Stretch time = division.pause->time;
+    Doings theirs = doings_near(&(Cursor){.end = division.end}, division.cause, time.from, time.to);
+    division.since = time.from;
+    division.computing = theirs.computing;
+    division.pausing = theirs.pausing;
+    division.rest = theirs.rest;
+    division.first = theirs.first_pause.next;
+    if (!(theirs.computing > 0))
+        return division;
+    division.burst = standout_of(bursts_in(divider, division.cause, &theirs, time.to),
+                                 (BurstRange){0}, theirs.computing);
+    /* A burst that is mostly beyond the mean of its phase is more than a turn. */
+    const Phase *phase = &divider->ledgers->phases.at[division.burst->phase];
+    double mean = (double)phase->total / (double)phase->count,
+           extra = (double)stretch_length(division.burst->time) - mean;
+    division.kind = extra > mean ? DELAY_UNEVEN : DELAY_ORDER;
+    division.lateness = extra > mean ? MIN(extra, theirs.computing) : theirs.computing;
+    return division;
 }
 
 /* The lanes take turns, so the processor does not see that each is read from the end. */

@@ -24,10 +24,11 @@ typedef struct {
     Ledger *cause;
     Time since;                      /* the two were last in step */
     double computing, pausing, rest; /* the cause's excess, in ticks */
-    /* The cause's burst that makes up any computing; or else its last since then, or NULL. */
+    /* For any computing */
     const Burst *burst;
     DelayKind kind;
-    /* For any pausing: the cause's pauses that have ended by now. There may be none. */
+    double lateness; /* by how long the burst kept the waiter waiting */
+    /* The cause's pauses since then that have ended by now. There may be none. */
     size_t first, end;
 } Division;
 
@@ -46,3 +47,6 @@ Divider divider_new(const Ledgers *ledgers, const Traffic *traffic, const Meetin
 void divider_free(Divider *divider);
 /* Replaces the list by the pauses that end in the section, latest first. A stop leaves some out. */
 void divisions_find(Divisions *divisions, const Divider *divider, Section section);
+/* Divides a pause by all that its cause did meanwhile. That is for lanes that take turns around a
+ * ring: each has done as much as the next, so no computing would ever be in excess. */
+Division division_as_turn(const Divider *divider, Division division);
