@@ -1,5 +1,6 @@
 #include "base/growing_file.h"
 
+#include <errno.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -15,16 +16,24 @@ GrowingFile growing_file_map(int file)
     return (GrowingFile){file};
 }
 
+static bool resize(GrowingFile *growing, size_t size)
+{
+    if (ftruncate(growing->file, (off_t)size) != 0)
+        return false;
+    growing->size = size;
+    return true;
+}
+
 void *growing_file_take(GrowingFile *growing, size_t size)
 {
-    if (size > growing->room - growing->used)
+    if (size > growing->room - growing->used) {
+        errno = ENOMEM;
         return NULL;
-    size_t end = growing->used + size;
-    if (end > growing->size) {
-        if (ftruncate(growing->file, (off_t)(end + FILE_STEP)) != 0)
-            return NULL;
-        growing->size = end + FILE_STEP;
     }
+    size_t end = growing->used + size;
+    /* A limit on the size of files may leave no room for a whole step. */
+    if (end > growing->size && !resize(growing, end + FILE_STEP) && !resize(growing, end))
+        return NULL;
     growing->used = end;
     return growing->start + end - size;
 }

@@ -12,5 +12,5 @@ typedef struct {
 } GrowingFile;
 
 GrowingFile growing_file_map(int file);
-/* NULL if it cannot grow. */
+/* NULL, with errno set, if it cannot grow. */
 void *growing_file_take(GrowingFile *growing, size_t size);

@@ -43,7 +43,7 @@ typedef struct {
     Bulk bulk;
     size_t chunks;
     uint32_t *checksums;
-    char *mapped; /* the file, if it has a depot */
+    char *mapped; /* the file, if rows were made in it */
 } Writing;
 
 /* Returns the piece's size. Rows that were made in the file are there already. */

@@ -10,6 +10,9 @@ static LoadLimits with_defaults(LoadLimits limits)
     return (LoadLimits){
         .block_bytes = limits.block_bytes ? limits.block_bytes : SOURCE_BLOCK_BYTES,
         .reserve_bytes = limits.reserve_bytes ? limits.reserve_bytes : 48 << 20,
+        .advice = limits.advice ? limits.advice
+                                : "after ranklet index it opens in little memory, or read a part "
+                                  "with --only and --rank or --time",
         .direct_tracks = limits.direct_tracks ? limits.direct_tracks : 2048,
         .many_tracks = limits.many_tracks ? limits.many_tracks : 256,
         .depot = limits.depot,

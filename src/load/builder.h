@@ -24,6 +24,7 @@ typedef enum {
 typedef struct {
     size_t block_bytes;
     uint64_t reserve_bytes; /* the load fails once less memory than this is left */
+    const char *advice;     /* that is given then */
     size_t direct_tracks;   /* the most that are nested as they are read; see direct.h */
     size_t many_tracks;     /* with more, storing fetches them ahead */
     Depot *depot;           /* for the trace's packed rows, while an index is made */

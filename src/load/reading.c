@@ -10,11 +10,10 @@
 static void check_memory(const Batch *batch)
 {
     Headroom headroom = machine_headroom("");
-    if (headroom.bytes < batch->builder->limits.reserve_bytes)
-        builder_fail(batch->builder,
-                     "%s: stopped before running into %s; after ranklet index it opens in little "
-                     "memory, or read a part with --only and --rank or --time",
-                     batch_path(batch), headroom.limit);
+    const LoadLimits *limits = &batch->builder->limits;
+    if (headroom.bytes < limits->reserve_bytes)
+        builder_fail(batch->builder, "%s: stopped before running into %s; %s", batch_path(batch),
+                     headroom.limit, limits->advice);
 }
 
 /* Adds the batch's problems, lines and extent to the builder's, and lets the next batch in. */

@@ -316,3 +316,20 @@ class Making(Indexed):
         self.run_ranklet("index", "large.paje", "-j2", **capped)
         self.assertEqual(sorted(os.listdir(self.dir)), ["large.paje", "large.paje.rki"])
         self.assertEqual(self.text(*arguments, **capped), self.text(*arguments, "--no-index"))
+
+    @unittest.skipIf(SANITIZED, "a sanitizer needs all of the address space")
+    def test_limits_on_file_size_and_address_space(self):
+        self.write("large.paje", bulky_paje(120))
+        index = self.dir / "large.paje.rki"
+        self.run_ranklet("index", "large.paje", "-j2")
+        size = index.stat().st_size
+        index.unlink()
+
+        def limit(kind, most):
+            return {"preexec_fn": lambda: resource.setrlimit(kind, (most, most))}
+
+        self.refused(3, "cannot write", "index", "large.paje", "-j2", **limit(resource.RLIMIT_FSIZE, size // 2))
+        self.refused(3, "an index needs", "index", "large.paje", "-j2", **limit(resource.RLIMIT_AS, 90 << 20))
+        self.assertEqual(os.listdir(self.dir), ["large.paje"])
+        self.run_ranklet("index", "large.paje", "-j2", **limit(resource.RLIMIT_FSIZE, size + (20 << 20)))
+        self.assert_used("large.paje")

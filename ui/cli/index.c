@@ -13,6 +13,8 @@
 #include <unistd.h>
 
 #define MOST_MEMORY 1000000000U
+#define NEEDS \
+    "an index needs room on its disk, and no limit on address space or file size (ulimit -v, -f)"
 
 static bool takes_options(const Options *options, Error *error)
 {
@@ -86,6 +88,7 @@ static bool make_index(Session *session, const Paths *paths, Provenance *provena
     if (fstat(output->file, &empty) != 0)
         return fail_to_write(output->name, error);
     LoadOptions how = session_load_options(session);
+    how.limits.advice = NEEDS;
     Depot depot = {0};
     use_the_disk(session, output, &depot, &how.limits);
     session->trace = load_trace(paths, &how, &session->work, error);
@@ -175,9 +178,7 @@ static bool index_runs(Session *session, Error *error)
 int command_index(Session *session)
 {
     Error error = {0};
-    shutdown_advise(
-        "ranklet: out of memory, even for an index; that needs room on its disk, and no "
-        "limit on address space (ulimit -v)\n");
+    shutdown_advise("ranklet: out of memory; " NEEDS "\n");
     bool made = takes_options(session->options, &error) && index_runs(session, &error);
     return made ? EXIT_SUCCESS : command_fail(&error);
 }

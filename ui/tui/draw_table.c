@@ -4,8 +4,8 @@
 #include "export/ink.h"
 #include "export/prose.h"
 #include "ui/tui/fit_table.h"
-
 #include "ui/tui/refusals.h"
+
 #include <math.h>
 
 typedef struct {

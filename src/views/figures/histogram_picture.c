@@ -156,7 +156,8 @@ static void add_words(const Heat *heat, Picture *picture, bool counted)
     if (heat->table->count)
         add_scale(heat, picture);
     else
-        picture->note = TEXT("No state has such a duration here.");
+        picture->note = bins->wishes.to ? TEXT("No state has such a duration here.")
+                                        : TEXT("No state is selected here.");
     if (counted && heat->table->count)
         picture->subtitle =
             text_format(&picture->arena, "figures count the states%s%.*s",
