@@ -2,6 +2,8 @@
 
 import random
 import re
+import shlex
+import time
 
 from programs import Program
 from support import DATA
@@ -26,6 +28,14 @@ class Timeline(ScreenCase):
         self.size = (160, 50)
         self.open(self.write("run.prv", trace))
         self.match(r"which ends in this call.*\n.*\n.*solve.*\n.*MPI_")
+
+    def test_after_a_slow_load_the_stack_below_ends_with_the_innermost_call(self):
+        self.size = (100, 24)
+        slowly = f"(sleep 0.3; cat {shlex.quote(str(DATA / 'hybrid.prv'))}) |"
+        self.browse("states", "-i", "-", "--pcf", DATA / "hybrid.pcf", before=slowly)
+        time.sleep(0.5)  # for the work ahead, which shows nothing
+        self.press("BTab")
+        self.match(r"^ +iteration (.*\n)+ +■ MPI_Recv ")
 
     def test_one_nanosecond_in_an_hour(self):
         self.open(self.write("t.prv", with_one_nanosecond(RUNNING, WAITING)))

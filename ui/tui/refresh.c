@@ -257,13 +257,17 @@ bool refresh_panes(Browser *browser, bool interruptible)
 {
     settle_window(browser);
     browser->display = screen_display(browser->screen);
-    for (unsigned stops = 1;
-         update(browser, false) && !job_run(browser, interruptible ? JOB_INTERRUPTIBLE : JOB_SHOWN,
-                                            "Working", run_update, NULL);
-         stops++) {
+    /* The first pass may learn what changes the layout, such as the depth of the stacks. */
+    enum { MOST_PASSES = 2 };
+    for (unsigned passes = 0, stops = 0; passes < MOST_PASSES && update(browser, false);) {
+        if (job_run(browser, interruptible ? JOB_INTERRUPTIBLE : JOB_SHOWN, "Working", run_update,
+                    NULL)) {
+            passes++;
+            continue;
+        }
         if (interruptible || browser->quit)
             return false;
-        refresh_retreat(browser, stops);
+        refresh_retreat(browser, ++stops);
         browser_say(browser, "Stopped.");
     }
     browser->state.row = browser_pane(browser)->row;
